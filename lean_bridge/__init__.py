@@ -1,0 +1,1 @@
+"""The Lean printer, project layouts and running Lean."""

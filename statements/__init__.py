@@ -1,0 +1,1 @@
+"""The statement language, its printers and the catalogue. No numerics."""

@@ -1,0 +1,1 @@
+"""Evaluation, instance families, search and verdicts, and the models behind them."""

@@ -1,0 +1,1 @@
+"""A verification workbench for the milestones of a paper."""
