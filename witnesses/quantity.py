@@ -214,7 +214,7 @@ class Quantity:
         if self.recipe is None or bits <= ctx.prec:
             return self
         with ctx.workprec(bits):
-            return self._replayed().using(self.origin)
+            return Quantity(_ZERO, self._replayed().ball, self.origin, self.recipe)
 
     def _replayed(self) -> Quantity:
         if self.recipe is None:
