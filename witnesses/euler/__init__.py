@@ -1,0 +1,1 @@
+"""The Euler scheme, its multilevel occupation measure, and the estimator built on them."""

@@ -1,0 +1,144 @@
+"""A diffusion dX = b(X) dt + σ(X) dW with its test functions, and its Euler step as a program."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.euler.kernel import Layout
+from lemmalab.witnesses.euler.program import Program
+from lemmalab.witnesses.euler.shapes import Dissected, Shape
+from lemmalab.witnesses.euler.stages import Family, Rows
+
+Floats = NDArray[np.float64]
+
+_ROW, _NUMBER = Shape("row"), Shape("number")
+_SCALED = Shape("Mul", (_NUMBER, _ROW))
+# (x + spread·noise) + gain·drift: the drift is ready last, so it is added last.
+_EULER_UPDATE = Shape("Add", (_ROW, _SCALED, _SCALED))
+
+
+class ExplosionError(InputError):
+    """A path, or a test function on it, left the range of a double."""
+
+
+@runtime_checkable
+class CompiledField(Protocol):
+    """A function of the state that is machine code already."""
+
+    address: int
+    outputs: int
+
+
+Field = Sequence[sympy.Basic] | CompiledField
+
+
+def size_of(functions: Field) -> int:
+    return functions.outputs if isinstance(functions, CompiledField) else len(functions)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A model laid out for the kernel. The step enters through two runs of the table of numbers."""
+
+    layout: Layout
+    height: int
+    numbers: Floats
+    indices: NDArray[np.int64]
+    spreads: slice
+    gains: slice
+
+    def numbers_for(self, step: float, noise_variance: float) -> Floats:
+        numbers = self.numbers.copy()
+        numbers[self.gains] *= step
+        numbers[self.spreads] *= math.sqrt(noise_variance)
+        return numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Diffusion:
+    """Formulas are in symbols named x1 … xd. `sigma` is a number, or d rows of d numbers or formulas."""
+
+    drift: Field
+    sigma: Any
+    observables: Field = ()
+    mobility: Floats | None = None
+    """A constant matrix that multiplies the drift."""
+    _plans: dict[int, Plan] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def dimension(self) -> int:
+        return size_of(self.drift)
+
+    def observing(self, observables: Field) -> "Diffusion":
+        return replace(self, observables=observables)
+
+    def plan(self, lanes: int) -> Plan:
+        if lanes not in self._plans:
+            self._plans[lanes] = self._lay_out(lanes)
+        return self._plans[lanes]
+
+    def _lay_out(self, lanes: int) -> Plan:
+        size = self.dimension
+        program = Program(size, lanes)
+        normals = program.allocate(size)
+        gains, drift = _linear_map(program, self.mobility, _evaluate(program, self.drift))
+        spreads, noise = _noise(program, self.sigma, normals)
+        first = program.add_numbers([*spreads, *gains])
+        state, *operands = (Rows(rows.start, 1) for rows in (program.state, noise, drift))
+        program.add_family(Family(_EULER_UPDATE, size, state, (state, *operands), (first, first + size)))
+        step = program.take_stages()
+        observed = _evaluate(program, self.observables)
+        return Plan(
+            Layout(lanes, step, program.take_stages(), normals, observed),
+            program.height,
+            np.array(program.numbers),
+            np.array(program.indices, dtype=np.int64),
+            spreads=slice(first, first + size),
+            gains=slice(first + size, first + 2 * size),
+        )
+
+
+def _evaluate(program: Program, functions: Field) -> range:
+    if isinstance(functions, CompiledField):
+        return program.call(functions.address, functions.outputs)
+    return program.formulas([sympy.sympify(function, strict=True) for function in functions])
+
+
+def _linear_map(program: Program, matrix: Floats | None, rows: range) -> tuple[list[float], range]:
+    """matrix·rows, as a factor for each coordinate and the rows that it multiplies."""
+    if matrix is None:
+        return [1.0] * len(rows), rows
+    if len(matrix) == len(rows) and np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal()):
+        return matrix.diagonal().tolist(), rows
+    return [1.0] * len(rows), program.product(matrix, rows)
+
+
+def constant_noise(sigma: Any) -> Floats | None:
+    """σ as a float or a matrix of floats, or None if it depends on the state."""
+    try:
+        return np.asarray(sigma, dtype=float)
+    except TypeError:
+        return None
+
+
+def _noise(program: Program, sigma: Any, normals: range) -> tuple[list[float], range]:
+    size, constant = len(normals), constant_noise(sigma)
+    if constant is not None:
+        return (
+            _linear_map(program, constant, normals) if constant.ndim else ([float(constant)] * size, normals)
+        )
+    matrix = np.asarray(sigma, dtype=object)
+    entries = matrix if matrix.ndim else np.diag([sigma] * size)
+    places = [place for place, entry in np.ndenumerate(entries) if entry != 0]
+    values = _evaluate(program, [entries[place] for place in places])
+    terms = program.allocate(len(places))
+    pairs = [(value, normals[column]) for value, (_, column) in zip(values, places, strict=True)]
+    program.assign(terms, [Dissected(Shape("Mul", (_ROW, _ROW)), pair, ()) for pair in pairs])
+    row_of_term = np.array([row for row, _ in places])
+    return _linear_map(program, (np.arange(size)[:, None] == row_of_term).astype(float), terms)
