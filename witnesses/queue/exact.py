@@ -1,0 +1,41 @@
+"""Rational vectors and matrices, as numpy arrays of flint's `fmpq`."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+from numpy.typing import NDArray
+
+Exact: TypeAlias = NDArray[np.object_]
+Floats: TypeAlias = NDArray[np.float64]
+
+
+def rational(value: Fraction | float) -> fmpq:
+    return fmpq(*value.as_integer_ratio())
+
+
+def exact(entries: Iterable[Any]) -> Exact:
+    return np.array(list(entries), dtype=object) * fmpq(1)
+
+
+def identity(size: int) -> Exact:
+    return exact(np.eye(size, dtype=int).tolist())
+
+
+def inverse(matrix: Exact) -> Exact:
+    """Raises ZeroDivisionError on a singular matrix."""
+    return exact(fmpq_mat(matrix.tolist()).inv().tolist())
+
+
+def is_positive_definite(matrix: Exact) -> bool:
+    """Sylvester's criterion, for a symmetric matrix."""
+    return all(fmpq_mat(matrix[:k, :k].tolist()).det() > 0 for k in range(1, len(matrix) + 1))
+
+
+def rounded(value: float, *, up: bool, digits: int = 3) -> fmpq:
+    """A short decimal strictly above or below a positive float."""
+    unit = fmpq(10) ** (int(np.floor(np.log10(value))) + 1 - digits)
+    count = rational(value) / unit
+    return unit * (count.floor() + 1 if up else count.ceil() - 1)

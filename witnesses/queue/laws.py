@@ -1,0 +1,76 @@
+"""The laws that the statements speak of, and their densities at a given resolution."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy import sparse
+
+from lemmalab.witnesses.queue import galerkin, nystrom
+from lemmalab.witnesses.queue.bulk import Bulk, stationary_bulk, transient_bulk
+from lemmalab.witnesses.queue.density import AbstractDensity, TooLarge
+from lemmalab.witnesses.queue.galerkin import Galerkin, GalerkinDensity, evolved
+from lemmalab.witnesses.queue.model import QueueModel
+
+
+@dataclass(frozen=True)
+class Law:
+    """Of the diffusion, or of its Euler chain if there is a step. With no start, the invariant law."""
+
+    model: QueueModel
+    step: float | None = None
+    start: tuple[float, ...] | None = None
+    time: float = 0.0
+
+    @property
+    def is_point_mass(self) -> bool:
+        return self.start is not None and not self.time
+
+    @property
+    def steps(self) -> int | None:
+        return None if self.start is None or self.step is None else round(self.time / self.step)
+
+    @property
+    def bulk(self) -> Bulk:
+        if self.start is None:
+            return stationary_bulk(self.model)
+        return transient_bulk(self.model, self.start, self.time)
+
+    @property
+    def method(self) -> str:
+        return galerkin.METHOD if self.step is None else nystrom.METHOD
+
+
+@lru_cache(maxsize=32)
+def density(law: Law, resolution: int) -> AbstractDensity:
+    if law.step is not None:
+        return nystrom.chain_density(law.bulk, law.step, law.steps, resolution)
+    grid = Galerkin(law.bulk, resolution)
+    if law.start is None:
+        return GalerkinDensity(grid, grid.pinned(law.bulk.mean.sum())[1])
+    start = grid.point_mass(np.array(law.start))
+    return GalerkinDensity(grid, evolved(grid.generator, start, law.time, grid.time_steps()))
+
+
+def local_error_moment(law: Law, power: int, resolution: int) -> float:
+    """E|D|^power for D = ∫₀ᵗ (g(X_u) − g(x)) du, by which one Euler step misses the diffusion.
+
+    The k-th moments of a component D_i, as measures in X_t, solve m_k′ = m_k𝒜 + k·m_{k−1}G_i.
+    """
+    model, start = law.model, np.array(law.start)
+    if power > 2 and model.dimension > 1:
+        raise TooLarge("higher moments of the local error are solved for one phase")
+    grid = Galerkin(law.bulk, resolution)
+    central, linear = grid.drift_terms
+    central = central - model.drift(start)
+    unit = law.time * np.abs(central).max()
+    first = grid.point_mass(start)
+    transport = sparse.kron(sparse.eye_array(power + 1), grid.generator)
+    raising = sparse.diags_array(np.arange(1.0, power + 1), offsets=1)
+    total = 0.0
+    for along, across in zip(central.T, linear, strict=True):
+        rate = sparse.kronsum(np.tensordot(across, grid.basis.positions, 1), sparse.diags_array(along)) / unit
+        system = sparse.csc_array(transport + sparse.kron(raising, rate))
+        moments = evolved(system, np.pad(first, (0, power * len(first))), law.time, grid.time_steps())
+        total += grid.total_mass(moments[-len(first) :])
+    return float(total * unit**power)
