@@ -1,0 +1,84 @@
+"""Integrals under the clipped law q̂ and the ideal law π, free of cancellation.
+
+π ∝ q·exp(m) has a known density and q̂ ∝ π·exp(−D). Each integrand here vanishes where D does, so
+relative accuracy in D gives relative accuracy in the result, at any size.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from flint import arb
+
+from lemmalab.witnesses import elementary
+from lemmalab.witnesses.effort import SEARCH, Effort
+from lemmalab.witnesses.quantity import Quantity, monotone
+from lemmalab.witnesses.renyi.clipping import AbstractMethod, Local, Observable, tolerance
+from lemmalab.witnesses.renyi.wide import Wide, expm1, power_gap
+
+
+def _ideal_mean(method: AbstractMethod, observable: Observable, effort: Effort) -> Quantity:
+    weighted = observable._replace(function=lambda at: observable.function(at).times_exp(at.mean))
+    return method.average(weighted, effort) * elementary.exp(-method.log_normalizer())
+
+
+@lru_cache(maxsize=16)
+def _lost_mass(method: AbstractMethod, effort: Effort) -> Quantity:
+    """M = E_π exp(−D) − 1."""
+    return _ideal_mean(method, Observable(lambda at: expm1(at.bias.times(-1)), 1, 1), effort)
+
+
+@lru_cache(maxsize=16)
+def clipped_normalizer(method: AbstractMethod, effort: Effort) -> Quantity:
+    """Z = E_q exp(m_B)."""
+
+    def above_tangent(at: Local) -> Wide:
+        # The velocity along the arc is symmetric, so E_q m_B = 0.
+        return Wide.of(np.expm1(at.clipped_mean) - at.clipped_mean)
+
+    if method.has_ideal_law and float(method.log_normalizer()) < min(method.level / 8, 0.1):
+        return (1 + _lost_mass(method, effort)) * elementary.exp(method.log_normalizer())
+    return 1 + method.average(Observable(above_tangent, 1), effort)
+
+
+def power_excess(method: AbstractMethod, alpha: Quantity, effort: Effort) -> Quantity:
+    """∫(dq̂/dπ)ᵅ dπ − 1, which must be finite. The other direction, of order ℓ, has α = 1 − ℓ."""
+    power = float(alpha)
+    lost = _lost_mass(method, replace(effort, level=SEARCH))
+    if not abs(lost.ball) * max(abs(power), 1) < 0.5:
+        direct = Observable(lambda at: Wide(np.ones_like(at.mean), -power * at.bias.floats), 1, 1 - power)
+        log_mass = elementary.log(clipped_normalizer(method, effort)) - method.log_normalizer()
+        return _ideal_mean(method, direct, effort) * elementary.exp(-alpha * log_mass) - 1
+    gaps = Observable(lambda at: power_gap(at.bias.times(-1), power), 2, 1 - power, power * (power - 1) / 2)
+    gap = _ideal_mean(method, gaps, effort)
+    excess = _normalized(gap, lost, alpha)
+    if excess.ball.rad() - gap.ball.rad() > tolerance(effort) / 4 * abs(excess.ball.mid()):
+        return _normalized(gap, _lost_mass(method, effort), alpha)
+    return excess
+
+
+def _normalized(gap: Quantity, lost: Quantity, alpha: Quantity) -> Quantity:
+    """(gap − φ)/(1 + M)ᵅ, where φ = (1 + M)ᵅ − 1 − αM is taken by Taylor's formula when M is tiny."""
+    power, mass = alpha.ball, lost.ball
+    if abs(mass * power) < 1e-9:
+        own_gap = power * (power - 1) / 2 * mass * mass * (1 + mass.union(arb(0))) ** (power - 2)
+    else:
+        own_gap = monotone(lambda end: (1 + end) ** power - 1 - power * end, mass)
+        own_gap = own_gap.union(arb(0)) if mass.contains(0) else own_gap
+    ball = (gap.ball - own_gap) / monotone(lambda end: (1 + end) ** power, mass)
+    return Quantity.enclosed(ball, "normalization free of cancellation").using(gap.origin)
+
+
+def exponential_moment(
+    method: AbstractMethod, rate: Quantity, effort: Effort, *, of_bias: bool, clipped_law: bool
+) -> Quantity:
+    """E[exp(rate·S) − 1], where S is |D| or V, under q̂ or q. It must be finite."""
+
+    def growth(at: Local) -> Wide:
+        size = Wide(np.abs(at.bias.mantissa), at.bias.exponent) if of_bias else at.excess
+        return expm1(size.times(float(rate))).times_exp(at.clipped_mean if clipped_law else 0)
+
+    moment = method.average(Observable(growth, 1), effort)
+    return moment / clipped_normalizer(method, effort) if clipped_law else moment
