@@ -23,7 +23,7 @@ from lemmalab.witnesses.queue.panels import cut, even_edges, interpolant, panel_
 
 METHOD = "spectral Galerkin solution of the Kolmogorov equation"
 # By dimension: the degrees in s and across at resolution 0, each with its growth per resolution.
-_DEGREES = {1: (8, 2, 0, 0), 2: (6, 2, 8, 5), 3: (5, 1, 4, 2), 4: (5, 1, 3, 1)}
+_DEGREES = {1: (8, 2, 0, 0), 2: (6, 2, 8, 4), 3: (5, 1, 4, 2), 4: (5, 1, 3, 1)}
 _MAX_DEGREE = 16
 _MAX_WORK = 1.5e8
 _MAX_PANELS = 400

@@ -58,8 +58,8 @@ def local_error_moment(law: Law, power: int, resolution: int) -> float:
     The k-th moments of a component D_i, as measures in X_t, solve m_k′ = m_k𝒜 + k·m_{k−1}G_i.
     """
     model, start = law.model, np.array(law.start)
-    if power > 2 and model.dimension > 1:
-        raise TooLarge("higher moments of the local error are solved for one phase")
+    if model.dimension > (2 if power == 2 else 1):
+        raise TooLarge("moments of the local error are solved for one phase, and its mean square for two")
     grid = Galerkin(law.bulk, resolution)
     central, linear = grid.drift_terms
     central = central - model.drift(start)

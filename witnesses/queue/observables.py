@@ -3,11 +3,8 @@
 import sympy
 from flint import fmpq
 
+from lemmalab.witnesses.formula import coordinates
 from lemmalab.witnesses.queue.model import QueueModel
-
-
-def _state(model: QueueModel) -> list[sympy.Symbol]:
-    return list(sympy.symbols(f"x1:{model.dimension + 1}", real=True))
 
 
 def _number(value: fmpq) -> sympy.Rational:
@@ -15,7 +12,7 @@ def _number(value: fmpq) -> sympy.Rational:
 
 
 def drift_formulas(model: QueueModel) -> list[sympy.Expr]:
-    state = _state(model)
+    state = coordinates(model.dimension)
     queue = sympy.Max(sum(state), 0)
     idle, busy = model.regimes
     return [
@@ -28,7 +25,7 @@ def drift_formulas(model: QueueModel) -> list[sympy.Expr]:
 
 def default_observables(model: QueueModel) -> dict[str, sympy.Expr]:
     """With n servers, the first two are counts divided by √n."""
-    total = sum(_state(model))
+    total = sum(coordinates(model.dimension))
     return {
         "queue length": sympy.Max(total, 0),
         "idleness": sympy.Max(-total, 0),

@@ -1,0 +1,83 @@
+"""Whether the Euler chain has an invariant law.
+
+Its kernel has a positive density, so it has at most one. Far out the noise and β do not matter,
+and the chain follows the homogeneous map x ↦ x − ηJᵢx: it has one if that map contracts, and none
+if it expands an open cone.
+"""
+
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from flint import fmpq
+
+from lemmalab.witnesses.quantity import Grade
+from lemmalab.witnesses.queue.exact import Exact, identity, is_positive_definite, rational
+from lemmalab.witnesses.queue.lyapunov import common_form, default_weight, far_forms, lyapunov_function
+from lemmalab.witnesses.queue.model import QueueModel
+
+_DIRECTIONS = 64
+_ROUNDS, _STEPS = 12, 128
+
+
+def safe_step(model: QueueModel) -> fmpq:
+    """A power of 2 at which a step takes no more than half of any phase's customers."""
+    step = fmpq(1, 4)
+    while 2 * step * model.fastest_rate > 1:
+        step /= 2
+    return step
+
+
+@lru_cache(maxsize=256)
+def has_invariant_law(model: QueueModel, step: fmpq) -> tuple[bool | None, Grade]:
+    if step <= 0:
+        return None, Grade.NONE
+    if model.dimension == 1:
+        return _stable_on_the_line(1 - step, 1 - step * model.alpha), Grade.CERTIFIED
+    if _contracts_lyapunov_function(model, step):
+        return True, Grade.CERTIFIED
+    return _orbits_decay(model, float(step)), Grade.NUMERICAL
+
+
+def _stable_on_the_line(idle: fmpq, busy: fmpq) -> bool | None:
+    """Both slopes are below 1, so the chain can only escape by changing side at each step."""
+    if idle >= 0 or busy >= 0:
+        return True
+    return None if idle * busy == 1 else bool(idle * busy < 1)
+
+
+def _contracts_lyapunov_function(model: QueueModel, step: fmpq) -> bool:
+    """Far out (A.4) is one quadratic form in each regime. It must fall on each of the four passages."""
+    Q = common_form(model)
+    forms = far_forms(lyapunov_function(model, Q, default_weight(model, Q), fmpq(0)))
+    for before, after in product((0, 1), repeat=2):
+        move = identity(model.dimension) - model.regimes[before] * step
+        totals = move.sum(axis=0) * (1 if before == after else -1)
+        if not _is_positive_on_cone(forms[before] - move.T @ forms[after] @ move, totals[:, None] + totals):
+            return False
+    return True
+
+
+def _is_positive_on_cone(form: Exact, cone: Exact) -> bool:
+    """The S-procedure: some τ ≥ 0 makes form − τ·cone definite."""
+    multipliers = np.append(0, 2.0 ** np.arange(-30, 30, 0.25))
+    lowest = np.linalg.eigvalsh(form.astype(float) - multipliers[:, None, None] * cone.astype(float))[:, 0]
+    return is_positive_definite(form - cone * rational(multipliers[lowest.argmax()]))
+
+
+def _orbits_decay(model: QueueModel, step: float) -> bool | None:
+    """Follows the map from many directions until all have shrunk, or some keep growing."""
+    points = np.random.default_rng(0).standard_normal((_DIRECTIONS, model.dimension))
+    growth = np.zeros(_DIRECTIONS)
+    for _ in range(_ROUNDS):
+        earlier = growth.copy()
+        for _ in range(_STEPS):
+            points += step * (model.drift(points) - model.offset)
+            lengths = np.linalg.norm(points, axis=1).clip(min=1e-300)
+            points /= lengths[:, None]
+            growth += np.log(lengths)
+        if growth.max() < -15 and (growth < earlier).all():
+            return True
+        if ((earlier > 15) & (growth > earlier + 1)).sum() >= 2:
+            return False
+    return None
