@@ -118,6 +118,9 @@ def float_value(expression: Any, point: dict[sympy.Symbol, Array]) -> Any:
         return np.select(np.broadcast_arrays(*cases), values)
     if expression.func is sympy.log and (softened := _softplus_argument(expression.args[0])) is not None:
         return np.logaddexp(0, float_value(softened, point))
+    if expression.func is sympy.log and expression.args[0].func is sympy.cosh:
+        inner = float_value(expression.args[0].args[0], point)
+        return np.logaddexp(inner, -inner) - np.log(2)
     function = _RELATIONS[expression.rel_op] if expression.is_Relational else _ON_FLOATS.get(expression.func)
     if function is None:
         raise NoMethod(f"{expression.func.__name__} cannot be evaluated inside a function of x1…xd")
@@ -128,6 +131,14 @@ def _softplus_argument(argument: sympy.Expr) -> sympy.Expr | None:
     """The u of log(1 + exp(u)), which overflows if computed as written."""
     is_softplus = argument.is_Add and len(argument.args) == 2 and argument.args[0] == 1
     return argument.args[1].args[0] if is_softplus and argument.args[1].func is sympy.exp else None
+
+
+def _tamed(derivative: sympy.Expr) -> sympy.Expr:
+    """Write sinh/cosh as tanh, which neither overflows nor widens an interval."""
+    for divisor in derivative.atoms(sympy.cosh):
+        quotient = sympy.sinh(divisor.args[0]) / divisor
+        derivative = derivative.subs(quotient, sympy.tanh(divisor.args[0]))
+    return derivative
 
 
 class Formula:
@@ -202,7 +213,7 @@ class Formula:
         for row, entry in zip(rows, self.entries.flat, strict=True):
             for summand in sympy.Add.make_args(entry):
                 for symbol in summand.free_symbols:
-                    row[place[symbol]] += summand.diff(symbol)
+                    row[place[symbol]] += _tamed(summand.diff(symbol))
         return Formula(rows.reshape(*self.shape, self.dimension), self.dimension)
 
     @cached_property

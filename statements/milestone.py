@@ -1,0 +1,177 @@
+"""A milestone of a paper, its variants, and the collection that holds them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lemmalab.statements.clauses import Clause, Obligation
+from lemmalab.statements.definitions import Declaration, declarations_in
+from lemmalab.statements.derivation import Supremum, derive
+from lemmalab.statements.editing import dropped, replaced, weakened
+from lemmalab.statements.errors import StatementError
+from lemmalab.statements.logic import IMPLIES, And, Binder, Some, forall
+from lemmalab.statements.sorts import PROP
+from lemmalab.statements.terms import Hypothesis, Let, Local, Operand, Term, Var
+
+
+class ProofStep(NamedTuple):
+    """A step of the paper's proof, with the id of the milestone that checks it, if one does."""
+
+    text: str
+    milestone: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Milestone:
+    """One statement: the `conclusion` under the binders `given`, which are in Lean's order."""
+
+    id: str
+    _: KW_ONLY
+    conclusion: Term
+    given: Sequence[Binder] = ()
+    title: str = ""
+    summary: str = ""
+    """The statement in plain words."""
+    source: str = ""
+    added: Sequence[str] = ()
+    """What the formalization added to the source, or changed."""
+    lean_name: str = ""
+    """With its namespace. By default it comes from the id."""
+    depends_on: Sequence[str] = ()
+    expected: bool = True
+    """Only the exit status and the report read this. The search never does."""
+    reconstructed: bool = False
+    suprema: Sequence[Supremum] = ()
+    properties: Sequence[Term] = ()
+    """Labelled facts about its constants, under the same binders, for `check --constants`."""
+    proof: Sequence[ProofStep] = ()
+    parent: Milestone | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.conclusion, Term) or self.conclusion.sort != PROP:
+            raise StatementError(
+                f"{self.id}: the conclusion must be a proposition, such as a <= b or Eq(a, b)"
+            )
+        try:
+            unbound = [*self.statement.free, *map(str, self.statement.open_locals)]
+            if unbound:
+                raise StatementError(f"{', '.join(unbound)} must be listed in `given` before being used")
+            _ = self.clauses
+        except StatementError as error:
+            raise StatementError(f"{self.id}: {error}") from None
+
+    @cached_property
+    def statement(self) -> Term:
+        """The published form, as one closed proposition."""
+        return forall(*self.given, self.conclusion)
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        return derive(self.statement, self.suprema)
+
+    @property
+    def obligations(self) -> list[Obligation]:
+        return [obligation for clause in self.clauses for obligation in clause.obligations]
+
+    def clause(self, label: str) -> Obligation:
+        """The main obligation under a label."""
+        return {clause.label: clause.main for clause in self.clauses}[label]
+
+    @cached_property
+    def hypotheses(self) -> Mapping[str, Hypothesis]:
+        """The named hypotheses of the statement itself, which are those that a variant can drop."""
+        premises = (term.children[0] for term in self.statement.subterms() if term.is_a(IMPLIES))
+        return {p.name: p for p in premises if isinstance(p, Hypothesis) and p.name}
+
+    @cached_property
+    def variables(self) -> Mapping[str, Var]:
+        """Every variable of the pointwise form, existential ones included."""
+        found = [v for o in self.obligations for v in (*o.variables, *(e.variable for e in o.existentials))]
+        return {variable.name: variable for variable in found}
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        return declarations_in(self.statement)
+
+    @property
+    def locals(self) -> list[Local]:
+        return [term.local for term in self.statement.subterms() if isinstance(term, Let)]
+
+    @property
+    def lineage(self) -> list[Milestone]:
+        """This milestone, the one that it is a variant of, and so on."""
+        return [self, *(self.parent.lineage if self.parent else ())]
+
+    @property
+    def full_lean_name(self) -> str:
+        """Not yet escaped: the Lean printer does that."""
+        if self.lean_name or self.parent is None:
+            return self.lean_name or self.id
+        return self.parent.full_lean_name + self.id.removeprefix(self.parent.id).replace(".", "_")
+
+    def variant(
+        self,
+        name: str,
+        *,
+        replacing: Mapping[Term, Operand] | None = None,
+        dropping: Sequence[str] = (),
+        weakening: Mapping[str, Term] | None = None,
+        **details: Any,
+    ) -> Milestone:
+        """ID.name: this statement with subterms replaced, or named hypotheses dropped or weakened.
+
+        A subterm is also replaced inside the definitions that the statement uses, which then get
+        new names. `details` are other fields, such as `expected` and `summary`.
+        """
+        missing = {*dropping, *(weakening or ())} - self.hypotheses.keys()
+        if missing:
+            known = ", ".join(self.hypotheses) or "none"
+            raise StatementError(
+                f"{self.id} has no hypothesis {', '.join(sorted(missing))} (it has: {known})"
+            )
+        terms = [binder.variable if isinstance(binder, Some) else binder for binder in self.given]
+        edited = replaced([*terms, self.conclusion], replacing or {}, name)
+        *binders, conclusion = (weakened(dropped(term, dropping), weakening or {}) for term in edited)
+        given = [
+            old if isinstance(old, Some) else new
+            for old, new in zip(self.given, binders, strict=True)
+            if not (isinstance(old, Hypothesis) and old.name in dropping)
+        ]
+        title = f"{self.title or self.id}, {name.replace('_', ' ')}"
+        inherited = {"title": title, "lean_name": "", "expected": True, "properties": (), "proof": ()}
+        return replace(
+            self,
+            id=f"{self.id}.{name}",
+            given=given,
+            conclusion=conclusion,
+            parent=self,
+            **inherited | details,
+        )
+
+    def without(self, name: str, **details: Any) -> Milestone:
+        details.setdefault("summary", f"The same statement with its hypothesis {name} dropped.")
+        return self.variant(f"without_{name}", dropping=[name], **details)
+
+    def of_properties(self) -> Milestone | None:
+        """The facts about its constants, as a milestone that shares its instances."""
+        if not self.properties:
+            return None
+        existential = {binder.variable.name for binder in self.given if isinstance(binder, Some)}
+        given = [b for b in self.given if not isinstance(b, Some) and existential.isdisjoint(b.free)]
+        return Milestone(f"{self.id}.constants", given=given, conclusion=And(*self.properties), parent=self)
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """The milestones of one proof, with their declared variants."""
+
+    name: str
+    _: KW_ONLY
+    milestones: Sequence[Milestone]
+    title: str = ""
+    summary: str = ""
+    goal: str | None = None
+    """The id of the theorem that the others lead to."""

@@ -1,0 +1,103 @@
+"""Assertions that the tests of every collection share."""
+
+import json
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, cached_property
+from pathlib import Path
+
+import mpmath
+
+from lemmalab.statements.arithmetic import GE, GT, LE, LT, coerce
+from lemmalab.statements.catalogue import collection
+from lemmalab.statements.clauses import Clause
+from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.rewriting import substitute
+from lemmalab.statements.terms import bare
+from lemmalab.witnesses.catalogue import witness_of
+from lemmalab.witnesses.checking import check
+from lemmalab.witnesses.inquiry import Settings
+from lemmalab.witnesses.replay import evaluate
+from lemmalab.witnesses.trial import Subject
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+def cases(name):
+    return json.loads((CASES / f"{name}.json").read_text(), parse_float=Fraction)
+
+
+def case_id(case):
+    return f"{case['milestone']}:{case['clause']}"
+
+
+def subject(milestone_id):
+    name = milestone_id.partition(".")[0]
+    milestones = collection(name).milestones
+    return Subject(next(m for m in milestones if m.id == milestone_id), witness_of(name), milestones)
+
+
+@cache
+def checked(milestone_id, seed=0):
+    """One search per milestone and seed, whichever tests ask for it."""
+    return check(subject(milestone_id), Settings(seed))
+
+
+def assert_case_agrees(case):
+    """Within the case's tolerance, and with a stated error that reaches the reference."""
+    evaluation = evaluate(subject(case["milestone"]), case["instance"], case["clause"])
+    assert evaluation.admissible is not False, evaluation.failed_hypotheses
+    for side in ("lhs", "rhs"):
+        found = getattr(evaluation.clauses[0], side)
+        assert found is not None, evaluation.clauses[0].note
+        with mpmath.workdps(40):
+            reference, miss = mpmath.mpf(case[side]), abs(mpmath.mpf(found.value) - mpmath.mpf(case[side]))
+            tolerance = abs(reference) * float(case["rel_tol"])
+            assert miss <= tolerance, (side, found, case[side])
+            assert mpmath.mpf(found.error) <= max(abs(reference) / 100, tolerance), (side, found)
+
+
+def assert_verdict_is_right(milestone_id, seed=0):
+    result = checked(milestone_id, seed)
+    wanted = ["supported"] if subject(milestone_id).milestone.expected else ["refuted", "suspect"]
+    assert result.verdict in wanted, [(c.label, c.verdict, c.note, c.worst_instance) for c in result.clauses]
+    if result.counterexample is not None:
+        replay = evaluate(subject(milestone_id), result.counterexample.instance, result.counterexample.clause)
+        assert (replay.admissible, replay.clauses[0].holds) == (True, False)
+
+
+@dataclass(frozen=True, eq=False)
+class _Edited(Milestone):
+    """A milestone cut down to one altered obligation. Its id keeps the seeds and families."""
+
+    only: object = None
+
+    @cached_property
+    def clauses(self):
+        return (Clause(self.only.label, (self.only,)),)
+
+
+def assert_tightened_bound_fails(milestone_id, label, seed=0):
+    """Take the right side below the worst ratio seen, or the constant below the least one needed."""
+    original = subject(milestone_id)
+    seen = next(clause for clause in checked(milestone_id, seed).clauses if clause.label == label)
+    obligation = original.milestone.clause(label)
+    claim = bare(obligation.claim)
+    if seen.constant is not None:
+        fixed = _fraction(seen.constant.least.value) / 2
+        fixed = 1 / fixed if seen.constant.name.startswith("1/") else fixed
+        names = seen.constant.name.removeprefix("1/").split(", ")
+        claim = substitute(claim, {name: coerce(fixed, claim.free[name].sort) for name in names})
+    else:
+        factor = _fraction(seen.worst_ratio or "1") / 2 if claim.is_a(LE, LT, GE, GT) else Fraction(1, 2)
+        lhs, rhs = claim.children
+        claim = claim.rebuilt([lhs * factor, rhs] if claim.is_a(GE, GT) else [lhs, rhs * factor])
+    fields = {name: getattr(original.milestone, name) for name in ("given", "conclusion", "parent")}
+    edited = _Edited(milestone_id, only=replace(obligation, claim=claim), **fields)
+    siblings = collection(milestone_id.partition(".")[0]).milestones
+    result = check(Subject(edited, original.witness, siblings), Settings(seed))
+    assert result.verdict in ("refuted", "suspect"), (seen.worst_ratio, result.clauses[0].worst_ratio)
+
+
+def _fraction(text):
+    return Fraction(mpmath.nstr(mpmath.mpf(text), 3))

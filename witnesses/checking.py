@@ -1,0 +1,50 @@
+"""Check a milestone from start to finish."""
+
+from flint import ctx
+
+from lemmalab.witnesses.effort import Effort
+from lemmalab.witnesses.inquiry import Inquiry, Settings
+from lemmalab.witnesses.rays import follow_rays
+from lemmalab.witnesses.results import Result
+from lemmalab.witnesses.scalar.engine import explore, prove
+from lemmalab.witnesses.search import FamilySearch
+from lemmalab.witnesses.sweeps import plot_of
+from lemmalab.witnesses.trial import Subject
+
+
+def check(subject: Subject, settings: Settings | None = None) -> Result:
+    """Search with the witness's families, or from the statement alone where there are none."""
+    inquiry = Inquiry(subject, settings or Settings())
+    with ctx.workprec(Effort().precision):
+        families = subject.witness.families_of(subject.milestone)
+        if families:
+            _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
+            _prove_what_stands(inquiry)
+        else:
+            explore(inquiry)
+        plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
+        inquiry.plots = [plot for plot in plots if plot is not None]
+        return inquiry.result()
+
+
+def _search(searches: list[FamilySearch]) -> None:
+    for search in searches:
+        search.sample()
+    for search in searches:
+        for obligation in search.obligations:
+            if obligation.is_comparison and obligation is search.inquiry.subject.milestone.clause(
+                obligation.label
+            ):
+                search.climb(obligation)
+    for search in searches:
+        for obligation in search.obligations:
+            if search.family.rays and obligation.existentials:
+                follow_rays(search, obligation)
+            search.shrink(obligation)
+
+
+def _prove_what_stands(inquiry: Inquiry) -> None:
+    for obligation, evidence in inquiry.evidence.items():
+        if evidence.refutation is None and evidence.suspicion is None and not inquiry.out_of_time:
+            proofs = (prover(obligation) for prover in (*inquiry.subject.witness.provers, prove))
+            evidence.proof = next(filter(None, proofs), None)

@@ -1,0 +1,181 @@
+"""How a family draws an instance: through named knobs, which the search then turns.
+
+Each knob has a position in [0, 1], and the same positions give the same instance. The search
+picks them at random, nudges them towards a worse ratio, simplifies them once it has a
+counterexample, and pushes a knob far past its range to follow a ray.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.sorts import INT, NAT, REAL
+from lemmalab.statements.terms import Term, Var
+from lemmalab.witnesses.bounds import admissible_range
+from lemmalab.witnesses.effort import SEARCH, Effort
+from lemmalab.witnesses.instances import plain, read_instance
+from lemmalab.witnesses.resolution import InstanceScope
+from lemmalab.witnesses.trial import Subject
+
+_T = TypeVar("_T")
+_AT_EACH_END = 0.12
+_WITHOUT_SIGN = 0.3
+_NEAR_OPEN_END = Fraction(1, 1000)
+
+
+@dataclass(frozen=True)
+class Knobs:
+    """`forced` values overrule positions. `digits` is how finely values are rounded."""
+
+    positions: Mapping[str, float] = field(default_factory=dict)
+    forced: Mapping[str, float] = field(default_factory=dict)
+    digits: int = 3
+
+
+def rounded(value: float | Fraction, digits: int = 3) -> Fraction:
+    """To significant decimal digits, exactly."""
+    return Fraction(f"{float(value):.{digits - 1}e}")
+
+
+class Draw:
+    """One instance in the making. Knobs with `towards` also define rays, to those far values."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        obligations: Sequence[Obligation],
+        knobs: Knobs,
+        pick: Callable[[], float] | None = None,
+    ) -> None:
+        self._subject, self._obligations, self._knobs = subject, obligations, knobs
+        self._pick = pick or random.Random(0).random
+        self.positions: dict[str, float] = {}
+        self.rays: dict[str, tuple[float, Sequence[float]]] = {}
+        self.instance: dict[str, Any] = {}
+
+    @property
+    def knobs(self) -> Knobs:
+        return Knobs(self.positions, self._knobs.forced, self._knobs.digits)
+
+    def give(self, **values: Any) -> None:
+        """Set keys: whole numbers, fractions, texts, sympy expressions, or lists of them."""
+        self.instance |= plain(values)
+
+    def uses(self, name: str) -> bool:
+        """Whether the clauses being searched have this variable."""
+        return any(variable.name == name for o in self._obligations for variable in o.variables)
+
+    def assumes(self, name: str) -> bool:
+        """Whether the statement has this hypothesis. Where it has not, the family should go beyond it."""
+        return any(hypothesis.name == name for o in self._obligations for hypothesis in o.hypotheses)
+
+    def value(self, term: Term) -> Any:
+        """A term's value on the keys given so far."""
+        return self._scope().value(term)
+
+    def choice(self, name: str, options: Sequence[_T]) -> _T:
+        """List the simplest option first."""
+        return options[min(int(self._position(name) * len(options)), len(options) - 1)]
+
+    def chance(self, name: str, probability: float) -> bool:
+        return self._position(name) > 1 - probability
+
+    def uniform(self, name: str, low: float | Fraction, high: float | Fraction) -> Fraction:
+        """Both ends are hit on purpose."""
+        low, high = Fraction(str(low)), Fraction(str(high))
+        return low + (high - low) * Fraction(
+            round(self._share(name) * 10**self._knobs.digits), 10**self._knobs.digits
+        )
+
+    def scale(self, name: str, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
+        """Positive, and uniform in its logarithm."""
+        return rounded(self._geometric(name, low, high, towards), self._knobs.digits)
+
+    def signed(self, name: str, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
+        """A `scale` of either sign."""
+        return self.scale(name, low, high, towards) * self.choice(f"sign of {name}", (1, -1))
+
+    def count(self, name: str, low: int, high: int, towards: Sequence[float] = ()) -> int:
+        """A whole number, with small ones as likely as large ones."""
+        shift = 1 - low
+        return max(
+            low, round(self._geometric(name, 1, high + shift, [far + shift for far in towards])) - shift
+        )
+
+    def direction(self, name: str, dimension: int) -> list[Fraction]:
+        """A vector with entries in [−1, 1], not 0. Beyond six coordinates the entries repeat."""
+        entries = [self.uniform(f"{name}[{index}]", -1, 1) for index in range(min(dimension, 6))]
+        entries = entries if any(entries) else [Fraction(1)] * len(entries)
+        return [entries[index % 6] for index in range(dimension)]
+
+    def admissible(self, variable: Var, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
+        """Give the variable a value that the hypotheses allow, in view of the keys given so far.
+
+        Their bounds are reached. `low` and `high`, both positive, stand in where there is no bound
+        or the bound is 0. A variable whose sign no hypothesis fixes is sometimes 0 or negative.
+        """
+        hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
+        bottom, top = admissible_range(variable, hypotheses, self._scope(), low, high)
+        span = Fraction(str(high)) / Fraction(str(low))
+        first, last = Fraction(str(low)), Fraction(str(high))
+        if top is not None and top.value > 0:
+            last = top.value * (1 - _NEAR_OPEN_END * top.strict)
+            first = min(first, last / min(span, 1000))
+        if bottom is not None and bottom.value > 0:
+            first = bottom.value * (1 + _NEAR_OPEN_END * bottom.strict)
+            last = max(last, first * min(span, 1000)) if top is None else last
+        if first > last and bottom is not None and top is not None:
+            first = last = (bottom.value + top.value) / 2
+        free = self._geometric(variable.name, float(first), float(last), towards)
+        value = rounded(free, self._knobs.digits)
+        if variable.name not in self._knobs.forced:
+            value = {0.0: first, 1.0: last}.get(self._share(variable.name), min(max(value, first), last))
+        if (bottom is None or (bottom.value <= 0 and not bottom.strict)) and not self._knobs.forced:
+            value = self._perhaps_unsigned(variable, value, negative=bottom is None or bottom.value < 0)
+        if variable.sort in (NAT, INT):
+            value = Fraction(
+                math.ceil(value) if top is None or math.ceil(value) <= last else math.floor(value)
+            )
+        self.give(**{variable.name: value})
+        return value
+
+    def _perhaps_unsigned(self, variable: Var, value: Fraction, *, negative: bool) -> Fraction:
+        if (
+            negative
+            and variable.sort in (REAL, INT)
+            and self.chance(f"negative {variable.name}", _WITHOUT_SIGN)
+        ):
+            return -value
+        return Fraction(0) if self.chance(f"zero {variable.name}", _AT_EACH_END / 2) else value
+
+    def _scope(self) -> InstanceScope:
+        values = read_instance(self.instance, self._subject.readers)
+        variables = [variable for o in self._obligations for variable in o.variables]
+        hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
+        existentials = [e.variable.name for o in self._obligations for e in o.existentials]
+        return InstanceScope(
+            self._subject.witness, Effort(SEARCH), values, variables, hypotheses, existentials, existentials
+        )
+
+    def _position(self, name: str) -> float:
+        if name not in self.positions:
+            self.positions[name] = (
+                self._knobs.positions[name] if name in self._knobs.positions else self._pick()
+            )
+        return self.positions[name]
+
+    def _share(self, name: str) -> float:
+        return min(1.0, max(0.0, (self._position(name) - _AT_EACH_END) / (1 - 2 * _AT_EACH_END)))
+
+    def _geometric(self, name: str, low: float, high: float, towards: Sequence[float]) -> float:
+        share = self._share(name)
+        value = self._knobs.forced.get(name, low ** (1 - share) * high**share)
+        if towards:
+            self.rays[name] = value, towards
+        return value

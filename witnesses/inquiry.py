@@ -1,0 +1,157 @@
+"""One milestone under test: it takes candidate instances, confirms violations and gives the verdict."""
+
+import time
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from lemmalab.statements.clauses import Obligation
+from lemmalab.witnesses.effort import SEARCH, Effort
+from lemmalab.witnesses.evidence import Evidence
+from lemmalab.witnesses.quantity import Grade
+from lemmalab.witnesses.results import ClauseResult, Plot, Result, Verdict
+from lemmalab.witnesses.trial import Subject, Trial
+from lemmalab.witnesses.witness import Instance
+
+SEARCH_RISK = 1e-7
+"""Per Monte Carlo interval, so that the 10⁴ of a long run all hold at level 10⁻³."""
+_REFINEMENTS = 2
+_WORST_FIRST: tuple[Verdict, ...] = ("refuted", "suspect", "inconclusive", "vacuous", "supported")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`effort` multiplies the counted work. `budget` also caps a milestone's time, in seconds."""
+
+    seed: int = 0
+    effort: float = 1.0
+    budget: float | None = None
+
+
+class Inquiry:
+    def __init__(self, subject: Subject, settings: Settings) -> None:
+        self.subject, self.settings = subject, settings
+        self.evidence = {obligation: Evidence(obligation) for obligation in subject.milestone.obligations}
+        self.notes: list[str] = []
+        self.conflict: list[str] = []
+        self.plots: list[Plot] = []
+        self.instances = 0
+        self.stream = zlib.crc32(subject.milestone.id.encode())
+        self._evaluations = 0
+        self._deadline = None if settings.budget is None else time.monotonic() + settings.budget
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._deadline is not None and time.monotonic() > self._deadline
+
+    def scaled(self, work: int) -> int:
+        return round(work * self.settings.effort)
+
+    def next_effort(self, level: int = SEARCH) -> Effort:
+        """Each evaluation has a random stream of its own."""
+        self._evaluations += 1
+        return Effort(level, self.settings.seed, SEARCH_RISK, (self.stream << 32) + self._evaluations)
+
+    def unsettled(self, obligations: Iterable[Obligation]) -> list[Obligation]:
+        return [obligation for obligation in obligations if not self.evidence[obligation].is_settled]
+
+    def examine(self, instance: Instance, obligations: Sequence[Obligation]) -> list[Trial]:
+        """Try an instance and tally it. Each trial comes back as refined as it had to be."""
+        trials = [
+            self.sharpened(trial) for trial in self.subject.trials(instance, obligations, self.next_effort())
+        ]
+        self.instances += any(trial.counts for trial in trials)
+        for trial in trials:
+            self.evidence[trial.obligation].record(trial)
+            self.weigh(trial)
+        return trials
+
+    def sharpened(self, trial: Trial) -> Trial:
+        """Confirm a violation with more precision and fresh draws, and refine one that may be hiding."""
+        if trial.violates and trial.origin.grade <= Grade.CERTIFIED and not trial.origin.methods:
+            return trial
+        was_violated = trial.violates
+        for _ in range(_REFINEMENTS):
+            if not (trial.violates or _leans_false(trial)) or (self.out_of_time and not was_violated):
+                break
+            first_hit = trial.violates
+            trial = self.subject.trial(trial.instance, trial.obligation, trial.effort.harder())
+            if trial.violates and (first_hit or trial.origin.grade <= Grade.CERTIFIED):
+                return trial
+        if trial.violates:
+            trial = self.subject.trial(trial.instance, trial.obligation, trial.effort.harder())
+            was_violated = True
+        if was_violated and trial.counts and trial.holds is None and trial.need is None:
+            self.suspect(trial, "a violation could not be confirmed")
+        return trial
+
+    def weigh(self, trial: Trial) -> None:
+        """Keep a confirmed violation. Of two, the later wins unless only it relies on a junk value."""
+        evidence = self.evidence[trial.obligation]
+        if trial.refutes:
+            if evidence.refutation is None or evidence.refutation.junk or not trial.junk:
+                evidence.refutation = trial
+        elif trial.violates and trial.sampled:
+            self.suspect(trial, f"violated, but {', '.join(trial.sampled)} could only be sampled")
+        elif trial.violates and not trial.open_threshold:
+            self.suspect(trial, "violated with the witness's own values for the ∃ variables")
+        elif (
+            trial.counts and trial.need is not None and trial.need.least is None and not trial.open_threshold
+        ):
+            self.suspect(trial, f"no positive {trial.need.name} serves this instance")
+
+    def suspect(self, trial: Trial, reason: str) -> None:
+        evidence = self.evidence[trial.obligation]
+        evidence.suspicion = evidence.suspicion or (reason, trial)
+
+    def result(self) -> Result:
+        clauses = [
+            self._clause_result(clause.obligations, clause.main) for clause in self.subject.milestone.clauses
+        ]
+        unwitnessed = {o.label for o in self.evidence} - {
+            o.label for o, evidence in self.evidence.items() if evidence.proof or not evidence.unwitnessed
+        }
+        verdicts = {clause.verdict for clause in clauses if clause.label not in unwitnessed} or {
+            "inconclusive"
+        }
+        verdict = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
+        if self.out_of_time:
+            self.notes.append("The search was cut short by the time budget.")
+        return Result(
+            id=self.subject.milestone.id,
+            verdict=verdict,
+            instances=self.instances,
+            clauses=clauses,
+            counterexample=next(
+                (c.counterexample for c in clauses if c.verdict == verdict == "refuted"), None
+            ),
+            notes=self.notes,
+            conflict=self.conflict,
+            plots=self.plots,
+        )
+
+    def _clause_result(self, obligations: Sequence[Obligation], main: Obligation) -> ClauseResult:
+        """The worst of its witnessed parts, with the main part winning a draw."""
+        ordered = [self.evidence[o] for o in (main, *obligations)]
+        witnessed = [
+            evidence for evidence in ordered if evidence.proof or not evidence.unwitnessed
+        ] or ordered
+        chosen = min(witnessed, key=lambda evidence: _WORST_FIRST.index(evidence.verdict()[0]))
+        if chosen.proof and not all(evidence.proof for evidence in witnessed):
+            chosen = replace(chosen, proof=None)
+        result = chosen.result()
+        if result.verdict == "vacuous" and self.out_of_time and not self.conflict:
+            result.verdict, result.note = "inconclusive", "the time budget ran out first"
+        return result
+
+
+def _leans_false(trial: Trial) -> bool:
+    """Undecided, with the centres of the two sides the wrong way round or out of reach of this precision."""
+    if not trial.counts or trial.holds is not None or trial.need is not None or trial.lhs is None:
+        return False
+    sides = trial.ordered_sides
+    return (
+        trial.origin.grade <= Grade.CERTIFIED
+        or sides is None
+        or bool(sides[0].ball.mid() > sides[1].ball.mid())
+    )

@@ -1,0 +1,215 @@
+"""Read the values of an instance: exact numbers, vectors, matrices and formulas."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from lemmalab.statements.definitions import Structure
+from lemmalab.statements.errors import InputError
+from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.parsing import parse
+from lemmalab.statements.sorts import (
+    ENNREAL,
+    INT,
+    NAT,
+    NNREAL,
+    REAL,
+    Fin,
+    Matrix,
+    is_number,
+    is_point,
+    is_tuple,
+)
+from lemmalab.statements.terms import ARROW, App, Term, Var
+from lemmalab.witnesses.effort import Effort, Undecided
+from lemmalab.witnesses.evaluator import Scope
+from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.witness import Instance, Witness
+
+MAX_DIMENSION = 20_000
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How a key is read, given the dimension. `spans` says that its list has one entry per coordinate."""
+
+    read: Callable[[Any, int], Any]
+    spans: bool = False
+
+
+def number(raw: Any) -> Quantity:
+    if isinstance(raw, bool) or not isinstance(raw, int | Fraction | float | str):
+        raise InputError(f"expected a number, not {_described(raw)}")
+    return Quantity.of(raw) if isinstance(raw, int | Fraction) else _number_from_text(str(raw))
+
+
+def _number_from_text(source: str) -> Quantity:
+    term = _parsed_number(source)
+    try:
+        value: Quantity = Scope(Witness(), Effort()).value(term)
+    except Undecided as error:
+        raise InputError(f"cannot evaluate {source!r}: {error}") from None
+    if value.origin.junk:
+        raise InputError(f"{source!r} is undefined on paper ({', '.join(sorted(value.origin.junk))})")
+    return value
+
+
+@lru_cache(maxsize=4096)
+def _parsed_number(source: str) -> Term:
+    term = parse(source)
+    if term.free or not is_number(term.sort):
+        raise InputError(f"expected a number, not {source!r}")
+    return term
+
+
+def _described(raw: Any) -> str:
+    return {list: "a list", dict: "a table", type(None): "null"}.get(type(raw), repr(raw))
+
+
+def _number_in(sort: Term) -> Reader:
+    def read(raw: Any, _: int) -> Quantity:
+        value = number(raw)
+        if sort in (NAT, INT) and not (value.is_exact and value.rational.q == 1):
+            raise InputError(f"expected a whole number, not {raw}")
+        if sort in (NAT, NNREAL, ENNREAL) and value.sign() == -1:
+            raise InputError(f"cannot be negative, but is {raw}")
+        return value
+
+    return Reader(read)
+
+
+def _listed(raw: Any, length: int | None) -> list[Any]:
+    """In dimension 1, a bare entry may stand for the list of it."""
+    entries = list(raw) if isinstance(raw, list | tuple) else [raw]
+    if length is not None and len(entries) != length:
+        raise InputError(f"expected a list of {length} (the dimension), but it has {len(entries)}")
+    return entries
+
+
+def _numbers(raw: Any, length: int | None) -> Any:
+    return np.array([number(entry) for entry in _listed(raw, length)], dtype=object)
+
+
+def _matrix(raw: Any, dimension: int) -> Any:
+    return np.array([_numbers(row, dimension) for row in _listed(raw, dimension)], object).reshape(
+        dimension, dimension
+    )
+
+
+def _index(raw: Any, dimension: int) -> int:
+    position = int(INTEGER.read(raw, dimension))
+    if not 1 <= position <= dimension:
+        raise InputError(f"expected an index from 1 to {dimension}, not {raw}")
+    return position - 1
+
+
+def _formula_text(raw: Any) -> str:
+    if isinstance(raw, bool) or not isinstance(raw, int | Fraction | float | str):
+        raise InputError(f"expected a formula, not {_described(raw)}")
+    return str(raw)
+
+
+def _matrix_function(raw: Any, dimension: int) -> Formula:
+    """A single entry stands for that multiple of the identity."""
+    if not isinstance(raw, list | tuple):
+        raw = [[raw if row == column else 0 for column in range(dimension)] for row in range(dimension)]
+    rows = [[_formula_text(entry) for entry in _listed(row, dimension)] for row in _listed(raw, dimension)]
+    return Formula.parse(np.array(rows, object).reshape(dimension, dimension), dimension)
+
+
+NUMBER, INTEGER, NATURAL = _number_in(REAL), _number_in(INT), _number_in(NAT)
+LIST = Reader(lambda raw, _: _numbers(raw, None))
+VECTOR = Reader(_numbers, spans=True)
+MATRIX = Reader(_matrix, spans=True)
+INDEX = Reader(_index)
+FUNCTION = Reader(lambda raw, d: Formula.parse(_formula_text(raw), d))
+VECTOR_FUNCTION = Reader(
+    lambda raw, d: Formula.parse([_formula_text(e) for e in _listed(raw, d)], d), spans=True
+)
+MATRIX_FUNCTION = Reader(_matrix_function)
+
+
+def _reader_for(sort: Term) -> Reader | None:
+    if is_number(sort):
+        return _number_in(sort)
+    if is_point(sort) or is_tuple(sort):
+        return VECTOR
+    if sort.is_a(Matrix, Fin):
+        return MATRIX if sort.is_a(Matrix) else INDEX
+    if not sort.is_a(ARROW):
+        return None
+    domain, target = sort.children
+    if domain == NAT and target == REAL:
+        return LIST
+    if is_point(domain) and (target == REAL or is_point(target)):
+        return FUNCTION if target == REAL else VECTOR_FUNCTION
+    return None
+
+
+def _data_variables(milestone: Milestone) -> Iterable[Var]:
+    for variable in milestone.variables.values():
+        head = variable.sort.head if isinstance(variable.sort, App) else None
+        yield from head.fields if isinstance(head, Structure) else [variable]
+
+
+def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone] = ()) -> dict[str, Reader]:
+    """Every key that an instance may have. A variable of the milestone itself has the last word."""
+    by_sort = [
+        {v.name: reader for v in _data_variables(source) if (reader := _reader_for(v.sort))}
+        for source in (*siblings, milestone)
+    ]
+    found = (
+        {name: reader for table in by_sort[:-1] for name, reader in table.items()}
+        | witness.readers
+        | by_sort[-1]
+    )
+    return {"d": NATURAL, **found} if any(reader.spans for reader in found.values()) else found
+
+
+def reject_unknown_keys(given: Iterable[str], known: Iterable[str]) -> None:
+    known = sorted(known)
+    for key in given:
+        if key not in known:
+            lowered = {name.lower(): name for name in known}
+            close = difflib.get_close_matches(str(key).lower(), lowered, n=1, cutoff=0.5)
+            hint = f"did you mean {lowered[close[0]]!r}?" if close else f"the keys are {', '.join(known)}"
+            raise InputError(f"unknown key {key!r}: {hint}")
+
+
+def read_instance(instance: Instance, known: Mapping[str, Reader]) -> dict[str, Any]:
+    """The values of the keys, with the dimension `d` added where a list shows it."""
+    reject_unknown_keys(instance, known)
+    lengths = [len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans]
+    dimension = lengths[0] if lengths else 1
+    if "d" in instance and any(reader.spans for reader in known.values()):
+        dimension = int(_read("d", instance["d"], NATURAL, 0))
+    if dimension > MAX_DIMENSION:
+        raise InputError(f"d: the dimension may be at most {MAX_DIMENSION}")
+    values = {key: _read(key, raw, known[key], dimension) for key, raw in instance.items()}
+    return {"d": Quantity.of(dimension), **values} if lengths else values
+
+
+def _read(key: str, raw: Any, reader: Reader, dimension: int) -> Any:
+    try:
+        return reader.read(raw, dimension)
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+
+
+def plain(raw: Any) -> Any:
+    """An instance or one of its values as JSON holds it: fractions and huge numbers become text."""
+    if isinstance(raw, Mapping):
+        return {key: plain(value) for key, value in raw.items()}
+    if isinstance(raw, list | tuple | np.ndarray):
+        return [plain(entry) for entry in raw]
+    if isinstance(raw, int | Fraction) and raw.denominator == 1 and abs(raw) < 2**53:
+        return int(raw)
+    return str(raw)

@@ -1,0 +1,106 @@
+"""Test an ∃ constant or threshold by pushing one knob of an instance far out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from lemmalab.statements.clauses import Obligation
+from lemmalab.witnesses.evidence import measured
+from lemmalab.witnesses.instances import plain
+from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.results import Point, Ray
+from lemmalab.witnesses.search import FamilySearch, Found
+from lemmalab.witnesses.trial import Trial
+
+_POINTS = 5
+_FURTHER_POINTS = 3
+_SHORTEST_RAY = 8
+_RISES = 3
+_KEEPS_PACE = 0.9
+_MARKED_GROWTH = 4
+
+
+def follow_rays(search: FamilySearch, obligation: Obligation) -> None:
+    """Start from the instances that need the most, or that break the claim under an open threshold."""
+    inquiry, evidence = search.inquiry, search.inquiry.evidence[obligation]
+    broken = [
+        found for found in search.found[obligation] if found.trial.violates and found.trial.open_threshold
+    ]
+    starts = broken[:2] or [found for found in search.leaders(obligation, 20) if found.trial.need is not None]
+    followed: set[tuple[str, float]] = set()
+    for start in starts:
+        for knob, (value, limits) in start.draw.rays.items():
+            for limit in limits:
+                if evidence.is_settled or evidence.suspicion or inquiry.out_of_time:
+                    return
+                if (knob, limit) not in followed and max(limit / value, value / limit) >= _SHORTEST_RAY:
+                    followed.add((knob, limit))
+                    _follow(search, start, knob, value, limit)
+
+
+def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: float) -> None:
+    """Growth must also last over a second stretch, as a need can rise for decades and then level off."""
+    inquiry, obligation = search.inquiry, start.trial.obligation
+    evidence = inquiry.evidence[obligation]
+    baseline = evidence.worst if evidence.worst is not None and not start.trial.fixed_keys else start.trial
+    stops = value * (limit / value) ** (np.arange(1, _POINTS + _FURTHER_POINTS + 1) / _POINTS)
+    walked = [(value, start.trial), *_walk(search, start, knob, stops[:_POINTS])]
+    if start.trial.violates:
+        if len(walked) > _RISES and all(trial.violates for _, trial in walked):
+            inquiry.suspect(
+                walked[-1][1], f"violated all along {knob} → {limit:g}, so the threshold keeps shrinking"
+            )
+        return
+    if keeps_growing(_needs(walked)):
+        walked += _walk(search, start, knob, stops[_POINTS:])
+    needs = _needs(walked)
+    if len(needs) < len(walked) or len(needs) < 3:
+        return
+    reference = max((float(need) for need in (needs[0], *_needs([(0, baseline)]))), default=0)
+    grows = keeps_growing(needs) and bool(needs[-1].ball > _MARKED_GROWTH * reference)
+    points = [Point(x=f"{x:.4g}", lhs=measured(need, 6)) for (x, _), need in zip(walked, needs, strict=True)]
+    evidence.rays.append(Ray(knob=knob, points=points, grows=grows, farthest=plain(walked[-1][1].instance)))
+    if grows and start.trial.need is not None:
+        span = f"from {float(needs[0]):.3g} to {float(needs[-1]):.3g}"
+        span += f" as {knob} goes from {value:.3g} to {walked[-1][0]:.3g}"
+        inquiry.suspect(walked[-1][1], f"the least {start.trial.need.name} keeps growing: {span}")
+
+
+def _walk(search: FamilySearch, start: Found, knob: str, stops: Sequence[float]) -> list[tuple[float, Trial]]:
+    """The decided trials along a ray. It ends where a key changes that the constant may depend on."""
+    walked: list[tuple[float, Trial]] = []
+    previous = start.draw.instance
+    for stop in stops:
+        draw = search.build(replace(start.draw.knobs, forced={knob: float(stop)}))
+        if draw is None or draw.instance == previous:
+            continue
+        if search.inquiry.out_of_time or any(
+            draw.instance.get(key) != previous.get(key) for key in start.trial.fixed_keys
+        ):
+            break
+        previous = draw.instance
+        trial = search.inquiry.subject.trial(
+            draw.instance, start.trial.obligation, search.inquiry.next_effort()
+        )
+        trial = search.inquiry.sharpened(trial)
+        if trial.counts and (trial.holds is not None or trial.need is not None):
+            search.inquiry.evidence[trial.obligation].record(trial)
+            search.inquiry.weigh(trial)
+            walked.append((float(stop), trial))
+    return walked
+
+
+def _needs(walked: Sequence[tuple[float, Trial]]) -> list[Quantity]:
+    return [
+        trial.need.least for _, trial in walked if trial.need is not None and trial.need.least is not None
+    ]
+
+
+def keeps_growing(needs: Sequence[Quantity]) -> bool:
+    """Whether the last rises, over equal factors of the knob, are real and do not die away."""
+    rises = [later - earlier for earlier, later in pairwise(needs)][-_RISES:]
+    if len(rises) < _RISES or any(rise.sign() != 1 for rise in rises):
+        return False
+    return all(later.ball.upper() >= _KEEPS_PACE * earlier.ball.lower() for earlier, later in pairwise(rises))

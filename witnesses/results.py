@@ -1,0 +1,110 @@
+"""What a check found, as it is stored and shown. Numbers are text, as they outrange a double."""
+
+from typing import Any, Literal, TypeAlias
+
+from pydantic import BaseModel
+
+Verdict: TypeAlias = Literal["refuted", "suspect", "supported", "vacuous", "inconclusive"]
+GradeName: TypeAlias = Literal["symbolic", "certified", "numerical", "statistical", "none"]
+
+
+class Measured(BaseModel):
+    """A quantity. The error includes the rounding of the value."""
+
+    value: str
+    error: str
+    grade: GradeName
+
+
+class Counterexample(BaseModel):
+    clause: str
+    instance: dict[str, Any]
+    lhs: Measured | None
+    rhs: Measured | None
+    junk_value: bool
+    junk: list[str] = []
+    """Lean's conventions that it relies on."""
+    unestablished: list[str] = []
+    """Why it is only suspect: hypotheses that were sampled, or values that the witness chose."""
+
+
+class Point(BaseModel):
+    x: str
+    lhs: Measured
+    rhs: Measured | None = None
+
+
+class Ray(BaseModel):
+    """The least constant needed (`lhs` of each point) as one knob of a family is pushed far out."""
+
+    knob: str
+    points: list[Point]
+    grows: bool
+    farthest: dict[str, Any]
+
+
+class Constant(BaseModel):
+    name: str
+    least: Measured
+    """The largest need seen, so no smaller constant will do."""
+    instance: dict[str, Any]
+    depends_on: list[str] = []
+    rays: list[Ray] = []
+
+
+class Order(BaseModel):
+    """Slopes on log axes: the left side's, with a 95% interval, and the right side's."""
+
+    fitted: float
+    low: float
+    high: float
+    claimed: float | None
+
+
+class Plot(BaseModel):
+    title: str
+    clause: str
+    key: str
+    log_x: bool
+    points: list[Point]
+    instance: dict[str, Any]
+    order: Order | None = None
+
+
+class ClauseResult(BaseModel):
+    label: str
+    verdict: Verdict
+    grade: GradeName
+    instances: int
+    worst_ratio: str | None = None
+    worst_instance: dict[str, Any] | None = None
+    methods: list[str] = []
+    note: str = ""
+    """Why it has this verdict or grade, where that needs saying."""
+    undecided: int = 0
+    sampled_hypotheses: list[str] = []
+    log_ratios: list[float] = []
+    """Base 10, of up to 200 evenly ranked instances."""
+    constant: Constant | None = None
+    produced: dict[str, str] = {}
+    """The witness's values for ∃ variables, on the worst instance."""
+    counterexample: Counterexample | None = None
+
+
+class Ablation(BaseModel):
+    hypothesis: str
+    verdict: Verdict
+    counterexample: Counterexample | None = None
+
+
+class Result(BaseModel):
+    id: str
+    verdict: Verdict
+    instances: int = 0
+    clauses: list[ClauseResult] = []
+    counterexample: Counterexample | None = None
+    notes: list[str] = []
+    conflict: list[str] = []
+    """Hypotheses that cannot hold together."""
+    plots: list[Plot] = []
+    ablations: list[Ablation] = []

@@ -1,0 +1,1 @@
+"""Search and proof for claims about numbers, from the statement alone."""
