@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lemmalab.statements.arithmetic import COMPARISONS
-from lemmalab.statements.sorts import ENNREAL, PROP, REAL, A, B, Fn, is_number
+from lemmalab.statements.definitions import declarations_in
+from lemmalab.statements.measures import INTERVAL_INTEGRAL
+from lemmalab.statements.sorts import ENNREAL, PROP, REAL, A, B, Fn, Measure, is_number
 from lemmalab.statements.terms import Hypothesis, Notation, Notion, Term, Var, bare
 
 _condition, _value = Var("condition", Fn(A, PROP)), Var("value", Fn(A, B))
@@ -78,3 +80,13 @@ class Clause:
     @property
     def main(self) -> Obligation:
         return next((o for o in reversed(self.obligations) if o.is_comparison), self.obligations[-1])
+
+
+def is_arithmetic(obligation: Obligation) -> bool:
+    """Whether it compares numbers with no measure or integral in them, in any definition either."""
+    sources = [obligation.claim, *(term for d in declarations_in(obligation.claim) for term in d.contents)]
+    return obligation.is_comparison and not any(
+        term.sort.is_a(Measure) or term.is_a(INTERVAL_INTEGRAL)
+        for source in sources
+        for term in source.subterms()
+    )

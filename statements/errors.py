@@ -1,5 +1,8 @@
 """The errors that reach a user as one message."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class InputError(ValueError):
     """Bad usage or input. The message names the file, the key and the cause."""
@@ -7,3 +10,15 @@ class InputError(ValueError):
 
 class StatementError(TypeError):
     """A statement is ill-formed or ill-typed, raised where it is written."""
+
+
+def reject_unknown_keys(given: Iterable[str], known: Iterable[str], kind: str = "key") -> None:
+    """Refuse the first name that is not known, and suggest the nearest that is."""
+    known = sorted(known)
+    for name in given:
+        if name not in known:
+            lowered = {option.lower(): option for option in known}
+            close = difflib.get_close_matches(str(name).lower(), lowered, n=1, cutoff=0.5)
+            options = ", ".join(known[:40]) or "none"
+            hint = f"did you mean {lowered[close[0]]!r}?" if close else f"the choices are {options}"
+            raise InputError(f"unknown {kind} {name!r}: {hint}")

@@ -7,14 +7,14 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from lemmalab.statements.clauses import Clause, Obligation
+from lemmalab.statements.clauses import Clause, Obligation, is_arithmetic
 from lemmalab.statements.definitions import Declaration, declarations_in
 from lemmalab.statements.derivation import Supremum, derive
 from lemmalab.statements.editing import dropped, replaced, weakened
 from lemmalab.statements.errors import StatementError
-from lemmalab.statements.logic import IMPLIES, And, Binder, Some, forall
+from lemmalab.statements.logic import IMPLIES, And, Binder, Some, clause, forall
 from lemmalab.statements.sorts import PROP
-from lemmalab.statements.terms import Hypothesis, Let, Local, Operand, Term, Var
+from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Operand, Term, Var
 
 
 class ProofStep(NamedTuple):
@@ -48,6 +48,8 @@ class Milestone:
     properties: Sequence[Term] = ()
     """Labelled facts about its constants, under the same binders, for `check --constants`."""
     proof: Sequence[ProofStep] = ()
+    only: Sequence[str] | None = None
+    """The labels to check, if not all."""
     parent: Milestone | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
@@ -70,7 +72,8 @@ class Milestone:
 
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
-        return derive(self.statement, self.suprema)
+        derived = derive(self.statement, self.suprema)
+        return tuple(clause for clause in derived if self.only is None or clause.label in self.only)
 
     @property
     def obligations(self) -> list[Obligation]:
@@ -155,13 +158,24 @@ class Milestone:
         details.setdefault("summary", f"The same statement with its hypothesis {name} dropped.")
         return self.variant(f"without_{name}", dropping=[name], **details)
 
-    def of_properties(self) -> Milestone | None:
-        """The facts about its constants, as a milestone that shares its instances."""
-        if not self.properties:
+    def of_constants(self) -> Milestone | None:
+        """ID.constants: its `properties`, and the clauses that are plain arithmetic unless it is declared false."""
+        labels = [clause.label for clause in self.clauses if self.expected and is_arithmetic(clause.main)]
+        labels += [t.label for fact in self.properties for t in fact.subterms() if isinstance(t, Labelled)]
+        if not labels:
             return None
-        existential = {binder.variable.name for binder in self.given if isinstance(binder, Some)}
-        given = [b for b in self.given if not isinstance(b, Some) and existential.isdisjoint(b.free)]
-        return Milestone(f"{self.id}.constants", given=given, conclusion=And(*self.properties), parent=self)
+        labelled = any(isinstance(term, Labelled) for term in self.conclusion.subterms())
+        conclusion = self.conclusion if labelled else clause(self.clauses[0].label, self.conclusion)
+        return replace(
+            self,
+            id=f"{self.id}.constants",
+            conclusion=And(conclusion, *self.properties),
+            only=labels,
+            lean_name="",
+            expected=True,
+            properties=(),
+            parent=self,
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,12 @@
 from flint import ctx
 
 from lemmalab.witnesses.effort import Effort
-from lemmalab.witnesses.inquiry import Inquiry, Settings
+from lemmalab.witnesses.inquiry import Inquiry
 from lemmalab.witnesses.rays import follow_rays
 from lemmalab.witnesses.results import Result
 from lemmalab.witnesses.scalar.engine import explore, prove
 from lemmalab.witnesses.search import FamilySearch
+from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.sweeps import plot_of
 from lemmalab.witnesses.trial import Subject
 

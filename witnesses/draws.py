@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.sorts import INT, NAT, REAL
 from lemmalab.statements.terms import Term, Var
-from lemmalab.witnesses.bounds import admissible_range
+from lemmalab.witnesses.bounds import Bound, admissible_range
 from lemmalab.witnesses.effort import SEARCH, Effort
 from lemmalab.witnesses.instances import plain, read_instance
 from lemmalab.witnesses.resolution import InstanceScope
@@ -62,6 +62,11 @@ class Draw:
     @property
     def knobs(self) -> Knobs:
         return Knobs(self.positions, self._knobs.forced, self._knobs.digits)
+
+    @property
+    def dimension(self) -> int:
+        """Of the keys given so far."""
+        return int(read_instance(self.instance, self._subject.readers).get("d", 1))
 
     def give(self, **values: Any) -> None:
         """Set keys: whole numbers, fractions, texts, sympy expressions, or lists of them."""
@@ -122,37 +127,51 @@ class Draw:
         """
         hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
         bottom, top = admissible_range(variable, hypotheses, self._scope(), low, high)
-        span = Fraction(str(high)) / Fraction(str(low))
-        first, last = Fraction(str(low)), Fraction(str(high))
-        if top is not None and top.value > 0:
-            last = top.value * (1 - _NEAR_OPEN_END * top.strict)
-            first = min(first, last / min(span, 1000))
-        if bottom is not None and bottom.value > 0:
-            first = bottom.value * (1 + _NEAR_OPEN_END * bottom.strict)
-            last = max(last, first * min(span, 1000)) if top is None else last
-        if first > last and bottom is not None and top is not None:
-            first = last = (bottom.value + top.value) / 2
-        free = self._geometric(variable.name, float(first), float(last), towards)
-        value = rounded(free, self._knobs.digits)
-        if variable.name not in self._knobs.forced:
-            value = {0.0: first, 1.0: last}.get(self._share(variable.name), min(max(value, first), last))
-        if (bottom is None or (bottom.value <= 0 and not bottom.strict)) and not self._knobs.forced:
-            value = self._perhaps_unsigned(variable, value, negative=bottom is None or bottom.value < 0)
-        if variable.sort in (NAT, INT):
-            value = Fraction(
-                math.ceil(value) if top is None or math.ceil(value) <= last else math.floor(value)
-            )
+        if self._goes_negative(variable, bottom, top):
+            mirrored = [None if end is None else end._replace(value=-end.value) for end in (top, bottom)]
+            value = -self._magnitude(variable, mirrored[0], mirrored[1], low, high, towards)
+        else:
+            value = self._magnitude(variable, bottom, top, low, high, towards)
         self.give(**{variable.name: value})
         return value
 
-    def _perhaps_unsigned(self, variable: Var, value: Fraction, *, negative: bool) -> Fraction:
-        if (
-            negative
-            and variable.sort in (REAL, INT)
-            and self.chance(f"negative {variable.name}", _WITHOUT_SIGN)
-        ):
-            return -value
-        return Fraction(0) if self.chance(f"zero {variable.name}", _AT_EACH_END / 2) else value
+    def _goes_negative(self, variable: Var, bottom: Bound | None, top: Bound | None) -> bool:
+        if variable.sort not in (REAL, INT) or (bottom is not None and bottom.value >= 0):
+            return False
+        return (top is not None and top.value <= 0) or self.chance(f"negative {variable.name}", _WITHOUT_SIGN)
+
+    def _magnitude(
+        self,
+        variable: Var,
+        bottom: Bound | None,
+        top: Bound | None,
+        low: float,
+        high: float,
+        towards: Sequence[float],
+    ) -> Fraction:
+        first, last = Fraction(str(low)), Fraction(str(high))
+        span = min(last / first, Fraction(1000))
+        if top is not None and top.value > 0:
+            last = top.value * (1 - _NEAR_OPEN_END * top.strict)
+            first = min(first, last / span)
+        if bottom is not None and bottom.value > 0:
+            first = bottom.value * (1 + _NEAR_OPEN_END * bottom.strict)
+            last = max(last, first * span) if top is None else last
+            if first > last and top is not None:
+                first = last = (bottom.value + top.value) / 2
+        value = rounded(
+            self._geometric(variable.name, float(first), float(last), towards), self._knobs.digits
+        )
+        if variable.name not in self._knobs.forced:
+            value = {0.0: first, 1.0: last}.get(self._share(variable.name), min(max(value, first), last))
+            allows_zero = bottom is None or bottom.value < 0 or (bottom.value == 0 and not bottom.strict)
+            if allows_zero and self.chance(f"zero {variable.name}", _AT_EACH_END / 2):
+                return Fraction(0)
+        if variable.sort in (NAT, INT):
+            return Fraction(
+                math.ceil(value) if top is None or math.ceil(value) <= last else math.floor(value)
+            )
+        return value
 
     def _scope(self) -> InstanceScope:
         values = read_instance(self.instance, self._subject.readers)

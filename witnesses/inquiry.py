@@ -3,13 +3,14 @@
 import time
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lemmalab.statements.clauses import Obligation
 from lemmalab.witnesses.effort import SEARCH, Effort
 from lemmalab.witnesses.evidence import Evidence
 from lemmalab.witnesses.quantity import Grade
 from lemmalab.witnesses.results import ClauseResult, Plot, Result, Verdict
+from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.trial import Subject, Trial
 from lemmalab.witnesses.witness import Instance
 
@@ -17,15 +18,6 @@ SEARCH_RISK = 1e-7
 """Per Monte Carlo interval, so that the 10⁴ of a long run all hold at level 10⁻³."""
 _REFINEMENTS = 2
 _WORST_FIRST: tuple[Verdict, ...] = ("refuted", "suspect", "inconclusive", "vacuous", "supported")
-
-
-@dataclass(frozen=True)
-class Settings:
-    """`effort` multiplies the counted work. `budget` also caps a milestone's time, in seconds."""
-
-    seed: int = 0
-    effort: float = 1.0
-    budget: float | None = None
 
 
 class Inquiry:
@@ -128,6 +120,7 @@ class Inquiry:
             notes=self.notes,
             conflict=self.conflict,
             plots=self.plots,
+            complete=not self.out_of_time,
         )
 
     def _clause_result(self, obligations: Sequence[Obligation], main: Obligation) -> ClauseResult:

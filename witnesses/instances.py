@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from lemmalab.statements.definitions import Structure
-from lemmalab.statements.errors import InputError
+from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.parsing import parse
 from lemmalab.statements.sorts import (
@@ -172,16 +171,6 @@ def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone
         | by_sort[-1]
     )
     return {"d": NATURAL, **found} if any(reader.spans for reader in found.values()) else found
-
-
-def reject_unknown_keys(given: Iterable[str], known: Iterable[str]) -> None:
-    known = sorted(known)
-    for key in given:
-        if key not in known:
-            lowered = {name.lower(): name for name in known}
-            close = difflib.get_close_matches(str(key).lower(), lowered, n=1, cutoff=0.5)
-            hint = f"did you mean {lowered[close[0]]!r}?" if close else f"the keys are {', '.join(known)}"
-            raise InputError(f"unknown key {key!r}: {hint}")
 
 
 def read_instance(instance: Instance, known: Mapping[str, Reader]) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from flint import ctx
 from pydantic import BaseModel
 
 from lemmalab.statements.clauses import Clause
-from lemmalab.statements.errors import InputError
+from lemmalab.statements.errors import InputError, reject_unknown_keys
+from lemmalab.statements.tokens import plain_name
 from lemmalab.witnesses.effort import CONFIRMATION_RISK, REFINE, Effort
 from lemmalab.witnesses.evidence import measured, measured_sides
-from lemmalab.witnesses.instances import reject_unknown_keys
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.results import Measured
 from lemmalab.witnesses.trial import Subject, Trial
@@ -49,11 +49,10 @@ def evaluate(
 ) -> Evaluation:
     clauses = subject.milestone.clauses
     if label is not None:
-        try:
-            reject_unknown_keys([label], [clause.label for clause in clauses])
-        except InputError as error:
-            raise InputError(str(error).replace("key", "clause")) from None
+        reject_unknown_keys([label], [clause.label for clause in clauses], "clause")
         clauses = tuple(clause for clause in clauses if clause.label == label)
+    spellings = {plain_name(key): key for key in subject.readers}
+    instance = {spellings.get(plain_name(key), key): value for key, value in instance.items()}
     effort = Effort(REFINE, seed, CONFIRMATION_RISK)
     trials = _refined(subject, instance, clauses, effort, time.monotonic() + patience)
     lacking = {c.label: list(trials[c.main].lacking) for c in clauses if trials[c.main].lacking}

@@ -108,3 +108,5 @@ class Result(BaseModel):
     """Hypotheses that cannot hold together."""
     plots: list[Plot] = []
     ablations: list[Ablation] = []
+    complete: bool = True
+    """False if a time limit or a crash cut the search short, so that a rerun may differ."""

@@ -15,7 +15,7 @@ from lemmalab.statements.rewriting import match
 from lemmalab.statements.sorts import is_number
 from lemmalab.statements.terms import Hypothesis, Term, bare
 from lemmalab.witnesses.constants import Need, is_multiplicative, least_constant
-from lemmalab.witnesses.effort import Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.evaluator import Missing, NoRule
 from lemmalab.witnesses.instances import read_instance, readers
 from lemmalab.witnesses.operations import ONE
@@ -148,6 +148,19 @@ class Subject:
         self, instance: Instance, obligation: Obligation, effort: Effort, *, replay: bool = False
     ) -> Trial:
         return self.trials(instance, [obligation], effort, replay=replay)[0]
+
+    def admissibility(self, instance: Instance) -> set[bool | None]:
+        """Whether the instance meets the hypotheses, for each obligation, with no claim evaluated."""
+        effort, verdicts = Effort(SEARCH), set()
+        with ctx.workprec(effort.precision):
+            values = read_instance(instance, self.readers)
+            for obligation in {o.hypotheses: o for o in self.milestone.obligations}.values():
+                trial = Trial(obligation, instance, effort)
+                _check_hypotheses(
+                    trial, self.scope(obligation, values, effort, replay=False), stop_early=True
+                )
+                verdicts.add(trial.admissible)
+        return verdicts
 
     def reason_unwitnessed(self, claim: Term) -> str | None:
         return next((why for pattern, why in self.witness.reasons if match(pattern, claim) is not None), None)

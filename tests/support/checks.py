@@ -16,8 +16,8 @@ from lemmalab.statements.rewriting import substitute
 from lemmalab.statements.terms import bare
 from lemmalab.witnesses.catalogue import witness_of
 from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.inquiry import Settings
 from lemmalab.witnesses.replay import evaluate
+from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.trial import Subject
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -1,0 +1,106 @@
+"""Milestones as Hypothesis strategies, and the check that Hypothesis drives."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import hypothesis
+from flint import ctx
+from hypothesis import strategies as st
+
+from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.sorts import is_number, is_point
+from lemmalab.witnesses.draws import Draw, Knobs
+from lemmalab.witnesses.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.evaluator import Missing
+from lemmalab.witnesses.inquiry import Inquiry
+from lemmalab.witnesses.results import Result
+from lemmalab.witnesses.settings import Settings
+from lemmalab.witnesses.trial import Subject
+from lemmalab.witnesses.witness import Instance
+
+_EXAMPLES = 20
+_POSITIONS = 1000
+_RANGE = (0.01, 100)
+
+
+def _complete(draw: Draw, obligations: Sequence[Obligation]) -> None:
+    """Draw the numbers and points that no family gave, such as the factor in a scaling law."""
+    for variable in {v.name: v for o in obligations for v in o.variables}.values():
+        if variable.name not in draw.instance and (is_number(variable.sort) or is_point(variable.sort)):
+            try:
+                draw.value(variable)
+            except Missing:
+                if is_number(variable.sort):
+                    draw.admissible(variable, *((1, 4) if variable.name == "d" else _RANGE))
+                else:
+                    size = draw.scale(variable.name, *_RANGE)
+                    draw.give(
+                        **{
+                            variable.name: [
+                                size * entry for entry in draw.direction(variable.name, draw.dimension)
+                            ]
+                        }
+                    )
+
+
+def candidates(subject: Subject) -> st.SearchStrategy[Instance]:
+    """Hypothesis turns the families' knobs, and so shrinks towards their plainest positions."""
+    obligations = subject.milestone.obligations
+    labels = {obligation.label for obligation in obligations}
+    families = subject.witness.families_of(subject.milestone)
+    fitting = [family for family in families if family.clauses is None or family.clauses & labels] or families
+
+    @st.composite
+    def built(pick: st.DrawFn) -> Instance:
+        builders: list[Callable[[Draw], None]] = [family.build for family in fitting] or [lambda _: None]
+        build = builders[pick(st.integers(0, len(builders) - 1))]
+        draw = Draw(subject, obligations, Knobs(), lambda: pick(st.integers(0, _POSITIONS)) / _POSITIONS)
+        try:
+            with ctx.workprec(Effort(SEARCH).precision):
+                build(draw)
+                _complete(draw, obligations)
+        except (Inadmissible, NoMethod, Undecided):
+            hypothesis.reject()
+        return draw.instance
+
+    return built()
+
+
+def admissible_instances(subject: Subject) -> st.SearchStrategy[Instance]:
+    def is_admissible(instance: Instance) -> bool:
+        verdicts = subject.admissibility(instance)
+        return True in verdicts and False not in verdicts
+
+    return candidates(subject).filter(is_admissible)
+
+
+class _Refuted(Exception):
+    """Makes Hypothesis shrink. The inquiry keeps the counterexample."""
+
+
+def check_by_hypothesis(subject: Subject, settings: Settings) -> Result:
+    inquiry = Inquiry(subject, settings)
+
+    @hypothesis.seed(settings.seed)
+    @hypothesis.settings(
+        max_examples=max(1, inquiry.scaled(_EXAMPLES)),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(candidates(subject))
+    def holds(instance: Instance) -> None:
+        if inquiry.out_of_time:
+            return
+        trials = inquiry.examine(instance, list(inquiry.evidence))
+        if any(trial.refutes for trial in trials):
+            raise _Refuted
+        hypothesis.assume(any(trial.counts for trial in trials))
+
+    with ctx.workprec(Effort().precision):
+        with suppress(_Refuted, hypothesis.errors.Unsatisfiable, hypothesis.errors.Flaky):
+            holds()
+        return inquiry.result()

@@ -1,0 +1,78 @@
+"""Check many targets: cached results first, the rest in parallel."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from lemmalab import cache
+from lemmalab.scheduling import run_locally, run_on_cluster
+from lemmalab.targets import Target, find
+from lemmalab.tasks import Task
+from lemmalab.witnesses.results import Ablation, Result
+from lemmalab.witnesses.settings import Settings
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Runner:
+    settings: Settings = field(default_factory=Settings)
+    jobs: int | None = None
+    scheduler: str | None = None
+    use_cache: bool = True
+    timeout: float | None = None
+    progress: Progress = lambda done, total: None
+
+    def check(self, targets: Sequence[Target], *, by_hypothesis: bool = False) -> list[Result]:
+        """Each result is stored as it arrives, so an interrupted run resumes."""
+        tasks = [self._task(target, by_hypothesis) for target in targets]
+        entries = {task: cache.entry_for(task, t.milestone) for task, t in zip(tasks, targets, strict=True)}
+        stored = {task: cache.load(entry) for task, entry in entries.items() if self.use_cache}
+        results = {task: result for task, result in stored.items() if result is not None}
+        # The catalogue lists its slowest collections last, and those should not be left to one core.
+        pending = [task for task in reversed(entries) if task not in results]
+        if pending:
+            self.progress(len(results), len(entries))
+            running = (
+                run_on_cluster(pending, self.scheduler) if self.scheduler else run_locally(pending, self.jobs)
+            )
+            for task, result in running:
+                results[task] = result
+                if self.use_cache and result.complete:
+                    cache.store(entries[task], result)
+                self.progress(len(results), len(entries))
+        return [results[task] for task in tasks]
+
+    def ablated(self, targets: Sequence[Target], results: Sequence[Result]) -> list[Result]:
+        """Add to each result that stands what becomes of it without each hypothesis."""
+        standing = [
+            t
+            for t, result in zip(targets, results, strict=True)
+            if result.verdict in ("supported", "vacuous")
+        ]
+        pairs = [(target, name) for target in standing for name in target.milestone.hypotheses]
+        variants = [
+            t.derived(find([*t.collection.milestones, t.milestone], f"{t.milestone.id}.without_{name}"))
+            for t, name in pairs
+        ]
+        found: dict[str, list[Ablation]] = {}
+        for (target, name), result in zip(pairs, self.check(variants), strict=True):
+            exhibit = result.counterexample or next(
+                (c.counterexample for c in result.clauses if c.counterexample), None
+            )
+            ablation = Ablation(hypothesis=name, verdict=result.verdict, counterexample=exhibit)
+            found.setdefault(target.milestone.id, []).append(ablation)
+        return [result.model_copy(update={"ablations": found.get(result.id, [])}) for result in results]
+
+    def _task(self, target: Target, by_hypothesis: bool) -> Task:
+        labels = tuple(clause.label for clause in target.milestone.clauses)
+        return Task(target.source, target.milestone.id, labels, self.settings, by_hypothesis, self.timeout)
+
+
+def is_surprise(target: Target, result: Result) -> bool:
+    return result.verdict in (("refuted", "suspect") if target.milestone.expected else ("supported",))
+
+
+def exit_status(targets: Sequence[Target], results: Sequence[Result]) -> int:
+    if any(map(is_surprise, targets, results)):
+        return 1
+    return 3 if any(result.verdict in ("vacuous", "inconclusive") for result in results) else 0
