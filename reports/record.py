@@ -1,0 +1,109 @@
+"""The results file: the output of `check`, with all that the report shows."""
+
+import json
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from pydantic import BaseModel, ValidationError
+
+from lemmalab.statements.errors import InputError
+from lemmalab.statements.typesetting import Block
+from lemmalab.witnesses.results import Result
+
+FORMAT = 1
+LeanStatus: TypeAlias = Literal["unchecked", "rejected", "stated", "proved"]
+
+
+class DefinitionRecord(BaseModel):
+    name: str
+    summary: str = ""
+    subject: str = ""
+    """What is defined, unless `meaning` is an equation that shows it."""
+    meaning: Block = Block()
+    alters: str = ""
+    """The name of the definition that a variant changed to get this one."""
+
+
+class ClauseRecord(BaseModel):
+    """The pointwise form of a clause, and how it was derived from the published one."""
+
+    label: str
+    parts: list[Block] = []
+    steps: list[str] = []
+
+
+class StepRecord(BaseModel):
+    text: str
+    milestone: str | None = None
+
+
+class Statement(BaseModel):
+    """A milestone in words, LaTeX and Lean. In the LaTeX, `\\href` names a definition or a `let`."""
+
+    id: str
+    target: str = ""
+    """How the command line names it."""
+    collection: str = ""
+    parent: str | None = None
+    title: str = ""
+    summary: str = ""
+    source: str = ""
+    added: list[str] = []
+    expected: bool = True
+    reconstructed: bool = False
+    depends_on: list[str] = []
+    hypotheses: dict[str, str] = {}
+    symbols: dict[str, str] = {}
+    """The LaTeX of each instance key."""
+    published: Block = Block()
+    clauses: list[ClauseRecord] = []
+    definitions: list[str] = []
+    """Keys of `Run.definitions`."""
+    proof: list[StepRecord] = []
+    lean_name: str = ""
+    lean: str = ""
+    lean_status: LeanStatus = "unchecked"
+
+
+class CollectionRecord(BaseModel):
+    name: str
+    title: str = ""
+    summary: str = ""
+    goal: str | None = None
+
+
+class Run(BaseModel):
+    """Only `format`, `seed` and `results` are required, so any output of `check` can be shown."""
+
+    format: Literal[1]
+    seed: int
+    version: str = ""
+    effort: float = 1.0
+    budget: float | None = None
+    command: str = ""
+    results: list[Result]
+    collections: list[CollectionRecord] = []
+    statements: list[Statement] = []
+    """One for each result, in order, then the unchecked milestones that those are variants of."""
+    definitions: dict[str, DefinitionRecord] = {}
+
+
+def load_run(path: Path) -> Run:
+    try:
+        stored = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: damaged, or not JSON: {error}") from None
+    if not isinstance(stored, dict) or "format" not in stored:
+        raise InputError(f"{path}: format: missing, so this is not the output of lemmalab check")
+    if isinstance(stored["format"], int) and stored["format"] > FORMAT:
+        raise InputError(
+            f"{path}: format: {stored['format']} is newer than this lemmalab, which reads format {FORMAT}; "
+            "upgrade lemmalab"
+        )
+    try:
+        return Run.model_validate(stored)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: damaged: {first['msg']}") from None

@@ -1,0 +1,127 @@
+"""Put milestones and their results into one `Run`."""
+
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+
+from lemmalab.reports.record import (
+    ClauseRecord,
+    CollectionRecord,
+    DefinitionRecord,
+    LeanStatus,
+    Run,
+    Statement,
+    StepRecord,
+)
+from lemmalab.statements.definitions import Declaration, Definition
+from lemmalab.statements.latex import Printer, latex
+from lemmalab.statements.milestone import Collection, Milestone
+from lemmalab.statements.terms import Local, Notion
+from lemmalab.statements.typesetting import block, declaration_block, pointwise_block
+from lemmalab.witnesses.results import Result
+
+
+def record_run(
+    milestones: Sequence[Milestone],
+    results: Sequence[Result],
+    *,
+    collections: Sequence[Collection] = (),
+    targets: Mapping[str, str] | None = None,
+    lean_statuses: Mapping[str, LeanStatus] | None = None,
+    seed: int = 0,
+    effort: float = 1.0,
+    budget: float | None = None,
+    command: str = "",
+) -> Run:
+    """There is one result for each milestone. `targets` and `lean_statuses` are by id, and may have gaps."""
+    homes = {milestone: collection for collection in collections for milestone in collection.milestones}
+    checked = {result.id for result in results}
+    parents = {m.id: m for milestone in milestones for m in milestone.lineage[1:] if m.id not in checked}
+    definitions = _Definitions()
+    statements = []
+    for milestone in (*milestones, *parents.values()):
+        statement = _statement(milestone, definitions)
+        statement.target = (targets or {}).get(milestone.id, milestone.id)
+        statement.collection = next((homes[m].name for m in milestone.lineage if m in homes), "")
+        statement.lean_status = (lean_statuses or {}).get(milestone.id, "unchecked")
+        statements.append(statement)
+    return Run(
+        format=1,
+        seed=seed,
+        version=version("lemmalab"),
+        effort=effort,
+        budget=budget,
+        command=command,
+        results=list(results),
+        collections=[
+            CollectionRecord(name=c.name, title=c.title, summary=c.summary, goal=c.goal) for c in collections
+        ],
+        statements=statements,
+        definitions=definitions.records,
+    )
+
+
+class _Definitions:
+    """Each definition is printed and stored once, however many milestones use it."""
+
+    def __init__(self) -> None:
+        self.records: dict[str, DefinitionRecord] = {}
+        self._keys: dict[Declaration, str] = {}
+
+    def key(self, declaration: Declaration, printer: Printer) -> str:
+        if declaration not in self._keys:
+            subject, meaning = declaration_block(declaration, printer)
+            original = _original(declaration)
+            record = DefinitionRecord(
+                name=declaration.name,
+                summary=declaration.summary,
+                subject=subject,
+                meaning=meaning,
+                alters="" if original is declaration else original.name,
+            )
+            # Two papers may define one name differently.
+            key = f"{declaration.name}-{zlib.crc32(record.model_dump_json().encode()):08x}"
+            self._keys[declaration], self.records[key] = key, record
+        return self._keys[declaration]
+
+
+def _original(declaration: Declaration) -> Declaration:
+    altered = declaration.alters if isinstance(declaration, Definition) else None
+    return declaration if altered is None else _original(altered)
+
+
+def anchor(kind: str, name: str) -> str:
+    """An HTML id, which is also safe inside LaTeX."""
+    return f"{kind}-" + re.sub(r"[^A-Za-z0-9]", lambda sign: f"-{ord(sign[0]):x}", name)
+
+
+def _statement(milestone: Milestone, definitions: _Definitions) -> Statement:
+    anchors: dict[Notion | Local, str] = {d: anchor("def", d.name) for d in milestone.declarations}
+    keys = [definitions.key(declaration, Printer(anchors)) for declaration in milestone.declarations]
+    printer = Printer(anchors | {local: anchor("let", local.variable.name) for local in milestone.locals})
+    return Statement(
+        id=milestone.id,
+        parent=milestone.parent and milestone.parent.id,
+        title=milestone.title,
+        summary=milestone.summary,
+        source=milestone.source,
+        added=list(milestone.added),
+        expected=milestone.expected,
+        reconstructed=milestone.reconstructed,
+        depends_on=list(milestone.depends_on),
+        hypotheses={name: printer.text(hypothesis) for name, hypothesis in milestone.hypotheses.items()},
+        symbols={name: latex(variable) for name, variable in milestone.variables.items()},
+        published=block(milestone.statement, printer),
+        clauses=[
+            ClauseRecord(
+                label=clause.label,
+                parts=[pointwise_block(obligation, milestone, printer) for obligation in clause.obligations],
+                steps=list(dict.fromkeys(step for o in clause.obligations for step in o.steps)),
+            )
+            for clause in milestone.clauses
+        ],
+        definitions=keys,
+        proof=[StepRecord(text=step.text, milestone=step.milestone) for step in milestone.proof],
+        lean_name=milestone.full_lean_name,
+    )

@@ -1,0 +1,349 @@
+"""Terms as LaTeX, written as a paper would: no casts, no ω, and few brackets.
+
+Strengths are on Lean's scale, as in `Notation`. Only amsmath and amssymb are needed.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from lemmalab.statements import arithmetic as ar
+from lemmalab.statements import logic
+from lemmalab.statements.definitions import RECURSION, Projection
+from lemmalab.statements.errors import StatementError
+from lemmalab.statements.functions import exp
+from lemmalab.statements.latex_names import letter_symbol, symbol
+from lemmalab.statements.measures import INTEGRAL, LOWER_INTEGRAL
+from lemmalab.statements.rewriting import as_lambda
+from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, TYPE, Fin, Matrix, is_number
+from lemmalab.statements.terms import (
+    ARROW,
+    ATOM,
+    App,
+    Apply,
+    Lambda,
+    Let,
+    Local,
+    Notation,
+    Notion,
+    Num,
+    Term,
+    Transparent,
+    Var,
+)
+from lemmalab.statements.text import numeral
+
+_RELATION, _SUM, _BIG, _PRODUCT, _FRACTION, _POWER, _CALL = 50, 65, 66, 70, 74, 75, ATOM - 1
+_SIGNS = dict(zip(ar.COMPARISONS, (r"\le", "<", r"\ge", ">", "=", r"\ne"), strict=True))
+_QUANTIFIERS = {
+    logic.FORALL: r"\forall",
+    logic.EXISTS: r"\exists",
+    logic.EXISTS_LEAST: r"\exists",
+    logic.EXISTS_UNIQUE: r"\exists!",
+}
+_NOTATIONS = {
+    ar.ADD: Notation("#{a:65} + #{b:66}", _SUM),
+    ar.SUBTRACT: Notation("#{a:65} - #{b:66}", _SUM),
+    ar.NEGATE: Notation("-#{a:66}", _SUM),
+    ar.QUOTIENT: Notation(r"#{a:70} \mathbin{\mathrm{div}} #{b:71}", _SUM - 1),
+    ar.REMAINDER: Notation(r"#{a:70} \bmod #{b:71}", _SUM - 1),
+    ar.ABS: Notation(r"\left|#a\right|", ATOM),
+    ar.CAST: Notation("#a"),
+    ar.COORDINATE: Notation("#{a:1024}_{#index}"),
+    logic.OR: Notation(r"#{p:36} \text{ or } #{q:30}", 30),
+    logic.IMPLIES: Notation(r"#{p:26} \Rightarrow #{q:25}", 25),
+    logic.IFF: Notation(r"#{p:26} \Leftrightarrow #{q:26}", 20),
+    logic.NOT: Notation(r"\neg #{p:51}", 40),
+    logic.IF: Notation(
+        r"\begin{cases} #then & \text{if } #p \\ #otherwise & \text{otherwise} \end{cases}", _BIG
+    ),
+    ARROW: Notation(r"#{A:26} \to #{B:25}", 25),
+} | {relation: Notation(f"#{{a:51}} {sign} #{{b:51}}", _RELATION) for relation, sign in _SIGNS.items()}
+_TRUNCATED = Notation(r"#{a:65} \mathbin{\dot{-}} #{b:66}", _SUM)
+_SLASH = Notation("#{a:66}/#{b:71}", _BIG)
+_FRAC = Notation(r"\frac{#a}{#b}", _FRACTION)
+_SHORT_EXPONENT = 16
+
+_GROUP = r"\{(?:[^{}#]|\{[^{}#]*\})*\}"
+_LEADING_SYMBOL = re.compile(
+    rf"(?!\\left|\\frac|\\sqrt|\\begin)(\\[a-zA-Z]++(?:{_GROUP})?|[a-zA-Z])(?![{{a-zA-Z]| +[\\a-zA-Z#])"
+    rf"(_(\w|\\[a-zA-Z]++(?!\{{)|{_GROUP}))?(?![_'])"
+)
+_ENDS_RAISED = re.compile(r"(\^(\w|\\[a-zA-Z]+|\{(?:[^{}]|\{[^{}]*\})*\})|')\}?$")
+
+
+class Printed(NamedTuple):
+    text: str
+    strength: int = ATOM
+
+    def at(self, needed: int) -> str:
+        return self.text if self.strength >= needed else rf"\left({self.text}\right)"
+
+
+def latex(term: Term) -> str:
+    return Printer().text(term)
+
+
+def is_silent(sort: Term) -> bool:
+    return isinstance(sort, Var) and sort.silent
+
+
+@dataclass(frozen=True)
+class Printer:
+    """`anchors` turn the symbols of definitions into `\\href`s. A `script` has no room for fractions."""
+
+    anchors: Mapping[Notion | Local, str] = field(default_factory=dict)
+    script: bool = False
+
+    def text(self, term: Term, needed: int = 0) -> str:
+        return self.printed(term).at(needed)
+
+    def printed(self, term: Term) -> Printed:
+        if isinstance(term, Var):
+            return Printed(term.latex or symbol(term.name))
+        if isinstance(term, Num):
+            return _numeral(term)
+        if isinstance(term, Local):
+            return Printed(self._linked(term, self.text(term.variable)))
+        if isinstance(term, Let):
+            return Printed(rf"\text{{with }} {self.definition(term.local)},\ {self.text(term.body)}", 0)
+        if isinstance(term, Transparent):
+            return self.printed(term.body)
+        if isinstance(term, Lambda):
+            body = self.printed(term.body)
+            silent = is_silent(term.variable.sort)
+            return body if silent else Printed(rf"{self.text(term.variable)} \mapsto {body.text}", 0)
+        if isinstance(term, Apply):
+            return self._application(term)
+        if isinstance(term, App):
+            return self._operation(term)
+        raise StatementError(f"LaTeX has no form for a {type(term).__name__}")
+
+    def definition(self, local: Local) -> str:
+        name, value = local.variable, local.body
+        named: Term = name
+        while isinstance(value, Lambda):
+            named, value = Apply(named, value.variable), value.body
+        return f"{self.text(named)} := {self.text(value)}"
+
+    def binders(self, variables: Sequence[Term]) -> list[str]:
+        """Each run of variables with the sort that they share."""
+        runs = groupby(variables, key=lambda variable: variable.sort)
+        return [", ".join(map(self.text, run)) + self._membership(sort) for sort, run in runs]
+
+    def _membership(self, sort: Term) -> str:
+        if sort == TYPE:
+            return ""
+        return (" : " if sort.is_a(ARROW) else r" \in ") + self.text(sort)
+
+    def _operation(self, term: App) -> Printed:
+        head = term.head
+        if head in _SPECIAL and not term.is_partial:
+            return _SPECIAL[head](self, term)
+        if isinstance(head, Projection):
+            return self.printed(head.field)
+        notation = _NOTATIONS.get(head, head.latex)
+        return self._call(term) if notation is None else self._filled(notation, term)
+
+    def _call(self, term: App) -> Printed:
+        name = term.head.name.rpartition(".")[2]
+        shown = [a for a in term.arguments if not (is_silent(a) or is_silent(a.sort))]
+        head = self._linked(term.head, letter_symbol(name) or symbol(name, "mathrm"))
+        return self._called(Printed(head), shown)
+
+    def _called(self, function: Printed, arguments: Sequence[Term]) -> Printed:
+        if not arguments:
+            return function
+        return Printed(rf"{function.at(_POWER)}\left({', '.join(map(self.text, arguments))}\right)", _CALL)
+
+    def _application(self, term: Term) -> Printed:
+        """Leading indices and times become subscripts, and the other arguments share one bracket."""
+        arguments: list[Term] = []
+        while isinstance(term, Apply):
+            term, arguments = term.children[0], [term.children[1], *arguments]
+        function = self.printed(term)
+        is_process = is_silent(arguments[-1].sort)
+        arguments = [argument for argument in arguments if not is_silent(argument.sort)]
+        indices = []
+        while arguments and function.strength == ATOM and (is_process or _is_index(arguments[0].sort)):
+            if not (_is_index(arguments[0].sort) or is_number(arguments[0].sort)):
+                break
+            indices.append(replace(self, script=True).text(arguments.pop(0)))
+        if indices:
+            base = f"{{{function.text}}}" if "_" in function.text else function.text
+            function = Printed(f"{base}_{{{', '.join(indices)}}}", _CALL)
+        return self._called(function, arguments)
+
+    def _filled(self, notation: Notation, term: App) -> Printed:
+        """The notation on the term's arguments. One that is not given yet shows as a dot."""
+        given = term.head.inferred(term.arguments)
+        template = notation.template
+        for parameter in term.head.parameters[len(term.arguments) :]:
+            template = re.sub(rf"(\\left)?\(#{parameter.name}(\\right)?\)$", "", template)
+        if template[1:] in given and template[0] == "#":
+            return self.printed(given[template[1:]])
+        if term.head in self.anchors:
+            template = self._linked_template(term.head, template)
+        names = [*(parameter.name for parameter in term.head.parameters), *given]
+        known = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+        slots = re.compile(rf"(?<!\\)#(?:({known})|\{{({known})(?:\.(var|body))?(?::(\d+))?\}})")
+        strength = (_CALL if slots.search(template) else ATOM) if notation[1] is None else notation[1]
+        return Printed(slots.sub(lambda slot: self._argument(slot, given), template), strength)
+
+    def _argument(self, slot: re.Match[str], given: Mapping[str, Term]) -> str:
+        value = given.get(slot[1] or slot[2])
+        if value is None:
+            return r"{\,\cdot\,}"
+        if slot[3]:
+            function = as_lambda(value)
+            value = function.variable if slot[3] == "var" else function.body
+        before, after = slot.string[: slot.start()], slot.string[slot.end() :]
+        in_script = re.search(r"[_^](\{[^{}]*)?$", before) is not None
+        text = replace(self, script=self.script or in_script).text(value, int(slot[4] or 0))
+        if before.endswith(("_", "^")) or (after[:1] in ("_", "^") and re.search(rf"[{after[0]}']", text)):
+            return f"{{{text}}}"
+        return f" {text}" if re.search(r"\\[a-zA-Z]+$", before) else text
+
+    def _linked(self, target: Notion | Local, text: str) -> str:
+        return rf"\href{{{self.anchors[target]}}}{{{text}}}" if target in self.anchors else text
+
+    def _linked_template(self, notion: Notion, template: str) -> str:
+        """Only the notation's own symbol is the link, as its arguments may be links too."""
+        if "#" not in template:
+            return self._linked(notion, template)
+        lead = _LEADING_SYMBOL.match(template)
+        return template if lead is None else self._linked(notion, lead[0]) + template[lead.end() :]
+
+    def _subtract(self, term: App) -> Printed:
+        truncates = term.sort in (NAT, NNREAL, ENNREAL)
+        return self._filled(_TRUNCATED if truncates else _NOTATIONS[ar.SUBTRACT], term)
+
+    def _multiply(self, term: App) -> Printed:
+        """A leading minus or a trailing Σ needs no brackets, but weakens the product."""
+        left, right = map(self.printed, term.arguments)
+        negative = _is_negated(term.arguments[0])
+        first, second = left.at(_SUM if negative else _PRODUCT), right.at(_BIG)
+        if right.strength == _BIG and "/" in second:
+            second = right.at(_PRODUCT)
+        runs_together = second[0].isdigit() or (first[-1].isdigit() and re.match(r"\\frac\{\d", second))
+        sign = r" \cdot " if runs_together else r" \, " if _needs_air(first, second) else " "
+        strength = _SUM if negative else _BIG if second == right.text and right[1] == _BIG else _PRODUCT
+        return Printed(first + sign + second, strength)
+
+    def _divide(self, term: App) -> Printed:
+        if not self.script:
+            return self._filled(_FRAC, term)
+        if not _is_negated(term.arguments[0]):
+            return self._filled(_SLASH, term)
+        return Printed(f"{self.text(term.arguments[0])}/{self.text(term.arguments[1], 71)}", _SUM)
+
+    def _raised(self, base: Term, exponent: str) -> Printed:
+        printed = self.printed(base)
+        is_plain = not (_ENDS_RAISED.search(printed.text) or printed.text.startswith(r"\sqrt"))
+        text = printed.at(_POWER + 1 if is_plain else ATOM + 1)
+        is_stacked = text == printed.text and "^" in text and not text.endswith((")", "|", "rangle"))
+        return Printed(f"{{{text}}}^{{{exponent}}}" if is_stacked else f"{text}^{{{exponent}}}", _POWER)
+
+    def _power(self, term: App) -> Printed:
+        return self._raised(term.arguments[0], replace(self, script=True).text(term.arguments[1]))
+
+    def _inverse(self, term: App) -> Printed:
+        return self._raised(term.arguments[0], "-1")
+
+    def _exponential(self, term: App) -> Printed:
+        argument = term.arguments[0]
+        if self.script or sum(1 for _ in argument.subterms()) > _SHORT_EXPONENT:
+            return self._called(Printed(r"\exp"), [argument])
+        return Printed(f"e^{{{replace(self, script=True).text(argument)}}}", _POWER)
+
+    def _extremum(self, term: App) -> Printed:
+        return self._called(Printed(f"\\{term.head.name}"), _operands(term, term.head))
+
+    def _conjunction(self, term: App) -> Printed:
+        """Inequalities that share a side are chained: 0 < x ≤ 1."""
+        parts = logic.conjuncts(term)
+        runs = [self.printed(parts[0])]
+        for previous, part in pairwise(parts):
+            ascending = all(p.is_a(ar.LE, ar.LT) for p in (previous, part))
+            if ascending and isinstance(part, App) and previous.children[1] == part.children[0]:
+                link = f" {_SIGNS[part.head]} {self.text(part.children[1], _RELATION + 1)}"
+                runs[-1] = Printed(runs[-1].text + link, _RELATION)
+            else:
+                runs.append(self.printed(part))
+        return runs[0] if len(runs) == 1 else Printed(r" \text{ and } ".join(run.at(36) for run in runs), 35)
+
+    def _quantified(self, term: App) -> Printed:
+        variables: list[Term] = []
+        body: Term = term
+        while body.is_a(term.head) and not (variables and term.head == logic.EXISTS_UNIQUE):
+            function = as_lambda(body.children[0])
+            variables, body = [*variables, function.variable], function.body
+        return Printed(
+            rf"{_QUANTIFIERS[term.head]}\, {', '.join(self.binders(variables))},\ {self.text(body)}", 0
+        )
+
+    def _integral(self, term: App) -> Printed:
+        function = as_lambda(term.arguments[0])
+        if is_silent(function.variable.sort):
+            return Printed(rf"\mathbb{{E}}\left[{self.text(function.body)}\right]", _CALL)
+        assert term.head.latex is not None
+        return self._filled(term.head.latex, term)
+
+    def _recursion(self, term: App) -> Printed:
+        zero, step, count = term.arguments
+        outer = as_lambda(step)
+        inner, index = as_lambda(outer.body), self.text(outer.variable)
+        rule = rf"\left({index}, {self.text(inner.variable)}\right) \mapsto {self.text(inner.body)}"
+        return Printed(
+            rf"\mathrm{{rec}}_{{{self.text(count)}}}\left({self.text(zero)};\ {rule}\right)", _CALL
+        )
+
+
+_SPECIAL: dict[Notion, Callable[[Printer, App], Printed]] = {
+    ar.SUBTRACT: Printer._subtract,
+    ar.MULTIPLY: Printer._multiply,
+    ar.SCALE: Printer._multiply,
+    ar.DIVIDE: Printer._divide,
+    ar.POWER: Printer._power,
+    ar.INVERSE: Printer._inverse,
+    ar.MIN: Printer._extremum,
+    ar.MAX: Printer._extremum,
+    exp: Printer._exponential,
+    logic.AND: Printer._conjunction,
+    INTEGRAL: Printer._integral,
+    LOWER_INTEGRAL: Printer._integral,
+    RECURSION: Printer._recursion,
+} | dict.fromkeys(_QUANTIFIERS, Printer._quantified)
+
+
+def _numeral(number: Num) -> Printed:
+    if number.sort.is_a(Matrix) and number.value:
+        return Printed("I") if number.value == 1 else Printed(f"{number.value} I", _PRODUCT)
+    digits, _, exponent = numeral(number).partition("e")
+    if not exponent:
+        return Printed(digits)
+    power = f"10^{{{int(exponent)}}}"
+    return Printed(power, _POWER) if digits == "1" else Printed(rf"{digits} \cdot {power}", _PRODUCT)
+
+
+def _is_index(sort: Term) -> bool:
+    return sort in (NAT, INT, NNREAL) or sort.is_a(Fin)
+
+
+def _is_negated(term: Term) -> bool:
+    """Whether it is a product that starts with a minus."""
+    return term.is_a(ar.NEGATE) or (term.is_a(ar.MULTIPLY, ar.SCALE) and _is_negated(term.children[0]))
+
+
+def _needs_air(first: str, second: str) -> bool:
+    """A thin space keeps words apart, and a product from reading as a function call."""
+    words = (r"\mathrm", r"\mathit", r"\text", r"\left(", r"\href")
+    return not first[-1].isdigit() and (second.startswith(words) or first.endswith(r"\right)"))
+
+
+def _operands(term: Term, operator: Notion) -> list[Term]:
+    return (
+        [o for child in term.children for o in _operands(child, operator)] if term.is_a(operator) else [term]
+    )

@@ -1,0 +1,79 @@
+"""A proposition laid out as a paper does: what is given and assumed, then the parts of the claim."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from lemmalab.statements import logic
+from lemmalab.statements.rewriting import as_lambda
+from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Notion, Term, Transparent
+
+Kind: TypeAlias = Literal["forall", "exists", "unique", "assume", "let"]
+_QUANTIFIERS: dict[Kind, tuple[Notion, ...]] = {
+    "forall": (logic.FORALL,),
+    "exists": (logic.EXISTS, logic.EXISTS_LEAST),
+    "unique": (logic.EXISTS_UNIQUE,),
+}
+
+
+class Premise(NamedTuple):
+    """A run of variables, of hypotheses or of `let`s."""
+
+    kind: Kind
+    terms: list[Term]
+
+
+class Outline(NamedTuple):
+    """Under its premises stands either one claim or several parts."""
+
+    label: str
+    premises: list[Premise]
+    claim: Term | None
+    parts: list["Outline"]
+
+
+def outline(term: Term, label: str = "") -> Outline:
+    premises: list[Premise] = []
+    while True:
+        if isinstance(term, Labelled) and not (premises or label):
+            label, term = term.label, term.body
+        elif (peeled := _peeled(term)) is not None:
+            kind, binder, term = peeled
+            add_premise(premises, kind, binder)
+        elif isinstance(term, Hypothesis):
+            term = term.body
+        else:
+            break
+    parts = logic.conjuncts(term)
+    if isinstance(term, Labelled) or any(map(_is_compound, parts)) or len(parts) > 2:
+        return Outline(label, premises, None, [outline(part) for part in parts])
+    return Outline(label, premises, term, [])
+
+
+def add_premise(premises: list[Premise], kind: Kind, binder: Term) -> None:
+    """A ∀ joins the last one if only premises that do not mention it lie between: the meaning stays."""
+    for premise in reversed(premises):
+        if premise.kind == kind != "unique" and (kind != "forall" or binder not in premise.terms):
+            premise.terms.append(binder)
+            return
+        if kind != "forall" or premise.kind not in ("assume", "let") or _is_tied(binder, premise):
+            break
+    premises.append(Premise(kind, [binder]))
+
+
+def _is_tied(variable: Term, premise: Premise) -> bool:
+    return bool(variable.sort.open_locals) or any(str(variable) in term.free for term in premise.terms)
+
+
+def _peeled(term: Term) -> tuple[Kind, Term, Term] | None:
+    if isinstance(term, Let):
+        return "let", term.local, term.body
+    if term.is_a(logic.IMPLIES):
+        return "assume", term.children[0], term.children[1]
+    for kind, quantifiers in _QUANTIFIERS.items():
+        if term.is_a(*quantifiers):
+            function = as_lambda(term.children[0])
+            return kind, function.variable, function.body
+    return None
+
+
+def _is_compound(term: Term) -> bool:
+    return (isinstance(term, Transparent) and not isinstance(term, Local)) or _peeled(term) is not None
