@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -33,6 +33,7 @@ class CompiledField(Protocol):
 
     address: int
     outputs: int
+    work: int
 
 
 Field = Sequence[sympy.Basic] | CompiledField
@@ -52,6 +53,8 @@ class Plan:
     indices: NDArray[np.int64]
     spreads: slice
     gains: slice
+    work: int
+    """About how many nanoseconds one step of one path takes. Counted, so that a seed fixes every choice."""
 
     def numbers_for(self, step: float, noise_variance: float) -> Floats:
         numbers = self.numbers.copy()
@@ -68,15 +71,12 @@ class Diffusion:
     sigma: Any
     observables: Field = ()
     mobility: Floats | None = None
-    """A constant matrix that multiplies the drift."""
+    """σσᵀ/2 for a Gibbs target. Then `drift` is −∇U, and b is this matrix times it."""
     _plans: dict[int, Plan] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def dimension(self) -> int:
         return size_of(self.drift)
-
-    def observing(self, observables: Field) -> "Diffusion":
-        return replace(self, observables=observables)
 
     def plan(self, lanes: int) -> Plan:
         if lanes not in self._plans:
@@ -88,25 +88,43 @@ class Diffusion:
         program = Program(size, lanes)
         normals = program.allocate(size)
         gains, drift = _linear_map(program, self.mobility, _evaluate(program, self.drift))
+        drift_stages = program.take_stages()
         spreads, noise = _noise(program, self.sigma, normals)
         first = program.add_numbers([*spreads, *gains])
         state, *operands = (Rows(rows.start, 1) for rows in (program.state, noise, drift))
         program.add_family(Family(_EULER_UPDATE, size, state, (state, *operands), (first, first + size)))
-        step = program.take_stages()
+        move_stages = program.take_stages()
+        _name_drift(program, self.observables, gains, drift)
         observed = _evaluate(program, self.observables)
         return Plan(
-            Layout(lanes, step, program.take_stages(), normals, observed),
+            Layout(lanes, drift_stages, move_stages, program.take_stages(), normals, observed),
             program.height,
             np.array(program.numbers),
             np.array(program.indices, dtype=np.int64),
             spreads=slice(first, first + size),
             gains=slice(first + size, first + 2 * size),
+            work=size + program.work,
         )
+
+
+def drift_symbol(coordinate: int) -> sympy.Symbol:
+    """In a test function this stands for a coordinate of the drift, counted from 0."""
+    return sympy.Symbol(f"b{coordinate + 1}", real=True)
+
+
+def _name_drift(program: Program, observables: Field, gains: list[float], drift: range) -> None:
+    if isinstance(observables, CompiledField):
+        return
+    names = {symbol.name for f in observables for symbol in sympy.sympify(f, strict=True).free_symbols}
+    used = [coordinate for coordinate in range(len(drift)) if f"b{coordinate + 1}" in names]
+    rows = program.allocate(len(used))
+    program.assign(rows, [Dissected(_SCALED, (drift[i],), (gains[i],)) for i in used])
+    program.name(map(drift_symbol, used), rows)
 
 
 def _evaluate(program: Program, functions: Field) -> range:
     if isinstance(functions, CompiledField):
-        return program.call(functions.address, functions.outputs)
+        return program.call(functions.address, functions.outputs, functions.work)
     return program.formulas([sympy.sympify(function, strict=True) for function in functions])
 
 

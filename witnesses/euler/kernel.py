@@ -26,7 +26,8 @@ class Layout:
     """All that the machine code of a model depends on."""
 
     lanes: int
-    step: tuple[Stage, ...]
+    drift: tuple[Stage, ...]
+    move: tuple[Stage, ...]
     observe: tuple[Stage, ...]
     noise_rows: range
     observed_rows: range
@@ -52,7 +53,8 @@ def compiled_kernel(layout: Layout) -> Compiled:
 class _Loop:
     def __init__(self, layout: Layout) -> None:
         self.layout, module = layout, new_module()
-        self.step = self._function(module, "step", layout.step)
+        self.drift = self._function(module, "drift", layout.drift)
+        self.move = self._function(module, "move", layout.move)
         self.observe = self._function(module, "observe", layout.observe)
         self.code = Code(module, "advance", [REAL, REAL, REAL, REAL, WORD, REAL, REAL, WORD, WORD], words=3)
         self.fine, self.coarse, self.fine_numbers, self.coarse_numbers = self.code.arrays[:4]
@@ -79,25 +81,27 @@ class _Loop:
         return code
 
     def _single_cell(self) -> None:
-        self.code.call(self.observe, self.fine, self.fine_numbers, self.indices)
+        self._on_fine(self.drift, self.observe)
         observed = self._rows(self.fine, self.layout.observed_rows)
-        self._accumulate(lambda at, width: observed.load(at, width))
-        self._fine_step()
+        self._accumulate(observed.load)
+        self._move_fine()
 
     def _coupled_cell(self) -> None:
         code, count = self.code, self.layout.normals_per_step
-        code.call(self.observe, self.fine, self.fine_numbers, self.indices)
-        code.call(self.observe, self.coarse, self.coarse_numbers, self.indices)
+        self._on_fine(self.drift, self.observe)
+        self._on_coarse(self.drift, self.observe)
         fine, coarse = (self._rows(work, self.layout.observed_rows) for work in (self.fine, self.coarse))
         self._accumulate(lambda at, width: fine.load(at, width) - coarse.load(at, width))
         last, total = (self._rows(work, self.layout.noise_rows) for work in (self.fine, self.coarse))
         self._fill(total, count, lambda _, width: code.filled(0.0, width))
-        with code.loop(0, self.substeps):
-            self._fine_step()
+        with code.loop(0, self.substeps) as substep:
+            with code.when(substep.compare(">", 0)):
+                self._on_fine(self.drift)
+            self._move_fine()
             self._fill(total, count, lambda at, width: total.load(at, width) + last.load(at, width))
-        code.call(self.step, self.coarse, self.coarse_numbers, self.indices)
+        self._on_coarse(self.move)
 
-    def _fine_step(self) -> None:
+    def _move_fine(self) -> None:
         code, count, block = self.code, self.layout.normals_per_step, self.layout.normals_per_block
         with code.when(self.cursor.scalar(0).compare(">", block - count)):
             code.call_address(self.filler, self.streams, self.noise, code.word(block))
@@ -105,7 +109,15 @@ class _Loop:
         fresh = self.noise.at(self.cursor.scalar(0))
         self.cursor.store(0, self.cursor.scalar(0) + count)
         self._fill(self._rows(self.fine, self.layout.noise_rows), count, fresh.load)
-        code.call(self.step, self.fine, self.fine_numbers, self.indices)
+        self._on_fine(self.move)
+
+    def _on_fine(self, *functions: Code) -> None:
+        for function in functions:
+            self.code.call(function, self.fine, self.fine_numbers, self.indices)
+
+    def _on_coarse(self, *functions: Code) -> None:
+        for function in functions:
+            self.code.call(function, self.coarse, self.coarse_numbers, self.indices)
 
     def _accumulate(self, term: Callable[[Value, int], Value]) -> None:
         count = len(self.layout.observed_rows) * self.layout.lanes

@@ -21,6 +21,10 @@ class Level(NamedTuple):
     def substeps(self) -> int:
         return 2 if self.coupled else 0
 
+    @property
+    def fine_step(self) -> float:
+        return self.cell / 2 if self.coupled else self.cell
+
 
 def level_of(rank: int, step: float, horizon: float) -> Level:
     """Level 0 runs at `step`. Level r couples step/2^r to twice that, which is the length of its cells."""
@@ -45,12 +49,13 @@ class Schedule:
         return sum((level.substeps + 1) * level.horizon / level.cell for level in self.levels)
 
 
-def window(cell: float, start: float, end: float) -> Iterator[tuple[int, float]]:
-    """Runs of cells from time 0, each as how many they are and the weight of one in the average.
+def window(start: float, end: float) -> Iterator[tuple[int, float]]:
+    """Runs of cells from cell 0, each as how many they are and the weight of one in the average.
 
-    As in Lean, a reversed window is averaged forwards, an empty one gives 0, and negative times read cell 0.
+    The ends are counted in cells. As in Lean, a reversed window is averaged forwards, an empty one gives 0,
+    and negative times read cell 0.
     """
-    start, end = sorted((start / cell, end / cell))
+    start, end = sorted((start, end))
     if start == end:
         return
     first, last = max(math.floor(start), 0), max(math.ceil(end) - 1, 0)
@@ -63,10 +68,10 @@ def window(cell: float, start: float, end: float) -> Iterator[tuple[int, float]]
     yield 1, (end - last) / (end - start)
 
 
-def time_average(paths: Paths, start: float, end: float) -> Floats:
-    """The average of what is observed over a window of time that counts from now: a row for each path."""
+def window_average(paths: Paths, start: float, end: float) -> Floats:
+    """The average of what is observed between two times, counted in cells from now: a row for each path."""
     average = paths.observe(0)
-    for cells, weight in window(paths.step, start, end):
+    for cells, weight in window(start, end):
         if weight:
             average += weight * paths.observe(cells)
         else:
@@ -87,7 +92,7 @@ def replicate_level(
     """Independent copies of one term of (7), with cells of length `step`: copy × test function."""
     averages = np.empty((count, size_of(model.observables)))
     for paths, numbers in blocks(model, start, step, count, rng, Level(step, horizon, coupled).substeps):
-        averages[numbers] = time_average(paths, warm_start, horizon)
+        averages[numbers] = window_average(paths, warm_start / step, horizon / step)
     return averages
 
 

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
+import sympy
 from numpy.typing import ArrayLike, NDArray
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Field, Floats
 from lemmalab.witnesses.euler.kernel import compiled_kernel
 from lemmalab.witnesses.euler.normals import normal_filler, seeded_streams
 
@@ -48,7 +49,7 @@ class Paths:
         self.fine: Floats = fine[: model.dimension].T
         self.coarse: Floats = coarse[: model.dimension].T
         self._sums = _aligned_zeros(len(plan.layout.observed_rows), lanes)
-        self._cells_per_call = max(1, WORK_PER_CALL // (plan.numbers.size * lanes * self.steps_per_cell))
+        self._cells_per_call = max(1, WORK_PER_CALL // (plan.work * lanes * self.steps_per_cell))
         block = plan.layout.normals_per_block
         self._arrays = (
             *(fine, coarse, plan.numbers_for(fine_step, fine_step), plan.numbers_for(step, fine_step)),
@@ -74,11 +75,29 @@ class Paths:
 
     def observe(self, cells: int) -> Floats:
         """Cross some cells and sum what is observed at their left ends: a row for each path."""
+        return require_finite(self.observe_unchecked(cells))
+
+    def observe_unchecked(self, cells: int) -> Floats:
         self._sums[:] = 0.0
         self.skip(cells)
-        if not np.isfinite(self._sums).all():
-            raise ExplosionError("f is infinite or undefined at a point that the chain reached")
         return self._sums.T.copy()
+
+
+def require_finite(observed: Floats) -> Floats:
+    if not np.isfinite(observed).all():
+        raise ExplosionError("f is infinite or undefined at a point that the chain reached")
+    return observed
+
+
+def evaluator(functions: Field, dimension: int) -> Callable[[Floats], Floats]:
+    """The values of functions at LANES points, a row for each. Where one is undefined it gives NaN."""
+    paths = Paths(Diffusion([sympy.S.Zero] * dimension, 0, functions), 0.0, np.random.SeedSequence(0))
+
+    def evaluate(points: Floats) -> Floats:
+        paths.restart(points)
+        return paths.observe_unchecked(1)
+
+    return evaluate
 
 
 def blocks(

@@ -5,7 +5,7 @@ long, however many coordinates there are.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import sympy
@@ -15,6 +15,7 @@ from lemmalab.witnesses.euler.shapes import Dissected, Shape, dissect, real_numb
 from lemmalab.witnesses.euler.stages import Call, Family, Product, Rows, Stage, tile_height
 
 LONGEST_INLINE_SUM = 6
+LEAVES_PER_NANOSECOND, PRODUCTS_PER_NANOSECOND = 10, 40
 
 
 class Program:
@@ -22,7 +23,7 @@ class Program:
 
     def __init__(self, dimension: int, lanes: int) -> None:
         self.lanes = lanes
-        self.height = 0
+        self.height = self.work = 0
         self.state = self.allocate(dimension)
         self.numbers: list[float] = []
         self.indices: list[int] = []
@@ -38,11 +39,15 @@ class Program:
         stages, self._stages, self._known = tuple(self._stages), [], {}
         return stages
 
+    def name(self, formulas: Iterable[sympy.Basic], rows: range) -> None:
+        """Note that these rows hold these formulas."""
+        self._known |= zip(formulas, rows, strict=True)
+
     def formulas(self, formulas: Sequence[sympy.Basic]) -> range:
         """Compute formulas in x1, x2, … and return the rows of their values."""
         sums = list(dict.fromkeys(found for formula in formulas for found in self._long_sums(formula)))
         if sums:
-            self._known |= zip(sums, self._sums(sums), strict=True)
+            self.name(sums, self._sums(sums))
         targets = self.allocate(len(formulas))
         self.assign(targets, [dissect(formula, self._known) for formula in formulas])
         return targets
@@ -57,6 +62,7 @@ class Program:
             # Equal leaves get one place, so that LLVM computes a repeated part once.
             rows = {column: self._rows(column) for column in dict.fromkeys(operands)}
             offsets = {column: self.add_numbers(column) for column in dict.fromkeys(numbers)}
+            self.work += len(members) * (len(operands) + len(numbers)) // LEAVES_PER_NANOSECOND
             target = self._rows([targets[member] for member in members])
             leaves = tuple(rows[column] for column in operands), tuple(offsets[column] for column in numbers)
             self._stages.append(Family(shape, len(members), target, *leaves))
@@ -71,12 +77,14 @@ class Program:
         columns = self._add_indices(np.asarray(operands)[used.nonzero()[1]].tolist())
         entries = self.add_numbers(tiles[used].ravel().tolist())
         targets = self.allocate(len(padded))
+        self.work += int(used.sum()) * height // PRODUCTS_PER_NANOSECOND
         self._stages.append(Product(targets.start, len(tiles), height, bounds, columns, entries))
         return targets[: len(matrix)]
 
-    def call(self, address: int, outputs: int) -> range:
+    def call(self, address: int, outputs: int, work: int) -> range:
         """Call a compiled function of the state and return the rows of its values."""
         targets = self.allocate(outputs)
+        self.work += work
         self._stages.append(Call(self._add_indices([address]), targets.start))
         return targets
 
@@ -119,7 +127,7 @@ class Program:
             if term.is_Symbol:
                 self._note_variable(term)
         missing = [term for term in terms if term not in self._known]
-        self._known |= zip(missing, self.formulas(missing), strict=True)
+        self.name(missing, self.formulas(missing))
         column_of = {term: column for column, term in enumerate(terms)}
         matrix = np.zeros((len(sums), len(terms)))
         for row, total in enumerate(split):

@@ -58,7 +58,7 @@ def _from_c_library(name: str) -> Callable[..., Value]:
 
 
 _C_NAMES = {"Pow": "pow", "gamma": "tgamma", "loggamma": "lgamma"} | {
-    name: name for name in ("asin", "acos", "atan", "atan2", "sinh", "asinh", "acosh", "atanh", "erf", "erfc")
+    name: name for name in ("asin", "acos", "atan", "atan2", "asinh", "acosh", "atanh", "erf", "erfc")
 }
 _RELATIONS = {
     "StrictLessThan": "<",
@@ -91,7 +91,8 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "cos": vector_math.cos,
     "tan": lambda x: vector_math.sin(x) / vector_math.cos(x),
     "tanh": vector_math.tanh,
-    "cosh": lambda x: (vector_math.exp(x) + vector_math.exp(x * -1.0)) * 0.5,
+    "sinh": lambda x: vector_math.tanh(x) * vector_math.cosh(x),
+    "cosh": vector_math.cosh,
     **{name: _indicator(relation) for name, relation in _RELATIONS.items()},
     **{name: _from_c_library(c_name) for name, c_name in _C_NAMES.items()},
 }

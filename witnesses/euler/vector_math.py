@@ -51,6 +51,11 @@ def exp(x: Value) -> Value:
     return result.replace(x.compare("<", -707.0), 0.0).replace(x.compare(">", 709.0), math.inf)
 
 
+def cosh(x: Value) -> Value:
+    growing = exp(x.intrinsic("fabs"))
+    return growing * 0.5 + x.like(0.5) / growing
+
+
 def tanh(x: Value) -> Value:
     size = x.intrinsic("fabs")
     rounded, excess = _exp_parts(size + size)

@@ -1,0 +1,89 @@
+"""The mean of a function under the invariant law of a diffusion."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lemmalab.inputs import located, read_table
+from lemmalab.models import read_model
+from lemmalab.statements.errors import InputError, reject_unknown_keys
+from lemmalab.witnesses.euler.prescribed import prescribed_estimate
+from lemmalab.witnesses.euler.results import Estimate
+from lemmalab.witnesses.euler.runner import Progress, Runner
+from lemmalab.witnesses.euler.single import euler_average
+from lemmalab.witnesses.euler.tuned import tuned_estimate
+
+DEFAULT_EPS = 0.01
+
+
+def estimate(
+    model: Mapping[str, Any] | Path | str,
+    *,
+    eps: float = DEFAULT_EPS,
+    schedule: str = "tuned",
+    theorem: str | None = None,
+    step: float | None = None,
+    horizon: float | None = None,
+    plain: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    announce: Callable[[str], None] | None = None,
+) -> Estimate:
+    """Estimate π(f) to a root-mean-square error of `eps`.
+
+    `model` is a model file or a mapping with its keys. In a mapping, `b`, `grad_U` and `f` may be numba
+    functions of the state, and the first two then also receive the arrays in `data`.
+
+    With `step` the result is one Euler average, over `horizon` if that is given. With
+    `schedule="theorem"`, `announce` is told the schedule and its cost before the run starts. `plain` turns
+    off preconditioning and control variates. The result depends on `seed` and not on `jobs`.
+    """
+    _check_options(eps, schedule, theorem, step, horizon, seed, jobs)
+    keys = model if isinstance(model, Mapping) else read_table(model)
+    runner = Runner(seed, jobs or os.cpu_count() or 1, progress)
+    with located(model) if keys is not model and not str(model).lstrip().startswith("{") else nullcontext():
+        read = read_model(keys)
+        if step is not None:
+            result = euler_average(
+                read.diffusion, read.start, float(step), horizon and float(horizon), float(eps), runner
+            )
+        elif schedule == "tuned":
+            result = tuned_estimate(read.diffusion, read.start, float(eps), runner, plain)
+        else:
+            from lemmalab.theorem_schedules import theorem_schedule  # it loads the catalogue
+
+            chosen = theorem_schedule(read.exact, eps, theorem)
+            if announce:
+                announce(chosen.summary)
+            result = replace(
+                prescribed_estimate(read.diffusion, read.start, chosen.schedule, runner),
+                method=f"theorem {chosen.theorem}",
+            )
+    return replace(result, names=read.names)
+
+
+def _check_options(
+    eps: float,
+    schedule: str,
+    theorem: str | None,
+    step: float | None,
+    horizon: float | None,
+    seed: int,
+    jobs: int | None,
+) -> None:
+    reject_unknown_keys([schedule], ["tuned", "theorem"], "schedule")
+    for name, value in {"eps": eps, "step": step, "horizon": horizon, "jobs": jobs}.items():
+        if value is not None and not 1e-150 < value < 1e150:
+            raise InputError(f"{name}: give a positive number, between 1e-150 and 1e150")
+    if seed < 0:
+        raise InputError("seed: give a whole number, 0 or more")
+    if horizon is not None and step is None:
+        raise InputError("horizon: it is the length of one Euler average, so give a step as well")
+    if step is not None and schedule == "theorem":
+        raise InputError("step: the theorem's schedule sets its own steps; leave out one or the other")
+    if theorem is not None and schedule != "theorem":
+        raise InputError("theorem: it applies to the schedule 'theorem' only")

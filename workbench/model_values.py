@@ -1,0 +1,49 @@
+"""The values of a model file: formulas, numbers and lists of them, each refused by the name of its key."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import sympy
+
+from lemmalab.inputs import located
+from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.euler.diffusion import Floats
+from lemmalab.witnesses.euler.shapes import real_number
+from lemmalab.witnesses.formula import Array, expression_of, highest_coordinate
+
+_RANKS = ("one value", "a list", "a list of rows")
+
+
+def formulas(keys: Mapping[str, Any], key: str, ranks: Sequence[int], dimension: int | None = None) -> Array:
+    """An array of sympy expressions, with one of the given numbers of axes."""
+    with located(key):
+        entries = np.array(keys[key], dtype=object)
+        if entries.ndim not in ranks or not entries.size:
+            raise InputError(f"give {' or '.join(_RANKS[rank] for rank in ranks)}")
+        expressions: Array = np.vectorize(_expression, otypes=[object])(entries)
+        if dimension is not None and (highest := highest_used(expressions)) > dimension:
+            limit = f"the dimension is {dimension}" if dimension else "it must be a number"
+            raise InputError(f"x{highest} is used, but {limit}")
+    return expressions
+
+
+def exact_numbers(keys: Mapping[str, Any], key: str, ranks: Sequence[int] = (0,)) -> Any:
+    """A sympy number, or lists of them."""
+    return formulas(keys, key, ranks, dimension=0).tolist()
+
+
+def floats(key: str, constants: Any) -> Floats:
+    with located(key):
+        return np.asarray(np.vectorize(real_number, otypes=[float])(np.array(constants, dtype=object)))
+
+
+def highest_used(expressions: Array) -> int:
+    return max(map(highest_coordinate, expressions.flat))
+
+
+def _expression(entry: Any) -> sympy.Expr:
+    if entry is None or isinstance(entry, bool | list | dict):
+        raise InputError(f"expected a number or a formula, not {entry!r:.60}")
+    expression = expression_of(str(entry))
+    return expression.doit() if expression.has(sympy.Sum, sympy.Product) else expression
