@@ -1,7 +1,9 @@
 """The errors that reach a user as one message."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -22,3 +24,9 @@ def reject_unknown_keys(given: Iterable[str], known: Iterable[str], kind: str = 
             options = ", ".join(known[:40]) or "none"
             hint = f"did you mean {lowered[close[0]]!r}?" if close else f"the choices are {options}"
             raise InputError(f"unknown {kind} {name!r}: {hint}")
+
+
+def described(error: Exception) -> str:
+    """An unexpected error in one line, with the place that raised it."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(place.filename).name}, line {place.lineno})"

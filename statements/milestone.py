@@ -159,7 +159,7 @@ class Milestone:
         return self.variant(f"without_{name}", dropping=[name], **details)
 
     def of_constants(self) -> Milestone | None:
-        """ID.constants: its `properties`, and the clauses that are plain arithmetic unless it is declared false."""
+        """ID.constants: its `properties`, and its arithmetic clauses unless it is declared false."""
         labels = [clause.label for clause in self.clauses if self.expected and is_arithmetic(clause.main)]
         labels += [t.label for fact in self.properties for t in fact.subterms() if isinstance(t, Labelled)]
         if not labels:

@@ -1,1 +1,5 @@
-"""A verification workbench for the milestones of a paper."""
+"""A verification workbench for the milestones of a paper. The public names are listed in __init__.pyi."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

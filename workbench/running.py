@@ -1,6 +1,6 @@
 """Check many targets: cached results first, the rest in parallel."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lemmalab import cache
@@ -21,25 +21,25 @@ class Runner:
     use_cache: bool = True
     timeout: float | None = None
     progress: Progress = lambda done, total: None
+    isolated: bool = True
+    """Whether tasks run in processes of their own."""
 
     def check(self, targets: Sequence[Target], *, by_hypothesis: bool = False) -> list[Result]:
         """Each result is stored as it arrives, so an interrupted run resumes."""
         tasks = [self._task(target, by_hypothesis) for target in targets]
-        entries = {task: cache.entry_for(task, t.milestone) for task, t in zip(tasks, targets, strict=True)}
-        stored = {task: cache.load(entry) for task, entry in entries.items() if self.use_cache}
+        cached = zip(tasks, targets, strict=True) if self.use_cache else ()
+        entries = {task: cache.entry_for(task, target.milestone) for task, target in cached}
+        stored = {task: cache.load(entry) for task, entry in entries.items()}
         results = {task: result for task, result in stored.items() if result is not None}
         # The catalogue lists its slowest collections last, and those should not be left to one core.
-        pending = [task for task in reversed(entries) if task not in results]
+        pending = [task for task in reversed(tasks) if task not in results]
         if pending:
-            self.progress(len(results), len(entries))
-            running = (
-                run_on_cluster(pending, self.scheduler) if self.scheduler else run_locally(pending, self.jobs)
-            )
-            for task, result in running:
+            self.progress(len(results), len(tasks))
+            for task, result in self._running(pending):
                 results[task] = result
                 if self.use_cache and result.complete:
                     cache.store(entries[task], result)
-                self.progress(len(results), len(entries))
+                self.progress(len(results), len(tasks))
         return [results[task] for task in tasks]
 
     def ablated(self, targets: Sequence[Target], results: Sequence[Result]) -> list[Result]:
@@ -63,16 +63,11 @@ class Runner:
             found.setdefault(target.milestone.id, []).append(ablation)
         return [result.model_copy(update={"ablations": found.get(result.id, [])}) for result in results]
 
+    def _running(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
+        if self.scheduler:
+            return run_on_cluster(tasks, self.scheduler)
+        return run_locally(tasks, self.jobs) if self.isolated else ((task, task.run()) for task in tasks)
+
     def _task(self, target: Target, by_hypothesis: bool) -> Task:
         labels = tuple(clause.label for clause in target.milestone.clauses)
         return Task(target.source, target.milestone.id, labels, self.settings, by_hypothesis, self.timeout)
-
-
-def is_surprise(target: Target, result: Result) -> bool:
-    return result.verdict in (("refuted", "suspect") if target.milestone.expected else ("supported",))
-
-
-def exit_status(targets: Sequence[Target], results: Sequence[Result]) -> int:
-    if any(map(is_surprise, targets, results)):
-        return 1
-    return 3 if any(result.verdict in ("vacuous", "inconclusive") for result in results) else 0

@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -42,7 +42,7 @@ class ClaimSource:
     text: str
 
     def collection(self) -> Collection:
-        return Collection("claims", milestones=[Claim.model_validate_json(self.text).milestone()])
+        return _of_claim(self.text)
 
     def witness(self) -> Witness:
         return Witness()
@@ -78,6 +78,11 @@ class PythonSource:
 
 
 Source = CatalogueSource | ClaimSource | PythonSource
+
+
+@lru_cache(maxsize=1)
+def _of_claim(text: str) -> Collection:
+    return Collection("claims", milestones=[Claim.model_validate_json(text).milestone()])
 
 
 def catalogue_name(milestone: Milestone) -> str | None:

@@ -29,6 +29,11 @@ class Target:
         """What names it on the command line."""
         return f"{self.file}:{self.milestone.id}" if self.file else self.milestone.id
 
+    @property
+    def is_named(self) -> bool:
+        """False for the claim of `try`, which no other command can refer to."""
+        return bool(self.file) or isinstance(self.source, CatalogueSource)
+
     def derived(self, milestone: Milestone) -> "Target":
         return replace(self, milestone=milestone)
 

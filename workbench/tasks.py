@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lemmalab.sources import Source
+from lemmalab.statements.errors import described
 from lemmalab.targets import find
 from lemmalab.witnesses.results import ClauseResult, Result
 from lemmalab.witnesses.settings import Settings
@@ -30,6 +31,13 @@ class Task:
         return DEFAULT_TIMEOUT * max(1, self.settings.effort) if budget is None else budget + _GRACE
 
     def run(self) -> Result:
+        """An evaluator that raises makes this one result inconclusive."""
+        try:
+            return self._checked()
+        except Exception as error:
+            return self.failed(f"An evaluator failed: {described(error)}.")
+
+    def _checked(self) -> Result:
         # The numerics load only in the process that needs them.
         from lemmalab.witnesses.trial import Subject
 

@@ -6,7 +6,6 @@ import queue
 import subprocess
 import sys
 import threading
-import traceback
 from typing import IO, Any
 
 from lemmalab.sources import PythonSource
@@ -95,14 +94,7 @@ def serve() -> None:
     tasks: queue.Queue[Task] = queue.Queue()
     threading.Thread(target=_receive, args=(requests, tasks), daemon=True).start()
     while True:
-        task = tasks.get()
-        try:
-            result = task.run()
-        except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            where = f"{os.path.basename(place.filename)}, line {place.lineno}"
-            result = task.failed(f"An evaluator failed: {type(error).__name__}: {error} ({where}).")
-        _send(result.model_dump_json(), answers)
+        _send(tasks.get().run().model_dump_json(), answers)
 
 
 _of_this_thread = threading.local()

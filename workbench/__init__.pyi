@@ -1,0 +1,136 @@
+from .api import (
+    assert_holds as assert_holds,
+    check as check,
+    evaluate as evaluate,
+    instances as instances,
+    milestone as milestone,
+)
+from .claims import claim as claim
+from .pipeline import run as run
+from .statements.arithmetic import (
+    Eq as Eq,
+    Max as Max,
+    Min as Min,
+    Ne as Ne,
+    cast as cast,
+    inverse as inverse,
+    real as real,
+)
+from .statements.definitions import (
+    Definition as Definition,
+    Primitive as Primitive,
+    Structure as Structure,
+    recursion as recursion,
+)
+from .statements.derivation import Supremum as Supremum, infimum as infimum, supremum as supremum
+from .statements.errors import InputError as InputError, StatementError as StatementError
+from .statements.functions import (
+    Product as Product,
+    Sum as Sum,
+    acos as acos,
+    asin as asin,
+    asinh as asinh,
+    atan as atan,
+    binomial as binomial,
+    ceiling as ceiling,
+    cos as cos,
+    cosh as cosh,
+    exp as exp,
+    factorial as factorial,
+    floor as floor,
+    gcd as gcd,
+    infinity as infinity,
+    log as log,
+    logb as logb,
+    member as member,
+    nat_ceiling as nat_ceiling,
+    nat_floor as nat_floor,
+    of_real as of_real,
+    pi as pi,
+    set_of as set_of,
+    sign as sign,
+    sin as sin,
+    sinh as sinh,
+    sqrt as sqrt,
+    tan as tan,
+    tanh as tanh,
+    to_real as to_real,
+)
+from .statements.latex import latex as latex
+from .statements.linear import (
+    Continuous as Continuous,
+    Differentiable as Differentiable,
+    LipschitzWith as LipschitzWith,
+    gradient as gradient,
+    inner as inner,
+    norm as norm,
+)
+from .statements.logic import (
+    And as And,
+    If as If,
+    Iff as Iff,
+    Implies as Implies,
+    Not as Not,
+    Or as Or,
+    Some as Some,
+    assume as assume,
+    clause as clause,
+    exists as exists,
+    exists_least as exists_least,
+    exists_unique as exists_unique,
+    forall as forall,
+    instance as instance,
+    lam as lam,
+    let as let,
+)
+from .statements.lowering import lower as lower
+from .statements.measures import (
+    Integrable as Integrable,
+    IsProbabilityMeasure as IsProbabilityMeasure,
+    Measurable as Measurable,
+    integral as integral,
+    interval_integral as interval_integral,
+    l2_norm as l2_norm,
+    lower_integral as lower_integral,
+    push_forward as push_forward,
+    standard_gaussian as standard_gaussian,
+)
+from .statements.milestone import Collection as Collection, Milestone as Milestone, ProofStep as ProofStep
+from .statements.parsing import parse as parse
+from .statements.sorts import (
+    ENNREAL as ENNREAL,
+    INT as INT,
+    NAT as NAT,
+    NNREAL as NNREAL,
+    PROP as PROP,
+    REAL as REAL,
+    Fin as Fin,
+    Fn as Fn,
+    Matrix as Matrix,
+    Measure as Measure,
+    Pair as Pair,
+    SetOf as SetOf,
+    Vector as Vector,
+    space as space,
+    variables as variables,
+)
+from .statements.terms import Notation as Notation, Notion as Notion, Term as Term, Var as Var
+from .witnesses import elementary as elementary
+from .witnesses.catalogue import witness_of as witness_of
+from .witnesses.draws import Draw as Draw
+from .witnesses.effort import Effort as Effort, Inadmissible as Inadmissible, NoMethod as NoMethod
+from .witnesses.evaluator import as_formula as as_formula
+from .witnesses.formula import Formula as Formula
+from .witnesses.instances import (
+    FUNCTION as FUNCTION,
+    LIST as LIST,
+    MATRIX as MATRIX,
+    MATRIX_FUNCTION as MATRIX_FUNCTION,
+    NUMBER as NUMBER,
+    VECTOR as VECTOR,
+    VECTOR_FUNCTION as VECTOR_FUNCTION,
+)
+from .witnesses.quantity import Grade as Grade, Quantity as Quantity
+from .witnesses.results import Result as Result
+from .witnesses.truth import Truth as Truth
+from .witnesses.witness import Witness as Witness

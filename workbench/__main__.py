@@ -1,0 +1,3 @@
+from lemmalab.cli import main
+
+main()

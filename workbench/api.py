@@ -1,0 +1,96 @@
+"""Work with one milestone from Python, in this process."""
+
+import re
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from lemmalab.sources import catalogue_name
+from lemmalab.statements.catalogue import collection
+from lemmalab.statements.milestone import Milestone
+from lemmalab.targets import resolve_one
+from lemmalab.witnesses import checking, replay
+from lemmalab.witnesses.catalogue import witness_of
+from lemmalab.witnesses.results import Result
+from lemmalab.witnesses.settings import Settings
+from lemmalab.witnesses.trial import Subject
+from lemmalab.witnesses.witness import Instance, Witness
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+def milestone(name: str) -> Milestone:
+    """By its id in the catalogue, or by FILE:ID."""
+    return resolve_one(name).milestone
+
+
+def _subject(target: Milestone | str, witness: Witness | None) -> Subject:
+    """A variant of a catalogue milestone gets the catalogue's witness, after the one given."""
+    own = [] if witness is None else [witness]
+    if isinstance(target, str):
+        named = resolve_one(target)
+        return Subject(named.milestone, Witness(*own, named.source.witness()), named.collection.milestones)
+    home = catalogue_name(target.lineage[-1])
+    if home is None:
+        return Subject(target, witness)
+    return Subject(target, Witness(*own, witness_of(home)), collection(home).milestones)
+
+
+def check(
+    target: Milestone | str,
+    witness: Witness | None = None,
+    *,
+    seed: int = 0,
+    effort: float = 1.0,
+    budget: float | None = None,
+) -> Result:
+    """Search for a counterexample and give a verdict."""
+    return checking.check(_subject(target, witness), Settings(seed, effort, budget))
+
+
+def evaluate(
+    target: Milestone | str,
+    instance: Instance,
+    witness: Witness | None = None,
+    *,
+    clause: str | None = None,
+    seed: int = 0,
+) -> replay.Evaluation:
+    """Both sides of each clause on one instance, given as the contents of an instance file."""
+    return replay.evaluate(_subject(target, witness), instance, clause, seed)
+
+
+def assert_holds(
+    target: Milestone | str, witness: Witness | None = None, *, seed: int = 0, effort: float = 1.0
+) -> None:
+    """Fail, with the shrunk counterexample, unless the verdict is `supported`."""
+    __tracebackhide__ = True
+    result = check(target, witness, seed=seed, effort=effort)
+    if result.verdict != "supported":
+        clause = next(clause for clause in result.clauses if clause.verdict == result.verdict)
+        message, found = (
+            f"{result.id} is {result.verdict} in its clause {clause.label}",
+            clause.counterexample,
+        )
+        if found is not None:
+            message += " at " + ", ".join(f"{key} = {value}" for key, value in found.instance.items())
+        if found is not None and found.lhs is not None and found.rhs is not None:
+            message += f": lhs = {found.lhs.value}, rhs = {found.rhs.value}"
+        raise AssertionError(message + (f" ({clause.note})" if clause.note else ""))
+
+
+def instances(target: Milestone | str, witness: Witness | None = None) -> "SearchStrategy[dict[str, Any]]":
+    """A Hypothesis strategy of instances that meet the hypotheses.
+
+    Rational values are ints or Fractions. Formulas and irrational values are text.
+    """
+    from lemmalab.witnesses.strategies import admissible_instances
+
+    strategy = admissible_instances(_subject(target, witness))
+    return strategy.map(lambda instance: {key: _with_fractions(value) for key, value in instance.items()})
+
+
+def _with_fractions(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_with_fractions(entry) for entry in value]
+    return Fraction(value) if isinstance(value, str) and re.fullmatch(r"-?\d+(/\d+)?", value) else value

@@ -1,0 +1,102 @@
+"""The commands that look at statements: list, show and eval."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from lemmalab.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="A milestone id, or FILE:ID.")]
+
+
+class Form(StrEnum):
+    text = "text"
+    latex = "latex"
+    lean = "lean"
+
+
+def list_milestones(targets: Targets = None, as_json: Json = False) -> None:
+    """List milestones."""
+    from lemmalab.targets import resolve
+
+    rows = [
+        {
+            "id": milestone.id,
+            "title": milestone.title,
+            "expected": str(milestone.expected).lower(),
+            "lean_name": milestone.full_lean_name,
+            "depends_on": list(milestone.depends_on),
+            "hypotheses": list(milestone.hypotheses),
+            "clauses": [clause.label for clause in milestone.clauses],
+            "variant_of": milestone.parent and milestone.parent.id,
+            "reconstructed": milestone.reconstructed,
+        }
+        for milestone in (target.milestone for target in resolve(targets or []))
+    ]
+    if as_json:
+        print(json.dumps(rows, indent=1))
+        return
+    width = max(len(str(row["id"])) for row in rows)
+    for row in rows:
+        print(f"{row['id']:<{width}}  {'false' if row['expected'] == 'false' else '':<5}  {row['title']}")
+
+
+def show(
+    name: Id,
+    form: Annotated[Form, typer.Option("--as", help="How to print it.")] = Form.text,
+    arithmetic: ArithmeticOption = ArithmeticName.real,
+) -> None:
+    """Print one statement."""
+    from lemmalab.targets import resolve_one
+
+    milestone = resolve_one(name, arithmetic.value).milestone
+    if form is Form.lean:
+        from lemmalab.lean_bridge.skeleton import skeleton_text as shown
+    elif form is Form.latex:
+        from lemmalab.statements.typesetting import milestone_latex as shown
+    else:
+        from lemmalab.statements.outline import outline as shown
+    print(shown(milestone))
+
+
+def evaluate(
+    name: Id,
+    instance: Annotated[str, typer.Argument(help="A JSON or TOML file, or the text of a JSON object.")],
+    clause: Annotated[str | None, typer.Option(metavar="LABEL", help="Only this clause.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    arithmetic: ArithmeticOption = ArithmeticName.real,
+    as_json: Json = False,
+) -> None:
+    """Evaluate both sides of each clause on one instance."""
+    from lemmalab.inputs import located, read_table
+    from lemmalab.statements.errors import InputError, described, reject_unknown_keys
+    from lemmalab.targets import resolve_one
+    from lemmalab.witnesses import replay
+    from lemmalab.witnesses.trial import Subject
+
+    target, values = resolve_one(name, arithmetic.value), read_table(instance)
+    reject_unknown_keys(
+        [clause] if clause else [], [known.label for known in target.milestone.clauses], "clause"
+    )
+    subject = Subject(target.milestone, target.source.witness(), target.collection.milestones)
+    with (
+        located("the instance" if instance.lstrip().startswith("{") else instance),
+        redirect_stdout(sys.stderr),
+    ):
+        try:
+            evaluation = replay.evaluate(subject, values, clause, seed)
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"an evaluator failed on it: {described(error)}") from None
+    if as_json:
+        print(evaluation.model_dump_json(indent=1))
+    else:
+        from lemmalab.display import print_evaluation
+
+        print_evaluation(evaluation)

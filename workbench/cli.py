@@ -1,0 +1,51 @@
+"""The `lemmalab` command. Each command imports what it needs when it runs, so that --help is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from lemmalab import browse_commands, check_commands, estimate_command
+from lemmalab.statements.errors import InputError
+
+app = typer.Typer(
+    help="Find out whether a statement is true before proving it in Lean.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command("run")(check_commands.run)
+app.command("check")(check_commands.check)
+# A formula may begin with a minus sign.
+app.command("try", context_settings={"ignore_unknown_options": True})(check_commands.try_claim)
+app.command("list")(browse_commands.list_milestones)
+app.command("show")(browse_commands.show)
+app.command("eval")(browse_commands.evaluate)
+app.command("report")(check_commands.report)
+app.command("estimate")(estimate_command.estimate)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"lemmalab {version('lemmalab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app(prog_name="lemmalab")
+    except InputError as error:
+        print(f"lemmalab: {error}", file=sys.stderr)
+        sys.exit(2)

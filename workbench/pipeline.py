@@ -1,0 +1,133 @@
+"""The main job: check targets, then write their results, Lean skeletons and report."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lemmalab.claims import Claim
+from lemmalab.running import Progress, Runner
+from lemmalab.sources import ClaimSource
+from lemmalab.statements.errors import InputError
+from lemmalab.statements.files import write_file
+from lemmalab.statements.parsing import Arithmetic
+from lemmalab.targets import Target, resolve
+from lemmalab.witnesses.results import Result
+from lemmalab.witnesses.settings import Settings
+
+if TYPE_CHECKING:
+    from lemmalab.reports.record import LeanStatus, Run
+
+
+@dataclass
+class Checked:
+    """One result for each target, in order."""
+
+    targets: Sequence[Target]
+    results: Sequence[Result]
+    settings: Settings
+    command: str
+    lean_statuses: "Mapping[str, LeanStatus]" = field(default_factory=dict)
+    messages: list[str] = field(default_factory=list)
+    """What was written, and what became of proofs in the skeletons."""
+
+    @cached_property
+    def record(self) -> "Run":
+        """The contents of results.json."""
+        from lemmalab.reports.recording import record_run
+
+        return record_run(
+            [target.milestone for target in self.targets],
+            self.results,
+            collections=list({target.collection: None for target in self.targets}),
+            targets={target.milestone.id: target.text for target in self.targets},
+            lean_statuses=self.lean_statuses,
+            seed=self.settings.seed,
+            effort=self.settings.effort,
+            budget=self.settings.budget,
+            command=self.command,
+        )
+
+    @property
+    def exit_status(self) -> int:
+        if any(map(is_surprise, self.targets, self.results)):
+            return 1
+        return 3 if any(result.verdict in ("vacuous", "inconclusive") for result in self.results) else 0
+
+
+def is_surprise(target: Target, result: Result) -> bool:
+    return result.verdict in (("refuted", "suspect") if target.milestone.expected else ("supported",))
+
+
+def run(
+    *names: str | Path,
+    out: Path | str | None = None,
+    seed: int = 0,
+    effort: float = 1.0,
+    budget: float | None = None,
+    timeout: float | None = None,
+    cache: bool = True,
+    constants: bool = False,
+    ablate: bool = False,
+    arithmetic: Arithmetic = "real",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Checked:
+    """Check targets in parallel, as the command `check` does, and with `out` go on as `run` does."""
+    targets = resolve(names, arithmetic)
+    if constants:
+        targets = [t.derived(facts) for t in targets if (facts := t.milestone.of_constants())]
+        if not targets:
+            raise InputError("--constants: these milestones have no properties and no arithmetic clause")
+    if out is not None:
+        _require_folder(Path(out))
+    settings = Settings(seed, effort, budget)
+    runner = Runner(settings, jobs, scheduler, cache, timeout, progress)
+    results = runner.check(targets, by_hypothesis=constants)
+    flags = {"--constants": constants, "--ablate": ablate, "--arithmetic=lean": arithmetic == "lean"}
+    words = ["check" if out is None else "run", *map(str, names), *(flag for flag in flags if flags[flag])]
+    checked = Checked(
+        targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)
+    )
+    if out is not None:
+        _write(checked, Path(out))
+    return checked
+
+
+def try_one(claim: Claim, settings: Settings, *, ablate: bool = False) -> Checked:
+    """In this process and with no cache, as starting a worker would take longer than the search."""
+    source = ClaimSource(claim.model_dump_json())
+    targets = [Target(source.collection().milestones[0], source.collection(), source)]
+    runner = Runner(settings, use_cache=False, isolated=False)
+    results = runner.check(targets)
+    words = ["try", claim.conclusion, *(f"--given={text}" for text in claim.hypotheses)]
+    words += [f"--{kind}={name}" for name, kind in (claim.variables or {}).items() if kind != "real"]
+    words += ["--arithmetic=lean"] * (claim.arithmetic == "lean") + ["--ablate"] * ablate
+    return Checked(
+        targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)
+    )
+
+
+def _command(words: Sequence[str], settings: Settings) -> str:
+    """It leaves out the options that cannot change a result."""
+    effort = [] if settings.effort == 1 else ["--effort", f"{settings.effort:g}"]
+    budget = [] if settings.budget is None else ["--budget", f"{settings.budget:g}"]
+    return shlex.join(["lemmalab", *words, "--seed", str(settings.seed), *effort, *budget])
+
+
+def _require_folder(out: Path) -> None:
+    """Find out before the search, not after it, that nothing can be written."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"--out: cannot make the folder {out}: {error.strerror}") from None
+
+
+def _write(checked: Checked, out: Path) -> None:
+    from lemmalab.reports.site import build_site
+
+    write_file(out / "results.json", checked.record.model_dump_json() + "\n")
+    checked.messages.append(f"Report: {build_site(checked.record, out / 'site')}")
