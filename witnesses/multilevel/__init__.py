@@ -1,0 +1,1 @@
+"""The multilevel occupation measure: its mean and variance, and the assumptions (H₁)–(H₄)."""

@@ -1,0 +1,128 @@
+"""Decide (H₁)–(H₄) on an instance: by a certificate for all steps and times, or else by a scan.
+
+A scan can refute an assumption. If it does not, the assumption counts as sampled, not established.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+
+from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
+from lemmalab.witnesses.elementary import exp, rpow, sqrt
+from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.langevin.regularity import lipschitz_constant
+from lemmalab.witnesses.langevin.states import ZERO, Floats, Point, as_floats
+from lemmalab.witnesses.multilevel import moments, stability
+from lemmalab.witnesses.multilevel.model import Average, Model, Window
+from lemmalab.witnesses.operations import ONE
+from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.truth import Truth, compare
+
+CERTIFICATE = "contraction bounds for all steps and times"
+SCAN = "a scan of steps and times"
+_HALVINGS = (0, 2, 5, 20)
+_STEPS = (1, 2, 4, 16, 64, 256)
+_OFFSETS = (0, 1, -1, 100, -100)
+
+Sides = tuple[Quantity, Quantity]
+
+
+def _decided(certificate: Callable[[], bool], scan: Callable[[], Iterator[Sides]]) -> Truth:
+    with suppress(NoMethod, Undecided):
+        if certificate():
+            return Truth.shown(True, CERTIFICATE)
+    scanned = False
+    with suppress(NoMethod, Undecided):
+        for lhs, rhs in scan():
+            if (truth := compare("le", lhs, rhs)).holds is False:
+                return truth
+            scanned = True
+    return Truth.sampled(SCAN) if scanned else Truth(None)
+
+
+def _at_most(lhs: Quantity, rhs: Quantity) -> bool:
+    return compare("le", lhs, rhs).holds is True
+
+
+def _steps_up_to(top: Quantity) -> list[Quantity]:
+    return [top / 2**halvings for halvings in _HALVINGS]
+
+
+def forgets_its_start(model: Model, rate: Quantity, top: Quantity, c1: Formula, effort: Effort) -> Truth:
+    """(H₁), for the steps up to `top`."""
+
+    def certificate() -> bool:
+        if model.test.is_constant:
+            return stability.forgets_at(model, ZERO, top)
+        cone = stability.cone_of(c1)
+        high_enough = _at_most(stability.least_height(model, cone.apex, top), cone.height)
+        return high_enough and _at_most(ONE, cone.slope) and stability.forgets_at(model, rate, top)
+
+    def scan() -> Iterator[Sides]:
+        steepness, size = lipschitz_constant(model.test), model.dimension
+        # A grid cannot follow the tiniest steps or the farthest starts, which a closed form can.
+        reach = None if stability.is_linear(model) else 3
+        axes = np.eye(size, dtype=int)[:3].tolist()
+        for step, offset, axis in product(_steps_up_to(top)[:reach], _OFFSETS[:reach], axes):
+            start = tuple(Quantity.of(offset * entry) for entry in axis)
+            for count in (0, *_STEPS, 2**14, 2**28)[: None if reach is None else 5]:
+                cell = Average(start, Window(step, step * count, step * (count + 1)))
+                bound = c1(start) * steepness * exp(-rate * step * count)
+                yield abs(moments.transient(model, cell, effort)), bound
+
+    return _decided(certificate, scan)
+
+
+def is_confluent(
+    model: Model, start: Point, top: Quantity, order: Quantity, c2: Quantity, effort: Effort
+) -> Truth:
+    """(H₂), less the sign of c₂."""
+
+    def scan() -> Iterator[Sides]:
+        for step, fine, coarse in _simulated(model, start, top, effort):
+            yield _l2_norm(fine - coarse, effort), c2 * rpow(step, order / 2)
+
+    return _decided(lambda: _at_most(stability.least_c2(model, start, top, order), c2), scan)
+
+
+def has_weak_order(model: Model, top: Quantity, order: Quantity, c3: Quantity, effort: Effort) -> Truth:
+    """(H₃), less the sign of c₃ and the range of δ."""
+
+    def scan() -> Iterator[Sides]:
+        limit = moments.equilibrium(model, None, effort)
+        for step in _steps_up_to(top):
+            bound = c3 * lipschitz_constant(model.test) * rpow(step, order)
+            yield abs(moments.equilibrium(model, step, effort) - limit), bound
+
+    return _decided(lambda: _at_most(stability.least_c3(model, top, order), c3), scan)
+
+
+def has_bounded_moments(
+    model: Model, start: Point, top: Quantity, c1: Formula, c4: Quantity, effort: Effort
+) -> Truth:
+    """(H₄), less the sign of c₄. The certificate covers the times between the grid's too."""
+
+    def scan() -> Iterator[Sides]:
+        yield abs(c1(start)), c4
+        for _, _, states in _simulated(model, start, top, effort):
+            yield _l2_norm(states - as_floats(start), effort) + _l2_norm(c1.floats(states), effort), c4
+
+    return _decided(lambda: _at_most(stability.least_c4(model, start, top, stability.cone_of(c1)), c4), scan)
+
+
+def _simulated(
+    model: Model, start: Point, top: Quantity, effort: Effort
+) -> Iterator[tuple[Quantity, Floats, Floats]]:
+    from lemmalab.witnesses.multilevel import simulation
+
+    for count, step in product(_STEPS, _steps_up_to(top)):
+        yield step, *simulation.pairs(model, start, float(step), count, effort)
+
+
+def _l2_norm(sample: Floats, effort: Effort) -> Quantity:
+    from lemmalab.witnesses.multilevel import simulation
+
+    sizes = np.linalg.norm(sample.reshape(len(sample), -1), axis=1)
+    return sqrt(abs(simulation.mean_square(sizes, effort))) if sizes.any() else ZERO

@@ -1,0 +1,130 @@
+"""What is averaged, and over which cells of time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from lemmalab.witnesses import elementary
+from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.langevin.states import Point
+from lemmalab.witnesses.quantity import Quantity
+
+
+@dataclass(frozen=True)
+class Model:
+    """The diffusion dX = b dt + σ dW with a test function. A scalar `noise` multiplies the identity."""
+
+    drift: Formula
+    noise: Formula
+    test: Formula
+
+    @property
+    def dimension(self) -> int:
+        return self.drift.dimension
+
+    @property
+    def is_deterministic(self) -> bool:
+        return all(entry == 0 for entry in self.noise.entries.flat)
+
+    def at(self, point: Point) -> Quantity:
+        value: Quantity = self.test(point)
+        return value
+
+
+class Cells(NamedTuple):
+    """A window in units of its cells: it runs from `first + head` to `first + count + tail`.
+
+    Cell k has weight 1 for first ≤ k < first + count. Then `head` is taken off the first cell's
+    weight and `tail` is given to the next after those. Both are negative for negative times,
+    which read cell 0.
+    """
+
+    first: int
+    count: int
+    head: arb
+    tail: arb
+
+    @property
+    def length(self) -> arb:
+        return self.count + self.tail - self.head
+
+    def weights(self) -> Iterator[tuple[int, float]]:
+        """From the last cell back to cell 0: runs of cells, and the weight of each in the average."""
+        length = float(self.length)
+        if self.count == 0:
+            yield 1, 1.0
+        else:
+            yield 1, float(self.tail) / length
+            yield self.count - 1, 1 / length
+            yield 1, float(1 - self.head) / length
+        yield self.first, 0.0
+
+
+@dataclass(frozen=True)
+class Window:
+    """The times from `opening` to `closing`, which is later, cut into cells of length `cell`."""
+
+    cell: Quantity
+    opening: Quantity
+    closing: Quantity
+
+    def __post_init__(self) -> None:
+        if self.cell.sign() != 1:
+            raise NoMethod("time averages are evaluated for positive steps only")
+
+    def cells(self) -> Cells:
+        """At the working precision."""
+        first, head = _position(self.opening / self.cell)
+        last, tail = _position(self.closing / self.cell)
+        return Cells(first, last - first, head, tail)
+
+    def extremes(self) -> list["Window"]:
+        """Itself if its ends are closed forms. Otherwise the longest and the shortest that it may be."""
+        if all(value.is_closed_form for value in (self.opening, self.closing)):
+            return [self]
+        (early, late), (soon, last) = (
+            [Quantity.of(end.fmpq()) for end in (value.ball.lower(), value.ball.upper())]
+            for value in (self.opening, self.closing)
+        )
+        return [Window(self.cell, early, last), Window(self.cell, late, soon)]
+
+    @property
+    def is_first_cell(self) -> bool:
+        """Whether it ends before any noise has been read."""
+        return (self.closing - self.cell).sign() in (-1, 0)
+
+    @property
+    def size(self) -> float:
+        """About how many cells lie between time 0 and the end."""
+        return max(float(self.closing) / float(self.cell), 1.0)
+
+
+@dataclass(frozen=True)
+class Average:
+    """The time average of f along a scheme from `start`, read at the start of each cell.
+
+    The scheme takes `stride` steps in a cell. If `corrected`, the average along the scheme with
+    one step in a cell, on the same Brownian path, is taken off: that is a correcting level.
+    """
+
+    start: Point
+    window: Window
+    stride: int = 1
+    corrected: bool = False
+
+    @property
+    def step(self) -> Quantity:
+        return self.window.cell / self.stride
+
+
+def sharp(value: Quantity) -> arb:
+    """A closed form at the working precision, which may be above the one it was made at."""
+    return value.recomputed(ctx.prec + 1).ball
+
+
+def _position(time: Quantity) -> tuple[int, arb]:
+    whole = max(int(elementary.floor(time.recomputed(ctx.prec + 1))), 0)
+    return whole, sharp(time - whole)

@@ -1,0 +1,191 @@
+"""The mean and variance of time averages, each by the strongest method that reaches it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from flint import arb, ctx
+
+from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
+from lemmalab.witnesses.langevin.states import ZERO
+from lemmalab.witnesses.multilevel import line, modes, powers
+from lemmalab.witnesses.multilevel.affine import AffineDrift, affine_drift, noise_parts
+from lemmalab.witnesses.multilevel.grid import Resolution
+from lemmalab.witnesses.multilevel.model import Average, Model
+from lemmalab.witnesses.quantity import Grade, Quantity
+
+GEOMETRIC = "geometric sums over the modes of the drift"
+POWERS = "powers of the moment matrix"
+JOINT = "second moment of the whole sum, by matrix powers"
+RECURSION = "backward recursion on two grids"
+_POINTS = (26, 36, 48, 68, 96, 136, 192, 272, 384)
+_PLANE_WORK = 4e8
+"""Multiplications that the search may spend on one correcting level."""
+_TOO_WIDE = 0.3
+
+
+def _linear(model: Model) -> AffineDrift | None:
+    return affine_drift(model.drift) if model.test.is_affine else None
+
+
+def _sharpened(compute: Callable[[], arb], average: Average, effort: Effort) -> arb:
+    """A level's variance is a difference of sums that are larger by a power of 1/γ, so bits are added."""
+    scale = average.window.cell.ball.log_base(2)
+    bits = 1 << (effort.precision + 4 * int(abs(float(scale))) - 1).bit_length()
+    for _ in range(3):
+        with ctx.workprec(bits):
+            ball = compute()
+        if not ball.is_finite() or ball.rel_accuracy_bits() >= effort.precision // 2:
+            break
+        bits *= 2
+    return ball
+
+
+def _certified(average: Average, effort: Effort, *methods: tuple[str, Callable[[Average], arb]]) -> Quantity:
+    """By the first method that gives a finite ball. A window known only roughly is taken at two extremes."""
+    extremes = [replace(average, window=window) for window in average.window.extremes()]
+    for name, compute in methods:
+        first, *others = (_sharpened(lambda: compute(each), each, effort) for each in extremes)  # noqa: B023
+        if first.is_finite():
+            ball = first.union(others[0]) if others else first
+            return Quantity.enclosed(ball, name, Grade.NUMERICAL if others else Grade.CERTIFIED)
+    raise NoMethod("the moments left the range of ball arithmetic")
+
+
+def _on_two_grids(compute: Callable[[Resolution], float], rank: int, floor: float = 0.0) -> Quantity:
+    """Under a kink the variance converges only like the spacing, hence the factor on the difference."""
+    coarse, fine = (compute(Resolution(points)) for points in _POINTS[min(rank, len(_POINTS) - 2) :][:2])
+    return Quantity.estimated(fine, 3 * abs(fine - coarse) + 1e-12 * abs(fine) + floor, RECURSION)
+
+
+def _line_rank(effort: Effort) -> int:
+    return 1 + 2 * effort.level
+
+
+@lru_cache(maxsize=64)
+def equilibrium(model: Model, step: Quantity | None, effort: Effort) -> Quantity:
+    """π^γ(f), or π(f) if there is no step."""
+    if model.test.is_constant:
+        return model.at((ZERO,) * model.dimension)
+    if (drift := _linear(model)) is not None and drift.is_centred:
+        return model.at(drift.centre)
+    if model.dimension != 1:
+        raise NoMethod("no formula gives the invariant law")
+    floor = 1e-13 * line.size_of_test(model)
+    if step is None:
+        return _on_two_grids(lambda grid: line.diffusion_equilibrium(model, grid), _line_rank(effort), floor)
+    floor *= max(1, 0.1 / float(step))
+    return _on_two_grids(lambda grid: line.equilibrium(model, float(step), grid), _line_rank(effort), floor)
+
+
+def transient(model: Model, average: Average, effort: Effort) -> Quantity:
+    """The mean of an uncorrected average, less π^γ(f)."""
+    if model.test.is_constant:
+        return ZERO
+    if (drift := _linear(model)) is not None:
+        return _linear_transient(model, drift, average, effort)
+    if model.dimension != 1:
+        raise NoMethod("no formula gives the mean of this time average")
+    return _on_two_grids(lambda grid: line.transient(model, average, grid), _line_rank(effort))
+
+
+def _linear_transient(model: Model, drift: AffineDrift, average: Average, effort: Effort) -> Quantity:
+    start = drift.centred(average.start)
+
+    def by_modes(average: Average) -> arb:
+        spectrum = modes.spectrum(drift, model.test)
+        return arb.nan() if spectrum is None else modes.transient(spectrum, start, average)
+
+    def by_powers(average: Average) -> arb:
+        return powers.gaussian_moments(model, drift, average, noisy=False)[0]
+
+    return _certified(average, effort, (GEOMETRIC, by_modes), (POWERS, by_powers))
+
+
+def _mean(model: Model, average: Average, effort: Effort) -> Quantity:
+    if average.corrected:
+        fine, coarse = (replace(average, stride=stride, corrected=False) for stride in (average.stride, 1))
+        return _mean(model, fine, effort) - _mean(model, coarse, effort)
+    drift = _linear(model)
+    limit = equilibrium(model, average.step, effort) if drift is None else model.at(drift.centre)
+    return limit + transient(model, average, effort)
+
+
+def _variance(model: Model, average: Average, effort: Effort) -> Quantity:
+    if model.test.is_constant or model.is_deterministic or average.window.is_first_cell:
+        return ZERO
+    if (drift := _linear(model)) is not None and model.noise.is_affine:
+        return _affine_variance(model, drift, average, effort)
+    if model.dimension != 1:
+        raise NoMethod("no formula gives the variance of this time average")
+    work = _PLANE_WORK * 8**effort.level
+    rank = effort.level if average.corrected else 1 + effort.level
+    found = _on_two_grids(lambda grid: line.variance(model, average, grid, work), rank)
+    if effort.level > SEARCH and not found.ball.rad() < _TOO_WIDE * found.ball.mid():
+        raise NoMethod("the two grids disagree")
+    return found
+
+
+def _affine_variance(model: Model, drift: AffineDrift, average: Average, effort: Effort) -> Quantity:
+    noise, slopes = noise_parts(model.noise, drift.centre)
+
+    def by_modes(average: Average) -> arb:
+        spectrum = modes.spectrum(drift, model.test) if slopes is None or model.dimension == 1 else None
+        if spectrum is None:
+            return arb.nan()
+        if slopes is None:
+            return modes.additive_variance(spectrum, noise, average)
+        return modes.scalar_variance(spectrum, noise, slopes, drift.centred(average.start), average)
+
+    def by_powers(average: Average) -> arb:
+        if slopes is None:
+            return powers.gaussian_moments(model, drift, average, noisy=True)[1]
+        return powers.joint_variance(model, drift, [average])
+
+    return _certified(average, effort, (GEOMETRIC, by_modes), (POWERS, by_powers))
+
+
+def _summed(
+    moment: Callable[[Model, Average, Effort], Quantity],
+    model: Model,
+    averages: Sequence[Average],
+    effort: Effort,
+) -> tuple[Quantity, tuple[Average, ...]]:
+    """The sum over the first levels, as far as a formula reaches, and the levels that are left."""
+    total = ZERO
+    for index, average in enumerate(averages):
+        try:
+            total += moment(model, average, effort)
+        except NoMethod:
+            return total, tuple(averages[index:])
+    return total, ()
+
+
+def mean(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
+    """Of a sum of levels."""
+    total, left = _summed(_mean, model, averages, effort)
+    if not left:
+        return total
+    from lemmalab.witnesses.multilevel import simulation
+
+    return total + simulation.mean_of(simulation.runs(model, left, effort), effort)
+
+
+def variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
+    """Of a sum of independent levels."""
+    total, left = _summed(_variance, model, averages, effort)
+    if not left:
+        return total
+    from lemmalab.witnesses.multilevel import simulation
+
+    return total + simulation.variance_of(simulation.runs(model, left, effort), effort)
+
+
+def undivided_variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
+    """The same without adding up the levels' variances, for checking that they do add up."""
+    if (drift := _linear(model)) is not None and model.noise.is_affine and model.dimension <= 4:
+        ball = _sharpened(lambda: powers.joint_variance(model, drift, averages), averages[-1], effort)
+        return Quantity.enclosed(ball, JOINT)
+    from lemmalab.witnesses.multilevel import simulation
+
+    return simulation.variance_of(simulation.runs(model, tuple(averages), effort), effort)
