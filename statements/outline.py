@@ -1,49 +1,79 @@
-"""A milestone as plain text: what it says, then the clauses as they are evaluated."""
+"""A proposition laid out as a paper does: what is given and assumed, then the parts of the claim."""
 
-import textwrap
+from typing import Literal, NamedTuple, TypeAlias
 
-from lemmalab.statements.clauses import Obligation
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.logic import Binder, Some
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import is_number
-from lemmalab.statements.terms import Hypothesis, Local, Term, Var
+from lemmalab.statements import logic
+from lemmalab.statements.rewriting import as_lambda
+from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Notion, Term, Transparent
 
-_WIDTH = 100
-
-
-def outline(milestone: Milestone) -> str:
-    lines = [": ".join(dict.fromkeys(filter(None, (milestone.id, milestone.title))))]
-    marks = ["Declared false."] * (not milestone.expected) + ["Reconstructed."] * milestone.reconstructed
-    lines += [textwrap.fill(text, _WIDTH) for text in (milestone.source, milestone.summary, *marks) if text]
-    lines += ["", "Given", *(f"  {_binder(binder)}" for binder in milestone.given), "", "Clauses"]
-    stated = {binder.variable if isinstance(binder, Some) else binder for binder in milestone.given}
-    lines += [
-        f"  {obligation.label}: {_pointwise(obligation, stated)}" for obligation in milestone.obligations
-    ]
-    constants = [d for d in milestone.declarations if isinstance(d, Definition) and is_number(d.result)]
-    if constants:
-        lines += [
-            "",
-            "Where",
-            *(f"  {constant(*constant.parameters)} = {constant.body}" for constant in constants),
-        ]
-    return "\n".join(lines)
+Kind: TypeAlias = Literal["forall", "exists", "unique", "assume", "let"]
+_QUANTIFIERS: dict[Kind, tuple[Notion, ...]] = {
+    "forall": (logic.FORALL,),
+    "exists": (logic.EXISTS, logic.EXISTS_LEAST),
+    "unique": (logic.EXISTS_UNIQUE,),
+}
 
 
-def _binder(binder: Binder) -> str:
-    if isinstance(binder, Some):
-        return f"∃ {binder.variable} : {binder.variable.sort}"
-    if isinstance(binder, Var):
-        return f"{binder} : {binder.sort}"
-    if isinstance(binder, Local):
-        return f"let {binder} = {binder.body}"
-    return f"[{binder.name}] {binder}" if isinstance(binder, Hypothesis) and binder.name else str(binder)
+class Premise(NamedTuple):
+    """A run of variables, of hypotheses or of `let`s."""
+
+    kind: Kind
+    terms: list[Term]
 
 
-def _pointwise(obligation: Obligation, stated: set[Term]) -> str:
-    existential = [str(e.variable) for e in obligation.existentials if e.variable not in stated]
-    universal = [str(variable) for variable in obligation.variables if variable not in stated]
-    premises = [str(h) for h in obligation.hypotheses if h not in stated and h.body not in stated]
-    parts = (("with some", existential), ("for all", universal), ("if", premises))
-    return "".join(f"{word} {', '.join(items)}; " for word, items in parts if items) + str(obligation.claim)
+class Outline(NamedTuple):
+    """Under its premises stands either one claim or several parts."""
+
+    label: str
+    premises: list[Premise]
+    claim: Term | None
+    parts: list["Outline"]
+
+
+def outline(term: Term, label: str = "") -> Outline:
+    premises: list[Premise] = []
+    while True:
+        if isinstance(term, Labelled) and not (premises or label):
+            label, term = term.label, term.body
+        elif (peeled := _peeled(term)) is not None:
+            kind, binder, term = peeled
+            add_premise(premises, kind, binder)
+        elif isinstance(term, Hypothesis):
+            term = term.body
+        else:
+            break
+    parts = logic.conjuncts(term)
+    if isinstance(term, Labelled) or any(map(_is_compound, parts)) or len(parts) > 2:
+        return Outline(label, premises, None, [outline(part) for part in parts])
+    return Outline(label, premises, term, [])
+
+
+def add_premise(premises: list[Premise], kind: Kind, binder: Term) -> None:
+    """A ∀ joins the last one if only premises that do not mention it lie between: the meaning stays."""
+    for premise in reversed(premises):
+        if premise.kind == kind != "unique" and (kind != "forall" or binder not in premise.terms):
+            premise.terms.append(binder)
+            return
+        if kind != "forall" or premise.kind not in ("assume", "let") or _is_tied(binder, premise):
+            break
+    premises.append(Premise(kind, [binder]))
+
+
+def _is_tied(variable: Term, premise: Premise) -> bool:
+    return bool(variable.sort.open_locals) or any(str(variable) in term.free for term in premise.terms)
+
+
+def _peeled(term: Term) -> tuple[Kind, Term, Term] | None:
+    if isinstance(term, Let):
+        return "let", term.local, term.body
+    if term.is_a(logic.IMPLIES):
+        return "assume", term.children[0], term.children[1]
+    for kind, quantifiers in _QUANTIFIERS.items():
+        if term.is_a(*quantifiers):
+            function = as_lambda(term.children[0])
+            return kind, function.variable, function.body
+    return None
+
+
+def _is_compound(term: Term) -> bool:
+    return (isinstance(term, Transparent) and not isinstance(term, Local)) or _peeled(term) is not None

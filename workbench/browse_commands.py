@@ -59,7 +59,7 @@ def show(
     elif form is Form.latex:
         from lemmalab.statements.typesetting import milestone_latex as shown
     else:
-        from lemmalab.statements.outline import outline as shown
+        from lemmalab.statements.synopsis import synopsis as shown
     print(shown(milestone))
 
 
