@@ -1,0 +1,1 @@
+"""The clipped rejection sampler against the ideal restricted Gaussian oracle."""
