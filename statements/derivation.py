@@ -205,7 +205,8 @@ def _infimum(function: Lambda, context: Obligation) -> Obligation:
 def _supremum(obligation: Obligation, rule: Supremum) -> Obligation:
     name = rule.over.name
     conditions = [hypothesis.body for hypothesis in obligation.hypotheses if name in hypothesis.free]
-    if not (conditions and bare(obligation.claim).is_a(ar.LE)) or name in obligation.rhs.free:
+    conditions = conditions or [ar.Eq(rule.over, rule.over)]
+    if not bare(obligation.claim).is_a(ar.LE) or name in obligation.rhs.free:
         raise StatementError(f"{rule.of} has no supremum over {name}")
     return replace(
         _noting(obligation, f"take the supremum of {rule.of} over {name}"),

@@ -7,11 +7,11 @@ applied to one. Variables are told apart by name, which is also their key in an 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from types import ModuleType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from sympy import Basic
 from sympy.core.symbol import Str
@@ -28,9 +28,10 @@ def _arithmetic() -> ModuleType:
     return arithmetic
 
 
-def _operator(name: str, *, reflected: bool = False) -> Any:
-    def method(self: Term, other: Operand) -> Any:
-        return getattr(_arithmetic(), name)(*((other, self) if reflected else (self, other)))
+def _operator(name: str, *, reflected: bool = False) -> Callable[[Term, Operand], Term]:
+    def method(self: Term, other: Operand) -> Term:
+        result: Term = getattr(_arithmetic(), name)(*((other, self) if reflected else (self, other)))
+        return result
 
     return method
 
@@ -322,8 +323,8 @@ class Transparent(Term):
     body: Term
 
     @classmethod
-    def around(cls, body: Term, *names: Basic) -> Any:
-        term = Basic.__new__(cls, body, *names)
+    def around(cls, body: Term, *names: Basic) -> Self:
+        term: Self = Basic.__new__(cls, body, *names)
         term.body, term.sort = body, body.sort
         return term
 
@@ -331,7 +332,7 @@ class Transparent(Term):
 class Local(Transparent):
     """A name given by `let`. It carries its value, so it needs no environment."""
 
-    def __new__(cls, body: Term, name: Str, lean: Str, latex: Str) -> Any:
+    def __new__(cls, body: Term, name: Str, lean: Str, latex: Str) -> Self:
         return cls.around(body, name, lean, latex)
 
     @property
@@ -362,7 +363,7 @@ class Hypothesis(Transparent):
 
     INSTANCE = "[]"
 
-    def __new__(cls, body: Term, name: Str, binder: Str) -> Any:
+    def __new__(cls, body: Term, name: Str, binder: Str) -> Self:
         return cls.around(body, name, binder)
 
     @property
@@ -377,7 +378,7 @@ class Hypothesis(Transparent):
 class Labelled(Transparent):
     """A clause of a conclusion."""
 
-    def __new__(cls, body: Term, label: Str) -> Any:
+    def __new__(cls, body: Term, label: Str) -> Self:
         return cls.around(body, label)
 
     @property

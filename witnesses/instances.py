@@ -199,6 +199,6 @@ def plain(raw: Any) -> Any:
         return {key: plain(value) for key, value in raw.items()}
     if isinstance(raw, list | tuple | np.ndarray):
         return [plain(entry) for entry in raw]
-    if isinstance(raw, int | Fraction) and raw.denominator == 1 and abs(raw) < 2**53:
+    if isinstance(raw, int | Fraction) and raw.denominator == 1 and abs(raw.numerator) < 2**53:
         return int(raw)
     return str(raw)

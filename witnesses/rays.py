@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
-
 from lemmalab.statements.clauses import Obligation
 from lemmalab.witnesses.evidence import measured
 from lemmalab.witnesses.instances import plain
@@ -45,10 +43,11 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
     inquiry, obligation = search.inquiry, start.trial.obligation
     evidence = inquiry.evidence[obligation]
     baseline = evidence.worst if evidence.worst is not None and not start.trial.fixed_keys else start.trial
-    stops = value * (limit / value) ** (np.arange(1, _POINTS + _FURTHER_POINTS + 1) / _POINTS)
+    stops = [value * (limit / value) ** (step / _POINTS) for step in range(1, _POINTS + _FURTHER_POINTS + 1)]
     walked = [(value, start.trial), *_walk(search, start, knob, stops[:_POINTS])]
     if start.trial.violates:
-        if len(walked) > _RISES and all(trial.violates for _, trial in walked):
+        inwards = walked[-1][1].threshold_room > start.trial.threshold_room
+        if inwards and len(walked) > _RISES and all(trial.violates for _, trial in walked):
             inquiry.suspect(
                 walked[-1][1], f"violated all along {knob} → {limit:g}, so the threshold keeps shrinking"
             )

@@ -48,6 +48,8 @@ class Trial:
     junk_in_hypotheses: frozenset[str] = frozenset()
     need: Need | None = None
     open_threshold: bool = False
+    threshold_room: float = 0.0
+    """By how much the hypotheses on open thresholds hold if those are 1. It grows towards their limit."""
     produced: Mapping[str, Any] = field(default_factory=dict)
     """The witness's own values for ∃ variables."""
     fixed_keys: frozenset[str] = frozenset()
@@ -212,8 +214,11 @@ def _truth_of_hypothesis(hypothesis: Hypothesis, trial: Trial, scope: InstanceSc
     absent = {name for name in hypothesis.free if not scope.has(name)}
     if hypothesis in scope.by_construction:
         return Truth(True)
-    if absent & obligation.thresholds.keys():
+    if absent and absent <= obligation.thresholds.keys():
         trial.open_threshold = True
+        sides = scope.binding(dict.fromkeys(absent, ONE)).truth(hypothesis).sides
+        if sides is not None:
+            trial.threshold_room += float(sides[1] - sides[0]) * (-1 if bare(hypothesis).is_a(GE, GT) else 1)
         trial.fixed_keys |= _keys_before(absent, obligation, scope)
         return Truth(True)
     try:

@@ -98,7 +98,8 @@ def claim_of(
     if both := sorted({*map(plain_name, nat)} & {*map(plain_name, integer)}):
         raise InputError(f"{both[0]} is given both as nat and as int")
     loose = Claim(name=name, conclusion=conclusion, hypotheses=given, arithmetic=arithmetic)
-    declared, used = _declared(kinds), {}
+    declared = _declared(kinds)
+    used: dict[str, Var] = {}
     for part, source in (*(("--given", text) for text in given), ("the formula", conclusion)):
         used |= loose._read(part, source, declared).free
     reject_unknown_keys(kinds, used, "variable")

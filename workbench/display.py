@@ -52,7 +52,7 @@ def progress() -> Iterator[Progress]:
 
 
 def print_results(checked: Checked) -> None:
-    """Every clause for a few milestones. For many, a line each, and clauses only where they tell something."""
+    """Every clause for a few milestones. For many, a line each, and clauses only for surprises."""
     for target, result in zip(checked.targets, checked.results, strict=True):
         surprising = is_surprise(target, result) or result.verdict in ("vacuous", "inconclusive")
         remark = "" if target.milestone.expected else ", declared false"
@@ -62,7 +62,7 @@ def print_results(checked: Checked) -> None:
             _echo_lines(_details(target, result), indent=2)
         _echo_lines((line for ablation in result.ablations for line in _ablation(target, ablation)), indent=2)
     if len(checked.results) > 1:
-        counts = Counter(result.verdict for result in checked.results)
+        counts: Counter[str] = Counter(result.verdict for result in checked.results)
         surprises = sum(map(is_surprise, checked.targets, checked.results))
         typer.echo(
             "\n" + ", ".join(f"{counts[v]} {v}" for v in _COLOURS if counts[v]) + f"; {surprises} unexpected"

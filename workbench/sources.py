@@ -8,7 +8,7 @@ import tempfile
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
@@ -146,18 +146,24 @@ def _loaded(source: PythonSource) -> tuple[Collection, list[Witness]]:
         ]
 
 
+def _milestones_in(value: object) -> list[Milestone]:
+    if isinstance(value, Collection):
+        return list(value.milestones)
+    group = (
+        value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
+    )
+    return [member for member in group if isinstance(member, Milestone)]
+
+
 def _collected(name: str, namespace: Mapping[str, Any]) -> Collection:
-    """Every milestone that the file names, also inside a list, a dict or a collection."""
+    """Every milestone of its own that the file names, also inside a list, a dict or a collection."""
     found: dict[str, Milestone] = {}
-    for value in namespace.values():
-        group = value.milestones if isinstance(value, Collection) else value
-        group = list(group.values()) if isinstance(group, dict) else group
-        for milestone in group if isinstance(group, list | tuple) else [group]:
-            is_own = isinstance(milestone, Milestone) and catalogue_name(milestone) is None
-            if is_own and found.setdefault(milestone.id, milestone) is not milestone:
-                raise InputError(f"two milestones have the id {milestone.id!r}")
+    for milestone in (member for value in namespace.values() for member in _milestones_in(value)):
+        if catalogue_name(milestone) is None and found.setdefault(milestone.id, milestone) is not milestone:
+            raise InputError(f"two milestones have the id {milestone.id!r}")
     if not found:
         raise InputError("it defines no Milestone")
     own = [v for v in namespace.values() if isinstance(v, Collection) and v.name not in COLLECTION_NAMES]
-    details = {"title": own[0].title, "summary": own[0].summary, "goal": own[0].goal} if len(own) == 1 else {}
-    return Collection(own[0].name if details else name, milestones=list(found.values()), **details)
+    return replace(
+        own[0] if len(own) == 1 else Collection(name, milestones=()), milestones=list(found.values())
+    )
