@@ -1,6 +1,7 @@
 """The results file: the output of `check`, with all that the report shows."""
 
 import json
+import re
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -86,6 +87,11 @@ class Run(BaseModel):
     statements: list[Statement] = []
     """One for each result, in order, then the unchecked milestones that those are variants of."""
     definitions: dict[str, DefinitionRecord] = {}
+
+
+def anchor(kind: str, name: str) -> str:
+    """An HTML id, which is also safe inside LaTeX."""
+    return f"{kind}-" + re.sub(r"[^A-Za-z0-9]", lambda sign: f"-{ord(sign[0]):x}", name)
 
 
 def load_run(path: Path) -> Run:

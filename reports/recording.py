@@ -1,6 +1,5 @@
 """Put milestones and their results into one `Run`."""
 
-import re
 import zlib
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
@@ -13,9 +12,10 @@ from lemmalab.reports.record import (
     Run,
     Statement,
     StepRecord,
+    anchor,
 )
-from lemmalab.statements.definitions import Declaration, Definition
-from lemmalab.statements.latex import Printer, latex
+from lemmalab.statements.definitions import Declaration
+from lemmalab.statements.latex import Printer, latex, original
 from lemmalab.statements.milestone import Collection, Milestone
 from lemmalab.statements.terms import Local, Notion
 from lemmalab.statements.typesetting import block, declaration_block, pointwise_block
@@ -72,28 +72,17 @@ class _Definitions:
     def key(self, declaration: Declaration, printer: Printer) -> str:
         if declaration not in self._keys:
             subject, meaning = declaration_block(declaration, printer)
-            original = _original(declaration)
             record = DefinitionRecord(
                 name=declaration.name,
                 summary=declaration.summary,
                 subject=subject,
                 meaning=meaning,
-                alters="" if original is declaration else original.name,
+                alters="" if original(declaration) is declaration else original(declaration).name,
             )
             # Two papers may define one name differently.
             key = f"{declaration.name}-{zlib.crc32(record.model_dump_json().encode()):08x}"
             self._keys[declaration], self.records[key] = key, record
         return self._keys[declaration]
-
-
-def _original(declaration: Declaration) -> Declaration:
-    altered = declaration.alters if isinstance(declaration, Definition) else None
-    return declaration if altered is None else _original(altered)
-
-
-def anchor(kind: str, name: str) -> str:
-    """An HTML id, which is also safe inside LaTeX."""
-    return f"{kind}-" + re.sub(r"[^A-Za-z0-9]", lambda sign: f"-{ord(sign[0]):x}", name)
 
 
 def _statement(milestone: Milestone, definitions: _Definitions) -> Statement:

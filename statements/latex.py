@@ -9,9 +9,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from lemmalab.statements import arithmetic as ar
-from lemmalab.statements import logic
-from lemmalab.statements.definitions import RECURSION, Projection
+from lemmalab.statements import arithmetic as ar, logic
+from lemmalab.statements.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.functions import exp
 from lemmalab.statements.latex_names import letter_symbol, symbol
@@ -86,6 +85,12 @@ def latex(term: Term) -> str:
     return Printer().text(term)
 
 
+def original(notion: Notion) -> Notion:
+    """The definition that a variant altered. Its name is kept, so that only the change shows."""
+    altered = notion.alters if isinstance(notion, Definition) else None
+    return notion if altered is None else original(altered)
+
+
 def is_silent(sort: Term) -> bool:
     return isinstance(sort, Var) and sort.silent
 
@@ -148,7 +153,7 @@ class Printer:
         return self._call(term) if notation is None else self._filled(notation, term)
 
     def _call(self, term: App) -> Printed:
-        name = term.head.name.rpartition(".")[2]
+        name = original(term.head).name.rpartition(".")[2]
         shown = [a for a in term.arguments if not (is_silent(a) or is_silent(a.sort))]
         head = self._linked(term.head, letter_symbol(name) or symbol(name, "mathrm"))
         return self._called(Printed(head), shown)

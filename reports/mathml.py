@@ -1,0 +1,112 @@
+"""LaTeX as MathML, with working links, and in pieces that wrap on a narrow screen."""
+
+import html
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
+
+import math_core
+from markupsafe import Markup
+
+_CONVERTER = math_core.LatexToMathML(allow_unreliable_rendering=True)
+_LINK = re.compile(r"\\href\{([\w-]+)\}\{")
+_HTML_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)[A-Za-z]+;")
+_RELATIONS, _TERMS = set("≤<≥>=≠⇒⇔:"), set("+−")
+_FENCES = set("()[]{}‖|⟨⟩⌊⌋⌈⌉\u2061")
+_UNBROKEN_LEAVES = 14
+
+
+def unlinked(latex: str) -> str:
+    return _LINK.sub("{", latex)
+
+
+def links_in(latex: str) -> list[str]:
+    return _LINK.findall(latex)
+
+
+def formula(latex: str, anchors: Mapping[str, str] | None = None, *, display: bool = False) -> Markup:
+    """A `\\href` to one of `anchors`, which map to their tooltips, becomes a link."""
+    links = tuple((name, anchors[name]) for name in links_in(latex) if anchors and name in anchors)
+    return _formula(latex, links, display)
+
+
+@lru_cache(maxsize=8192)
+def _formula(latex: str, links: tuple[tuple[str, str], ...], display: bool) -> Markup:
+    # math-core has no \href, so a colour carries each link's number through it.
+    numbers = {name: index for index, (name, _) in enumerate(links[:256])}
+    coloured = _LINK.sub(
+        lambda m: rf"{{\color[RGB]{{1,2,{numbers[m[1]]}}} " if m[1] in numbers else "{", latex
+    )
+    root = tree(coloured)
+    targets = {f"color:#0102{index:02X};": link for index, link in enumerate(links)}
+    for element in list(root.iter("mrow")):
+        if element.get("style") in targets:
+            _make_link(element, *targets[element.attrib["style"]])
+    return markup(root, display=display)
+
+
+def tree(latex: str) -> Element:
+    """LaTeX that cannot be typeset is shown as it was written."""
+    try:
+        text = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+        root = fromstring(_HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+    except (math_core.LatexError, SyntaxError):
+        root = Element("math")
+        SubElement(root, "mtext", {"class": "untypeset"}).text = latex
+    for fence in root.iter("mo"):
+        if fence.text in _FENCES:
+            fence.attrib |= {"lspace": "0", "rspace": "0"}
+    return root
+
+
+def _make_link(element: Element, anchor: str, tooltip: str) -> None:
+    contents = list(element)
+    element.clear()
+    element.tag = "mtext"
+    link = SubElement(element, "a", href=f"#{anchor}", title=tooltip)
+    SubElement(link, "math").extend(contents)
+
+
+def markup(root: Element, *, display: bool) -> Markup:
+    """Browsers break no formula, so a long one becomes several: by relations first, then by terms."""
+    attributes = {"displaystyle": "true"} if display else {}
+    outer = Element("span", {"class": "formula"})
+    if sum(len(element) == 0 for element in root.iter()) <= _UNBROKEN_LEAVES:
+        SubElement(outer, "math", attributes).extend(root)
+    else:
+        for side in _split(list(root), _starts_side):
+            span = SubElement(outer, "span")
+            for piece in _split(side, _starts_term):
+                if piece[0].tag == "mo" and piece[0].text in _RELATIONS | _TERMS:
+                    piece[0].set("form", "infix")
+                if piece[-1].tag == "mo":
+                    piece[-1].set("form", "infix")
+                SubElement(span, "math", attributes).extend(piece)
+    return Markup(tostring(outer, encoding="unicode"))
+
+
+def _split(
+    elements: Sequence[Element], starts: Callable[[Element, Element], bool]
+) -> Iterator[list[Element]]:
+    piece: list[Element] = []
+    for element in elements:
+        if piece and starts(piece[-1], element):
+            yield piece
+            piece = []
+        piece.append(element)
+    if piece:
+        yield piece
+
+
+def _starts_side(previous: Element, element: Element) -> bool:
+    is_gap = previous.get("width") == "2em" or (previous.tag == "mtext" and previous.text is not None)
+    return is_gap or (element.tag == "mo" and element.text in _RELATIONS and previous.tag != "mo")
+
+
+def _starts_term(previous: Element, element: Element) -> bool:
+    """A sum breaks before its signs, and a product before a long factor."""
+    if previous.tag == "mo" and previous.text != ",":
+        return False
+    is_long = sum(1 for _ in element.iter()) > 2 * _UNBROKEN_LEAVES
+    return is_long or (element.tag == "mo" and element.text in _TERMS)

@@ -1,0 +1,58 @@
+"""Stored numbers, which are text because they outrange a double, made ready to show and to plot."""
+
+import math
+import os
+
+import mpmath
+from markupsafe import Markup
+
+from lemmalab.witnesses.results import Measured
+
+_FEWEST_DIGITS, _MOST_DIGITS = 7, 60
+
+
+def parsed(text: str | None) -> mpmath.mpf:
+    """NaN for what is not a number."""
+    try:
+        return mpmath.mpf(text or "nan")
+    except (ValueError, ZeroDivisionError):
+        return mpmath.nan
+
+
+def log10(value: mpmath.mpf) -> float:
+    """-∞ at 0 and below."""
+    return -math.inf if value <= 0 else float(mpmath.log10(value))
+
+
+def number(text: str | float | None, digits: int = 4) -> Markup:
+    """Rounded, with a true minus and power of ten."""
+    with mpmath.workdps(_MOST_DIGITS + 5):
+        value = parsed(None if text is None else str(text))
+        if not mpmath.isfinite(value):
+            return Markup.escape("∞" if value > 0 else "–" if text is None else text)
+        rounded = mpmath.nstr(value, digits, min_fixed=-4, max_fixed=max(digits, 6))
+    mantissa, _, exponent = rounded.replace("-", "−").partition("e")
+    mantissa = mantissa.removesuffix(".0")
+    if not exponent:
+        return Markup.escape(mantissa)
+    factor = "" if mantissa == "1" else f"{mantissa} × "
+    return Markup("{}10<sup>{}</sup>").format(factor, exponent.lstrip("+"))
+
+
+def ratio(text: str | None) -> Markup:
+    """With the digits that tell it from 1."""
+    with mpmath.workdps(_MOST_DIGITS):
+        gap = log10(abs(parsed(text) - 1))
+    return number(text, min(12, max(3, 2 - math.floor(gap))) if math.isfinite(gap) else 3)
+
+
+def digits_apart(first: Measured, second: Measured) -> int:
+    """Enough digits for two sides to look different."""
+    shared = os.path.commonprefix([first.value, second.value])  # noqa: RUF071  (digits, not paths)
+    return min(_MOST_DIGITS, max(_FEWEST_DIGITS, len(shared) + 3))
+
+
+def comparison(first: Measured, second: Measured) -> str:
+    with mpmath.workdps(len(first.value) + len(second.value)):
+        left, right = parsed(first.value), parsed(second.value)
+        return ">" if left > right else "<" if left < right else "="

@@ -1,0 +1,113 @@
+"""Every file of the site, as text."""
+
+import base64
+import json
+import shlex
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.lean import Lean4Lexer
+
+from lemmalab.reports import forms, graph, mathml, numbers, plots
+from lemmalab.reports.entries import GRADES, VERDICTS, Entry, groups_of
+from lemmalab.reports.folder import SIGNATURE
+from lemmalab.reports.record import Run, anchor
+from lemmalab.statements.latex_names import symbol
+from lemmalab.statements.typesetting import WORDS, Block
+
+_PACKAGE = Path(__file__).parent
+_LONGEST_VALUE = 400
+_LEXER, _FORMATTER = Lean4Lexer(stripnl=False, ensurenl=False), HtmlFormatter(nowrap=True)
+
+
+def site_files(run: Run) -> dict[str, str]:
+    groups = groups_of(run)
+    entries = [entry for group in groups for entry in group.entries]
+    environment = _environment()
+    environment.globals |= {"run": run, "groups": groups, "by_id": {entry.id: entry for entry in entries}}
+    files = _static_files()
+    for group in groups:
+        files[group.path] = environment.get_template("collection.html").render(group=group, root="../")
+    for entry in entries:
+        template = environment.get_template("milestone.html")
+        files[entry.path] = template.render(entry=entry, root="../", anchors=_anchors(entry), placed=set())
+    return files | {"index.html": environment.get_template("index.html").render(entries=entries, root="")}
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_PACKAGE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "formula": mathml.formula,
+        "number": numbers.number,
+        "ratio": numbers.ratio,
+        "lean": _highlighted,
+        "instance_value": _instance_value,
+    }
+    functions = (
+        *(anchor, symbol, forms.forms_of, forms.repair_of, numbers.digits_apart, numbers.comparison),
+        *(graph.collection_graph, graph.neighbourhood_graph, replay_command, zip),
+        *(plots.sides_figure, plots.ray_figure, plots.spread_figure),
+    )
+    environment.globals |= {function.__name__: function for function in functions}
+    environment.globals |= {"SIGNATURE": SIGNATURE, "WORDS": WORDS, "VERDICTS": VERDICTS, "GRADES": GRADES}
+    environment.globals["LARGEST_GRAPH"] = graph.LARGEST_GRAPH
+    return environment
+
+
+def _static_files() -> dict[str, str]:
+    """The font goes inside a style sheet, as some browsers load no font file from `file://`."""
+    static = _PACKAGE / "static"
+    texts = {name: (static / name).read_text("utf-8") for name in ("report.css", "report.js")}
+    licence = (static / "stix-two-math.LICENSE.txt").read_text("utf-8")
+    font = base64.b64encode((static / "stix-two-math.woff2").read_bytes()).decode()
+    face = f'font-family: "Report Math"; src: url(data:font/woff2;base64,{font})'
+    texts["font.css"] = f"/*\n{licence}*/\n@font-face {{ {face}; }}\n"
+    return {f"static/{name}": f"/* {SIGNATURE} */\n{text}" for name, text in texts.items()}
+
+
+def _anchors(entry: Entry) -> dict[str, str]:
+    """What a formula on this page can link to, with tooltips."""
+    definitions = {anchor("def", d.name): d.summary or d.name for d in entry.definitions}
+    return definitions | dict.fromkeys(_lets(entry.statement.published), "Defined in the statement")
+
+
+def _lets(block: Block) -> Iterator[str]:
+    yield from (item.name for row in block.rows if row.kind == "let" for item in row.items)
+    for part in block.parts:
+        yield from _lets(part)
+
+
+def replay_command(target: str, slug: str, instance: dict[str, Any], clause: str) -> str:
+    """A line for a POSIX shell that writes the instance file and evaluates the clause on it."""
+    file = f"{slug}.instance.json"
+    arguments = (
+        ["--clause", clause, "--", target, file] if target[:1] == "-" else [target, file, "--clause", clause]
+    )
+    contents = shlex.quote(json.dumps(instance, ensure_ascii=False))
+    return f"printf %s {contents} > {file} &&\n{shlex.join(['lemmalab', 'eval', *arguments])}"
+
+
+def _instance_value(value: Any) -> str:
+    if isinstance(value, list):
+        text = f"({', '.join(map(_instance_value, value))})"
+    else:
+        text = value if isinstance(value, str) else json.dumps(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+
+
+@lru_cache(maxsize=2048)
+def _highlighted(code: str) -> Markup:
+    return Markup(highlight(code, _LEXER, _FORMATTER))
