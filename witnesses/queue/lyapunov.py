@@ -96,13 +96,31 @@ def far_forms(function: Piecewise) -> tuple[Exact, Exact]:
 
 
 @_cached
-def critical_rate(model: QueueModel, function: Piecewise) -> float:
-    """c*: no drift condition holds with a rate above it."""
+def _slowest(model: QueueModel, function: Piecewise) -> tuple[float, Floats]:
     forms = np.array(far_forms(function)).astype(float)
     if np.linalg.eigvalsh(forms).min() <= 0:
-        return 0.0
+        return 0.0, np.ones(model.dimension)
     decay = forms @ model.jacobians
-    return float(_relative_eigenvalues(decay + decay.transpose(0, 2, 1), forms).min())
+    rates, directions = (part.real for part in np.linalg.eig(np.linalg.solve(forms, decay + decay.mT)))
+    regime, index = np.unravel_index(rates.argmin(), rates.shape)
+    direction = directions[regime, :, index]
+    return float(rates.min()), direction if (direction.sum() > 0) == regime else -direction
+
+
+def critical_rate(model: QueueModel, function: Piecewise) -> float:
+    """c*: no drift condition holds with a rate above it."""
+    return _slowest(model, function)[0]
+
+
+def slowest_direction(model: QueueModel, function: Piecewise) -> Floats:
+    """The ray along which the function decays at only the rate c*."""
+    return _slowest(model, function)[1]
+
+
+def default_rate(model: QueueModel, function: Piecewise) -> fmpq:
+    """Half of c*. Where no rate serves, a token one lets the search show that."""
+    best = critical_rate(model, function)
+    return rounded(best / 2, up=False) if best > 0 else fmpq(1, 1000)
 
 
 @_cached
@@ -115,7 +133,7 @@ def drift_excess(model: QueueModel, function: Piecewise, rate: fmpq, power: int 
 @_cached
 def drift_constant(model: QueueModel, function: Piecewise, rate: fmpq, power: int = 1) -> fmpq | None:
     """A proved bound on 𝒜V^ℓ + c₁V^ℓ, or None if there is none. It is sharp if ℓ = 1 or d = 1."""
-    if power == 1 or model.dimension == 1:
+    if power <= 1 or model.dimension == 1:
         return upper_bound(drift_excess(model, function, rate, power))
     first = drift_constant(model, function, rate)
     noise = _least_multiple(function.gradient @ model.covariance @ function.gradient, function)

@@ -9,6 +9,7 @@ from scipy.special import erf
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.euler.diffusion import Diffusion
 from lemmalab.witnesses.euler.paths import coupled_end_states, end_states
+from lemmalab.witnesses.langevin import sampling
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.queue.density import Field
 from lemmalab.witnesses.queue.exact import Floats
@@ -59,9 +60,7 @@ def _schedule(law: Law, effort: Effort) -> tuple[Floats, float, int]:
 
 
 def sample_mean(values: Floats, effort: Effort, name: str, bias: float = 0.0) -> Quantity:
-    """The normal interval, widened by the largest term's share against skew."""
-    error = effort.z * values.std() / math.sqrt(len(values)) + effort.z * np.ptp(values) / len(values)
-    return Quantity.estimated(float(values.mean()), float(error + bias), name, Grade.STATISTICAL)
+    return sampling.sample_mean(values, effort) + Quantity.estimated(0.0, bias + 1e-300, name)
 
 
 def samples(law: Law, count: int, effort: Effort) -> Floats:
@@ -86,6 +85,12 @@ def mean(law: Law, function: Field, effort: Effort) -> Quantity:
         sums += function(np.array([fine, coarse])) / looks
     name = "simulation, extrapolated in the step" if law.step is None else "simulation of the chain"
     return sample_mean(2 * sums[0] - sums[1], effort, name, abs(float((sums[0] - sums[1]).mean())))
+
+
+def probability(law: Law, indicator: Field, effort: Effort) -> Quantity:
+    """Under a law of the chain. The error allows for an event that was never seen."""
+    hits = indicator(samples(law, _paths(law.model, _schedule(law, effort)[2], effort) // 16, effort))
+    return sample_mean(hits, effort, "simulation of the chain", effort.z**2 / len(hits))
 
 
 def local_error_moment(law: Law, power: int, effort: Effort) -> Quantity:

@@ -1,18 +1,20 @@
-"""Whether the Euler chain has an invariant law.
+"""Whether the Euler chain has exactly one invariant law.
 
 Its kernel has a positive density, so it has at most one. Far out the noise and β do not matter,
 and the chain follows the homogeneous map x ↦ x − ηJᵢx: it has one if that map contracts, and none
 if it expands an open cone.
 """
 
+from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 
 import numpy as np
 from flint import fmpq
+from scipy.linalg import solve_discrete_lyapunov
 
 from lemmalab.witnesses.quantity import Grade
-from lemmalab.witnesses.queue.exact import Exact, identity, is_positive_definite, rational
+from lemmalab.witnesses.queue.exact import Exact, exact, identity, is_positive_definite, rational
 from lemmalab.witnesses.queue.lyapunov import common_form, default_weight, far_forms, lyapunov_function
 from lemmalab.witnesses.queue.model import QueueModel
 
@@ -31,12 +33,14 @@ def safe_step(model: QueueModel) -> fmpq:
 @lru_cache(maxsize=256)
 def has_invariant_law(model: QueueModel, step: fmpq) -> tuple[bool | None, Grade]:
     if step <= 0:
-        return None, Grade.NONE
+        # With no step at all every law is invariant.
+        return (None if step else False), Grade.CERTIFIED
     if model.dimension == 1:
         return _stable_on_the_line(1 - step, 1 - step * model.alpha), Grade.CERTIFIED
     if _contracts_lyapunov_function(model, step):
         return True, Grade.CERTIFIED
-    return _orbits_decay(model, float(step)), Grade.NUMERICAL
+    decays = _orbits_decay(model, float(step))
+    return decays, Grade.CERTIFIED if decays is False and _expands_a_form(model, step) else Grade.NUMERICAL
 
 
 def _stable_on_the_line(idle: fmpq, busy: fmpq) -> bool | None:
@@ -63,6 +67,20 @@ def _is_positive_on_cone(form: Exact, cone: Exact) -> bool:
     multipliers = np.append(0, 2.0 ** np.arange(-30, 30, 0.25))
     lowest = np.linalg.eigvalsh(form.astype(float) - multipliers[:, None, None] * cone.astype(float))[:, 0]
     return is_positive_definite(form - cone * rational(multipliers[lowest.argmax()]))
+
+
+def _expands_a_form(model: QueueModel, step: fmpq) -> bool:
+    """Whether a quadratic form that is somewhere positive rises by a multiple of |x|² in both regimes."""
+    unit = identity(model.dimension)
+    moves = [unit - regime * step for regime in model.regimes]
+    for move in (*moves, (moves[0] + moves[1]) / 2):
+        with suppress(np.linalg.LinAlgError):
+            guess = solve_discrete_lyapunov(move.T.astype(float), unit.astype(float))
+            form = exact([*map(rational, row)] for row in -guess - guess.T)
+            rises = all(is_positive_definite(each.T @ form @ each - form) for each in moves)
+            if rises and not is_positive_definite(-form):
+                return True
+    return False
 
 
 def _orbits_decay(model: QueueModel, step: float) -> bool | None:

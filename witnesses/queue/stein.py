@@ -79,7 +79,7 @@ def _radau(count: int) -> tuple[Floats, Floats]:
     return (nodes + 1) / 2, integrals @ np.linalg.inv(legendre.legvander(nodes, count - 1)) / 2
 
 
-def _refined(edges: Floats, h: Formula, count: int) -> Floats:
+def refined(edges: Floats, h: Formula, count: int) -> Floats:
     """Splits panels until h is a polynomial on each, to rounding."""
     nodes = chebyshev.chebpts2(count + 2)
     top = np.linalg.inv(chebyshev.chebvander(nodes, count + 1))[-2:]
@@ -94,14 +94,14 @@ def _refined(edges: Floats, h: Formula, count: int) -> Floats:
 
 
 class _LineSolution(AbstractSolution):
-    """One phase. σ²u′/2 + gu = h − μ(h) for u = f′ is stable only inwards, so each side sweeps to the mode."""
+    """One phase. σ²u′/2 + gu = h − μ(h), for u = f′, is stable only from each side towards the mode."""
 
     def __init__(self, model: QueueModel, h: Formula, deviations: float, resolution: int) -> None:
         self._model, self._h, self._count = model, h, 8 + 2 * resolution
         if self._count > _MAX_NODES:
             raise TooLarge("the Stein equation is solved to rounding already")
         mode = float(-model.beta / (model.alpha if model.beta < 0 else 1))
-        edges = _refined(cut(self._edges(deviations, resolution), [0, mode]), h, self._count)
+        edges = refined(cut(self._edges(deviations, resolution), [0, mode]), h, self._count)
         nodes, weights = panel_rule(edges, self._count)
         potential = -nodes * (model.offset + model.drift(nodes[:, None])[:, 0]) / model.noise[0, 0]
         weights *= np.exp(potential.min() - potential)
