@@ -14,6 +14,7 @@ _LINK = re.compile(r"\\href\{([\w-]+)\}\{")
 _HTML_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)[A-Za-z]+;")
 _RELATIONS, _TERMS = set("≤<≥>=≠⇒⇔:"), set("+−")
 _FENCES = set("()[]{}‖|⟨⟩⌊⌋⌈⌉\u2061")
+_BIG_OPERATORS = set("∑∏∫⨆⨅")
 _UNBROKEN_LEAVES = 14
 
 
@@ -54,10 +55,19 @@ def tree(latex: str) -> Element:
     except (math_core.LatexError, SyntaxError):
         root = Element("math")
         SubElement(root, "mtext", {"class": "untypeset"}).text = latex
-    for fence in root.iter("mo"):
-        if fence.text in _FENCES:
-            fence.attrib |= {"lspace": "0", "rspace": "0"}
+    _settle_fences(root)
     return root
+
+
+def _settle_fences(element: Element) -> bool:
+    """Brackets stretch only round what is tall, as stretched ones are heavy. Returns whether this is."""
+    tall = [_settle_fences(child) for child in element]
+    for child in element:
+        if child.tag == "mo" and child.text in _FENCES:
+            child.attrib |= {"lspace": "0", "rspace": "0"} | ({} if any(tall) else {"stretchy": "false"})
+    if element.tag in ("msub", "msup", "msubsup"):
+        return tall[0]
+    return any(tall) or element.tag in ("mfrac", "mtable") or element.text in _BIG_OPERATORS
 
 
 def _make_link(element: Element, anchor: str, tooltip: str) -> None:

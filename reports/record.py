@@ -7,12 +7,13 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
+from lemmalab.lean_bridge.manifest import State
 from lemmalab.statements.errors import InputError
 from lemmalab.statements.typesetting import Block
 from lemmalab.witnesses.results import Result
 
 FORMAT = 1
-LeanStatus: TypeAlias = Literal["unchecked", "rejected", "stated", "proved"]
+LeanStatus: TypeAlias = State
 
 
 class DefinitionRecord(BaseModel):
@@ -63,6 +64,8 @@ class Statement(BaseModel):
     proof: list[StepRecord] = []
     lean_name: str = ""
     lean: str = ""
+    lean_file: str = ""
+    """The theorem with its imports and definitions."""
     lean_status: LeanStatus = "unchecked"
 
 

@@ -1,9 +1,12 @@
 """Put milestones and their results into one `Run`."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 
+from lemmalab.lean_bridge.library import SORRY, Library
+from lemmalab.lean_bridge.skeleton import skeleton_text
 from lemmalab.reports.record import (
     ClauseRecord,
     CollectionRecord,
@@ -39,12 +42,17 @@ def record_run(
     checked = {result.id for result in results}
     parents = {m.id: m for milestone in milestones for m in milestone.lineage[1:] if m.id not in checked}
     definitions = _Definitions()
+    # A library knows a theorem by its id, which two files may both use.
+    libraries: dict[Collection | None, Library] = defaultdict(Library)
     statements = []
     for milestone in (*milestones, *parents.values()):
-        statement = _statement(milestone, definitions)
+        home = next((homes[m] for m in milestone.lineage if m in homes), None)
+        statement, library = _statement(milestone, definitions), libraries[home]
         statement.target = (targets or {}).get(milestone.id, milestone.id)
-        statement.collection = next((homes[m].name for m in milestone.lineage if m in homes), "")
+        statement.collection = home.name if home else ""
         statement.lean_status = (lean_statuses or {}).get(milestone.id, "unchecked")
+        statement.lean = library.theorem(milestone).text(SORRY, documented=False)
+        statement.lean_file = skeleton_text(milestone, library)
         statements.append(statement)
     return Run(
         format=1,

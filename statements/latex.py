@@ -16,7 +16,7 @@ from lemmalab.statements.functions import exp
 from lemmalab.statements.latex_names import letter_symbol, symbol
 from lemmalab.statements.measures import INTEGRAL, LOWER_INTEGRAL
 from lemmalab.statements.rewriting import as_lambda
-from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, TYPE, Fin, Matrix, is_number
+from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, TYPE, Fin, Matrix, is_number, is_point
 from lemmalab.statements.terms import (
     ARROW,
     ATOM,
@@ -66,10 +66,12 @@ _FRAC = Notation(r"\frac{#a}{#b}", _FRACTION)
 _SHORT_EXPONENT = 16
 
 _GROUP = r"\{(?:[^{}#]|\{[^{}#]*\})*\}"
-_LEADING_SYMBOL = re.compile(
-    rf"(?!\\left|\\frac|\\sqrt|\\begin)(\\[a-zA-Z]++(?:{_GROUP})?|[a-zA-Z])(?![{{a-zA-Z]| +[\\a-zA-Z#])"
-    rf"(_(\w|\\[a-zA-Z]++(?!\{{)|{_GROUP}))?(?![_'])"
+_SYMBOL = rf"(?!\\(left|right|frac|sqrt|begin|big|Big))(\\[a-zA-Z]++({_GROUP})?|[a-zA-Z])(?!\{{)"
+_INDEX = rf"_(\w|\\[a-zA-Z]++(?!\{{)|{_GROUP})"
+_OWN_SYMBOLS = tuple(
+    map(re.compile, (r"\(\\math[a-z]+\{[^#()]*\)", rf"^{_SYMBOL}({_INDEX})?", rf"\\text{_GROUP}"))
 )
+"""What to link in a notation, best first: a tag like (H₁), its leading symbol, or its words."""
 _ENDS_RAISED = re.compile(r"(\^(\w|\\[a-zA-Z]+|\{(?:[^{}]|\{[^{}]*\})*\})|')\}?$")
 
 
@@ -135,12 +137,25 @@ class Printer:
 
     def binders(self, variables: Sequence[Term]) -> list[str]:
         """Each run of variables with the sort that they share."""
-        runs = groupby(variables, key=lambda variable: variable.sort)
-        return [", ".join(map(self.text, run)) + self._membership(sort) for sort, run in runs]
+        runs = [list(run) for _, run in groupby(variables, key=lambda v: v if v.sort == TYPE else v.sort)]
+        return [", ".join(map(self.text, run)) + self._membership(run[0]) for run in runs]
 
-    def _membership(self, sort: Term) -> str:
+    def chained(self, claims: Sequence[Term]) -> list[Printed]:
+        """Each claim, with inequalities that share a side run together: 0 < x ≤ 1."""
+        runs = [self.printed(claims[0])]
+        for previous, claim in pairwise(claims):
+            ascending = previous.is_a(ar.LE, ar.LT) and claim.is_a(ar.LE, ar.LT)
+            if ascending and isinstance(claim, App) and previous.children[1] == claim.children[0]:
+                link = f" {_SIGNS[claim.head]} {self.text(claim.children[1], _RELATION + 1)}"
+                runs[-1] = Printed(runs[-1].text + link, _RELATION)
+            else:
+                runs.append(self.printed(claim))
+        return runs
+
+    def _membership(self, variable: Term) -> str:
+        sort = variable.sort
         if sort == TYPE:
-            return ""
+            return r" \text{ Euclidean}" if is_point(variable) else r" \text{ a space}"
         return (" : " if sort.is_a(ARROW) else r" \in ") + self.text(sort)
 
     def _operation(self, term: App) -> Printed:
@@ -218,8 +233,10 @@ class Printer:
         """Only the notation's own symbol is the link, as its arguments may be links too."""
         if "#" not in template:
             return self._linked(notion, template)
-        lead = _LEADING_SYMBOL.match(template)
-        return template if lead is None else self._linked(notion, lead[0]) + template[lead.end() :]
+        own = next(filter(None, (pattern.search(template) for pattern in _OWN_SYMBOLS)), None)
+        if own is None:
+            return template
+        return template[: own.start()] + self._linked(notion, own[0]) + template[own.end() :]
 
     def _subtract(self, term: App) -> Printed:
         truncates = term.sort in (NAT, NNREAL, ENNREAL)
@@ -267,16 +284,7 @@ class Printer:
         return self._called(Printed(f"\\{term.head.name}"), _operands(term, term.head))
 
     def _conjunction(self, term: App) -> Printed:
-        """Inequalities that share a side are chained: 0 < x ≤ 1."""
-        parts = logic.conjuncts(term)
-        runs = [self.printed(parts[0])]
-        for previous, part in pairwise(parts):
-            ascending = all(p.is_a(ar.LE, ar.LT) for p in (previous, part))
-            if ascending and isinstance(part, App) and previous.children[1] == part.children[0]:
-                link = f" {_SIGNS[part.head]} {self.text(part.children[1], _RELATION + 1)}"
-                runs[-1] = Printed(runs[-1].text + link, _RELATION)
-            else:
-                runs.append(self.printed(part))
+        runs = self.chained(logic.conjuncts(term))
         return runs[0] if len(runs) == 1 else Printed(r" \text{ and } ".join(run.at(36) for run in runs), 35)
 
     def _quantified(self, term: App) -> Printed:

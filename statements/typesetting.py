@@ -1,6 +1,7 @@
 """Whole statements and definitions in LaTeX: as blocks for the report, and as prose for a paper."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.definitions import RECURSION, Declaration, Definition, Structure
@@ -64,13 +65,14 @@ def _items(premise: Premise, printer: Printer) -> list[Item]:
         return [Item(printer.definition(local), printer.anchors.get(local, "")) for local in lets]
     if premise.kind != "assume":
         return [Item(text) for text in printer.binders(premise.terms)]
-    runs: list[tuple[str, list[Term]]] = []
-    for term in premise.terms:
-        name = term.name if isinstance(term, Hypothesis) else ""
-        if name or not runs or runs[-1][0]:
-            runs.append((name, []))
-        runs[-1][1].append(term.body if isinstance(term, Hypothesis) else term)
-    return [Item(printer.text(And(*terms), 1 if len(terms) > 1 else 0), name) for name, terms in runs]
+    items = []
+    for name, run in groupby(premise.terms, lambda term: term.name if isinstance(term, Hypothesis) else ""):
+        claims = [term.body if isinstance(term, Hypothesis) else term for term in run]
+        if name:
+            items.append(Item(printer.text(And(*claims)), name))
+        else:
+            items += [Item(printed.text) for printed in printer.chained(claims)]
+    return items
 
 
 def pointwise_block(obligation: Obligation, milestone: Milestone, printer: Printer) -> Block:
