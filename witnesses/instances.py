@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -73,6 +73,7 @@ def _described(raw: Any) -> str:
     return {list: "a list", dict: "a table", type(None): "null"}.get(type(raw), repr(raw))
 
 
+@cache
 def _number_in(sort: Term) -> Reader:
     def read(raw: Any, _: int) -> Quantity:
         value = number(raw)
@@ -178,7 +179,7 @@ def read_instance(instance: Instance, known: Mapping[str, Reader]) -> dict[str, 
     reject_unknown_keys(instance, known)
     lengths = [len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans]
     dimension = lengths[0] if lengths else 1
-    if "d" in instance and any(reader.spans for reader in known.values()):
+    if "d" in instance and known["d"] is not NUMBER and any(reader.spans for reader in known.values()):
         dimension = int(_read("d", instance["d"], NATURAL, 0))
     if dimension > MAX_DIMENSION:
         raise InputError(f"d: the dimension may be at most {MAX_DIMENSION}")
