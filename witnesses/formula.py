@@ -203,7 +203,7 @@ class Formula:
         with np.errstate(all="ignore"):
             for index, entry in enumerate(self.entries.flat):
                 results[..., index] = float_value(entry, values)
-        return results.reshape(*batch, *self.shape)
+        return results.reshape((*batch, *self.shape))
 
     @cached_property
     def derivative(self) -> Formula:
