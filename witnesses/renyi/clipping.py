@@ -107,6 +107,11 @@ class AbstractMethod(ABC):
     def chart(self, cube: Floats) -> tuple[Floats, Floats]:
         """The points that rows of the unit cube stand for, and the log density of q on the cube."""
 
+    @property
+    @abstractmethod
+    def mean_at_centre(self) -> float:
+        """m(h)."""
+
     @abstractmethod
     def log_normalizer(self) -> Quantity:
         """ln E_q exp(m), which must be finite."""

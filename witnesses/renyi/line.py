@@ -77,12 +77,12 @@ class LineMethod(AbstractMethod):
             return Quantity.enclosed(lattice.integrate(integrand, (256,), 1e-10), self.name, Grade.NUMERICAL)
 
     @cached_property
-    def _mean_height(self) -> float:
+    def mean_at_centre(self) -> float:
         return float(self._gaussian_mean(lambda u: Wide.of(self._height(u))))
 
     def mean(self, u: Floats) -> Floats:
         """m, in closed form: the estimator is the derivative of −height along the arc."""
-        return self._mean_height - self._height(u)
+        return self.mean_at_centre - self._height(u)
 
     def log_normalizer(self) -> Quantity:
         return elementary.log(self._gaussian_mean(lambda u: Wide(np.ones_like(u), self.mean(u))))

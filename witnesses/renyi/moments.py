@@ -38,11 +38,17 @@ def clipped_normalizer(method: AbstractMethod, effort: Effort) -> Quantity:
         # The velocity along the arc is symmetric, so E_q m_B = 0.
         return Wide.of(np.expm1(at.clipped_mean) - at.clipped_mean)
 
-    if method.has_ideal_law and float(method.log_normalizer()) < min(method.level / 8, 0.1):
-        return (1 + _lost_mass(method, effort)) * elementary.exp(method.log_normalizer())
     return 1 + method.average(Observable(above_tangent, 1), effort)
 
 
+def normalizer_through_ideal(method: AbstractMethod, effort: Effort) -> Quantity:
+    """Z where π exists. If the two laws are close, only the small M needs a quadrature."""
+    if float(method.log_normalizer()) < min(method.level / 8, 0.1):
+        return (1 + _lost_mass(method, effort)) * elementary.exp(method.log_normalizer())
+    return clipped_normalizer(method, effort)
+
+
+@lru_cache(maxsize=16)
 def power_excess(method: AbstractMethod, alpha: Quantity, effort: Effort) -> Quantity:
     """∫(dq̂/dπ)ᵅ dπ − 1, which must be finite. The other direction, of order ℓ, has α = 1 − ℓ."""
     power = float(alpha)
@@ -71,14 +77,12 @@ def _normalized(gap: Quantity, lost: Quantity, alpha: Quantity) -> Quantity:
     return Quantity.enclosed(ball, "normalization free of cancellation").using(gap.origin)
 
 
-def exponential_moment(
-    method: AbstractMethod, rate: Quantity, effort: Effort, *, of_bias: bool, clipped_law: bool
-) -> Quantity:
-    """E[exp(rate·S) − 1], where S is |D| or V, under q̂ or q. It must be finite."""
+@lru_cache(maxsize=16)
+def growth(method: AbstractMethod, rate: float, effort: Effort, *, of_bias: bool, weighted: bool) -> Quantity:
+    """E_q[exp(rate·S) − 1], where S is |D| or V, with or without the weight exp(m_B)."""
 
-    def growth(at: Local) -> Wide:
+    def integrand(at: Local) -> Wide:
         size = Wide(np.abs(at.bias.mantissa), at.bias.exponent) if of_bias else at.excess
-        return expm1(size.times(float(rate))).times_exp(at.clipped_mean if clipped_law else 0)
+        return expm1(size.times(rate)).times_exp(at.clipped_mean if weighted else 0)
 
-    moment = method.average(Observable(growth, 1), effort)
-    return moment / clipped_normalizer(method, effort) if clipped_law else moment
+    return method.average(Observable(integrand, 1), effort)

@@ -63,7 +63,7 @@ class Blocks(NamedTuple):
         tilt = alpha * self.curvatures
         terms = self.sizes * (tilt - np.log1p(tilt)) + (tilt * self.offsets) ** 2 / (1 + tilt)
         conditioning = (self.sizes * np.abs(tilt) + terms) / np.minimum(1 + tilt, 1)
-        ball = arb(float(terms.sum() / 2), float(1e-13 * conditioning.sum()))
+        ball = arb(float(terms.sum() / 2), float(10 * _SAME * conditioning.sum()))
         return Quantity.enclosed(ball, "Gaussian closed form", Grade.NUMERICAL)
 
 
@@ -80,6 +80,10 @@ class ContourMethod(AbstractMethod):
             )
         self.divisions = (48,) if len(blocks.sizes) == 1 else (16, 12)
         self._scale = float(np.sqrt(blocks.sizes.sum() + 2 * self.depth))
+
+    @property
+    def mean_at_centre(self) -> float:
+        return float(self.blocks.mean(np.zeros_like(self.blocks.sizes))[0])
 
     def log_normalizer(self) -> Quantity:
         return self.blocks.log_moment(1)

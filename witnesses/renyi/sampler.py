@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.renyi.wide import Floats
 
 _BATCH_NUMBERS = 2**16
@@ -22,23 +22,35 @@ _BATCH_NUMBERS = 2**16
 _LEAST_BATCH = 256
 
 
+Counts = NDArray[np.int64]
+
+
 class Attempts(NamedTuple):
     displacements: Floats
     """X − h, one attempt to a row."""
     accepted: NDArray[np.bool_]
-    queries: NDArray[np.int64]
-    clipped: NDArray[np.int64]
-    """How many of an attempt's queries gave an estimate beyond ±B."""
+    queries: Counts
+    clipped: Counts
+    """The attempt that each estimate beyond ±B belongs to."""
 
 
-@dataclass(frozen=True)
-class Draws:
-    """The accepted points, one to a row, and the work up to the last of them."""
+class Draws(NamedTuple):
+    """The accepted points, one to a row, and the attempts and gradient queries that each took."""
 
     points: Floats
-    attempts: int
-    queries: int
+    attempts: Counts
+    queries: Counts
     clipped_queries: int
+
+
+def arc_estimates(
+    gradient_gap: Callable[[Floats], Floats], ends: Floats, sines: Floats, noise: Floats
+) -> Floats:
+    """W for rows of x − h, sin(πr/2) and z."""
+    cosines = np.sqrt(1 - sines * sines)
+    gaps = gradient_gap(sines * ends + cosines * noise)
+    estimates: Floats = np.pi / 2 * np.einsum("ij,ij->i", sines * noise - cosines * ends, gaps)
+    return estimates
 
 
 @dataclass(frozen=True)
@@ -47,41 +59,41 @@ class Sampler:
     """From rows y to the rows ∇f(h + y) − ∇f(x₊)."""
     centre: Floats
     """h."""
-    step: float
+    deviation: float
+    """√η."""
     level: float
 
+    @property
+    def numbers_per_point(self) -> float:
+        """Gaussian numbers drawn on average, at most: the chance of acceptance is at least exp(−B)."""
+        return len(self.centre) * (1 + 2 * self.level) * math.exp(min(self.level, 700))
+
     def attempt(self, count: int, generator: np.random.Generator) -> Attempts:
-        deviation, dimension = math.sqrt(self.step), len(self.centre)
-        displacements = generator.normal(0, deviation, (count, dimension))
+        displacements = generator.standard_normal((count, len(self.centre))) * self.deviation
         # A Poisson total, dealt out uniformly, gives each attempt an independent Poisson count.
         owners = generator.integers(count, size=generator.poisson(2 * self.level * count))
-        noise = generator.normal(0, deviation, (len(owners), dimension))
-        sine = np.sin(np.pi / 2 * generator.random((len(owners), 1)))
-        cosine, ends = np.sqrt(1 - sine * sine), displacements[owners]
-        gaps = self.gradient_gap(sine * ends + cosine * noise)
-        if not np.isfinite(gaps).all():
-            raise InputError("f: its gradient overflows or is undefined at a point that the sampler reached")
-        estimates = -np.pi / 2 * np.einsum("ij,ij->i", cosine * ends - sine * noise, gaps) / self.level
+        noise = generator.standard_normal((len(owners), len(self.centre))) * self.deviation
+        sines = np.sin(np.pi / 2 * generator.random((len(owners), 1)))
+        estimates = arc_estimates(self.gradient_gap, displacements[owners], sines, noise) / self.level
+        if np.isnan(estimates).any():
+            raise NoMethod("the gradient of f overflows or is undefined at a point that the sampler reached")
         chances = np.ones(count)
         np.multiply.at(chances, owners, (1 + np.clip(estimates, -1, 1)) / 2)
-        queries, clipped = (
-            np.bincount(each, minlength=count) for each in (owners, owners[abs(estimates) > 1])
-        )
-        return Attempts(displacements, generator.random(count) < chances, queries, clipped)
+        accepted, queries = generator.random(count) < chances, np.bincount(owners, minlength=count)
+        return Attempts(displacements, accepted, queries, owners[np.abs(estimates) > 1])
 
     def draw(self, count: int, generator: np.random.Generator) -> Draws:
         """`count` independent points of q̂."""
-        points = np.empty((count, len(self.centre)))
+        points, totals = np.empty((count, len(self.centre))), np.empty((2, count), dtype=np.int64)
         largest = max(int(_BATCH_NUMBERS / len(self.centre) / max(2 * self.level, 1)), _LEAST_BATCH)
         found = attempts = queries = clipped = 0
         while found < count:
-            # The chance of acceptance is at least exp(−B).
             batch = self.attempt(min(largest, 16 + int((count - found) * math.exp(self.level))), generator)
             kept = np.flatnonzero(batch.accepted)[: count - found]
-            points[found : found + len(kept)] = self.centre + batch.displacements[kept]
-            found += len(kept)
-            used = int(kept[-1]) + 1 if found == count else len(batch.accepted)
-            attempts += used
-            queries += int(batch.queries[:used].sum())
-            clipped += int(batch.clipped[:used].sum())
-        return Draws(points, attempts, queries, clipped)
+            places, asked = slice(found, found + len(kept)), queries + np.cumsum(batch.queries)
+            points[places] = self.centre + batch.displacements[kept]
+            totals[:, places] = attempts + kept + 1, asked[kept]
+            found, attempts, queries = places.stop, attempts + len(asked), int(asked[-1])
+            clipped += len(batch.clipped) if found < count else int((batch.clipped <= kept[-1]).sum())
+        own_attempts, own_queries = np.diff(totals, prepend=0)
+        return Draws(points, own_attempts, own_queries, clipped)

@@ -1,0 +1,59 @@
+"""The mean of the estimator at one point, by plain quadrature of its definition.
+
+Nothing here uses the closed form of m or the bias D, so it is what identities are checked against.
+"""
+
+import itertools
+import math
+
+import numpy as np
+
+from lemmalab.witnesses.effort import Effort, NoMethod
+from lemmalab.witnesses.langevin.gaussian_means import hermite_rule
+from lemmalab.witnesses.langevin.states import Point
+from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.renyi.clipping import arc_rule
+from lemmalab.witnesses.renyi.oracle import UNCLIPPED, Proposal
+from lemmalab.witnesses.renyi.potential import is_quadratic
+from lemmalab.witnesses.renyi.sampler import arc_estimates
+from lemmalab.witnesses.renyi.wide import Floats
+
+_MAX_NUMBERS = 2**22
+
+
+def _noise_rule(proposal: Proposal, fineness: int, *, clipped: bool) -> tuple[Floats, Floats]:
+    dimension = proposal.potential.dimension
+    if is_quadratic(proposal.potential) and not clipped:
+        # Exact for polynomials of degree 3.
+        return math.sqrt(dimension) * np.vstack([np.eye(dimension), -np.eye(dimension)]), np.ones(
+            2 * dimension
+        )
+    if dimension == 1:
+        # Even spacing, since the integrand may have kinks.
+        nodes = np.linspace(-8, 8, 8 * fineness)
+        return nodes[:, None], np.exp(-(nodes**2) / 2)
+    if dimension > 3 or clipped:
+        raise NoMethod(
+            "the mean of the estimator is integrated in at most 3 dimensions, unless f is quadratic"
+        )
+    nodes, weights = hermite_rule(max(fineness // 2**dimension, 4))
+    places = np.array(list(itertools.product(range(len(nodes)), repeat=dimension)))
+    return nodes[places], weights[places].prod(axis=1)
+
+
+def arc_mean(proposal: Proposal, point: Point, effort: Effort, level: float = math.inf) -> Quantity:
+    """E clip W(x), over the time and the noise."""
+    if proposal.is_flat:
+        return UNCLIPPED
+    end, estimates = proposal.standardised(point) * proposal.deviation, []
+    for fineness in (share << min(effort.level, 2) for share in (36, 48, 64)):
+        noise, weights = _noise_rule(proposal, fineness, clipped=level < math.inf)
+        angles, times = arc_rule(fineness)
+        if noise.size * len(angles) > _MAX_NUMBERS * 4**effort.level:
+            raise NoMethod("the dimension is too high for the quadrature of the estimator's mean")
+        sines = np.repeat(np.sin(angles), len(noise))[:, None]
+        draws = np.tile(noise * proposal.deviation, (len(angles), 1))
+        values = np.clip(arc_estimates(proposal.gradient_gap, end, sines, draws), -level, level)
+        estimates.append(times[0] @ values.reshape(len(angles), -1) @ weights / weights.sum())
+    rounding = 1e-12 * np.abs(values).mean() + 1e-15 * np.abs(end * proposal.in_doubles[1]).sum()
+    return Quantity.estimated(estimates[-1], 4 * np.ptp(estimates) + rounding, "quadrature of the estimator")

@@ -1,0 +1,189 @@
+"""One call of the oracle, and the choice of a method from the form of its potential."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from flint import arb, ctx
+
+from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
+from lemmalab.witnesses.formula import Array, Formula
+from lemmalab.witnesses.langevin.shape import renumbered
+from lemmalab.witnesses.langevin.states import ZERO, Point, as_floats
+from lemmalab.witnesses.quantity import Grade, Quantity, method
+from lemmalab.witnesses.renyi.clipping import AbstractMethod
+from lemmalab.witnesses.renyi.importance import ImportanceMethod
+from lemmalab.witnesses.renyi.line import LineMethod
+from lemmalab.witnesses.renyi.potential import (
+    gradient_blocks,
+    gradient_of,
+    gradient_on_rows,
+    hessian,
+    is_confined,
+    is_quadratic,
+)
+from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
+from lemmalab.witnesses.renyi.sampler import Sampler
+from lemmalab.witnesses.renyi.wide import Floats, ball_of
+
+UNCLIPPED = ZERO.using(method("affine f: the estimator vanishes"))
+_LEAST_SIGNAL = 1e-9
+"""Of the clipping level against the size of f, below which doubles lose the difference of two values."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The potential f, the step η, the oracle's centre x₀ and the reference point x₊."""
+
+    potential: Formula
+    step: Quantity
+    start: Point
+    reference: Point
+
+    @cached_property
+    def slope(self) -> Array:
+        """∇f(x₊)."""
+        slope: Array = gradient_of(self.potential)(self.reference)
+        return slope
+
+    @cached_property
+    def centre(self) -> Point:
+        """h."""
+        return tuple(start - self.step * slope for start, slope in zip(self.start, self.slope, strict=True))
+
+    @cached_property
+    def deviation(self) -> float:
+        if self.step.sign() != 1 or not 1e-150 < float(self.step) < 1e150:
+            raise NoMethod("the estimator is evaluated for steps η between 1e-150 and 1e150")
+        return math.sqrt(float(self.step))
+
+    @cached_property
+    def is_flat(self) -> bool:
+        return all(block.is_constant for block in gradient_blocks(self.potential))
+
+    def has_moment(self, growth: Quantity) -> bool:
+        """Whether exp(growth·m) is integrable under the proposal."""
+        return is_confined(self.potential, growth * self.step)
+
+    def standardised(self, point: Point) -> Floats:
+        return as_floats(tuple(np.subtract(point, self.centre))) / self.deviation
+
+    def gradient_gap(self, displacements: Floats) -> Floats:
+        """∇f(h + y) − ∇f(x₊) at the rows y."""
+        centre, slope = self.in_doubles
+        return gradient_on_rows(self.potential)(centre + displacements) - slope
+
+    @cached_property
+    def in_doubles(self) -> tuple[Floats, Floats]:
+        """h and ∇f(x₊)."""
+        return as_floats(self.centre), as_floats(tuple(self.slope))
+
+    def spectrum(self, *points: Point) -> Floats:
+        """For a quadratic f, rows: the eigenvalues of η·Hess f, then the points in the eigenbasis."""
+        vectors, columns = np.array([self.standardised(point) for point in points]), []
+        for block, places in gradient_blocks(self.potential).items():
+            values, basis = np.linalg.eigh(hessian(block) * float(self.step))
+            turned = (vectors[:, np.array(places)] @ basis).reshape(len(points), -1)
+            columns.append(np.vstack([np.tile(values, len(places)), turned]))
+        return np.hstack(columns)
+
+
+@dataclass(frozen=True)
+class Oracle:
+    """A proposal with its clipping level B."""
+
+    proposal: Proposal
+    level: Quantity
+
+    @cached_property
+    def _level(self) -> float:
+        if self.level.sign() != 1 or not 1e-150 < float(self.level) < 1e150:
+            raise NoMethod("the estimator is evaluated for clipping levels B between 1e-150 and 1e150")
+        return float(self.level)
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        proposal = self.proposal
+        return Sampler(proposal.gradient_gap, proposal.in_doubles[0], proposal.deviation, self._level)
+
+    @property
+    def is_unclipped(self) -> bool:
+        return self.proposal.is_flat and self.level.sign() == 1
+
+    @cached_property
+    def method(self) -> AbstractMethod:
+        if self.proposal.is_flat:
+            raise NoMethod("an affine f is evaluated for a positive B only")
+        if not is_quadratic(self.proposal.potential):
+            return self._line_method()
+        blocks = Blocks.of(*self.proposal.spectrum(self.proposal.reference))
+        return (ContourMethod if len(blocks.sizes) <= 2 else ImportanceMethod)(blocks, self._level)
+
+    @cached_property
+    def _curved_axis(self) -> int:
+        parts = gradient_blocks(self.proposal.potential).items()
+        axes = [axis for block, places in parts if not block.is_constant for axis in np.ravel(places)]
+        if len(axes) > 1:
+            raise NoMethod(
+                "no method reaches a potential that is not quadratic and curves in more than one coordinate"
+            )
+        return int(axes[0])
+
+    def _line_method(self) -> LineMethod:
+        potential, axis, deviation = self.proposal.potential, self._curved_axis, self.proposal.deviation
+        others = {symbol: 0 for symbol in potential.symbols if symbol != potential.symbols[axis]}
+        curve = renumbered(potential, potential.expression.subs(others), (axis,))
+        centre, tangent = float(self.proposal.centre[axis]), float(self.proposal.slope[axis])
+        base, gradient = float(curve.floats(np.array([centre]))), gradient_on_rows(curve)
+        if not (abs(base) + abs(centre * tangent)) * _LEAST_SIGNAL < min(self._level, 1):
+            raise NoMethod("f is too large at h for doubles: move the origin nearer to x0")
+        return LineMethod(
+            lambda u: curve.floats(centre + deviation * u[..., None]) - base - tangent * deviation * u,
+            lambda u: deviation * (gradient(centre + deviation * u) - tangent),
+            self._level,
+        )
+
+    def means(self, points: Floats) -> Floats:
+        """m at the rows, in closed form."""
+        potential, (centre, slope) = self.proposal.potential, self.proposal.in_doubles
+        heights = potential.floats(points) - potential.floats(centre) - (points - centre) @ slope
+        return self.method.mean_at_centre - heights  # type: ignore[no-any-return]
+
+    def bias_and_excess(self, point: Point, effort: Effort) -> tuple[Quantity, Quantity]:
+        """D and V at one point. That is cheap, so it is always done finely."""
+        if self.is_unclipped:
+            return UNCLIPPED, UNCLIPPED
+        local: AbstractMethod = self.method
+        if isinstance(local, ContourMethod):
+            spectrum = self.proposal.spectrum(self.proposal.reference, point)
+            curvatures, offsets, u = spectrum[:, spectrum[0] != 0, None]
+            local = ContourMethod(Blocks(curvatures, offsets, np.ones_like(u)), self._level)
+        else:
+            u = self.proposal.standardised(point)[[self._curved_axis], None]
+        with np.errstate(all="ignore"):
+            clipping = local.clipping(u, Effort(effort.level + REFINE))
+        _, log_excess, balance, error = (float(row[0]) for row in clipping)
+        if log_excess == -math.inf:
+            raise NoMethod("the excess at this point is too small for the quadrature to find")
+        bias, excess = (arb(share, 2 * error) * ball_of(1, log_excess) for share in (balance, 1))
+        return (
+            Quantity.enclosed(bias, local.name, Grade.NUMERICAL),
+            Quantity.enclosed(excess, local.name, Grade.NUMERICAL),
+        )
+
+
+def proposal_of(f: Formula, eta: Quantity, x0: Array, xp: Array) -> Proposal:
+    return _remembered(Proposal(f, eta, tuple(x0), tuple(xp)), ctx.prec)  # type: ignore[return-value]
+
+
+def oracle_of(f: Formula, eta: Quantity, level: Quantity, x0: Array, xp: Array) -> Oracle:
+    return _remembered(Oracle(proposal_of(f, eta, x0, xp), level), ctx.prec)  # type: ignore[return-value]
+
+
+@lru_cache(maxsize=8)
+def _remembered(problem: Proposal | Oracle, _precision: int) -> Proposal | Oracle:
+    """The first equal object, so that the clauses of one instance share its quadrature nodes."""
+    return problem
