@@ -213,7 +213,8 @@ class Formula:
         for row, entry in zip(rows, self.entries.flat, strict=True):
             for summand in sympy.Add.make_args(entry):
                 for symbol in summand.free_symbols:
-                    row[place[symbol]] += _tamed(summand.diff(symbol))
+                    # The pointwise derivative ignores a jump. Continuity is established apart.
+                    row[place[symbol]] += _tamed(summand.diff(symbol).replace(sympy.DiracDelta, lambda *_: 0))
         return Formula(rows.reshape(*self.shape, self.dimension), self.dimension)
 
     @cached_property
