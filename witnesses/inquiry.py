@@ -114,8 +114,11 @@ class Inquiry:
             verdict=verdict,
             instances=self.instances,
             clauses=clauses,
-            counterexample=next(
-                (c.counterexample for c in clauses if c.verdict == verdict == "refuted"), None
+            # The most telling one has two sides to show, and no junk value.
+            counterexample=min(
+                (c.counterexample for c in clauses if c.counterexample and c.verdict == "refuted"),
+                key=lambda found: (found.lhs is None, found.junk_value),
+                default=None,
             ),
             notes=self.notes,
             conflict=self.conflict,
