@@ -31,6 +31,7 @@ class ClauseRecord(BaseModel):
 
     label: str
     parts: list[Block] = []
+    """The main one first."""
     steps: list[str] = []
 
 
@@ -66,6 +67,7 @@ class Statement(BaseModel):
     lean: str = ""
     lean_file: str = ""
     """The theorem with its imports and definitions."""
+    lean_digest: str = ""
     lean_status: LeanStatus = "unchecked"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 
 from lemmalab.lean_bridge.library import SORRY, Library
+from lemmalab.lean_bridge.names import qualified, theorem_name
 from lemmalab.lean_bridge.skeleton import skeleton_text
 from lemmalab.reports.record import (
     ClauseRecord,
@@ -17,6 +18,7 @@ from lemmalab.reports.record import (
     StepRecord,
     anchor,
 )
+from lemmalab.statements.clauses import Clause, Obligation
 from lemmalab.statements.definitions import Declaration
 from lemmalab.statements.latex import Printer, latex, original
 from lemmalab.statements.milestone import Collection, Milestone
@@ -52,6 +54,7 @@ def record_run(
         statement.collection = home.name if home else ""
         statement.lean_status = (lean_statuses or {}).get(milestone.id, "unchecked")
         statement.lean = library.theorem(milestone).text(SORRY, documented=False)
+        statement.lean_digest = library.digest(milestone)
         statement.lean_file = skeleton_text(milestone, library)
         statements.append(statement)
     return Run(
@@ -93,6 +96,10 @@ class _Definitions:
         return self._keys[declaration]
 
 
+def _main_first(clause: Clause) -> list[Obligation]:
+    return sorted(clause.obligations, key=lambda obligation: obligation is not clause.main)
+
+
 def _statement(milestone: Milestone, definitions: _Definitions) -> Statement:
     anchors: dict[Notion | Local, str] = {d: anchor("def", d.name) for d in milestone.declarations}
     keys = [definitions.key(declaration, Printer(anchors)) for declaration in milestone.declarations]
@@ -113,12 +120,12 @@ def _statement(milestone: Milestone, definitions: _Definitions) -> Statement:
         clauses=[
             ClauseRecord(
                 label=clause.label,
-                parts=[pointwise_block(obligation, milestone, printer) for obligation in clause.obligations],
+                parts=[pointwise_block(obligation, milestone, printer) for obligation in _main_first(clause)],
                 steps=list(dict.fromkeys(step for o in clause.obligations for step in o.steps)),
             )
             for clause in milestone.clauses
         ],
         definitions=keys,
         proof=[StepRecord(text=step.text, milestone=step.milestone) for step in milestone.proof],
-        lean_name=milestone.full_lean_name,
+        lean_name=qualified(theorem_name(milestone)),
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any
 
 from lemmalab.statements.arithmetic import term_of
@@ -137,6 +138,13 @@ def recursion(n: Var, zero: Term, previous: Var, step: Term) -> Term:
     In `step`, `previous` is the value at n.
     """
     return RECURSION(zero, lam(n, previous, step), n)
+
+
+def abbreviation(name: str, notion: Notion, **options: Any) -> Notion:
+    """The same notion, which Lean then knows by a shorter name."""
+    same: Notion = copy(notion)
+    same.abbreviation = Definition(name, notion.parameters, notion(*notion.parameters), **options)
+    return same
 
 
 def unfolded(term: App) -> Term:

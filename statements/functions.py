@@ -16,14 +16,14 @@ def _real_function(name: str, latex: str, module: str) -> Notion:
 
 
 def _rounding(name: str, result: Term, lean: str, latex: str) -> Notion:
-    modules = ["Mathlib.Data.Real.Archimedean"]
+    modules = ["Mathlib.Algebra.Order.Archimedean.Real.Basic"]
     return Notion(name, [_x], result, lean=Notation(lean, ATOM), latex=Notation(latex, ATOM), imports=modules)
 
 
 pi = Notion("Real.pi", [], REAL, latex=Notation(r"\pi", ATOM), imports=[_TRIGONOMETRIC + "Basic"])()
 exp = _real_function("exp", r"\exp\left(#x\right)", "Mathlib.Analysis.Complex.Exponential")
 log = _real_function("log", r"\log\left(#x\right)", _SPECIAL + "Log.Basic")
-sqrt = _real_function("sqrt", r"\sqrt{#x}", "Mathlib.Data.Real.Sqrt")
+sqrt = _real_function("sqrt", r"\sqrt{#x}", "Mathlib.Analysis.Real.Sqrt")
 sin, cos, tan, sinh, cosh, tanh = (
     _real_function(name, rf"\{name}\left(#x\right)", "Mathlib.Analysis.Complex.Trigonometric")
     for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")

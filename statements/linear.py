@@ -33,14 +33,14 @@ dot = Notion(
     "dotProduct",
     [_u, _v],
     REAL,
-    lean=Notation("#{u:73} ⬝ᵥ #{v:73}", 72),
+    lean=Notation("#{u:73} ⬝ᵥ #{v:73}", 69),
     latex=Notation(r"#{u:80}^{\top} #{v:71}", 70),
 )
 times_vector = Notion(
     "Matrix.mulVec",
     [_M, _v],
     _v.sort,
-    lean=Notation("#{M:74} *ᵥ #{v:73}", 73),
+    lean=Notation("#{M:74} *ᵥ #{v:73}", 69),
     latex=Notation("#{M:70} #{v:71}", 70),
 )
 transpose = Notion(

@@ -11,7 +11,7 @@ INTEGRAL = Notion(
     "integral",
     [_f, _mu],
     B,
-    lean=Notation("∫ #{f.var}, #{f.body:60} ∂#{mu:70}", 59),
+    lean=Notation("∫ #{f.var}, #{f.body:60} ∂#mu", 59),
     latex=Notation(r"\int #{f.body:67} \, #{mu:1024}(\mathrm{d}#{f.var})", 66),
     imports=[_THEORY + "Integral.Bochner.Basic"],
 )
@@ -19,7 +19,7 @@ LOWER_INTEGRAL = Notion(
     "lintegral",
     [Var("f", Fn(A, ENNREAL)), _mu],
     ENNREAL,
-    lean=Notation("∫⁻ #{f.var}, #{f.body:60} ∂#{mu:70}", 59),
+    lean=Notation("∫⁻ #{f.var}, #{f.body:60} ∂#mu", 59),
     latex=INTEGRAL.latex,
     imports=[_THEORY + "Integral.Lebesgue.Basic"],
 )

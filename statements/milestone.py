@@ -40,6 +40,8 @@ class Milestone:
     """What the formalization added to the source, or changed."""
     lean_name: str = ""
     """With its namespace. By default it comes from the id."""
+    any_universe: bool = False
+    """Whether Lean lets a `silent` space range over `Type*`, and not only over `Type`."""
     depends_on: Sequence[str] = ()
     expected: bool = True
     """Only the exit status and the report read this. The search never does."""

@@ -75,7 +75,7 @@ def space(
 ) -> Var:
     """A type variable with its Mathlib classes.
 
-    It ranges over `Type*`, but over `Type` after an ∃, where Lean cannot quantify a universe.
+    It ranges over `Type*`, but over `Type` if it is `silent` or is bound inside a proposition.
     """
     return Var(name, TYPE, lean, latex, implicit=True, classes=classes, silent=silent)
 

@@ -213,6 +213,7 @@ class Notion(Basic):
     lean: Notation | None
     latex: Notation | None
     imports: tuple[str, ...]
+    abbreviation: Notion | None = None
     is_Atom = True
 
     def __new__(cls, *_: Any, **__: Any) -> Any:

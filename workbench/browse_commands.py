@@ -21,6 +21,7 @@ class Form(StrEnum):
 
 def list_milestones(targets: Targets = None, as_json: Json = False) -> None:
     """List milestones."""
+    from lemmalab.lean_bridge.names import qualified, theorem_name
     from lemmalab.targets import resolve
 
     rows = [
@@ -28,7 +29,7 @@ def list_milestones(targets: Targets = None, as_json: Json = False) -> None:
             "id": milestone.id,
             "title": milestone.title,
             "expected": str(milestone.expected).lower(),
-            "lean_name": milestone.full_lean_name,
+            "lean_name": qualified(theorem_name(milestone)),
             "depends_on": list(milestone.depends_on),
             "hypotheses": list(milestone.hypotheses),
             "clauses": [clause.label for clause in milestone.clauses],

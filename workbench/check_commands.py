@@ -130,10 +130,18 @@ def report(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The site's folder.")],
 ) -> None:
     """Build the HTML report from stored results."""
+    from lemmalab.lean_bridge.manifest import FILE_NAME
+    from lemmalab.lean_bridge.statuses import stored_states
     from lemmalab.reports.record import load_run
     from lemmalab.reports.site import build_site
 
-    print(build_site(load_run(results), out))
+    stored, project = load_run(results), results.parent / "lean"
+    if (project / FILE_NAME).is_file():
+        # Lean may have spoken, or a proof may have changed, since the results were written.
+        states = stored_states(project, {s.id: s.lean_digest for s in stored.statements})
+        for statement in stored.statements:
+            statement.lean_status = states.get(statement.id, "unchecked")
+    print(build_site(stored, out))
 
 
 def _finish(checked: "Checked", as_json: bool) -> None:

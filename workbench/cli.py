@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lemmalab import browse_commands, check_commands, estimate_command
+from lemmalab import browse_commands, check_commands, estimate_command, lean_command
 from lemmalab.statements.errors import InputError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app.command("try", context_settings={"ignore_unknown_options": True})(check_comm
 app.command("list")(browse_commands.list_milestones)
 app.command("show")(browse_commands.show)
 app.command("eval")(browse_commands.evaluate)
+app.command("lean")(lean_command.lean)
+app.command("blueprint")(lean_command.blueprint)
 app.command("report")(check_commands.report)
 app.command("estimate")(estimate_command.estimate)
 

@@ -42,6 +42,11 @@ class Runner:
                 self.progress(len(results), len(tasks))
         return [results[task] for task in tasks]
 
+    def remembered(self, targets: Sequence[Target]) -> list[Result]:
+        """The results that the cache has, with no search for the others."""
+        entries = (cache.entry_for(self._task(target, False), target.milestone) for target in targets)
+        return list(filter(None, map(cache.load, entries)))
+
     def ablated(self, targets: Sequence[Target], results: Sequence[Result]) -> list[Result]:
         """Add to each result that stands what becomes of it without each hypothesis."""
         standing = [

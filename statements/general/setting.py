@@ -56,13 +56,17 @@ from lemmalab.statements.terms import ATOM, Notation, Notion, Operand, Term, Var
 
 LinearMap = Notion(
     "ContinuousLinearMap",
-    [d],
+    [Var("E", TYPE)],
     TYPE,
-    lean=Notation("EuclideanSpace ℝ (Fin #d) →L[ℝ] EuclideanSpace ℝ (Fin #d)", 25),
-    latex=r"\mathbb{R}^{#{d:70} \times #{d:70}}",
+    lean=Notation("#{E:26} →L[ℝ] #{E:26}", 24),
+    latex=r"\mathcal{L}\left(#E\right)",
 )
 acting = Notion(
-    "acting", [Var("M", LinearMap(d)), x], State, lean="#M #x", latex=Notation("#{M:70} #{x:71}", 70)
+    "acting",
+    [Var("M", LinearMap(State)), x],
+    State,
+    lean="#{M:1022} #x",
+    latex=Notation("#{M:70} #{x:71}", 70),
 )
 evariance = Notion(
     "ProbabilityTheory.evariance",
@@ -80,8 +84,8 @@ sum_below = Notion(
     imports=["Mathlib.Algebra.BigOperators.Group.Finset.Defs"],
 )
 
-sigma = Var("sigma", Fn(State, LinearMap(d)), lean="σ")
-laws = Var("pi_gamma", Fn(REAL, Measure(State)), lean="πγ", latex=r"\pi^{\cdot}")
+sigma = Var("sigma", Fn(State, LinearMap(State)), lean="σ")
+laws = Var("laws", Fn(REAL, Measure(State)), lean="πγ", latex=r"\pi^{\cdot}")
 T0 = Var("T0", lean="T₀")
 _previous = Var("previous", Fn(Omega, State))
 

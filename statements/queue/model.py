@@ -21,7 +21,7 @@ from lemmalab.statements.linear import (
 )
 from lemmalab.statements.logic import And, assume, exists, forall, lam
 from lemmalab.statements.queue.mathlib import IsUnit, least_upper_bound
-from lemmalab.statements.sorts import NAT, REAL, Fin, Fn, Matrix, Vector, variables
+from lemmalab.statements.sorts import NAT, REAL, Fin, Fn, Matrix, variables
 from lemmalab.statements.terms import ATOM, Notation, Term, Var
 
 NAMESPACE = "GPhNGIDiffusion.EMError"

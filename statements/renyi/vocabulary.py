@@ -13,7 +13,6 @@ def _interval(name: str, bracket: str) -> Notion:
         f"Set.{name}",
         [Var("low"), Var("high")],
         SetOf(REAL),
-        lean=f"Set.{name} (#{{low:0}} : ℝ) #high",
         latex=Notation(bracket + "#low, #high]", ATOM),
         imports=["Mathlib.Order.Interval.Set.Defs"],
     )

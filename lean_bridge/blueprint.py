@@ -1,0 +1,166 @@
+"""Sources for leanblueprint. Only Lean's own verdicts turn a node green."""
+
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import RootModel
+
+from lemmalab.lean_bridge.findings import repair_of
+from lemmalab.lean_bridge.layouts import unclaimed
+from lemmalab.lean_bridge.library import Library, Unit
+from lemmalab.lean_bridge.manifest import FILE_NAME, State, load_manifest, load_model
+from lemmalab.lean_bridge.merging import Revisions
+from lemmalab.lean_bridge.names import WORD, file_stem, qualified
+from lemmalab.lean_bridge.statuses import stored_states
+from lemmalab.lean_bridge.templating import filled
+from lemmalab.statements.files import write_file
+from lemmalab.statements.latex_names import escaped
+from lemmalab.statements.milestone import Collection, Milestone
+from lemmalab.statements.typesetting import declaration_latex, milestone_latex
+
+_FIXED = (
+    "plastex.cfg",
+    "latexmkrc",
+    "web.tex",
+    "print.tex",
+    "macros/common.tex",
+    "macros/web.tex",
+    "macros/print.tex",
+)
+_KINDS = ("lemma", "proposition", "corollary", "theorem")
+_Generated = RootModel[dict[str, str]]
+
+
+class Proof(NamedTuple):
+    paragraphs: list[str]
+    uses: list[str]
+    is_proved: bool
+
+
+class Node(NamedTuple):
+    kind: str
+    label: str
+    title: str
+    lean: str
+    mark: str
+    uses: list[str]
+    paragraphs: list[str]
+    proof: Proof | None = None
+
+
+class Chapter(NamedTuple):
+    title: str
+    summary: str
+    nodes: list[Node]
+
+
+def blueprint_folder(out: Path) -> Path:
+    """leanblueprint looks for `blueprint/` in the Lean project. `out` is either of the two."""
+    return out if out.resolve().name == "blueprint" else out / "blueprint"
+
+
+def write_blueprint(
+    milestones: Sequence[Milestone], collections: Sequence[Collection], out: Path
+) -> list[str]:
+    """Returns what the user should know about their own edits."""
+    folder = blueprint_folder(out)
+    graph = _Graph(milestones, folder.resolve().parent)
+    chapters = [graph.chapter(collection) for collection in collections]
+    fixed = files(__package__).joinpath("static/blueprint")
+    texts = {name: fixed.joinpath(name).read_text(encoding="utf-8") for name in _FIXED}
+    texts["content.tex"] = filled("content.tex", chapters=chapters)
+    generated = load_model(folder / FILE_NAME, _Generated) or _Generated({})
+    revisions = Revisions(folder / "src", generated.root)
+    for name, text in texts.items():
+        revisions.update(name, text)
+    write_file(folder / FILE_NAME, generated.model_dump_json(indent=1) + "\n")
+    return revisions.notices
+
+
+class _Graph:
+    def __init__(self, milestones: Sequence[Milestone], project: Path) -> None:
+        self.milestones, self.library = milestones, Library()
+        digests = {milestone.id: self.library.digest(milestone) for milestone in milestones}
+        self.states: Mapping[str, State] = stored_states(project, digests)
+        manifest = load_manifest(project)
+        entries = manifest.theorems if manifest else {}
+        self.refuted = {
+            id for id, entry in entries.items() if entry.refutation and entry.digest == digests.get(id)
+        }
+        self.accepted = {
+            unit.full_name
+            for milestone in milestones
+            if self.states.get(milestone.id) in ("stated", "proved")
+            for unit in self.library.units(milestone)
+        }
+        owners: dict[str, str] = {}
+        self.labels = {m.id: unclaimed(f"thm:{_caption(m.id.split('.'))}", m.id, owners) for m in milestones}
+        self.definition_labels = {
+            name: unclaimed(f"def:{_caption(name.split('.')[-2:])}", name, owners)
+            for name in self.library.definitions
+        }
+        self.placed: set[str] = set()
+
+    def chapter(self, collection: Collection) -> Chapter:
+        """Each definition comes just before the first statement that needs it."""
+        nodes = []
+        for milestone in self.milestones:
+            if any(ancestor in collection.milestones for ancestor in milestone.lineage):
+                new = [
+                    unit for unit in self.library.units(milestone)[:-1] if unit.full_name not in self.placed
+                ]
+                self.placed.update(unit.full_name for unit in new)
+                nodes += [*map(self._definition, new), self._theorem(milestone, collection)]
+        return Chapter(escaped(collection.title or collection.name), escaped(collection.summary), nodes)
+
+    def _definition(self, unit: Unit) -> Node:
+        text = declaration_latex(self.library.sources[unit.full_name])
+        summary = "" if escaped(unit.summary) in text else escaped(unit.summary)
+        mark = "leanok" * (unit.full_name in self.accepted)
+        label, uses = (
+            self.definition_labels[unit.full_name],
+            [self.definition_labels[name] for name in unit.uses],
+        )
+        return Node("definition", label, escaped(unit.name), _lean_name(unit), mark, uses, [summary, text])
+
+    def _theorem(self, milestone: Milestone, collection: Collection) -> Node:
+        unit = self.library.theorem(milestone)
+        paragraphs = [escaped(milestone.summary), milestone_latex(milestone)]
+        mark = "leanok" * (unit.full_name in self.accepted)
+        if milestone.id in self.refuted or not milestone.expected:
+            repair = repair_of(milestone, collection.milestones)
+            label = repair and self.labels.get(repair.id)
+            named = rf"\ref{{{label}}}" if label else repair and escaped(repair.id)
+            paragraphs.append(
+                r"\textbf{This statement is false.}" + (f" Its repair is {named}." if repair else "")
+            )
+            mark = "notready"
+        steps = [step.milestone for step in milestone.proof]
+        uses = [
+            self.labels[id]
+            for id in dict.fromkeys([*milestone.depends_on, *steps])
+            if id and id in self.labels
+        ]
+        sketch = [escaped(step.text) for step in milestone.proof]
+        proof = Proof(
+            sketch or [escaped(f"See {milestone.source}." if milestone.source else "To be written.")],
+            [label for label in uses if label != self.labels[milestone.id]],
+            self.states.get(milestone.id) == "proved",
+        )
+        title = milestone.title or milestone.id
+        default = "theorem" if milestone.id == collection.goal else "lemma"
+        kind = next((kind for kind in _KINDS if title.lower().startswith(kind)), default)
+        definitions = [self.definition_labels[name] for name in unit.uses]
+        label = self.labels[milestone.id]
+        return Node(kind, label, escaped(title), _lean_name(unit), mark, definitions, paragraphs, proof)
+
+
+def _caption(parts: Sequence[str]) -> str:
+    return ".".join(map(file_stem, parts))
+
+
+def _lean_name(unit: Unit) -> str:
+    r"""`\lean` takes its argument as it stands, so a name that TeX would act on is left out."""
+    return qualified(unit.full_name) if all(map(WORD.fullmatch, unit.full_name.split("."))) else ""

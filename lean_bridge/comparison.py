@@ -1,0 +1,145 @@
+"""Have Lean decide whether someone's theorem has the same type as ours."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, NamedTuple
+
+from lemmalab.lean_bridge.library import SORRY, Library
+from lemmalab.lean_bridge.manifest import read_source
+from lemmalab.lean_bridge.names import qualified, theorem_name
+from lemmalab.lean_bridge.project import Project
+from lemmalab.lean_bridge.runner import Compiled, Lean, Source, gathered
+from lemmalab.lean_bridge.skeleton import lean_file, mathlib_imports
+from lemmalab.statements.errors import InputError
+from lemmalab.statements.milestone import Milestone
+
+_PROGRAM, _REFERENCE, _ROOT = "LemmalabCompare", "LemmalabReference", "Lemmalab"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Two subterms in the same place, alone and within what surrounds them."""
+
+    ours: str
+    theirs: str
+    ours_around: str
+    theirs_around: str
+    inside: list[str]
+    """The definitions of the other file that hold the place, outermost first."""
+
+    def __str__(self) -> str:
+        place = f" in {' > '.join(self.inside)}" if self.inside else ""
+        lines = [f"first difference{place}:", f"  lemmalab: {self.ours}", f"  the file: {self.theirs}"]
+        if self.ours_around != self.ours:
+            lines += ["within:", f"  lemmalab: {self.ours_around}", f"  the file: {self.theirs_around}"]
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    id: str
+    outcome: Literal["same", "different", "rejected", "unchecked"]
+    theorem: str = ""
+    """Its name in the other file."""
+    difference: Difference | None = None
+    more_general: bool = False
+    """Ours is the same but for holding in every universe."""
+    messages: list[str] = field(default_factory=list)
+
+
+class Question(NamedTuple):
+    """Does the compiled `module` state `milestone`, under a name that ends in `short`?"""
+
+    milestone: Milestone
+    module: str
+    short: str
+    or_any: bool = False
+
+
+def compare(project: Project, file: Path, lean: Lean) -> list[Comparison]:
+    """Each milestone against its namesake in the file. A lone milestone needs no namesake."""
+    text = read_source(file)
+    if text is None:
+        raise InputError(f"--against: there is no file {file}")
+    is_alone = len(project.milestones) == 1
+    questions = [
+        Question(milestone, _REFERENCE, short, is_alone)
+        for milestone in project.milestones
+        if (short := theorem_name(milestone).rpartition(".")[2]) in text or is_alone
+    ]
+    sources = gathered({_REFERENCE: Source(str(file), text)}, [*file.resolve().parents, project.folder])
+    found: list[Comparison] = []
+    if questions:
+        with TemporaryDirectory() as scratch:
+            reference = lean.compile(sources, Path(scratch))[_REFERENCE]
+            if reference.problems:
+                return [_failure(question.milestone, reference) for question in questions]
+            found = ask(project, questions, lean, Path(scratch))
+    # `remark_4_1` of one namespace is not compared with that of another that has its own milestone.
+    owners = {qualified(theorem_name(m)): m.id for m in project.milestones}
+    found = [
+        comparison for comparison in found if owners.get(comparison.theorem, comparison.id) == comparison.id
+    ]
+    if not found:
+        wanted = (
+            "no theorem"
+            if is_alone
+            else "no theorem with the name of a target: name one milestone to compare"
+        )
+        raise InputError(f"--against: {file} has {wanted}")
+    return found
+
+
+def ask(project: Project, questions: Sequence[Question], lean: Lean, scratch: Path) -> list[Comparison]:
+    """The modules in question are compiled in `scratch`. A question with no candidate gets no answer."""
+    by_module: dict[str, list[Question]] = {}
+    for question in questions:
+        by_module.setdefault(question.module, []).append(question)
+    is_bare = project.manifest.pin.mathlib is None
+    sources = {f"LemmalabQuestion{n}": _source(group, is_bare) for n, group in enumerate(by_module.values())}
+    program = files(__package__).joinpath("templates/Compare.lean").read_text(encoding="utf-8")
+    compiled = lean.compile({_PROGRAM: Source("lemmalab's comparison", program), **sources}, scratch)
+    found = []
+    for module, group in zip(sources, by_module.values(), strict=True):
+        if compiled[module].problems:
+            found += [_failure(question.milestone, compiled[module]) for question in group]
+            continue
+        for question, answer in zip(group, compiled[module].answers, strict=True):
+            if candidates := json.loads(answer.text):
+                found.append(_best(question.milestone, candidates))
+    return found
+
+
+def _source(questions: Sequence[Question], is_bare: bool) -> Source:
+    library = Library(_ROOT)
+    theorems = [library.theorem(question.milestone) for question in questions]
+    units = [*library.definitions.values(), *theorems]
+    imports = [_PROGRAM, questions[0].module, *([] if is_bare else mathlib_imports(units))]
+    proofs = {theorem.full_name: SORRY for theorem in theorems}
+    calls = [
+        f"#eval {_PROGRAM}.report `{qualified(theorem.full_name)} `{question.module} "
+        f"{json.dumps(question.short, ensure_ascii=False)} {json.dumps(question.or_any)}"
+        for theorem, question in zip(theorems, questions, strict=True)
+    ]
+    text = lean_file(units, imports=imports, proofs=proofs, without_mathlib=is_bare)
+    return Source("lemmalab's statement", text, "\n".join(calls))
+
+
+def _failure(milestone: Milestone, compiled: Compiled) -> Comparison:
+    return Comparison(
+        milestone.id, "rejected" if compiled.is_judged else "unchecked", messages=compiled.problems
+    )
+
+
+def _best(milestone: Milestone, candidates: Sequence[Mapping[str, Any]]) -> Comparison:
+    """The one with our full name, else one that agrees, else the last: a file ends on its main result."""
+    name = qualified(theorem_name(milestone))
+    best = max(reversed(candidates), key=lambda found: (found["name"] == name, found["difference"] is None))
+    if (found := best["difference"]) is None:
+        return Comparison(milestone.id, "same", best["name"], more_general=best["moreGeneral"])
+    parts = (found[key] for key in ("ours", "theirs", "oursAround", "theirsAround", "inside"))
+    return Comparison(milestone.id, "different", best["name"], Difference(*parts))

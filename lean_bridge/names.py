@@ -1,0 +1,86 @@
+"""Users' names and prose, made safe to stand in a Lean file or to name one."""
+
+import hashlib
+import re
+import textwrap
+import unicodedata
+
+from lemmalab.lean_bridge.layout import WIDTH
+from lemmalab.statements.milestone import Milestone
+
+CLAIMS = "Claims"
+"""The namespace of a theorem that names none: at the root it could collide with one of Mathlib's."""
+
+# Lean's `isIdFirst` and `isIdRest`. λ, Π and Σ are notation, not letters.
+_FIRST = "A-Za-z_α-κμ-ωΑ-ΟΡΤ-Ωϊ-ϻἀ-῾℀-⅏𝒜-𝖟"
+_REST = _FIRST + "0-9'!?₀-₉ₐ-ₜᵢ-ᵪ"
+WORD = re.compile(f"[{_FIRST}][{_REST}]*")
+
+# The tokens of Lean and Mathlib that look like names. Those with an underscore are too many to list.
+_KEYWORDS = frozenset(
+    re.findall(
+        r"\S+",
+        """_ Prop Sort StateRefT Type abbrev alias at attribute axiom bif bddDefault borelize break by by?
+        calc catch class coinductive continue def deriving do dsimproc elab else end example exists export
+        extends finally for forall from fun generalizing have haveI hiding idbg if import in include
+        inductive inferInstanceAs infix infixl infixr initialize instance lemma let letI local macro match
+        matches meta mut mutual namespace nofun nomatch noncomputable nonrec notation notation3 omit opaque
+        open partial postfix prefix private protected public recall renaming repeat reprove return says
+        scoped seal section show simproc sorry structure suffices sudo syntax then theorem throwError to
+        try universe unless unsafe unseal until using variable variable? where whatsnew while with
+        f! m! s! ℂ ℕ ℙ ℚ ℝ ℤ""",
+    )
+)
+_COMMAND = re.compile(
+    r"(assert|builtin|by|cbv|dbg|declare|decreasing|deprecated|elab|eval|grind|init|let|macro|match|register"
+    r"|run|set|show|tactic|termination|with)_[a-z_]{3,}|irreducible_def|max_prec|mod_cast|nat_lit|no_index"
+)
+
+
+def identifier(name: str) -> str:
+    """One component of a name, in guillemets if Lean would read it as anything else."""
+    if WORD.fullmatch(name) and name not in _KEYWORDS and not _COMMAND.fullmatch(name):
+        return name
+    return "«" + "".join(c if c.isprintable() and c not in "«»" else "_" for c in name) + "»"
+
+
+def qualified(name: str) -> str:
+    return ".".join(identifier(part) for part in name.split(".") if part)
+
+
+def theorem_name(milestone: Milestone) -> str:
+    """In full, and not yet escaped. An id that is no Lean name, such as `my claim 2.1`, is made one."""
+    name = milestone.full_lean_name
+    parts = name.split(".")
+    if not all(map(WORD.fullmatch, parts)):
+        joined = re.sub(f"[^{_REST}]+", "_", name).strip("_")
+        parts = [joined if WORD.fullmatch(joined) else f"claim_{joined or fingerprint(name)[:6]}"]
+    is_chosen = any(ancestor.lean_name for ancestor in milestone.lineage)
+    return ".".join(parts if len(parts) > 1 or is_chosen else [CLAIMS, *parts])
+
+
+def file_stem(name: str, longest: int = 80) -> str:
+    """A name that every file system takes, and Lean as part of a module's name."""
+    plain = re.sub("[^A-Za-z0-9_]", "", unicodedata.normalize("NFKD", name))[:longest]
+    return plain if plain == name else f"{plain}_{fingerprint(name)[:6]}"
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def prose(text: str, indent: str = "", first: str = "") -> str:
+    """Wrapped text that neither opens nor closes a comment."""
+    words = "".join(c if c.isprintable() else " " for c in text)
+    safe = re.sub("(?<=-)(?=/)|(?<=/)(?=-)", " ", " ".join(words.split()))
+    return _wrapped(safe, first, indent)
+
+
+def docstring(text: str) -> str:
+    return (
+        _wrapped(" ".join(prose(text).split()) + "\0-/", "/-- ", "").replace("\0", " ") if prose(text) else ""
+    )
+
+
+def _wrapped(text: str, first: str, indent: str) -> str:
+    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)

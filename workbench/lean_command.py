@@ -1,0 +1,171 @@
+"""The commands `lean` and `blueprint`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lemmalab.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
+
+if TYPE_CHECKING:
+    from lemmalab.lean_bridge.comparison import Comparison
+    from lemmalab.lean_bridge.project import Project
+    from lemmalab.lean_bridge.verification import Verified
+
+
+class LayoutName(StrEnum):
+    lake = "lake"
+    prove2me = "prove2me"
+
+
+def _option(help: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
+def lean(
+    out: Annotated[Path, _option("The project's folder. What you wrote in it is kept.", metavar="DIR")],
+    targets: Targets = None,
+    layout: Annotated[LayoutName | None, _option("lake, unless the folder holds the other.")] = None,
+    verify: Annotated[
+        bool, _option("Have Lean elaborate each file, and store its status.", "--verify")
+    ] = False,
+    against: Annotated[
+        list[Path] | None, _option("Have Lean compare the theorems of this file with ours.", metavar="FILE")
+    ] = None,
+    check: Annotated[
+        bool | None,
+        _option(
+            "Search every target for a counterexample first, or none. By default: your own files, "
+            "and false milestones that you name.",
+            "--check/--no-check",
+        ),
+    ] = None,
+    toolchain: Annotated[str | None, _option("Such as leanprover/lean4:v4.33.0.", metavar="NAME")] = None,
+    mathlib: Annotated[str | None, _option("A tag or commit, or none for Lean alone.", metavar="REV")] = None,
+    timeout: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="For each run of Lean.")] = 600,
+    arithmetic: ArithmeticOption = ArithmeticName.real,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Write Lean skeletons, elaborate them, or compare them with a reference."""
+    from lemmalab import skeletons
+    from lemmalab.statements.errors import InputError
+    from lemmalab.targets import resolve
+
+    if absent := [file for file in against or () if not file.is_file()]:
+        raise InputError(f"--against: there is no file {absent[0]}")
+    found = resolve(targets or (), arithmetic.value)
+    results = skeletons.searched(found, targets or (), check=check, seed=seed, jobs=jobs)
+    project = skeletons.write(
+        found, results, out, layout=layout.value if layout else None, toolchain=toolchain, mathlib=mathlib
+    )
+    for notice in project.notices:
+        typer.echo(notice, err=True)
+    verified, compared = skeletons.judged(project, verify, against or (), timeout=timeout, jobs=jobs)
+    if as_json:
+        print(json.dumps(_as_json(project, verified, compared), ensure_ascii=False))
+    else:
+        print("\n".join(_lines(project, verified, compared)))
+    outcomes = {v.status.state for v in verified} | {v.disproof.state for v in verified if v.disproof}
+    outcomes_too = {*outcomes, *(comparison.outcome for comparison in compared)}
+    raise typer.Exit(1 if outcomes_too & {"rejected", "different"} else 3 * ("unchecked" in outcomes_too))
+
+
+def blueprint(
+    out: Annotated[
+        Path, _option("The Lean project, which gets blueprint/src. What you wrote is kept.", metavar="DIR")
+    ],
+    targets: Targets = None,
+    arithmetic: ArithmeticOption = ArithmeticName.real,
+) -> None:
+    """Write leanblueprint sources."""
+    from lemmalab.lean_bridge.blueprint import blueprint_folder, write_blueprint
+    from lemmalab.targets import resolve
+
+    found = resolve(targets or (), arithmetic.value)
+    collections = list({target.collection: None for target in found})
+    for notice in write_blueprint([target.milestone for target in found], collections, out):
+        typer.echo(notice, err=True)
+    print(f"Blueprint: {blueprint_folder(out) / 'src'}")
+
+
+def _lines(
+    project: "Project", verified: Sequence["Verified"], compared: Sequence["Comparison"]
+) -> Iterator[str]:
+    count, disproofs = len(project.milestones), len(project.disproofs)
+    extra = f" and {disproofs} disproof{'s' * (disproofs > 1)}" if disproofs else ""
+    place = project.folder / project.manifest.theorems[project.milestones[0].id].file
+    yield f"Wrote {count} theorem{'s' * (count > 1)}{extra}: {place if count == 1 else project.folder}"
+    column = max(len(milestone.id) for milestone in project.milestones)
+    shown: set[str] = set()
+    for found in verified:
+        yield f"{found.id:{column}}  {_in_words(found)}"
+        messages = [*found.status.messages, *(found.disproof.messages if found.disproof else ())]
+        yield from (indent(message, "    ") for message in messages if message not in shown)
+        shown.update(messages)
+    for comparison in compared:
+        yield f"{comparison.id:{column}}  {_comparison_in_words(comparison)}"
+        details = [str(comparison.difference)] if comparison.difference else comparison.messages
+        yield from (indent(detail, "    ") for detail in details)
+
+
+def _in_words(found: "Verified") -> str:
+    from lemmalab.lean_bridge.verification import STANDARD_AXIOMS
+
+    status, disproof = found.status, found.disproof
+    words = {"unchecked": "not checked", "rejected": "rejected", "proved": "proved"}.get(status.state)
+    if words is None and status.has_own_sorry:
+        words = "stated, with sorry"
+    elif words is None:
+        words = f"stated: its proof rests on {', '.join(sorted(set(status.axioms) - STANDARD_AXIOMS))}"
+    if disproof is None:
+        return words
+    if not found.is_disproved:
+        return f"{words}; the disproof {'was not checked' if disproof.state == 'unchecked' else 'fell short'}"
+    return f"{words}; the disproof went through" + ", given its imports" * (disproof.state != "proved")
+
+
+def _comparison_in_words(comparison: "Comparison") -> str:
+    return {
+        "same": f"same type as {comparison.theorem}" + ", and in every universe" * comparison.more_general,
+        "different": f"differs from {comparison.theorem}",
+        "rejected": "not compared: Lean rejects a file",
+        "unchecked": "not compared",
+    }[comparison.outcome]
+
+
+def _as_json(project: "Project", verified: Sequence["Verified"], compared: Sequence["Comparison"]) -> Any:
+    by_id = {found.id: found for found in verified}
+    theorems = []
+    for milestone in project.milestones:
+        entry, found = project.manifest.theorems[milestone.id], by_id.get(milestone.id)
+        disproof = None
+        if milestone.id in project.disproofs:
+            disproof = {
+                "file": project.disproofs[milestone.id][0],
+                "went_through": found and found.is_disproved,
+                "status": found and found.disproof and found.disproof.model_dump(exclude={"edits"}),
+            }
+        theorems.append(
+            {
+                "id": milestone.id,
+                "lean_name": entry.name,
+                "file": entry.file,
+                "digest": entry.digest,
+                "status": found and found.status.model_dump(exclude={"edits"}),
+                "disproof": disproof,
+            }
+        )
+    comparisons = [asdict(comparison) for comparison in compared]
+    return {
+        "out": str(project.folder),
+        "theorems": theorems,
+        "against": comparisons,
+        "notices": project.notices,
+    }
