@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lemmalab.options import Jobs, Json, Seed
 from lemmalab.statements.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,9 +33,9 @@ def estimate(
     plain: Annotated[
         bool, typer.Option("--plain", help="No preconditioning and no control variates.")
     ] = False,
-    seed: Annotated[int, typer.Option(help="Fixes the result.")] = 0,
-    jobs: Annotated[int | None, typer.Option(help="Threads. By default, one for each core.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON value.")] = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_json: Json = False,
 ) -> None:
     """Estimate the mean of f under the invariant law of a diffusion or a queue."""
     from lemmalab import estimation

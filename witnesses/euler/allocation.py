@@ -13,7 +13,7 @@ FASTEST_GROWTH = 16.0
 """Of a horizon in one round, so that most of the work is planned on good estimates."""
 OVERSHOOT = 1.08
 """A round aims this far past the goal, so that the next is seldom needed."""
-STAGNATION_GROWTH = 1000.0
+STAGNATION_GROWTH, LEAST_FALL = 1000.0, 10.0
 
 
 class Allocation:
@@ -61,18 +61,14 @@ class Allocation:
         return np.asarray(np.where(variances == 0, unseen, variances) * weights[:, None] ** 2)
 
     def _require_convergence(self, base: Tally) -> None:
-        """A variance should fall like 1/T. Refuse one that does not even fall like 1/√T."""
-        for horizon, variance in self._history:
-            growth = base.horizon / horizon
-            if (
-                growth >= STAGNATION_GROWTH
-                and (base.variance > variance / np.sqrt(growth))[variance > 0].any()
-            ):
-                raise MixingError(
-                    f"the average does not settle: a horizon {growth:.0f} times longer hardly cut its "
-                    "variance. The chain mixes too slowly, or f has too heavy a tail"
-                )
-        self._history.append((base.horizon, base.variance))
+        """A variance should fall like 1/T."""
+        earlier = [entry for entry in self._history if STAGNATION_GROWTH * entry[0] <= base.horizon]
+        if earlier and (LEAST_FALL * base.variance > earlier[-1][1]).any():
+            raise MixingError(
+                f"the average does not settle: a horizon {base.horizon / earlier[-1][0]:.0f} times longer "
+                "hardly cut its variance. The chain mixes too slowly, or f has too heavy a tail"
+            )
+        self._history.append((base.horizon, np.where(base.is_well_sampled, base.variance, np.inf)))
 
 
 def _horizons(tallies: list[Tally]) -> Floats:

@@ -13,7 +13,7 @@ from lemmalab.statements.errors import InputError
 from lemmalab.witnesses.euler.kernel import Layout
 from lemmalab.witnesses.euler.program import Program
 from lemmalab.witnesses.euler.shapes import Dissected, Shape
-from lemmalab.witnesses.euler.stages import Family, Rows
+from lemmalab.witnesses.euler.stages import LINE, Family, Rows
 
 Floats = NDArray[np.float64]
 
@@ -43,6 +43,13 @@ def size_of(functions: Field) -> int:
     return functions.outputs if isinstance(functions, CompiledField) else len(functions)
 
 
+def aligned_zeros(*shape: int) -> Floats:
+    """An array that starts on a cache line."""
+    size = math.prod(shape)
+    padded = np.zeros(size + LINE)
+    return padded[-(padded.ctypes.data // padded.itemsize) % LINE :][:size].reshape(shape)
+
+
 @dataclass(frozen=True)
 class Plan:
     """A model laid out for the kernel. The step enters through two runs of the table of numbers."""
@@ -57,7 +64,8 @@ class Plan:
     """About how many nanoseconds one step of one path takes. Counted, so that a seed fixes every choice."""
 
     def numbers_for(self, step: float, noise_variance: float) -> Floats:
-        numbers = self.numbers.copy()
+        numbers = aligned_zeros(len(self.numbers))
+        numbers[:] = self.numbers
         numbers[self.gains] *= step
         numbers[self.spreads] *= math.sqrt(noise_variance)
         return numbers

@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import Any
 
 from lemmalab.witnesses.euler.machine import REAL, WORD, Code, Compiled, Memory, Value, new_module
-from lemmalab.witnesses.euler.normals import BATCH
+from lemmalab.witnesses.euler.normals import BATCH, write_batch
 from lemmalab.witnesses.euler.stages import WIDTH, Frame, Stage
 
 NOISE_BLOCK = 1024
@@ -37,7 +37,14 @@ class Layout:
         return len(self.noise_rows) * self.lanes
 
     @property
+    def draws_ahead(self) -> bool:
+        """One path in few dimensions leaves the processor idle enough to draw the next normals meanwhile."""
+        return 1 < self.normals_per_step <= BATCH // 3
+
+    @property
     def normals_per_block(self) -> int:
+        if self.draws_ahead:
+            return BATCH
         wanted = self.normals_per_step * -(-NOISE_BLOCK // self.normals_per_step)
         return wanted + -wanted % BATCH
 
@@ -104,7 +111,11 @@ class _Loop:
     def _move_fine(self) -> None:
         code, count, block = self.code, self.layout.normals_per_step, self.layout.normals_per_block
         with code.when(self.cursor.scalar(0).compare(">", block - count)):
-            code.call_address(self.filler, self.streams, self.noise, code.word(block))
+            if self.layout.draws_ahead:
+                self._fill(self.noise, BATCH, self.noise.at(BATCH).load)
+                write_batch(self.streams, self.noise.at(BATCH))
+            else:
+                code.call_address(self.filler, self.streams, self.noise, code.word(block))
             self.cursor.store(0, code.word(0))
         fresh = self.noise.at(self.cursor.scalar(0))
         self.cursor.store(0, self.cursor.scalar(0) + count)

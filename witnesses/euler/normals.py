@@ -25,12 +25,11 @@ def seeded_streams(seed: np.random.SeedSequence) -> NDArray[np.uint64]:
     return np.ascontiguousarray(np.transpose(states))
 
 
-def next_words(state: list[Memory]) -> Value:
-    a, b, c, counter = (place.scalar(0) for place in state)
+def next_words(streams: Memory) -> Value:
+    a, b, c, counter = (streams.load(row * STREAMS, STREAMS) for row in range(4))
     output = a + b + counter
-    updated = (b ^ (b >> 11), c + (c << 3), ((c << 24) | (c >> 40)) + output, counter + 1)
-    for place, value in zip(state, updated, strict=True):
-        place.store(0, value)
+    for row, value in enumerate((b ^ (b >> 11), c + (c << 3), ((c << 24) | (c >> 40)) + output, counter + 1)):
+        streams.store(row * STREAMS, value)
     return output
 
 
@@ -47,21 +46,18 @@ def _box_muller(radial: Value, angular: Value) -> tuple[Value, Value]:
     return signed_radius * vector_math.cosine_near_zero(angle), radius * vector_math.sine_near_zero(angle)
 
 
+def write_batch(streams: Memory, out: Memory) -> None:
+    first, second = _box_muller(next_words(streams), next_words(streams))
+    out.store(0, first)
+    out.store(STREAMS, second)
+
+
 @cache
 def normal_filler() -> Compiled:
     """fill(streams, out, count) writes `count` normals, a multiple of BATCH."""
     code = Code(new_module(), "fill", [WORD, REAL], words=1)
     (streams, out), (count,) = code.arrays, code.words
-    state = [code.variable(streams.load(row * STREAMS, STREAMS)) for row in range(4)]
-    # Two short loops overlap their iterations better than one long one.
-    with code.loop(0, count, STREAMS) as index:
-        out.store(index, next_words(state))
-    words = Memory(code, out.raw, WORD)
     with code.loop(0, count, BATCH) as index:
-        first, second = _box_muller(words.load(index, STREAMS), words.load(index + STREAMS, STREAMS))
-        out.store(index, first)
-        out.store(index + STREAMS, second)
-    for row, place in enumerate(state):
-        streams.store(row * STREAMS, place.scalar(0))
+        write_batch(streams, out.at(index))
     code.finish()
-    return Compiled(code)
+    return Compiled(code, optimise=True)

@@ -1,28 +1,19 @@
 """Blocks of Euler paths, alone or coupled, and where they end."""
 
-import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 import sympy
 from numpy.typing import ArrayLike, NDArray
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Field, Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Field, Floats, aligned_zeros
 from lemmalab.witnesses.euler.kernel import compiled_kernel
-from lemmalab.witnesses.euler.normals import normal_filler, seeded_streams
+from lemmalab.witnesses.euler.normals import BATCH, normal_filler, seeded_streams
 
 LANES = 32
 """Paths in a block."""
 WORK_PER_CALL = 1 << 24
 """Coordinate steps between returns to Python, which looks for explosions and for Ctrl-C."""
-CACHE_LINE = 64
-
-
-def _aligned_zeros(*shape: int) -> Floats:
-    """A vector that straddles two cache lines costs two loads."""
-    size = math.prod(shape)
-    padded = np.zeros(size + CACHE_LINE // 8)
-    return padded[-padded.ctypes.data % CACHE_LINE // 8 :][:size].reshape(shape)
 
 
 class Paths:
@@ -45,15 +36,18 @@ class Paths:
         self.on_steps: Callable[[int], None] = lambda _: None
         """Told of the Euler steps taken, as they are taken."""
         self._model, self._kernel, self._substeps = model, compiled_kernel(plan.layout), substeps
-        fine, coarse = _aligned_zeros(2, plan.height, lanes)
+        fine, coarse = aligned_zeros(2, plan.height, lanes)
         self.fine: Floats = fine[: model.dimension].T
         self.coarse: Floats = coarse[: model.dimension].T
-        self._sums = _aligned_zeros(len(plan.layout.observed_rows), lanes)
+        self._sums = aligned_zeros(len(plan.layout.observed_rows), lanes)
         self._cells_per_call = max(1, WORK_PER_CALL // (plan.work * lanes * self.steps_per_cell))
         block = plan.layout.normals_per_block
+        noise, streams = aligned_zeros(block + BATCH), seeded_streams(seed)
+        if plan.layout.draws_ahead:
+            normal_filler().call(streams.ctypes.data, noise[block:].ctypes.data, BATCH)
         self._arrays = (
             *(fine, coarse, plan.numbers_for(fine_step, fine_step), plan.numbers_for(step, fine_step)),
-            *(plan.indices, self._sums, _aligned_zeros(block), seeded_streams(seed), np.array([block])),
+            *(plan.indices, self._sums, noise, streams, np.array([block])),
         )
         self._arguments = (*(array.ctypes.data for array in self._arrays), normal_filler().address, substeps)
 

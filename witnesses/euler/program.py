@@ -12,7 +12,7 @@ import sympy
 from numpy.typing import NDArray
 
 from lemmalab.witnesses.euler.shapes import Dissected, Shape, dissect, real_number
-from lemmalab.witnesses.euler.stages import Call, Family, Product, Rows, Stage, tile_height
+from lemmalab.witnesses.euler.stages import LINE, Call, Family, Product, Rows, Stage, tile_height
 
 LONGEST_INLINE_SUM = 6
 LEAVES_PER_NANOSECOND, PRODUCTS_PER_NANOSECOND = 10, 40
@@ -75,6 +75,7 @@ class Program:
         used = tiles.any(axis=2)
         bounds = self._add_indices([0, *used.sum(axis=1).cumsum().tolist()])
         columns = self._add_indices(np.asarray(operands)[used.nonzero()[1]].tolist())
+        self.add_numbers([0.0] * (-len(self.numbers) % LINE))
         entries = self.add_numbers(tiles[used].ravel().tolist())
         targets = self.allocate(len(padded))
         self.work += int(used.sum()) * height // PRODUCTS_PER_NANOSECOND

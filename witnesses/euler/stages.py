@@ -5,6 +5,7 @@ lanes the vectors run across paths; with one they run across coordinates. A stag
 tables of numbers and indices, never the numbers, so it serves as the key to its machine code.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from lemmalab.witnesses.euler.shapes import Shape, compute
 
 WIDTH = 16
 """Doubles in a vector: two or more registers, whose independent work hides each other's latency."""
+LINE = 8
+"""Doubles in a cache line. A vector that straddles two lines costs two loads."""
 
 
 class Frame(NamedTuple):
@@ -79,7 +82,10 @@ class Family:
 
 def tile_height(lanes: int, rows: int) -> int:
     """How many rows of a matrix product are summed at once, in registers."""
-    return min(4 if lanes > 1 else 64, rows)
+    if lanes > 1 or rows <= LINE:
+        return min(4 if lanes > 1 else LINE, rows)
+    tiles = math.ceil(rows / (8 * LINE))
+    return LINE * math.ceil(rows / tiles / LINE)
 
 
 @dataclass(frozen=True)
@@ -99,19 +105,20 @@ class Product:
 
     def write(self, frame: Frame) -> None:
         code, lanes = frame.code, frame.lanes
-        # Across paths each row of the tile is a vector. On one path the whole tile is.
-        vectors, width = (self.height, WIDTH) if lanes > 1 else (1, self.height)
+        # Across paths a vector is one row of the tile. On one path it is a run of rows.
+        rows_per_vector = 1 if lanes > 1 else min(self.height, LINE)
+        width, rows = WIDTH if lanes > 1 else rows_per_vector, range(0, self.height, rows_per_vector)
         entry_of = frame.numbers.broadcast if lanes > 1 else frame.numbers.load
         operand_of = frame.work.load if lanes > 1 else frame.work.broadcast
         with code.loop(0, self.tiles) as tile, code.loop(0, lanes, WIDTH) as lane:
-            sums = [code.variable(code.filled(0.0, width)) for _ in range(vectors)]
+            sums = {row: code.variable(code.filled(0.0, width)) for row in rows}
             first, last = (frame.indices.scalar(tile + self.bounds + end) for end in (0, 1))
             with code.loop(first, last) as column:
                 operand = operand_of(frame.indices.scalar(column + self.columns) * lanes + lane, width)
-                for row, total in enumerate(sums):
+                for row, total in sums.items():
                     entry = entry_of(column * self.height + (self.entries + row), width)
                     total.store(0, entry * operand + total.scalar(0))
-            for row, total in enumerate(sums):
+            for row, total in sums.items():
                 frame.work.store((tile * self.height + (self.target + row)) * lanes + lane, total.scalar(0))
 
 

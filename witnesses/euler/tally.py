@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lemmalab.witnesses.euler.diffusion import Floats, size_of
+from lemmalab.witnesses.euler.diffusion import ExplosionError, Floats, size_of
 from lemmalab.witnesses.euler.occupation import level_of
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium
@@ -16,6 +17,8 @@ from lemmalab.witnesses.euler.runner import Runner
 MOST_BLOCKS = 32
 LEAST_WORK_PER_BLOCK = 2e7
 LEAST_WARM_STARTS_PER_BLOCK = 50
+FARTHEST = 1e4
+"""In standard deviations from the mean."""
 
 
 class Tally:
@@ -56,6 +59,11 @@ class Tally:
         with np.errstate(over="ignore"):
             return np.asarray((self._sums / self._cells).var(axis=0, ddof=1) / LANES)
 
+    @property
+    def is_well_sampled(self) -> NDArray[np.bool_]:
+        """Whether each test function moved on every chain, as the indicator of a rare event does not."""
+        return np.asarray(np.diff(np.sort(self._sums, axis=0), axis=0).all(axis=0))
+
     def summary(self, weight: float = 1.0) -> LevelSummary:
         step, cost = self._level.fine_step, self._steps(self._cells)
         mean, variance = float(self.mean[0]), float(self.variance[0])
@@ -79,6 +87,15 @@ class Tally:
     def add(self, sums: Floats) -> None:
         self._sums += sums
 
+    def _require_near(self, *ends: Floats) -> None:
+        """A run may stop in the middle of an explosion, while the numbers are still finite."""
+        cloud = self._equilibrium.cloud
+        centre = cloud.mean(axis=0)
+        if (np.abs(ends - centre) > FARTHEST * cloud.std(axis=0) + np.abs(centre)).any():
+            raise ExplosionError(
+                f"the Euler chain exploded at step {self._level.cell:.3g}: it left its law far behind"
+            )
+
     def _steps(self, cells: int) -> int:
         return LANES * cells * (self._level.substeps + 1)
 
@@ -92,6 +109,7 @@ class Tally:
             paths.restart(self._equilibrium.cloud)
             paths.skip(self._warm_cells)
         sums = paths.observe(cells)
+        self._require_near(paths.fine, paths.coarse)
         self._ends[block] = paths.fine.copy(), paths.coarse.copy()
         return self, sums
 

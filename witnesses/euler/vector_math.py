@@ -12,9 +12,9 @@ from lemmalab.witnesses.euler.machine import Value
 ROUNDER = 1.5 * 2.0**52
 """Adding this rounds a double to a whole number, which then fills the low bits."""
 ONE_BITS = 1023 << 52
-LOG_2 = (0.6931471803691238, 1.9082149292705877e-10)
+EXP_SERIES = [1 / math.factorial(n) for n in range(14)]
 PI = (3.1415926218032837, 3.1786509424591713e-08, 1.2246467991473532e-16)
-"""Constants as sums, with leading parts so short that their whole multiples are exact."""
+"""π as a sum, with leading parts so short that their whole multiples are exact."""
 
 
 def polynomial(x: Value, coefficients: Sequence[float]) -> Value:
@@ -26,29 +26,17 @@ def polynomial(x: Value, coefficients: Sequence[float]) -> Value:
     return terms[0]
 
 
-def _reduced(x: Value, multiple: Value, constant: Sequence[float]) -> Value:
-    for part in constant:
-        x = x - multiple * part
-    return x
-
-
-def _power_of_two(rounded: Value) -> Value:
-    return ((rounded.reinterpret() << 52) + ONE_BITS).reinterpret()
-
-
 def _exp_parts(x: Value) -> tuple[Value, Value]:
-    """k + ROUNDER and q, where exp(x) = 2^k (1 + q)."""
+    """2^k and r, where x = k log 2 + r. The rounding of log 2 does less harm than that of x."""
     rounded = x * (1 / math.log(2)) + ROUNDER
-    rest = _reduced(x, rounded - ROUNDER, LOG_2)
-    return rounded, rest * polynomial(rest, [1 / math.factorial(n) for n in range(1, 14)])
+    return ((rounded.reinterpret() << 52) + ONE_BITS).reinterpret(), x - (rounded - ROUNDER) * math.log(2)
 
 
 def exp(x: Value) -> Value:
-    """Results under 1e-307 become 0, and those over 8e307 infinite."""
-    rounded, excess = _exp_parts(x)
-    scale = _power_of_two(rounded)
-    result = scale * excess + scale
-    return result.replace(x.compare("<", -707.0), 0.0).replace(x.compare(">", 709.0), math.inf)
+    """Results under 1e-307 become 0, and those over 1e307 infinite."""
+    scale, rest = _exp_parts(x)
+    limit = x.like(0.0).replace(x.compare(">", 0.0), math.inf)
+    return (scale * polynomial(rest, EXP_SERIES)).replace(x.intrinsic("fabs").compare(">", 707.0), limit)
 
 
 def cosh(x: Value) -> Value:
@@ -58,9 +46,9 @@ def cosh(x: Value) -> Value:
 
 def tanh(x: Value) -> Value:
     size = x.intrinsic("fabs")
-    rounded, excess = _exp_parts(size + size)
-    scale = _power_of_two(rounded)
-    ratio = (scale * excess + (scale - 1.0)) / (scale * excess + (scale + 1.0))
+    scale, rest = _exp_parts(size + size)
+    excess = scale * rest * polynomial(rest, EXP_SERIES[1:])
+    ratio = (excess + (scale - 1.0)) / (excess + (scale + 1.0))
     return ratio.replace(size.compare(">", 20.0), 1.0).intrinsic("copysign", x)
 
 
@@ -92,7 +80,10 @@ def cosine_near_zero(x: Value) -> Value:
 
 def _shifted_sine(x: Value, half_turns: float) -> Value:
     rounded = x * (1 / math.pi) + half_turns + ROUNDER
-    sine = sine_near_zero(_reduced(x, rounded - ROUNDER - half_turns, PI))
+    rest, multiple = x, rounded - ROUNDER - half_turns
+    for part in PI:
+        rest = rest - multiple * part
+    sine = sine_near_zero(rest)
     signed = (sine.reinterpret() ^ (rounded.reinterpret() << 63)).reinterpret()
     # So far out, doubles are too sparse to tell the phase.
     return signed.replace(x.intrinsic("fabs").compare(">", 2.0**50), math.nan)
