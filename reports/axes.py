@@ -13,7 +13,8 @@ _WIDE_RANGE = 1.5
 """Decades beyond which a linear scale hides the small values."""
 _PADDING = 0.06
 _MOST_TICKS = 6
-_LARGEST = 1e12
+_FINEST = 1e5
+"""A range narrower than its ends by this factor counts as one value, as its ticks would be too long."""
 
 
 class Tick(NamedTuple):
@@ -44,8 +45,8 @@ class Axis:
         is_log = bool(decades) and (is_wide and min(values) >= 0 if log is None else log)
         spots = decades if is_log else [float(value) for value in values]
         low, high = (max(-1e300, min(1e300, end(spots))) for end in (min, max))
-        if high - low <= max(abs(low), abs(high)) / _LARGEST + 1e-300:
-            half = 0.3 if is_log else abs(low) / 2 or 1
+        if high - low <= max(abs(low), abs(high)) / _FINEST + 1e-300:
+            half = max(0.3, abs(low) / _FINEST) if is_log else max(abs(low) / 2, 1e-200) if low else 1
             low, high = low - half, high + half
         margin = _PADDING * (high - low)
         return cls(is_log, low - margin, high + margin, start, stop)
@@ -66,11 +67,12 @@ class Axis:
         if not self.is_log:
             return [Tick(self._pixel(spot), *_label(spot)) for spot in _round_numbers(self.low, self.high)]
         powers = _round_numbers(self.low, self.high, least_step=1)
-        if len(powers) >= 2:
+        if len(powers) >= 3 or self.high - self.low > 3:
             return [Tick(self._pixel(power), *_label(1, int(power))) for power in powers]
         base = math.floor(self.low)
         low, high = 10 ** (self.low - base), 10 ** (self.high - base)
-        factors = [f for f in (1, 2, 5, 10, 20, 50, 100) if low <= f <= high]
+        leads = (1, 3) if high / low > 40 else (1, 2, 5)
+        factors = [lead * 10**k for k in range(4) for lead in leads if low <= lead * 10**k <= high]
         return [
             Tick(self._pixel(base + math.log10(factor)), *_label(factor, base))
             for factor in (factors if len(factors) > 2 else _round_numbers(low, high))

@@ -8,8 +8,9 @@ from xml.etree.ElementTree import Element, tostring
 from markupsafe import Markup
 
 from lemmalab.reports.entries import Entry
-from lemmalab.reports.mathml import markup, tree, unlinked
+from lemmalab.reports.mathml import markup, tree
 from lemmalab.reports.record import Run, Statement
+from lemmalab.statements.latex_links import unlinked
 from lemmalab.statements.typesetting import WORDS, Block
 
 _FORMS = ("printed", "published", "corrected")
@@ -119,7 +120,9 @@ def _marked(line: Line | None, others: Sequence[Line | None]) -> Markup | None:
     if line is None:
         return None
     root = tree(line.latex)
-    against = [Element("math") if other is None else tree(other.latex) for other in others]
+    against = [tree(other.latex) for other in others if other is not None]
+    if len(against) < len(others):
+        return Markup('<span class="differs">{}</span>').format(markup(root, display=True))
     for element in [element for other in against for element in _differing(root, other)]:
         element.set("class", "differs")
     return markup(root, display=True)
@@ -132,5 +135,7 @@ def _differing(ours: Element, theirs: Element) -> Iterator[Element]:
         mine, others = ours[start:stop], theirs[first:last]
         for index, element in enumerate(mine if action != "equal" else []):
             twin = others[index] if len(mine) == len(others) else None
-            inner = list(_differing(element, twin)) if twin is not None and twin.tag == element.tag else []
-            yield from inner or [element]
+            if twin is not None and twin.tag == element.tag and len(element) > 0:
+                yield from _differing(element, twin)
+            else:
+                yield element

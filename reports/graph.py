@@ -1,6 +1,6 @@
 """Dependency graphs. Graphviz places the nodes, and the template `graph.html` draws them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ LARGEST_GRAPH = 400
 _NEAREST_USED, _NEAREST_USERS = 16, 8
 _POINTS_PER_INCH = 72
 _CHARACTER, _MARKS, _HEIGHT, _MARGIN = 7.3, 36, 30, 5
+_PAGE_WIDTH, _COLUMN_WIDTH = 1250, 900
 _LONGEST_CAPTION = 32
 
 
@@ -41,17 +42,18 @@ def collection_graph(group: Group) -> Graph | None:
     repairs = {entry.repair for entry in group.entries}
     shown = [e for e in group.entries if e.parent is None or e.used_by or e.is_finding or e in repairs]
     outside = [used for entry in shown for used in entry.uses]
-    return _laid_out(list(dict.fromkeys([*shown, *outside])), group)
+    return _laid_out(list(dict.fromkeys([*shown, *outside])), group, _PAGE_WIDTH)
 
 
 def neighbourhood_graph(entry: Entry) -> Graph | None:
     used = islice(entry.reachable("uses"), _NEAREST_USED)
     users = islice((user for user in entry.used_by if user.suffix in ("", "corrected")), _NEAREST_USERS)
     repair = [entry.repair] if entry.repair else []
-    return _laid_out(list(dict.fromkeys([entry, *used, *users, *repair])), entry.group)
+    return _laid_out(list(dict.fromkeys([entry, *used, *users, *repair])), entry.group, _COLUMN_WIDTH)
 
 
-def _laid_out(entries: Sequence[Entry], group: Group) -> Graph | None:
+def _laid_out(entries: Sequence[Entry], group: Group, room: int) -> Graph | None:
+    """Left to right if that fits the room, and otherwise whichever way is narrower."""
     numbers = {entry: index for index, entry in enumerate(entries)}
     arrows = {(numbers[used], numbers[e]): False for e in entries for used in e.uses if used in numbers}
     arrows |= {
@@ -59,12 +61,23 @@ def _laid_out(entries: Sequence[Entry], group: Group) -> Graph | None:
     }
     if not arrows or len(entries) > LARGEST_GRAPH:
         return None
+    across = _placed(entries, group, arrows, "LR")
+    return (
+        across
+        if across.width <= room
+        else min(across, _placed(entries, group, arrows, "TB"), key=lambda g: g.width)
+    )
+
+
+def _placed(
+    entries: Sequence[Entry], group: Group, arrows: Mapping[tuple[int, int], bool], way: str
+) -> Graph:
     captions = [_caption(entry, group) for entry in entries]
     widths = [
         round(_CHARACTER * (len(caption) + 2 * bool(entry.refuted_below)) + _MARKS)
         for entry, caption in zip(entries, captions, strict=True)
     ]
-    graph = AGraph(directed=True, rankdir="LR", nodesep=0.16, ranksep=0.42, nslimit=4, mclimit=0.5)
+    graph = AGraph(directed=True, rankdir=way, nodesep=0.18, ranksep=0.36, nslimit=4, mclimit=0.5)
     graph.node_attr.update(shape="box", fixedsize="true", label="", height=_HEIGHT / _POINTS_PER_INCH)
     graph.edge_attr.update(arrowsize=0.6)
     for index, width in enumerate(widths):

@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 import math_core
 from markupsafe import Markup
 
+from lemmalab.statements.latex_links import LINK
+
 _CONVERTER = math_core.LatexToMathML(allow_unreliable_rendering=True)
-_LINK = re.compile(r"\\href\{([\w-]+)\}\{")
 _HTML_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)[A-Za-z]+;")
 _RELATIONS, _TERMS = set("≤<≥>=≠⇒⇔:"), set("+−")
 _FENCES = set("()[]{}‖|⟨⟩⌊⌋⌈⌉\u2061")
@@ -18,17 +19,9 @@ _BIG_OPERATORS = set("∑∏∫⨆⨅")
 _UNBROKEN_LEAVES = 14
 
 
-def unlinked(latex: str) -> str:
-    return _LINK.sub("{", latex)
-
-
-def links_in(latex: str) -> list[str]:
-    return _LINK.findall(latex)
-
-
 def formula(latex: str, anchors: Mapping[str, str] | None = None, *, display: bool = False) -> Markup:
     """A `\\href` to one of `anchors`, which map to their tooltips, becomes a link."""
-    links = tuple((name, anchors[name]) for name in links_in(latex) if anchors and name in anchors)
+    links = tuple((name, anchors[name]) for name in LINK.findall(latex) if anchors and name in anchors)
     return _formula(latex, links, display)
 
 
@@ -36,7 +29,7 @@ def formula(latex: str, anchors: Mapping[str, str] | None = None, *, display: bo
 def _formula(latex: str, links: tuple[tuple[str, str], ...], display: bool) -> Markup:
     # math-core has no \href, so a colour carries each link's number through it.
     numbers = {name: index for index, (name, _) in enumerate(links[:256])}
-    coloured = _LINK.sub(
+    coloured = LINK.sub(
         lambda m: rf"{{\color[RGB]{{1,2,{numbers[m[1]]}}} " if m[1] in numbers else "{", latex
     )
     root = tree(coloured)
@@ -51,10 +44,17 @@ def tree(latex: str) -> Element:
     """LaTeX that cannot be typeset is shown as it was written."""
     try:
         text = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+        # The capital upsilon of Unicode looks like a Y; TeX draws the one with hooks.
+        text = text.replace("Υ", "ϒ")
         root = fromstring(_HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
     except (math_core.LatexError, SyntaxError):
         root = Element("math")
         SubElement(root, "mtext", {"class": "untypeset"}).text = latex
+    for raised in root.iter("msup"):
+        # The font's prime is raised already.
+        if len(raised) == 2 and "".join(raised[1].itertext()) in ("′", "″", "‴"):
+            raised.tag = "mrow"
+            raised[1].attrib |= {"lspace": "0", "rspace": "0"}
     _settle_fences(root)
     return root
 

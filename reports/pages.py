@@ -2,7 +2,6 @@
 
 import base64
 import json
-import shlex
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -18,12 +17,13 @@ from lemmalab.reports import forms, graph, mathml, numbers, plots
 from lemmalab.reports.entries import GRADES, VERDICTS, Entry, groups_of
 from lemmalab.reports.folder import SIGNATURE
 from lemmalab.reports.record import Run, anchor
+from lemmalab.reports.replay import replay_command
 from lemmalab.statements.latex_names import symbol
 from lemmalab.statements.typesetting import WORDS, Block
 
 _PACKAGE = Path(__file__).parent
 _LONGEST_VALUE = 400
-_LEXER, _FORMATTER = Lean4Lexer(stripnl=False, ensurenl=False), HtmlFormatter(nowrap=True)
+_LEXER, _FORMATTER = Lean4Lexer(), HtmlFormatter(nowrap=True)
 
 
 def site_files(run: Run) -> dict[str, str]:
@@ -90,16 +90,6 @@ def _lets(block: Block) -> Iterator[str]:
         yield from _lets(part)
 
 
-def replay_command(target: str, slug: str, instance: dict[str, Any], clause: str) -> str:
-    """A line for a POSIX shell that writes the instance file and evaluates the clause on it."""
-    file = f"{slug}.instance.json"
-    arguments = (
-        ["--clause", clause, "--", target, file] if target[:1] == "-" else [target, file, "--clause", clause]
-    )
-    contents = shlex.quote(json.dumps(instance, ensure_ascii=False))
-    return f"printf %s {contents} > {file} &&\n{shlex.join(['lemmalab', 'eval', *arguments])}"
-
-
 def _instance_value(value: Any) -> str:
     if isinstance(value, list):
         text = f"({', '.join(map(_instance_value, value))})"
@@ -110,4 +100,4 @@ def _instance_value(value: Any) -> str:
 
 @lru_cache(maxsize=2048)
 def _highlighted(code: str) -> Markup:
-    return Markup(highlight(code, _LEXER, _FORMATTER))
+    return Markup(highlight(code, _LEXER, _FORMATTER).removesuffix("\n"))

@@ -1,7 +1,9 @@
 """What each plot shows, and where on its canvas. The template `plot.html` draws it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import mpmath
@@ -11,8 +13,11 @@ from lemmalab.reports.numbers import parsed
 from lemmalab.witnesses.results import ClauseResult, Measured, Order, Plot, Ray
 
 _LEFT, _RIGHT, _TOP = 52, 352, 6
-_FULL_HEIGHT, _SMALL_HEIGHT = 200, 120
-_SPREAD_POINTS = 50
+_FULL_HEIGHT, _RAY_HEIGHT, _SMALL_HEIGHT = 200, 140, 80
+_DOT_SIZE = 4
+_FEWEST_RATIOS, _SPREAD_POINTS = 5, 50
+_TAIL = 5
+"""How many times further below the worst ratio than the median the spread is drawn."""
 _FITTED_POINTS = 4
 
 
@@ -30,6 +35,10 @@ class Dot(NamedTuple):
     low: float
     high: float
 
+    @property
+    def has_bar(self) -> bool:
+        return self.low - self.high > _DOT_SIZE
+
 
 @dataclass
 class Figure:
@@ -40,6 +49,10 @@ class Figure:
     rule: float | None = None
     """Where a vertical line stands: at the crossing, or at the ratio 1."""
     crossing: str | None = None
+
+    @property
+    def has_error_bars(self) -> bool:
+        return any(dot.has_bar for dots in self.series.values() for dot in dots)
 
     def draw(self, style: str, samples: Sequence[Sample]) -> None:
         self.series[style] = [
@@ -96,25 +109,28 @@ def ray_figure(ray: Ray) -> Figure | None:
     needs = _samples([(point.x, point.lhs) for point in ray.points])
     if not needs:
         return None
-    figure = _figure(needs, _SMALL_HEIGHT, True, None)
+    figure = _figure(needs, _RAY_HEIGHT, True, None)
     if not figure.up.is_log:
-        figure = _figure([*needs, Sample(needs[0].x, mpmath.mpf(0))], _SMALL_HEIGHT, True, False)
+        figure = _figure([*needs, Sample(needs[0].x, mpmath.mpf(0))], _RAY_HEIGHT, True, False)
     figure.draw("lhs", needs)
     return figure
 
 
-def spread_figure(clause: ClauseResult) -> Figure | None:
-    """The share of instances whose ratio is at most each value."""
-    ranked = sorted(filter(mpmath.isfinite, clause.log_ratios))
-    if len(ranked) < 3 or ranked[-1] - ranked[0] < 1e-3:
+def spread_figure(clause: ClauseResult, is_small: bool) -> Figure | None:
+    """The share of instances under each ratio. A long tail of tiny ratios runs off the left edge."""
+    ranked = sorted(filter(math.isfinite, clause.log_ratios))
+    if len(ranked) < _FEWEST_RATIOS or ranked[-1] - ranked[0] < 1e-3:
         return None
+    cutoff = ranked[-1] - max(2, _TAIL * (ranked[-1] - ranked[len(ranked) // 2]))
     ranks = sorted({round(step * (len(ranked) - 1) / _SPREAD_POINTS) for step in range(_SPREAD_POINTS + 1)})
     shares = [
-        Sample(mpmath.power(10, ranked[rank]), mpmath.mpf(100 * (rank + 1) / len(ranked))) for rank in ranks
+        Sample(mpmath.power(10, max(ranked[rank], cutoff)), mpmath.mpf(100 * (rank + 1) / len(ranked)))
+        for rank, following in pairwise([*ranks, ranks[-1]])
+        if ranked[following] >= cutoff
     ]
     has_limit = clause.constant is None
     corner = Sample(mpmath.mpf(1) if has_limit else shares[0].x, mpmath.mpf(0))
-    figure = _figure([*shares, corner], _SMALL_HEIGHT, True, False)
+    figure = _figure([*shares, corner], _SMALL_HEIGHT if is_small else _FULL_HEIGHT, True, False)
     figure.draw("spread", shares)
     figure.rule = figure.across.position(corner.x) if has_limit else None
     return figure

@@ -6,17 +6,31 @@ Strengths are on Lean's scale, as in `Notation`. Only amsmath and amssymb are ne
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from lemmalab.statements import arithmetic as ar, logic
 from lemmalab.statements.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.functions import exp
-from lemmalab.statements.latex_names import letter_symbol, symbol
+from lemmalab.statements.latex_links import LINK, linked
+from lemmalab.statements.latex_names import symbol
+from lemmalab.statements.linear import LipschitzWith
 from lemmalab.statements.measures import INTEGRAL, LOWER_INTEGRAL
 from lemmalab.statements.rewriting import as_lambda
-from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, TYPE, Fin, Matrix, is_number, is_point
+from lemmalab.statements.sorts import (
+    ENNREAL,
+    INT,
+    NAT,
+    NNREAL,
+    TYPE,
+    Fin,
+    Matrix,
+    Vector,
+    is_number,
+    is_point,
+    is_tuple,
+)
 from lemmalab.statements.terms import (
     ARROW,
     ATOM,
@@ -65,13 +79,6 @@ _SLASH = Notation("#{a:66}/#{b:71}", _BIG)
 _FRAC = Notation(r"\frac{#a}{#b}", _FRACTION)
 _SHORT_EXPONENT = 16
 
-_GROUP = r"\{(?:[^{}#]|\{[^{}#]*\})*\}"
-_SYMBOL = rf"(?!\\(left|right|frac|sqrt|begin|big|Big))(\\[a-zA-Z]++({_GROUP})?|[a-zA-Z])(?!\{{)"
-_INDEX = rf"_(\w|\\[a-zA-Z]++(?!\{{)|{_GROUP})"
-_OWN_SYMBOLS = tuple(
-    map(re.compile, (r"\(\\math[a-z]+\{[^#()]*\)", rf"^{_SYMBOL}({_INDEX})?", rf"\\text{_GROUP}"))
-)
-"""What to link in a notation, best first: a tag like (H₁), its leading symbol, or its words."""
 _ENDS_RAISED = re.compile(r"(\^(\w|\\[a-zA-Z]+|\{(?:[^{}]|\{[^{}]*\})*\})|')\}?$")
 
 
@@ -104,6 +111,10 @@ class Printer:
     anchors: Mapping[Notion | Local, str] = field(default_factory=dict)
     script: bool = False
 
+    @property
+    def scripted(self) -> "Printer":
+        return replace(self, script=True)
+
     def text(self, term: Term, needed: int = 0) -> str:
         return self.printed(term).at(needed)
 
@@ -113,7 +124,7 @@ class Printer:
         if isinstance(term, Num):
             return _numeral(term)
         if isinstance(term, Local):
-            return Printed(self._linked(term, self.text(term.variable)))
+            return Printed(linked(self.text(term.variable), self.anchors.get(term)))
         if isinstance(term, Let):
             return Printed(rf"\text{{with }} {self.definition(term.local)},\ {self.text(term.body)}", 0)
         if isinstance(term, Transparent):
@@ -142,7 +153,7 @@ class Printer:
 
     def chained(self, claims: Sequence[Term]) -> list[Printed]:
         """Each claim, with inequalities that share a side run together: 0 < x ≤ 1."""
-        runs = [self.printed(claims[0])]
+        runs = [self.printed(claim) for claim in claims[:1]]
         for previous, claim in pairwise(claims):
             ascending = previous.is_a(ar.LE, ar.LT) and claim.is_a(ar.LE, ar.LT)
             if ascending and isinstance(claim, App) and previous.children[1] == claim.children[0]:
@@ -156,6 +167,10 @@ class Printer:
         sort = variable.sort
         if sort == TYPE:
             return r" \text{ Euclidean}" if is_point(variable) else r" \text{ a space}"
+        if sort.is_a(Fin):
+            return rf" \le {self.text(sort.children[0])}"
+        if is_tuple(sort):
+            return rf" \in {self.text(Vector(sort.children[0].children[0]))}"
         return (" : " if sort.is_a(ARROW) else r" \in ") + self.text(sort)
 
     def _operation(self, term: App) -> Printed:
@@ -170,7 +185,7 @@ class Printer:
     def _call(self, term: App) -> Printed:
         name = original(term.head).name.rpartition(".")[2]
         shown = [a for a in term.arguments if not (is_silent(a) or is_silent(a.sort))]
-        head = self._linked(term.head, letter_symbol(name) or symbol(name, "mathrm"))
+        head = linked(symbol(name, "mathrm"), self.anchors.get(term.head))
         return self._called(Printed(head), shown)
 
     def _called(self, function: Printed, arguments: Sequence[Term]) -> Printed:
@@ -186,15 +201,14 @@ class Printer:
         function = self.printed(term)
         is_process = is_silent(arguments[-1].sort)
         arguments = [argument for argument in arguments if not is_silent(argument.sort)]
-        indices = []
-        while arguments and function.strength == ATOM and (is_process or _is_index(arguments[0].sort)):
-            if not (_is_index(arguments[0].sort) or is_number(arguments[0].sort)):
-                break
-            indices.append(replace(self, script=True).text(arguments.pop(0)))
+        indices = list(
+            takewhile(lambda a: _is_index(a.sort) or (is_process and is_number(a.sort)), arguments)
+        )
         if indices:
-            base = f"{{{function.text}}}" if "_" in function.text else function.text
-            function = Printed(f"{base}_{{{', '.join(indices)}}}", _CALL)
-        return self._called(function, arguments)
+            base = function.at(_CALL)
+            base = f"{{{base}}}" if "_" in base else base
+            function = Printed(f"{base}_{{{', '.join(map(self.scripted.text, indices))}}}", _CALL)
+        return self._called(function, arguments[len(indices) :])
 
     def _filled(self, notation: Notation, term: App) -> Printed:
         """The notation on the term's arguments. One that is not given yet shows as a dot."""
@@ -204,8 +218,7 @@ class Printer:
             template = re.sub(rf"(\\left)?\(#{parameter.name}(\\right)?\)$", "", template)
         if template[1:] in given and template[0] == "#":
             return self.printed(given[template[1:]])
-        if term.head in self.anchors:
-            template = self._linked_template(term.head, template)
+        template = linked(template, self.anchors.get(term.head))
         names = [*(parameter.name for parameter in term.head.parameters), *given]
         known = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
         slots = re.compile(rf"(?<!\\)#(?:({known})|\{{({known})(?:\.(var|body))?(?::(\d+))?\}})")
@@ -221,22 +234,12 @@ class Printer:
             value = function.variable if slot[3] == "var" else function.body
         before, after = slot.string[: slot.start()], slot.string[slot.end() :]
         in_script = re.search(r"[_^](\{[^{}]*)?$", before) is not None
-        text = replace(self, script=self.script or in_script).text(value, int(slot[4] or 0))
-        if before.endswith(("_", "^")) or (after[:1] in ("_", "^") and re.search(rf"[{after[0]}']", text)):
+        printed = (self.scripted if in_script else self).printed(value)
+        # Lean brackets a Σ under a Σ or ∫, and papers do not.
+        text = printed.at(_BIG if slot[4] == str(_BIG + 1) else int(slot[4] or 0))
+        if before.endswith(("_", "^")) or (after[:1] in ("_", "^") and {after[0], "'"} & set(text)):
             return f"{{{text}}}"
         return f" {text}" if re.search(r"\\[a-zA-Z]+$", before) else text
-
-    def _linked(self, target: Notion | Local, text: str) -> str:
-        return rf"\href{{{self.anchors[target]}}}{{{text}}}" if target in self.anchors else text
-
-    def _linked_template(self, notion: Notion, template: str) -> str:
-        """Only the notation's own symbol is the link, as its arguments may be links too."""
-        if "#" not in template:
-            return self._linked(notion, template)
-        own = next(filter(None, (pattern.search(template) for pattern in _OWN_SYMBOLS)), None)
-        if own is None:
-            return template
-        return template[: own.start()] + self._linked(notion, own[0]) + template[own.end() :]
 
     def _subtract(self, term: App) -> Printed:
         truncates = term.sort in (NAT, NNREAL, ENNREAL)
@@ -269,7 +272,7 @@ class Printer:
         return Printed(f"{{{text}}}^{{{exponent}}}" if is_stacked else f"{text}^{{{exponent}}}", _POWER)
 
     def _power(self, term: App) -> Printed:
-        return self._raised(term.arguments[0], replace(self, script=True).text(term.arguments[1]))
+        return self._raised(term.arguments[0], self.scripted.text(term.arguments[1]))
 
     def _inverse(self, term: App) -> Printed:
         return self._raised(term.arguments[0], "-1")
@@ -278,7 +281,7 @@ class Printer:
         argument = term.arguments[0]
         if self.script or sum(1 for _ in argument.subterms()) > _SHORT_EXPONENT:
             return self._called(Printed(r"\exp"), [argument])
-        return Printed(f"e^{{{replace(self, script=True).text(argument)}}}", _POWER)
+        return Printed(f"e^{{{self.scripted.text(argument)}}}", _POWER)
 
     def _extremum(self, term: App) -> Printed:
         return self._called(Printed(f"\\{term.head.name}"), _operands(term, term.head))
@@ -293,6 +296,8 @@ class Printer:
         while body.is_a(term.head) and not (variables and term.head == logic.EXISTS_UNIQUE):
             function = as_lambda(body.children[0])
             variables, body = [*variables, function.variable], function.body
+        if term.is_a(logic.EXISTS) and body.is_a(LipschitzWith) and variables == [body.children[0]]:
+            return Printed(rf"{self.text(body.children[1], _RELATION + 1)} \text{{ is Lipschitz}}", _RELATION)
         return Printed(
             rf"{_QUANTIFIERS[term.head]}\, {', '.join(self.binders(variables))},\ {self.text(body)}", 0
         )
@@ -352,7 +357,8 @@ def _is_negated(term: Term) -> bool:
 
 def _needs_air(first: str, second: str) -> bool:
     """A thin space keeps words apart, and a product from reading as a function call."""
-    words = (r"\mathrm", r"\mathit", r"\text", r"\left(", r"\href")
+    words = (r"\mathrm", r"\mathit", r"\text", r"\left(")
+    second = LINK.sub("", second)
     return not first[-1].isdigit() and (second.startswith(words) or first.endswith(r"\right)"))
 
 

@@ -26,10 +26,10 @@ def escaped(text: str) -> str:
     return " ".join(text.split()).translate(_ESCAPES)
 
 
-def letter_symbol(name: str) -> str | None:
+def _letter_symbol(name: str) -> str | None:
     """The symbol for a name like x, gamma0, x_star or c1_bar, or None if it does not start with a letter."""
     stem, _, accent = name.rpartition("_")
-    if accent in _ACCENTS and (inner := letter_symbol(stem)):
+    if accent in _ACCENTS and (inner := _letter_symbol(stem)):
         letter, mark, index = inner.partition("_")
         return f"\\{accent}{{{letter}}}{mark}{index}"
     parts = _NAME.fullmatch(unicodedata.normalize("NFKC", name))
@@ -43,7 +43,7 @@ def letter_symbol(name: str) -> str | None:
 
 def symbol(name: str, font: str = "mathit") -> str:
     word = rf"\{font}{{{name}}}" if name.isascii() and name.isalnum() else rf"\text{{{escaped(name)}}}"
-    return letter_symbol(name) or word
+    return _letter_symbol(name) or word
 
 
 def _letter(word: str) -> str | None:

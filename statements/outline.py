@@ -3,10 +3,11 @@
 from typing import Literal, NamedTuple, TypeAlias
 
 from lemmalab.statements import logic
+from lemmalab.statements.arithmetic import COMPARISONS
 from lemmalab.statements.rewriting import as_lambda
-from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Notion, Term, Transparent
+from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Notion, Term, Transparent, Var
 
-Kind: TypeAlias = Literal["forall", "exists", "unique", "assume", "let"]
+Kind: TypeAlias = Literal["forall", "exists", "unique", "assume", "let", "fields"]
 _QUANTIFIERS: dict[Kind, tuple[Notion, ...]] = {
     "forall": (logic.FORALL,),
     "exists": (logic.EXISTS, logic.EXISTS_LEAST),
@@ -15,7 +16,7 @@ _QUANTIFIERS: dict[Kind, tuple[Notion, ...]] = {
 
 
 class Premise(NamedTuple):
-    """A run of variables, of hypotheses or of `let`s."""
+    """A run of variables, of hypotheses or of `let`s. After ∃, the variables' own bounds are among them."""
 
     kind: Kind
     terms: list[Term]
@@ -33,13 +34,16 @@ class Outline(NamedTuple):
 def outline(term: Term, label: str = "") -> Outline:
     premises: list[Premise] = []
     while True:
-        if isinstance(term, Labelled) and not (premises or label):
+        if isinstance(term, Labelled) and not label:
             label, term = term.label, term.body
         elif (peeled := _peeled(term)) is not None:
             kind, binder, term = peeled
-            add_premise(premises, kind, binder)
+            _add_premise(premises, kind, binder)
         elif isinstance(term, Hypothesis):
             term = term.body
+        elif premises and term.is_a(logic.AND) and _is_condition(term.children[0], premises[-1]):
+            premises[-1].terms.append(term.children[0])
+            term = term.children[1]
         else:
             break
     parts = logic.conjuncts(term)
@@ -48,7 +52,7 @@ def outline(term: Term, label: str = "") -> Outline:
     return Outline(label, premises, term, [])
 
 
-def add_premise(premises: list[Premise], kind: Kind, binder: Term) -> None:
+def _add_premise(premises: list[Premise], kind: Kind, binder: Term) -> None:
     """A ∀ joins the last one if only premises that do not mention it lie between: the meaning stays."""
     for premise in reversed(premises):
         if premise.kind == kind != "unique" and (kind != "forall" or binder not in premise.terms):
@@ -57,6 +61,12 @@ def add_premise(premises: list[Premise], kind: Kind, binder: Term) -> None:
         if kind != "forall" or premise.kind not in ("assume", "let") or _is_tied(binder, premise):
             break
     premises.append(Premise(kind, [binder]))
+
+
+def _is_condition(claim: Term, premise: Premise) -> bool:
+    """Like the 0 < C of "there is C > 0 such that"."""
+    names = {term.name for term in premise.terms if isinstance(term, Var)}
+    return premise.kind == "exists" and claim.is_a(*COMPARISONS) and claim.free.keys() <= names
 
 
 def _is_tied(variable: Term, premise: Premise) -> bool:

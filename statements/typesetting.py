@@ -20,6 +20,7 @@ WORDS: dict[Kind, str] = {
     "unique": "there is a unique",
     "assume": "assume",
     "let": "let",
+    "fields": "the data",
 }
 
 
@@ -64,7 +65,9 @@ def _items(premise: Premise, printer: Printer) -> list[Item]:
         lets = [term for term in premise.terms if isinstance(term, Local)]
         return [Item(printer.definition(local), printer.anchors.get(local, "")) for local in lets]
     if premise.kind != "assume":
-        return [Item(text) for text in printer.binders(premise.terms)]
+        variables = [term for term in premise.terms if isinstance(term, Var)]
+        bounds = printer.chained([term for term in premise.terms if not isinstance(term, Var)])
+        return [Item(text) for text in (*printer.binders(variables), *(bound.text for bound in bounds))]
     items = []
     for name, run in groupby(premise.terms, lambda term: term.name if isinstance(term, Hypothesis) else ""):
         claims = [term.body if isinstance(term, Hypothesis) else term for term in run]
@@ -95,14 +98,16 @@ def declaration_block(declaration: Declaration, printer: Printer) -> tuple[str, 
     term = App(declaration, *declaration.parameters)
     plain = Printer({target: name for target, name in printer.anchors.items() if target != declaration})
     if isinstance(declaration, Structure):
-        premises = [Premise("exists", [*declaration.fields]), Premise("assume", [*declaration.conditions])]
+        premises = [Premise("fields", [*declaration.fields]), Premise("assume", [*declaration.conditions])]
         return plain.text(term), _block(Outline("", [p for p in premises if p.terms], None, []), plain)
     if not isinstance(declaration, Definition):
         return plain.text(term), Block()
     if declaration.result == PROP:
         return plain.text(term), block(declaration.body, plain)
-    equations = [f"{plain.text(left)} := {plain.text(right)}" for left, right in _equations(declaration)]
-    return "", Block(claim=r",\qquad ".join(equations))
+    sides = [(plain.text(left), plain.text(right)) for left, right in _equations(declaration)]
+    # A notation can hide all that a definition does, such as a change of type.
+    equations = [f"{left} := {right}" for left, right in sides if left != right]
+    return ("", Block(claim=r",\qquad ".join(equations))) if equations else (plain.text(term), Block())
 
 
 def _equations(definition: Definition) -> list[tuple[Term, Term]]:

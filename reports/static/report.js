@@ -40,7 +40,7 @@ function enableSorting(table) {
   // A cell with an empty key has no value, and stays last in both directions.
   function compare(first, second, direction) {
     const [a, b] = [first.dataset.key, second.dataset.key];
-    if (a === undefined) return direction * names.compare(first.textContent, second.textContent);
+    if (a === undefined) return direction * names.compare(first.dataset.text, second.dataset.text);
     return a === "" || b === "" ? (a === "") - (b === "") : direction * (a - b);
   }
 

@@ -1,0 +1,22 @@
+"""The shell command that replays a counterexample."""
+
+import json
+import shlex
+
+from lemmalab.witnesses.results import Counterexample
+
+_LONGEST_ARGUMENT = 100_000
+"""Linux takes 128 kB in one argument. A shell's own `printf` has no limit."""
+_FILE = "lemmalab-counterexample.json"
+
+
+def replay_command(target: str, example: Counterexample) -> str:
+    instance = json.dumps(example.instance)
+    is_inline = len(instance) <= _LONGEST_ARGUMENT
+    target = f"./{target}" if target.startswith("-") else target
+    words = ["lemmalab", "eval", target, instance if is_inline else _FILE, "--clause", example.clause]
+    return (
+        shlex.join(words)
+        if is_inline
+        else f"printf %s {shlex.quote(instance)} > {_FILE} && {shlex.join(words)}"
+    )

@@ -1,0 +1,174 @@
+from fractions import Fraction
+
+import math_core
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from lemmalab.statements.arithmetic import Eq, Max, Min, cast, inverse, real
+from lemmalab.statements.catalogue import COLLECTION_NAMES, collection
+from lemmalab.statements.definitions import Definition, Structure, recursion
+from lemmalab.statements.functions import Sum, exp, log, of_real, sqrt
+from lemmalab.statements.latex import Printer, latex
+from lemmalab.statements.latex_names import escaped, symbol
+from lemmalab.statements.linear import LipschitzWith, gradient, norm, transpose
+from lemmalab.statements.logic import And, Implies, Not, Or, Some, assume, clause, exists, forall, let
+from lemmalab.statements.measures import integral
+from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.sorts import NAT, NNREAL, REAL, Fn, Matrix, Measure, Vector, space, variables
+from lemmalab.statements.terms import Num, Var
+from lemmalab.statements.typesetting import Item, Row, block, declaration_latex, milestone_latex
+
+a, b, c, alpha, C = variables("a b c alpha C")
+n, k, d = variables("n k d", NAT)
+x, f, M = Var("x", Vector(d)), Var("f", Fn(Vector(d), REAL)), Var("M", Matrix(d))
+Omega = space("Omega", silent=True)
+omega, P = Var("omega", Omega), Var("P", Measure(Omega))
+X, T, K = Var("X", Fn(REAL, Omega, REAL)), Var("T", Fn(NAT, REAL)), Var("K", NNREAL)
+strictly_typeset = math_core.LatexToMathML(allow_unreliable_rendering=True).convert_with_local_state
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        (b + a - c, "b + a - c"),
+        (a - (b - c), r"a - \left(b - c\right)"),
+        (a - -b, r"a - \left(-b\right)"),
+        (-(a + b), r"-\left(a + b\right)"),
+        (-alpha * a * b, r"-\alpha a b"),
+        (c + -a * b, r"c + \left(-a b\right)"),
+        (c * (-a * b), r"c \, \left(-a b\right)"),
+        ((a + b) * c, r"\left(a + b\right) \, c"),
+        (a * 2, r"a \cdot 2"),
+        (2 * (real(1) / 3), r"2 \cdot \frac{1}{3}"),
+        (a / a, r"\frac{a}{a}"),
+        ((a / b) ** 2, r"\left(\frac{a}{b}\right)^{2}"),
+        ((a**2) ** n, r"\left(a^{2}\right)^{n}"),
+        ((-a) ** 2, r"\left(-a\right)^{2}"),
+        (-(a**2), "-a^{2}"),
+        (a ** Fraction(3, 2), "a^{3/2}"),
+        (a ** (b / (2 * c)), r"a^{b/\left(2 c\right)}"),
+        (a ** (b / 2 * c), r"a^{\left(b/2\right) \, c}"),
+        (sqrt(a) ** 2, r"\left(\sqrt{a}\right)^{2}"),
+        (inverse(a * b), r"\left(a b\right)^{-1}"),
+        (exp(-a * b / 2), "e^{-a b/2}"),
+        (exp(a) ** 2, r"\left(e^{a}\right)^{2}"),
+        (n - 1, r"n \mathbin{\dot{-}} 1"),
+        (cast(n + 1) * a, r"\left(n + 1\right) \, a"),
+        (of_real(a + b) * of_real(c), r"\left(a + b\right) \, c"),
+        (n % 2 * k, r"\left(n \bmod 2\right) \, k"),
+        (Num(Fraction(1, 10**9), REAL), "10^{-9}"),
+        (Min(a, b, Max(b, c)), r"\min\left(a, b, \max\left(b, c\right)\right)"),
+        (a * Sum(T(k), (k, 1, n)), r"a \sum_{k = 1}^{n} T_{k}"),
+        (Sum(T(k), (k, 1, n)) * a, r"\left(\sum_{k = 1}^{n} T_{k}\right) \, a"),
+        (Sum(T(k) + 1, (k, 1, n)), r"\sum_{k = 1}^{n} \left(T_{k} + 1\right)"),
+        (1 - transpose(M), r"I - M^{\top}"),
+        (gradient(f), r"\nabla f"),
+        (norm(x) ** 2, r"\left\|x\right\|^{2}"),
+        (integral(omega, X(a, omega) ** 2, P), r"\mathbb{E}\left[X_{a}^{2}\right]"),
+        (And(0 < a, a <= 1), r"0 < a \le 1"),
+        (And(0 < a, b <= 1), r"0 < a \text{ and } b \le 1"),
+        (And(Or(a < 0, b < 0), c < 0), r"\left(a < 0 \text{ or } b < 0\right) \text{ and } c < 0"),
+        (Not(Eq(a, b)), r"\neg \left(a = b\right)"),
+        (Implies(Implies(a < b, b < c), a < c), r"\left(a < b \Rightarrow b < c\right) \Rightarrow a < c"),
+        (forall(a, b, n, a < b), r"\forall\, a, b \in \mathbb{R}, n \in \mathbb{N},\ a < b"),
+        (exists(K, LipschitzWith(K, f)), r"f \text{ is Lipschitz}"),
+    ],
+)
+def test_a_term_prints_as_written(term, expected):
+    assert latex(term) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("gamma0", r"\gamma_{0}"),
+        ("x_star", r"x_{\star}"),
+        ("c1_breve", r"\breve{c}_{1}"),
+        ("x_max", r"x_{\mathrm{max}}"),
+        ("α₁", r"\alpha_{1}"),
+        ("y'", "y'"),
+        ("rate", r"\mathit{rate}"),
+        ("step_size", r"\text{step\_size}"),
+    ],
+)
+def test_a_name_becomes_its_symbol(name, expected):
+    assert symbol(name) == expected
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.text(alphabet="ab1_'\\{}$%&#^~<> α", min_size=1))
+def test_any_name_is_typeset_as_text(name):
+    strictly_typeset(latex(Var(name) ** 2), displaystyle=False)
+
+
+def test_prose_cannot_run_a_command():
+    assert escaped(r"\input{x} 50%") == r"\textbackslash{}input\{x\} 50\%"
+
+
+def terms(inner):
+    pairs = st.tuples(inner, inner)
+    binary = [lambda u, v: u + v, lambda u, v: u - v, lambda u, v: u / v, lambda u, v: u**v]
+    return st.one_of(
+        *(pairs.map(lambda pair, join=join: join(*pair)) for join in binary),
+        *(inner.map(function) for function in (exp, log, sqrt, abs, inverse, lambda u: u * T(n))),
+    )
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(
+    st.recursive(st.sampled_from([a, Var("x0"), Var("y'"), Var("z", latex=r"z^\star")]), terms, max_leaves=8)
+)
+def test_any_arithmetic_is_valid_latex(term):
+    strictly_typeset(latex(term), displaystyle=True)
+
+
+def test_only_the_symbol_of_a_definition_is_its_link():
+    beta = Definition("beta", [a], a + 1, latex=r"\beta_1\left(#a\right)")
+    assert Printer({beta: "here"}).text(beta(beta(b))) == (
+        r"\href{here}{\beta_1}\left(\href{here}{\beta_1}\left(b\right)\right)"
+    )
+
+
+def test_variables_are_gathered_but_never_across_an_existential():
+    statement = forall(a, assume("pos", 0 < a), b, Some(C), And(0 < C, forall(c, a + b <= C * c)))
+    assert block(statement, Printer()).rows == [
+        Row("forall", [Item(r"a, b \in \mathbb{R}")]),
+        Row("assume", [Item("0 < a", "pos")]),
+        Row("exists", [Item(r"C \in \mathbb{R}"), Item("0 < C")]),
+        Row("forall", [Item(r"c \in \mathbb{R}")]),
+    ]
+
+
+def test_a_variable_is_not_moved_over_a_hypothesis_on_its_namesake():
+    rows = block(forall(a, 0 < a, a, a <= 1), Printer()).rows
+    assert [row.kind for row in rows] == ["forall", "assume", "forall"]
+
+
+def test_a_recursion_is_two_equations():
+    previous = Var("previous")
+    walk = Definition("walk", [a, n], recursion(n, a, previous, 2 * previous), latex="w_{#n}")
+    assert declaration_latex(walk) == r"\[ w_{0} := a,\qquad w_{n + 1} := 2 w_{n} \]"
+
+
+def test_a_structure_lists_its_fields_and_conditions():
+    shown = declaration_latex(Structure("Rates", [], [a], [assume("a_pos", 0 < a)]))
+    assert r"the data $a \in \mathbb{R}$" in shown and r"$0 < a$~({\texttt{a\_pos}})" in shown
+
+
+def test_a_milestone_shows_its_hypotheses_names_and_clauses():
+    bound = let("K", 40 * a)
+    milestone = Milestone(
+        "m",
+        given=[a, assume("a_pos", 0 < a), bound],
+        conclusion=And(clause("up", a <= bound), clause("low", 0 <= a)),
+    )
+    shown = milestone_latex(milestone)
+    assert all(part in shown for part in (r"a\_pos", "$K := 40 a$", r"\texttt{up}", r"\[ a \le K \]"))
+    assert "$K := 41 a$" in milestone_latex(milestone.variant("v", replacing={real(40): 41}))
+
+
+@pytest.mark.parametrize("name", COLLECTION_NAMES)
+def test_every_statement_of_the_catalogue_is_valid_latex(name):
+    for milestone in collection(name).milestones:
+        for term in (milestone.statement, *(obligation.claim for obligation in milestone.obligations)):
+            strictly_typeset(latex(term), displaystyle=True)
