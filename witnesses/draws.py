@@ -119,14 +119,18 @@ class Draw:
         entries = entries if any(entries) else [Fraction(1)] * len(entries)
         return [entries[index % 6] for index in range(dimension)]
 
+    def limits(self, variable: Var, low: float = 1, high: float = 1) -> tuple[Bound | None, Bound | None]:
+        """The lower and upper bounds that the hypotheses set, in view of the keys given so far."""
+        hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
+        return admissible_range(variable, hypotheses, self._scope(), low, high)
+
     def admissible(self, variable: Var, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
         """Give the variable a value that the hypotheses allow, in view of the keys given so far.
 
         Their bounds are reached. `low` and `high`, both positive, stand in where there is no bound
         or the bound is 0. A variable whose sign no hypothesis fixes is sometimes 0 or negative.
         """
-        hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
-        bottom, top = admissible_range(variable, hypotheses, self._scope(), low, high)
+        bottom, top = self.limits(variable, low, high)
         if self._goes_negative(variable, bottom, top):
             mirrored = [None if end is None else end._replace(value=-end.value) for end in (top, bottom)]
             value = -self._magnitude(variable, mirrored[0], mirrored[1], low, high, towards)
