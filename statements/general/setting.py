@@ -36,7 +36,6 @@ from lemmalab.statements.langevin.symbols import (
     c2,
     c3,
     c4,
-    d,
     delta,
     eta0,
     f,

@@ -9,6 +9,7 @@ from flint import arb_mat, ctx, fmpq_mat
 from lemmalab.witnesses.formula import Array, Formula
 from lemmalab.witnesses.langevin.states import ZERO, Point
 from lemmalab.witnesses.multilevel.model import sharp
+from lemmalab.witnesses.operations import diagonal
 from lemmalab.witnesses.quantity import Quantity
 
 _CENTRE_BITS = 2048
@@ -43,12 +44,9 @@ def affine_drift(drift: Formula) -> AffineDrift | None:
 @lru_cache(maxsize=64)
 def noise_parts(noise: Formula, centre: Point) -> tuple[Array, Array | None]:
     """The matrix σ(centre), and the slopes [i, k, j] = ∂σ_ik/∂x_j if there are any."""
-    value, size = noise(centre), noise.dimension
-    slopes = None if noise.is_constant else noise.derivative(centre)
-    if noise.shape:
-        return value, slopes
-    identity = np.eye(size, dtype=int).astype(object)
-    return identity * value, None if slopes is None else identity[:, :, None] * slopes
+    if not noise.shape:
+        return diagonal(np.full(noise.dimension, noise(centre))), None
+    return noise(centre), None if noise.is_constant else noise.derivative(centre)
 
 
 def balls(quantities: Array) -> Array:

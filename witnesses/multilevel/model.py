@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+import sympy
 from flint import arb, ctx
 
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.langevin.shape import blocks, renumbered, used_coordinates
 from lemmalab.witnesses.langevin.states import Point
 from lemmalab.witnesses.quantity import Quantity
 
 
 @dataclass(frozen=True)
 class Model:
-    """The diffusion dX = b dt + σ dW with a test function. A scalar `noise` multiplies the identity."""
+    """The diffusion dX = b dt + σ dW with a test function. A scalar `noise` is a constant times I."""
 
     drift: Formula
     noise: Formula
@@ -32,6 +36,30 @@ class Model:
     def at(self, point: Point) -> Quantity:
         value: Quantity = self.test(point)
         return value
+
+
+@lru_cache(maxsize=64)
+def model_of(drift: Formula, noise: Formula | Quantity, test: Formula | None = None) -> Model:
+    """A constant multiple of the identity becomes a scalar."""
+    size = drift.dimension
+    if isinstance(noise, Quantity):
+        noise = Formula(noise.symbolic(), size)
+    elif size and noise.is_constant and (noise.entries == np.diag([noise.entries[0, 0]] * size)).all():
+        noise = Formula(noise.entries[0, 0], size)
+    return Model(drift, noise, test or Formula(sympy.S.Zero, size))
+
+
+def seen_part(model: Model, start: Point) -> tuple[Model, Point]:
+    """Without the coordinates that evolve apart from those that f reads."""
+    read = used_coordinates(model.test.expression)
+    if model.dimension < 2 or model.noise.shape or not read:
+        return model, start
+    kept = tuple(sorted(index for block, _ in blocks(model.drift) if read & set(block) for index in block))
+    drift = renumbered(model.drift, model.drift.entries[list(kept)], kept)
+    part = Model(
+        drift, Formula(model.noise.expression, len(kept)), renumbered(model.test, model.test.entries, kept)
+    )
+    return part, tuple(start[index] for index in kept)
 
 
 class Cells(NamedTuple):

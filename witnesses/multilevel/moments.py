@@ -7,8 +7,11 @@ from functools import lru_cache
 from flint import arb, ctx
 
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
-from lemmalab.witnesses.langevin.states import ZERO
-from lemmalab.witnesses.multilevel import line, modes, powers
+from lemmalab.witnesses.formula import exact_value
+from lemmalab.witnesses.langevin import model as additive
+from lemmalab.witnesses.langevin.means import mean as additive_mean
+from lemmalab.witnesses.langevin.states import ZERO, Equilibrium
+from lemmalab.witnesses.multilevel import gaussian, line, modes, powers
 from lemmalab.witnesses.multilevel.affine import AffineDrift, affine_drift, noise_parts
 from lemmalab.witnesses.multilevel.grid import Resolution
 from lemmalab.witnesses.multilevel.model import Average, Model
@@ -26,6 +29,11 @@ _TOO_WIDE = 0.3
 
 def _linear(model: Model) -> AffineDrift | None:
     return affine_drift(model.drift) if model.test.is_affine else None
+
+
+def _gaussian(model: Model) -> AffineDrift | None:
+    drift = affine_drift(model.drift)
+    return drift if drift is not None and drift.is_centred and model.noise.is_constant else None
 
 
 def _sharpened(compute: Callable[[], arb], average: Average, effort: Effort) -> arb:
@@ -69,8 +77,13 @@ def equilibrium(model: Model, step: Quantity | None, effort: Effort) -> Quantity
         return model.at((ZERO,) * model.dimension)
     if (drift := _linear(model)) is not None and drift.is_centred:
         return model.at(drift.centre)
+    if (drift := _gaussian(model)) is not None:
+        return gaussian.equilibrium(model, drift, step, effort)
     if model.dimension != 1:
-        raise NoMethod("no formula gives the invariant law")
+        if model.noise.shape:
+            raise NoMethod("beyond dimension 1, this invariant law is found for a scalar noise only")
+        diffusion = additive.Model(model.drift, exact_value(model.noise.expression))
+        return additive_mean(diffusion, Equilibrium(step), model.test, effort)
     floor = 1e-13 * line.size_of_test(model)
     if step is None:
         return _on_two_grids(lambda grid: line.diffusion_equilibrium(model, grid), _line_rank(effort), floor)
@@ -84,9 +97,11 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
         return ZERO
     if (drift := _linear(model)) is not None:
         return _linear_transient(model, drift, average, effort)
-    if model.dimension != 1:
+    if model.dimension == 1:
+        return _on_two_grids(lambda grid: line.transient(model, average, grid), _line_rank(effort))
+    if (drift := _gaussian(model)) is None:
         raise NoMethod("no formula gives the mean of this time average")
-    return _on_two_grids(lambda grid: line.transient(model, average, grid), _line_rank(effort))
+    return gaussian.transient(model, drift, average, effort)
 
 
 def _linear_transient(model: Model, drift: AffineDrift, average: Average, effort: Effort) -> Quantity:

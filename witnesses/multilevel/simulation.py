@@ -23,9 +23,7 @@ _WORK = 6e6
 
 @lru_cache(maxsize=16)
 def _compiled(model: Model) -> Diffusion:
-    noise = model.noise.entries.tolist()
-    if not model.noise.shape:
-        noise = float(noise) if model.noise.is_constant else np.diag([noise] * model.dimension).tolist()
+    noise = model.noise.entries.tolist() if model.noise.shape else float(model.noise.expression)
     return Diffusion(list(model.drift.entries), noise, [model.test.expression])
 
 

@@ -1,0 +1,284 @@
+"""Families for the statements that assume (H₁)–(H₄): the constants are the least that can be certified."""
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from lemmalab.statements.general import bounds, theorem
+from lemmalab.statements.general.setting import T0
+from lemmalab.statements.langevin import symbols
+from lemmalab.statements.langevin.multilevel import R, eps, gamma0, r0, scheduled_levels, t_frak, tau
+from lemmalab.statements.terms import Var
+from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.effort import Inadmissible
+from lemmalab.witnesses.multilevel import diffusions, stability
+from lemmalab.witnesses.multilevel.diffusions import Drift
+from lemmalab.witnesses.multilevel.model import Model, model_of
+from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.witness import Witness
+
+witness = Witness()
+
+REMARKS = ("convex_a1.remark_4_1", "convex_a2.remark_4_1")
+_GEOMETRIC = (bounds.proposition_3_2, bounds.proposition_3_3, bounds.proposition_3_1)
+_ONE_WINDOW = (bounds.lemma_3_1, bounds.lemma_3_2)
+_SCHEDULED = (theorem.theorem_2_1_i, theorem.theorem_2_1_ii, *REMARKS)
+_MOST_LEVELS = 150
+
+
+class Diffusion(NamedTuple):
+    drift: Drift
+    noise: object
+    test: str
+    width: float
+    """About how far the noise carries the scheme."""
+
+
+def _noise_and_width(draw: Draw, rate: Fraction) -> tuple[Fraction, float]:
+    width = float(draw.scale("sigma", 0.1, 30, towards=[1e6, 1e-6]))
+    return rounded(width * math.sqrt(rate), 2), width
+
+
+def _takes_a_matrix(draw: Draw) -> bool:
+    return not draw.uses("kappa")
+
+
+def _scalar(draw: Draw, top: Fraction) -> Diffusion:
+    """Up to the step, and the state-dependent noise, at which the scheme loses its second moment."""
+    rate = rounded(draw.scale("rate × step", 1e-3, 1.9, towards=[1e-9]) / top)
+    drift, (noise, width) = diffusions.affine_drift(draw, rate, [[1]]), _noise_and_width(draw, rate)
+    test = diffusions.linear_test(draw, drift)
+    if not (_takes_a_matrix(draw) and draw.chance("multiplicative", 0.4)):
+        return Diffusion(drift, noise, test, width)
+    margin = draw.scale("margin of stability", 1e-3, 0.99, towards=[1e-9])
+    slope = rounded(math.sqrt((1 - margin) * rate * (2 - rate * top)), 3 - int(math.log10(margin)))
+    return Diffusion(drift, f"{noise} + {slope}*{drift.shifted(0)}", test, width)
+
+
+def _matrix(draw: Draw, top: Fraction) -> Diffusion:
+    block, copies = diffusions.plane_block(draw, towards=[1e3]), draw.count("d/2", 1, 2, towards=[8])
+    stiffness = sum(entry**2 for row in block for entry in row)
+    rate = rounded(draw.scale("rate × step", 1e-2, 1, towards=[1e-6]) / top / stiffness, 2)
+    drift, (noise, width) = diffusions.affine_drift(draw, rate, block, copies), _noise_and_width(draw, rate)
+    test = diffusions.linear_test(draw, drift)
+    if copies > 1 or not _takes_a_matrix(draw):
+        return Diffusion(drift, noise, test, width)
+    corner, slope = noise * draw.uniform("mixing", -1, 1), rounded(math.sqrt(rate) / 2, 1)
+    moving = f"{noise} + {slope}*{drift.shifted(1)}" if draw.chance("multiplicative", 0.15) else noise
+    return Diffusion(drift, [[moving, 0], [corner, noise]], test, width)
+
+
+def _curved(draw: Draw, top: Fraction) -> Diffusion:
+    """A test function that sees the bias of the step, at steps that a grid can follow."""
+    rate = rounded(draw.scale("rate × step", 0.2, 0.5) / top, 2)
+    noise, width = _noise_and_width(draw, rate)
+    if not draw.chance("curved drift", 0.4):
+        drift = diffusions.affine_drift(draw, rate, [[1]])
+        return Diffusion(drift, noise, diffusions.curved_test(draw, drift, width), width)
+    drift = diffusions.curved_drift(draw, rate, width)
+    waves = _takes_a_matrix(draw) and draw.chance("multiplicative", 0.5)
+    moving = f"{noise} + {noise / 4}*sin(x1/{rounded(width, 2)})" if waves else noise
+    return Diffusion(drift, moving, diffusions.curved_test(draw, drift, width), width)
+
+
+def _above(value: Quantity) -> Fraction:
+    return rounded(float(value.ball.upper()) * 1.0011, 4)
+
+
+def _slack(draw: Draw, name: str, hypothesis: str) -> Fraction:
+    """Mostly none. Where the assumption is not made, its constant may be far too small."""
+    if not draw.assumes(hypothesis):
+        return draw.scale(f"slack of {name}", 1e-3, 1, towards=[1e-12])
+    return draw.scale(f"slack of {name}", 1, 100) if draw.chance(f"loose {name}", 0.3) else Fraction(1)
+
+
+def _give_rate(draw: Draw, model: Model, top: Fraction) -> Fraction:
+    system, noisy = stability.stability(model.drift, model.noise), not stability.is_linear(model)
+    first, last = (float(system.gap(Quantity.of(end), noisy=noisy)) for end in (0, top))
+    if last <= 0:
+        raise Inadmissible("the scheme does not contract")
+    best = min(first, -math.log1p(-min(last * top, 0.999)) / top) / 2
+    rate, ceiling = rounded(best * 0.9989, 4) / _slack(draw, "alpha", "h1"), draw.limits(symbols.alpha)[1]
+    draw.give(alpha=(rate := rate if ceiling is None else min(rate, ceiling.value)))
+    return rate
+
+
+def _give_orders(draw: Draw, model: Model) -> tuple[Fraction, Fraction]:
+    """Noise that depends on the state allows only 𝔞 = 1, and then δ = 1/2 unless f has no bias."""
+    between = 1 + draw.scale("a - 1", 0.01, 1, towards=[1e-6])
+    order = draw.choice("a", (1, 2, between, 1)) if model.noise.is_constant else 1
+    lowest = (1 + order) / Fraction(4) + (order > 1) * Fraction(1, 10)
+    weak = draw.choice("delta", (1, 1, lowest, draw.uniform("delta between", lowest, 1)))
+    weak = weak if model.noise.is_constant or stability.is_linear(model) else lowest
+    draw.give(**{name: value for name, value in (("a", order), ("delta", weak)) if draw.uses(name)})
+    return Fraction(order), Fraction(weak)
+
+
+def _give_assumptions(
+    draw: Draw, diffusion_of: Callable[[Draw, Fraction], Diffusion], reach: float
+) -> Fraction:
+    """The diffusion, f, the start and the constants of the assumptions. It returns α."""
+    top = draw.admissible(symbols.eta0, 0.01, 4, towards=[1e-8])
+    if top <= 0:
+        raise Inadmissible("no step is positive")
+    drift, noise, test, width = diffusion_of(draw, top)
+    draw.give(b=drift.rows, sigma=noise, f=test)
+    model = model_of(*(draw.value(draw_variable) for draw_variable in (symbols.b, symbols.sigma, symbols.f)))
+    rate, step = _give_rate(draw, model, top), Quantity.of(top)
+    for name in filter(draw.uses, ("x", "x0")):
+        distance = width * float(draw.scale(f"|{name}|", 0.1, reach, towards=[1e8] if reach > 10 else []))
+        draw.give(**{name: diffusions.start(draw, drift, distance, name)})
+    size = len(drift.rows)
+    squares = " + ".join(f"{drift.shifted(index)}**2" for index in range(size))
+    height = _above(stability.least_height(model, (Quantity.of(drift.centre),) * size, step))
+    cone = f"Abs({drift.shifted(0)})" if size == 1 else f"sqrt({squares})"
+    draw.give(c1=f"{cone} + {height}" if height else cone)
+    if draw.uses("c4"):
+        _give_constants(draw, model, step)
+    return rate
+
+
+def _give_constants(draw: Draw, model: Model, step: Quantity) -> None:
+    order, weak = map(Quantity.of, _give_orders(draw, model))
+    start, cone = tuple(draw.value(symbols.x0)), stability.cone_of(draw.value(symbols.c1))
+    least = {
+        "c2": lambda: _above(stability.least_c2(model, start, step, order)),
+        "c3": lambda: _above(stability.least_c3(model, step, weak)) or draw.scale("c3", 1e-6, 1),
+        "c4": lambda: _above(stability.least_c4(model, start, step, cone)),
+    }
+    for name in filter(draw.uses, least):
+        constant = least[name]() * _slack(draw, name, name.replace("c", "h"))
+        draw.give(**{name: constant})
+        if draw.uses("kappa"):
+            factor = draw.choice("kappa", (1, 4, 100))
+            draw.give(kappa=factor, **{f"{name}_tilde": constant / factor / _surplus(draw, name)})
+
+
+def _surplus(draw: Draw, name: str) -> Fraction:
+    if draw.assumes(f"{name}_surrogate"):
+        return Fraction(1)
+    return draw.scale(f"{name} over its surrogate", 1, 100, towards=[1e9])
+
+
+def _give_step(draw: Draw, variable: Var, *, coarse: bool) -> None:
+    """Mostly the largest allowed, for which the constants were made."""
+    ceiling = draw.limits(variable)[1]
+    if ceiling is not None and (coarse or not draw.chance(f"smaller {variable.name}", 0.3)):
+        draw.give(**{variable.name: ceiling.value})
+    else:
+        draw.admissible(variable, 1e-3, 10, towards=[1e-9])
+
+
+def _give_at_least(draw: Draw, variable: Var, low: float, high: float, towards: Sequence[float]) -> None:
+    """Mostly at its lower bound. With no such bound, it is free to go towards 0."""
+    floor = draw.limits(variable)[0]
+    if floor is None or floor.value <= 0:
+        draw.admissible(variable, low, high, towards)
+    else:
+        excess = (
+            draw.scale(f"excess of {variable.name}", 1, 100, [1e6]) if draw.chance(variable.name, 0.3) else 1
+        )
+        draw.give(**{variable.name: floor.value * excess})
+
+
+def _give_warm_start(draw: Draw) -> bool:
+    """Whether the hypotheses leave τ any value."""
+    floor, ceiling = draw.limits(tau)
+    if floor is not None and ceiling is not None and floor.value >= ceiling.value:
+        draw.give(tau=floor.value)
+        return floor.value == ceiling.value
+    draw.admissible(tau, 1e-3, 1e3)
+    return True
+
+
+def _one_window(draw: Draw, rate: Fraction, *, coarse: bool) -> None:
+    for variable in (gamma0, symbols.gamma):
+        if draw.uses(variable.name):
+            _give_step(draw, variable, coarse=coarse)
+    if draw.uses("m"):
+        draw.give(m=draw.choice("m", (1, 2) if draw.assumes("m_range") else (1, 2, 3, 10)))
+    draw.give(T=rounded(draw.scale("alpha × T", 0.1, 30 if coarse else 1e4) / rate))
+    _give_warm_start(draw)
+
+
+def _geometric(draw: Draw, rate: Fraction, *, coarse: bool) -> None:
+    _give_step(draw, gamma0, coarse=coarse)
+    count = draw.count("R", int(draw.assumes("R_ge_one")), 2 if coarse else 6, towards=[] if coarse else [60])
+    last = draw.scale("alpha × T_R", 0.1, 1e4, towards=[] if coarse else [1e14, 1e-6]) / rate
+    draw.give(R=count, T0=rounded(float(last) * 2 ** ((1 + float(draw.value(symbols.a))) / 2 * count)))
+    _give_warm_start(draw)
+
+
+def _scheduled(draw: Draw, rate: Fraction, *, coarse: bool) -> None:
+    """Where the interval for τ is empty, ε is lowered until it is not."""
+    _give_step(draw, gamma0, coarse=coarse)
+    _give_at_least(draw, r0, 0.01, 100, towards=[1e-9])
+    _give_at_least(draw, t_frak, 0.01, 100, towards=[1e-8])
+    if draw.uses(theorem.warm_rate.name):
+        floor = draw.limits(theorem.warm_rate)[0]
+        draw.give(tau1=(0 if floor is None else floor.value) + rounded(draw.scale("tau1", 1e-3, 1) / rate))
+    accuracy = _accuracy(draw, coarse=coarse)
+    while int(draw.value(scheduled_levels)) <= (3 if coarse else _MOST_LEVELS):
+        if _give_warm_start(draw):
+            return
+        draw.give(eps=(accuracy := rounded(min(accuracy / 2, accuracy ** Fraction(3, 2)), 1)))
+    raise Inadmissible("no warm start fits")
+
+
+def _accuracy(draw: Draw, *, coarse: bool) -> Fraction:
+    """For few levels, ε is often as large as it may be, or a power of two, at which R jumps."""
+    if coarse:
+        ceiling = draw.limits(eps)[1]
+        largest = Fraction(2) if ceiling is None else ceiling.value * (1 - Fraction(ceiling.strict, 1000))
+        accuracy = draw.choice(
+            "kind of eps", (largest, Fraction(1, 2), largest * draw.uniform("eps", 0.2, 1))
+        )
+    else:
+        accuracy = draw.scale("eps", 1e-4, 0.9, towards=[1e-12])
+    draw.give(eps=accuracy)
+    return accuracy
+
+
+def _register(milestones: Sequence[object], schedule: Callable[..., None], counts: Sequence[int]) -> None:
+    """One family for each kind of diffusion, with these numbers of draws."""
+    kinds = ((_scalar, False), (_matrix, False), (_curved, True), (_scalar, True))
+    for (diffusion_of, coarse), count in zip(kinds, counts, strict=False):
+
+        def family(
+            draw: Draw, diffusion_of: Callable[..., Diffusion] = diffusion_of, coarse: bool = coarse
+        ) -> None:
+            schedule(draw, _give_assumptions(draw, diffusion_of, 3 if coarse else 100), coarse=coarse)
+
+        witness.family(*milestones, draws=count)(family)
+
+
+_register(_ONE_WINDOW, _one_window, (60, 12, 8))
+_register(_GEOMETRIC, _geometric, (40, 8, 6))
+_register(_SCHEDULED, _scheduled, (20, 4, 4, 60))
+
+
+@witness.family(bounds.display_28, draws=30)
+def costs(draw: Draw) -> None:
+    draw.give(a=draw.choice("a", (1, 2, 1 + draw.scale("a - 1", 1e-6, 1), draw.uniform("any a", -1, 4))))
+    draw.admissible(gamma0, 1e-3, 10)
+    draw.admissible(T0, 1e-3, 1e6)
+    draw.give(**{R.name: draw.count("R", 0, 60)})
+
+
+def _any_windows(draw: Draw, diffusion_of: Callable[[Draw, Fraction], Diffusion]) -> None:
+    """Reversed and empty windows and negative times are allowed, so they are drawn."""
+    step = draw.scale("gamma0", 0.01, 2)
+    drift, noise, test, width = diffusion_of(draw, step)
+    draw.give(b=drift.rows, sigma=noise, f=test, x0=diffusions.start(draw, drift, 2 * width), gamma0=step)
+    opening = step * draw.uniform("tau", -2, 6)
+    ends = [opening + step * draw.uniform(f"T{rank}", -2, 12) for rank in range(draw.count("levels", 1, 4))]
+    draw.give(
+        R=len(ends) - 1, tau=opening, horizons=[opening, *ends[1:]] if draw.chance("empty", 0.1) else ends
+    )
+
+
+for _diffusion_of, _count in ((_scalar, 30), (_matrix, 6), (_curved, 4)):
+    witness.family(bounds.display_32, draws=_count, climbs=0)(
+        lambda draw, diffusion_of=_diffusion_of: _any_windows(draw, diffusion_of)
+    )
