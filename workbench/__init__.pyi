@@ -7,6 +7,7 @@ from .api import (
 )
 from .claims import claim as claim
 from .pipeline import run as run
+from .sampling import Sample as Sample, sample as sample
 from .statements.arithmetic import (
     Eq as Eq,
     Max as Max,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lemmalab import browse_commands, check_commands, estimate_command, lean_command
+from lemmalab import browse_commands, check_commands, estimate_command, lean_command, sample_command
 from lemmalab.statements.errors import InputError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command("lean")(lean_command.lean)
 app.command("blueprint")(lean_command.blueprint)
 app.command("report")(check_commands.report)
 app.command("estimate")(estimate_command.estimate)
+app.command("sample")(sample_command.sample)
 
 
 def _print_version(wanted: bool) -> None:

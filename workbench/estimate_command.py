@@ -40,7 +40,7 @@ def estimate(
     """Estimate the mean of f under the invariant law of a diffusion or a queue."""
     from lemmalab import estimation
 
-    with _progress_bar() as progress:
+    with progress_bar("Pilot runs", "Euler steps") as progress:
         result = estimation.estimate(
             model,
             eps=_number("--eps", eps),
@@ -70,7 +70,7 @@ def _number(option: str, text: str | None) -> Any:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int | None], None] | None]:
+def progress_bar(waiting: str, counting: str) -> Iterator[Callable[[int, int | None], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
@@ -78,9 +78,9 @@ def _progress_bar() -> Iterator[Callable[[int, int | None], None] | None]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task("Pilot runs", total=None)
+        task = bar.add_task(waiting, total=None)
         yield lambda done, total: bar.update(
-            task, completed=done, total=total, description="Euler steps" if total else None
+            task, completed=done, total=total, description=counting if total else None
         )
 
 

@@ -9,7 +9,7 @@ COLLECTION = Collection(
         *(*comparison.VARIANTS, *parents.VARIANTS, *steps.VARIANTS),
     ],
     title="The clipped rejection sampler",
-    summary="A restricted Gaussian oracle can be run from gradients alone, by rejection sampling with a clipped "
-    "estimator. Its output is then exponentially close to the ideal oracle's in Rényi divergence.",
+    summary="A restricted Gaussian oracle can be run from gradients alone, by rejection sampling with a "
+    "clipped estimator. Its output is then exponentially close to the ideal oracle's in Rényi divergence.",
     goal=comparison.comparison.id,
 )

@@ -69,9 +69,9 @@ comparison = Milestone(
         clause("reverse_ennreal", lower_integral(x, density(qhat, pi, x) ** ell, pi) <= of_real(1 + epsilon)),
     ),
     title="Rényi comparison of the clipped and ideal oracles",
-    summary="With a small enough step and a reference point near the centre of the proposal, the law that the "
-    "clipped sampler returns is exponentially close to the ideal oracle's, in Rényi divergence of order ℓ and "
-    "in both directions. The potential needs a Lipschitz gradient, and need not be convex.",
+    summary="With a small enough step and a reference point near the centre of the proposal, the law that "
+    "the clipped sampler returns is exponentially close to the ideal oracle's, in Rényi divergence of order "
+    "ℓ and in both directions. The potential needs a Lipschitz gradient, and need not be convex.",
     source=f"{FORS}, Appendix D.1 (18) and Lemma B.12 (17); used in {SPHMC}, Appendix A.4(2)",
     added=(
         "The order is at least 2, where the paper allows any order above 1.",

@@ -60,8 +60,8 @@ mean_exponential = Milestone(
         clause("error_bound", integral(x, bias_growth, qhat) <= epsilon),
     ),
     title="Exponential moment of the clipping bias",
-    summary="Clipping the estimator shifts its mean by no more than the mean excess V. Under the proposal and "
-    "under the sampler's output, the exponential moment of that excess is within an exponentially small "
+    summary="Clipping the estimator shifts its mean by no more than the mean excess V. Under the proposal "
+    "and under the sampler's output, the exponential moment of that excess is within an exponentially small "
     "distance of 1.",
     source=f"{FORS}, Appendix D.1, Claim 2 and (18)",
     added=("The factor 2 comes from the paper's proof. Its Claim 1 is printed without it.",),
@@ -106,8 +106,8 @@ ideal_law = Milestone(
         clause("density", Eq(tilted(q, curried_mean), _gibbs)),
     ),
     title="The ideal oracle as a tilt of the proposal",
-    summary="When βη < 1, tilting the Gaussian proposal by the unclipped mean of the estimator gives exactly "
-    "the restricted Gaussian oracle, whose density is proportional to exp(−f(x) − ‖x − x₀‖²/(2η)).",
+    summary="When βη < 1, tilting the Gaussian proposal by the unclipped mean of the estimator gives "
+    "exactly the restricted Gaussian oracle, whose density is proportional to exp(−f(x) − ‖x − x₀‖²/(2η)).",
     source=f"{FORS}, Appendix D.1, the target of (18)",
     added=("β = 0 and dimension 0 are allowed.",),
     lean_name=f"{NAMESPACE}.IdealRGOIdentification.ideal_rgo_identification",

@@ -176,9 +176,9 @@ program = Milestone(
         clause("cost_upper", cost <= of_real(2 * B * exp(2 * B))),
     ),
     title="Law and cost of the clipped sampler",
-    summary="Each attempt proposes a Gaussian point and accepts it by a product of a Poisson number of clipped "
-    "gradient estimates. The loop ends with probability 1, returns the proposal tilted by the clipped mean, "
-    "and makes at most 2B·exp(2B) gradient queries on average, whatever the step.",
+    summary="Each attempt proposes a Gaussian point and accepts it by a product of a Poisson number of "
+    "clipped gradient estimates. The loop ends with probability 1, returns the proposal tilted by the "
+    "clipped mean, and makes at most 2B·exp(2B) gradient queries on average, whatever the step.",
     source=f"{FORS}, Algorithm 1; {SPHMC}, Lemma A.2",
     added=("β = 0 and dimension 0 are allowed.", "The gradient at the reference point is not counted."),
     lean_name=f"{NAMESPACE}.ClippedGradientProgram.clipped_gradient_program",

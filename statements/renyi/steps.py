@@ -136,8 +136,8 @@ power_identities = Milestone(
         clause("reverse_power", _power_identity(mu, mu_D, Z ** (ell - 1), -(ell - 1) * D(x))),
     ),
     title="Step 4: powers of the densities",
-    summary="In either direction, the integral of the ℓ-th power of the density is a power of the normalizer "
-    "times one exponential moment of D.",
+    summary="In either direction, the integral of the ℓ-th power of the density is a power of the "
+    "normalizer times one exponential moment of D.",
     source=_LEMMA,
     added=(_JOINED,),
     lean_name=f"{_NAMESPACE}.power_identities",
@@ -155,8 +155,8 @@ jensen_reverse = Milestone(
         clause("envelope", moment(2 * _a * abs(D(x))) <= H),
     ),
     title="Step 5: Jensen's inequality for the reverse direction",
-    summary="For ℓ ≥ 2 the (ℓ − 1)-th power is convex, and four comparisons lead from the reverse integral to "
-    "the moment of exp(2ℓ|D|).",
+    summary="For ℓ ≥ 2 the (ℓ − 1)-th power is convex, and four comparisons lead from the reverse integral "
+    "to the moment of exp(2ℓ|D|).",
     source=_LEMMA,
     added=(_JOINED, "The order is at least 2, where the paper allows any order above 1."),
     lean_name=f"{_NAMESPACE}.jensen_reverse",
@@ -174,8 +174,8 @@ jensen_forward = Milestone(
         clause("square", moment(ell * abs(D(x))) ** 2 <= H),
     ),
     title="Step 6: Jensen's inequality for the forward direction",
-    summary="Convexity of the exponential bounds the negative power of the normalizer, and with it the forward "
-    "integral, by the moment of exp(2ℓ|D|).",
+    summary="Convexity of the exponential bounds the negative power of the normalizer, and with it the "
+    "forward integral, by the moment of exp(2ℓ|D|).",
     source=_LEMMA,
     added=(_JOINED,),
     lean_name=f"{_NAMESPACE}.jensen_forward",

@@ -84,7 +84,7 @@ class Clipping(NamedTuple):
 def tolerance(effort: Effort, axes: int = 1) -> float:
     """The bound on the relative error that the outer quadrature aims for. The error is far below it."""
     if effort.level < REFINE:
-        return (0.15, 5e-3)[effort.level]
+        return (0.15, 5e-3 * axes**2)[effort.level]
     return 10.0 ** (axes - 5) / 4 ** min(effort.level - REFINE, 3)
 
 

@@ -38,8 +38,10 @@ class Forms(NamedTuple):
     sizes: Floats
     """n, as a column."""
 
-    def only(self, chosen: NDArray[Any]) -> Forms:
-        return Forms(self.squares[:, chosen], self.slopes[:, chosen], self.shift[chosen], self.sizes)
+    def only(self, chosen: NDArray[np.bool_]) -> Forms:
+        # Indexing would store the result by columns, where a sum over the groups is far slower.
+        squares, slopes, shift = (part.compress(chosen, axis=-1) for part in self[:3])
+        return Forms(squares, slopes, shift, self.sizes)
 
     def can_be_positive(self) -> NDArray[np.bool_]:
         tops = self.shift + (self.slopes / (4 * np.abs(self.squares))).sum(axis=0)

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.renyi import steps
 from lemmalab.statements.renyi.comparison import comparison
 from lemmalab.statements.renyi.parents import ideal_law, mean_exponential
@@ -22,6 +23,7 @@ witness = Witness()
 Potential = Callable[[Draw], tuple[str, int]]
 """Draws a formula whose gradient is 1-Lipschitz, and its dimension."""
 
+_MANY = 64
 _CURVATURES = (1, -1, Fraction(1, 2), Fraction(-1, 2))
 _RIPPLES = ("cos({})", "log(cosh({}))", "({0})*Abs({0})/2", "sqrt(1 + ({})**2)")
 """Each has a second derivative that reaches 1 in size and does not pass it."""
@@ -56,10 +58,12 @@ def _small(draw: Draw) -> tuple[str, int]:
     )
 
 
-def _oracle(draw: Draw, potential: Potential, span: int, *, levels: tuple[float, float] = (0.02, 2)) -> None:
-    """The step lies within a factor `span` of the largest one allowed."""
+def _oracle(
+    draw: Draw, potential: Potential, span: int, *, largest: int = 2, levels: tuple[float, float] = (0.02, 2)
+) -> None:
+    """The step lies within a factor `span` of the largest one allowed, or else of largest/β."""
     formula, dimension = potential(draw)
-    bound = draw.choice("beta", (1, 1, 4, Fraction(1, 3)))
+    bound = draw.choice("beta", (1, 1, 4, Fraction(1, 3))) if dimension < _MANY else 1
     steepness = bound if draw.assumes("lipschitz") else bound * draw.choice("excess", (1, 4, 30))
     formula = formula if steepness == 1 else f"{steepness}*({formula})"
     draw.give(f=formula, beta=bound, xp=[0] * dimension)
@@ -67,7 +71,7 @@ def _oracle(draw: Draw, potential: Potential, span: int, *, levels: tuple[float,
         draw.admissible(B, *levels)
     if draw.uses("ell"):
         draw.admissible(ell, 1, 6)
-    step = draw.admissible(eta, float(2 / bound) / span, float(2 / bound))
+    step = draw.admissible(eta, float(largest / bound) / span, float(largest / bound))
     direction = draw.direction("offset", dimension) if dimension <= 2 else [1] + [0] * (dimension - 1)
     length = float(draw.value(reach)) / math.hypot(*direction)
     share = (
@@ -79,7 +83,7 @@ def _oracle(draw: Draw, potential: Potential, span: int, *, levels: tuple[float,
     reference = [draw.choice("xp", (0, 1, Fraction(-1, 2)))] + [0] * (dimension - 1)
     draw.give(xp=reference, x0=_start(formula, step, reference, offset))
     if draw.uses("x"):
-        scores = [draw.uniform(f"x[{index % 3}]", -2, 2) for index in range(dimension)]
+        scores = [draw.signed(f"x[{index % 3}]", 1, 2.5) for index in range(dimension)]
         deviation = rounded(math.sqrt(abs(step)), 2)
         draw.give(x=np.add(reference, offset) + np.array(scores) * deviation)
 
@@ -91,38 +95,39 @@ def _start(formula: str, step: Fraction, reference: list[Fraction], offset: list
     return [point + shift + step * pull for point, shift, pull in zip(reference, offset, pulls, strict=True)]
 
 
-_AVERAGED = [clause.label for clause in mean_exponential.clauses if clause.label != "pointwise"]
+def _averaged(milestone: Milestone) -> list[str]:
+    return [clause.label for clause in milestone.clauses if clause.label != "pointwise"]
 
 
 @witness.family(comparison, draws=30, climbs=8)
-@witness.family(mean_exponential, clauses=_AVERAGED, draws=24, climbs=8)
+@witness.family(mean_exponential, clauses=_averaged(mean_exponential), draws=24, climbs=8)
 def few_dimensions(draw: Draw) -> None:
     _oracle(draw, _small, 10)
 
 
 @witness.family(comparison, draws=20, climbs=0)
-@witness.family(mean_exponential, clauses=_AVERAGED, draws=6, climbs=0)
+@witness.family(mean_exponential, clauses=_averaged(mean_exponential), draws=6, climbs=0)
 def many_dimensions(draw: Draw) -> None:
     """The exponent K has one branch that falls with the dimension and one that does not."""
-    _oracle(draw, _round((64, 128)), 10, levels=(0.2, 2))
+    _oracle(draw, _round((_MANY, 2 * _MANY)), 10, levels=(0.2, 2))
 
 
-@witness.family(mean_exponential, clauses=["pointwise"], draws=16, climbs=4)
+@witness.family(mean_exponential, program, clauses=["pointwise"], draws=20, climbs=0)
 @witness.family(steps.tilt_identity, draws=16, climbs=0)
 def frequent_clipping(draw: Draw) -> None:
     """Both tails are clipped often, so that the bias is well above rounding and differs from the excess."""
     _oracle(draw, _small, 2, levels=(0.01, 0.1))
 
 
-@witness.family(program, draws=14, climbs=2)
+@witness.family(program, clauses=_averaged(program), draws=12, climbs=1)
 def large_steps(draw: Draw) -> None:
     """Large enough to tell the proposal, the output and the ideal law apart."""
-    _oracle(draw, _small, 40, levels=(0.1, 2))
+    _oracle(draw, _small, 20, levels=(0.1, 2))
 
 
-@witness.family(ideal_law, draws=16, climbs=0)
+@witness.family(ideal_law, draws=40, climbs=0)
 def any_steps(draw: Draw) -> None:
-    _oracle(draw, _small, 10)
+    _oracle(draw, _small, 20, largest=8)
 
 
 def _weights(draw: Draw, name: str, size: int, *, normalized: bool) -> list[Fraction]:

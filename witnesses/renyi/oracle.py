@@ -57,7 +57,7 @@ class Proposal:
     @cached_property
     def deviation(self) -> float:
         if self.step.sign() != 1 or not 1e-150 < float(self.step) < 1e150:
-            raise NoMethod("the estimator is evaluated for steps η between 1e-150 and 1e150")
+            raise NoMethod("eta: the estimator is evaluated for steps between 1e-150 and 1e150")
         return math.sqrt(float(self.step))
 
     @cached_property
@@ -101,7 +101,7 @@ class Oracle:
     @cached_property
     def _level(self) -> float:
         if self.level.sign() != 1 or not 1e-150 < float(self.level) < 1e150:
-            raise NoMethod("the estimator is evaluated for clipping levels B between 1e-150 and 1e150")
+            raise NoMethod("B: the estimator is evaluated for clipping levels between 1e-150 and 1e150")
         return float(self.level)
 
     @cached_property
@@ -183,7 +183,7 @@ def oracle_of(f: Formula, eta: Quantity, level: Quantity, x0: Array, xp: Array) 
     return _remembered(Oracle(proposal_of(f, eta, x0, xp), level), ctx.prec)  # type: ignore[return-value]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _remembered(problem: Proposal | Oracle, _precision: int) -> Proposal | Oracle:
     """The first equal object, so that the clauses of one instance share its quadrature nodes."""
     return problem

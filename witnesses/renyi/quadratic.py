@@ -23,7 +23,8 @@ from lemmalab.witnesses.renyi.wide import Floats
 MAX_DEPTH = 3e4
 """The largest clipping level, in units of the estimator. The left sides are near exp(−depth)."""
 _SAME = 1e-11
-_NEGLIGIBLE_LOG = 18.0
+_NEGLIGIBLE_LOGS = 14.0
+"""Times this far below the peak keep their saddle-point value, whose error no longer shows."""
 
 
 class Blocks(NamedTuple):
@@ -122,14 +123,14 @@ class ContourMethod(AbstractMethod):
     def clipping(self, points: Floats, effort: Effort) -> Clipping:
         angles, weights = arc_rule(self.arc_divisions(effort))
         forms = self._forms(points, angles)
-        live = np.flatnonzero(forms.can_be_positive())
+        can_clip = forms.can_be_positive()
+        forms, live = forms.only(can_clip), np.flatnonzero(can_clip)
         logs = np.full((2, points.shape[1], len(angles)), -np.inf)
-        forms = forms.only(live)
         saddles = contour.saddle_points(forms)
         logs.flat[live] = contour.log_saddle_value(forms, saddles)
         peaks = logs.max(axis=(0, 2))[:, None]
         if effort.level > SEARCH:
-            heavy = (logs > peaks - _NEGLIGIBLE_LOG).flat[live]
+            heavy = (logs > peaks - _NEGLIGIBLE_LOGS).flat[live]
             logs.flat[live[heavy]] = contour.log_contour_value(forms.only(heavy), saddles[heavy])
         sums = np.log(np.exp(logs - peaks) @ weights.T) + peaks + math.log(self.blocks.unit)
         error = contour.CONTOUR_ERROR if effort.level > SEARCH else contour.SADDLE_ERROR

@@ -7,7 +7,9 @@ accepted with probability Π (B + clip W(X, r, z))/(2B), so the accepted points 
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,7 +24,12 @@ _BATCH_NUMBERS = 2**16
 _LEAST_BATCH = 256
 
 
+_CHUNK_NUMBERS = 2**20
+"""Gaussian numbers in one thread's task, which has a random stream of its own."""
+
 Counts = NDArray[np.int64]
+Progress = Callable[[int, int | None], None]
+"""Told the points drawn so far and the points wanted."""
 
 
 class Attempts(NamedTuple):
@@ -40,6 +47,15 @@ class Draws(NamedTuple):
     points: Floats
     attempts: Counts
     queries: Counts
+    clipped_queries: int
+
+
+class Run(NamedTuple):
+    """The accepted points and the work of all of them."""
+
+    points: Floats
+    attempts: int
+    queries: int
     clipped_queries: int
 
 
@@ -97,3 +113,23 @@ class Sampler:
             clipped += len(batch.clipped) if found < count else int((batch.clipped <= kept[-1]).sum())
         own_attempts, own_queries = np.diff(totals, prepend=0)
         return Draws(points, own_attempts, own_queries, clipped)
+
+    def draw_in_parallel(self, count: int, seed: int, jobs: int | None, progress: Progress | None) -> Run:
+        """The same points for any number of threads. numpy releases the interpreter while it computes."""
+        points = np.empty((count, len(self.centre)))
+        chunk = max(int(_CHUNK_NUMBERS / self.numbers_per_point), _LEAST_BATCH)
+
+        def fill(start: int) -> tuple[int, ...]:
+            draws = self.draw(min(chunk, count - start), np.random.default_rng([seed, start]))
+            points[start : start + chunk] = draws.points
+            return len(draws.points), draws.attempts.sum(), draws.queries.sum(), draws.clipped_queries
+
+        totals, pool = np.zeros(4, dtype=np.int64), ThreadPoolExecutor(jobs or os.cpu_count())
+        try:
+            for work in pool.map(fill, range(0, count, chunk)):
+                totals += work
+                if progress is not None:
+                    progress(int(totals[0]), count)
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return Run(points, *totals[1:].tolist())
