@@ -12,7 +12,8 @@ COLLECTION = Collection(
         *goals.MILESTONES,
     ],
     title="Multilevel Langevin averages for a smooth contractive drift",
-    summary="When the contractive drift also has bounded second derivatives, the Euler scheme has strong order 1 "
+    summary="When the contractive drift also has bounded second derivatives, the Euler "
+    "scheme has strong order 1 "
     "and the multilevel average reaches accuracy ε at a cost of order ε⁻², with no logarithm.",
     goal="convex_a2.theorem_2_3",
 )

@@ -1,0 +1,1 @@
+"""What the Langevin collections share: the diffusion, its Euler schemes and their assumptions."""

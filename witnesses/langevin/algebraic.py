@@ -1,0 +1,96 @@
+"""Roots of polynomials and extreme eigenvalues as closed forms, so that a tie with them is decided."""
+
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+
+import numpy as np
+import sympy
+from flint import arb_mat, fmpq, fmpq_mat, fmpq_poly
+
+from lemmalab.witnesses import elementary
+from lemmalab.witnesses.formula import Array
+from lemmalab.witnesses.langevin.matrices import eigenvalues
+from lemmalab.witnesses.quantity import Quantity, derived
+
+_MAX_EXACT_SIZE = 24
+
+
+def largest(values: Iterable[Quantity]) -> Quantity:
+    """The maximum. Two closed forms that the balls cannot order are left unordered until someone asks."""
+
+    def larger(first: Quantity, second: Quantity) -> Quantity:
+        gap = first - second
+        if gap.is_exact or not gap.ball.contains(0):
+            return first if gap.sign() != -1 else second
+        return derived(fmpq(0), first.ball.max(second.ball), elementary.maximum, sympy.Max, first, second)
+
+    return reduce(larger, dict.fromkeys(values))
+
+
+def least(values: Iterable[Quantity]) -> Quantity:
+    return -largest(-value for value in values)
+
+
+def real_roots(polynomial: fmpq_poly) -> list[Quantity]:
+    return [root for factor, _ in polynomial.factor()[1] for root in _irreducible_roots(factor)]
+
+
+def _irreducible_roots(factor: fmpq_poly) -> list[Quantity]:
+    terms = [Quantity.of(coefficient) for coefficient in factor.coeffs()]
+    if len(terms) == 2:
+        return [-terms[0] / terms[1]]
+    if len(terms) > 3:
+        count = sum(root.imag.is_zero() for root, _ in factor.complex_roots())
+        return [_isolated_root(Quantity.of(rank), *terms) for rank in range(count)]
+    middle = -terms[1] / (2 * terms[2])
+    square = middle**2 - terms[0] / terms[2]
+    return [] if square.sign() == -1 else [middle + side * elementary.sqrt(square) for side in (-1, 1)]
+
+
+def _isolated_root(rank: Quantity, *terms: Quantity) -> Quantity:
+    roots = fmpq_poly([term.rational for term in terms]).complex_roots()
+    ball = sorted(root.real for root, _ in roots if root.imag.is_zero())[int(rank)]
+    return derived(fmpq(0), ball, _isolated_root, _symbolic_root, rank, *terms)
+
+
+def _symbolic_root(rank: sympy.Expr, *terms: sympy.Expr) -> sympy.Expr:
+    return sympy.CRootOf(sympy.Poly(terms[::-1], sympy.Symbol("t")), int(rank))
+
+
+def top_eigenvalue(symmetric: Array) -> Quantity:
+    return _top_eigenvalue(tuple(symmetric.flat), len(symmetric))
+
+
+@lru_cache(maxsize=1024)
+def _top_eigenvalue(flat: tuple[Quantity, ...], size: int) -> Quantity:
+    if size == 1:
+        return flat[0]
+    if size == 2:
+        first, corner, _, last = flat
+        return (first + last) / 2 + elementary.sqrt(((first - last) / 2) ** 2 + corner**2)
+    enclosure = eigenvalues(arb_mat(size, size, [entry.ball for entry in flat]))[-1]
+    if all(entry.is_exact for entry in flat):
+        factors = fmpq_mat(size, size, [entry.rational for entry in flat]).charpoly().factor()[1]
+        near = [factor for factor, _ in factors if _may_vanish(factor, enclosure)]
+        if all(factor.degree() <= _MAX_EXACT_SIZE for factor in near):
+            return largest(root for factor in near for root in _irreducible_roots(factor))
+    return Quantity.enclosed(enclosure, "eigenvalue enclosure")
+
+
+def _may_vanish(polynomial: fmpq_poly, ball: object) -> bool:
+    return bool(reduce(lambda total, term: total * ball + term, polynomial.coeffs()[::-1]).contains(0))
+
+
+def growth_rate(matrix: Array) -> Quantity:
+    """The greatest ⟨Ax, x⟩ over unit vectors."""
+    return top_eigenvalue((matrix + matrix.T) / 2)
+
+
+def operator_norm(matrix: Array) -> Quantity:
+    if matrix.size == 1:
+        return abs(matrix.item())
+    if all(entry.is_exact for entry in matrix.flat):
+        exact = fmpq_mat(*matrix.shape, [entry.rational for entry in matrix.flat])
+        gram = np.array([Quantity(entry) for entry in (exact * exact.transpose()).entries()], dtype=object)
+        return elementary.sqrt(top_eigenvalue(gram.reshape(len(matrix), -1)))
+    return elementary.sqrt(top_eigenvalue(matrix @ matrix.T))

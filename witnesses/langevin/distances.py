@@ -1,0 +1,172 @@
+"""Distances between two states of a model: between their laws, and along one Brownian path."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lemmalab.witnesses import elementary
+from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
+from lemmalab.witnesses.langevin import line, regularity, short_flow
+from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM
+from lemmalab.witnesses.langevin.matrices import column
+from lemmalab.witnesses.langevin.means import mean
+from lemmalab.witnesses.langevin.model import Model, first_that_applies
+from lemmalab.witnesses.langevin.states import (
+    ZERO,
+    Distance,
+    Equilibrium,
+    Floats,
+    Point,
+    Scheme,
+    Solution,
+    State,
+    as_floats,
+    fixed_point,
+    restricted,
+    square_distance,
+    substeps,
+)
+from lemmalab.witnesses.quantity import Quantity
+
+_SIMULATED_TIMES = 4
+
+
+def square_w2(model: Model, first: State, second: Equilibrium, effort: Effort) -> Quantity:
+    if (point := fixed_point(first)) is not None:
+        return mean(model, second, Distance(point, 2), effort)
+    return sum(
+        (_square_w2(part, restricted(first, kept), second, effort) for kept, part in model.blocks), ZERO
+    )
+
+
+@lru_cache(maxsize=64)
+def _square_w2(model: Model, first: State, second: Equilibrium, effort: Effort) -> Quantity:
+    if model.is_affine:
+        return model.gaussians(first, second).square_w2()
+    return first_that_applies(
+        lambda: line.square_w2(model.axis(first), first, second, effort),
+        lambda: model.walk().cloud((first, second), effort).distance(2) ** 2,
+    )
+
+
+@lru_cache(maxsize=64)
+def w1(model: Model, first: Equilibrium, second: Equilibrium, effort: Effort) -> Quantity:
+    """Exact where a method reaches it, and otherwise a bracket. Never the distance between two samples."""
+    if model.dimension == 0:
+        return ZERO
+    if model.is_affine:
+        return model.gaussians(first, second).w1()
+    if model.is_product:
+        parts = [w1(part, first, second, effort) for _, part in model.blocks]
+        upper = elementary.minimum(sum(parts, ZERO), elementary.sqrt(square_w2(model, first, second, effort)))
+        lower = elementary.sqrt(sum((part**2 for part in parts), ZERO))
+        return Quantity.between(lower, upper, "W₁ of a product, from its factors")
+    return first_that_applies(
+        lambda: line.w1(model.axis(first), first, second, effort),
+        lambda: model.walk().cloud((first, second), effort).distance(1),
+    )
+
+
+def mean_square_gap(model: Model, first: Scheme | Solution, second: Scheme, effort: Effort) -> Quantity:
+    """E|first − second|² on one Brownian path, both being taken at the same time."""
+    if isinstance(first, Solution):
+        if not second.on_grid or (first.time - second.step * second.steps).sign() != 0:
+            raise NoMethod("the diffusion is compared with a scheme at a time of the scheme's grid only")
+    elif (first.step - second.step).sign() == 1:
+        first, second = second, first
+    if fixed_point(first) is not None and fixed_point(second) is not None:
+        return square_distance(first.start, second.start)
+    gaps = (
+        _gap(part, restricted(first, kept), restricted(second, kept), effort) for kept, part in model.blocks
+    )
+    return sum(gaps, ZERO)
+
+
+@lru_cache(maxsize=64)
+def _gap(model: Model, fine: Scheme | Solution, coarse: Scheme, effort: Effort) -> Quantity:
+    if fine == coarse:
+        return ZERO
+    if model.is_affine:
+        with model.system() as system:
+            return Quantity.enclosed(system.mean_square_gap(fine, coarse).nonnegative_part(), CLOSED_FORM)
+
+    def simulated() -> Quantity:
+        return model.walk().cloud((fine, coarse), effort).mean_square(np.subtract)
+
+    if isinstance(fine, Solution):
+        return first_that_applies(lambda: _one_step_gap(model, fine, coarse, effort), simulated)
+
+    def by_quadrature() -> Quantity:
+        return model.walk().quadrature([fine, coarse], _square_gap, effort, last_noise=False)
+
+    if substeps(fine, coarse) > 1:
+        return first_that_applies(by_quadrature, simulated)
+
+    def simulated_if_sharp() -> Quantity:
+        """The gap is a product of random factors: late on, rare paths carry its mean or doubles lose it."""
+        value = simulated() if effort.level > SEARCH else ZERO
+        if not value.ball.rad() < value.ball.mid() / 5:
+            raise NoMethod("a simulation does not resolve the gap")
+        return value
+
+    return first_that_applies(by_quadrature, simulated_if_sharp, lambda: _pathwise(model, fine, coarse))
+
+
+def _square_gap(first: Floats, second: Floats) -> Floats:
+    squares: Floats = np.square(first - second).sum(axis=-1)
+    return squares
+
+
+def _pathwise(model: Model, first: Scheme, second: Scheme) -> Quantity:
+    """The noise cancels, so each step scales the gap by a factor that the drift's bounds confine."""
+    steepness = regularity.lipschitz_bound(model.drift)
+    lower = upper = square_distance(first.start, second.start)
+    for span, count in ((first.step, first.steps), (first.remainder, 1)):
+        if count:
+            lower *= elementary.maximum(0, 1 - span * steepness) ** (2 * count)
+            upper *= regularity.step_factor(model.drift, span) ** (2 * count)
+    return Quantity.between(lower, upper, "bounds that hold on every path")
+
+
+def _one_step_gap(model: Model, solution: Solution, scheme: Scheme, effort: Effort) -> Quantity:
+    if scheme.steps != 1:
+        raise NoMethod("")
+    axis, steepness = model.line(), float(regularity.lipschitz_bound(model.drift))
+    starts = float(solution.start[0]), float(scheme.start[0])
+    excess = short_flow.one_step_excess(axis, starts, float(scheme.step), steepness, effort)
+    return square_distance(solution.start, scheme.start) + excess
+
+
+def largest_square_drift(model: Model, start: Point, time: Quantity, effort: Effort) -> Quantity:
+    """The supremum over u ≤ time of E|b(X_u)|²."""
+    if model.dimension == 0:
+        return ZERO
+    if model.is_affine:
+        with model.system() as system:
+            return system.largest_drift(column(start), time.ball)
+
+    def square_drift(points: Floats) -> Floats:
+        return _square_gap(model.drift.floats(points), np.zeros(1))
+
+    def on_line() -> Quantity:
+        axis, steepness = model.line(), float(regularity.lipschitz_bound(model.drift))
+        return short_flow.largest_mean(
+            axis, float(start[0]), float(time), lambda points: axis.velocity(points) ** 2, steepness, effort
+        )
+
+    def simulated() -> Quantity:
+        """The best of a few times. Between two of them the curve may rise by about its second difference."""
+        steepness = float(regularity.lipschitz_bound(model.drift))
+        count = _SIMULATED_TIMES * min(1 + int(steepness * float(time)), 4)
+        values = [Quantity.estimated(float(square_drift(as_floats(start))), 1e-300, "simulation")]
+        for index in range(1, count + 1):
+            cloud = model.walk().cloud((Solution(start, time * index / count),), effort)
+            values.append(cloud.mean(square_drift, steepness * (1 + float(values[-1]) ** 0.5) * 4))
+        bend = float(np.abs(np.diff([float(value) for value in values], 2)).max())
+        best = max(values, key=float)
+        top = max(values, key=lambda value: value.ball.upper()) + Quantity.estimated(
+            bend / 8, bend / 8 + 1e-300, "simulation"
+        )
+        return Quantity.between(best, top, "simulation")
+
+    return first_that_applies(on_line, simulated)

@@ -1,0 +1,169 @@
+"""Means of functions under the laws of a model, by the strongest method that its drift allows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+import sympy
+
+from lemmalab.witnesses import elementary
+from lemmalab.witnesses.effort import Effort, NoMethod
+from lemmalab.witnesses.formula import Formula, exact_value
+from lemmalab.witnesses.langevin import line, regularity
+from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, Gaussian
+from lemmalab.witnesses.langevin.gaussian_means import gaussian_mean, gaussian_mean_gap
+from lemmalab.witnesses.langevin.matrices import column
+from lemmalab.witnesses.langevin.model import Model, first_that_applies
+from lemmalab.witnesses.langevin.panels import Curve
+from lemmalab.witnesses.langevin.quadratics import is_quadratic
+from lemmalab.witnesses.langevin.shape import radial_function, renumbered, used_coordinates
+from lemmalab.witnesses.langevin.states import (
+    ZERO,
+    Distance,
+    Equilibrium,
+    Floats,
+    Scheme,
+    State,
+    as_floats,
+    fixed_point,
+    restricted,
+    square_distance,
+)
+from lemmalab.witnesses.quantity import Quantity
+
+Observable: TypeAlias = Formula | Distance
+
+_ANGLES = (250, 360)
+
+
+def mean(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
+    point = () if model.dimension == 0 else fixed_point(state)
+    if point is not None:
+        if isinstance(function, Formula):
+            exact: Quantity = function(point)
+            return exact
+        square = square_distance(point, function.centre)
+        return square if function.power == 2 else elementary.sqrt(square)
+    constant, parts = _parts(model, function)
+    return sum((_mean(part, restricted(state, kept), term, effort) for kept, part, term in parts), constant)
+
+
+def mean_gap(model: Model, first: State, second: Equilibrium, function: Formula, effort: Effort) -> Quantity:
+    """The first mean minus the second, to an accuracy relative to that difference."""
+    if fixed_point(first) is not None:
+        return mean(model, first, function, effort) - mean(model, second, function, effort)
+    gaps = (
+        _mean_gap(part, restricted(first, kept), second, term, effort)
+        for kept, part, term in _parts(model, function)[1]
+    )
+    return sum(gaps, ZERO)
+
+
+def _parts(
+    model: Model, function: Observable
+) -> tuple[Quantity, list[tuple[tuple[int, ...], Model, Observable]]]:
+    """A constant, and terms that each see a part of the model that evolves on its own."""
+    everything = tuple(range(model.dimension))
+    if isinstance(function, Distance):
+        if function.power == 1:
+            return ZERO, [(everything, model, function)]
+        return ZERO, [
+            (kept, part, Distance(tuple(function.centre[i] for i in kept), 2)) for kept, part in model.blocks
+        ]
+    constant, moving = function.expression.as_independent(*function.symbols, as_Add=True)
+    groups = defaultdict(list)
+    for term in () if function.is_constant else sympy.Add.make_args(moving):
+        groups[model.around(used_coordinates(term))].append(term)
+    parts = [
+        (kept, part, renumbered(function, sympy.Add(*terms), kept)) for (kept, part), terms in groups.items()
+    ]
+    return exact_value(function.expression if function.is_constant else constant), list(parts)
+
+
+@lru_cache(maxsize=64)
+def _mean(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
+    if model.is_affine:
+        law = model.gaussian(state)
+        if isinstance(function, Formula):
+            return gaussian_mean(law, function, effort)
+        law = Gaussian(law.mean - column(function.centre), law.covariance)
+        return law.mean_norm() if function.power == 1 else Quantity.enclosed(law.second_moment(), CLOSED_FORM)
+    return first_that_applies(
+        lambda: _hull(
+            line.mean(model.axis(state), state, curve, effort) for curve in _curves(model, function, state)
+        ),
+        lambda: _by_quadrature(model, state, function, effort),
+        lambda: _simulated(model, (state,), function, effort),
+    )
+
+
+def _mean_gap(
+    model: Model, first: State, second: Equilibrium, function: Observable, effort: Effort
+) -> Quantity:
+    if model.is_affine and isinstance(function, Formula):
+        return gaussian_mean_gap(model.gaussians(first, second), function, effort)
+    return first_that_applies(
+        lambda: _hull(
+            line.mean_gap(model.axis(first), first, second, curve, effort)
+            for curve in _curves(model, function, first)
+        ),
+        lambda: _simulated(model, (first, second), function, effort),
+    )
+
+
+def _hull(values: Iterator[Quantity]) -> Quantity:
+    """One value, or the second of two with their difference as a further error."""
+    first, *others = values
+    return (
+        Quantity.between(4 * first - 3 * others[0], 5 * others[0] - 4 * first, "mean over angles")
+        if others
+        else first
+    )
+
+
+def _curves(model: Model, function: Observable, state: State) -> list[Curve]:
+    """The function along the model's axis: its mean over each sphere, at two resolutions if need be."""
+    if model.dimension == 1:
+        return [lambda points: function.floats(points[..., None])]
+    centre, size = np.array(model.radius(state).centre), model.dimension
+
+    def averaged(spokes: Floats) -> Curve:
+        return lambda radii: function.floats(centre + radii[..., None, None] * spokes).mean(axis=-1)
+
+    if isinstance(function, Distance):
+        is_round, is_square = np.array_equal(as_floats(function.centre), centre), function.power == 2
+    else:
+        profile, is_square = radial_function(function), is_quadratic(function.expression)
+        is_round = profile is not None and np.array_equal(np.array(profile.centre, float), centre)
+    if is_round or is_square:
+        return [averaged(np.vstack([np.eye(size), -np.eye(size)]))]
+    if size > 2:
+        raise NoMethod("")
+    turns = [(np.arange(count) + 0.3) * 2 * np.pi / count for count in _ANGLES]
+    return [averaged(np.stack([np.cos(angles), np.sin(angles)], axis=1)) for angles in turns]
+
+
+def _by_quadrature(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
+    if not isinstance(state, Scheme):
+        raise NoMethod("")
+    is_square = isinstance(function, Distance) and function.power == 2
+    value = model.walk().quadrature([state], function.floats, effort, last_noise=not is_square)
+    last_span = state.step if state.on_grid else state.remainder
+    return value + model.sigma**2 * last_span * model.dimension if is_square else value
+
+
+def _simulated(model: Model, states: tuple[State, ...], function: Observable, effort: Effort) -> Quantity:
+    """The mean at the first state, less that at the second if there is one."""
+    cloud = model.walk().cloud(states, effort)
+    if isinstance(function, Distance) and function.power == 2:
+        return cloud.mean_square(lambda points: points - as_floats(function.centre))
+    slope = 1.0
+    if isinstance(function, Formula):
+        bound = regularity.steepness(function).upper
+        gradients = function.derivative.floats(cloud.points[0][:2000]) if bound is None else float(bound)
+        slope = 2 * float(np.abs(gradients).max()) * np.sqrt(model.dimension)
+    return cloud.mean(
+        lambda first, *second: function.floats(first) - sum(map(function.floats, second)), 2 * slope
+    )

@@ -1,0 +1,161 @@
+"""A drift with its noise level, and the views of it that the methods take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+import sympy
+from flint import arb_mat, ctx
+
+from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.formula import Formula, coordinates
+from lemmalab.witnesses.langevin.affine import AffineSystem
+from lemmalab.witnesses.langevin.axes import Line, Radius
+from lemmalab.witnesses.langevin.gaussian import Gaussian, GaussianPair
+from lemmalab.witnesses.langevin.shape import along_radius, blocks, radial_drift, renumbered
+from lemmalab.witnesses.langevin.states import Equilibrium, State, restricted
+from lemmalab.witnesses.langevin.walks import Walk
+from lemmalab.witnesses.quantity import Quantity
+
+MAX_COUPLED = 400
+"""Coordinates that a Gaussian law may have to hold at once."""
+_FULL_PRECISION_SIZE = 24
+_MAX_RADIAL_DIMENSION = 60
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Model:
+    """dX = b(X) dt + σ dW."""
+
+    drift: Formula
+    sigma: Quantity
+
+    @property
+    def dimension(self) -> int:
+        return self.drift.dimension
+
+    @property
+    def blocks(self) -> list[tuple[tuple[int, ...], Model]]:
+        return [(kept, Model(drift, self.sigma)) for kept, drift in blocks(self.drift)]
+
+    @property
+    def is_product(self) -> bool:
+        return len(blocks(self.drift)) != 1
+
+    @property
+    def is_affine(self) -> bool:
+        return all(drift.is_affine for drift in {drift for _, drift in blocks(self.drift)})
+
+    def around(self, used: set[int]) -> tuple[tuple[int, ...], Model]:
+        """The least part that evolves on its own and has these coordinates."""
+        kept = tuple(sorted(index for group, _ in blocks(self.drift) if used & set(group) for index in group))
+        if len(kept) == self.dimension:
+            return kept, self
+        return kept, Model(renumbered(self.drift, self.drift.entries[list(kept)], kept), self.sigma)
+
+    @contextmanager
+    def system(self) -> Iterator[AffineSystem]:
+        """Large matrices get fewer bits, which is where their time goes."""
+        self._require_size()
+        with ctx.workprec(ctx.prec if self.dimension <= _FULL_PRECISION_SIZE else 96 + ctx.prec // 8):
+            yield _system(self, ctx.prec)
+
+    def gaussian(self, state: State) -> Gaussian:
+        self._require_size()
+        return Gaussian.product(
+            [(kept, _law(part, restricted(state, kept), ctx.prec)) for kept, part in self.blocks]
+        )
+
+    def gaussians(self, first: State, second: Equilibrium) -> GaussianPair:
+        self._require_size()
+        return GaussianPair.product(
+            [(kept, _laws(part, restricted(first, kept), second, ctx.prec)) for kept, part in self.blocks]
+        )
+
+    def _require_size(self) -> None:
+        if self.dimension > MAX_COUPLED:
+            raise NoMethod(f"this quantity of a Gaussian law is evaluated up to dimension {MAX_COUPLED}")
+
+    @property
+    def _noise(self) -> float:
+        if not 1e-100 < abs(float(self.sigma)) < 1e100:
+            raise NoMethod("the transfer operator needs noise")
+        return abs(float(self.sigma))
+
+    def line(self) -> Line:
+        if self.dimension != 1:
+            raise NoMethod("")
+        return _shared(Line(self.drift, self._noise))
+
+    def radius(self, *states: State) -> Radius:
+        """For laws that are invariant under the drift's rotations."""
+        settled = all(isinstance(state, Equilibrium) for state in states)
+        radial = radial_drift(self.drift) if settled and self.dimension <= _MAX_RADIAL_DIMENSION else None
+        if radial is None:
+            raise NoMethod("")
+        radius: sympy.Symbol = coordinates(1)[0]
+        velocities = Formula([radius * along_radius(factor) for factor in (radial.pull, radial.swirl)], 1)
+        centre = tuple(map(float, radial.centre))
+        return _shared(Radius(velocities, self._noise, centre))
+
+    def axis(self, *states: State) -> Line:
+        return self.line() if self.dimension == 1 else self.radius(*states)
+
+    def walk(self) -> Walk:
+        return Walk(self.drift, float(self.sigma))
+
+
+@dataclass(frozen=True)
+class Random:
+    """A state of a model. It is the value of a random vector, and of its law."""
+
+    model: Model
+    state: State
+
+
+@lru_cache(maxsize=32)
+def _shared(value: _T) -> _T:
+    """The first of equal objects, which has their cached properties."""
+    return value
+
+
+@lru_cache(maxsize=64)
+def _system(model: Model, bits: int) -> AffineSystem:
+    parts = model.drift.affine_parts() or ()
+    matrix, offset = (
+        arb_mat(
+            *np.reshape(part, (model.dimension, -1)).shape,
+            [entry.recomputed(bits + 1).ball for entry in part.flat],
+        )
+        for part in parts
+    )
+    return AffineSystem(matrix, offset, (model.sigma**2).ball)
+
+
+@lru_cache(maxsize=64)
+def _law(model: Model, state: State, _bits: int) -> Gaussian:
+    with model.system() as system:
+        return system.law(state)
+
+
+@lru_cache(maxsize=64)
+def _laws(model: Model, first: State, second: Equilibrium, bits: int) -> GaussianPair:
+    with model.system() as system:
+        return system.beside(first, second, _law(model, second, bits))
+
+
+def first_that_applies(*methods: Callable[[], _T]) -> _T:
+    """List the strongest method first. If none applies, the message has each one's reason."""
+    reasons = []
+    for method in methods:
+        try:
+            return method()
+        except NoMethod as reason:
+            reasons.append(str(reason))
+    raise NoMethod("; ".join(dict.fromkeys(filter(None, reasons))))

@@ -1,0 +1,220 @@
+"""The range of a formula over all of ℝᵈ.
+
+The derivatives of the usual bounded non-linearities (tanh, sin, softplus, x/√(1 + x²), clipping)
+are rational functions after one substitution. Their extremes are then algebraic numbers, found
+exactly even when they are approached only at infinity. Whatever else is built from such parts
+gets an enclosure, by interval arithmetic on the parts' ranges.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+import sympy
+from flint import fmpq, fmpq_poly
+
+from lemmalab.witnesses import elementary
+from lemmalab.witnesses.formula import exact_value
+from lemmalab.witnesses.langevin.algebraic import largest, least, real_roots
+from lemmalab.witnesses.langevin.shape import directions, is_affine
+from lemmalab.witnesses.langevin.substitutions import PARAMETER, Piece, rational_pieces
+from lemmalab.witnesses.quantity import Quantity
+
+_ONE = Quantity.of(1)
+_MAX_DEGREE = 200
+_BOUNDED = {
+    **dict.fromkeys([sympy.sin, sympy.cos, sympy.tanh, sympy.erf, sympy.sign], (-1, 1)),
+    sympy.Heaviside: (0, 1),
+    sympy.atan: (-sympy.pi / 2, sympy.pi / 2),
+}
+_INCREASING = {sympy.exp: 0, sympy.log: None, sympy.sinh: None, sympy.asinh: None}
+
+
+class Range(NamedTuple):
+    """An enclosure, with None for an end that is not known to be finite."""
+
+    low: Quantity | None = None
+    high: Quantity | None = None
+    exact: bool = False
+    """The ends are the infimum and the supremum themselves."""
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.low is not None and self.high is not None
+
+    def scaled(self, factor: Quantity) -> Range:
+        low, high = (None if end is None else end * factor for end in self[:2])
+        return Range(high, low, self.exact) if factor.sign() == -1 else Range(low, high, self.exact)
+
+
+@lru_cache(maxsize=4096)
+def value_range(expression: sympy.Expr) -> Range:
+    if not expression.free_symbols:
+        value = exact_value(expression)
+        return Range(value, value, exact=True)
+    if len(directions(expression)) == 1:
+        _, *others = sorted(expression.free_symbols, key=str)
+        on_line = expression.xreplace(dict.fromkeys(others, sympy.S.Zero))
+        if (found := _rational_range(on_line)) is not None:
+            return found
+    return _from_parts(expression)
+
+
+def _rational_range(expression: sympy.Expr) -> Range | None:
+    pieces = rational_pieces(expression)
+    try:
+        ranges = [_piece_range(piece) for piece in pieces]
+    except _NotRational:
+        return None
+    return _hull(ranges, exact=True) if ranges else None
+
+
+def _hull(ranges: list[Range], *, exact: bool) -> Range:
+    lows, highs = ([each[side] for each in ranges if each[side] is not None] for side in (0, 1))
+    return Range(
+        least(lows) if len(lows) == len(ranges) else None,
+        largest(highs) if len(highs) == len(ranges) else None,
+        exact,
+    )
+
+
+class _NotRational(Exception):
+    pass
+
+
+def _fraction(expression: sympy.Expr) -> tuple[fmpq_poly, fmpq_poly]:
+    """Numerator and denominator in lowest terms. FLINT does this many times faster than `cancel`."""
+    if expression == PARAMETER:
+        return fmpq_poly([0, 1]), fmpq_poly([1])
+    if expression.is_Rational:
+        return fmpq_poly([fmpq(int(expression.p), int(expression.q))]), fmpq_poly([1])
+    if expression.is_Pow and expression.exp.is_Integer:
+        top, bottom = _fraction(expression.base)[:: 1 if expression.exp > 0 else -1]
+        power = abs(int(expression.exp))
+        if power * max(top.degree(), bottom.degree()) > _MAX_DEGREE:
+            raise _NotRational
+        return top**power, bottom**power
+    if not (expression.is_Add or expression.is_Mul):
+        raise _NotRational
+    (top, bottom), *rest = map(_fraction, expression.args)
+    for other, under in rest:
+        top, bottom = top * under + other * bottom if expression.is_Add else top * other, bottom * under
+    common = top.gcd(bottom)
+    return top // common, bottom // common
+
+
+def _piece_range(piece: Piece) -> Range:
+    top, bottom = _fraction(piece.function)
+    ends = [None if end is None else exact_value(end) for end in (piece.start, piece.stop)]
+
+    def at(polynomial: fmpq_poly, point: Quantity) -> Quantity:
+        return reduce(lambda total, term: total * point + term, polynomial.coeffs()[::-1], Quantity.of(0))
+
+    def within(polynomial: fmpq_poly) -> Iterator[Quantity]:
+        for root in real_roots(polynomial):
+            if all(
+                end is None or (root - end).sign() != side for end, side in zip(ends, (-1, 1), strict=True)
+            ):
+                yield root
+
+    poles = list(within(bottom))
+    slope = top.derivative() * bottom - top * bottom.derivative()
+    if any(all(end is None or (pole - end).sign() != 0 for end in ends) for pole in poles):
+        return Range()
+    points = (
+        [*within(slope // slope.gcd(bottom**2)), *(end for end in ends if end is not None)] if slope else []
+    )
+    values = [at(top, point) / under for point in points if (under := at(bottom, point)).sign() != 0]
+    escapes = set()
+    for end, side in zip(ends, (-1, 1), strict=True):
+        excess, lead = (
+            top.degree() - bottom.degree(),
+            top.leading_coefficient() / bottom.leading_coefficient(),
+        )
+        if not slope or (end is None and excess <= 0):
+            values.append(Quantity.of(lead if excess == 0 else 0))
+        elif end is None:
+            escapes.add((1 if lead > 0 else -1) * side**excess)
+        elif at(bottom, end).sign() == 0:
+            near = end - side * Quantity.of(fmpq(1, 2**100))
+            escapes.add((at(top, near) * at(bottom, near)).sign() or 0)
+    if not values or 0 in escapes:
+        return Range()
+    low, high = None if -1 in escapes else least(values), None if 1 in escapes else largest(values)
+    if piece.is_squared:
+        high = None if high is None else elementary.sqrt(high)
+        low = None if high is None else -high
+    return Range(low, high, exact=True)
+
+
+def _from_parts(expression: sympy.Expr) -> Range:
+    head, parts = expression.func, expression.args
+    if expression.is_Mul:
+        factor, moving = expression.as_independent(*expression.free_symbols)
+        if factor != 1:
+            return value_range(moving).scaled(exact_value(factor))
+        return reduce(_product, map(value_range, parts))
+    if expression.is_Add:
+        return _sum(
+            [value_range(part) for part in parts], sum(bool(part.free_symbols) for part in parts) == 1
+        )
+    if head is sympy.Piecewise:
+        return _hull([value_range(value) for value, _ in parts], exact=False)
+    if head in _BOUNDED:
+        low, high = (exact_value(sympy.sympify(end)) for end in _BOUNDED[head])
+        return Range(low, high, is_affine(parts[0]))
+    if head in _INCREASING:
+        return _increasing(head, value_range(parts[0]))
+    if head is sympy.cosh:
+        return Range(_ONE)
+    if head is sympy.Abs:
+        return _power(value_range(parts[0]), _ONE, even=True)
+    if expression.is_Pow and expression.exp.is_Rational:
+        return _power(value_range(expression.base), exact_value(expression.exp), even=expression.exp.is_even)
+    return Range()
+
+
+def _sum(ranges: list[Range], exact: bool) -> Range:
+    lows, highs = ([each[side] for each in ranges if each[side] is not None] for side in (0, 1))
+    low, high = (sum(ends, Quantity.of(0)) if len(ends) == len(ranges) else None for ends in (lows, highs))
+    return Range(low, high, exact and all(each.exact for each in ranges))
+
+
+def _product(first: Range, second: Range) -> Range:
+    products = [left * right for left in first[:2] for right in second[:2] if None not in (left, right)]
+    if len(products) == 4:
+        return Range(least(products), largest(products))
+    if first.low is not None and second.low is not None and -1 not in (first.low.sign(), second.low.sign()):
+        return Range(first.low * second.low)
+    return Range()
+
+
+def _increasing(head: sympy.FunctionClass, inner: Range) -> Range:
+    if head is sympy.log and (inner.low is None or inner.low.sign() != 1):
+        return Range()
+    function, floor = getattr(elementary, head.__name__), _INCREASING[head]
+    unbounded_low = None if floor is None else Quantity.of(floor)
+    low = unbounded_low if inner.low is None else function(inner.low)
+    return Range(low, None if inner.high is None else function(inner.high))
+
+
+def _power(base: Range, exponent: Quantity, *, even: bool) -> Range:
+    low, high = base.low, base.high
+    if low is None or low.sign() not in (0, 1):
+        size = None if low is None or high is None else largest([-low, high])
+        if even:
+            return _power(Range(Quantity.of(0), size), exponent, even=False)
+        is_odd = exponent.rational.q == 1 and exponent.rational > 0
+        return (
+            Range(*(None if end is None else end ** int(exponent) for end in (low, high)))
+            if is_odd
+            else Range()
+        )
+    if exponent.sign() == 1:
+        return Range(
+            elementary.rpow(low, exponent), None if high is None else elementary.rpow(high, exponent)
+        )
+    smallest = Quantity.of(0) if high is None else elementary.rpow(high, exponent)
+    return Range(smallest, elementary.rpow(low, exponent) if low.sign() else None)

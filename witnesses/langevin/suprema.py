@@ -1,0 +1,182 @@
+"""The supremum over ℝᵈ of a convex gauge of a matrix-valued formula, such as the norm of a Jacobian.
+
+The formula is written A₀ + Σ φₖ(x) Aₖ with scalar φₖ. A convex gauge is largest at a corner of the
+box of their ranges: that bounds the supremum, and gives it exactly when the φₖ move independently.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import sympy
+
+from lemmalab.witnesses.effort import NoMethod, Undecided
+from lemmalab.witnesses.formula import Array, Formula, exact_value
+from lemmalab.witnesses.langevin import algebraic
+from lemmalab.witnesses.langevin.ranges import Range, value_range
+from lemmalab.witnesses.langevin.shape import Direction, directions
+from lemmalab.witnesses.langevin.states import ZERO, Floats
+from lemmalab.witnesses.quantity import Quantity
+
+SEARCHED = "supremum by a multi-scale search"
+_MAX_CORNER_TERMS = 6
+_SEARCH_WORK = 400_000
+_CLIMBERS, _TRIALS, _ROUNDS = 12, 12, 45
+
+
+class Gauge(NamedTuple):
+    """A convex, positively homogeneous function of a matrix: exactly, and on a stack of doubles."""
+
+    exact: Callable[[Array], Quantity]
+    floats: Callable[[Floats], Floats]
+
+
+OPERATOR_NORM = Gauge(algebraic.operator_norm, lambda stack: np.linalg.norm(stack, 2, axis=(-2, -1)))
+GROWTH_RATE = Gauge(
+    algebraic.growth_rate, lambda stack: np.linalg.eigvalsh(stack + stack.swapaxes(-1, -2))[..., -1] / 2
+)
+
+
+class Box(NamedTuple):
+    constant: Array
+    terms: list[tuple[Range, Array]]
+    independent: bool
+
+
+@lru_cache(maxsize=1024)
+def box_of(field: Formula) -> Box:
+    constant = np.full(field.shape, ZERO, dtype=object)
+    weights: dict[sympy.Expr, Array] = defaultdict(lambda: np.full(field.shape, ZERO, dtype=object))
+    for place, entry in np.ndenumerate(field.entries):
+        groups: dict[frozenset[Direction], dict[sympy.Expr, sympy.Expr]] = defaultdict(dict)
+        for term in sympy.Add.make_args(_with_signs(entry)):
+            if term.free_symbols:
+                factor, moving = term.as_independent(*term.free_symbols, as_Add=False)
+                group = groups[directions(moving)]
+                group[moving] = group.get(moving, 0) + factor
+            else:
+                constant[place] += exact_value(term)
+        for group in groups.values():
+            unit = group[min(group, key=sympy.default_sort_key)]
+            scalar = sympy.Add(*(moving * (factor / unit) for moving, factor in group.items()))
+            weights[scalar][place] += exact_value(unit)
+    terms = [(value_range(scalar), weight) for scalar, weight in weights.items()]
+    forms = [dict(form) for scalar in weights for form in directions(scalar)]
+    slopes = np.array([[float(form.get(symbol, 0)) for symbol in field.symbols] for form in forms])
+    return Box(constant, terms, not forms or np.linalg.matrix_rank(slopes) == len(forms))
+
+
+def _with_signs(entry: sympy.Expr) -> sympy.Expr:
+    """One spelling for the step at a kink, so that its occurrences are seen to move together."""
+    if not entry.has(sympy.Heaviside):
+        return entry
+
+    def spelled(argument: sympy.Expr, *_: sympy.Expr) -> sympy.Expr:
+        side = -1 if argument.could_extract_minus_sign() else 1
+        return (1 + side * sympy.sign(side * argument)) / 2
+
+    return entry.replace(sympy.Heaviside, spelled)
+
+
+@dataclass(frozen=True)
+class Supremum:
+    field: Formula
+    gauge: Gauge
+
+    @cached_property
+    def upper(self) -> Quantity | None:
+        """A certified upper bound, if one is found."""
+        constant, terms, _ = box_of(self.field)
+        ends = [(span.low, span.high) for span, _ in terms if span.low is not None and span.high is not None]
+        if len(ends) < len(terms):
+            return None
+        steps = [[weight * end for end in pair] for pair, (_, weight) in zip(ends, terms, strict=True)]
+        if len(terms) <= _MAX_CORNER_TERMS:
+            return algebraic.largest(self.gauge.exact(sum(corner, constant)) for corner in product(*steps))
+        if self.gauge is GROWTH_RATE and (corner := _dominant_corner(constant, steps)) is not None:
+            return self.gauge.exact(corner)
+        middle = sum(((low + high) / 2 for low, high in steps), constant)
+        halves = [(high - low) / 2 for low, high in steps]
+        reaches = (algebraic.largest(map(self.gauge.exact, (half, -half))) for half in halves)
+        return sum(reaches, self.gauge.exact(middle))
+
+    @property
+    def is_exact(self) -> bool:
+        _, terms, independent = box_of(self.field)
+        return independent and len(terms) <= _MAX_CORNER_TERMS and all(span.exact for span, _ in terms)
+
+    @cached_property
+    def lower(self) -> Quantity:
+        """A certified lower bound: the supremum itself if known, else the value at the best point found."""
+        if self.is_exact and self.upper is not None:
+            return self.upper
+        point = [Quantity.of(Fraction(coordinate)) for coordinate in self._searches[0][1]]
+        return self.gauge.exact(self.field(point))
+
+    @cached_property
+    def value(self) -> Quantity:
+        if self.upper is not None and (self.is_exact or (self.upper - self.lower).ball.contains(0)):
+            return self.upper
+        (best, point), (other, _) = self._searches
+        if self.upper is not None and float(self.upper) - best <= 1e-9 * abs(best):
+            return Quantity.between(self.lower, self.upper, "interval bounds")
+        if self.upper is None and self._gauged(point[None] * 64)[0] > 1.5 * best:
+            raise NoMethod("a derivative of the formula seems to be unbounded")
+        return Quantity.estimated(best, 4 * (best - other) + 1e-7 * abs(best), SEARCHED)
+
+    def at_most(self, limit: Quantity) -> bool | None:
+        if self.upper is not None and (self.upper - limit).sign() in (-1, 0):
+            return True
+        try:
+            return False if (self.lower - limit).sign() == 1 else None
+        except Undecided:
+            return None
+
+    def _gauged(self, points: Floats) -> Floats:
+        stack = self.field.floats(points)
+        finite = np.isfinite(stack).all(axis=(-2, -1))
+        return np.where(finite, self.gauge.floats(np.where(finite[..., None, None], stack, 0)), -np.inf)
+
+    @cached_property
+    def _searches(self) -> list[tuple[float, Floats]]:
+        return sorted((self._search(seed) for seed in (0, 1)), key=lambda found: -found[0])
+
+    def _search(self, seed: int) -> tuple[float, Floats]:
+        """Scatter points over nine decades, then let the best ones climb with shrinking steps."""
+        generator, size = np.random.default_rng(seed), self.field.dimension
+        count = max(200, min(8000, _SEARCH_WORK // self.field.entries.size))
+        points = generator.standard_normal((count, size)) * 10 ** generator.uniform(-4, 5, (count, 1))
+        points[: count // 2] = 3 * generator.standard_normal((count // 2, size))
+        points = points[np.argsort(-self._gauged(points))[:_CLIMBERS]]
+        reach = np.linalg.norm(points, axis=1)[:, None, None] / 4
+        for turn in range(_ROUNDS):
+            moves = generator.standard_normal((_CLIMBERS, _TRIALS, size)) * reach * 0.75**turn
+            moves[:, 0] = 0
+            trials = points[:, None] + moves
+            points = trials[np.arange(_CLIMBERS), self._gauged(trials).argmax(axis=1)]
+        values = self._gauged(points)
+        return float(values.max()), points[values.argmax()]
+
+
+def _dominant_corner(constant: Array, steps: list[list[Array]]) -> Array | None:
+    """The corner above all others as a quadratic form, as for a sum of convex ridge potentials."""
+    for low, high in steps:
+        if algebraic.growth_rate(low - high).sign() in (-1, 0):
+            constant = constant + high
+        elif algebraic.growth_rate(high - low).sign() in (-1, 0):
+            constant = constant + low
+        else:
+            return None
+    return constant
+
+
+@lru_cache(maxsize=2048)
+def supremum(field: Formula, gauge: Gauge) -> Supremum:
+    return Supremum(field, gauge)
