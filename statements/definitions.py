@@ -132,6 +132,10 @@ class Projection(Notion):
         self.structure, self.field = structure, field
 
 
+def structure_of(sort: Term | None) -> Structure | None:
+    return sort.head if isinstance(sort, App) and isinstance(sort.head, Structure) else None
+
+
 def recursion(n: Var, zero: Term, previous: Var, step: Term) -> Term:
     """The body of a definition whose last parameter is n: `zero` at 0, and `step` at n + 1.
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from lemmalab.statements import arithmetic as ar
 from lemmalab.statements import logic
 from lemmalab.statements.clauses import EXTENDED, INFIMUM, SUPREMUM, Clause, Existential, Obligation
-from lemmalab.statements.definitions import Definition, Structure, unfolded
+from lemmalab.statements.definitions import Definition, structure_of, unfolded
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.functions import of_real
 from lemmalab.statements.rewriting import as_lambda, fresh, substitute
@@ -95,8 +95,8 @@ def _assuming(context: Obligation, *premises: Term) -> Obligation:
 def _universal(function: Lambda, context: Obligation) -> Iterator[Obligation]:
     variable = function.variable
     context = replace(context, variables=(*context.variables, variable))
-    if isinstance(variable.sort, App) and isinstance(variable.sort.head, Structure):
-        context = _assuming(context, *variable.sort.head.conditions_on(variable))
+    if structure := structure_of(variable.sort):
+        context = _assuming(context, *structure.conditions_on(variable))
     return _obligations(function.body, context)
 
 

@@ -159,7 +159,7 @@ class Formula:
         highest = max(map(highest_coordinate, entries.flat), default=0)
         if highest > dimension:
             raise InputError(f"x{highest} is used, but the dimension is {dimension}")
-        return Formula(entries, dimension)
+        return _first_seen(Formula(entries, dimension))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Formula) and self._identity == other._identity
@@ -231,3 +231,9 @@ class Formula:
         """(A, c) as quantities if the function is x ↦ Ax + c."""
         origin = [Quantity.of(0)] * self.dimension
         return (self.derivative(origin), self(origin)) if self.is_affine else None
+
+
+@lru_cache(maxsize=256)
+def _first_seen(formula: Formula) -> Formula:
+    """An equal formula that may already hold its derivative."""
+    return formula

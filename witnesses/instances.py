@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.statements.definitions import Structure
+from lemmalab.statements.definitions import structure_of
 from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.parsing import parse
@@ -26,7 +27,7 @@ from lemmalab.statements.sorts import (
     is_point,
     is_tuple,
 )
-from lemmalab.statements.terms import ARROW, App, Term, Var
+from lemmalab.statements.terms import ARROW, Term, Var
 from lemmalab.witnesses.effort import Effort, Undecided
 from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.formula import Formula
@@ -34,6 +35,7 @@ from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.witness import Instance, Witness
 
 MAX_DIMENSION = 20_000
+_PLAIN_FRACTION = re.compile(r"-?[0-9]{1,100}/[1-9][0-9]{0,100}")
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def number(raw: Any) -> Quantity:
 
 
 def _number_from_text(source: str) -> Quantity:
+    if _PLAIN_FRACTION.fullmatch(source):
+        return Quantity.of(Fraction(source))
     term = _parsed_number(source)
     try:
         value: Quantity = Scope(Witness(), Effort()).value(term)
@@ -156,8 +160,8 @@ def _reader_for(sort: Term) -> Reader | None:
 
 def _data_variables(milestone: Milestone) -> Iterable[Var]:
     for variable in milestone.variables.values():
-        head = variable.sort.head if isinstance(variable.sort, App) else None
-        yield from head.fields if isinstance(head, Structure) else [variable]
+        structure = structure_of(variable.sort)
+        yield from structure.fields if structure else [variable]
 
 
 def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone] = ()) -> dict[str, Reader]:

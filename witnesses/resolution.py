@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from lemmalab.statements.definitions import Structure
+from lemmalab.statements.definitions import structure_of
 from lemmalab.statements.rewriting import match
 from lemmalab.statements.sorts import TYPE, Measure
-from lemmalab.statements.terms import App, Hypothesis, Term, Var
+from lemmalab.statements.terms import Hypothesis, Term, Var
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evaluator import Missing, Scope
 from lemmalab.witnesses.witness import Rule, Witness, head_of
@@ -50,6 +50,8 @@ class InstanceScope(Scope):
         self.variables = {variable.name: variable for variable in variables}
         self.producible, self.withheld = frozenset(producible), frozenset(withheld)
         self.by_construction: set[Hypothesis] = set()
+        self.shared: dict[Term, Any] = {}
+        """The truths of hypotheses about the instance's own keys, which its other scopes can reuse."""
         self._resolved: dict[str, tuple[Any, frozenset[str]]] = {}
         self._resolving: list[tuple[str, set[str]]] = []
 
@@ -70,7 +72,16 @@ class InstanceScope(Scope):
 
     def value(self, term: Term) -> Any:
         # A remembered variable must still be noted as a source of whatever is being resolved.
-        return self.lookup(term.name) if isinstance(term, Var) else super().value(term)
+        if isinstance(term, Var):
+            return self.lookup(term.name)
+        if not (isinstance(term, Hypothesis) and all(map(self._is_data, term.free.values()))):
+            return super().value(term)
+        if term not in self.shared:
+            self.shared[term] = super().value(term)
+        return self.shared[term]
+
+    def _is_data(self, variable: Var) -> bool:
+        return variable.name in self.given or structure_of(variable.sort) is not None
 
     def has(self, name: str) -> bool:
         try:
@@ -88,8 +99,8 @@ class InstanceScope(Scope):
             self._resolving[-1][1].add(name)
             return self.given[name]
         sort = self.variables[name].sort if name in self.variables else None
-        if isinstance(sort, App) and isinstance(sort.head, Structure):
-            return Record(**{field.name: self.lookup(field.name) for field in sort.head.fields})
+        if structure := structure_of(sort):
+            return Record(**{field.name: self.lookup(field.name) for field in structure.fields})
         lacking: tuple[str, ...] = (name,)
         for rule, holes, hypothesis in self._sources_of(name):
             try:

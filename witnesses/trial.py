@@ -133,6 +133,7 @@ class Subject:
         with ctx.workprec(effort.precision):
             values = read_instance(instance, self.readers)
             scopes: dict[object, InstanceScope] = {}
+            shared: dict[Term, Any] = {}
             trials = []
             for obligation in obligations:
                 context = (
@@ -142,6 +143,7 @@ class Subject:
                 )
                 if context not in scopes:
                     scopes[context] = self.scope(obligation, values, effort, replay=replay)
+                    scopes[context].shared = shared
                 trials.append(Trial(obligation, instance, effort))
                 self._run(trials[-1], scopes[context], replay=replay)
             return trials
