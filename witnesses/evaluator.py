@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.statements import functions as fn
-from lemmalab.statements import linear, logic
+from lemmalab.statements import functions as fn, linear, logic
 from lemmalab.statements.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.lowering import lower
-from lemmalab.statements.rewriting import as_lambda, match
+from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import INT, NAT, REAL, Fin, Matrix, Vector, is_number, is_tuple
 from lemmalab.statements.terms import App, Apply, Lambda, Num, Term, Transparent, Var
 from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
@@ -110,7 +109,7 @@ class Scope:
         if isinstance(term, Transparent):
             return self.value(term.body)
         for rule in self.witness.tables.values.get(head_of(term), ()):
-            holes = None if rule.pattern is None else match(rule.pattern, term)
+            holes = rule.holes(term)
             if holes is not None and (result := self.call(rule, holes)) is not NotImplemented:
                 return result
         if isinstance(term, Apply):

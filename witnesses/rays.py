@@ -26,7 +26,10 @@ def follow_rays(search: FamilySearch, obligation: Obligation) -> None:
     broken = [
         found for found in search.found[obligation] if found.trial.violates and found.trial.open_threshold
     ]
-    starts = broken[:2] or [found for found in search.leaders(obligation, 20) if found.trial.need is not None]
+    needy = [found for found in search.leaders(obligation, 20) if found.trial.need is not None]
+    # A side condition such as 0 < C·k needs nothing of C anywhere, so it has no ray to follow.
+    is_side = obligation is not inquiry.subject.milestone.clause(obligation.label)
+    starts = broken[:2] or ([] if is_side and all(_needs_nothing(found.trial) for found in needy) else needy)
     followed: set[tuple[str, float]] = set()
     for start in starts:
         for knob, (value, limits) in start.draw.rays.items():
@@ -36,6 +39,10 @@ def follow_rays(search: FamilySearch, obligation: Obligation) -> None:
                 if (knob, limit) not in followed and max(limit / value, value / limit) >= _SHORTEST_RAY:
                     followed.add((knob, limit))
                     _follow(search, start, knob, value, limit)
+
+
+def _needs_nothing(trial: Trial) -> bool:
+    return trial.need is not None and trial.need.least is not None and trial.need.least.sign() == 0
 
 
 def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: float) -> None:

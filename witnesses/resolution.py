@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lemmalab.statements.definitions import structure_of
-from lemmalab.statements.rewriting import match
 from lemmalab.statements.sorts import TYPE, Measure
 from lemmalab.statements.terms import Hypothesis, Term, Var
 from lemmalab.witnesses.effort import Effort
@@ -124,7 +123,7 @@ class InstanceScope(Scope):
         yield from ((rule, {}, None) for rule in tables.defaults.get(name, ()))
         for hypothesis in self.hypotheses:
             for hole, rule in tables.choices.get(head_of(hypothesis), ()) if name in hypothesis.free else ():
-                holes = None if rule.pattern is None else match(rule.pattern, hypothesis)
+                holes = rule.holes(hypothesis)
                 if holes is not None and holes[hole] == self.variables.get(name):
                     yield rule, holes, hypothesis
 

@@ -11,11 +11,12 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.rewriting import match
 from lemmalab.statements.terms import App, Term, Var, bare
 
 if TYPE_CHECKING:
@@ -38,6 +39,11 @@ class Rule:
         """Each parameter's name, and whether it is optional."""
         parameters = inspect.signature(self.function).parameters
         return {name: p.default is not inspect.Parameter.empty for name, p in parameters.items()}
+
+    @cached_property
+    def holes(self) -> Callable[[Term], Mapping[str, Term] | None]:
+        """How the pattern fits a term, if it does. A search asks about the same terms at every instance."""
+        return lru_cache(4096)(lambda term: None if self.pattern is None else match(self.pattern, term))
 
 
 @dataclass(frozen=True)
