@@ -41,14 +41,16 @@ def forms_of(entry: Entry, run: Run) -> Comparison | None:
     if base is None:
         parents = (s for s in run.statements[len(run.results) :] if s.id == entry.statement.parent)
         parent = next(parents, None)
-        return parent and _compared(parent, None, [entry], run)
+        return _compared(parent, None, [entry], run) if parent else None
     variants = [base.variants[name] for name in _FORMS if name in base.variants] if is_form else [entry]
     return _compared(base.statement, base, variants, run) if entry.suffix != "constants" else None
 
 
 def repair_of(entry: Entry, run: Run) -> Comparison | None:
     """Just the false statement and its repair."""
-    return entry.repair and _compared(entry.statement, entry, [entry.repair], run, "As it stands", "Repaired")
+    if entry.repair is None:
+        return None
+    return _compared(entry.statement, entry, [entry.repair], run, "As it stands", "Repaired")
 
 
 def _compared(

@@ -84,7 +84,7 @@ def _placed(
         graph.add_node(index, width=width / _POINTS_PER_INCH)
     graph.add_edges_from(arrows)
     graph.layout("dot")
-    *_, width, height = map(float, graph.graph_attr["bb"].split(","))
+    *_, right, height = map(float, graph.graph_attr["bb"].split(","))
     nodes = []
     for index, entry in enumerate(entries):
         x, y = _point(graph.get_node(index).attr["pos"], height)
@@ -94,7 +94,7 @@ def _placed(
     edges = [
         Edge(_path(graph.get_edge(*ends).attr["pos"], height), repairs) for ends, repairs in arrows.items()
     ]
-    return Graph(round(width) + 2 * _MARGIN, round(height) + 2 * _MARGIN, nodes, edges)
+    return Graph(round(right) + 2 * _MARGIN, round(height) + 2 * _MARGIN, nodes, edges)
 
 
 def _caption(entry: Entry, group: Group) -> str:

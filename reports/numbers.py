@@ -2,6 +2,8 @@
 
 import math
 import os
+import re
+from decimal import Context, Decimal
 
 import mpmath
 from markupsafe import Markup
@@ -9,6 +11,8 @@ from markupsafe import Markup
 from lemmalab.witnesses.results import Measured
 
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 60
+_LONGEST_VALUE = 400
+_FRACTION = re.compile(r"(-?\d{1,20})/([1-9]\d{1,19})")
 
 
 def parsed(text: str | None) -> mpmath.mpf:
@@ -56,3 +60,14 @@ def comparison(first: Measured, second: Measured) -> str:
     with mpmath.workdps(len(first.value) + len(second.value)):
         left, right = parsed(first.value), parsed(second.value)
         return ">" if left > right else "<" if left < right else "="
+
+
+def instance_value(value: object) -> str:
+    """A value of an instance file, to read. It stays exact: 3/8 stays, and 21/1000 becomes 0.021."""
+    if isinstance(value, list):
+        entries = ", ".join(map(instance_value, value))
+        text = entries if len(value) == 1 else f"({entries})"
+    elif (fraction := _FRACTION.fullmatch(text := str(value))) and 10**20 % int(fraction[2]) == 0:
+        text = format(Context(prec=_MOST_DIGITS).divide(*map(Decimal, fraction.groups())), "f")
+    text = text.replace("**", "^").replace("*", "·").replace("-", "−")
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

@@ -1,17 +1,17 @@
 """Every file of the site, as text."""
 
 import base64
-import json
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
+import pygments
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.lean import Lean4Lexer
+from pygments.token import Token
 
 from lemmalab.reports import forms, graph, mathml, numbers, plots
 from lemmalab.reports.entries import GRADES, VERDICTS, Entry, groups_of
@@ -22,7 +22,7 @@ from lemmalab.statements.latex_names import symbol
 from lemmalab.statements.typesetting import WORDS, Block
 
 _PACKAGE = Path(__file__).parent
-_LONGEST_VALUE = 400
+_MARKED = (Token.Keyword, Token.Comment, Token.String, Token.Number, Token.Generic.Error)
 _LEXER, _FORMATTER = Lean4Lexer(), HtmlFormatter(nowrap=True)
 
 
@@ -54,7 +54,7 @@ def _environment() -> Environment:
         "number": numbers.number,
         "ratio": numbers.ratio,
         "lean": _highlighted,
-        "instance_value": _instance_value,
+        "instance_value": numbers.instance_value,
     }
     functions = (
         *(anchor, symbol, forms.forms_of, forms.repair_of, numbers.digits_apart, numbers.comparison),
@@ -90,14 +90,11 @@ def _lets(block: Block) -> Iterator[str]:
         yield from _lets(part)
 
 
-def _instance_value(value: Any) -> str:
-    if isinstance(value, list):
-        text = f"({', '.join(map(_instance_value, value))})"
-    else:
-        text = value if isinstance(value, str) else json.dumps(value)
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
-
-
 @lru_cache(maxsize=2048)
 def _highlighted(code: str) -> Markup:
-    return Markup(highlight(code, _LEXER, _FORMATTER).removesuffix("\n"))
+    """Only a few kinds of token are marked: a span round each would be most of the site's size."""
+    runs = groupby(
+        _LEXER.get_tokens(code), lambda token: next((k for k in _MARKED if token[0] in k), Token.Text)
+    )
+    merged = [(kind, "".join(text for _, text in run)) for kind, run in runs]
+    return Markup(pygments.format(merged, _FORMATTER).removesuffix("\n"))

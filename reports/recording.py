@@ -106,7 +106,7 @@ def _statement(milestone: Milestone, definitions: _Definitions) -> Statement:
     printer = Printer(anchors | {local: anchor("let", local.variable.name) for local in milestone.locals})
     return Statement(
         id=milestone.id,
-        parent=milestone.parent and milestone.parent.id,
+        parent=milestone.parent.id if milestone.parent else None,
         title=milestone.title,
         summary=milestone.summary,
         source=milestone.source,

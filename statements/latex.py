@@ -16,7 +16,7 @@ from lemmalab.statements.functions import exp
 from lemmalab.statements.latex_links import LINK, linked
 from lemmalab.statements.latex_names import symbol
 from lemmalab.statements.linear import LipschitzWith
-from lemmalab.statements.measures import INTEGRAL, LOWER_INTEGRAL
+from lemmalab.statements.measures import INTEGRAL, LOWER_INTEGRAL, push_forward
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import (
     ENNREAL,
@@ -75,11 +75,13 @@ _NOTATIONS = {
     ARROW: Notation(r"#{A:26} \to #{B:25}", 25),
 } | {relation: Notation(f"#{{a:51}} {sign} #{{b:51}}", _RELATION) for relation, sign in _SIGNS.items()}
 _TRUNCATED = Notation(r"#{a:65} \mathbin{\dot{-}} #{b:66}", _SUM)
-_SLASH = Notation("#{a:66}/#{b:71}", _BIG)
+_SLASH = Notation("#{a:70}/#{b:71}", _BIG)
 _FRAC = Notation(r"\frac{#a}{#b}", _FRACTION)
 _SHORT_EXPONENT = 16
 
-_ENDS_RAISED = re.compile(r"(\^(\w|\\[a-zA-Z]+|\{(?:[^{}]|\{[^{}]*\})*\})|')\}?$")
+_SCRIPT = r"(\w|\\[a-zA-Z]+|\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\})"
+_ENDS_RAISED = re.compile(rf"(\^{_SCRIPT}|')\}}?$")
+_ENDS_STACKED = re.compile(rf"(\^{_SCRIPT}|')_{_SCRIPT}$")
 
 
 class Printed(NamedTuple):
@@ -175,8 +177,8 @@ class Printer:
 
     def _operation(self, term: App) -> Printed:
         head = term.head
-        if head in _SPECIAL and not term.is_partial:
-            return _SPECIAL[head](self, term)
+        if head in _SPECIAL and not term.is_partial and (special := _SPECIAL[head](self, term)):
+            return special
         if isinstance(head, Projection):
             return self.printed(head.field)
         notation = _NOTATIONS.get(head, head.latex)
@@ -246,30 +248,27 @@ class Printer:
         return self._filled(_TRUNCATED if truncates else _NOTATIONS[ar.SUBTRACT], term)
 
     def _multiply(self, term: App) -> Printed:
-        """A leading minus or a trailing Σ needs no brackets, but weakens the product."""
-        left, right = map(self.printed, term.arguments)
-        negative = _is_negated(term.arguments[0])
-        first, second = left.at(_SUM if negative else _PRODUCT), right.at(_BIG)
-        if right.strength == _BIG and "/" in second:
-            second = right.at(_PRODUCT)
+        """A trailing Σ needs no brackets, but weakens the product."""
+        if (size := _without_minus(term)) is not None:
+            return Printed(f"-{self.text(size, _BIG)}", _SUM)
+        first, right = self.text(term.arguments[0], _PRODUCT), self.printed(term.arguments[1])
+        is_open = right.strength == _BIG and not self.script
+        second = right.text if is_open else right.at(_PRODUCT)
         runs_together = second[0].isdigit() or (first[-1].isdigit() and re.match(r"\\frac\{\d", second))
         sign = r" \cdot " if runs_together else r" \, " if _needs_air(first, second) else " "
-        strength = _SUM if negative else _BIG if second == right.text and right[1] == _BIG else _PRODUCT
-        return Printed(first + sign + second, strength)
+        return Printed(first + sign + second, _BIG if is_open else _PRODUCT)
 
     def _divide(self, term: App) -> Printed:
-        if not self.script:
-            return self._filled(_FRAC, term)
-        if not _is_negated(term.arguments[0]):
-            return self._filled(_SLASH, term)
-        return Printed(f"{self.text(term.arguments[0])}/{self.text(term.arguments[1], 71)}", _SUM)
+        if self.script and (size := _without_minus(term)) is not None:
+            return Printed(f"-{self.text(size, _BIG)}", _SUM)
+        return self._filled(_SLASH if self.script else _FRAC, term)
 
     def _raised(self, base: Term, exponent: str) -> Printed:
         printed = self.printed(base)
         is_plain = not (_ENDS_RAISED.search(printed.text) or printed.text.startswith(r"\sqrt"))
         text = printed.at(_POWER + 1 if is_plain else ATOM + 1)
-        is_stacked = text == printed.text and "^" in text and not text.endswith((")", "|", "rangle"))
-        return Printed(f"{{{text}}}^{{{exponent}}}" if is_stacked else f"{text}^{{{exponent}}}", _POWER)
+        text = f"{{{text}}}" if _ENDS_STACKED.search(text) else text
+        return Printed(f"{text}^{{{exponent}}}", _POWER)
 
     def _power(self, term: App) -> Printed:
         return self._raised(term.arguments[0], self.scripted.text(term.arguments[1]))
@@ -302,12 +301,15 @@ class Printer:
             rf"{_QUANTIFIERS[term.head]}\, {', '.join(self.binders(variables))},\ {self.text(body)}", 0
         )
 
-    def _integral(self, term: App) -> Printed:
+    def _integral(self, term: App) -> Printed | None:
         function = as_lambda(term.arguments[0])
-        if is_silent(function.variable.sort):
-            return Printed(rf"\mathbb{{E}}\left[{self.text(function.body)}\right]", _CALL)
-        assert term.head.latex is not None
-        return self._filled(term.head.latex, term)
+        is_mean = is_silent(function.variable.sort)
+        return Printed(rf"\mathbb{{E}}\left[{self.text(function.body)}\right]", _CALL) if is_mean else None
+
+    def _law(self, term: App) -> Printed | None:
+        variable = term.arguments[1]
+        is_random = is_silent(variable.sort.children[0])
+        return self._called(Printed(r"\mathrm{Law}"), [variable]) if is_random else None
 
     def _recursion(self, term: App) -> Printed:
         zero, step, count = term.arguments
@@ -319,7 +321,7 @@ class Printer:
         )
 
 
-_SPECIAL: dict[Notion, Callable[[Printer, App], Printed]] = {
+_SPECIAL: dict[Notion, Callable[[Printer, App], Printed | None]] = {
     ar.SUBTRACT: Printer._subtract,
     ar.MULTIPLY: Printer._multiply,
     ar.SCALE: Printer._multiply,
@@ -332,6 +334,7 @@ _SPECIAL: dict[Notion, Callable[[Printer, App], Printed]] = {
     logic.AND: Printer._conjunction,
     INTEGRAL: Printer._integral,
     LOWER_INTEGRAL: Printer._integral,
+    push_forward: Printer._law,
     RECURSION: Printer._recursion,
 } | dict.fromkeys(_QUANTIFIERS, Printer._quantified)
 
@@ -350,9 +353,12 @@ def _is_index(sort: Term) -> bool:
     return sort in (NAT, INT, NNREAL) or sort.is_a(Fin)
 
 
-def _is_negated(term: Term) -> bool:
-    """Whether it is a product that starts with a minus."""
-    return term.is_a(ar.NEGATE) or (term.is_a(ar.MULTIPLY, ar.SCALE) and _is_negated(term.children[0]))
+def _without_minus(term: Term) -> Term | None:
+    """The product or quotient with its leading minus taken off, if it has one."""
+    if term.is_a(ar.NEGATE):
+        return term.children[0]
+    first = _without_minus(term.children[0]) if term.is_a(ar.MULTIPLY, ar.SCALE, ar.DIVIDE) else None
+    return None if first is None else term.rebuilt([first, term.children[1]])
 
 
 def _needs_air(first: str, second: str) -> bool:

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, TypeAlias
 
 from lemmalab.statements import logic
-from lemmalab.statements.arithmetic import COMPARISONS
+from lemmalab.statements.arithmetic import COMPARISONS, EQ
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Notion, Term, Transparent, Var
 
@@ -64,9 +64,10 @@ def _add_premise(premises: list[Premise], kind: Kind, binder: Term) -> None:
 
 
 def _is_condition(claim: Term, premise: Premise) -> bool:
-    """Like the 0 < C of "there is C > 0 such that"."""
+    """Like the 0 < C of "there is C > 0 such that", or an equation that the variable meets."""
     names = {term.name for term in premise.terms if isinstance(term, Var)}
-    return premise.kind == "exists" and claim.is_a(*COMPARISONS) and claim.free.keys() <= names
+    is_bound = claim.is_a(*COMPARISONS) and claim.free.keys() <= names
+    return premise.kind == "exists" and (is_bound or (claim.is_a(EQ) and not names.isdisjoint(claim.free)))
 
 
 def _is_tied(variable: Term, premise: Premise) -> bool:

@@ -3,7 +3,7 @@ import math
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from lemmalab.reports.numbers import comparison, digits_apart, number, ratio
+from lemmalab.reports.numbers import comparison, digits_apart, instance_value, number, ratio
 from lemmalab.reports.plots import ray_figure, sides_figure, spread_figure
 from lemmalab.witnesses.results import ClauseResult, Measured, Order, Plot, Point, Ray
 
@@ -30,6 +30,10 @@ def plot(rows, log_x=False, order=None):
 )
 def test_a_number_is_shown_at_any_exponent(text, shown):
     assert number(text) == shown
+
+
+def test_an_instance_is_shown_exactly():
+    assert instance_value(["21/1000", "3/8", "-10/30", ["-2*x1**2"]]) == "(0.021, 3/8, −10/30, −2·x1^2)"
 
 
 def test_a_ratio_near_1_is_not_rounded_to_1():

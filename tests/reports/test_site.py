@@ -59,7 +59,7 @@ def test_the_whole_catalogue_is_typeset_and_small(catalogue_site):
 
 def test_findings_come_first_with_counterexample_and_repair(site):
     findings = words(site, "index.html").partition("Collections")[0]
-    assert all(part in findings for part in ("Lemma 1: decay", "left side", "gamma =", "Repaired"))
+    assert all(part in findings for part in ("Lemma 1: decay", "left side", "γ = 0.04", "Repaired"))
     assert "without_step_bound" not in findings
 
 

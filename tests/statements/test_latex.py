@@ -1,7 +1,10 @@
+import operator
+import re
 from fractions import Fraction
 
 import math_core
 import pytest
+import sympy
 from hypothesis import given, settings, strategies as st
 
 from lemmalab.statements.arithmetic import Eq, Max, Min, cast, inverse, real
@@ -51,6 +54,8 @@ strictly_typeset = math_core.LatexToMathML(allow_unreliable_rendering=True).conv
         (sqrt(a) ** 2, r"\left(\sqrt{a}\right)^{2}"),
         (inverse(a * b), r"\left(a b\right)^{-1}"),
         (exp(-a * b / 2), "e^{-a b/2}"),
+        (exp(-(3 * a / 4) * b), r"e^{-\left(3 a/4\right) \, b}"),
+        (-Sum(T(k), (k, 1, n)) * a, r"-\left(\sum_{k = 1}^{n} T_{k}\right) \, a"),
         (exp(a) ** 2, r"\left(e^{a}\right)^{2}"),
         (n - 1, r"n \mathbin{\dot{-}} 1"),
         (cast(n + 1) * a, r"\left(n + 1\right) \, a"),
@@ -120,6 +125,63 @@ def terms(inner):
 )
 def test_any_arithmetic_is_valid_latex(term):
     strictly_typeset(latex(term), displaystyle=True)
+
+
+def read(text):
+    """The value that a reader gives it: juxtaposition binds tighter than a slash."""
+    tokens = re.findall(r"\\frac|[-+/^(){}abc]|\d+", re.sub(r"\\(left|right|cdot|,)", " ", text))
+
+    def take(*signs):
+        return tokens.pop(0) if tokens and tokens[0] in signs else None
+
+    def atom():
+        token = tokens.pop(0)
+        if token in "({":
+            value, _ = total(), tokens.pop(0)
+        else:
+            value = atom() / atom() if token == r"\frac" else sympy.sympify(token)
+        return value ** atom() if take("^") else value
+
+    def product():
+        value = atom()
+        while tokens and tokens[0] not in "+-/)}":
+            value *= atom()
+        return value / product() if take("/") else value
+
+    def total():
+        value = -product() if take("-") else product()
+        while sign := take("+", "-"):
+            value += product() if sign == "+" else -product()
+        return value
+
+    return total()
+
+
+OPERATIONS = (
+    operator.add,
+    operator.sub,
+    operator.mul,
+    operator.truediv,
+    lambda u, v: -u * v,
+    lambda u, v: u**2 * v,
+)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(
+    st.recursive(
+        st.sampled_from([(a, sympy.Symbol("a")), (b, sympy.Symbol("b")), (real(3), sympy.Integer(3))]),
+        lambda inner: st.builds(
+            lambda op, u, v: (op(u[0], v[0]), op(u[1], v[1])), st.sampled_from(OPERATIONS), inner, inner
+        ),
+        max_leaves=6,
+    ),
+    st.booleans(),
+)
+def test_arithmetic_reads_back_as_what_it_is(pair, in_exponent):
+    term, meaning = pair
+    point = {"a": sympy.Rational(7, 11), "b": sympy.Rational(13, 5)}
+    assert read(Printer(script=in_exponent).text(term)).subs(point) == meaning.subs(point)
 
 
 def test_only_the_symbol_of_a_definition_is_its_link():
