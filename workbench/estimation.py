@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmalab.inputs import located, read_table
-from lemmalab.models import read_model
+from lemmalab.models import Model, read_model
 from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.witnesses.euler.prescribed import prescribed_estimate
 from lemmalab.witnesses.euler.results import Estimate
@@ -54,16 +54,20 @@ def estimate(
         elif schedule == "tuned":
             result = tuned_estimate(read.diffusion, read.start, float(eps), runner, plain)
         else:
-            from lemmalab.theorem_schedules import theorem_schedule  # it loads the catalogue
-
-            chosen = theorem_schedule(read.exact, eps, theorem)
-            if announce:
-                announce(chosen.summary)
-            result = replace(
-                prescribed_estimate(read.diffusion, read.start, chosen.schedule, runner),
-                method=f"theorem {chosen.theorem}",
-            )
+            result = _by_theorem(read, eps, theorem, runner, announce)
     return replace(result, names=read.names)
+
+
+def _by_theorem(
+    model: Model, eps: float, theorem: str | None, runner: Runner, announce: Callable[[str], None] | None
+) -> Estimate:
+    from lemmalab.theorem_schedules import theorem_schedule  # it loads the catalogue
+
+    chosen = theorem_schedule(model, eps, theorem)
+    if announce:
+        announce(chosen.summary)
+    result = prescribed_estimate(model.diffusion, model.start, chosen.schedule, runner)
+    return replace(result, method=f"Theorem {chosen.theorem}")
 
 
 def _check_options(

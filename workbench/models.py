@@ -13,7 +13,7 @@ from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.witnesses.euler.diffusion import Diffusion, Field, Floats, size_of
 from lemmalab.witnesses.euler.gibbs import force_of, langevin, require_defined
 from lemmalab.witnesses.euler.paths import LANES
-from lemmalab.witnesses.formula import Array, coordinates
+from lemmalab.witnesses.formula import Array, Formula, coordinates, exact_value, expression_of
 
 MOST_DIMENSIONS, MOST_TEST_FUNCTIONS = 5000, 5000
 DRIFT_KEYS = ("b", "U", "grad_U")
@@ -28,7 +28,17 @@ class Model:
     names: tuple[str, ...]
     """Of the test functions."""
     exact: Mapping[str, Any] = field(default_factory=dict)
-    """What a theorem's schedule reads, in sympy: b, sigma and x0 if they suit it, and the constants given."""
+    """In sympy: x0 and the constants given, and b and sigma if they are formulas and one number."""
+
+    def as_instance(self, eps: float) -> dict[str, Any]:
+        """The values that a theorem's statement is evaluated on."""
+        exact = {**self.exact, "eps": expression_of(str(eps)), "d": sympy.Integer(len(self.start))}
+        values = {
+            key: np.vectorize(exact_value, otypes=[object])(value)[()]
+            for key, value in exact.items()
+            if key != "b"
+        }
+        return values | ({"b": Formula(exact["b"], len(self.start))} if "b" in exact else {})
 
 
 def read_model(keys: Mapping[str, Any]) -> Model:

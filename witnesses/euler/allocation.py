@@ -3,6 +3,7 @@
 import numpy as np
 
 from lemmalab.witnesses.euler.diffusion import Floats
+from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium, MixingError
 from lemmalab.witnesses.euler.runner import Runner
 from lemmalab.witnesses.euler.tally import Tally, extend
@@ -13,7 +14,9 @@ FASTEST_GROWTH = 16.0
 """Of a horizon in one round, so that most of the work is planned on good estimates."""
 OVERSHOOT = 1.08
 """A round aims this far past the goal, so that the next is seldom needed."""
-STAGNATION_GROWTH, LEAST_FALL = 1000.0, 10.0
+STAGNATION_GROWTH, LEAST_FALL = 200.0, 10.0
+WORK_TO_GIVE_UP = 1e10
+"""With less than this left to do, a variance that stagnates gets the benefit of the doubt."""
 
 
 class Allocation:
@@ -35,8 +38,10 @@ class Allocation:
 
     def advance(self, tallies: list[Tally], weights: Floats) -> None:
         """One round towards the goal."""
-        self._require_convergence(tallies[0])
-        steps = self.remaining_steps(tallies, weights)
+        base, steps = tallies[0], self.remaining_steps(tallies, weights)
+        if steps * self._equilibrium.model.plan(LANES).work > WORK_TO_GIVE_UP:
+            self._require_convergence(base)
+        self._history.append((base.horizon, np.where(base.is_well_sampled, base.variance, np.inf)))
         self._runner.expect(self._equilibrium.model, steps, "ask for a larger eps")
         horizons = np.minimum(self._wanted(tallies, weights), FASTEST_GROWTH * _horizons(tallies))
         extend(tallies, horizons.tolist(), self._runner)
@@ -68,7 +73,6 @@ class Allocation:
                 f"the average does not settle: a horizon {base.horizon / earlier[-1][0]:.0f} times longer "
                 "hardly cut its variance. The chain mixes too slowly, or f has too heavy a tail"
             )
-        self._history.append((base.horizon, np.where(base.is_well_sampled, base.variance, np.inf)))
 
 
 def _horizons(tallies: list[Tally]) -> Floats:

@@ -37,7 +37,13 @@ def prescribed_estimate(model: Diffusion, start: Floats, schedule: Schedule, run
     bias = np.abs(means[-1])
     errors = np.sqrt(variances.sum(axis=0) + bias**2)
     return Estimate(
-        "theorem", means.sum(axis=0).tolist(), errors.tolist(), bias.tolist(), levels, pilot.steps
+        "theorem",
+        means.sum(axis=0).tolist(),
+        errors.tolist(),
+        bias.tolist(),
+        levels,
+        pilot.steps,
+        warm_start=schedule.warm_start,
     )
 
 

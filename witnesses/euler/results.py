@@ -34,6 +34,8 @@ class Estimate:
     """Euler steps spent on tuning and warming up, which `steps` leaves out."""
     preconditioned: bool = False
     control_variates: bool = False
+    warm_start: float | None = None
+    """τ, under a theorem's schedule."""
     names: tuple[str, ...] = ()
 
     @property

@@ -3,8 +3,7 @@ import math
 import numpy as np
 import pytest
 import sympy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError
 from lemmalab.witnesses.euler.normals import normal_filler, seeded_streams

@@ -2,8 +2,7 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from lemmalab.statements.errors import InputError
 from lemmalab.witnesses.euler.diffusion import Diffusion
