@@ -24,6 +24,13 @@ BATCHES = 128
 LEAST_GAIN = 2.0
 SHRINKAGE = 0.9
 """A perfect fit would end the run before it met the rare events that spoil the fit. This keeps 1% of it."""
+WORK_WORTH_FITTING = 5e8
+"""About half a second. A shorter run would not repay two more kernels."""
+
+
+def worth_fitting(equilibrium: Equilibrium, remaining_steps: float) -> bool:
+    fit_steps = LANES * BATCHES * equilibrium.cells / 2
+    return remaining_steps > max(2 * fit_steps, WORK_WORTH_FITTING / equilibrium.model.plan(LANES).work)
 
 
 def with_controls(equilibrium: Equilibrium, step: float, runner: Runner) -> tuple[Equilibrium, int]:

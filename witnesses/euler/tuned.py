@@ -12,7 +12,7 @@ import numpy as np
 
 from lemmalab.statements.errors import InputError
 from lemmalab.witnesses.euler.allocation import Allocation
-from lemmalab.witnesses.euler.controls import with_controls
+from lemmalab.witnesses.euler.controls import with_controls, worth_fitting
 from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Floats
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium, Pilot
@@ -28,8 +28,6 @@ FASTEST_DECAY, SLOWEST_DECAY = 1 / 3, 3 / 4
 LOOSEST_COUPLING = 0.25
 """When level 1 has this share of the variance of level 0, starting from half the step is cheaper."""
 MOST_LOOSE_HALVINGS, MOST_HALVINGS = 3, 8
-WORK_WORTH_CONTROLS = 5e8
-"""About half a second. A shorter run would not repay the fit and two more kernels."""
 
 
 def tuned_estimate(
@@ -48,7 +46,7 @@ def tuned_estimate(
             ladder.begin()
             if halvings < MOST_LOOSE_HALVINGS and equilibrium is explored and ladder.is_loose():
                 halvings += 1
-            elif may_control and ladder.remaining_work() > WORK_WORTH_CONTROLS:
+            elif may_control and worth_fitting(explored, ladder.remaining_steps()):
                 equilibrium, steps = with_controls(explored, explored.step / 2 ** (halvings + 1), runner)
                 spent, may_control = spent + steps, False
             else:
@@ -91,9 +89,8 @@ class _Ladder:
         needs_work = not self._allocation.is_met(self._tallies, self._weights)
         return needs_work and bool(first.max() > LOOSEST_COUPLING * base.max())
 
-    def remaining_work(self) -> float:
-        steps = self._allocation.remaining_steps(self._tallies, self._weights)
-        return steps * self._equilibrium.model.plan(LANES).work
+    def remaining_steps(self) -> float:
+        return self._allocation.remaining_steps(self._tallies, self._weights)
 
     def complete(self) -> None:
         while True:
