@@ -37,10 +37,14 @@ def subject(milestone_id):
     return Subject(next(m for m in milestones if m.id == milestone_id), witness_of(name), milestones)
 
 
+def checked(milestone_id, seed=0, effort=1.0):
+    """One search per milestone, seed and effort, whichever tests ask for it."""
+    return _checked(milestone_id, Settings(seed, effort))
+
+
 @cache
-def checked(milestone_id, seed=0):
-    """One search per milestone and seed, whichever tests ask for it."""
-    return check(subject(milestone_id), Settings(seed))
+def _checked(milestone_id, settings):
+    return check(subject(milestone_id), settings)
 
 
 def assert_case_agrees(case):
@@ -57,8 +61,8 @@ def assert_case_agrees(case):
             assert mpmath.mpf(found.error) <= max(abs(reference) / 100, tolerance), (side, found)
 
 
-def assert_verdict_is_right(milestone_id, seed=0):
-    result = checked(milestone_id, seed)
+def assert_verdict_is_right(milestone_id, seed=0, effort=1.0):
+    result = checked(milestone_id, seed, effort)
     wanted = ["supported"] if subject(milestone_id).milestone.expected else ["refuted", "suspect"]
     assert result.verdict in wanted, [(c.label, c.verdict, c.note, c.worst_instance) for c in result.clauses]
     if result.counterexample is not None:
@@ -77,10 +81,10 @@ class _Edited(Milestone):
         return (Clause(self.only.label, (self.only,)),)
 
 
-def assert_tightened_bound_fails(milestone_id, label, seed=0):
+def assert_tightened_bound_fails(milestone_id, label, seed=0, effort=1.0):
     """Take the right side below the worst ratio seen, or the constant below the least one needed."""
     original = subject(milestone_id)
-    seen = next(clause for clause in checked(milestone_id, seed).clauses if clause.label == label)
+    seen = next(clause for clause in checked(milestone_id, seed, effort).clauses if clause.label == label)
     obligation = original.milestone.clause(label)
     claim = bare(obligation.claim)
     if seen.constant is not None:
@@ -95,7 +99,7 @@ def assert_tightened_bound_fails(milestone_id, label, seed=0):
     fields = {name: getattr(original.milestone, name) for name in ("given", "conclusion", "parent")}
     edited = _Edited(milestone_id, only=replace(obligation, claim=claim), **fields)
     siblings = collection(milestone_id.partition(".")[0]).milestones
-    result = check(Subject(edited, original.witness, siblings), Settings(seed))
+    result = check(Subject(edited, original.witness, siblings), Settings(seed, effort))
     assert result.verdict in ("refuted", "suspect"), (seen.worst_ratio, result.clauses[0].worst_ratio)
 
 
