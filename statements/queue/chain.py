@@ -50,7 +50,8 @@ _lipschitz = abs(_smoothed(x) - _smoothed(y)) <= (
     * norm(x - y)
 )
 strong_feller = Continuous(_smoothed)
-reaches_ball = 0 < mass(em_law(g, noise, eta, dirac(x), k), closed_ball(y, r))
+chance_of_ball = mass(em_law(g, noise, eta, dirac(x), k), closed_ball(y, r))
+reaches_ball = chance_of_ball > 0
 smoothing = Milestone(
     "queue.lemma_a_2",
     given=[d, M, eta, step_pos],

@@ -115,6 +115,6 @@ def transient_bulk(model: QueueModel, start: tuple[float, ...], time: float) -> 
     for step in np.diff(horizon * np.linspace(0, 1, _TIME_STEPS + 1) ** 2):
         mixed, rest = _averaged_drift(model, *_queue_moments(path[-1].sum(), math.sqrt(covariance.sum())))
         path.append(rest + expm(-step * mixed) @ (path[-1] - rest))
-        implicit = np.eye(size * size) + step * (np.kron(mixed, unit) + np.kron(unit, mixed))
-        covariance = np.linalg.solve(implicit, (covariance + step * model.noise).ravel()).reshape(size, size)
+        # An implicit Euler step of S′ = Σ − JS − SJ′.
+        covariance = solve_continuous_lyapunov(unit / 2 + step * mixed, covariance + step * model.noise)
     return Bulk(model, np.array(path), covariance, time)

@@ -74,4 +74,4 @@ def resolved(
     spread = max(abs(finest - value) for value in coarser)
     if not np.isfinite([finest, *coarser]).all():
         raise TooLarge(f"{name} overflowed")
-    return Quantity.estimated(finest, _SAFETY * spread + _ROUNDING * max(size, abs(finest)), name)
+    return Quantity.estimated(finest, _SAFETY * spread + _ROUNDING * max(size, abs(finest), 1e-280), name)

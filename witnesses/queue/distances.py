@@ -1,6 +1,7 @@
 """Wasserstein and total variation distances between two computed densities."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from lemmalab.witnesses.queue.density import AbstractDensity, Field, TooLarge, noise_frame
@@ -84,7 +85,7 @@ def wasserstein(model: QueueModel, first: AbstractDensity, second: AbstractDensi
     return float(cost * (supply.sum() + demand.sum()) / 2)
 
 
-def _bins(sizes: Floats, per_axis: int) -> Floats:
+def _bins(sizes: Floats, per_axis: int) -> NDArray[np.intp]:
     """Each node's bin. Bins are narrow where the mass is, and the root keeps the tails from merging."""
     indices = []
     for axis in range(sizes.ndim):
@@ -93,7 +94,7 @@ def _bins(sizes: Floats, per_axis: int) -> Floats:
     return np.asarray(np.ravel_multi_index(np.ix_(*indices), (per_axis,) * sizes.ndim, mode="clip")).ravel()
 
 
-def _gathered(states: Floats, masses: Floats, bins: Floats) -> tuple[Floats, Floats]:
+def _gathered(states: Floats, masses: Floats, bins: NDArray[np.intp]) -> tuple[Floats, Floats]:
     """Each bin's centre of mass, and its mass."""
     totals = np.bincount(bins, masses.ravel())
     moments = [np.bincount(bins, (masses * line).ravel()) for line in np.moveaxis(states, -1, 0)]

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
+import sympy
 from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
@@ -16,8 +17,15 @@ def rational(value: Fraction | float) -> fmpq:
     return fmpq(*value.as_integer_ratio())
 
 
+def nearest_rational(value: sympy.Expr) -> fmpq:
+    """The number itself if it is rational, and otherwise its first 60 digits."""
+    ratio = value if value.is_Rational else sympy.Rational(value.evalf(60))
+    return fmpq(int(ratio.p), int(ratio.q))
+
+
 def exact(entries: Iterable[Any]) -> Exact:
-    return np.array(list(entries), dtype=object) * fmpq(1)
+    array: Exact = np.array(list(entries), dtype=object) * fmpq(1)
+    return array
 
 
 def identity(size: int) -> Exact:

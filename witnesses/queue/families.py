@@ -6,13 +6,15 @@ One phase is solved fastest, so it gets most draws and the rays. Fewer draws go 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.queue import chain, lyapunov as stated, stein
-from lemmalab.statements.queue.processes import eta
+from lemmalab.statements.queue.model import r
+from lemmalab.statements.queue.processes import eta, k
 from lemmalab.witnesses.draws import Draw, rounded
 from lemmalab.witnesses.queue import lyapunov, parts
 from lemmalab.witnesses.queue.exact import exact, rational
@@ -124,9 +126,9 @@ def bounded_functions(draw: Draw) -> None:
 @_by_dimension(chain.smoothing, (12, 4, 2), ["irreducible"])
 def balls(draw: Draw, queue: QueueModel) -> None:
     draw.admissible(eta, 0.02, 0.3)
-    draw.admissible(chain.k, 1, 6)
+    draw.admissible(k, 1, 6)
     parts.neighbour(draw, parts.point(draw, queue.dimension, 3), 100)
-    draw.admissible(chain.r, 0.01, 3)
+    draw.admissible(r, 0.01, 3)
 
 
 @_by_dimension(chain.one_step_error, (20, 4, 2))
@@ -196,7 +198,7 @@ def stein_solutions(draw: Draw, queue: QueueModel) -> None:
     _exponent(draw)
 
 
-@_by_dimension(stein.remainder, (16, 5, 1))
+@_by_dimension(stein.remainder, (16, 3, 1))
 def remainders(draw: Draw, queue: QueueModel) -> None:
     parts.lipschitz_function(draw, queue.dimension)
     _step(draw, queue)
@@ -209,23 +211,18 @@ def invariant_laws(draw: Draw, queue: QueueModel) -> None:
     _exponent(draw)
 
 
-def _halving(service: Instance, count: int, worst: Instance) -> Iterator[Instance]:
-    """The worst instance's patience and slack, with this service and Poisson arrivals, at ς near 0."""
-    kept = {key: worst[key] for key in ("alpha", "beta")}
-    first = parts.fractions(safe_step(queue_model(**service, alpha=Fraction(worst["alpha"]), beta=0, ca2=1)))
+def _halving(phases: int, count: int, worst: Instance) -> Iterator[Instance]:
+    """The worst instance's patience and slack, with Erlang service and Poisson arrivals, at ς near 0."""
+    first, *routing = np.eye(phases + 1, phases, dtype=int).tolist()
+    keys: dict[str, Any] = {"p": first, "v": [phases] * phases, "P": routing, "ca2": 1}
+    keys |= {name: Fraction(worst[name]) for name in ("alpha", "beta")}
+    largest = parts.fractions(safe_step(queue_model(**keys)))
     for halvings in range(count):
-        yield {**service, **kept, "ca2": 1, "varsigma": Fraction(1, 100), "eta": first / 2**halvings}
+        yield {**keys, "varsigma": Fraction(1, 100), "eta": largest / 2**halvings}
 
 
-for _name, _service, _count in (
-    ("exponential", {"p": [1], "v": [1], "P": [[0]]}, 6),
-    ("Erlang-2", {"p": [1, 0], "v": [2, 2], "P": [[0, 1], [0, 0]]}, 5),
-    ("Erlang-3", {"p": [1, 0, 0], "v": [3, 3, 3], "P": [[0, 1, 0], [0, 0, 1], [0, 0, 0]]}, 4),
-):
-    witness.sweep(
-        stein.theorem,
-        clause="wasserstein",
-        key="eta",
-        title=f"The error with {_name} service",
-        fit=len(_service["p"]) < 3,
-    )(partial(_halving, _service, _count))
+# With three phases the distance is only bracketed, too widely for a fit.
+for _phases, _count, _service in ((1, 6, "exponential"), (2, 5, "Erlang-2"), (3, 4, "Erlang-3")):
+    _title = f"The error with {_service} service"
+    _sweep = witness.sweep(stein.theorem, clause="wasserstein", key="eta", title=_title, fit=_phases < 3)
+    _sweep(partial(_halving, _phases, _count))

@@ -155,7 +155,7 @@ class Galerkin:
     def time_steps(self) -> int:
         """Enough to damp the start's sharpness, and to move under a deviation at a time."""
         moves = np.abs(np.diff(self.bulk.path.sum(axis=1))).sum() / self.bulk.deviation
-        return self.degree + math.ceil(moves * self.degree / 8)
+        return self.degree + math.ceil(float(moves) * self.degree / 8)
 
 
 @cache

@@ -193,7 +193,7 @@ def weighted_variation(V: Any, mu1: PointMass | Law, mu2: Law, effort: Effort) -
     return measurement.total_variation(one, other, weight, effort)
 
 
-@witness.value(chain.reaches_ball.children[1])
+@witness.value(chain.chance_of_ball)
 def ball_probability(
     M: Any, eta: Quantity, x: Array, k: Quantity, y: Array, r: Quantity, effort: Effort
 ) -> Any:

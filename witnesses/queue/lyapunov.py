@@ -28,7 +28,8 @@ _DOUBLINGS = 60
 
 def _across(dimension: int) -> Exact:
     """Columns that span the states of total 0."""
-    return identity(dimension)[:, :-1] - identity(dimension)[:, -1:]
+    basis: Exact = identity(dimension)[:, :-1] - identity(dimension)[:, -1:]
+    return basis
 
 
 def _dissipations(model: QueueModel, Q: Exact) -> tuple[Exact, Exact]:
@@ -127,7 +128,8 @@ def default_rate(model: QueueModel, function: Piecewise) -> fmpq:
 def drift_excess(model: QueueModel, function: Piecewise, rate: fmpq, power: int = 1) -> Piecewise:
     """𝒜V^ℓ + c₁V^ℓ."""
     powered = function**power
-    return generator(model, powered) + powered * rate
+    excess: Piecewise = generator(model, powered) + powered * rate
+    return excess
 
 
 @_cached

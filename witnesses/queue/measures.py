@@ -111,7 +111,8 @@ def ball_probability(law: Law, centre: Array, radius: Quantity, effort: Effort) 
     point, size = floats(centre), float(radius)
 
     def inside(points: Floats) -> Floats:
-        return (np.linalg.norm(points - point, axis=-1) <= size).astype(float)
+        hits: Floats = (np.linalg.norm(points - point, axis=-1) <= size).astype(float)
+        return hits
 
     if law.model.dimension > 1:
         from lemmalab.witnesses.queue import simulation

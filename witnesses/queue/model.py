@@ -4,7 +4,7 @@ The state x counts the customers of each phase, centred and divided by √n. Its
 the queue length when positive and minus the number of idle servers when negative.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,15 +12,27 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
-from flint import fmpq
+from flint import arb, fmpq
 
 from lemmalab.statements.errors import InputError
-from lemmalab.witnesses.queue.exact import Exact, Floats, exact, identity, inverse, is_positive_definite
+from lemmalab.witnesses.queue.exact import (
+    Exact,
+    Floats,
+    exact,
+    identity,
+    inverse,
+    is_positive_definite,
+    nearest_rational,
+)
 
 Real: TypeAlias = "int | Fraction | sympy.Expr"
 MAX_PHASES = 64
-_IRRATIONAL_DIGITS = 60
 _IRRATIONAL_SLACK = fmpq(1, 10**50)
+_DECADES = 9
+
+
+class OutOfRange(InputError):
+    """The model is valid, but too large or too badly scaled for floating point."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +74,8 @@ class QueueModel:
     @cached_property
     def occupancy(self) -> Exact:
         """γ = R⁻¹p: the share of the servers that each phase keeps busy."""
-        return inverse(self.R) @ self.p
+        shares: Exact = inverse(self.R) @ self.p
+        return shares
 
     @cached_property
     def regimes(self) -> tuple[Exact, Exact]:
@@ -77,7 +90,8 @@ class QueueModel:
     @cached_property
     def offset(self) -> Floats:
         """g(0) = −βp."""
-        return (self.p * -self.beta).astype(float)
+        offset: Floats = (self.p * -self.beta).astype(float)
+        return offset
 
     @cached_property
     def noise(self) -> Floats:
@@ -106,19 +120,22 @@ class QueueModel:
         return drift
 
     def exact_drift(self, point: Exact) -> Exact:
-        return self.p * -self.beta - self.regimes[point.sum() > 0] @ point
+        drift: Exact = self.p * -self.beta - self.regimes[point.sum() > 0] @ point
+        return drift
 
 
 def service_matrix(v: Exact, P: Exact) -> Exact:
     """R = (I − P′) diag(v)."""
-    return (identity(len(v)) - P.T) * v
+    matrix: Exact = (identity(len(v)) - P.T) * v
+    return matrix
 
 
 def arrival_covariance(p: Exact, v: Exact, P: Exact, ca2: fmpq) -> Exact:
     """Σ = RΓ + ΓR′ + (ca2 − 1)pp′: the noise of arrivals, first phases, routing and completions."""
     R = service_matrix(v, P)
     flows = R * (inverse(R) @ p)
-    return flows + flows.T + np.outer(p, p) * (ca2 - 1)
+    covariance: Exact = flows + flows.T + np.outer(p, p) * (ca2 - 1)
+    return covariance
 
 
 def queue_model(
@@ -138,7 +155,8 @@ def queue_model(
     """
     size = len(p)
     if not 1 <= size <= MAX_PHASES:
-        raise InputError(f"p: has {size} entries; give one for each phase, from 1 to {MAX_PHASES} phases")
+        error = OutOfRange if size else InputError
+        raise error(f"p: has {size} entries; give one for each phase, from 1 to {MAX_PHASES} phases")
     if (sigma is None) == (ca2 is None):
         raise InputError("sigma, ca2: give exactly one of them; ca2 = 1 describes Poisson arrivals")
     reader = _Reader(size)
@@ -153,6 +171,8 @@ def queue_model(
         covariance = _given_covariance(reader, sigma)
     else:
         covariance = _own_covariance(first, rates, routing, reader.number("ca2", ca2))
+    noise_key = "sigma" if ca2 is None else "ca2"
+    _check_scales(alpha=[patience], beta=[max(abs(slack), 1)], v=rates, **{noise_key: covariance.diagonal()})
     return QueueModel(patience, slack, first, rates, routing, covariance, is_exact=not reader.slack)
 
 
@@ -167,8 +187,8 @@ class _Reader:
         if not (value.is_number and value.is_real):
             raise InputError(f"{key}: {value} is not a real number")
         if not value.is_Rational:
-            value, self.slack = sympy.Rational(value.evalf(_IRRATIONAL_DIGITS)), _IRRATIONAL_SLACK
-        return fmpq(int(value.p), int(value.q))
+            self.slack = _IRRATIONAL_SLACK
+        return nearest_rational(value)
 
     def shaped(self, key: str, entries: Any, rank: int) -> Exact:
         array = np.array(entries, dtype=object)
@@ -183,7 +203,13 @@ class _Reader:
 
 
 def _shown(value: fmpq) -> str:
-    return str(value) if value.height_bits() < 64 else f"{float(value):.15g}"
+    return str(value) if value.height_bits() < 64 else arb(value).str(15, radius=False)
+
+
+def _check_scales(**sizes: Iterable[fmpq]) -> None:
+    for key, values in sizes.items():
+        if not all(fmpq(1, 10**_DECADES) <= value <= 10**_DECADES for value in values):
+            raise OutOfRange(f"{key}: rates, slack and variances must stay within a factor 1e{_DECADES} of 1")
 
 
 def _check_first_phase(p: Exact, slack: fmpq) -> None:

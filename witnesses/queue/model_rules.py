@@ -59,7 +59,7 @@ witness.value(model.elliptic)(lambda sigma: _definite(sigma @ sigma.T, strictly=
 
 
 @witness.default(model.sigma)
-def noise_of_the_queue(p: Array, v: Array, P: Array, ca2: Quantity) -> Array:
+def noise_of_the_queue(p: Array, v: Array, P: Array, ca2: Quantity) -> Any:
     """The Cholesky factor of the queue's own covariance."""
     try:
         factors = _triangular(quantities(arrival_covariance(*map(rationals, (p, v, P, ca2)))))
@@ -67,18 +67,18 @@ def noise_of_the_queue(p: Array, v: Array, P: Array, ca2: Quantity) -> Array:
         factors = None
     if factors is None:
         raise Inadmissible("p, v, P and ca2 give no covariance")
-    return factors[0] * np.array([elementary.sqrt(pivot) for pivot in factors[1]])  # type: ignore[no-any-return]
+    return factors[0] * np.array([elementary.sqrt(pivot) for pivot in factors[1]])
 
 
-def _derivative(function: Any, point: Array, axes: tuple[int, ...]) -> Quantity:
+def _derivative(function: Any, point: Array, axes: tuple[int, ...]) -> Any:
     """Lyapunov functions and Stein solutions differentiate themselves, and sympy does the rest."""
     function = polynomial_of(function) or function
     if isinstance(function, Formula) or not hasattr(function, "derivative"):
         formula = as_formula(function, len(point))
         for axis in axes:
             formula = Formula(formula.derivative.entries[axis], len(point))
-        return formula(point)  # type: ignore[no-any-return]
-    return function.derivative(point, axes)  # type: ignore[no-any-return]
+        return formula(point)
+    return function.derivative(point, axes)
 
 
 witness.value(processes.partial1(f, model.i, model.y))(lambda f, i, y: _derivative(f, y, (i,)))

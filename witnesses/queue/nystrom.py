@@ -51,7 +51,7 @@ class _Grid:
         kink = min(max(0, low), high)
         self.edges = np.union1d(even_edges(low, kink, widths[0]), even_edges(kink, high, widths[0]))
         self.totals, self.weights = panel_rule(self.edges, self.count)
-        lines = [even_edges(*ends, width) for ends, width in zip(box[1:], widths[1:], strict=True)]
+        lines = [even_edges(a, b, width) for (a, b), width in zip(box[1:], widths[1:], strict=True)]
         self.across, self.cell = tensor(lines), math.prod(line[1] - line[0] for line in lines)
         self.states = self.frame.grid(self.totals, self.across).reshape(-1, model.dimension)
 

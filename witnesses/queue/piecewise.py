@@ -15,10 +15,12 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.queue.exact import Exact, Floats
 from lemmalab.witnesses.queue.model import QueueModel
 
 PIECES = ((None, -1), (-1, 0), (0, None))
+MAX_DIMENSION = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +119,8 @@ def _term(variables: list[Floats], powers: tuple[int, ...], factor: Any) -> Any:
 
 def coordinates(dimension: int) -> Exact:
     """y₁, …, y_d."""
+    if dimension > MAX_DIMENSION:
+        raise NoMethod(f"Lyapunov functions are handled for up to {MAX_DIMENSION} phases")
     total, *across = fmpq_mpoly_ctx.get(("s", *(f"w{index}" for index in range(1, dimension)))).gens()
     return np.array([Piecewise((y,) * len(PIECES)) for y in (*across, total - sum(across))])
 
@@ -132,12 +136,13 @@ def drift(model: QueueModel) -> Exact:
     s = y.sum().pieces[0]
     queue = np.array([Piecewise((0 * s, 0 * s, s))])
     idle, busy = model.regimes
-    return queue * (idle - busy)[:, 0] - idle @ y - model.p * model.beta
+    components: Exact = queue * (idle - busy)[:, 0] - idle @ y - model.p * model.beta
+    return components
 
 
 def generator(model: QueueModel, function: Piecewise) -> Piecewise:
     """𝒜f = ∇f·g + ½ Σᵢⱼ Σᵢⱼ ∂ᵢⱼf, for f of class C²."""
     flux = model.covariance @ function.gradient
     diffusion = sum(component.partial(index) for index, component in enumerate(flux))
-    transport: Piecewise = function.gradient @ drift(model)
-    return transport + diffusion * fmpq(1, 2)
+    result: Piecewise = function.gradient @ drift(model) + diffusion * fmpq(1, 2)
+    return result

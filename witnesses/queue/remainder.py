@@ -19,6 +19,7 @@ from lemmalab.witnesses.queue.laws import Law, density
 from lemmalab.witnesses.queue.panels import panel_rule
 
 _LONGEST_NOISE = 9.0
+_NEGLIGIBLE_MASS = 1e-11
 
 
 def remainder_mean(law: Law, h: Formula, radius: float, effort: Effort, *, small: bool) -> Quantity:
@@ -27,9 +28,9 @@ def remainder_mean(law: Law, h: Formula, radius: float, effort: Effort, *, small
     # Every weight is divided by about the chance of the event, and the result multiplied back.
     log_unit = 0.0 if small else -(radius**2) / (2 * step * float(np.linalg.eigvalsh(model.noise)[-1]))
     jumps = _Jumps(law, h, radius, log_unit, small=small)
-    if model.dimension == 1:
+    if model.dimension <= 2:
         scaled = resolved(
-            jumps.on_the_line,
+            jumps.by_quadrature,
             effort.level,
             "quadrature over the chain's invariant law",
             size=jumps.floor,
@@ -47,16 +48,26 @@ class _Jumps:
         self.floor = 1.0 if small else math.sqrt(self.step)
         """The size of the terms that cancel in J, times the scaled chance of the event."""
 
-    def on_the_line(self, resolution: int) -> float:
-        states, weights = density(self.law, resolution).quadrature([0])
-        states, weights = states.reshape(-1, 1), weights.ravel().clip(min=0)
-        sides = (self._along(states, np.full_like(states, sign), resolution) for sign in (-1, 1))
-        return float(sum(weights @ side for side in sides) / 2)
+    def by_quadrature(self, resolution: int) -> float:
+        """|J| has kinks, so the invariant law's nodes are made denser than it needs for itself."""
+        law, size = density(self.law, resolution), self.law.model.dimension
+        cuts = np.linspace(law.edges[0][0], law.edges[0][-1], 16 << resolution if size == 1 else 0)
+        states, weights = law.quadrature(cuts)
+        states, weights = states[weights > _NEGLIGIBLE_MASS], weights[weights > _NEGLIGIBLE_MASS]
+        count = 2 if size == 1 else 3 + 3 * resolution
+        # Each state turns its directions by the golden angle, so that their errors cancel.
+        turns = np.arange(len(states)) * (1 + math.sqrt(5)) / 2 * (size - 1)
+        total = 0.0
+        for index in range(count):
+            angles = math.tau * (turns + index) / count
+            directions, shares = self._tilted(np.column_stack([np.cos(angles), np.sin(angles)])[:, :size])
+            total += float(weights * shares @ self._along(states, directions, resolution))
+        return total / count
 
     def sampled(self, effort: Effort) -> Quantity:
         model = self.law.model
         states = simulation.samples(self.law, 256 * 4 ** min(effort.level, 4), effort)
-        directions, weights = self._directions(len(states), effort.generator())
+        directions, weights = self._tilted(effort.generator().standard_normal(states.shape))
         level = min(effort.level, 3)
         fine = weights * self._along(states, directions, level + 1)
         # The Stein solution's error is measured on a part of the same draw.
@@ -65,12 +76,12 @@ class _Jumps:
         bias = 3 * abs(float((fine[part] - coarse).mean()))
         return simulation.sample_mean(fine, effort, f"simulation over a {stein.method(model)}", bias)
 
-    def _directions(self, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        """Unit vectors and their weights. A rare large jump comes along σ's long axis, so draw near it."""
+    def _tilted(self, even: Floats) -> tuple[Floats, Floats]:
+        """Evenly spread directions, moved towards σ's long axis where rare jumps come from, and weights."""
         model = self.law.model
         _, lengths, axes = np.linalg.svd(model.sigma)
         narrowing = np.sqrt(1 - self.log_unit * ((lengths[0] / lengths) ** 2 - 1).clip(max=1))
-        draws = rng.standard_normal((count, model.dimension)) / narrowing
+        draws = even / narrowing
         draws /= np.linalg.norm(draws, axis=1, keepdims=True)
         return draws @ axes, np.linalg.norm(draws * narrowing, axis=1) ** model.dimension / narrowing.prod()
 

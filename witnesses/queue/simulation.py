@@ -46,7 +46,7 @@ def _burn_in(model: QueueModel) -> float:
 
 
 def _fine_step(model: QueueModel, effort: Effort) -> float:
-    return 1 / (float(model.fastest_rate) * 8 * 2**effort.level)
+    return 1 / (float(model.fastest_rate) * (8 << effort.level))
 
 
 def _schedule(law: Law, effort: Effort) -> tuple[Floats, float, int]:

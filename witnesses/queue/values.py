@@ -14,8 +14,8 @@ from lemmalab.witnesses.evaluator import as_formula
 from lemmalab.witnesses.formula import Array, Formula
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.queue.density import Field
-from lemmalab.witnesses.queue.exact import Exact, Floats, exact, rational
-from lemmalab.witnesses.queue.model import QueueModel, queue_model
+from lemmalab.witnesses.queue.exact import Exact, Floats, exact, nearest_rational
+from lemmalab.witnesses.queue.model import OutOfRange, QueueModel, queue_model
 from lemmalab.witnesses.queue.piecewise import Piecewise, coordinates
 
 _LARGEST = 1e15
@@ -41,6 +41,8 @@ def _symbolic(value: Any) -> Any:
 def _model(fields: tuple[Any, ...]) -> QueueModel:
     try:
         return queue_model(**dict(zip(_FIELDS, map(_symbolic, fields), strict=True)))
+    except OutOfRange as error:
+        raise NoMethod(str(error)) from None
     except InputError as error:
         raise Inadmissible(str(error)) from None
 
@@ -48,12 +50,12 @@ def _model(fields: tuple[Any, ...]) -> QueueModel:
 def rationals(values: Any) -> Any:
     """A quantity or an array of them. One that is irrational is rounded: see `all_exact`."""
     if isinstance(values, Quantity):
-        return values.rational if values.is_exact else rational(values.fraction)
+        return values.rational if values.is_exact else nearest_rational(values.symbolic())
     return exact(map(rationals, values))
 
 
 def quantities(values: Exact) -> Array:
-    return np.vectorize(Quantity.of, otypes=[object])(values)  # type: ignore[no-any-return]
+    return np.array([*map(Quantity.of, values.flat)]).reshape(values.shape)
 
 
 def all_exact(*inputs: Any) -> bool:
@@ -61,7 +63,7 @@ def all_exact(*inputs: Any) -> bool:
 
 
 def allowing_for_rounding(value: Quantity, *inputs: Any) -> Quantity:
-    """A result from `rationals(inputs)`, which moved each irrational input by about 1e-38 of itself."""
+    """A result from `rationals(inputs)`, which moved each irrational input by about 1e-60 of itself."""
     if all_exact(*inputs):
         return value
     return value + Quantity.estimated(0.0, 1e-25 * (1 + abs(value.ball).upper()), _ROUNDED)
@@ -133,7 +135,10 @@ def _polynomial_formula(function: Formula) -> Power | None:
         return None
     y = coordinates(function.dimension)
     return Power(
-        sum(np.prod(y ** np.array(powers, object)) * fmpq(int(c.p), int(c.q)) for powers, c in terms)
+        sum(
+            (np.prod(y ** np.array(powers, object)) * nearest_rational(c) for powers, c in terms),
+            y[0] * 0,
+        )
     )
 
 
