@@ -15,6 +15,7 @@ from lemmalab.witnesses.trial import Trial
 _POINTS = 5
 _FURTHER_POINTS = 3
 _SHORTEST_RAY = 8
+_VIOLATIONS = 4
 _RISES = 3
 _KEEPS_PACE = 0.9
 _MARKED_GROWTH = 4
@@ -29,9 +30,13 @@ def follow_rays(search: FamilySearch, obligation: Obligation) -> None:
     needy = [found for found in search.leaders(obligation, 20) if found.trial.need is not None]
     # A side condition such as 0 < C·k needs nothing of C anywhere, so it has no ray to follow.
     is_side = obligation is not inquiry.subject.milestone.clause(obligation.label)
-    starts = broken[:2] or ([] if is_side and all(_needs_nothing(found.trial) for found in needy) else needy)
+    # A violation deep inside the threshold is the likeliest to last, and each needs rays of its own.
+    broken = sorted(broken, key=lambda found: -found.trial.threshold_room)[:_VIOLATIONS]
+    starts = broken or ([] if is_side and all(_needs_nothing(found.trial) for found in needy) else needy)
     followed: set[tuple[str, float]] = set()
     for start in starts:
+        if broken:
+            followed.clear()
         for knob, (value, limits) in start.draw.rays.items():
             for limit in limits:
                 if evidence.is_settled or evidence.suspicion or inquiry.out_of_time:
