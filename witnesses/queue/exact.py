@@ -1,12 +1,13 @@
 """Rational vectors and matrices, as numpy arrays of flint's `fmpq`."""
 
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
-from flint import fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 Exact: TypeAlias = NDArray[np.object_]
@@ -42,8 +43,8 @@ def is_positive_definite(matrix: Exact) -> bool:
     return all(fmpq_mat(matrix[:k, :k].tolist()).det() > 0 for k in range(1, len(matrix) + 1))
 
 
-def rounded(value: float, *, up: bool, digits: int = 3) -> fmpq:
-    """A short decimal strictly above or below a positive float."""
-    unit = fmpq(10) ** (int(np.floor(np.log10(value))) + 1 - digits)
-    count = rational(value) / unit
+def rounded(value: float | fmpq, *, up: bool, digits: int = 3) -> fmpq:
+    """A short decimal strictly above or below a positive number."""
+    unit = fmpq(10) ** (math.floor(float(arb(value).log_base(10))) + 1 - digits)
+    count = (value if isinstance(value, fmpq) else rational(value)) / unit
     return unit * (count.floor() + 1 if up else count.ceil() - 1)

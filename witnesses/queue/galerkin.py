@@ -45,7 +45,7 @@ def _edges(bulk: Bulk, reach: float, stretch: float) -> Floats:
     low, high = bulk.extent(reach)
     idle, busy = (_PANEL_WIDTH * stretch * bulk.scale(regime) for regime in (0, 1))
     if (min(high, 0) - min(low, 0)) / idle + (max(high, 0) - max(low, 0)) / busy > _MAX_PANELS:
-        raise TooLarge("the start is too far out for the grid")
+        raise TooLarge("the law spans too many deviations for the grid")
     if low >= 0 or high <= 0:
         return even_edges(low, high, busy if low >= 0 else idle)
     left, right = even_edges(min(low, -idle), 0, idle), even_edges(0, max(high, busy), busy)

@@ -143,7 +143,7 @@ def drift_constant(model: QueueModel, function: Piecewise, rate: fmpq, power: in
         return None
     # 𝒜V^ℓ + c₁V^ℓ ≤ ℓbV^(ℓ−1) − (ℓ − 1)c₁V^ℓ, which is largest at V = b/c₁.
     b = first + (power - 1) * noise / 2
-    return rounded(float(rate * (b / rate) ** power), up=True, digits=5)
+    return rounded(rate * (b / rate) ** power, up=True, digits=5)
 
 
 def _least_multiple(lower: Piecewise, upper: Piecewise) -> fmpq | None:

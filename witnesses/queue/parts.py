@@ -71,15 +71,16 @@ def _noise(draw: Draw, row: int, column: int, spread: Spread) -> Fraction:
 
 def lyapunov_function(draw: Draw, queue: QueueModel) -> Exact | None:
     """(A.4) or a quadratic form, with constants up to the best. Returns the point where they are tight."""
-    shift = draw.scale("c2", 0.01, 10) if draw.chance("shifted", 0.5) else Fraction(0)
+    has_room = draw.chance("room to spare", 0.5)
+    shift = draw.scale("c2", 0.01, 10) if has_room else Fraction(0)
     build = _quadratic if draw.chance("quadratic", 0.5) else _with_cutoff
     function = build(draw, queue, shift)
     best = lyapunov.critical_rate(queue, function)
     if best <= 0:
         raise Inadmissible("the quadratic form does not decay in both regimes")
     rate = rounded(best * draw.uniform("c1", 0.1, 1))
-    power = draw.choice("ell", (1, 1, 1, 1, 2, 2, 3) if draw.assumes("ell_pos") else (0, 1, 2))
-    slack = 1 + draw.scale("excess", 0.01, 1) if draw.chance("loose", 0.25) else 1
+    power = draw.choice("ell", (1, 1, 1, 1, 2, 3) if draw.assumes("ell_pos") else (0, 1, 2))
+    slack = 1 + draw.scale("excess", 0.01, 1) if has_room and draw.chance("loose", 0.5) else 1
     first, last = (lyapunov.drift_constant(queue, function, rational(rate), ell) for ell in (1, power))
     if first is None or last is None:
         raise Inadmissible("no drift condition holds at this rate")
@@ -120,7 +121,7 @@ def point(
     draw: Draw, size: int, furthest: float, towards: Sequence[float] = (), tight: Exact | None = None
 ) -> list[Fraction]:
     """Gives `x`. Points drawn freely would miss the kink, the thin strip beside it, and the tight point."""
-    if tight is not None and draw.chance("tight point", 0.45):
+    if tight is not None and draw.chance("tight point", 0.5):
         x: list[Fraction] = [entry.limit_denominator(10**6) for entry in fractions(tight)]
     else:
         in_strip = draw.chance("in the strip", 0.3)

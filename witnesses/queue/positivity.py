@@ -42,7 +42,7 @@ def upper_bound(function: Piecewise) -> fmpq | None:
         return None
     highest = function.at(point)
     candidates = [highest] if highest > 0 and highest.height_bits() < 40 else []
-    candidates.append(rounded(float(highest), up=True, digits=5) if highest > 0 else fmpq(1))
+    candidates.append(rounded(highest, up=True, digits=5) if highest > 0 else fmpq(1))
     return next((bound for bound in candidates if is_nonnegative(bound - function)), None)
 
 

@@ -19,6 +19,7 @@ from lemmalab.witnesses.queue.model import OutOfRange, QueueModel, queue_model
 from lemmalab.witnesses.queue.piecewise import Piecewise, coordinates
 
 _LARGEST = 1e15
+_LARGEST_RATIONAL = 1e100
 _MAX_POWER = 40
 _ROUNDED = "rational approximation of irrational inputs"
 _FIELDS = ("alpha", "beta", "p", "v", "P", "sigma")
@@ -50,6 +51,8 @@ def _model(fields: tuple[Any, ...]) -> QueueModel:
 def rationals(values: Any) -> Any:
     """A quantity or an array of them. One that is irrational is rounded: see `all_exact`."""
     if isinstance(values, Quantity):
+        if not abs(values.ball) < _LARGEST_RATIONAL:
+            raise NoMethod(f"the queue's methods take numbers below {_LARGEST_RATIONAL:g}")
         return values.rational if values.is_exact else nearest_rational(values.symbolic())
     return exact(map(rationals, values))
 
