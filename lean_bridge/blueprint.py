@@ -1,7 +1,6 @@
 """Sources for leanblueprint. Only Lean's own verdicts turn a node green."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from lemmalab.lean_bridge.manifest import FILE_NAME, State, load_manifest, load_
 from lemmalab.lean_bridge.merging import Revisions
 from lemmalab.lean_bridge.names import WORD, file_stem, qualified
 from lemmalab.lean_bridge.statuses import stored_states
-from lemmalab.lean_bridge.templating import filled
+from lemmalab.lean_bridge.templating import filled, static_text
 from lemmalab.statements.files import write_file
 from lemmalab.statements.latex_names import escaped
 from lemmalab.statements.milestone import Collection, Milestone
@@ -23,6 +22,7 @@ from lemmalab.statements.typesetting import declaration_latex, milestone_latex
 _FIXED = (
     "plastex.cfg",
     "latexmkrc",
+    "environments.tex",
     "web.tex",
     "print.tex",
     "macros/common.tex",
@@ -68,8 +68,7 @@ def write_blueprint(
     folder = blueprint_folder(out)
     graph = _Graph(milestones, folder.resolve().parent)
     chapters = [graph.chapter(collection) for collection in collections]
-    fixed = files(__package__).joinpath("static/blueprint")
-    texts = {name: fixed.joinpath(name).read_text(encoding="utf-8") for name in _FIXED}
+    texts = {name: static_text(f"blueprint/{name}") for name in _FIXED}
     texts["content.tex"] = filled("content.tex", chapters=chapters)
     generated = load_model(folder / FILE_NAME, _Generated) or _Generated({})
     revisions = Revisions(folder / "src", generated.root)
@@ -113,26 +112,26 @@ class _Graph:
                 ]
                 self.placed.update(unit.full_name for unit in new)
                 nodes += [*map(self._definition, new), self._theorem(milestone, collection)]
-        return Chapter(escaped(collection.title or collection.name), escaped(collection.summary), nodes)
+        return Chapter(_text(collection.title or collection.name), _text(collection.summary), nodes)
 
     def _definition(self, unit: Unit) -> Node:
         text = declaration_latex(self.library.sources[unit.full_name])
-        summary = "" if escaped(unit.summary) in text else escaped(unit.summary)
+        summary = "" if escaped(unit.summary) in text else _text(unit.summary)
         mark = "leanok" * (unit.full_name in self.accepted)
         label, uses = (
             self.definition_labels[unit.full_name],
             [self.definition_labels[name] for name in unit.uses],
         )
-        return Node("definition", label, escaped(unit.name), _lean_name(unit), mark, uses, [summary, text])
+        return Node("definition", label, _text(unit.name), _lean_name(unit), mark, uses, [summary, text])
 
     def _theorem(self, milestone: Milestone, collection: Collection) -> Node:
         unit = self.library.theorem(milestone)
-        paragraphs = [escaped(milestone.summary), milestone_latex(milestone)]
+        paragraphs = [_text(milestone.summary), milestone_latex(milestone)]
         mark = "leanok" * (unit.full_name in self.accepted)
         if milestone.id in self.refuted or not milestone.expected:
             repair = repair_of(milestone, collection.milestones)
             label = repair and self.labels.get(repair.id)
-            named = rf"\ref{{{label}}}" if label else repair and escaped(repair.id)
+            named = rf"\ref{{{label}}}" if label else repair and _text(repair.id)
             paragraphs.append(
                 r"\textbf{This statement is false.}" + (f" Its repair is {named}." if repair else "")
             )
@@ -143,9 +142,9 @@ class _Graph:
             for id in dict.fromkeys([*milestone.depends_on, *steps])
             if id and id in self.labels
         ]
-        sketch = [escaped(step.text) for step in milestone.proof]
+        sketch = [_text(step.text) for step in milestone.proof]
         proof = Proof(
-            sketch or [escaped(f"See {milestone.source}." if milestone.source else "To be written.")],
+            sketch or [_text(f"See {milestone.source}." if milestone.source else "To be written.")],
             [label for label in uses if label != self.labels[milestone.id]],
             self.states.get(milestone.id) == "proved",
         )
@@ -154,7 +153,12 @@ class _Graph:
         kind = next((kind for kind in _KINDS if title.lower().startswith(kind)), default)
         definitions = [self.definition_labels[name] for name in unit.uses]
         label = self.labels[milestone.id]
-        return Node(kind, label, escaped(title), _lean_name(unit), mark, definitions, paragraphs, proof)
+        return Node(kind, label, _text(title), _lean_name(unit), mark, definitions, paragraphs, proof)
+
+
+def _text(prose: str) -> str:
+    """plasTeX ends a title at the first `]`, even within braces."""
+    return escaped(prose).translate({ord(sign): rf"\char{ord(sign)}{{}}" for sign in "[]"})
 
 
 def _caption(parts: Sequence[str]) -> str:

@@ -43,6 +43,10 @@ def is_silent_cast(term: Term) -> bool:
     return term.is_a(ar.CAST) and term.children[0].sort != NNREAL
 
 
+def has_silent_cast(term: Term) -> bool:
+    return any(map(is_silent_cast, leaves(term)))
+
+
 def is_anchored(*terms: Term) -> bool:
     return any(not (isinstance(x, Num) or is_silent_cast(x)) for term in terms for x in leaves(term))
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
@@ -14,6 +13,7 @@ from lemmalab.lean_bridge.names import qualified, theorem_name
 from lemmalab.lean_bridge.project import Project
 from lemmalab.lean_bridge.runner import Compiled, Lean, Source, gathered
 from lemmalab.lean_bridge.skeleton import lean_file, mathlib_imports
+from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.errors import InputError
 from lemmalab.statements.milestone import Milestone
 
@@ -101,7 +101,7 @@ def ask(project: Project, questions: Sequence[Question], lean: Lean, scratch: Pa
         by_module.setdefault(question.module, []).append(question)
     is_bare = project.manifest.pin.mathlib is None
     sources = {f"LemmalabQuestion{n}": _source(group, is_bare) for n, group in enumerate(by_module.values())}
-    program = files(__package__).joinpath("templates/Compare.lean").read_text(encoding="utf-8")
+    program = static_text("Compare.lean")
     compiled = lean.compile({_PROGRAM: Source("lemmalab's comparison", program), **sources}, scratch)
     found = []
     for module, group in zip(sources, by_module.values(), strict=True):

@@ -10,9 +10,10 @@ from lemmalab.statements import arithmetic as ar, functions as fn, logic
 from lemmalab.statements.definitions import notions_in
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import INT, NAT, REAL
-from lemmalab.statements.terms import App, Notion, Term, bare
+from lemmalab.statements.terms import Notion, Num, Term, bare
 
 TACTICS = ("Mathlib.Tactic.NormNum",)
+_LONGEST_SUM = 20
 _RATIONAL = re.compile(r"-?\d{1,4000}(/\d{1,4000}|(\.\d{1,4000})?(e[-+]?\d{1,3})?)")
 
 # What `norm_num` settles at a rational point with no help.
@@ -57,7 +58,7 @@ def attempt(statement: Term, instance: Mapping[str, Any], with_mathlib: bool) ->
     tactic = render(Fill("norm_num", *_listed(hints)), 2) if with_mathlib else "  decide"
     steps = ["  intro claim", render(Fill("have counterexample := @claim", *arguments), 2)]
     steps.append("  revert counterexample")
-    if not notions <= _COMPUTED or any(map(_is_real_power, body.subterms())):
+    if not notions <= _COMPUTED | _LEMMAS.keys() or any(map(_may_fall_short, body.subterms())):
         # The attempt may fall short here. The file should still build, and say so by its `sorry`.
         return "\n".join([" := by", *steps, f"  first\n  | ({tactic.strip()}; done)\n  | sorry"])
     return "\n".join([" := by", *steps, tactic])
@@ -72,8 +73,10 @@ def _listed(words: list[str]) -> list[str]:
     return f"[{' '.join(words)}]".split() if words else []
 
 
-def _is_real_power(term: Term) -> bool:
-    return isinstance(term, App) and term.is_a(ar.POWER) and term.children[1].sort == REAL
+def _may_fall_short(term: Term) -> bool:
+    if term.is_a(fn.SUM, fn.PRODUCT):
+        return not all(isinstance(bound, Num) and bound.value <= _LONGEST_SUM for bound in term.children[1:])
+    return term.is_a(fn.factorial, fn.binomial) or (term.is_a(ar.POWER) and term.children[1].sort == REAL)
 
 
 def _literal(value: Fraction) -> str:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from lemmalab.lean_bridge import mathlib
+from lemmalab.lean_bridge.binders import binder_docs, proof_name
 from lemmalab.lean_bridge.casts import Expected
 from lemmalab.lean_bridge.context import Context
 from lemmalab.lean_bridge.layout import WIDTH, Doc, Fill, Lines, Row, render, run_on, width
 from lemmalab.lean_bridge.names import docstring, fingerprint, identifier, qualified, theorem_name
-from lemmalab.lean_bridge.printer import Printer, proof_name
+from lemmalab.lean_bridge.printer import Printer
 from lemmalab.statements.definitions import RECURSION, Declaration, Definition, Primitive, Structure
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.logic import Some, forall
@@ -64,8 +65,8 @@ class Library:
             binders = list(takewhile(lambda binder: not isinstance(binder, Some | Local), given))
             context = Context(namespace, [milestone.statement], self._declare)
             printer = Printer(context)
-            printer.is_universal = milestone.any_universe
-            docs = printer.binders([binder for binder in binders if isinstance(binder, Term)])
+            shown = [_universal(b) if milestone.any_universe else b for b in binders if isinstance(b, Term)]
+            docs = binder_docs(printer, shown)
             conclusion = printer.doc(forall(*given[len(binders) :], milestone.conclusion))
             name = self._unused(namespace, wanted)
             code = _theorem(name, docs, conclusion)
@@ -133,6 +134,12 @@ def _unit(context: Context, name: str, code: str, summary: str) -> Unit:
     return Unit(context.namespace, name, code, summary, uses, imports, opens, scopes, context.is_classical)
 
 
+def _universal(binder: Term) -> Term:
+    if isinstance(binder, Var):
+        return Var(binder.name, binder.sort, binder.lean, implicit=binder.implicit, classes=binder.classes)
+    return binder
+
+
 def _theorem(name: str, binders: Sequence[Doc], conclusion: Doc) -> str:
     """Room is left on the last line for the start of a proof."""
     ending = " := by sorry"
@@ -157,7 +164,7 @@ def _declaration(declaration: Declaration, name: str, printer: Printer) -> str:
         return _structure(declaration, name, parameters, printer)
     keyword = {PROP: "def", TYPE: "abbrev"}.get(declaration.result, "noncomputable def")
     if isinstance(declaration, Primitive):
-        context, binders = printer.context, printer.binders(parameters)
+        context, binders = printer.context, binder_docs(printer, parameters)
         modules = " ".join(declaration.imports)
         context.opens.update(name for name, prefix in mathlib.OPENED.items() if prefix in modules)
         signature = _signature(f"{keyword} {name}", binders, printer.doc(declaration.result))
@@ -171,7 +178,7 @@ def _declaration(declaration: Declaration, name: str, printer: Printer) -> str:
     while isinstance(body, Lambda):
         parameters.append(body.variable)
         body = body.body
-    binders = printer.binders(parameters, [*declaration.contents, body])
+    binders = binder_docs(printer, parameters, [*declaration.contents, body])
     result = "Type" if body.sort == TYPE else printer.doc(body.sort)
     signature = _signature(f"{keyword} {name}", binders, result)
     return _continued(signature, printer.doc(body, 0, Expected.KNOWN), 2)
@@ -200,7 +207,7 @@ def _recurs_on_last(definition: Definition) -> bool:
 def _recursive(definition: Definition, opening: str, parameters: Sequence[Var], printer: Printer) -> str:
     zero, step, count = definition.body.children
     assert isinstance(count, Var)
-    binders = printer.binders(parameters, definition.contents)
+    binders = binder_docs(printer, parameters, definition.contents)
     earlier = App(definition, *definition.parameters[:-1])
     signature = _signature(opening, binders, printer.doc(earlier.sort), "")
     first = Fill("| 0 =>", *run_on(printer.doc(zero, 0, Expected.KNOWN), "binder"))
@@ -211,7 +218,7 @@ def _recursive(definition: Definition, opening: str, parameters: Sequence[Var], 
 
 
 def _structure(structure: Structure, name: str, parameters: Sequence[Var], printer: Printer) -> str:
-    head = render(Row(Fill(f"structure {name}", *printer.binders(parameters), indent=4), " where"))
+    head = render(Row(Fill(f"structure {name}", *binder_docs(printer, parameters), indent=4), " where"))
     fields = []
     for field in structure.fields:
         sort = printer.doc(field.sort)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
 
+from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements import arithmetic as ar
 from lemmalab.statements.definitions import Declaration, Primitive, notions_in
 from lemmalab.statements.sorts import ENNREAL, NNREAL, REAL, Matrix, Measure, Vector
@@ -34,12 +34,13 @@ _CLASSES = {
     "FiniteDimensional": "Mathlib.LinearAlgebra.FiniteDimensional.Defs",
 }
 _SORTS = {sort: sort.head.imports for sort in (REAL, NNREAL, ENNREAL)}
+MEASURE_CLASSES = ("MeasurableSpace", "BorelSpace")
 _POWERS = "Mathlib.Analysis.SpecialFunctions.Pow."
 
 
 @cache
 def import_order() -> dict[str, list[str]]:
-    lines = files(__package__).joinpath("static/import_order.txt").read_text(encoding="utf-8").splitlines()
+    lines = static_text("import_order.txt").splitlines()
     rows = [[f"Mathlib.{name.rstrip(':')}" for name in line.split()] for line in lines if line[0] != "#"]
     return {module: below for module, *below in rows}
 
@@ -65,14 +66,8 @@ def modules_for(term: App) -> Iterable[str]:
         yield BASE
     if term.is_a(ar.INVERSE) and term.sort.is_a(Matrix):
         yield "Mathlib.LinearAlgebra.Matrix.NonsingularInverse"
-    if term.sort.is_a(Measure) and any(part.is_a(Vector) for part in term.sort.subterms()):
-        yield from EUCLIDEAN_MEASURE
-
-
-EUCLIDEAN_MEASURE = ("Mathlib.MeasureTheory.Measure.Haar.InnerProductSpace",)
-
-
-MEASURE_CLASSES = ("MeasurableSpace", "BorelSpace")
+    if any(t.is_a(Measure) and any(part.is_a(Vector) for part in t.subterms()) for t in (term, term.sort)):
+        yield "Mathlib.MeasureTheory.Measure.Haar.InnerProductSpace"
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ import textwrap
 import unicodedata
 
 from lemmalab.lean_bridge.layout import WIDTH
+from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.milestone import Milestone
 
 CLAIMS = "Claims"
@@ -16,30 +17,13 @@ _FIRST = "A-Za-z_α-κμ-ωΑ-ΟΡΤ-Ωϊ-ϻἀ-῾℀-⅏𝒜-𝖟"
 _REST = _FIRST + "0-9'!?₀-₉ₐ-ₜᵢ-ᵪ"
 WORD = re.compile(f"[{_FIRST}][{_REST}]*")
 
-# The tokens of Lean and Mathlib that look like names. Those with an underscore are too many to list.
-_KEYWORDS = frozenset(
-    re.findall(
-        r"\S+",
-        """_ Prop Sort StateRefT Type abbrev alias at attribute axiom bif bddDefault borelize break by by?
-        calc catch class coinductive continue def deriving do dsimproc elab else end example exists export
-        extends finally for forall from fun generalizing have haveI hiding idbg if import in include
-        inductive inferInstanceAs infix infixl infixr initialize instance lemma let letI local macro match
-        matches meta mut mutual namespace nofun nomatch noncomputable nonrec notation notation3 omit opaque
-        open partial postfix prefix private protected public recall renaming repeat reprove return says
-        scoped seal section show simproc sorry structure suffices sudo syntax then theorem throwError to
-        try universe unless unsafe unseal until using variable variable? where whatsnew while with
-        f! m! s! ℂ ℕ ℙ ℚ ℝ ℤ""",
-    )
-)
-_COMMAND = re.compile(
-    r"(assert|builtin|by|cbv|dbg|declare|decreasing|deprecated|elab|eval|grind|init|let|macro|match|register"
-    r"|run|set|show|tactic|termination|with)_[a-z_]{3,}|irreducible_def|max_prec|mod_cast|nat_lit|no_index"
-)
+KEYWORDS = frozenset(static_text("keywords.txt").split())
+"""The tokens of Lean and Mathlib that look like names."""
 
 
 def identifier(name: str) -> str:
     """One component of a name, in guillemets if Lean would read it as anything else."""
-    if WORD.fullmatch(name) and name not in _KEYWORDS and not _COMMAND.fullmatch(name):
+    if WORD.fullmatch(name) and name not in KEYWORDS:
         return name
     return "«" + "".join(c if c.isprintable() and c not in "«»" else "_" for c in name) + "»"
 

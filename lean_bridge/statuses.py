@@ -33,4 +33,4 @@ def edits_in(folder: Path, manifest: Manifest, files: Iterable[str]) -> dict[str
 
 def _without_heading(text: str) -> str:
     """A later run may add a counterexample to the comment at the top, which changes no proof."""
-    return re.sub(r"(?s)^((?:import \S+\s+)*)/-!?\n(?:(?!/-).)*?-/", r"\1", text)
+    return re.sub(r"(?ms)^/-!?\n# (?:(?!/-).)*?-/", "", text, count=1)

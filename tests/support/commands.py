@@ -8,9 +8,8 @@ COMMAND = [sys.executable, "-P", "-m", "lemmalab"]
 
 
 def lemmalab(*arguments, status=0, **options):
-    finished = subprocess.run(
-        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=600, **options
-    )
+    options.setdefault("timeout", 600)
+    finished = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
     assert "Traceback" not in finished.stderr, finished.stderr
     assert finished.returncode == status, finished.stdout + finished.stderr
     return finished

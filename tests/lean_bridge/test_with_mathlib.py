@@ -1,0 +1,83 @@
+"""The emitted text under the real Mathlib. These take minutes, and run only when LEAN_PATH has one."""
+
+import json
+
+import pytest
+from checks import cases
+from commands import as_json
+from leans import catalogue, needs_mathlib
+
+from lemmalab.claims import claim
+from lemmalab.lean_bridge.comparison import compare
+from lemmalab.lean_bridge.findings import Refutation
+from lemmalab.lean_bridge.project import write_project
+from lemmalab.lean_bridge.runner import find_lean
+from lemmalab.lean_bridge.skeleton import skeleton_text
+from lemmalab.lean_bridge.verification import verify
+
+pytestmark = needs_mathlib
+
+RATIONAL = [
+    "four_fractions_between_one_and_two",
+    "inverse_square_differences",
+    "lcm_product_slope_rounded_up",
+    "power_ratio_induction_step",
+    "square_of_sum_near_origin",
+    "three_factors_of_2001",
+    "zero_to_any_power",
+]
+
+
+def faults(milestones, folder):
+    """Each file that has an error, or a warning other than that of its `sorry`."""
+    verified = verify(write_project(milestones, folder), find_lean(folder))
+    return {v.id: v.status.messages for v in verified if v.status.messages or not v.status.has_own_sorry}
+
+
+def test_every_file_of_the_catalogue_elaborates(tmp_path):
+    assert faults(catalogue(), tmp_path) == {}
+
+
+def test_every_function_of_a_formula_elaborates_with_its_own_imports(tmp_path):
+    names = "exp log log2 sqrt cbrt tanh asin atan asinh sign floor Abs"
+    formulas = [f"{name}(x) <= 1" for name in names.split()]
+    formulas += ["binomial(n, k) <= factorial(k)", "gcd(n, k) <= Mod(x, 2)", "x**k <= 2**pi", "Abs(k) <= n"]
+    formulas += ["Sum(j, (j, k, n)) <= n", "Piecewise((1, k < 0), (n, True)) >= Product(j, (j, 1, n))"]
+    claims = [claim(text, ["k <= n"], nat=["n"], integer=["k"], name=text) for text in formulas]
+    assert faults(claims, tmp_path) == {}
+
+
+def test_every_published_claim_elaborates_and_the_rational_false_ones_are_disproved(tmp_path):
+    keys = ("name", "variables", "hypotheses", "conclusion")
+    (tmp_path / "claims.json").write_text(
+        json.dumps([{key: c[key] for key in keys} for c in cases("claims")])
+    )
+    theorems = as_json("lean", tmp_path / "claims.json", "--out", tmp_path, "--verify", timeout=3000)[
+        "theorems"
+    ]
+    assert {(theorem["status"]["state"], *theorem["status"]["messages"]) for theorem in theorems} == {
+        ("stated",)
+    }
+    disproved = {
+        theorem["id"] for theorem in theorems if theorem["disproof"] and theorem["disproof"]["went_through"]
+    }
+    assert disproved >= set(RATIONAL)
+
+
+def test_a_disproof_is_a_solution_in_a_prove2me_workspace(tmp_path):
+    false = claim("Abs(x - 1) + Min(x, 2) <= Max(x, 0)**2", ["0 < x"])
+    project = write_project(
+        [false], tmp_path, layout="prove2me", refutations={false.id: Refutation("", {"x": "1/3"})}
+    )
+    assert project.disproofs[false.id] == ("Solutions/Sol_Claims_claim.lean", "solution")
+    assert verify(project, find_lean(tmp_path))[0].is_disproved
+
+
+@pytest.mark.parametrize(("constant", "outcome"), [("40", "same"), ("41", "different")])
+def test_one_constant_decides_whether_the_renyi_statement_matches(tmp_path, constant, outcome):
+    milestone = next(m for m in catalogue() if m.id == "renyi.clipped_renyi_comparison")
+    reference = tmp_path / "Reference.lean"
+    reference.write_text(skeleton_text(milestone).replace("40 *", f"{constant} *"))
+    (found,) = compare(write_project([milestone], tmp_path / "out"), reference, find_lean(tmp_path))
+    assert found.outcome == outcome
+    assert outcome == "same" or (found.difference.ours, found.difference.theirs) == ("40", "41")
