@@ -14,13 +14,14 @@ from lemmalab.witnesses.elementary import exp, rpow, sqrt
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.regularity import lipschitz_constant
 from lemmalab.witnesses.langevin.states import ZERO, Floats, Point, as_floats
-from lemmalab.witnesses.multilevel import moments, stability
+from lemmalab.witnesses.multilevel import moments, stability, subdivision
 from lemmalab.witnesses.multilevel.model import Average, Model, Window
 from lemmalab.witnesses.operations import ONE
-from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.truth import Truth, compare
 
 CERTIFICATE = "contraction bounds for all steps and times"
+SUBDIVISION = "subdivision of the steps"
 SCAN = "a scan of steps and times"
 _HALVINGS = (0, 2, 5, 20)
 _STEPS = (1, 2, 4, 16, 64, 256)
@@ -29,10 +30,16 @@ _OFFSETS = (0, 1, -1, 100, -100)
 Sides = tuple[Quantity, Quantity]
 
 
-def _decided(certificate: Callable[[], bool], scan: Callable[[], Iterator[Sides]]) -> Truth:
-    with suppress(NoMethod, Undecided):
-        if certificate():
-            return Truth.shown(True, CERTIFICATE)
+def _decided(
+    scan: Callable[[], Iterator[Sides]], bound: Callable[[], bool], subdivided: Callable[[], bool] = bool
+) -> Truth:
+    for certificate, name, grade in (
+        (bound, CERTIFICATE, Grade.CERTIFIED),
+        (subdivided, SUBDIVISION, Grade.NUMERICAL),
+    ):
+        with suppress(NoMethod, Undecided):
+            if certificate():
+                return Truth.shown(True, name, grade)
     scanned = False
     with suppress(NoMethod, Undecided):
         for lhs, rhs in scan():
@@ -72,7 +79,7 @@ def forgets_its_start(model: Model, rate: Quantity, top: Quantity, c1: Formula, 
                 bound = c1(start) * steepness * exp(-rate * step * count)
                 yield abs(moments.transient(model, cell, effort)), bound
 
-    return _decided(certificate, scan)
+    return _decided(scan, certificate)
 
 
 def is_confluent(
@@ -84,7 +91,11 @@ def is_confluent(
         for step, fine, coarse in _simulated(model, start, top, effort):
             yield _l2_norm(fine - coarse, effort), c2 * rpow(step, order / 2)
 
-    return _decided(lambda: _at_most(stability.least_c2(model, start, top, order), c2), scan)
+    return _decided(
+        scan,
+        lambda: _at_most(stability.least_c2(model, start, top, order), c2),
+        lambda: subdivision.is_confluent(model, start, top, order, c2),
+    )
 
 
 def has_weak_order(model: Model, top: Quantity, order: Quantity, c3: Quantity, effort: Effort) -> Truth:
@@ -96,7 +107,7 @@ def has_weak_order(model: Model, top: Quantity, order: Quantity, c3: Quantity, e
             bound = c3 * lipschitz_constant(model.test) * rpow(step, order)
             yield abs(moments.equilibrium(model, step, effort) - limit), bound
 
-    return _decided(lambda: _at_most(stability.least_c3(model, top, order), c3), scan)
+    return _decided(scan, lambda: _at_most(stability.least_c3(model, top, order), c3))
 
 
 def has_bounded_moments(
@@ -109,7 +120,11 @@ def has_bounded_moments(
         for _, _, states in _simulated(model, start, top, effort):
             yield _l2_norm(states - as_floats(start), effort) + _l2_norm(c1.floats(states), effort), c4
 
-    return _decided(lambda: _at_most(stability.least_c4(model, start, top, stability.cone_of(c1)), c4), scan)
+    return _decided(
+        scan,
+        lambda: _at_most(stability.least_c4(model, start, top, stability.cone_of(c1)), c4),
+        lambda: subdivision.has_bounded_moments(model, start, top, stability.cone_of(c1), c4),
+    )
 
 
 def _simulated(

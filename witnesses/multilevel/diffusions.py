@@ -73,8 +73,66 @@ def curved_test(draw: Draw, drift: Drift, width: float) -> str:
 def start(draw: Draw, drift: Drift, distance: Fraction | float, name: str = "x0") -> list[Fraction]:
     """At most this far from the centre, and often at it."""
     size = len(drift.rows)
-    if draw.chance(f"{name} at the centre", 0.3):
+    if draw.chance(f"{name} at the centre", 0.4):
         return [drift.centre] * size
     heading = draw.direction(name, size)
     length = math.hypot(*heading) * 1.01
     return [drift.centre + rounded(float(distance) * float(entry) / length) for entry in heading]
+
+
+class Diffusion(NamedTuple):
+    drift: Drift
+    noise: object
+    test: str
+    width: float
+    """About how far the noise carries the scheme."""
+
+
+def _noise_and_width(draw: Draw, rate: Fraction) -> tuple[Fraction, float]:
+    width = float(draw.scale("sigma", 0.1, 30, towards=[1e6]))
+    return rounded(width * math.sqrt(rate), 2), width
+
+
+def _takes_a_matrix(draw: Draw) -> bool:
+    return not draw.uses("kappa")
+
+
+def scalar(draw: Draw, top: Fraction) -> Diffusion:
+    """Up to the step, and the state-dependent noise, at which the scheme loses its second moment."""
+    rate = rounded(draw.scale("rate × step", 1e-3, 1.9, towards=[1e-9]) / top)
+    drift, (noise, width) = affine_drift(draw, rate, [[1]]), _noise_and_width(draw, rate)
+    test = linear_test(draw, drift)
+    if not (_takes_a_matrix(draw) and draw.chance("multiplicative", 0.5)):
+        return Diffusion(drift, noise, test, width)
+    margin = draw.scale("margin of stability", 1e-3, 0.99, towards=[1e-9])
+    slope = rounded(math.sqrt((1 - margin) * rate * (2 - rate * top)), 3 - int(math.log10(margin)))
+    return Diffusion(drift, f"{noise} + {slope}*{drift.shifted(0)}", test, width)
+
+
+def matrix(draw: Draw, top: Fraction, most_copies: int = 2) -> Diffusion:
+    block, copies = plane_block(draw, towards=[1e3]), draw.count("d/2", 1, most_copies, towards=[8])
+    stiffness = sum(entry**2 for row in block for entry in row)
+    rate = rounded(draw.scale("rate × step", 1e-2, 1) / top / stiffness, 2)
+    drift, (noise, width) = affine_drift(draw, rate, block, copies), _noise_and_width(draw, rate)
+    return Diffusion(drift, noise, linear_test(draw, drift), width)
+
+
+def matrix_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:
+    plain = matrix(draw, top, most_copies=1)
+    if not (_takes_a_matrix(draw) and isinstance(noise := plain.noise, Fraction)):
+        return plain
+    moving = f"{noise} + {rounded(noise / plain.width / 2, 1)}*{plain.drift.shifted(1)}"
+    return plain._replace(noise=[[moving, 0], [noise * draw.uniform("mixing", -1, 1), noise]])
+
+
+def curved(draw: Draw, top: Fraction) -> Diffusion:
+    """A test function that sees the bias of the step, at steps that a grid can follow."""
+    rate = rounded(draw.scale("rate × step", 0.2, 0.5) / top, 2)
+    noise, width = _noise_and_width(draw, rate)
+    if not draw.chance("curved drift", 0.4):
+        drift = affine_drift(draw, rate, [[1]])
+        return Diffusion(drift, noise, curved_test(draw, drift, width), width)
+    drift = curved_drift(draw, rate, width)
+    waves = _takes_a_matrix(draw) and draw.chance("multiplicative", 0.5)
+    moving = f"{noise} + {noise / 4}*sin(x1/{rounded(width, 2)})" if waves else noise
+    return Diffusion(drift, moving, curved_test(draw, drift, width), width)

@@ -1,8 +1,9 @@
 """Families for the statements that assume (H₁)–(H₄): the constants are the least that can be certified."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from lemmalab.statements.general import bounds, theorem
@@ -13,7 +14,7 @@ from lemmalab.statements.terms import Var
 from lemmalab.witnesses.draws import Draw, rounded
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.multilevel import diffusions, stability
-from lemmalab.witnesses.multilevel.diffusions import Drift
+from lemmalab.witnesses.multilevel.diffusions import Diffusion
 from lemmalab.witnesses.multilevel.model import Model, model_of
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.witness import Witness
@@ -27,59 +28,21 @@ _SCHEDULED = (theorem.theorem_2_1_i, theorem.theorem_2_1_ii, *REMARKS)
 _MOST_LEVELS = 150
 
 
-class Diffusion(NamedTuple):
-    drift: Drift
-    noise: object
-    test: str
-    width: float
-    """About how far the noise carries the scheme."""
+class Kind(NamedTuple):
+    """A kind of diffusion. A `coarse` one gets few levels, and `rays` are the knobs to push far out."""
+
+    diffusion: Callable[[Draw, Fraction], Diffusion]
+    coarse: bool
+    rays: Container[str] | None = ()
 
 
-def _noise_and_width(draw: Draw, rate: Fraction) -> tuple[Fraction, float]:
-    width = float(draw.scale("sigma", 0.1, 30, towards=[1e6, 1e-6]))
-    return rounded(width * math.sqrt(rate), 2), width
-
-
-def _takes_a_matrix(draw: Draw) -> bool:
-    return not draw.uses("kappa")
-
-
-def _scalar(draw: Draw, top: Fraction) -> Diffusion:
-    """Up to the step, and the state-dependent noise, at which the scheme loses its second moment."""
-    rate = rounded(draw.scale("rate × step", 1e-3, 1.9, towards=[1e-9]) / top)
-    drift, (noise, width) = diffusions.affine_drift(draw, rate, [[1]]), _noise_and_width(draw, rate)
-    test = diffusions.linear_test(draw, drift)
-    if not (_takes_a_matrix(draw) and draw.chance("multiplicative", 0.4)):
-        return Diffusion(drift, noise, test, width)
-    margin = draw.scale("margin of stability", 1e-3, 0.99, towards=[1e-9])
-    slope = rounded(math.sqrt((1 - margin) * rate * (2 - rate * top)), 3 - int(math.log10(margin)))
-    return Diffusion(drift, f"{noise} + {slope}*{drift.shifted(0)}", test, width)
-
-
-def _matrix(draw: Draw, top: Fraction) -> Diffusion:
-    block, copies = diffusions.plane_block(draw, towards=[1e3]), draw.count("d/2", 1, 2, towards=[8])
-    stiffness = sum(entry**2 for row in block for entry in row)
-    rate = rounded(draw.scale("rate × step", 1e-2, 1, towards=[1e-6]) / top / stiffness, 2)
-    drift, (noise, width) = diffusions.affine_drift(draw, rate, block, copies), _noise_and_width(draw, rate)
-    test = diffusions.linear_test(draw, drift)
-    if copies > 1 or not _takes_a_matrix(draw):
-        return Diffusion(drift, noise, test, width)
-    corner, slope = noise * draw.uniform("mixing", -1, 1), rounded(math.sqrt(rate) / 2, 1)
-    moving = f"{noise} + {slope}*{drift.shifted(1)}" if draw.chance("multiplicative", 0.15) else noise
-    return Diffusion(drift, [[moving, 0], [corner, noise]], test, width)
-
-
-def _curved(draw: Draw, top: Fraction) -> Diffusion:
-    """A test function that sees the bias of the step, at steps that a grid can follow."""
-    rate = rounded(draw.scale("rate × step", 0.2, 0.5) / top, 2)
-    noise, width = _noise_and_width(draw, rate)
-    if not draw.chance("curved drift", 0.4):
-        drift = diffusions.affine_drift(draw, rate, [[1]])
-        return Diffusion(drift, noise, diffusions.curved_test(draw, drift, width), width)
-    drift = diffusions.curved_drift(draw, rate, width)
-    waves = _takes_a_matrix(draw) and draw.chance("multiplicative", 0.5)
-    moving = f"{noise} + {noise / 4}*sin(x1/{rounded(width, 2)})" if waves else noise
-    return Diffusion(drift, moving, diffusions.curved_test(draw, drift, width), width)
+_KINDS = (
+    Kind(diffusions.scalar, False, None),
+    Kind(diffusions.matrix, False, ("d/2", "L/alpha")),
+    Kind(diffusions.matrix_with_moving_noise, True),
+    Kind(diffusions.curved, True, ("sigma",)),
+    Kind(diffusions.scalar, True, ("level of f",)),
+)
 
 
 def _above(value: Quantity) -> Fraction:
@@ -90,7 +53,7 @@ def _slack(draw: Draw, name: str, hypothesis: str) -> Fraction:
     """Mostly none. Where the assumption is not made, its constant may be far too small."""
     if not draw.assumes(hypothesis):
         return draw.scale(f"slack of {name}", 1e-3, 1, towards=[1e-12])
-    return draw.scale(f"slack of {name}", 1, 100) if draw.chance(f"loose {name}", 0.3) else Fraction(1)
+    return draw.scale(f"slack of {name}", 1, 100) if draw.chance(f"loose {name}", 0.25) else Fraction(1)
 
 
 def _give_rate(draw: Draw, model: Model, top: Fraction) -> Fraction:
@@ -99,7 +62,10 @@ def _give_rate(draw: Draw, model: Model, top: Fraction) -> Fraction:
     if last <= 0:
         raise Inadmissible("the scheme does not contract")
     best = min(first, -math.log1p(-min(last * top, 0.999)) / top) / 2
-    rate, ceiling = rounded(best * 0.9989, 4) / _slack(draw, "alpha", "h1"), draw.limits(symbols.alpha)[1]
+    rate = rounded(best, 4)
+    if not stability.forgets_at(model, Quantity.of(rate), Quantity.of(top)):
+        rate = rounded(best * 0.9989, 4)
+    rate, ceiling = rate / _slack(draw, "alpha", "h1"), draw.limits(symbols.alpha)[1]
     draw.give(alpha=(rate := rate if ceiling is None else min(rate, ceiling.value)))
     return rate
 
@@ -188,7 +154,10 @@ def _give_warm_start(draw: Draw) -> bool:
     if floor is not None and ceiling is not None and floor.value >= ceiling.value:
         draw.give(tau=floor.value)
         return floor.value == ceiling.value
-    draw.admissible(tau, 1e-3, 1e3)
+    if ceiling is not None and not ceiling.strict and draw.chance("latest warm start", 0.3):
+        draw.give(tau=ceiling.value)
+    else:
+        draw.admissible(tau, 1e-3, 1e3)
     return True
 
 
@@ -219,7 +188,9 @@ def _scheduled(draw: Draw, rate: Fraction, *, coarse: bool) -> None:
         floor = draw.limits(theorem.warm_rate)[0]
         draw.give(tau1=(0 if floor is None else floor.value) + rounded(draw.scale("tau1", 1e-3, 1) / rate))
     accuracy = _accuracy(draw, coarse=coarse)
-    while int(draw.value(scheduled_levels)) <= (3 if coarse else _MOST_LEVELS):
+    for _ in range(2 if coarse else 20):
+        if int(draw.value(scheduled_levels)) > (3 if coarse else _MOST_LEVELS):
+            break
         if _give_warm_start(draw):
             return
         draw.give(eps=(accuracy := rounded(min(accuracy / 2, accuracy ** Fraction(3, 2)), 1)))
@@ -235,27 +206,25 @@ def _accuracy(draw: Draw, *, coarse: bool) -> Fraction:
             "kind of eps", (largest, Fraction(1, 2), largest * draw.uniform("eps", 0.2, 1))
         )
     else:
-        accuracy = draw.scale("eps", 1e-4, 0.9, towards=[1e-12])
+        accuracy = draw.scale("eps", 1e-3, 0.9, towards=[1e-12])
     draw.give(eps=accuracy)
     return accuracy
 
 
-def _register(milestones: Sequence[object], schedule: Callable[..., None], counts: Sequence[int]) -> None:
-    """One family for each kind of diffusion, with these numbers of draws."""
-    kinds = ((_scalar, False), (_matrix, False), (_curved, True), (_scalar, True))
-    for (diffusion_of, coarse), count in zip(kinds, counts, strict=False):
-
-        def family(
-            draw: Draw, diffusion_of: Callable[..., Diffusion] = diffusion_of, coarse: bool = coarse
-        ) -> None:
-            schedule(draw, _give_assumptions(draw, diffusion_of, 3 if coarse else 100), coarse=coarse)
-
-        witness.family(*milestones, draws=count)(family)
+def _family(draw: Draw, kind: Kind, schedule: Callable[..., None]) -> None:
+    schedule(draw, _give_assumptions(draw, kind.diffusion, 3 if kind.coarse else 100), coarse=kind.coarse)
+    draw.rays = {name: ray for name, ray in draw.rays.items() if kind.rays is None or name in kind.rays}
 
 
-_register(_ONE_WINDOW, _one_window, (60, 12, 8))
-_register(_GEOMETRIC, _geometric, (40, 8, 6))
-_register(_SCHEDULED, _scheduled, (20, 4, 4, 60))
+for _milestones, _schedule, _work in (
+    (_ONE_WINDOW, _one_window, [(70, 60), (10, 5), (4, 0), (8, 4)]),
+    (_GEOMETRIC, _geometric, [(30, 40), (6, 0), (3, 0), (5, 2)]),
+    (_SCHEDULED, _scheduled, [(12, 8), (3, 0), (2, 0), (4, 0), (45, 20)]),
+):
+    for _kind, (_draws, _climbs) in zip(_KINDS, _work, strict=False):
+        witness.family(*_milestones, draws=_draws, climbs=_climbs)(
+            partial(_family, kind=_kind, schedule=_schedule)
+        )
 
 
 @witness.family(bounds.display_28, draws=30)
@@ -278,7 +247,7 @@ def _any_windows(draw: Draw, diffusion_of: Callable[[Draw, Fraction], Diffusion]
     )
 
 
-for _diffusion_of, _count in ((_scalar, 30), (_matrix, 6), (_curved, 4)):
-    witness.family(bounds.display_32, draws=_count, climbs=0)(
-        lambda draw, diffusion_of=_diffusion_of: _any_windows(draw, diffusion_of)
+for _kind, _draws in zip(_KINDS, (30, 6, 4, 3), strict=False):
+    witness.family(bounds.display_32, draws=_draws, climbs=0)(
+        partial(_any_windows, diffusion_of=_kind.diffusion)
     )

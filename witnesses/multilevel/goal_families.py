@@ -60,13 +60,13 @@ def _give_rest(draw: Draw, drift: Drift, size: float, reach: float) -> None:
     _give_start(draw, drift, size, reach, rate / steepness)
 
 
-@witness.family(*GOALS, draws=30)
+@witness.family(*GOALS, draws=30, climbs=40)
 def affine(draw: Draw) -> None:
     block = diffusions.plane_block(draw, towards=[1e4]) if draw.chance("plane", 0.4) else [[1]]
     rate, copies = draw.scale("alpha", 0.01, 2, towards=[1e-8]), draw.count("d", 1, 3, towards=[100])
     drift = diffusions.affine_drift(draw, rate, block, copies)
     draw.give(f=diffusions.linear_test(draw, drift))
-    _give_rest(draw, drift, _size(draw, [1e6] if draw.assumes("noise_bound") else [1e6, 1e-6], 10), 30)
+    _give_rest(draw, drift, _size(draw, [1e6] if draw.assumes("noise_bound") else [1e6, 1e-6], 10), 100)
     if draw.chance("eps near its bound", 0.4):
         margin = draw.scale("1 - eps", 0.01, 0.5, towards=[1e-9])
         draw.give(eps=1 - margin if draw.assumes("eps_lt_one") else 4 * margin)
@@ -74,7 +74,7 @@ def affine(draw: Draw) -> None:
         draw.give(eps=draw.scale("eps", 1e-3, 0.5, towards=[1e-12]))
 
 
-@witness.family(*GOALS, draws=60, climbs=5)
+@witness.family(*GOALS, draws=60, climbs=0)
 def powers_of_two(draw: Draw) -> None:
     """Here the ceiling in R and the condition on ε fall on their boundaries."""
     rate = draw.choice("alpha", (Fraction(1), Fraction(1, 4)))
@@ -87,7 +87,7 @@ def powers_of_two(draw: Draw) -> None:
     _give_start(draw, drift, float(size), 2, rate / 2)
 
 
-@witness.family(*GOALS, draws=4, climbs=0, rays=False)
+@witness.family(*GOALS, draws=3, climbs=0, rays=False)
 def curved(draw: Draw) -> None:
     """A test function that sees the bias of the step. In the plane, only the real estimator can follow it."""
     size, rate = _size(draw, [], 1.2), draw.choice("alpha", (Fraction(1), Fraction(1, 2)))

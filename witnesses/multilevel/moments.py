@@ -126,8 +126,12 @@ def _mean(model: Model, average: Average, effort: Effort) -> Quantity:
     return limit + transient(model, average, effort)
 
 
+def _is_certain(model: Model, average: Average) -> bool:
+    return model.test.is_constant or model.is_deterministic or average.window.is_first_cell
+
+
 def _variance(model: Model, average: Average, effort: Effort) -> Quantity:
-    if model.test.is_constant or model.is_deterministic or average.window.is_first_cell:
+    if _is_certain(model, average):
         return ZERO
     if (drift := _linear(model)) is not None and model.noise.is_affine:
         return _affine_variance(model, drift, average, effort)
@@ -198,6 +202,8 @@ def variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quant
 
 def undivided_variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
     """The same without adding up the levels' variances, for checking that they do add up."""
+    if all(_is_certain(model, average) for average in averages):
+        return ZERO
     if (drift := _linear(model)) is not None and model.noise.is_affine and model.dimension <= 4:
         ball = _sharpened(lambda: powers.joint_variance(model, drift, averages), averages[-1], effort)
         return Quantity.enclosed(ball, JOINT)

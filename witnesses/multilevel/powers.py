@@ -94,6 +94,12 @@ def gaussian_moments(model: Model, drift: AffineDrift, average: Average, *, nois
     return law.mean[last, 0] / cells.length, law.covariance[last, last] / cells.length**2
 
 
+def cell_maps(model: Model, drift: AffineDrift, average: Average) -> list[arb_mat]:
+    """The L with which a cell turns E zzᵀ into Σ L (E zzᵀ) Lᵀ, for z without the running sum."""
+    layout = _Layout(model, drift, average)
+    return [from_entries(entries(linear)[:-1, :-1]) for linear in (layout.mean_map(), *layout.shocks())]
+
+
 def joint_variance(model: Model, drift: AffineDrift, averages: Sequence[Average]) -> arb:
     """The variance of a sum of levels, as E 𝒴² − (E 𝒴)², for any affine noise.
 
@@ -114,15 +120,15 @@ def _continued(layout: _Layout, mean: arb, square: arb) -> tuple[arb, arb]:
     moments = np.outer(start, start)
     moments[-1, -1] = square
     state = arb_mat([[entry] for entry in moments[np.triu_indices(layout.order)]])
-    cell = _on_second_moments([layout.mean_map(), *layout.shocks()])
+    cell = on_second_moments([layout.mean_map(), *layout.shocks()])
     head, whole, tail = (
-        _on_second_moments([layout.adding(weight / cells.length)]) for weight in (-cells.head, 1, cells.tail)
+        on_second_moments([layout.adding(weight / cells.length)]) for weight in (-cells.head, 1, cells.tail)
     )
     state = tail * _repeated(cell * whole, cells.count, head * _repeated(cell, cells.first, state))
     return state[layout.order - 1, 0], state[state.nrows() - 1, 0]
 
 
-def _on_second_moments(maps: Sequence[arb_mat]) -> arb_mat:
+def on_second_moments(maps: Sequence[arb_mat]) -> arb_mat:
     """M ↦ Σ L M Lᵀ, on the upper triangle of a symmetric M."""
     order = maps[0].nrows()
     stacked = arb_mat([linear.entries() for linear in maps])

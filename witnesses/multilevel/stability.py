@@ -9,11 +9,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 import sympy
+from flint import arb, arb_poly, fmpq_poly
 
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.elementary import exp, pi, rpow, sqrt
@@ -162,6 +163,8 @@ class Stability:
     def confluence(self, step: Quantity, offset: Quantity, order: Quantity) -> Quantity:
         """A c₂ for (H₂), from a start at distance `offset` from x°."""
         gap, steep, slope = self._contracting(step), self.steepness, self.noise_slope
+        if offset.sign() == 0 and (settled := self._settled_confluence(step, order)) is not None:
+            return settled
         moment = largest([offset, self.spread(step / 2, offset)])
         noise = least([self.central_noise + slope * moment, *filter(_known, [self.noise_ceiling])])
         # γ·jump is at least the mean square of half a step of the finer scheme.
@@ -181,6 +184,34 @@ class Stability:
         if not bounds:
             raise NoMethod("an order above 1 is certified only for a smooth drift and constant noise")
         return least(bounds)
+
+    def _settled_confluence(self, step: Quantity, order: Quantity) -> Quantity | None:
+        """The least c₂ from the start x°, for a rational affine model in dimension 1.
+
+        From there the mean square gap rises to its limit, which is a rational function of γ.
+        """
+        power = 2 if self.noise.is_constant and (order - 1).sign() == 1 else 1
+        if self.affine is None or not self.is_affine or self.drift.dimension > 1:
+            return None
+        rate, slope = -self.affine.matrix[0, 0], self.noise_slope
+        if not (rate.is_exact and slope.is_exact and step.is_exact) or (order - power).sign() not in (-1, 0):
+            return None
+        gamma, calm = fmpq_poly([0, 1]), self._contracting(ZERO).rational
+        half = 1 - gamma * rate.rational / 2
+        coarse, fine = (calm - gamma * rate.rational**2 / halving for halving in (1, 2))
+        both = (1 - half**2 * (2 * half - 1)) // gamma - half * slope.rational**2
+        above, below = (
+            ((coarse + fine) * both - (1 + half) * coarse * fine) // gamma**power,
+            coarse * fine * both,
+        )
+        turns = [
+            root.real for root, _ in (above.derivative() * below - above * below.derivative()).complex_roots()
+        ]
+        places = [arb(0), step.ball, *(turn for turn in turns if not (turn < 0 or turn > step.ball))]
+        peak = reduce(arb.max, (arb_poly(above)(place) / arb_poly(below)(place) for place in places))
+        return self.central_noise * sqrt(
+            Quantity.enclosed(peak, "stationary moments") * rpow(step, power - order)
+        )
 
     def _bend(self) -> Quantity | None:
         """At least σ²|Δb|/2, where the second-order argument applies."""

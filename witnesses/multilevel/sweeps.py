@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from lemmalab.statements.general import bounds, theorem
 from lemmalab.statements.langevin.multilevel import tau_le_half
-from lemmalab.witnesses.draws import rounded
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.instances import number
@@ -23,12 +22,12 @@ _LATEST_WARM_START = tau_le_half.body.children[1]
 @witness.sweep(*_TUNED, clause="error", key="eps", title="Error against the accuracy ε", fit=True)
 def accuracies(instance: Instance) -> Iterator[Instance]:
     """Where τ is the instance's to choose, it is the latest that the schedule allows."""
-    for decades in (1, 2, 4, 6, 8, 10, 12):
+    for decades in (1, 2, 3, 6, 9, 12):
         finer = {**instance, "eps": Fraction(1, 10**decades)}
         if "tau" in instance:
             values = {name: number(finer[name]) for name in _LATEST_WARM_START.free}
             latest = Scope(Witness(), Effort()).binding(values).value(_LATEST_WARM_START)
-            finer["tau"] = rounded(0.99 * float(latest))
+            finer["tau"] = latest.symbolic()
         yield finer
 
 
