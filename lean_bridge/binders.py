@@ -81,7 +81,10 @@ def quantified(printer: Printer, term: App) -> Shown:
         if isinstance(only := docs[0], Row) and len(docs) == 1 and only.parts[0] == "(":
             docs = [only.parts[1]]
         opening = Row(sign, " ", Fill(*docs, indent=2), ",")
-        return Shown(Fill(opening, *run_on(printer.doc(body), "logic"), kind="logic"), 0, is_open=True)
+        *premises, last = run_on(printer.doc(body), "premises")
+    # A quantifier among the clauses keeps its own indentation, which shows how far it reaches.
+    doc = Fill(opening, *premises, *run_on(last, "clauses"), kind="premises")
+    return Shown(doc, 0, is_open=True)
 
 
 def function(printer: Printer, term: Lambda, *, is_typed: bool = False, has_domain: bool = False) -> Shown:

@@ -179,7 +179,9 @@ def _declaration(declaration: Declaration, name: str, printer: Printer) -> str:
         parameters.append(body.variable)
         body = body.body
     binders = binder_docs(printer, parameters, [*declaration.contents, body])
-    result = "Type" if body.sort == TYPE else printer.doc(body.sort)
+    # A parameter's sort may be the same under a shorter name.
+    sort = next((parameter.sort for parameter in parameters if parameter.sort == body.sort), body.sort)
+    result = "Type" if sort == TYPE else printer.doc(sort)
     signature = _signature(f"{keyword} {name}", binders, result)
     return _continued(signature, printer.doc(body, 0, Expected.KNOWN), 2)
 

@@ -72,11 +72,11 @@ def modules_for(term: App) -> Iterable[str]:
 
 @lru_cache(maxsize=1024)
 def involves_measure(declaration: Declaration) -> bool:
-    texts = [*declaration.imports, declaration.source if isinstance(declaration, Primitive) else ""]
+    texts = [*declaration.imports, declaration.source] if isinstance(declaration, Primitive) else []
     for notion in {notion for term in declaration.contents for notion in notions_in(term)}:
         if isinstance(notion, Declaration) and involves_measure(notion):
             return True
-        texts += [notion.name, *notion.imports]
+        texts += [notion.name, notion.lean.template if notion.lean else ""]
     return any("Measur" in text or "Probability" in text for text in texts)
 
 

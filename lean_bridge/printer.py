@@ -85,7 +85,9 @@ class Printer:
         parts.append(self._link(term, last, infix.right, follows, is_last=True))
         if term.is_a(ar.POWER):
             return Row(parts[0], " ", parts[1])
-        return Fill(*parts, indent=0, kind="logic") if infix.precedence < COMPARISON else Fill(*parts)
+        if infix.precedence >= COMPARISON:
+            return Fill(*parts)
+        return Fill(*parts, indent=0, kind="premises" if term.is_a(logic.IMPLIES) else "clauses")
 
     def _flattened(self, term: App, infix: Infix) -> tuple[list[Term], list[str]]:
         operands, signs = list(term.children), [infix.sign]

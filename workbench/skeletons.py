@@ -8,7 +8,7 @@ from lemmalab.lean_bridge.findings import Refutation
 from lemmalab.lean_bridge.project import Project, write_project
 from lemmalab.running import Runner
 from lemmalab.targets import Target
-from lemmalab.witnesses.results import Result
+from lemmalab.witnesses.results import Measured, Result
 from lemmalab.witnesses.settings import Settings
 
 if TYPE_CHECKING:
@@ -29,13 +29,17 @@ def searched(
 
 def write(targets: Sequence[Target], results: Sequence[Result], out: Path, **options: Any) -> Project:
     refutations = {
-        result.id: Refutation(found.clause, found.instance, *(s and s.value for s in (found.lhs, found.rhs)))
+        result.id: Refutation(found.clause, found.instance, _value(found.lhs), _value(found.rhs))
         for result in results
         if result.verdict == "refuted" and (found := result.counterexample)
     }
     relatives = [m for collection in {t.collection: None for t in targets} for m in collection.milestones]
     milestones = [target.milestone for target in targets]
     return write_project(milestones, out, refutations=refutations, relatives=relatives, **options)
+
+
+def _value(side: Measured | None) -> str | None:
+    return None if side is None else side.value
 
 
 def judged(

@@ -155,9 +155,9 @@ def H1 {Ω : Type*} [MeasurableSpace Ω] {d : ℕ} (P : Measure Ω) (b : SDEStat
   ∀ γ : ℝ, 0 < γ → γ ≤ η₀ →
     (∃ πγ : Measure (SDEState d), IsProbabilityMeasure πγ ∧ IsInvChain P b σ γ W πγ) ∧
     ∀ πγ : Measure (SDEState d), IsProbabilityMeasure πγ → IsInvChain P b σ γ W πγ →
-    ∀ (x : SDEState d) (n : ℕ),
-    |(∫ ω, f (eulerChain b σ γ x W n ω) ∂P) - ∫ y, f y ∂πγ| ≤
-      c₁ x * lipConst f * Real.exp (-α * (n * γ))
+      ∀ (x : SDEState d) (n : ℕ),
+      |(∫ ω, f (eulerChain b σ γ x W n ω) ∂P) - ∫ y, f y ∂πγ| ≤
+        c₁ x * lipConst f * Real.exp (-α * (n * γ))
 
 def H4 {Ω : Type*} [MeasurableSpace Ω] {d : ℕ} (P : Measure Ω) (b : SDEState d → SDEState d) (σ : ℝ)
     (W : ℝ≥0 → Ω → SDEState d) (x₀ : SDEState d) (η₀ : ℝ) (c₁ : SDEState d → ℝ) (c₄ : ℝ) : Prop :=
@@ -191,7 +191,7 @@ theorem lemma_5_1_iii_corrected :
       c₄ ^ 2 ≤ cu * (α⁻¹ ^ 2 * ‖b x₀‖ ^ 2 + σ ^ 2 * α⁻¹ * d) := by
   sorry
 
-def IsAddSolution {d : ℕ} {Ω : Type*} [MeasurableSpace Ω] (b : SDEState d → SDEState d) (σ : ℝ)
+def IsAddSolution {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d) (σ : ℝ)
     (W : ℝ≥0 → Ω → SDEState d) (x : SDEState d) (X : ℝ≥0 → Ω → SDEState d) : Prop :=
   (∀ ω : Ω, Continuous (fun t : ℝ≥0 => X t ω)) ∧
   ∀ (ω : Ω) (t : ℝ≥0), X t ω = x + (∫ s in 0..(t : ℝ), b (X (Real.toNNReal s) ω)) + σ • W t ω
@@ -306,7 +306,7 @@ def H3 {Ω : Type*} [MeasurableSpace Ω] {d : ℕ} (P : Measure Ω) (b : SDEStat
   ∀ γ : ℝ, 0 < γ → γ ≤ η₀ →
     (∃ πγ : Measure (SDEState d), IsProbabilityMeasure πγ ∧ IsInvChain P b σ γ W πγ) ∧
     ∀ πγ : Measure (SDEState d), IsProbabilityMeasure πγ → IsInvChain P b σ γ W πγ →
-    |(∫ y, f y ∂π) - ∫ y, f y ∂πγ| ≤ c₃ * lipConst f * γ ^ δ
+      |(∫ y, f y ∂π) - ∫ y, f y ∂πγ| ≤ c₃ * lipConst f * γ ^ δ
 
 noncomputable def Upsilon1Sq {d : ℕ} (b : SDEState d → SDEState d) (σ α : ℝ) (x₀ : SDEState d) :
     ℝ :=
@@ -399,8 +399,8 @@ end MLLangevin.General
 
 namespace MLLangevin.ConvexA1
 
-noncomputable def estimator {d : ℕ} {Ω : Type*} [MeasurableSpace Ω] (b : SDEState d → SDEState d)
-    (σ : ℝ) (x₀ : SDEState d) (γ₀ : ℝ) (R : ℕ) (τ : ℝ) (T : ℕ → ℝ) (B : ℕ → ℝ≥0 → Ω → SDEState d)
+noncomputable def estimator {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d) (σ : ℝ)
+    (x₀ : SDEState d) (γ₀ : ℝ) (R : ℕ) (τ : ℝ) (T : ℕ → ℝ) (B : ℕ → ℝ≥0 → Ω → SDEState d)
     (f : SDEState d → ℝ) (ω : Ω) : ℝ :=
   (T 0 - τ)⁻¹ * (∫ s in τ..(T 0), f (eulerChain b σ γ₀ x₀ (B 0) ⌊s / γ₀⌋₊ ω)) +
     ∑ r ∈ Finset.Icc 1 R,

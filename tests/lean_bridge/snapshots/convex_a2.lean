@@ -143,7 +143,7 @@ theorem lemma_5_1_iii_printed :
 def C2Bounded {d : ℕ} (b : SDEState d → SDEState d) : Prop :=
   ContDiff ℝ 2 b ∧ ∃ M : ℝ, ∀ x : SDEState d, ‖fderiv ℝ b x‖ ≤ M ∧ ‖iteratedFDeriv ℝ 2 b x‖ ≤ M
 
-def IsAddSolution {d : ℕ} {Ω : Type*} [MeasurableSpace Ω] (b : SDEState d → SDEState d) (σ : ℝ)
+def IsAddSolution {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d) (σ : ℝ)
     (W : ℝ≥0 → Ω → SDEState d) (x : SDEState d) (X : ℝ≥0 → Ω → SDEState d) : Prop :=
   (∀ ω : Ω, Continuous (fun t : ℝ≥0 => X t ω)) ∧
   ∀ (ω : Ω) (t : ℝ≥0), X t ω = x + (∫ s in 0..(t : ℝ), b (X (Real.toNNReal s) ω)) + σ • W t ω
@@ -429,8 +429,8 @@ end MLLangevin.General
 
 namespace MLLangevin.ConvexA2
 
-noncomputable def estimator {d : ℕ} {Ω : Type*} [MeasurableSpace Ω] (b : SDEState d → SDEState d)
-    (σ : ℝ) (x₀ : SDEState d) (γ₀ : ℝ) (R : ℕ) (τ : ℝ) (T : ℕ → ℝ) (B : ℕ → ℝ≥0 → Ω → SDEState d)
+noncomputable def estimator {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d) (σ : ℝ)
+    (x₀ : SDEState d) (γ₀ : ℝ) (R : ℕ) (τ : ℝ) (T : ℕ → ℝ) (B : ℕ → ℝ≥0 → Ω → SDEState d)
     (f : SDEState d → ℝ) (ω : Ω) : ℝ :=
   (T 0 - τ)⁻¹ *
     ∫ s in τ..(T 0),

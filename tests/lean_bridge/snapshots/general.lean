@@ -102,14 +102,14 @@ noncomputable def Gproc {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d)
 
 noncomputable def levelStep (γ₀ : ℝ) (r : ℕ) : ℝ := γ₀ / 2 ^ r
 
-noncomputable def levelTerm {d : ℕ} {Ω : Type*} [MeasurableSpace Ω] (b : SDEState d → SDEState d)
+noncomputable def levelTerm {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d)
     (σ : SDEState d → (SDEState d →L[ℝ] SDEState d)) (x₀ : SDEState d) (γ₀ τ : ℝ) (T : ℕ → ℝ)
     (B : ℕ → ℝ≥0 → Ω → SDEState d) (f : SDEState d → ℝ) : ℕ → Ω → ℝ
   | 0 => fun ω => (T 0 - τ)⁻¹ * ∫ s in τ..(T 0), f (eulerChain b σ γ₀ x₀ (B 0) ⌊s / γ₀⌋₊ ω)
   | r + 1 => fun ω =>
     (T (r + 1) - τ)⁻¹ * ∫ s in τ..(T (r + 1)), Gproc b σ f (levelStep γ₀ r) x₀ (B (r + 1)) s ω
 
-noncomputable def estimator {d : ℕ} {Ω : Type*} [MeasurableSpace Ω] (b : SDEState d → SDEState d)
+noncomputable def estimator {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d)
     (σ : SDEState d → (SDEState d →L[ℝ] SDEState d)) (x₀ : SDEState d) (γ₀ : ℝ) (R : ℕ) (τ : ℝ)
     (T : ℕ → ℝ) (B : ℕ → ℝ≥0 → Ω → SDEState d) (f : SDEState d → ℝ) (ω : Ω) : ℝ :=
   ∑ r ∈ Finset.range (R + 1), levelTerm b σ x₀ γ₀ τ T B f r ω

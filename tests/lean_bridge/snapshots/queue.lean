@@ -45,15 +45,15 @@ noncomputable def generator {d : ℕ} (b : SDEState d → SDEState d) (σ : Matr
     (f : SDEState d → ℝ) (y : SDEState d) : ℝ :=
   inner ℝ (gradient f y) (b y) + 1 / 2 * ∑ i, ∑ j, (σ * σᵀ) i j * partial2 f i j y
 
-noncomputable def Model.drift {d : ℕ} (M : Model d) (x : SDEState d) : EuclideanSpace ℝ (Fin d) :=
+noncomputable def Model.drift {d : ℕ} (M : Model d) (x : SDEState d) : SDEState d :=
   WithLp.toLp 2
     (-(M.β • M.p) - M.R *ᵥ WithLp.ofLp x +
       max 0 (∑ i, x i) • ((M.R - M.α • (1 : Matrix (Fin d) (Fin d) ℝ)) *ᵥ M.p))
 
 def IsLyapunovFn {d : ℕ} (M : Model d) (V : SDEState d → ℝ) (c₁ c₁' : ℝ) : Prop :=
   ContDiff ℝ 2 V ∧ (∀ x : SDEState d, 0 ≤ V x) ∧
-  (∃ a A B : ℝ, 0 < a ∧ 0 < A ∧ 0 < B ∧ ∀ x : SDEState d, a * ‖x‖ ^ 2 ≤ V x ∧
-    V x ≤ A * ‖x‖ ^ 2 + B) ∧
+  (∃ a A B : ℝ, 0 < a ∧ 0 < A ∧ 0 < B ∧
+    ∀ x : SDEState d, a * ‖x‖ ^ 2 ≤ V x ∧ V x ≤ A * ‖x‖ ^ 2 + B) ∧
   (∃ C : ℝ, 0 < C ∧ ∀ x : SDEState d, ‖gradient V x‖ ≤ C * (1 + ‖x‖)) ∧ 0 < c₁ ∧ 0 < c₁' ∧
   ∀ x : SDEState d, generator M.drift M.σ V x ≤ -c₁ * V x + c₁'
 
@@ -87,7 +87,7 @@ theorem lyapunov_A4_A7_without_large_kappa {d : ℕ} (M : Model d) :
       (Q * ((1 - Matrix.of (fun i (_ : Fin d) => M.p i)) * M.R) +
           M.Rᵀ * (1 - Matrix.of (fun (_ : Fin d) j => M.p j)) * Q).PosSemidef ∧
       ∀ κ : ℝ, 0 < κ → ∃ c2 c₁ c₁' : ℝ, 0 < c2 ∧
-      IsLyapunovFn M (lyapunovA4 M Q κ c2) c₁ c₁' := by
+        IsLyapunovFn M (lyapunovA4 M Q κ c2) c₁ c₁' := by
   sorry
 
 theorem lyapunov_A4_A7_without_cqlf_weak {d : ℕ} (M : Model d) :
@@ -98,8 +98,8 @@ theorem lyapunov_A4_A7_without_cqlf_weak {d : ℕ} (M : Model d) :
 
 theorem lemma_A_1_generator {d : ℕ} (M : Model d) (V : SDEState d → ℝ) (c₁ c₁' : ℝ)
     (hV : IsLyapunovFn M V c₁ c₁') (ℓ : ℕ) (hℓ : 1 ≤ ℓ) :
-    ∃ cℓ : ℝ, 0 < cℓ ∧ ∀ x : SDEState d,
-      generator M.drift M.σ (fun y => V y ^ ℓ) x ≤ -c₁ * V x ^ ℓ + cℓ := by
+    ∃ cℓ : ℝ, 0 < cℓ ∧
+      ∀ x : SDEState d, generator M.drift M.σ (fun y => V y ^ ℓ) x ≤ -c₁ * V x ^ ℓ + cℓ := by
   sorry
 
 end GPhNGIDiffusion.EMError
@@ -120,11 +120,10 @@ open scoped ENNReal
 
 namespace GPhNGIDiffusion.EMError
 
-noncomputable def mv {d : ℕ} (A : Matrix (Fin d) (Fin d) ℝ) (x : SDEState d) :
-    EuclideanSpace ℝ (Fin d) :=
+noncomputable def mv {d : ℕ} (A : Matrix (Fin d) (Fin d) ℝ) (x : SDEState d) : SDEState d :=
   WithLp.toLp 2 (A *ᵥ WithLp.ofLp x)
 
-def SolvesAdditiveSDE {d : ℕ} {Ω : Type*} [MeasurableSpace Ω] (b : SDEState d → SDEState d)
+def SolvesAdditiveSDE {d : ℕ} {Ω : Type*} (b : SDEState d → SDEState d)
     (σ : Matrix (Fin d) (Fin d) ℝ) (B X : ℝ≥0 → Ω → SDEState d) (x : SDEState d) : Prop :=
   (∀ ω : Ω, Continuous (fun t : ℝ≥0 => X t ω)) ∧
   ∀ (ω : Ω) (t : ℝ≥0), X t ω = x + (∫ s in 0..(t : ℝ), b (X (Real.toNNReal s) ω)) + mv σ (B t ω)
@@ -153,8 +152,8 @@ theorem lemma_A_1_moments {d : ℕ} (M : Model d) (P : ℝ≥0 → SDEState d �
         ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂(P t x) ≤
           ENNReal.ofReal
             (Real.exp (-c₁ * (t : ℝ)) * V x ^ ℓ + cℓ * (1 - Real.exp (-c₁ * (t : ℝ))) / c₁)) ∧
-      ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂μ ≤ ENNReal.ofReal (cℓ / c₁) ∧ ∃ C : ℝ,
-      ∫⁻ y, ‖y‖ₑ ^ (2 * ℓ) ∂μ ≤ ENNReal.ofReal C := by
+      ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂μ ≤ ENNReal.ofReal (cℓ / c₁) ∧
+      ∃ C : ℝ, ∫⁻ y, ‖y‖ₑ ^ (2 * ℓ) ∂μ ≤ ENNReal.ofReal C := by
   sorry
 
 def IsLip1 {d : ℕ} (h : SDEState d → ℝ) : Prop := ∀ x y : SDEState d, |h x - h y| ≤ ‖x - y‖
@@ -178,12 +177,13 @@ theorem lemma_A_1_ergodicity {d : ℕ} (M : Model d) (P : ℝ≥0 → SDEState d
     (hP : IsTransitionFunction M.drift M.σ P) (μ : Measure (SDEState d))
     (hμ : IsInvariantMeasure P μ) (V : SDEState d → ℝ) (c₁ c₁' : ℝ) (hV : IsLyapunovFn M V c₁ c₁')
     (ℓ : ℕ) (hℓ : 1 ≤ ℓ) :
-    ∃ C c : ℝ, 0 < C ∧ 0 < c ∧ ∀ ν : Measure (SDEState d), IsProbabilityMeasure ν →
-      ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂ν < ∞ → ∀ t : ℝ≥0,
-      dW (dualAction P t ν) μ ≤ ENNReal.ofReal (C * (1 + ∫ y, V y ∂ν) * Real.exp (-c * (t : ℝ))) ∧
-      tvNorm (dualAction P t ν) μ ≤ tvNormWeighted (fun y => V y ^ ℓ) (dualAction P t ν) μ ∧
-      tvNormWeighted (fun y => V y ^ ℓ) (dualAction P t ν) μ ≤
-        ENNReal.ofReal (C * (1 + ∫ y, V y ^ ℓ ∂ν) * Real.exp (-c * (t : ℝ))) := by
+    ∃ C c : ℝ, 0 < C ∧ 0 < c ∧
+      ∀ ν : Measure (SDEState d), IsProbabilityMeasure ν → ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂ν < ∞ →
+        ∀ t : ℝ≥0,
+        dW (dualAction P t ν) μ ≤ ENNReal.ofReal (C * (1 + ∫ y, V y ∂ν) * Real.exp (-c * (t : ℝ))) ∧
+        tvNorm (dualAction P t ν) μ ≤ tvNormWeighted (fun y => V y ^ ℓ) (dualAction P t ν) μ ∧
+        tvNormWeighted (fun y => V y ^ ℓ) (dualAction P t ν) μ ≤
+          ENNReal.ofReal (C * (1 + ∫ y, V y ^ ℓ ∂ν) * Real.exp (-c * (t : ℝ))) := by
   sorry
 
 noncomputable def emStep {d : ℕ} (b : SDEState d → SDEState d) (σ : Matrix (Fin d) (Fin d) ℝ)
@@ -222,35 +222,39 @@ theorem lemma_A_3 {d : ℕ} (M : Model d) (V : SDEState d → ℝ) (c₁ c₁' :
     (hV : IsLyapunovFn M V c₁ c₁') (ℓ : ℕ) (hℓ : 1 ≤ ℓ) :
     ∃ Ct : ℝ, 0 < Ct ∧
       ∀ {Ω : Type} [MeasurableSpace Ω] (Pr : Measure Ω) [IsProbabilityMeasure Pr]
-        (B X : ℝ≥0 → Ω → SDEState d) (x : SDEState d),
-      IsStandardBrownian Pr B → SolvesAdditiveSDE M.drift M.σ B X x →
-      (∀ s : ℝ≥0, s < 1 →
-        ∫⁻ ω, ‖X s ω - x‖ₑ ^ (2 * ℓ) ∂Pr ≤ ENNReal.ofReal (Ct * (1 + V x ^ ℓ) * (s : ℝ) ^ ℓ)) ∧
-      ∀ η : ℝ≥0, η < 1 →
-      ∫⁻ ω, ‖X η ω - (x + (η : ℝ) • M.drift x + mv M.σ (B η ω - B 0 ω))‖ₑ ^ (2 * ℓ) ∂Pr ≤
-        ENNReal.ofReal (Ct * (1 + V x ^ ℓ) * (η : ℝ) ^ (3 * ℓ)) := by
+          (B X : ℝ≥0 → Ω → SDEState d) (x : SDEState d),
+        IsStandardBrownian Pr B → SolvesAdditiveSDE M.drift M.σ B X x →
+        (∀ s : ℝ≥0, s < 1 →
+          ∫⁻ ω, ‖X s ω - x‖ₑ ^ (2 * ℓ) ∂Pr ≤ ENNReal.ofReal (Ct * (1 + V x ^ ℓ) * (s : ℝ) ^ ℓ)) ∧
+        ∀ η : ℝ≥0, η < 1 →
+          ∫⁻ ω, ‖X η ω - (x + (η : ℝ) • M.drift x + mv M.σ (B η ω - B 0 ω))‖ₑ ^ (2 * ℓ) ∂Pr ≤
+            ENNReal.ofReal (Ct * (1 + V x ^ ℓ) * (η : ℝ) ^ (3 * ℓ)) := by
   sorry
 
 theorem lemma_A_4 {d : ℕ} (M : Model d) (V : SDEState d → ℝ) (c₁ c₁' : ℝ)
     (hV : IsLyapunovFn M V c₁ c₁') (ℓ : ℕ) (hℓ : 1 ≤ ℓ) (cℓ : ℝ) (hcℓ : 0 < cℓ)
     (hgen : ∀ x : SDEState d, generator M.drift M.σ (fun y => V y ^ ℓ) x ≤ -c₁ * V x ^ ℓ + cℓ) :
-    ∃ Ct : ℝ, 0 < Ct ∧ ∃ ηℓ : ℝ, 0 < ηℓ ∧ ηℓ < Real.exp (-1) ∧ ∀ η : ℝ, 0 < η → η ≤ ηℓ →
-      Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ) < 1 ∧ ∀ x : SDEState d,
-      ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂(emStep M.drift M.σ η x) ≤
-        ENNReal.ofReal
-          ((Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ)) * V x ^ ℓ +
-            (cℓ / c₁ * (1 - Real.exp (-c₁ * η)) + Ct * η ^ (3 / 2 : ℝ))) := by
+    ∃ Ct : ℝ, 0 < Ct ∧
+      ∃ ηℓ : ℝ, 0 < ηℓ ∧ ηℓ < Real.exp (-1) ∧
+        ∀ η : ℝ, 0 < η → η ≤ ηℓ → Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ) < 1 ∧
+          ∀ x : SDEState d,
+            ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂(emStep M.drift M.σ η x) ≤
+              ENNReal.ofReal
+                ((Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ)) * V x ^ ℓ +
+                  (cℓ / c₁ * (1 - Real.exp (-c₁ * η)) + Ct * η ^ (3 / 2 : ℝ))) := by
   sorry
 
 theorem lemma_A_4_without_remainder {d : ℕ} (M : Model d) (V : SDEState d → ℝ) (c₁ c₁' : ℝ)
     (hV : IsLyapunovFn M V c₁ c₁') (ℓ : ℕ) (hℓ : 1 ≤ ℓ) (cℓ : ℝ) (hcℓ : 0 < cℓ)
     (hgen : ∀ x : SDEState d, generator M.drift M.σ (fun y => V y ^ ℓ) x ≤ -c₁ * V x ^ ℓ + cℓ) :
-    ∃ Ct : ℝ, 0 < Ct ∧ ∃ ηℓ : ℝ, 0 < ηℓ ∧ ηℓ < Real.exp (-1) ∧ ∀ η : ℝ, 0 < η → η ≤ ηℓ →
-      Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ) < 1 ∧ ∀ x : SDEState d,
-      ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂(emStep M.drift M.σ η x) ≤
-        ENNReal.ofReal
-          ((Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ)) * V x ^ ℓ +
-            cℓ / c₁ * (1 - Real.exp (-c₁ * η))) := by
+    ∃ Ct : ℝ, 0 < Ct ∧
+      ∃ ηℓ : ℝ, 0 < ηℓ ∧ ηℓ < Real.exp (-1) ∧
+        ∀ η : ℝ, 0 < η → η ≤ ηℓ → Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ) < 1 ∧
+          ∀ x : SDEState d,
+            ∫⁻ y, ENNReal.ofReal (V y ^ ℓ) ∂(emStep M.drift M.σ η x) ≤
+              ENNReal.ofReal
+                ((Real.exp (-c₁ * η) + Ct * η ^ (3 / 2 : ℝ)) * V x ^ ℓ +
+                  cℓ / c₁ * (1 - Real.exp (-c₁ * η))) := by
   sorry
 
 theorem lemma_A_4_without_small_step {d : ℕ} (M : Model d) (V : SDEState d → ℝ) (c₁ c₁' : ℝ)
@@ -274,7 +278,7 @@ theorem proposition_2_1 {d : ℕ} (M : Model d) :
         dW (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η)) ∧
         tvNorm (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η))) ∧
       ∀ ℓ : ℕ, 2 ≤ ℓ → ∃ C : ℝ, ∀ η : ℝ, 0 < η → η ≤ η₀ → ∀ μt : Measure (SDEState d),
-      IsEMInvariant M.drift M.σ η μt → ∫⁻ x, ‖x‖ₑ ^ ℓ ∂μt ≤ ENNReal.ofReal C := by
+        IsEMInvariant M.drift M.σ η μt → ∫⁻ x, ‖x‖ₑ ^ ℓ ∂μt ≤ ENNReal.ofReal C := by
   sorry
 
 theorem proposition_2_1_without_small_step {d : ℕ} (M : Model d) :
@@ -287,19 +291,19 @@ theorem proposition_2_1_without_small_step {d : ℕ} (M : Model d) :
         dW (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η)) ∧
         tvNorm (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η))) ∧
       ∀ ℓ : ℕ, 2 ≤ ℓ → ∃ C : ℝ, ∀ η : ℝ, 0 < η → η < Real.exp (-1) → ∀ μt : Measure (SDEState d),
-      IsEMInvariant M.drift M.σ η μt → ∫⁻ x, ‖x‖ₑ ^ ℓ ∂μt ≤ ENNReal.ofReal C := by
+        IsEMInvariant M.drift M.σ η μt → ∫⁻ x, ‖x‖ₑ ^ ℓ ∂μt ≤ ENNReal.ofReal C := by
   sorry
 
 theorem proposition_2_1_without_constant_after_nu {d : ℕ} (M : Model d) :
     ∃ η₀ : ℝ, 0 < η₀ ∧
       (∀ η : ℝ, 0 < η → η ≤ η₀ → ∃! μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt) ∧
-      (∃ C c : ℝ, 0 < C ∧ 0 < c ∧ ∀ ν : Measure (SDEState d), IsProbabilityMeasure ν →
-        ∫⁻ x, ‖x‖ₑ ^ 2 ∂ν < ∞ → ∀ η : ℝ, 0 < η → η ≤ η₀ → ∀ μt : Measure (SDEState d),
-        IsEMInvariant M.drift M.σ η μt → ∀ k : ℕ,
-        dW (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η)) ∧
-        tvNorm (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η))) ∧
+      (∃ C c : ℝ, 0 < C ∧ 0 < c ∧
+        ∀ ν : Measure (SDEState d), IsProbabilityMeasure ν → ∫⁻ x, ‖x‖ₑ ^ 2 ∂ν < ∞ → ∀ η : ℝ,
+          0 < η → η ≤ η₀ → ∀ μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt → ∀ k : ℕ,
+          dW (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η)) ∧
+          tvNorm (emLaw M.drift M.σ η ν k) μt ≤ ENNReal.ofReal (C * η⁻¹ * Real.exp (-c * k * η))) ∧
       ∀ ℓ : ℕ, 2 ≤ ℓ → ∃ C : ℝ, ∀ η : ℝ, 0 < η → η ≤ η₀ → ∀ μt : Measure (SDEState d),
-      IsEMInvariant M.drift M.σ η μt → ∫⁻ x, ‖x‖ₑ ^ ℓ ∂μt ≤ ENNReal.ofReal C := by
+        IsEMInvariant M.drift M.σ η μt → ∫⁻ x, ‖x‖ₑ ^ ℓ ∂μt ≤ ENNReal.ofReal C := by
   sorry
 
 def IsLip1Zero {d : ℕ} (h : SDEState d → ℝ) : Prop := IsLip1 h ∧ h 0 = 0
@@ -314,11 +318,12 @@ noncomputable def partial1 {d : ℕ} (f : SDEState d → ℝ) (i : Fin d) (y : S
 theorem lemma_2_2 {d : ℕ} (M : Model d) (P : ℝ≥0 → SDEState d → Measure (SDEState d))
     (hP : IsTransitionFunction M.drift M.σ P) (μ : Measure (SDEState d))
     (hμ : IsInvariantMeasure P μ) :
-    (∃ C : ℝ, 0 < C ∧ ∀ h : SDEState d → ℝ, IsLip1Zero h → ContDiff ℝ 2 (steinSolution P μ h) ∧
-      (∀ x : SDEState d, generator M.drift M.σ (steinSolution P μ h) x = h x - ∫ y, h y ∂μ) ∧
-      ∀ (x : SDEState d) (i j : Fin d), |steinSolution P μ h x| ≤ C * (1 + ‖x‖) ∧
-      |partial1 (steinSolution P μ h) i x| ≤ C * (1 + ‖x‖ ^ 2) ∧
-      |partial2 (steinSolution P μ h) i j x| ≤ C * (1 + ‖x‖ ^ 3)) ∧
+    (∃ C : ℝ, 0 < C ∧
+      ∀ h : SDEState d → ℝ, IsLip1Zero h → ContDiff ℝ 2 (steinSolution P μ h) ∧
+        (∀ x : SDEState d, generator M.drift M.σ (steinSolution P μ h) x = h x - ∫ y, h y ∂μ) ∧
+        ∀ (x : SDEState d) (i j : Fin d), |steinSolution P μ h x| ≤ C * (1 + ‖x‖) ∧
+          |partial1 (steinSolution P μ h) i x| ≤ C * (1 + ‖x‖ ^ 2) ∧
+          |partial2 (steinSolution P μ h) i j x| ≤ C * (1 + ‖x‖ ^ 3)) ∧
     ∀ ς : ℝ, 0 < ς → ς < 1 → ∃ Cς : ℝ, 0 < Cς ∧ ∀ h : SDEState d → ℝ, IsLip1Zero h →
       ∀ x y : SDEState d, ‖y - x‖ < 1 → ∀ i j : Fin d,
       |partial2 (steinSolution P μ h) i j y - partial2 (steinSolution P μ h) i j x| ≤
@@ -328,11 +333,12 @@ theorem lemma_2_2 {d : ℕ} (M : Model d) (P : ℝ≥0 → SDEState d → Measur
 theorem lemma_2_2_without_varsigma_pos {d : ℕ} (M : Model d)
     (P : ℝ≥0 → SDEState d → Measure (SDEState d)) (hP : IsTransitionFunction M.drift M.σ P)
     (μ : Measure (SDEState d)) (hμ : IsInvariantMeasure P μ) :
-    (∃ C : ℝ, 0 < C ∧ ∀ h : SDEState d → ℝ, IsLip1Zero h → ContDiff ℝ 2 (steinSolution P μ h) ∧
-      (∀ x : SDEState d, generator M.drift M.σ (steinSolution P μ h) x = h x - ∫ y, h y ∂μ) ∧
-      ∀ (x : SDEState d) (i j : Fin d), |steinSolution P μ h x| ≤ C * (1 + ‖x‖) ∧
-      |partial1 (steinSolution P μ h) i x| ≤ C * (1 + ‖x‖ ^ 2) ∧
-      |partial2 (steinSolution P μ h) i j x| ≤ C * (1 + ‖x‖ ^ 3)) ∧
+    (∃ C : ℝ, 0 < C ∧
+      ∀ h : SDEState d → ℝ, IsLip1Zero h → ContDiff ℝ 2 (steinSolution P μ h) ∧
+        (∀ x : SDEState d, generator M.drift M.σ (steinSolution P μ h) x = h x - ∫ y, h y ∂μ) ∧
+        ∀ (x : SDEState d) (i j : Fin d), |steinSolution P μ h x| ≤ C * (1 + ‖x‖) ∧
+          |partial1 (steinSolution P μ h) i x| ≤ C * (1 + ‖x‖ ^ 2) ∧
+          |partial2 (steinSolution P μ h) i j x| ≤ C * (1 + ‖x‖ ^ 3)) ∧
     ∀ ς : ℝ, ς < 1 → ∃ Cς : ℝ, 0 < Cς ∧ ∀ h : SDEState d → ℝ, IsLip1Zero h → ∀ x y : SDEState d,
       ‖y - x‖ < 1 → ∀ i j : Fin d,
       |partial2 (steinSolution P μ h) i j y - partial2 (steinSolution P μ h) i j x| ≤
@@ -355,28 +361,32 @@ theorem claims_2_7_2_8 {d : ℕ} (M : Model d) (P : ℝ≥0 → SDEState d → M
         ∫⁻ w, ∫⁻ z, (if ‖δ η w z‖ < 1 then ENNReal.ofReal |J h w (δ η w z)| else 0)
               ∂(stdGaussian (SDEState d)) ∂μt ≤
           ENNReal.ofReal (Cς * η ^ ((3 - ς) / 2))) ∧
-      ∃ C : ℝ, 0 < C ∧ ∀ η : ℝ, 0 < η → η ≤ η₀ → ∀ μt : Measure (SDEState d),
-      IsEMInvariant M.drift M.σ η μt → ∀ h : SDEState d → ℝ, IsLip1Zero h →
-      ∫⁻ w, ∫⁻ z, (if 1 ≤ ‖δ η w z‖ then ENNReal.ofReal |J h w (δ η w z)| else 0)
-            ∂(stdGaussian (SDEState d)) ∂μt ≤
-        ENNReal.ofReal (C * η ^ (3 / 2 : ℝ)) := by
+      ∃ C : ℝ, 0 < C ∧
+        ∀ η : ℝ, 0 < η → η ≤ η₀ → ∀ μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt →
+          ∀ h : SDEState d → ℝ, IsLip1Zero h →
+          ∫⁻ w, ∫⁻ z, (if 1 ≤ ‖δ η w z‖ then ENNReal.ofReal |J h w (δ η w z)| else 0)
+                ∂(stdGaussian (SDEState d)) ∂μt ≤
+            ENNReal.ofReal (C * η ^ (3 / 2 : ℝ)) := by
   sorry
 
 theorem theorem_1_2_i {d : ℕ} (M : Model d) (P : ℝ≥0 → SDEState d → Measure (SDEState d))
     (hP : IsTransitionFunction M.drift M.σ P) (μ : Measure (SDEState d))
     (hμ : IsInvariantMeasure P μ) :
-    ∃ η₀ : ℝ, 0 < η₀ ∧ ∀ ς : ℝ, 0 < ς → ς < 1 → ∃ Cς : ℝ, 0 < Cς ∧ ∀ η : ℝ, 0 < η → η ≤ η₀ →
-      (∃! μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt) ∧ ∀ μt : Measure (SDEState d),
-      IsEMInvariant M.drift M.σ η μt → dW μ μt ≤ ENNReal.ofReal (Cς * η ^ ((1 - ς) / 2)) := by
+    ∃ η₀ : ℝ, 0 < η₀ ∧
+      ∀ ς : ℝ, 0 < ς → ς < 1 → ∃ Cς : ℝ, 0 < Cς ∧ ∀ η : ℝ, 0 < η → η ≤ η₀ →
+        (∃! μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt) ∧
+        ∀ μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt →
+        dW μ μt ≤ ENNReal.ofReal (Cς * η ^ ((1 - ς) / 2)) := by
   sorry
 
 theorem theorem_1_2_i_without_small_step {d : ℕ} (M : Model d)
     (P : ℝ≥0 → SDEState d → Measure (SDEState d)) (hP : IsTransitionFunction M.drift M.σ P)
     (μ : Measure (SDEState d)) (hμ : IsInvariantMeasure P μ) :
-    ∃ η₀ : ℝ, 0 < η₀ ∧ ∀ ς : ℝ, 0 < ς → ς < 1 → ∃ Cς : ℝ, 0 < Cς ∧ ∀ η : ℝ, 0 < η →
-      η < Real.exp (-1) → (∃! μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt) ∧
-      ∀ μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt →
-      dW μ μt ≤ ENNReal.ofReal (Cς * η ^ ((1 - ς) / 2)) := by
+    ∃ η₀ : ℝ, 0 < η₀ ∧
+      ∀ ς : ℝ, 0 < ς → ς < 1 → ∃ Cς : ℝ, 0 < Cς ∧ ∀ η : ℝ, 0 < η → η < Real.exp (-1) →
+        (∃! μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt) ∧
+        ∀ μt : Measure (SDEState d), IsEMInvariant M.drift M.σ η μt →
+        dW μ μt ≤ ENNReal.ofReal (Cς * η ^ ((1 - ς) / 2)) := by
   sorry
 
 end GPhNGIDiffusion.EMError
