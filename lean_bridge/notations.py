@@ -58,8 +58,6 @@ class _Call:
         return self.printer.doc(value, level, expected, follows)
 
     def by_notation(self, notation: Notation, declared: str) -> Shown:
-        if notation.needs and f"proof {notation.needs}" not in self.printer.context.bound:
-            notation = Notation(notation.otherwise)
         template, head = notation.template, self.term.head
         for missing in reversed(head.parameters[len(self.term.arguments) :]):
             if not template.endswith(f" #{missing.name}") or notation.precedence is not None:

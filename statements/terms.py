@@ -190,14 +190,11 @@ class Notation(NamedTuple):
     `#x` is the argument for the parameter x, `#{x:70}` the same bracketed unless it binds at least
     that tightly, and `#{f.var}` and `#{f.body}` are the parts of a function argument. With no number,
     Lean brackets all but atoms and LaTeX brackets nothing. With no precedence, the result binds as
-    an application does. A Lean template that `needs` a hypothesis gives way to `otherwise` in a
-    variant that has dropped it.
+    an application does.
     """
 
     template: str
     precedence: int | None = None
-    needs: str = ""
-    otherwise: str = ""
 
 
 ATOM = 1024

@@ -129,7 +129,7 @@ unclipped = let("W", estimator(f, h, xp))
 clipped = let("Wc", lam(_p, clip(B, unclipped(_p))), latex="W_B")
 clipped_mean = let("mB", lam(x, integral(_z, clipped(pair(x, _z)), auxiliary)), lean="m", latex="m_B")
 Z = let("Z", integral(x, exp(clipped_mean(x)), q))
-attempt_law = let("Lambda", attempts(q, auxiliary, nonnegative_by("by positivity", "hB")(2 * B)), lean="Λ")
+attempt_law = let("Lambda", attempts(q, auxiliary, nonnegative_by("by positivity")(2 * B)), lean="Λ")
 run_law = let("rho", independent_copies(attempt_law), lean="ρ")
 
 overshoot = Max(abs(unclipped(pair(x, _z))) - B, 0)
@@ -142,7 +142,7 @@ output_law = push_forward(run_law, output(clipped, B, x0))
 never = mass(run_law, set_of(_run, forall(_n, Not(member(_run(_n), accepted(clipped, B))))))
 acceptance = mass(attempt_law, accepted(clipped, B))
 cost = lower_integral(_run, query_count(clipped, B, _run), run_law)
-from_nonnegative = nonnegative_by("hbeta", "hbeta")
+from_nonnegative = nonnegative_by("hbeta")
 
 program = Milestone(
     "renyi.clipped_gradient_program",

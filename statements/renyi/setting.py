@@ -43,7 +43,7 @@ a = Var("a", Pair(REAL, E))
 
 # The next lines name a proof of 0 < β, so the statements cannot be written without it.
 beta_pos = assume("", 0 < beta, lean="hbeta")
-from_positive = nonnegative_by("hbeta.le", "hbeta")
+from_positive = nonnegative_by("hbeta.le")
 differentiable = assume("differentiable", Differentiable(f), lean="hf")
 eta_pos = assume("eta_pos", 0 < eta, lean="heta")
 B_pos = assume("B_pos", 0 < B, lean="hB")

@@ -18,13 +18,13 @@ def _interval(name: str, bracket: str) -> Notion:
     )
 
 
-def nonnegative_by(proof: str, hypothesis: str) -> Notion:
-    """A real number as an element of ℝ≥0, with the Lean term that shows it to be one by a hypothesis."""
+def nonnegative_by(proof: str) -> Notion:
+    """A real number as an element of ℝ≥0, with the Lean term that shows it to be one."""
     return Notion(
         f"NNReal.mk ({proof})",
         [Var("x")],
         NNREAL,
-        lean=Notation(f"⟨#{{x:0}}, {proof}⟩", ATOM, needs=hypothesis, otherwise="Real.toNNReal #x"),
+        lean=Notation(f"⟨#{{x:0}}, {proof}⟩", ATOM),
         latex="#x",
         imports=["Mathlib.Data.NNReal.Defs", "Mathlib.Tactic.Positivity"],
     )

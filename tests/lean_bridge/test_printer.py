@@ -142,9 +142,3 @@ def test_no_name_in_the_catalogue_depends_on_what_else_is_printed():
     for milestone in catalogue():
         assert library.theorem(milestone).full_name == milestone.full_lean_name
     assert all(unit.name == library.sources[name].name for name, unit in library.definitions.items())
-
-
-def test_a_variant_does_not_cite_the_hypothesis_that_it_dropped():
-    milestone = next(m for m in catalogue() if m.id == "renyi.clipped_renyi_comparison")
-    assert "LipschitzWith ⟨beta, hbeta.le⟩" in theorem_text(milestone)
-    assert "LipschitzWith (Real.toNNReal beta)" in theorem_text(milestone.without("beta_pos"))

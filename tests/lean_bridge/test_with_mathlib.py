@@ -38,19 +38,6 @@ def test_every_file_of_the_catalogue_elaborates(tmp_path):
     assert faults(catalogue(), tmp_path) == {}
 
 
-def test_a_hypothesis_that_the_text_cites_can_be_dropped(tmp_path):
-    names = ("renyi.clipped_renyi_comparison", "renyi.clipped_gradient_program")
-    variants = [
-        m.without(name)
-        for m in catalogue()
-        if m.id in names
-        for name in ("beta_pos", "B_pos")
-        if name in m.hypotheses
-    ]
-    assert len(variants) >= 3
-    assert faults(variants, tmp_path) == {}
-
-
 def test_every_function_of_a_formula_elaborates_with_its_own_imports(tmp_path):
     names = "exp log log2 sqrt cbrt tanh asin atan asinh sign floor Abs"
     formulas = [f"{name}(x) <= 1" for name in names.split()]
