@@ -8,8 +8,7 @@ a definition marked `unfold` opens, an ∃ becomes a constant or takes its least
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lemmalab.statements import arithmetic as ar
-from lemmalab.statements import logic
+from lemmalab.statements import arithmetic as ar, logic
 from lemmalab.statements.clauses import EXTENDED, INFIMUM, SUPREMUM, Clause, Existential, Obligation
 from lemmalab.statements.definitions import Definition, structure_of, unfolded
 from lemmalab.statements.errors import StatementError

@@ -11,12 +11,22 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from types import ModuleType
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
-from sympy import Basic
 from sympy.core.symbol import Str
 
 from lemmalab.statements.errors import StatementError
+
+if TYPE_CHECKING:
+    # Under sympy's untyped Basic, a checker would take `0 < x` for a comparison of two ints.
+    class Basic:
+        args: tuple[Any, ...]
+        func: Callable[..., Any]
+
+        def __new__(cls, *args: Any) -> Self: ...
+
+else:
+    from sympy import Basic
 
 Operand: TypeAlias = "Term | int | Fraction"
 

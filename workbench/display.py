@@ -1,7 +1,5 @@
 """Results for a person at a terminal. Users' text is printed as it is, never as markup."""
 
-import json
-import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from lemmalab.pipeline import Checked, is_surprise
+from lemmalab.reports.replay import replay_command
 from lemmalab.running import Progress
 from lemmalab.targets import Target
 from lemmalab.witnesses.results import Ablation, ClauseResult, Counterexample, Measured, Result
@@ -130,8 +129,8 @@ def _counterexample(target: Target, found: Counterexample) -> Iterator[str]:
         yield f"rhs = {_quantity(found.rhs)}"
     if found.junk_value:
         yield f"false in Lean, undefined on paper: it relies on {'; '.join(found.junk)}"
-    if target.is_named and len(instance := json.dumps(found.instance)) <= 4 * _LONGEST_VALUE:
-        yield "replay: " + shlex.join(["lemmalab", "eval", target.text, instance, "--clause", found.clause])
+    if target.is_named and len(command := replay_command(target.text, found)) <= 4 * _LONGEST_VALUE:
+        yield f"replay: {command}"
 
 
 def _ablation(target: Target, ablation: Ablation) -> Iterator[str]:
