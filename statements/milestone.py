@@ -146,7 +146,13 @@ class Milestone:
             if not (isinstance(old, Hypothesis) and old.name in dropping)
         ]
         title = f"{self.title or self.id}, {name.replace('_', ' ')}"
-        inherited: dict[str, Any] = {"title": title, "lean_name": "", "expected": True, "properties": (), "proof": ()}
+        inherited: dict[str, Any] = {
+            "title": title,
+            "lean_name": "",
+            "expected": True,
+            "properties": (),
+            "proof": (),
+        }
         return replace(
             self,
             id=f"{self.id}.{name}",

@@ -6,6 +6,7 @@ from .api import (
     milestone as milestone,
 )
 from .claims import claim as claim
+from .estimation import estimate as estimate
 from .pipeline import run as run
 from .sampling import Sample as Sample, sample as sample
 from .statements.arithmetic import (
@@ -93,6 +94,7 @@ from .statements.measures import (
     interval_integral as interval_integral,
     l2_norm as l2_norm,
     lower_integral as lower_integral,
+    mass as mass,
     push_forward as push_forward,
     standard_gaussian as standard_gaussian,
 )
@@ -120,6 +122,7 @@ from .witnesses import elementary as elementary
 from .witnesses.catalogue import witness_of as witness_of
 from .witnesses.draws import Draw as Draw
 from .witnesses.effort import Effort as Effort, Inadmissible as Inadmissible, NoMethod as NoMethod
+from .witnesses.euler.results import Estimate as Estimate
 from .witnesses.evaluator import as_formula as as_formula
 from .witnesses.formula import Formula as Formula
 from .witnesses.instances import (

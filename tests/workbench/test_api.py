@@ -1,0 +1,58 @@
+import re
+import shlex
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from commands import lemmalab as command
+from hypothesis import given, settings
+
+import lemmalab
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(lemmalab, name) is not None for name in lemmalab.__all__)
+    assert callable(lemmalab.estimate) and callable(lemmalab.sample)
+
+
+def test_an_assertion_fails_with_a_shrunk_counterexample():
+    lemmalab.assert_holds(lemmalab.claim("n <= n**2", nat=["n"]))
+    with pytest.raises(AssertionError, match="n = 3: lhs = 9, rhs = 8"):
+        lemmalab.assert_holds(lemmalab.claim("n**2 <= 2**n", nat=["n"]))
+
+
+@settings(max_examples=20)
+@given(lemmalab.instances("convex_a1.lemma_5_1_ii"))
+def test_a_family_becomes_a_strategy_of_admissible_instances(instance):
+    alpha, bound = (lemmalab.lower(lemmalab.parse(str(instance[key]))) for key in ("alpha", "L"))
+    assert 0 < Fraction(instance["gamma"]) <= alpha / (2 * bound**2)
+
+
+@settings(max_examples=20)
+@given(lemmalab.instances(lemmalab.claim("x <= 2", ["x**2 + y**2 == 1", "x < y", "n > 3"], nat=["n"])))
+def test_a_claim_with_an_equation_becomes_one_too(instance):
+    x, y = (float(lemmalab.lower(lemmalab.parse(str(instance[key])))) for key in "xy")
+    assert x**2 + y**2 == pytest.approx(1)
+    assert x < y and instance["n"] > 3
+
+
+def test_the_tutorial_prints_what_it_says(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    sessions = re.findall(
+        r"```console\n\$ lemmalab (.*?)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S
+    )
+    assert len(sessions) >= 4
+    for arguments, promised in sessions:
+        status = int(promised.startswith("refuted"))
+        printed = command(*shlex.split(arguments), status=status, cwd=tmp_path).stdout
+        for line in promised.splitlines():
+            assert line.removesuffix("…").rstrip() in printed, printed
+
+
+def test_a_user_s_own_notions_evaluators_and_families_serve_the_search():
+    shown = command("check", ROOT / "examples/witness.py").stdout
+    assert "supported    popoviciu " in shown
+    assert "refuted      popoviciu.too_sharp " in shown
