@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,9 @@ def inner(first: Array, second: Array) -> Quantity:
 
 
 def squared_norm(vector: Array | Quantity) -> Quantity:
-    return sum((entry**2 for entry in np.ravel(np.array(vector, object))), ZERO)
+    """Equal neighbours are squared once, which keeps a long constant vector a closed form."""
+    runs = groupby(np.ravel(np.array(vector, object)))
+    return sum((entry**2 * len(list(run)) for entry, run in runs), ZERO)
 
 
 def norm(vector: Array | Quantity) -> Quantity:
