@@ -43,7 +43,7 @@ def _formula(latex: str, links: tuple[tuple[str, str], ...], display: bool) -> M
 def tree(latex: str) -> Element:
     """LaTeX that cannot be typeset is shown as it was written."""
     try:
-        text = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+        text = _CONVERTER.convert_with_local_state(latex, displaystyle=True)
         # The capital upsilon of Unicode looks like a Y; TeX draws the one with hooks.
         text = text.replace("Υ", "ϒ")
         root = fromstring(_HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
@@ -67,7 +67,8 @@ def _settle_fences(element: Element) -> bool:
             child.attrib = {"lspace": "0", "rspace": "0"} | ({} if any(tall) else {"stretchy": "false"})
     if element.tag in ("msub", "msup", "msubsup"):
         return tall[0]
-    return any(tall) or element.tag in ("mfrac", "mtable") or element.text in _BIG_OPERATORS
+    is_high_root = element.tag == "msqrt" and element.find(".//msup") is not None
+    return any(tall) or is_high_root or element.tag in ("mfrac", "mtable") or element.text in _BIG_OPERATORS
 
 
 def _make_link(element: Element, anchor: str, tooltip: str) -> None:
@@ -82,10 +83,10 @@ def markup(root: Element, *, display: bool) -> Markup:
     """Browsers break no formula, so a long one becomes several: by relations first, then by terms."""
     attributes = {"displaystyle": "true"} if display else {}
     outer = Element("span", {"class": "formula"})
-    if sum(len(element) == 0 for element in root.iter()) <= _UNBROKEN_LEAVES:
+    if _leaves(root) <= _UNBROKEN_LEAVES:
         SubElement(outer, "math", attributes).extend(root)
     else:
-        for side in _split(list(root), _starts_side):
+        for side in _split(list(_opened(root)), _starts_side):
             span = SubElement(outer, "span")
             for piece in _split(side, _starts_term):
                 if piece[0].tag == "mo" and piece[0].text in _RELATIONS | _TERMS:
@@ -94,6 +95,27 @@ def markup(root: Element, *, display: bool) -> Markup:
                     piece[-1].set("form", "infix")
                 SubElement(span, "math", attributes).extend(piece)
     return Markup(tostring(outer, encoding="unicode"))
+
+
+def _leaves(element: Element) -> int:
+    return sum(len(part) == 0 for part in element.iter())
+
+
+def _opened(row: Element) -> Iterator[Element]:
+    """Its elements, with long brackets opened so that they can break. Those then need a fixed height."""
+    for element in row:
+        if element.tag == "mrow" and not element.attrib and _leaves(element) > 2 * _UNBROKEN_LEAVES:
+            for fence in element.findall("mo"):
+                if fence.text in _FENCES and "stretchy" not in fence.attrib:
+                    fence.attrib |= {
+                        "stretchy": "true",
+                        "symmetric": "true",
+                        "minsize": "2em",
+                        "maxsize": "2em",
+                    }
+            yield from _opened(element)
+        else:
+            yield element
 
 
 def _split(
@@ -118,5 +140,5 @@ def _starts_term(previous: Element, element: Element) -> bool:
     """A sum breaks before its signs, and a product before a long factor."""
     if previous.tag == "mo" and previous.text != ",":
         return False
-    is_long = sum(1 for _ in element.iter()) > 2 * _UNBROKEN_LEAVES
+    is_long = _leaves(element) > _UNBROKEN_LEAVES
     return is_long or (element.tag == "mo" and element.text in _TERMS)

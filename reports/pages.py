@@ -37,7 +37,9 @@ def site_files(run: Run) -> dict[str, str]:
     for entry in entries:
         template = environment.get_template("milestone.html")
         files[entry.path] = template.render(entry=entry, root="../", anchors=_anchors(entry), placed=set())
-    return files | {"index.html": environment.get_template("index.html").render(entries=entries, root="")}
+    return files | {
+        "index.html": environment.get_template("index.html").render(entries=entries, root="", placed=set())
+    }
 
 
 def _environment() -> Environment:

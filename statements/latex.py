@@ -74,7 +74,7 @@ _NOTATIONS = {
     ),
     ARROW: Notation(r"#{A:26} \to #{B:25}", 25),
 } | {relation: Notation(f"#{{a:51}} {sign} #{{b:51}}", _RELATION) for relation, sign in _SIGNS.items()}
-_TRUNCATED = Notation(r"#{a:65} \mathbin{\dot{-}} #{b:66}", _SUM)
+_TRUNCATED = Notation(r"#{a:65} \mathbin{\dot{-}} #{b:66}", _SUM - 1)
 _SLASH = Notation("#{a:70}/#{b:71}", _BIG)
 _FRAC = Notation(r"\frac{#a}{#b}", _FRACTION)
 _SHORT_EXPONENT = 16
@@ -243,9 +243,13 @@ class Printer:
             return f"{{{text}}}"
         return f" {text}" if re.search(r"\\[a-zA-Z]+$", before) else text
 
-    def _subtract(self, term: App) -> Printed:
-        truncates = term.sort in (NAT, NNREAL, ENNREAL)
-        return self._filled(_TRUNCATED if truncates else _NOTATIONS[ar.SUBTRACT], term)
+    def _add(self, term: App) -> Printed:
+        """A sum inside a sum needs no brackets, unless it starts with a minus."""
+        first, second = map(self.printed, term.arguments)
+        return Printed(f"{first.at(_SUM)} + {second.at(_BIG if second.text[:1] == '-' else _SUM)}", _SUM)
+
+    def _subtract(self, term: App) -> Printed | None:
+        return self._filled(_TRUNCATED, term) if term.sort in (NAT, NNREAL, ENNREAL) else None
 
     def _multiply(self, term: App) -> Printed:
         """A trailing Σ needs no brackets, but weakens the product."""
@@ -322,6 +326,7 @@ class Printer:
 
 
 _SPECIAL: dict[Notion, Callable[[Printer, App], Printed | None]] = {
+    ar.ADD: Printer._add,
     ar.SUBTRACT: Printer._subtract,
     ar.MULTIPLY: Printer._multiply,
     ar.SCALE: Printer._multiply,

@@ -58,6 +58,8 @@ strictly_typeset = math_core.LatexToMathML(allow_unreliable_rendering=True).conv
         (-Sum(T(k), (k, 1, n)) * a, r"-\left(\sum_{k = 1}^{n} T_{k}\right) \, a"),
         (exp(a) ** 2, r"\left(e^{a}\right)^{2}"),
         (n - 1, r"n \mathbin{\dot{-}} 1"),
+        (k + (n - 1), r"k + \left(n \mathbin{\dot{-}} 1\right)"),
+        (a + (b - c), "a + b - c"),
         (cast(n + 1) * a, r"\left(n + 1\right) \, a"),
         (of_real(a + b) * of_real(c), r"\left(a + b\right) \, c"),
         (n % 2 * k, r"\left(n \bmod 2\right) \, k"),
