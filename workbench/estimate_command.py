@@ -59,14 +59,12 @@ def estimate(
 
 def _number(option: str, text: str | None) -> Any:
     """Exact, because a theorem's number of levels jumps at powers of 2."""
-    from lemmalab.model_values import exact_numbers
-
     if text is None:
         return None
-    value = exact_numbers({option: text}, option)
-    if not value.is_real:
-        raise InputError(f"{option}: {text} is not a real number")
-    return Fraction(value.p, value.q) if value.is_Rational else float(value)
+    try:
+        return Fraction(text if "/" in text else repr(float(text)))
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"{option}: expected a number such as 0.01, 1e-2 or 1/100, not {text!r}") from None
 
 
 @contextmanager

@@ -8,6 +8,8 @@ import sympy
 
 from lemmalab.inputs import located
 from lemmalab.statements.errors import InputError
+from lemmalab.statements.parsing import parse
+from lemmalab.statements.sorts import PROP
 from lemmalab.witnesses.euler.diffusion import Floats
 from lemmalab.witnesses.euler.shapes import real_number
 from lemmalab.witnesses.formula import Array, expression_of, highest_coordinate
@@ -15,13 +17,22 @@ from lemmalab.witnesses.formula import Array, expression_of, highest_coordinate
 _RANKS = ("one value", "a list", "a list of rows")
 
 
-def formulas(keys: Mapping[str, Any], key: str, ranks: Sequence[int], dimension: int | None = None) -> Array:
-    """An array of sympy expressions, with one of the given numbers of axes."""
+def formulas(
+    keys: Mapping[str, Any],
+    key: str,
+    ranks: Sequence[int],
+    dimension: int | None = None,
+    events: bool = False,
+) -> Array:
+    """An array of sympy expressions, with one of the given numbers of axes.
+
+    With `events`, a condition stands for its indicator.
+    """
     with located(key):
         entries = np.array(keys[key], dtype=object)
         if entries.ndim not in ranks or not entries.size:
             raise InputError(f"give {' or '.join(_RANKS[rank] for rank in ranks)}")
-        expressions: Array = np.vectorize(_expression, otypes=[object])(entries)
+        expressions: Array = np.vectorize(_expression, otypes=[object])(entries, events)
         if dimension is not None and (highest := highest_used(expressions)) > dimension:
             limit = f"the dimension is {dimension}" if dimension else "it must be a number"
             raise InputError(f"x{highest} is used, but {limit}")
@@ -42,8 +53,9 @@ def highest_used(expressions: Array) -> int:
     return max(map(highest_coordinate, expressions.flat))
 
 
-def _expression(entry: Any) -> sympy.Expr:
+def _expression(entry: Any, events: bool) -> sympy.Expr:
     if entry is None or isinstance(entry, bool | list | dict):
         raise InputError(f"expected a number or a formula, not {entry!r:.60}")
-    expression = expression_of(str(entry))
+    is_event = events and parse(str(entry)).sort == PROP
+    expression = expression_of(f"Piecewise((1, {entry}), (0, True))" if is_event else str(entry))
     return expression.doit() if expression.has(sympy.Sum, sympy.Product) else expression

@@ -16,6 +16,7 @@ from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.formula import Array, Formula, coordinates, exact_value, expression_of
 
 MOST_DIMENSIONS, MOST_TEST_FUNCTIONS = 5000, 5000
+LARGEST_SIGMA = 1e100
 DRIFT_KEYS = ("b", "U", "grad_U")
 CONSTANT_KEYS = ("alpha", "L", "lap_norm_sq", "grad_norm", "gamma0", "a", "delta", "c2", "c3", "c4")
 QUEUE_RANKS = {"p": (0, 1), "v": (0, 1), "P": (2,), "alpha": (0,), "beta": (0,), "sigma": (0, 2), "ca2": (0,)}
@@ -113,6 +114,8 @@ def _sigma(keys: Mapping[str, Any], dimension: int) -> Array:
         )
     if all(entry == 0 for entry in sigma.flat):
         raise InputError("sigma: it is 0, so there is no noise and no law to average over")
+    if any(entry.is_number and abs(entry) > LARGEST_SIGMA for entry in sigma.flat):
+        raise InputError(f"sigma: its entries may be at most {LARGEST_SIGMA:g}")
     if sigma.size == 1:
         return sigma.reshape(())
     return np.where(np.eye(dimension, dtype=bool), sigma, sympy.S.Zero) if sigma.ndim == 1 else sigma
@@ -150,7 +153,7 @@ def _test_functions(keys: Mapping[str, Any], start: Floats) -> tuple[Field, tupl
         with located("f"):
             compiled = _compiled(keys["f"], start, (), 1.0)
         return compiled, tuple(f"f{index + 1}" for index in range(size_of(compiled)))
-    functions = formulas(keys, "f", (0, 1), len(start))
+    functions = formulas(keys, "f", (0, 1), len(start), events=True)
     if functions.size > MOST_TEST_FUNCTIONS:
         raise InputError(f"f: a run takes at most {MOST_TEST_FUNCTIONS} test functions")
     return list(functions.flat), tuple(map(str, np.array(keys["f"], dtype=object).flat))

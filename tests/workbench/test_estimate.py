@@ -21,7 +21,7 @@ HALF_NORMAL_MEAN = math.sqrt(2 / math.pi)
 AUTOREGRESSION = "x1^2/2 + " + " + ".join(f"(x{i + 1} - 0.9*x{i})^2/0.38" for i in range(1, 10))
 KNOWN = {
     "gaussian": (GAUSSIAN, 1, 0.01),
-    "laplace": ({"U": "Abs(x1)", "f": "Abs(x1)"}, 1, 0.02),
+    "started on a kink": ({"U": "Abs(x1) + x1/4", "f": "x1"}, -8 / 15, 0.03),
     "quartic from afar": ({"U": "x1^4/4", "f": "x1^4", "x0": 1000}, 1, 0.01),
     "log-gamma": ({"U": "exp(x1) - 3*x1", "f": "exp(x1)"}, 3, 0.02),
     "correlated": ({"U": AUTOREGRESSION, "f": "Abs(x1)"}, HALF_NORMAL_MEAN, 0.01),
@@ -30,7 +30,7 @@ KNOWN = {
     "rotating": ({"b": ["-x1 + 3*x2", "-3*x1 - x2"], "f": "x1^2"}, 1, 0.03),
     "kinetic": ({"b": ["x2", "-x1 - x2/2"], "sigma": [0, 1], "f": "x1^2"}, 1, 0.03),
     "multiplicative": ({"b": "-x1", "sigma": "sqrt(1 + x1^2/4)", "f": "x1^2"}, 4 / 7, 0.01),
-    "indicator": ({"U": "x1^2/2", "f": "Piecewise((1, x1 > 1), (0, True))"}, stats.norm.sf(1), 0.002),
+    "indicator": ({"U": "x1^2/2", "f": "x1 > 1"}, stats.norm.sf(1), 0.002),
 }
 
 
@@ -59,7 +59,7 @@ def test_a_long_run_uses_control_variates_and_stays_accurate():
 
 
 def test_an_event_too_rare_for_the_pilot_is_still_found():
-    result = estimate({"U": "x1^2/2", "f": "Piecewise((1, x1 > 4), (0, True))"}, eps=1e-5)
+    result = estimate({"U": "x1^2/2", "f": "x1 > 4"}, eps=1e-5)
     assert result.value == pytest.approx(stats.norm.sf(4), abs=2.5e-5)
 
 

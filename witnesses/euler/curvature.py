@@ -42,12 +42,13 @@ class Slopes:
     def cautious_step(self, model: Diffusion, cloud: Floats, step: float) -> float:
         """A step no larger, over which the drift changes by at most half at every point of the cloud."""
         drift = self.drift(model, cloud)
-        while step > 0:
+        # At a jump of the drift no step would do, so a negligible move passes too.
+        moving = np.abs(drift).max(axis=1, keepdims=True) / (1e-12 * (1 + _lengths(cloud)))
+        while True:
             change = self.drift(model, cloud + step * drift) - drift
-            if (_lengths(change) <= _lengths(drift) / 2).all():
-                break
+            if ((_lengths(change) <= _lengths(drift) / 2) | ~(step * moving > 1)).all():
+                return step
             step /= 4
-        return step
 
     def overshoot(self, model: Diffusion, cloud: Floats) -> float:
         """|λ|²/|Re λ| for the modes that fill the cloud. A step of twice its inverse is unstable."""
@@ -76,12 +77,14 @@ class Slopes:
         factor = factor * scales
         if dense_cost < rescaled_cost:
             # A triangular factor takes half the work.
-            factor = np.linalg.qr((factor @ axes / np.sqrt(rescaled_rates)).T, mode="r").T
+            factor = np.linalg.qr((factor @ axes / np.sqrt(rescaled_rates)).T).R.T
         return langevin(model.drift, factor * math.sqrt(2), model.observables)
 
 
 def _lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(vectors, axis=1, keepdims=True))
+    """Scaled first: far from equilibrium the squares overflow."""
+    largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), np.finfo(float).tiny)
+    return np.asarray(largest * np.linalg.norm(vectors / largest, axis=1, keepdims=True))
 
 
 def _trusted(eigenvalues: Floats) -> Floats:
@@ -95,4 +98,4 @@ def _spread(rates: Floats) -> float:
 
 
 def _is_diagonal(matrix: Floats) -> bool:
-    return np.count_nonzero(matrix) == len(matrix)
+    return bool(np.count_nonzero(matrix) == len(matrix))

@@ -14,6 +14,8 @@ LANES = 32
 """Paths in a block."""
 WORK_PER_CALL = 1 << 24
 """Coordinate steps between returns to Python, which looks for explosions and for Ctrl-C."""
+LARGEST_OBSERVED = 1e150
+"""A variance must still fit in a double."""
 
 
 class Paths:
@@ -78,8 +80,8 @@ class Paths:
 
 
 def require_finite(observed: Floats) -> Floats:
-    if not np.isfinite(observed).all():
-        raise ExplosionError("f is infinite or undefined at a point that the chain reached")
+    if not (np.abs(observed) < LARGEST_OBSERVED).all():
+        raise ExplosionError("f is undefined, infinite or huge at a point that the chain reached")
     return observed
 
 

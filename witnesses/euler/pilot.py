@@ -85,11 +85,11 @@ class Pilot:
                 state = self._doubled(state)
 
     def _settle(self, state: Equilibrium) -> Equilibrium:
-        explosions = 0
+        explosions, fallback = 0, state.cloud
         for _ in range(MOST_WINDOWS):
             try:
-                state, mixed = self._watch(state)
-                step = self._suited_step(state, most=min(8 * state.step, self._largest_step))
+                later, mixed = self._watch(state)
+                step = self._suited_step(later, most=min(8 * state.step, self._largest_step))
             except ExplosionError:
                 explosions += 1
                 if explosions > MOST_EXPLOSIONS:
@@ -98,8 +98,11 @@ class Pilot:
                         "does not pull it back, or the drift or f is undefined where it goes"
                     ) from None
                 self._largest_step = state.step / 2
-                state = replace(state, step=state.step / 2)
+                # The last window may have ended with the explosion already under way.
+                step = self._slopes.cautious_step(state.model, fallback, self._largest_step)
+                state = replace(state, cloud=fallback, step=step)
                 continue
+            state, fallback = later, state.cloud
             suited = 0.7 < step / state.step < 1.4
             if suited and mixed:
                 return state

@@ -72,7 +72,7 @@ class Program:
         height = tile_height(self.lanes, len(matrix))
         padded = np.pad(matrix, ((0, -len(matrix) % height), (0, 0)))
         tiles = padded.reshape(-1, height, len(operands)).transpose(0, 2, 1)
-        used = tiles.any(axis=2)
+        used = np.asarray(tiles.any(axis=2))
         bounds = self._add_indices([0, *used.sum(axis=1).cumsum().tolist()])
         columns = self._add_indices(np.asarray(operands)[used.nonzero()[1]].tolist())
         self.add_numbers([0.0] * (-len(self.numbers) % LINE))

@@ -1,9 +1,8 @@
 """The multilevel estimator with its parameters chosen from its own runs.
 
 It departs from (7) in four ways. A horizon is shared among chains that start in equilibrium. A Gibbs
-target may be preconditioned. A long run uses control variates. And the last level counts twice: the bias
-of Euler's scheme halves with the step, so the levels left out add up to about the last one kept
-(Richardson's extrapolation).
+target may be preconditioned. A long run uses control variates. And the levels left out are
+extrapolated.
 """
 
 from dataclasses import replace
@@ -14,6 +13,7 @@ from lemmalab.statements.errors import InputError
 from lemmalab.witnesses.euler.allocation import Allocation
 from lemmalab.witnesses.euler.controls import with_controls, worth_fitting
 from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Floats
+from lemmalab.witnesses.euler.extrapolation import level_weights, residual_bias
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium, Pilot
 from lemmalab.witnesses.euler.results import Estimate
@@ -23,8 +23,6 @@ from lemmalab.witnesses.euler.tally import Tally, extend
 BIAS_SHARE = 0.45
 """Of ε."""
 FEWEST_LEVELS, MOST_LEVELS = 3, 20
-FASTEST_DECAY, SLOWEST_DECAY = 1 / 3, 3 / 4
-"""Of the bias that extrapolation leaves, from one level to the next. For smooth models it tends to 1/4."""
 LOOSEST_COUPLING = 0.25
 """When level 1 has this share of the variance of level 0, starting from half the step is cheaper."""
 MOST_LOOSE_HALVINGS, MOST_HALVINGS = 3, 8
@@ -79,7 +77,7 @@ class _Ladder:
 
     @property
     def _weights(self) -> Floats:
-        return np.array([1.0] * (len(self._tallies) - 1) + [2.0])
+        return level_weights(len(self._tallies))
 
     def begin(self) -> None:
         self._add_levels(FEWEST_LEVELS)
@@ -124,16 +122,6 @@ class _Ladder:
         extend(added, [LANES * self._equilibrium.window / 2] * count, self._runner)
 
     def _bias(self, doubt: float = 0.0) -> Floats:
-        """The bias left by extrapolation, with each measurement first shrunk by `doubt` standard errors."""
-        means = np.array([tally.mean for tally in self._tallies[1:]])
-        variances = np.array([tally.variance for tally in self._tallies[1:]])
-        # What each level changed in the extrapolated value. The bias is the sum of the changes to come.
-        noise = np.sqrt(4 * variances[1:] + variances[:-1])
-        changes = np.maximum(np.abs(2 * means[1:] - means[:-1]) - doubt * noise, 0)
-        last, decay = changes[-1], np.full(means.shape[1], FASTEST_DECAY)
-        if len(changes) > 1:
-            clear = changes[-2] > 4 * noise[-2]
-            np.divide(last - noise[-1], changes[-2], out=decay, where=clear)
-            decay = decay.clip(FASTEST_DECAY, SLOWEST_DECAY)
-            last = np.maximum(last, changes[-2] / 4)  # in case the last change is small by accident
-        return np.asarray(last * decay / (1 - decay))
+        corrections = self._tallies[1:]
+        means = np.array([tally.mean for tally in corrections])
+        return residual_bias(means, np.array([tally.variance for tally in corrections]), doubt)
