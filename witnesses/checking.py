@@ -7,6 +7,7 @@ from lemmalab.witnesses.inquiry import Inquiry
 from lemmalab.witnesses.rays import follow_rays
 from lemmalab.witnesses.results import Result
 from lemmalab.witnesses.scalar.engine import explore, prove
+from lemmalab.witnesses.scalar.fallback import plain_family
 from lemmalab.witnesses.search import FamilySearch
 from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.sweeps import plot_of
@@ -18,11 +19,11 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
     inquiry = Inquiry(subject, settings or Settings())
     with ctx.workprec(Effort().precision):
         families = subject.witness.families_of(subject.milestone)
+        if not families and (others := explore(inquiry)):
+            families = [plain_family(subject, others)]
         if families:
             _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
             _prove_what_stands(inquiry)
-        else:
-            explore(inquiry)
         plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
         inquiry.plots = [plot for plot in plots if plot is not None]
         return inquiry.result()
@@ -48,4 +49,4 @@ def _prove_what_stands(inquiry: Inquiry) -> None:
     for obligation, evidence in inquiry.evidence.items():
         if evidence.refutation is None and evidence.suspicion is None and not inquiry.out_of_time:
             proofs = (prover(obligation) for prover in (*inquiry.subject.witness.provers, prove))
-            evidence.proof = next(filter(None, proofs), None)
+            evidence.proof = evidence.proof or next(filter(None, proofs), None)

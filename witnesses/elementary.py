@@ -1,6 +1,7 @@
 """The elementary functions on quantities, total as Mathlib's are."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import sympy
@@ -11,6 +12,7 @@ from lemmalab.witnesses.quantity import Number, Quantity, derived, monotone
 
 _ZERO = fmpq(0)
 _MAX_EXACT_ROOT = 64
+_MAX_WRITTEN_POWER = 400
 _MAX_FLOOR_BITS = 16_000
 _MAX_EXACT_FACTORIAL = 4000
 
@@ -33,6 +35,16 @@ def _exactly(value: int | fmpq, *operands: Quantity) -> Quantity:
     return result
 
 
+def _is_large(number: sympy.Expr) -> bool:
+    return any(max(abs(part.p), part.q) > _MAX_WRITTEN_POWER for part in number.atoms(sympy.Rational))
+
+
+def _held(name: str, argument: sympy.Expr) -> Any:
+    """sympy would write exp(n log 2) out as 2ⁿ, however large n is."""
+    is_power = name in ("exp", "sinh", "cosh", "tanh") and argument.has(sympy.log) and _is_large(argument)
+    return (sympy.Function(f"{name}_of", real=True) if is_power else getattr(sympy, name))(argument)
+
+
 def _smooth(name: str, at_zero: int, *, increasing: bool) -> Callable[[Quantity], Quantity]:
     """A function that Arb and sympy both know by this name, defined on all of ℝ."""
     on_ball = getattr(arb, name)
@@ -41,7 +53,7 @@ def _smooth(name: str, at_zero: int, *, increasing: bool) -> Callable[[Quantity]
         if value.is_exact and not value.rational:
             return _exactly(at_zero, value)
         rest = monotone(on_ball, value.ball) if increasing else on_ball(value.ball)
-        return derived(_ZERO, rest, function, getattr(sympy, name), value)
+        return derived(_ZERO, rest, function, partial(_held, name), value)
 
     return function
 
@@ -139,7 +151,7 @@ def _root_power(base: Quantity, exponent: Quantity) -> Quantity:
 def _symbolic_power(base: sympy.Expr, exponent: sympy.Expr) -> Any:
     """sympy factors the base of a root and writes out whole powers, so large ones stay opaque."""
     heavy = any(max(abs(part.p), part.q).bit_length() > 400 for part in base.atoms(sympy.Rational))
-    if heavy or (exponent.is_Rational and max(abs(exponent.p), exponent.q) > 400):
+    if heavy or _is_large(exponent):
         return sympy.exp(exponent * sympy.Function("logarithm", real=True)(base))
     return base**exponent
 

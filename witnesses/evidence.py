@@ -67,7 +67,7 @@ class Evidence:
     proof: str | None = None
     """How it was shown for all admissible values, if it was."""
     exhaustive: bool = False
-    """Whether the instances tried are all that there are."""
+    """Whether the instances tried are all that a thorough search could find."""
     decided: int = 0
     undecided: Counter[str] = field(default_factory=Counter)
     rejected: Counter[str] = field(default_factory=Counter)

@@ -49,9 +49,11 @@ class Inquiry:
 
     def examine(self, instance: Instance, obligations: Sequence[Obligation]) -> list[Trial]:
         """Try an instance and tally it. Each trial comes back as refined as it had to be."""
-        trials = [
-            self.sharpened(trial) for trial in self.subject.trials(instance, obligations, self.next_effort())
-        ]
+        return self.tally(*self.subject.trials(instance, obligations, self.next_effort()))
+
+    def tally(self, *rough: Trial) -> list[Trial]:
+        """Confirm and count the trials of one instance."""
+        trials = [self.sharpened(trial) for trial in rough]
         self.instances += any(trial.counts for trial in trials)
         for trial in trials:
             self.evidence[trial.obligation].record(trial)

@@ -35,6 +35,7 @@ from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.witness import Instance, Witness
 
 MAX_DIMENSION = 20_000
+ROOT_WORDS = ("nsolve", "CRootOf")
 _PLAIN_FRACTION = re.compile(r"-?[0-9]{1,100}/[1-9][0-9]{0,100}")
 
 
@@ -55,9 +56,15 @@ def number(raw: Any) -> Quantity:
 def _number_from_text(source: str) -> Quantity:
     if _PLAIN_FRACTION.fullmatch(source):
         return Quantity.of(Fraction(source))
-    term = _parsed_number(source)
+    formula, roots = source, dict[str, Quantity]()
+    if any(word in source for word in ROOT_WORDS):
+        # Roots are found by the scalar search, which itself reads instances.
+        from lemmalab.witnesses.scalar.roots import with_roots_named
+
+        formula, roots = with_roots_named(source)
+    term = _parsed_number(formula, frozenset(roots))
     try:
-        value: Quantity = Scope(Witness(), Effort()).value(term)
+        value: Quantity = Scope(Witness(), Effort()).binding(roots).value(term)
     except Undecided as error:
         raise InputError(f"cannot evaluate {source!r}: {error}") from None
     if value.origin.junk:
@@ -66,9 +73,9 @@ def _number_from_text(source: str) -> Quantity:
 
 
 @lru_cache(maxsize=4096)
-def _parsed_number(source: str) -> Term:
+def _parsed_number(source: str, names: frozenset[str]) -> Term:
     term = parse(source)
-    if term.free or not is_number(term.sort):
+    if term.free.keys() - names or not is_number(term.sort):
         raise InputError(f"expected a number, not {source!r}")
     return term
 

@@ -1,13 +1,27 @@
 """Decide by algebra whether a closed-form number is exactly zero."""
 
+import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import sympy
 from sympy.polys.polyerrors import NotAlgebraic
 
 _MAX_OPERATIONS = 400
+_MAX_TERMS = 2000
+_TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh)
 _MAX_DEGREE = 64
 _MAX_FACTORED_BITS = 200
+
+
+class Root(sympy.Symbol):
+    """A number known as the solution of equations. Its `relations` are exactly 0."""
+
+    relations: Callable[[], list[sympy.Expr]]
+
+
+class _TooLarge(Exception):
+    pass
 
 
 @lru_cache(maxsize=4096)
@@ -15,17 +29,51 @@ def is_exactly_zero(number: sympy.Expr) -> bool:
     """True only when shown. The size limits keep sympy from running for minutes."""
     if number.is_Rational:
         return bool(number == 0)
-    if sympy.count_ops(number) > _MAX_OPERATIONS:
+    try:
+        return sympy.count_ops(number) <= _MAX_OPERATIONS and _vanishes(_numerator(number))
+    except _TooLarge:
         return False
-    number = number.replace(sympy.log, _log_of_factors)
-    numerator = sympy.expand(sympy.together(number).as_numer_denom()[0])
-    if numerator == 0:
-        return True
-    if not numerator.atoms(sympy.Function, sympy.NumberSymbol):
-        return _is_algebraic_zero(numerator)
-    if numerator.has(sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh):
-        return bool(sympy.expand(sympy.together(numerator.rewrite(sympy.exp)).as_numer_denom()[0]) == 0)
+
+
+def _vanishes(number: sympy.Expr) -> bool:
+    if number.is_Rational:
+        return bool(number == 0)
+    if number.atoms(Root):
+        return _follows_from_relations(number)
+    if not number.atoms(sympy.Function, sympy.NumberSymbol):
+        return _is_algebraic_zero(number)
+    if number.has(*_TRIGONOMETRIC):
+        return bool(_numerator(number.rewrite(_TRIGONOMETRIC, sympy.exp)) == 0)
     return False
+
+
+def _numerator(number: sympy.Expr) -> sympy.Expr:
+    numerator = sympy.together(number.replace(sympy.log, _log_of_factors)).as_numer_denom()[0]
+    _expanded_terms(numerator)
+    return sympy.expand(numerator)
+
+
+def _expanded_terms(number: sympy.Expr) -> int:
+    """At most how many terms it has once multiplied out."""
+    counts = [_expanded_terms(part) for part in number.args]
+    terms = sum(counts) if number.is_Add else math.prod(counts) if number.is_Mul else 1
+    if number.is_Pow and number.exp.is_Rational and counts[0] > 1:
+        terms = math.comb(counts[0] + min(abs(int(number.exp)), _MAX_TERMS) - 1, counts[0] - 1)
+    if terms > _MAX_TERMS:
+        raise _TooLarge
+    return terms
+
+
+def _follows_from_relations(number: sympy.Expr) -> bool:
+    """Whether it is a multiple of one of them, or a combination, as a polynomial in all that it holds."""
+    roots = sorted(number.atoms(Root), key=str)
+    relations = dict.fromkeys(_numerator(relation) for root in roots for relation in root.relations())
+    _, (target, *divisors) = sympy.sring([number, *(r for r in relations if r != 0)], field=True)
+    if any(target == divisor or target == -divisor for divisor in divisors):
+        return True
+    if max(target.degrees()) > _MAX_DEGREE or not divisors:
+        return False
+    return any(not target.rem(group) for group in (*divisors, divisors))
 
 
 def _log_of_factors(argument: sympy.Expr) -> sympy.Expr:

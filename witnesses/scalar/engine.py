@@ -1,14 +1,160 @@
 """The two entry points of the scalar search."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
+
 from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.evidence import ENOUGH_INSTANCES
 from lemmalab.witnesses.inquiry import Inquiry
+from lemmalab.witnesses.scalar.chart import Chart, has_root
+from lemmalab.witnesses.scalar.hunt import Finding, Hunt
+from lemmalab.witnesses.scalar.proving import asked, conflict_in, proof_of
+from lemmalab.witnesses.scalar.readings import reread, truncates
+from lemmalab.witnesses.scalar.translation import NotScalar, Problem, generalisation_of, problem_of
+from lemmalab.witnesses.trial import Trial
+from lemmalab.witnesses.witness import Instance
 
-
-def explore(inquiry: Inquiry) -> None:
-    """Search a milestone that has no family."""
-    raise NotImplementedError
+_SUPPORTING, _SUPPORTING_IRRATIONAL = 30, 12
+_CATALOGUE_EFFORT = 0.3
+_OTHER_READING_EFFORT = 0.2
 
 
 def prove(obligation: Obligation) -> str | None:
     """How the obligation is shown for all admissible values, if it can be."""
-    return None
+    try:
+        proof = proof_of(generalisation_of(obligation), _CATALOGUE_EFFORT)
+    except NotScalar:
+        return None
+    return proof if isinstance(proof, str) else None
+
+
+def explore(inquiry: Inquiry) -> list[Obligation]:
+    """Search the scalar obligations of a milestone that has no family, and give back the others."""
+    problems = {o: problem for o in inquiry.evidence if (problem := _scalar(o)) is not None}
+    effort = inquiry.settings.effort / max(1, len(problems)) ** 0.75
+    with np.errstate(all="ignore"):
+        hunts = {o: _hunt(inquiry, o, problem, inquiry.tally) for o, problem in problems.items()}
+        for obligation in _standing(inquiry, hunts):
+            hunts[obligation].glance(effort)
+        for obligation in _standing(inquiry, hunts):
+            _pursue(inquiry, obligation, hunts[obligation], effort)
+        if len(problems) == len(inquiry.evidence) and not inquiry.conflict:
+            _compare_readings(inquiry, problems, effort * _OTHER_READING_EFFORT)
+    return [obligation for obligation in inquiry.evidence if obligation not in problems]
+
+
+def _scalar(obligation: Obligation | None) -> Problem | None:
+    try:
+        return None if obligation is None else problem_of(obligation)
+    except NotScalar:
+        return None
+
+
+def _standing(inquiry: Inquiry, obligations: Iterable[Obligation]) -> Iterator[Obligation]:
+    """Those whose clause has, by the time their turn comes, no counterexample of the best kind."""
+    for obligation in obligations:
+        found = (
+            evidence.refutation for o, evidence in inquiry.evidence.items() if o.label == obligation.label
+        )
+        if all(trial is None or trial.junk or has_root(trial.instance) for trial in found):
+            yield obligation
+
+
+def _hunt(
+    inquiry: Inquiry, obligation: Obligation, problem: Problem, keep: Callable[[Trial], object]
+) -> Hunt:
+    def confirm(instance: Instance, chart: Chart) -> Finding:
+        trial = _trial(inquiry, instance, obligation)
+        # Sides too close to tell apart pass for equal. Unless the search solved for that, it is saturation.
+        if trial is None or not trial.violates or (trial.sampled and not chart.is_solved):
+            return Finding.NOTHING
+        keep(trial)
+        if not trial.refutes:
+            return Finding.NOTHING
+        return Finding.JUNK if trial.junk else Finding.ROOTED if has_root(instance) else Finding.CLEAN
+
+    generator = np.random.default_rng([inquiry.settings.seed % 2**64, inquiry.stream])
+    return Hunt(problem, confirm, generator, lambda: inquiry.out_of_time)
+
+
+def _trial(inquiry: Inquiry, instance: Instance, obligation: Obligation) -> Trial | None:
+    """None where a solution's closed form is undefined, or its root cannot be proved to exist."""
+    try:
+        return inquiry.subject.trial(instance, obligation, inquiry.next_effort())
+    except InputError:
+        return None
+
+
+def _pursue(inquiry: Inquiry, obligation: Obligation, hunt: Hunt, effort: float) -> None:
+    """After a glance has found no counterexample, or none of the best kind."""
+    evidence, problem = inquiry.evidence[obligation], hunt.atlas.problem
+    if hunt.support.is_empty and evidence.refutation is None and not inquiry.out_of_time:
+        conflict = conflict_in(problem)
+        inquiry.conflict += [name for name in conflict if name not in inquiry.conflict]
+        if conflict:
+            evidence.rejected.update(conflict)
+            return
+        hunt.offer(asked([problem.condition], effort))
+    outcome = proof_of(problem, effort) if evidence.refutation is None and not inquiry.out_of_time else None
+    evidence.proof = outcome if isinstance(outcome, str) else None
+    if evidence.proof is None or hunt.support.is_empty:
+        hunt.search(effort)
+    if not isinstance(outcome, str | None):
+        hunt.offer(outcome)
+    if evidence.refutation is None:
+        _support(inquiry, obligation, hunt)
+
+
+def _support(inquiry: Inquiry, obligation: Obligation, hunt: Hunt) -> None:
+    """The verdict and the worst ratio rest on points that the evaluator decided, never on floats."""
+    evidence = inquiry.evidence[obligation]
+    evidence.methods.add(f"{hunt.work.points:,} points screened in floats")
+    wanted = _SUPPORTING_IRRATIONAL if hunt.atlas.main or hunt.has_loops else _SUPPORTING
+    for number, instance in enumerate(hunt.support.instances()):
+        failures = evidence.undecided.total()
+        if number >= 2 * wanted or evidence.decided >= max(wanted, failures) or evidence.is_settled:
+            return
+        if inquiry.out_of_time and number >= ENOUGH_INSTANCES:
+            return
+        trial = _trial(inquiry, instance, obligation)
+        if trial is not None and not (trial.violates and trial.sampled):
+            inquiry.tally(trial)
+    evidence.exhaustive = evidence.decided > 0 and not evidence.undecided and not inquiry.out_of_time
+    if evidence.exhaustive and evidence.decided < ENOUGH_INSTANCES and obligation.variables:
+        note = f"The search found only {evidence.decided} admissible instance(s), and checked them all."
+        inquiry.notes += [] if note in inquiry.notes or evidence.proof else [note]
+
+
+def _compare_readings(inquiry: Inquiry, problems: dict[Obligation, Problem], effort: float) -> None:
+    as_lean = not any(map(truncates, problems))
+    others = {other: _scalar(other) for o in problems if (other := reread(o, as_lean=as_lean)) is not None}
+    scalar = {other: problem for other, problem in others.items() if problem is not None}
+    if len(scalar) < len(problems) or list(scalar.values()) == list(problems.values()) or inquiry.out_of_time:
+        return
+    refutations = [e.refutation for e in inquiry.evidence.values() if e.refutation is not None]
+    found = _counterexample(inquiry, scalar, [trial.instance for trial in refutations], effort)
+    reading = (
+        "With subtraction and division truncated in ℕ and ℤ, as Lean reads them without casts,"
+        if as_lean
+        else "With real subtraction and division, as on paper,"
+    )
+    if found is not None and not refutations:
+        place = ", ".join(f"{name} = {value}" for name, value in found.instance.items())
+        inquiry.notes.append(f"{reading} the claim is false{' at ' + place if place else ''}.")
+    elif refutations and found is None and not inquiry.out_of_time:
+        inquiry.notes.append(f"{reading} no counterexample was found.")
+
+
+def _counterexample(
+    inquiry: Inquiry, problems: dict[Obligation, Problem], known: Sequence[Instance], effort: float
+) -> Trial | None:
+    trials = [_trial(inquiry, instance, obligation) for obligation in problems for instance in known]
+    for obligation, problem in problems.items():
+        if not any(trial is not None and trial.refutes for trial in trials):
+            hunt = _hunt(inquiry, obligation, problem, trials.append)
+            hunt.glance(effort)
+            if hunt.finding is Finding.NOTHING:
+                hunt.search(effort)
+    return next((trial for trial in reversed(trials) if trial is not None and trial.refutes), None)

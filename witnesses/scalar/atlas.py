@@ -1,0 +1,162 @@
+"""The charts worth searching: the hypotheses' equalities, and the thin sets where statements break.
+
+Those are the boundaries of the hypotheses, the ties of the claim, the zeros of divisors, the kinks,
+the diagonals and the stationary points. Random points never fall on them.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, pairwise
+
+import numpy as np
+
+from lemmalab.witnesses.scalar.algebra import derivative, whole_exponent
+from lemmalab.witnesses.scalar.balls import closed_value
+from lemmalab.witnesses.scalar.chart import Chart, Work
+from lemmalab.witnesses.scalar.nodes import (
+    COMPARISONS,
+    PROPOSITIONS,
+    Node,
+    apply,
+    conjuncts,
+    constant,
+    negation,
+    steps,
+    variable,
+)
+from lemmalab.witnesses.scalar.solving import Solution, solutions
+from lemmalab.witnesses.scalar.spelling import familiar_irrationals, fraction_of
+from lemmalab.witnesses.scalar.translation import Problem
+
+OFFSET = variable("~offset")
+_MAIN_BRANCHES = 32
+_BRANCHES = 6
+_MAX_SURFACES = 40
+_MAX_LANDMARKS = 60
+_SOLVING_COST = 4000
+"""Per node of the equations, in rows of floats."""
+
+
+class Atlas:
+    def __init__(self, problem: Problem, work: Work, generator: np.random.Generator) -> None:
+        self.problem, self.work, self.generator = problem, work, generator
+        self.nodes = steps(problem.condition, problem.claim)
+        self.numbers = _numbers_in(self.nodes)
+        self.landmarks = familiar_irrationals() | self.numbers
+        self.equalities = [part.gap for part in conjuncts(problem.condition) if part.op == "eq"]
+        self.plain = self._chart(Solution({}, ()))
+        self._seen: set[object] = {((), ())}
+        self.main = list(self.charts_on([], _MAIN_BRANCHES)) if self.equalities else []
+
+    def _chart(self, solution: Solution) -> Chart:
+        return Chart(self.problem, solution, self.landmarks, self.work)
+
+    def charts_on(
+        self, surfaces: Sequence[Node], branches: int = _BRANCHES, turn: int = 0
+    ) -> Iterator[Chart]:
+        """Each `turn` prefers to solve for another variable."""
+        equations = [*surfaces, *self.equalities]
+        self.work.spent += _SOLVING_COST * len(steps(*equations)) * len(equations)
+        unknowns = self.problem.variables[turn:] + self.problem.variables[:turn]
+        for solution in islice(solutions(equations, unknowns), branches):
+            yield from self._if_new(solution)
+
+    def _if_new(self, solution: Solution) -> Iterator[Chart]:
+        key = tuple(sorted(solution.definitions.items(), key=lambda pair: pair[0])), solution.rest
+        if key not in self._seen:
+            self._seen.add(key)
+            self.work.spent += _SOLVING_COST * len(self.nodes)
+            yield self._chart(solution)
+
+    def special(self) -> Iterator[Chart]:
+        """The likeliest first."""
+        boundaries = self._boundaries(self.problem.condition)
+        ties, singularities = self._boundaries(self.problem.claim), self._singularities()
+        diagonals = [a - b for a, b in combinations(self.problem.variables[:6], 2)]
+        level = [a - b for a, b in pairwise(self.problem.variables)]
+        denied = [part.gap for part in conjuncts(negation(self.problem.claim)) if part.op == "eq"]
+        limits = [comparison.gap for comparison in boundaries]
+        surfaces = [*limits, *singularities, *(comparison.gap for comparison in ties), *diagonals]
+        for group in (denied, *([surface] for surface in surfaces), level, limits):
+            yield from self.charts_on(group)
+        for turn in range(1, min(4, len(self.problem.variables))):
+            yield from self.charts_on([], turn=turn)
+        yield from self._stationary()
+        yield from self._far()
+        for comparison in boundaries:
+            yield from self._beside(*comparison.args)
+        for singularity in singularities:
+            yield from self.charts_on([singularity - OFFSET])
+        yield from self._intersections(surfaces, level)
+
+    def _boundaries(self, claim: Node) -> list[Node]:
+        excluded = [part for part in conjuncts(self.problem.condition) if part.op in ("eq", "ne")]
+        found = [node for node in steps(claim) if node.op in COMPARISONS and node.free]
+        return [node for node in found if node not in (*excluded, *self.problem.domain)][:_MAX_SURFACES]
+
+    def _singularities(self) -> list[Node]:
+        found = [
+            surface for node in self.nodes if node.free for surface in _singular_sets(node) if surface.free
+        ]
+        return list(dict.fromkeys(found))[:_MAX_SURFACES]
+
+    def _stationary(self) -> Iterator[Chart]:
+        """Where the claim's margin is least, however narrow the dip."""
+        for chart in (self.main or [self.plain])[:4]:
+            reals = [node for node in chart.free if not node.whole]
+            if chart.claim.op in ("le", "lt", "ne") and not chart.pivots and len(reals) <= 5:
+                slopes = [derivative(chart.claim.gap, node.name) for node in reals]
+                for group in (slopes, slopes[1:], *([slope] for slope in slopes)):
+                    yield from self.charts_on(group)
+
+    def _far(self) -> Iterator[Chart]:
+        """Beyond the range of floats, one variable at a time."""
+        for node in self.problem.variables[:4] if not self.equalities else ():
+            power = constant(10) ** variable(OFFSET.name, "nat" if node.whole else "int")
+            yield from self._if_new(Solution({node.name: power}, ()))
+
+    def _beside(self, lhs: Node, rhs: Node) -> Iterator[Chart]:
+        """At all distances from a boundary, even those that floats cannot add to it."""
+        yield from self.charts_on([rhs - lhs - OFFSET])
+        if any(side.number is None or abs(side.number) > 1e100 for side in (lhs, rhs) if not side.free):
+            yield from self.charts_on([rhs - lhs * apply("exp", OFFSET)])
+
+    def _intersections(self, surfaces: Sequence[Node], level: Sequence[Node]) -> Iterator[Chart]:
+        room = len(self.problem.variables) - len(self.equalities)
+        if room < 2:
+            return
+        for surface in surfaces[:8]:
+            yield from self.charts_on([*level, surface], 2)
+        for _ in range(min(200, len(surfaces) ** 2)):
+            size = min(room, len(surfaces), 1 + int(self.generator.geometric(0.6)))
+            chosen = sorted(self.generator.choice(len(surfaces), size, replace=False))
+            yield from self.charts_on([surfaces[index] for index in chosen], 2)
+
+
+def _singular_sets(node: Node) -> list[Node]:
+    """Where the operation takes a junk value, jumps or has a kink."""
+    if node.op in ("log", "sqrt", "abs", "sign") or (node.op == "pow" and (whole_exponent(node) or 0) < 1):
+        return [node.args[0]]
+    if node.op == "div":
+        return [node.args[1]]
+    if node.op in ("min", "max"):
+        return [node.args[0] - node.args[1]]
+    if node.op == "asin":
+        return [node.args[0] - 1, node.args[0] + 1]
+    if node.op == "floor":
+        return [node.args[0] - variable("~whole", "int")]
+    return []
+
+
+def _numbers_in(nodes: Sequence[Node]) -> dict[float, Node]:
+    closed = [node for node in nodes if not node.free and node.op not in PROPOSITIONS][:_MAX_LANDMARKS]
+    numbers = [*closed, *(-node for node in closed)]
+    values = {float(closed_value(node)): node for node in reversed(numbers)}
+    # A float that is a plain number keeps that meaning, though 1 + 1e-30 rounds to it as well.
+    return {
+        value: constant(fraction_of(value)) if float(f"{value:.9g}") == value else node
+        for value, node in values.items()
+        if math.isfinite(value)
+    }

@@ -1,0 +1,163 @@
+"""Run nodes on one point in Arb's balls: the search's second look, where floats overflow or cancel.
+
+This only picks candidates, so a narrow ball around 0 is taken for 0. NaN stands for "out of reach".
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from lemmalab.witnesses.scalar.nodes import LOOPS, Node, index_of, steps
+
+NAN = arb("nan")
+MAX_TERMS = 20_000
+_MAX_CLOSED_TERMS = 200_000
+_ZERO, _ONE = arb(0), arb(1)
+_ALLOWED_SIGNS = {"le": (0, 1), "lt": (1,), "eq": (0,), "ne": (-1, 1)}
+_PLAIN: dict[str, Callable[..., Any]] = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
+    **{name: getattr(arb, name) for name in ["exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh", "min", "max", "pi"]},
+    "factorial": lambda n: (n + 1).gamma(),
+    "and": lambda p, q: False if False in (p, q) else p and q,
+    "or": lambda p, q: True if True in (p, q) else None if None in (p, q) else False,
+    "if": lambda condition, then, otherwise: NAN if condition is None else then if condition else otherwise,
+}
+
+
+def ball_of(number: Fraction) -> arb:
+    return arb(fmpq(number.numerator, number.denominator))
+
+
+class Balls:
+    """The values at one point, at the working precision. `tied` says that some ball was taken for 0."""
+
+    def __init__(self, point: Mapping[Node, arb], terms: int = MAX_TERMS) -> None:
+        self.values: dict[Node, Any] = dict(point)
+        self.tied = self.junk = False
+        self.work, self._terms_left = 0, terms
+
+    def value(self, root: Node) -> Any:
+        """A ball, or for a proposition True, False or None."""
+        self._run(node for node in steps(root) if node not in self.values)
+        return self.values[root]
+
+    def _run(self, nodes: Iterable[Node]) -> None:
+        values = self.values
+        for node in nodes:
+            self.work += 1
+            if node.op in _PLAIN:
+                values[node] = _PLAIN[node.op](*[values[arg] for arg in node.args])
+            elif node.number is not None:
+                values[node] = ball_of(node.number)
+            elif node.op in _ALLOWED_SIGNS:
+                values[node] = self._compare(node.op, values[node.args[0]], values[node.args[1]])
+            elif node.op in LOOPS:
+                values[node] = self._loop(node)
+            else:
+                values[node] = getattr(self, f"_{node.op}")(*[values[arg] for arg in node.args])
+
+    def sign_of(self, ball: arb, size: arb = _ONE) -> int | None:
+        if ball > 0:
+            return 1
+        if ball < 0:
+            return -1
+        if ball.is_zero():
+            return 0
+        if ball.rad() * (1 << ctx.prec // 4) < size.max(_ONE):
+            self.tied = True
+            return 0
+        return None
+
+    def _compare(self, relation: str, lhs: arb, rhs: arb) -> bool | None:
+        sign = self.sign_of(rhs - lhs, rhs.abs_lower())
+        return None if sign is None else sign in _ALLOWED_SIGNS[relation]
+
+    def _junk(self, value: arb) -> arb:
+        self.junk = True
+        return value
+
+    def _div(self, dividend: arb, divisor: arb) -> arb:
+        return self._junk(_ZERO) if self.sign_of(divisor) == 0 else dividend / divisor
+
+    def _log(self, value: arb) -> arb:
+        sign = self.sign_of(value)
+        return value.log() if sign in (1, None) else self._junk((-value).log() if sign else _ZERO)
+
+    def _sqrt(self, value: arb) -> arb:
+        sign = self.sign_of(value)
+        return value.sqrt() if sign in (1, None) else self._junk(_ZERO) if sign else _ZERO
+
+    def _pow(self, base: arb, exponent: arb) -> arb:
+        sign = self.sign_of(base)
+        if sign == 0:
+            direction = self.sign_of(exponent)
+            return NAN if direction is None else _ZERO if direction > 0 else self._junk(arb(direction + 1))
+        # Arb squares its way through every bit of a whole exponent.
+        if not abs(exponent) < 1 << 1100:
+            return (exponent * base.log()).exp()
+        if sign == -1 and not exponent.is_integer():
+            return self._junk((-base) ** exponent * exponent.cos_pi())
+        return base**exponent
+
+    def _asin(self, value: arb) -> arb:
+        excess = self.sign_of(abs(value) - 1)
+        if excess is None or excess < 0:
+            return value.asin()
+        end = arb.pi() / 2 * value.sgn()
+        return self._junk(end) if excess else end
+
+    def _sign(self, value: arb) -> arb:
+        sign = self.sign_of(value)
+        return NAN if sign is None else arb(sign)
+
+    def _floor(self, value: arb) -> arb:
+        if not value.contains_integer() or not value.rad() < 0.25:
+            return value.floor()
+        nearest = (value.mid() + 0.5).floor()
+        return nearest if self.sign_of(value - nearest) == 0 else value.floor()
+
+    def _binomial(self, total: arb, chosen: arb) -> arb:
+        if chosen > total:
+            return _ZERO
+        return _snapped((total + 1).gamma() / ((chosen + 1).gamma() * (total - chosen + 1).gamma()))
+
+    def _gcd(self, first: arb, second: arb) -> arb:
+        wholes = [whole_number(first), whole_number(second)]
+        return NAN if None in wholes else arb(math.gcd(*filter(None, wholes)))
+
+    def _loop(self, node: Node) -> arb:
+        low, high = (whole_number(self.values[end]) for end in node.args[1:])
+        if low is None or high is None or high - low >= self._terms_left:
+            return NAN
+        self._terms_left -= max(0, high - low + 1)
+        self.junk |= high < low
+        total, combine = (_ZERO, operator.add) if node.op == "sum" else (_ONE, operator.mul)
+        outer, index = self.values, index_of(node)
+        self.values = dict(outer)
+        for position in range(low, high + 1):
+            self.values[index] = arb(position)
+            self._run(node.loop_steps)
+            total = combine(total, self.values[node.args[0]])
+        self.values = outer
+        return total
+
+
+def whole_number(ball: arb) -> int | None:
+    found = ball.unique_fmpz() if abs(ball) < 1 << 20_000 else None
+    return None if found is None else int(found)
+
+
+def _snapped(ball: arb) -> arb:
+    whole = whole_number(ball)
+    return ball if whole is None else arb(whole)
+
+
+@lru_cache(maxsize=4096)
+def closed_value(node: Node, bits: int = 256) -> arb:
+    with ctx.workprec(bits):
+        return Balls({}, _MAX_CLOSED_TERMS if bits <= 256 else MAX_TERMS).value(node)

@@ -1,0 +1,184 @@
+"""The search for a counterexample to one scalar problem.
+
+Floats screen, balls take a second look, and only the caller's exact evaluation confirms. The plain
+points come first and the thin sets later, so a false claim usually costs a few milliseconds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from lemmalab.witnesses.scalar.atlas import Atlas
+from lemmalab.witnesses.scalar.chart import Chart, Screening, Work, has_root
+from lemmalab.witnesses.scalar.climbing import climb
+from lemmalab.witnesses.scalar.floats import Array
+from lemmalab.witnesses.scalar.nodes import LOOPS
+from lemmalab.witnesses.scalar.sampling import Sampler
+from lemmalab.witnesses.scalar.shrinking import shrunk
+from lemmalab.witnesses.scalar.spelling import snapped
+from lemmalab.witnesses.scalar.support import Support
+from lemmalab.witnesses.scalar.translation import Problem
+from lemmalab.witnesses.witness import Instance
+
+if TYPE_CHECKING:
+    from lemmalab.witnesses.scalar.smt import Answer
+
+MILLISECOND = 400_000
+"""Roughly the work that a millisecond does."""
+_FAILED_CONFIRMATIONS = 10
+_LIKELY_PER_BATCH = 4
+
+
+class Finding(IntEnum):
+    """Kinds of counterexample. The search goes on until it has one of the best kind."""
+
+    NOTHING = auto()
+    JUNK = auto()
+    """It relies on a junk value."""
+    ROOTED = auto()
+    """It has a value with no closed form."""
+    CLEAN = auto()
+
+
+Confirm: TypeAlias = Callable[[Instance, Chart], Finding]
+
+
+class Hunt:
+    def __init__(
+        self,
+        problem: Problem,
+        confirm: Confirm,
+        generator: np.random.Generator,
+        out_of_time: Callable[[], bool],
+    ) -> None:
+        self.work, self.generator = Work(), generator
+        self.atlas = Atlas(problem, self.work, generator)
+        self.support = Support()
+        self.finding = Finding.NOTHING
+        self.has_loops = any(node.op in LOOPS for node in self.atlas.nodes)
+        self._confirm, self._out_of_time = confirm, out_of_time
+        self._tried: set[str] = set()
+        self._failures = 0
+        self._main = [self._sampler(chart) for chart in self.atlas.main or [self.atlas.plain]]
+
+    def _sampler(self, chart: Chart) -> Sampler:
+        return Sampler(chart, self.atlas.numbers, self.generator)
+
+    def _is_over(self, limit: float = np.inf) -> bool:
+        exhausted = self._failures >= _FAILED_CONFIRMATIONS or self.work.spent > limit
+        return exhausted or self.finding is Finding.CLEAN or self._out_of_time()
+
+    def glance(self, effort: float) -> None:
+        """The main charts, briefly. With equalities the plain one goes first, as it has the plainest points."""
+        if self.atlas.main:
+            self._survey(self._sampler(self.atlas.plain), 8 * effort, climbing=False)
+        for sampler in self._main:
+            self._survey(sampler, 60 * effort / len(self._main))
+
+    def search(self, effort: float) -> None:
+        """The thin sets, and then the main charts at length."""
+        limit = self.work.spent + 300 * effort * MILLISECOND
+        special = self.atlas.special()
+        while not self._is_over(limit) and (chart := next(special, None)) is not None:
+            self._survey(self._sampler(chart), 12 * effort)
+        if self.atlas.main and any(node.whole for node in self.atlas.plain.free):
+            self._survey(self._sampler(self.atlas.plain), 60 * effort)
+        share = 260 * effort + max(0, limit - self.work.spent) / MILLISECOND / 4
+        for sampler in self._main:
+            self._survey(sampler, share / len(self._main))
+
+    def offer(self, answer: Answer) -> None:
+        """A solver's model: first in floats, from where it can be shrunk, and then exactly."""
+        if answer.point is None or self._is_over():
+            return
+        for chart in (*self.atlas.main, self.atlas.plain):
+            row = np.array([[answer.point.get(node.name, 0.0) for node in chart.coordinates]])
+            self._follow_up(chart, chart.screen(row), MILLISECOND)
+        for chart in self.atlas.charts_on(answer.equations):
+            self._survey(self._sampler(chart), 3)
+
+    def _survey(self, sampler: Sampler, milliseconds: float, *, climbing: bool = True) -> None:
+        """Plain points, random ones, and climbs from the best of those."""
+        chart, budget = sampler.chart, milliseconds * MILLISECOND
+        if self._is_over():
+            return
+        limit, per_row = self.work.spent + budget, 2 * chart.size * (3 if chart.pivots else 1) + 20
+        count = int(np.clip(budget / 8 / (per_row + 80 * len(chart.coordinates)), 64, 30_000))
+        if not chart.free:
+            count = min(count, 300)
+        dense = any(node.whole for node in chart.free)
+        plain = sampler.grid(int(np.clip(budget / 3 / per_row, 64, 400_000)) if dense else count)
+        self._follow_up(chart, chart.screen(plain), budget / 6)
+        if not chart.coordinates or self._is_over():
+            return
+        pool = chart.screen(sampler.draw(count))
+        self._follow_up(chart, pool, budget / 6)
+        is_futile = self.finding is Finding.ROOTED and chart.pivots
+        if climbing and chart.free and not is_futile and not self._is_over():
+            self._climb(sampler, pool, max(limit, self.work.spent + budget / 3))
+
+    def _climb(self, sampler: Sampler, pool: Screening, limit: float) -> None:
+        chart, budget = sampler.chart, limit - self.work.spent
+        rounds = 16 + 14 * len(chart.free) if budget > 10 * MILLISECOND else 8
+        per_climber = 16 * (1.5 * chart.size + 40 * len(chart.coordinates))
+        climbers = int(np.clip(budget / rounds / per_climber / 1.5, 9, 64 * len(chart.free)))
+        for screening in climb(sampler, pool, climbers, rounds, limit):
+            is_last = len(screening.rows) == climbers
+            self._follow_up(chart, screening, budget / 20 * is_last, remember=is_last)
+            if self._is_over():
+                return
+        # A tie that the climbers only approached may lie at a plain point.
+        nearby = [snapped(screening.rows, tolerance) for tolerance in (1e-2, 1e-5)]
+        self._follow_up(chart, chart.screen(sampler.clipped(np.vstack(nearby))), budget / 20)
+
+    def _follow_up(self, chart: Chart, screening: Screening, budget: float, *, remember: bool = True) -> None:
+        """Take up what looks like a violation, and then, while the budget lasts, what floats left in doubt."""
+        if remember:
+            self.support.remember(chart, screening)
+        junk_allowed = self.finding is Finding.NOTHING
+        wanted = screening.doubtful & (junk_allowed | ~screening.junk)
+        likely = np.flatnonzero(wanted & screening.violated & screening.certain)
+        likely = likely[chart.plainest_first(screening.rows[likely])]
+        for index in likely[np.argsort(screening.junk[likely], kind="stable")][:_LIKELY_PER_BATCH]:
+            self._take_up(chart, screening.rows[index], is_likely=True)
+        limit = self.work.spent + budget
+        wanted &= ~(screening.violated & screening.certain)
+        for index in (
+            self._in_turns(wanted & screening.violated, wanted & ~screening.violated) if budget else ()
+        ):
+            if self._is_over(limit):
+                return
+            self._take_up(chart, screening.rows[index], is_likely=False)
+
+    def _in_turns(self, *groups: Array) -> Iterator[int]:
+        """From each group in turn, and from each the next in order and then one at random."""
+        orders = [np.flatnonzero(group) for group in groups]
+        orders += [self.generator.permutation(order)[:2000] for order in orders]
+        seen = set()
+        for place in range(max(map(len, orders))):
+            for order in orders:
+                if place < len(order) and order[place] not in seen:
+                    seen.add(order[place])
+                    yield order[place]
+
+    def _take_up(self, chart: Chart, row: Array, *, is_likely: bool) -> None:
+        if self._is_over() or not chart.violates(row, is_likely, self.finding is Finding.NOTHING):
+            return
+        if self.finding is Finding.ROOTED and chart.pivots and has_root(chart.instance(row) or {}):
+            return
+        is_junk = chart.screen(row[None]).junk[0]
+        for option in (shrunk(chart, row, junk_allowed=is_junk and self.finding is Finding.NOTHING), row):
+            instance = chart.instance(option)
+            if instance is None or (self.finding is Finding.ROOTED and has_root(instance)):
+                continue
+            if str(instance) not in self._tried:
+                self._tried.add(str(instance))
+                finding = self._confirm(instance, chart)
+                if finding > self.finding:
+                    self.finding = finding
+                    return
+                self._failures += 1

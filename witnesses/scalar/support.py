@@ -1,0 +1,84 @@
+"""Admissible points that the search met, for the evaluator to decide: the tightest, and a spread of others."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmalab.witnesses.scalar.chart import Chart, Screening
+from lemmalab.witnesses.scalar.floats import Array
+from lemmalab.witnesses.witness import Instance
+
+_KEPT_PER_BATCH = 40
+_TIGHTEST = 3
+_LOOKS = 400
+
+
+class _Point(NamedTuple):
+    chart: Chart
+    row: Array
+    merit: float
+
+
+class Support:
+    def __init__(self) -> None:
+        self._batches: list[list[_Point]] = []
+        self._tightest: list[_Point] = []
+        self._unclear: list[_Point] = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._batches
+
+    def remember(self, chart: Chart, screening: Screening) -> None:
+        def points(indices: Array) -> list[_Point]:
+            return [_Point(chart, screening.rows[i].copy(), float(screening.merit[i])) for i in indices]
+
+        admissible = np.flatnonzero(screening.admissible)
+        if len(admissible):
+            first = admissible[: 20 * _KEPT_PER_BATCH]
+            distinct = np.unique(screening.rows[first].astype(np.float32), axis=0, return_index=True)[1]
+            self._batches.append(points(first[np.sort(distinct)][:_KEPT_PER_BATCH]))
+            self._tightest += points(admissible[[screening.merit[admissible].argmax()]])
+        self._unclear += points(np.flatnonzero(screening.doubtful & ~screening.admissible)[:10])
+
+    def instances(self) -> Iterator[Instance]:
+        """Distinct ones. Those that balls could not decide come last, so that their cause gets reported."""
+        seen, postponed = set(), []
+        for chart, row in self._rows():
+            judgement = chart.judge(row)
+            if judgement.admissible and judgement.holds:
+                instance = chart.instance(row)
+                if instance is not None and (key := _identity(instance)) not in seen:
+                    seen.add(key)
+                    yield instance
+            elif judgement.admissible is not False and len(postponed) < _TIGHTEST:
+                postponed.append((chart, row))
+        if not seen:
+            yield from filter(
+                lambda found: found is not None, (chart.instance(row) for chart, row in postponed)
+            )
+
+    def _rows(self) -> Iterator[tuple[Chart, Array]]:
+        plain = [point for batch in self._batches[:2] for point in batch[:4]]
+        tightest = sorted(self._tightest, key=lambda point: -point.merit)[:_TIGHTEST]
+        spread = [point for turn in zip_longest(*self._batches[:12]) for point in turn if point is not None]
+        others = [point for batch in self._batches[12:] for point in batch[:2]]
+        yield from (point[:2] for point in plain)
+        yield from ((point.chart, _rounded(point)) for point in tightest)
+        yield from (point[:2] for point in [*spread, *others, *self._unclear][:_LOOKS])
+
+
+def _identity(instance: Instance) -> str:
+    """One root may be written with different equations."""
+    return re.sub(r"nsolve\(.*?, t, ", "", str(instance))
+
+
+def _rounded(point: _Point) -> Array:
+    """The same point with the fewest digits that keep it as tight."""
+    options = np.array([[float(f"{value:.{digits}g}") for value in point.row] for digits in range(1, 18)])
+    screening = point.chart.screen(options)
+    keeps = screening.admissible & (screening.merit >= point.merit - 1e-10)
+    return np.array(screening.rows[keeps.argmax()] if keeps.any() else point.row)
