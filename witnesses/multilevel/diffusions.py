@@ -70,14 +70,17 @@ def curved_test(draw: Draw, drift: Drift, width: float) -> str:
     return draw.choice("f", (f"Abs({point})", f"sqrt({unit**2} + {point}**2)", f"Max({point}, {unit})"))
 
 
-def start(draw: Draw, drift: Drift, distance: Fraction | float, name: str = "x0") -> list[Fraction]:
-    """At most this far from the centre, and often at it."""
+def start(
+    draw: Draw, drift: Drift, unit: float, reach: float, name: str = "x0", limit: float = math.inf
+) -> list[Fraction]:
+    """Often at the centre, and else up to `reach` units from it, but within the limit."""
     size = len(drift.rows)
     if draw.chance(f"{name} at the centre", 0.4):
         return [drift.centre] * size
+    distance = min(unit * float(draw.scale(f"|{name}|", 0.1, reach, towards=[1e8])), limit)
     heading = draw.direction(name, size)
     length = math.hypot(*heading) * 1.01
-    return [drift.centre + rounded(float(distance) * float(entry) / length) for entry in heading]
+    return [drift.centre + rounded(distance * float(entry) / length) for entry in heading]
 
 
 class Diffusion(NamedTuple):
@@ -93,20 +96,23 @@ def _noise_and_width(draw: Draw, rate: Fraction) -> tuple[Fraction, float]:
     return rounded(width * math.sqrt(rate), 2), width
 
 
-def _takes_a_matrix(draw: Draw) -> bool:
-    return not draw.uses("kappa")
+def _line(draw: Draw, top: Fraction) -> tuple[Diffusion, Fraction]:
+    rate = rounded(draw.scale("rate × step", 1e-3, 1.9, towards=[1e-9]) / top)
+    drift, (noise, width) = affine_drift(draw, rate, [[1]]), _noise_and_width(draw, rate)
+    return Diffusion(drift, noise, linear_test(draw, drift), width), rate
 
 
 def scalar(draw: Draw, top: Fraction) -> Diffusion:
-    """Up to the step, and the state-dependent noise, at which the scheme loses its second moment."""
-    rate = rounded(draw.scale("rate × step", 1e-3, 1.9, towards=[1e-9]) / top)
-    drift, (noise, width) = affine_drift(draw, rate, [[1]]), _noise_and_width(draw, rate)
-    test = linear_test(draw, drift)
-    if not (_takes_a_matrix(draw) and draw.chance("multiplicative", 0.5)):
-        return Diffusion(drift, noise, test, width)
+    """An Ornstein–Uhlenbeck process, up to the step at which its scheme stops contracting."""
+    return _line(draw, top)[0]
+
+
+def scalar_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:
+    """Up to the slope of the noise at which the scheme loses its second moment."""
+    plain, rate = _line(draw, top)
     margin = draw.scale("margin of stability", 1e-3, 0.99, towards=[1e-9])
     slope = rounded(math.sqrt((1 - margin) * rate * (2 - rate * top)), 3 - int(math.log10(margin)))
-    return Diffusion(drift, f"{noise} + {slope}*{drift.shifted(0)}", test, width)
+    return plain._replace(noise=f"{plain.noise} + {slope}*{plain.drift.shifted(0)}")
 
 
 def matrix(draw: Draw, top: Fraction, most_copies: int = 2) -> Diffusion:
@@ -119,8 +125,7 @@ def matrix(draw: Draw, top: Fraction, most_copies: int = 2) -> Diffusion:
 
 def matrix_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:
     plain = matrix(draw, top, most_copies=1)
-    if not (_takes_a_matrix(draw) and isinstance(noise := plain.noise, Fraction)):
-        return plain
+    noise = Fraction(str(plain.noise))
     moving = f"{noise} + {rounded(noise / plain.width / 2, 1)}*{plain.drift.shifted(1)}"
     return plain._replace(noise=[[moving, 0], [noise * draw.uniform("mixing", -1, 1), noise]])
 
@@ -133,6 +138,7 @@ def curved(draw: Draw, top: Fraction) -> Diffusion:
         drift = affine_drift(draw, rate, [[1]])
         return Diffusion(drift, noise, curved_test(draw, drift, width), width)
     drift = curved_drift(draw, rate, width)
-    waves = _takes_a_matrix(draw) and draw.chance("multiplicative", 0.5)
+    # The two remarks, which alone have a κ, take a constant noise.
+    waves = not draw.uses("kappa") and draw.chance("multiplicative", 0.5)
     moving = f"{noise} + {noise / 4}*sin(x1/{rounded(width, 2)})" if waves else noise
     return Diffusion(drift, moving, curved_test(draw, drift, width), width)

@@ -1,7 +1,7 @@
 """Families for the statements that assume (H₁)–(H₄): the constants are the least that can be certified."""
 
 import math
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from lemmalab.statements.general import bounds, theorem
 from lemmalab.statements.general.setting import T0
 from lemmalab.statements.langevin import symbols
 from lemmalab.statements.langevin.multilevel import R, eps, gamma0, r0, scheduled_levels, t_frak, tau
+from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.terms import Var
 from lemmalab.witnesses.draws import Draw, rounded
 from lemmalab.witnesses.effort import Inadmissible
@@ -24,7 +25,7 @@ witness = Witness()
 REMARKS = ("convex_a1.remark_4_1", "convex_a2.remark_4_1")
 _GEOMETRIC = (bounds.proposition_3_2, bounds.proposition_3_3, bounds.proposition_3_1)
 _ONE_WINDOW = (bounds.lemma_3_1, bounds.lemma_3_2)
-_SCHEDULED = (theorem.theorem_2_1_i, theorem.theorem_2_1_ii, *REMARKS)
+_THEOREMS = (theorem.theorem_2_1_i, theorem.theorem_2_1_ii)
 _MOST_LEVELS = 150
 
 
@@ -36,13 +37,12 @@ class Kind(NamedTuple):
     rays: Container[str] | None = ()
 
 
-_KINDS = (
-    Kind(diffusions.scalar, False, None),
-    Kind(diffusions.matrix, False, ("d/2", "L/alpha")),
-    Kind(diffusions.matrix_with_moving_noise, True),
-    Kind(diffusions.curved, True, ("sigma",)),
-    Kind(diffusions.scalar, True, ("level of f",)),
-)
+_SCALAR = Kind(diffusions.scalar, False, None)
+_MOVING = Kind(diffusions.scalar_with_moving_noise, False, ("margin of stability", "alpha × T_R"))
+_MATRIX = Kind(diffusions.matrix, False, ("d/2", "L/alpha"))
+_MOVING_MATRIX = Kind(diffusions.matrix_with_moving_noise, True)
+_CURVED = Kind(diffusions.curved, True, ("sigma",))
+_FEW_LEVELS = Kind(diffusions.scalar, True, ("level of f",))
 
 
 def _above(value: Quantity) -> Fraction:
@@ -72,8 +72,8 @@ def _give_rate(draw: Draw, model: Model, top: Fraction) -> Fraction:
 
 def _give_orders(draw: Draw, model: Model) -> tuple[Fraction, Fraction]:
     """Noise that depends on the state allows only 𝔞 = 1, and then δ = 1/2 unless f has no bias."""
-    between = 1 + draw.scale("a - 1", 0.01, 1, towards=[1e-6])
-    order = draw.choice("a", (1, 2, between, 1)) if model.noise.is_constant else 1
+    order: Fraction | int | None = draw.choice("a", (1, 2, None, 1)) if model.noise.is_constant else 1
+    order = order or 1 + draw.scale("a - 1", 0.01, 1, towards=[1e-6])
     lowest = (1 + order) / Fraction(4) + (order > 1) * Fraction(1, 10)
     weak = draw.choice("delta", (1, 1, lowest, draw.uniform("delta between", lowest, 1)))
     weak = weak if model.noise.is_constant or stability.is_linear(model) else lowest
@@ -93,8 +93,7 @@ def _give_assumptions(
     model = model_of(*(draw.value(draw_variable) for draw_variable in (symbols.b, symbols.sigma, symbols.f)))
     rate, step = _give_rate(draw, model, top), Quantity.of(top)
     for name in filter(draw.uses, ("x", "x0")):
-        distance = width * float(draw.scale(f"|{name}|", 0.1, reach, towards=[1e8] if reach > 10 else []))
-        draw.give(**{name: diffusions.start(draw, drift, distance, name)})
+        draw.give(**{name: diffusions.start(draw, drift, width, reach, name)})
     size = len(drift.rows)
     squares = " + ".join(f"{drift.shifted(index)}**2" for index in range(size))
     height = _above(stability.least_height(model, (Quantity.of(drift.centre),) * size, step))
@@ -216,15 +215,39 @@ def _family(draw: Draw, kind: Kind, schedule: Callable[..., None]) -> None:
     draw.rays = {name: ray for name, ray in draw.rays.items() if kind.rays is None or name in kind.rays}
 
 
-for _milestones, _schedule, _work in (
-    (_ONE_WINDOW, _one_window, [(70, 60), (10, 5), (4, 0), (8, 4)]),
-    (_GEOMETRIC, _geometric, [(30, 40), (6, 0), (3, 0), (5, 2)]),
-    (_SCHEDULED, _scheduled, [(12, 8), (3, 0), (2, 0), (4, 0), (45, 20)]),
-):
-    for _kind, (_draws, _climbs) in zip(_KINDS, _work, strict=False):
-        witness.family(*_milestones, draws=_draws, climbs=_climbs)(
-            partial(_family, kind=_kind, schedule=_schedule)
-        )
+def _register(
+    milestones: Sequence[Milestone | str],
+    clauses: Sequence[str],
+    schedule: Callable[..., None],
+    work: Mapping[Kind, tuple[int, int]],
+) -> None:
+    """One family for each kind, with its numbers of draws and of climbs."""
+    for kind, (draws, climbs) in work.items():
+        family = partial(_family, kind=kind, schedule=schedule)
+        witness.family(*milestones, clauses=clauses, draws=draws, climbs=climbs)(family)
+
+
+_register(
+    _ONE_WINDOW,
+    ["bias", "variance"],
+    _one_window,
+    {_SCALAR: (50, 50), _MOVING: (20, 50), _MATRIX: (10, 5), _MOVING_MATRIX: (4, 0), _CURVED: (8, 4)},
+)
+_register(
+    _GEOMETRIC,
+    ["integrable", "bias", "variance", "mse"],
+    _geometric,
+    {_SCALAR: (20, 25), _MOVING: (15, 50), _MATRIX: (6, 0), _MOVING_MATRIX: (3, 0), _CURVED: (5, 3)},
+)
+_register([bounds.proposition_3_1], ["cost"], _geometric, {_SCALAR: (10, 0)})
+_register(
+    (*_THEOREMS, *REMARKS),
+    ["error"],
+    _scheduled,
+    {_SCALAR: (10, 6), _MATRIX: (3, 0), _CURVED: (4, 0), _FEW_LEVELS: (45, 15)},
+)
+_register(_THEOREMS, ["error"], _scheduled, {_MOVING: (8, 25), _MOVING_MATRIX: (2, 0)})
+_register((*_THEOREMS, *REMARKS), ["cost"], _scheduled, {_SCALAR: (4, 0), _FEW_LEVELS: (8, 0)})
 
 
 @witness.family(bounds.display_28, draws=30)
@@ -239,7 +262,7 @@ def _any_windows(draw: Draw, diffusion_of: Callable[[Draw, Fraction], Diffusion]
     """Reversed and empty windows and negative times are allowed, so they are drawn."""
     step = draw.scale("gamma0", 0.01, 2)
     drift, noise, test, width = diffusion_of(draw, step)
-    draw.give(b=drift.rows, sigma=noise, f=test, x0=diffusions.start(draw, drift, 2 * width), gamma0=step)
+    draw.give(b=drift.rows, sigma=noise, f=test, x0=diffusions.start(draw, drift, width, 3), gamma0=step)
     opening = step * draw.uniform("tau", -2, 6)
     ends = [opening + step * draw.uniform(f"T{rank}", -2, 12) for rank in range(draw.count("levels", 1, 4))]
     draw.give(
@@ -247,7 +270,7 @@ def _any_windows(draw: Draw, diffusion_of: Callable[[Draw, Fraction], Diffusion]
     )
 
 
-for _kind, _draws in zip(_KINDS, (30, 6, 4, 3), strict=False):
+for _kind, _draws in {_SCALAR: 15, _MOVING: 15, _MATRIX: 6, _MOVING_MATRIX: 4, _CURVED: 3}.items():
     witness.family(bounds.display_32, draws=_draws, climbs=0)(
         partial(_any_windows, diffusion_of=_kind.diffusion)
     )

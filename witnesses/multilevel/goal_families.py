@@ -40,12 +40,12 @@ def _size(draw: Draw, towards: Sequence[float], high: float) -> float:
 
 def _give_start(draw: Draw, drift: Drift, size: float, reach: float, room: Fraction) -> None:
     """`room` is α/L: within that share of the size, times √κ, the drift at the start is small enough."""
-    distance = size * float(draw.scale("|x0|", 0.1, reach, towards=[1e8] if reach > 10 else []))
+    limit = math.inf
     if draw.uses("kappa"):
         draw.give(kappa=(kappa := draw.choice("kappa", (1, 100, 0))))
         if draw.assumes("drift_bound") or draw.assumes("start_bound"):
-            distance = min(distance, 0.99 * size * math.sqrt(kappa) * room)
-    draw.give(x0=diffusions.start(draw, drift, distance))
+            limit = 0.99 * size * math.sqrt(kappa) * room
+    draw.give(x0=diffusions.start(draw, drift, size, reach, limit=limit))
 
 
 def _give_rest(draw: Draw, drift: Drift, size: float, reach: float) -> None:
@@ -60,7 +60,8 @@ def _give_rest(draw: Draw, drift: Drift, size: float, reach: float) -> None:
     _give_start(draw, drift, size, reach, rate / steepness)
 
 
-@witness.family(*GOALS, draws=30, climbs=40)
+@witness.family(*GOALS, clauses=["error"], draws=30, climbs=70)
+@witness.family(*GOALS, clauses=["cost"], draws=40, climbs=10)
 def affine(draw: Draw) -> None:
     block = diffusions.plane_block(draw, towards=[1e4]) if draw.chance("plane", 0.4) else [[1]]
     rate, copies = draw.scale("alpha", 0.01, 2, towards=[1e-8]), draw.count("d", 1, 3, towards=[100])
@@ -74,7 +75,7 @@ def affine(draw: Draw) -> None:
         draw.give(eps=draw.scale("eps", 1e-3, 0.5, towards=[1e-12]))
 
 
-@witness.family(*GOALS, draws=60, climbs=0)
+@witness.family(*GOALS, draws=70, climbs=0, rays=False)
 def powers_of_two(draw: Draw) -> None:
     """Here the ceiling in R and the condition on ε fall on their boundaries."""
     rate = draw.choice("alpha", (Fraction(1), Fraction(1, 4)))
@@ -87,7 +88,7 @@ def powers_of_two(draw: Draw) -> None:
     _give_start(draw, drift, float(size), 2, rate / 2)
 
 
-@witness.family(*GOALS, draws=3, climbs=0, rays=False)
+@witness.family(*GOALS, clauses=["error"], draws=3, climbs=0, rays=False)
 def curved(draw: Draw) -> None:
     """A test function that sees the bias of the step. In the plane, only the real estimator can follow it."""
     size, rate = _size(draw, [], 1.2), draw.choice("alpha", (Fraction(1), Fraction(1, 2)))
