@@ -85,7 +85,7 @@ def _diffusion(keys: Mapping[str, Any]) -> Model:
 def _dimension(keys: Mapping[str, Any], key: str, written: Array | None) -> int:
     if written is not None:
         dimension = highest_used(written) if key == "U" else written.size
-    elif "d" in keys or np.ndim(keys.get("x0")) == 1:
+    elif "d" in keys or isinstance(keys.get("x0"), list | tuple | np.ndarray):
         dimension = keys["d"] if "d" in keys else len(keys["x0"])
     else:
         raise InputError(f"x0: give the start as a list, so that {key} knows its dimension")

@@ -123,7 +123,7 @@ class _Reading:
 
     def take_bound(self, key: str, hypothesis: str) -> None:
         """Give a variable the end of the range that a hypothesis leaves it."""
-        sides = bare(next(h for h in self._cost.hypotheses if h.name == hypothesis)).arguments
+        sides = bare(next(h for h in self._cost.hypotheses if h.name == hypothesis)).children
         self.values[key] = self._scope().value(next(side for side in sides if key not in side.free))
         self._bounds.append(hypothesis)
 

@@ -36,8 +36,9 @@ class Slopes:
             rate = np.nan_to_num(_lengths(change) / reach, posinf=0.0)
             shift = np.where(rate > 0, -change / rate, moves * self._rng.choice([-1, 1], moves.shape))
             rates.append(rate)
-        # Products of two rates, because an oscillator stretches position and velocity in turn.
-        return math.sqrt(np.mean(np.multiply(rates[-1], rates[-2]) + np.multiply(rates[-3], rates[-4])) / 2)
+        # Rates go in pairs, because an oscillator stretches position and velocity in turn.
+        paired = np.sqrt(rates[-4::2]) * np.sqrt(rates[-3::2])
+        return float(_lengths(paired.reshape(1, -1)).item()) / math.sqrt(paired.size)
 
     def cautious_step(self, model: Diffusion, cloud: Floats, step: float) -> float:
         """A step no larger, over which the drift changes by at most half at every point of the cloud."""

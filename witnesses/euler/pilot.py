@@ -24,7 +24,7 @@ LARGEST_TREND = 0.5
 LARGEST_CHANGE_OF_SPREAD = 2.5
 LARGEST_STEP = 1e40
 WIDEST_THROW = 30.0
-MOST_WINDOWS, MOST_EXPLOSIONS = 400, 12
+MOST_WINDOWS, MOST_EXPLOSIONS, DEEPEST_RETREAT = 400, 12, 1e-9
 PATIENCE = 2e9
 """The work of the longest window."""
 
@@ -85,22 +85,16 @@ class Pilot:
                 state = self._doubled(state)
 
     def _settle(self, state: Equilibrium) -> Equilibrium:
-        explosions, fallback = 0, state.cloud
+        exploded_at: list[float] = []
+        fallback = state.cloud
         for _ in range(MOST_WINDOWS):
             try:
                 later, mixed = self._watch(state)
                 step = self._suited_step(later, most=min(8 * state.step, self._largest_step))
             except ExplosionError:
-                explosions += 1
-                if explosions > MOST_EXPLOSIONS:
-                    raise ExplosionError(
-                        f"the Euler chain explodes at every step tried, down to {state.step:.3g}: the drift "
-                        "does not pull it back, or the drift or f is undefined where it goes"
-                    ) from None
-                self._largest_step = state.step / 2
+                exploded_at.append(state.step)
                 # The last window may have ended with the explosion already under way.
-                step = self._slopes.cautious_step(state.model, fallback, self._largest_step)
-                state = replace(state, cloud=fallback, step=step)
+                state = self._retreated(replace(state, cloud=fallback), exploded_at)
                 continue
             state, fallback = later, state.cloud
             suited = 0.7 < step / state.step < 1.4
@@ -112,6 +106,15 @@ class Pilot:
             if not mixed and (suited or state.cells >= 16 * SNAPSHOTS):
                 state = self._remedied(self._doubled(state))
         raise _not_mixing(state)
+
+    def _retreated(self, state: Equilibrium, exploded_at: list[float]) -> Equilibrium:
+        if len(exploded_at) > MOST_EXPLOSIONS or state.step < DEEPEST_RETREAT * exploded_at[0]:
+            raise ExplosionError(
+                f"the Euler chain explodes at every step tried, down to {state.step:.3g}: the drift does not "
+                "pull it back, or the drift or f is undefined or huge where it goes"
+            ) from None
+        self._largest_step = state.step / 2
+        return replace(state, step=self._slopes.cautious_step(state.model, state.cloud, self._largest_step))
 
     def _thrown(self, state: Equilibrium) -> Equilibrium:
         centre = state.cloud.mean(axis=0)
