@@ -7,7 +7,7 @@ import numpy as np
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
 from lemmalab.witnesses.langevin import line, regularity, short_flow
-from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM
+from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, centred_w1
 from lemmalab.witnesses.langevin.matrices import column
 from lemmalab.witnesses.langevin.means import mean
 from lemmalab.witnesses.langevin.model import Model, first_that_applies
@@ -55,7 +55,7 @@ def w1(model: Model, first: Equilibrium, second: Equilibrium, effort: Effort) ->
     if model.dimension == 0:
         return ZERO
     if model.is_affine:
-        return model.gaussians(first, second).w1()
+        return centred_w1([pair for _, pair in model.paired_factors(first, second)])
     if model.is_product:
         parts = [w1(part, first, second, effort) for _, part in model.blocks]
         upper = elementary.minimum(sum(parts, ZERO), elementary.sqrt(square_w2(model, first, second, effort)))

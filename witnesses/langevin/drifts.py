@@ -67,15 +67,20 @@ def combination(terms: Sequence[tuple[Fraction, str]]) -> str:
 
 
 def affine(draw: Draw, most_copies: int = 32) -> Drift:
-    """Copies of a block −α(D + K), with D ⪰ I diagonal and K skew, so normal or not."""
+    """Copies of a block −α(D + K), with D ⪰ I diagonal and K skew.
+
+    In the plane with D = I, every pair of points meets both hypotheses on the drift with equality.
+    That boundary gets as many draws as the interior, where the block may be stiff and not normal.
+    """
     claimed, rate = _rate(draw)
-    size = draw.choice("block size", (2, 1, 2, 3))
+    kind = draw.choice("block", ("conformal", "scalar", "conformal", "general", "general"))
+    size = draw.choice("block size", (2, 3)) if kind == "general" else 1 if kind == "scalar" else 2
     block = np.diag([-claimed] * size) + Fraction(0)
-    if size > 1 and draw.chance("stiff", 0.4):
+    if kind == "general":
         stiffness = draw.scale("stiffness", 0.1, 30, towards=[1e4])
         block -= np.diag([rate * stiffness * Fraction(index, size - 1) for index in range(size)])
-    if size > 1 and not draw.chance("gradient", 0.25):
-        swirl = rate * draw.scale("swirl", 0.3, 10, towards=[1e4]) * np.eye(size, k=1, dtype=int)
+    if kind == "conformal" or (kind == "general" and not draw.chance("gradient", 0.3)):
+        swirl = rate * draw.scale("swirl", 0.5, 20, towards=[1e4]) * np.eye(size, k=1, dtype=int)
         block += swirl - swirl.T
     copies = draw.count("copies", 1, 2, towards=[most_copies])
     entries = [

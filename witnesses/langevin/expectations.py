@@ -125,12 +125,15 @@ def _mean_at(f: Function, Y: Random, effort: Effort) -> Any:
 def _mean_less_equilibrium(f: Function, Y: Random, pi: Random, effort: Effort) -> Any:
     if not _are_random(Y, pi):
         return NotImplemented
+    if not isinstance(pi.state, Equilibrium):
+        return NotImplemented
     return mean_gap(Y.model, Y.state, _equilibrium(Y, pi), as_formula(f, Y.model.dimension), effort)
 
 
 @witness.value(bias.children[0])
 def _difference_of_means(f: Function, pi: Random, pi_gamma: Random, effort: Effort) -> Any:
-    return _mean_less_equilibrium(f, pi, pi_gamma, effort)
+    gap = _mean_less_equilibrium(f, pi_gamma, pi, effort)
+    return gap if gap is NotImplemented else -gap
 
 
 _K = Var("K", NNREAL)

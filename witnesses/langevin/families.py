@@ -29,7 +29,7 @@ MANY_STEPS = (
 _AT_EQUILIBRIUM = ("stationary_moment", "unique_invariant", "w2_dirac", "bias", "w1", "h3")
 _ALONG_PATHS = ("moment", "l2_contraction", "strong_error", "h2")
 _POINTS = ("x", "y", "x0", "xstar")
-_ON_LINE = ("x1", "Abs(x1)", "x1", "sqrt(1 + x1^2)", "sin(x1)")
+_ON_LINE = ("x1", "Abs(x1)", "sqrt(1 + x1^2)", "sin(x1)")
 
 
 def noise(draw: Draw) -> Fraction:
@@ -39,17 +39,19 @@ def noise(draw: Draw) -> Fraction:
 def step(draw: Draw, drift: Drift, span: float = 1000) -> Fraction:
     """From the longest step allowed down to `span` times less.
 
-    Where no hypothesis bounds it, the step also closes in on the edge of stability, which is where
+    Where the hypotheses let it, the step also closes in on the edge of stability, which is where
     the invariant law ceases to exist.
     """
-    top = float(drift.rate / (2 * drift.steepness**2))
-    if not draw.assumes("step_bound") and draw.chance("near instability", 0.5):
+    top, variable = float(drift.rate / (2 * drift.steepness**2)), s.eta0 if draw.uses("eta0") else s.gamma
+    limit = draw.limits(variable)[1]
+    is_free = limit is None or limit.value > drift.stable_step
+    if is_free and draw.chance("near instability", 0.5):
         margin = draw.scale("margin of stability", 1e-4, 0.3)
         length = rounded(drift.stable_step * (1 - margin), 2 - math.floor(math.log10(margin)))
     else:
-        longest = top if draw.assumes("step_bound") else 2 * drift.stable_step
-        variable = s.eta0 if draw.uses("eta0") else s.gamma
-        length = draw.admissible(variable, top / span, longest, towards=[top * 1e-8] if span >= 1000 else [])
+        shortest = top if draw.chance("long step", 0.3) else top / span
+        longest = 2 * drift.stable_step if is_free else top
+        length = draw.admissible(variable, shortest, longest, towards=[top * 1e-8] if span >= 1000 else [])
     if draw.uses("eta0"):
         length = abs(length)
         draw.give(eta0=length)
@@ -59,9 +61,9 @@ def step(draw: Draw, drift: Drift, span: float = 1000) -> Fraction:
 
 def _points(draw: Draw, drift: Drift, unit: float, reach: float) -> None:
     """Each point is at the zero of the drift, on the point before it, or up to `reach` units away."""
-    previous = origin = [Fraction(0)] * drift.dimension
+    previous = [Fraction(0)] * drift.dimension
     for name in filter(draw.uses, _POINTS):
-        places = ("away", "away", "away", "zero") if previous is origin else ("zero", "away", "previous")
+        places = ("away", "away", "away", "zero") if name == "x" else ("zero", "away", "previous")
         place = draw.choice(f"place of {name}", places)
         point = previous if place == "previous" else [Fraction(0)] * drift.dimension
         if place == "away":
@@ -86,22 +88,21 @@ def _time(draw: Draw, steps: int, length: Fraction) -> None:
 
 def _any_horizon(draw: Draw, drift: Drift, length: Fraction) -> int:
     """A few steps, a few relaxation times, or so many that only the rate of decay matters."""
-    regime = draw.choice("horizon", ("steps", "relaxation", "relaxation", "long"))
+    regime = draw.choice("horizon", ("steps", "relaxation", "long"))
     if regime == "steps" or length <= 0:
         return draw.count("steps", 0, 10)
-    times = draw.scale("αt", 0.1, 20) if regime == "relaxation" else draw.scale("long αt", 20, 1e4)
+    times = draw.scale("αt", 0.1, 20) if regime == "relaxation" else draw.scale("long αt", 20, 1e6)
     return math.ceil(rounded(times / (drift.rate * length), draw.knobs.digits))
 
 
 def observable(draw: Draw, dimension: int) -> None:
-    """1-Lipschitz, unless the statement has lost that hypothesis."""
-    if not draw.uses("f"):
-        return
-    length = f"sqrt({' + '.join(f'x{index + 1}^2' for index in range(min(dimension, 4)))})"
-    text = draw.choice("f", _ON_LINE if dimension == 1 else (*_ON_LINE[:4], "(3*x1 + 4*x2)/5", length))
-    if draw.uses("xstar") and not (draw.assumes("f_lipschitz") and draw.assumes("lip_f_le_one")):
-        text = text if draw.assumes("f_lipschitz") and not draw.assumes("c2_bounded") else f"1000*{text}"
-    draw.give(f=text)
+    """1-Lipschitz, or at times much steeper, for the statements that put no bound on the slope."""
+    if draw.uses("f"):
+        length = f"sqrt({' + '.join(f'x{index + 1}^2' for index in range(min(dimension, 4)))})"
+        text = draw.choice(
+            "f", _ON_LINE if dimension == 1 else (*_ON_LINE, length, length, "(3*x1 + 4*x2)/5")
+        )
+        draw.give(f=f"1000*{text}" if draw.chance("steep f", 0.15) else text)
 
 
 def _width(drift: Drift, sigma: Fraction) -> float:
@@ -116,7 +117,7 @@ def _near_equilibrium(draw: Draw, drift: Drift, sigma: Fraction, most_steps: int
     observable(draw, drift.dimension)
 
 
-@witness.family(*MANY_STEPS, draws=70, climbs=20)
+@witness.family(*MANY_STEPS, draws=80, climbs=24)
 def affine_drifts(draw: Draw) -> None:
     drift = drifts.affine(draw)
     noise(draw)
@@ -124,6 +125,13 @@ def affine_drifts(draw: Draw) -> None:
     _points(draw, drift, unit=1, reach=100)
     _time(draw, _any_horizon(draw, drift, length), length)
     observable(draw, drift.dimension)
+
+
+@witness.family(*MANY_STEPS, clauses=["h1"], draws=70, climbs=0)
+def linear_observables(draw: Draw) -> None:
+    """Under an affine drift a linear function sees the slowest mode, which an even function misses."""
+    affine_drifts(draw)
+    draw.give(f="x1")
 
 
 @witness.family(*MANY_STEPS, draws=10, climbs=2)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 from flint import arb, arb_mat
@@ -28,6 +30,7 @@ CLOSED_FORM = "Gaussian closed form"
 LAPLACE = "Laplace transform of a Gaussian norm"
 LAPLACE_ACCURACY = 2e-14
 _LOG_STEP = 0.25
+_DAMPINGS = (0.05, 0.15, 0.4, 1, 4)
 _RATES = np.exp(np.arange(-72, 72, _LOG_STEP))[:, None]
 
 
@@ -58,29 +61,39 @@ class Gaussian:
     def second_moment(self) -> arb:
         return square_norm(self.mean) + self.covariance.trace()
 
-    def mean_norm(self) -> Quantity:
-        """E|Y|: a confluent hypergeometric function if the law is isotropic, else a Laplace integral."""
-        size = self.mean.nrows()
-        variance = self.covariance.trace() / size
-        if not variance > 0:
-            bracket = root(square_norm(self.mean)).union(root(self.second_moment()))
-            return Quantity.enclosed(bracket, CLOSED_FORM)
-        anisotropy = norm_bound(self.covariance - identity(size) * variance)
-        if anisotropy < variance * 1e-20:
-            half = arb(size) / 2
-            centred = (2 * variance).sqrt() * ((half + 0.5).lgamma() - half.lgamma()).exp()
-            value = centred * (-square_norm(self.mean) / (2 * variance)).hypgeom_1f1(-0.5, half)
-            if value.rel_accuracy_bits() > 50:
-                return Quantity.enclosed(value + arb(0, 1) * anisotropy / variance.sqrt(), CLOSED_FORM)
-        scale = self.second_moment().sqrt().mid()
-        unit = mean_root(to_floats(self.mean / scale)[:, 0], to_floats(self.covariance / scale**2))
-        return Quantity.estimated(scale * unit, scale * LAPLACE_ACCURACY * size, LAPLACE)
+
+def mean_norm(factors: Sequence[Gaussian]) -> Quantity:
+    """E|Y| for independent groups of coordinates.
+
+    It is a confluent hypergeometric function if the law is isotropic, and else a Laplace integral.
+    """
+    size = sum(factor.mean.nrows() for factor in factors)
+    offset = sum((square_norm(factor.mean) for factor in factors), arb(0))
+    variance = sum((factor.covariance.trace() for factor in factors), arb(0)) / size
+    if not variance > 0:
+        return Quantity.enclosed(root(offset).union(root(offset + size * variance)), CLOSED_FORM)
+    misfits = (norm_bound(factor.covariance - identity(factor.mean.nrows()) * variance) for factor in factors)
+    if (anisotropy := sum(misfits, arb(0))) < variance * 1e-20:
+        half = arb(size) / 2
+        centred = (2 * variance).sqrt() * ((half + 0.5).lgamma() - half.lgamma()).exp()
+        value = centred * (-offset / (2 * variance)).hypgeom_1f1(-0.5, half)
+        if value.rel_accuracy_bits() > 50:
+            return Quantity.enclosed(value + arb(0, 1) * anisotropy / variance.sqrt(), CLOSED_FORM)
+    scale = (offset + size * variance).sqrt().mid()
+    unit = mean_root(
+        [(to_floats(each.mean / scale)[:, 0], to_floats(each.covariance / scale**2)) for each in factors]
+    )
+    return Quantity.estimated(scale * unit, scale * LAPLACE_ACCURACY * size**0.5, LAPLACE)
 
 
-def mean_root(mean: Floats, covariance: Floats, floor: float = 0.0) -> float:
-    """E √(floor + |Y|²), from √q = ∫ (1 − exp(−sq)) s^(−3/2) ds / (2√π) by the trapezoid rule in log s."""
-    variances, axes = np.linalg.eigh(covariance)
-    variances, offsets = np.maximum(variances, 0), (mean @ axes) ** 2
+def mean_root(factors: Sequence[tuple[Floats, Floats]], floor: float = 0.0) -> float:
+    """E √(floor + |Y|²), from the means and covariances of Y's independent parts.
+
+    √q = ∫ (1 − exp(−sq)) s^(−3/2) ds / (2√π), by the trapezoid rule in log s.
+    """
+    spectra = [(mean, *np.linalg.eigh(covariance)) for mean, covariance in factors]
+    variances = np.maximum(np.concatenate([values for _, values, _ in spectra]), 0)
+    offsets = np.concatenate([(mean @ axes) ** 2 for mean, _, axes in spectra])
     size = floor + variances.sum() + offsets.sum()
     if size == 0:
         return 0.0
@@ -110,7 +123,7 @@ class GaussianPair:
         """Between Kantorovich's dual bound and the cost of a map, both taken at the same approximate map."""
         if square_norm(self.spread).is_zero():
             return Quantity.enclosed(square_norm(self.shift), CLOSED_FORM)
-        stretch, misfit = self._transport()
+        stretch, misfit = self.transport
         covariance = self.base.covariance
         cost = (stretch * covariance * stretch).trace()
         undone = (identity(stretch.nrows()) + stretch).solve(stretch)
@@ -118,24 +131,8 @@ class GaussianPair:
         shape = dual.lower().union((root(cost) + misfit).upper() ** 2).nonnegative_part()
         return Quantity.enclosed(square_norm(self.shift) + shape, CLOSED_FORM)
 
-    def w1(self) -> Quantity:
-        """Between the best of a few test functions and the cost of the W₂-optimal map.
-
-        The two meet when the laws share their mean and have proportional covariances.
-        """
-        if square_norm(self.spread).is_zero():
-            return Quantity.enclosed(root(square_norm(self.shift)), CLOSED_FORM)
-        stretch, misfit = self._transport()
-        moved = Gaussian(self.shift, stretch * self.base.covariance * stretch).mean_norm()
-        upper = moved + Quantity.enclosed(misfit, CLOSED_FORM)
-        lower = self._norm_gap(identity(stretch.nrows()))
-        if not lower.ball > upper.ball * (1 - 1e-9):
-            tests = [self._norm_gap(self._best_seminorm())]
-            tests.append(Quantity.enclosed(root(square_norm(self.shift)), CLOSED_FORM))
-            lower = max(lower, *tests, key=lambda test: test.ball.lower())
-        return Quantity.between(lower, upper, "W₁ between a test function and a transport map")
-
-    def _transport(self) -> tuple[arb_mat, arb]:
+    @cached_property
+    def transport(self) -> tuple[arb_mat, arb]:
         """X such that I + X nearly carries `base` onto `law`, and a bound on the W₂ that is left."""
         least = eigenvalues(self.law.covariance)[0]
         if not (least > 0 and eigenvalues(self.base.covariance)[0] > 0):
@@ -156,29 +153,62 @@ class GaussianPair:
         residual = self.spread - pushed - pushed.transpose() - pushed * stretch
         return stretch, (norm_bound(residual) / least.sqrt()).upper()
 
-    def _norm_gap(self, linear: arb_mat) -> Quantity:
-        """|E f(law) − E f(base)| for f(y) = |linear·(y − the base's mean)|, with ‖linear‖ ≤ 1."""
-        origin = arb_mat(self.shift.nrows(), 1)
-        far = Gaussian(self.shift, self.law.covariance).mapped(linear).mean_norm()
-        return abs(far - Gaussian(origin, self.base.covariance).mapped(linear).mean_norm())
 
-    def _best_seminorm(self) -> arb_mat:
-        """A contraction that damps the base's axes where the two laws differ least."""
-        unit, base = normalised(self.base.covariance)
-        law = to_floats(self.law.covariance / unit)
-        axes = np.linalg.eigh(normalised(self.spread)[1])[1]
-        origin, size = np.zeros(len(base)), len(base)
+def centred_w1(pairs: Sequence[GaussianPair]) -> Quantity:
+    """W₁ between two products of laws with equal means: between a test function and a map's cost.
 
-        def gap(weights: Floats) -> float:
-            linear = (axes * weights).T
-            return abs(
-                mean_root(origin, linear @ law @ linear.T) - mean_root(origin, linear @ base @ linear.T)
-            )
+    The map is the W₂-optimal one and the test function a seminorm. They meet when the covariances
+    are proportional.
+    """
+    if all(square_norm(pair.spread).is_zero() for pair in pairs):
+        return Quantity.enclosed(arb(0), CLOSED_FORM)
+    moved = mean_norm(
+        [Gaussian(pair.shift, pair.base.covariance).mapped(pair.transport[0]) for pair in pairs]
+    )
+    upper = moved + Quantity.enclosed(sum((pair.transport[1] for pair in pairs), arb(0)), CLOSED_FORM)
+    lower = _seminorm_gap(pairs, [identity(pair.shift.nrows()) for pair in pairs])
+    if not lower.ball > upper.ball * (1 - 1e-9):
+        lower = max(lower, _seminorm_gap(pairs, _best_seminorm(pairs)), key=lambda test: test.ball.lower())
+    return Quantity.between(lower, upper, "W₁ between a test function and a transport map")
 
-        ranks = np.argsort(np.argsort(-np.abs(np.einsum("ij,ik,kj->j", axes, law - base, axes))))
-        kept = np.unique(np.geomspace(1, size, 6).round())
-        weights = max(
-            (np.where(ranks < count, 1.0, rest) for count in kept for rest in (0, 0.5, 0.8)), key=gap
+
+def _seminorm_gap(pairs: Sequence[GaussianPair], contractions: Sequence[arb_mat]) -> Quantity:
+    wide, narrow = (
+        mean_norm(
+            [
+                Gaussian(pair.shift, side(pair).covariance).mapped(c)
+                for pair, c in zip(pairs, contractions, strict=True)
+            ]
         )
-        linear = from_floats((axes * weights).T)
-        return linear / root(eigenvalues(linear * linear.transpose())[-1]).upper()
+        for side in (attrgetter("law"), attrgetter("base"))
+    )
+    return abs(wide - narrow)
+
+
+def _best_seminorm(pairs: Sequence[GaussianPair]) -> list[arb_mat]:
+    """Contractions that damp each axis of the transport map by a power of how little it stretches."""
+    unit = max(norm_bound(pair.base.covariance) for pair in pairs)
+    bases, laws = (
+        [to_floats(side(pair).covariance / unit) for pair in pairs]
+        for side in map(attrgetter, ("base", "law"))
+    )
+    moves = [normalised(pair.transport[0]) for pair in pairs]
+    top = max(scale for scale, _ in moves)
+    spectra = [np.linalg.eigh(move * float(scale / top)) for scale, move in moves]
+    largest = max(np.abs(values).max() for values, _ in spectra)
+
+    def damped(power: float) -> list[Floats]:
+        return [(axes * (np.abs(values) / largest) ** power).T for values, axes in spectra]
+
+    def gap(power: float) -> float:
+        wide, narrow = (
+            mean_root(
+                [(np.zeros(len(c)), c @ matrix @ c.T) for c, matrix in zip(damped(power), side, strict=True)]
+            )
+            for side in (laws, bases)
+        )
+        return abs(wide - narrow)
+
+    contractions = [from_floats(linear) for linear in damped(max(_DAMPINGS, key=gap))]
+    excess = max(root(eigenvalues(linear * linear.transpose())[-1]).upper() for linear in contractions)
+    return [linear / excess for linear in contractions]

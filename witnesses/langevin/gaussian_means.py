@@ -134,7 +134,7 @@ def _rule(term: Formula, effort: Effort) -> Rule:
         linear, centre, floor, factor = root.linear, root.centre, root.floor, root.factor
         return Rule(
             lambda mean, covariance: np.array(
-                [factor * mean_root(linear @ (mean - centre), linear @ covariance @ linear.T, floor)]
+                [factor * mean_root([(linear @ (mean - centre), linear @ covariance @ linear.T)], floor)]
             ),
             _agreement(LAPLACE),
             LAPLACE_ACCURACY * term.dimension,

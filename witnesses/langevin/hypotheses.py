@@ -29,14 +29,23 @@ _K, _j = Var("K", NNREAL), Var("j", Fin(s.d))
 Function = Formula | Closure
 
 
+def _established(answer: bool | None, function: Formula) -> Truth:
+    """With no answer, the search for a steep point has found none: evidence, if the formula has no jump."""
+    if answer is None and regularity.is_continuous(function):
+        return Truth.sampled("a search for the steepest point of the formula")
+    return Truth.shown(answer, BOUNDS)
+
+
 @witness.value(lipschitz.body)
 def _is_lipschitz_drift(b: Function, L: Quantity, d: Quantity) -> Truth:
-    return Truth.shown(regularity.is_lipschitz_with(as_formula(b, int(d)), L), BOUNDS)
+    drift = as_formula(b, int(d))
+    return _established(regularity.is_lipschitz_with(drift, L), drift)
 
 
 @witness.value(CondC(s.b, s.alpha))
 def _contracts(b: Function, alpha: Quantity, d: Quantity) -> Truth:
-    return Truth.shown(regularity.contracts_at(as_formula(b, int(d)), alpha), BOUNDS)
+    drift = as_formula(b, int(d))
+    return _established(regularity.contracts_at(drift, alpha), drift)
 
 
 @witness.value(C2Bounded(s.b))

@@ -144,8 +144,12 @@ def square_w2(line: Line, first: State, second: State, effort: Effort) -> Quanti
             relative = 10 * size + 1e-7 + 100 * excess.noise / excess.density.mass_bound
             return Estimate(value, value * relative)
         scores = np.linspace(-_LAST_QUANTILE, _LAST_QUANTILE, 20 * resolution.panels + 1)
-        weights = np.exp(-(scores**2) / 2)
         gaps = _quantiles(_density(line, first, resolution), scores) - _quantiles(base, scores)
+        # Doubles do not hold the far quantiles, so their gap is continued along its trend.
+        scores, gaps = (
+            np.pad(row, 4 * resolution.panels, "reflect", reflect_type="odd") for row in (scores, gaps)
+        )
+        weights = np.exp(-(scores**2) / 2)
         square = float(gaps**2 @ weights / weights.sum())
         shake = _rounding(line, first) * float(np.ptp(base.edges)) * 10
         return Estimate(arb(square), arb(square * 2e-9 + 2 * np.sqrt(square) * shake))

@@ -12,7 +12,7 @@ from lemmalab.witnesses import elementary
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.formula import Formula, exact_value
 from lemmalab.witnesses.langevin import line, regularity
-from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, Gaussian
+from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, Gaussian, mean_norm
 from lemmalab.witnesses.langevin.gaussian_means import gaussian_mean, gaussian_mean_gap
 from lemmalab.witnesses.langevin.matrices import column
 from lemmalab.witnesses.langevin.model import Model, first_that_applies
@@ -85,11 +85,15 @@ def _parts(
 @lru_cache(maxsize=64)
 def _mean(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
     if model.is_affine:
-        law = model.gaussian(state)
         if isinstance(function, Formula):
-            return gaussian_mean(law, function, effort)
-        law = Gaussian(law.mean - column(function.centre), law.covariance)
-        return law.mean_norm() if function.power == 1 else Quantity.enclosed(law.second_moment(), CLOSED_FORM)
+            return gaussian_mean(model.gaussian(state), function, effort)
+        factors = [
+            Gaussian(law.mean - column(tuple(function.centre[index] for index in kept)), law.covariance)
+            for kept, law in model.gaussian_factors(state)
+        ]
+        if function.power == 1:
+            return mean_norm(factors)
+        return Quantity.enclosed(sum(factor.second_moment() for factor in factors), CLOSED_FORM)
     return first_that_applies(
         lambda: _hull(
             line.mean(model.axis(state), state, curve, effort) for curve in _curves(model, function, state)

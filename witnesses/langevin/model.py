@@ -66,21 +66,23 @@ class Model:
         with ctx.workprec(ctx.prec if self.dimension <= _FULL_PRECISION_SIZE else 96 + ctx.prec // 8):
             yield _system(self, ctx.prec)
 
+    def gaussian_factors(self, state: State) -> list[tuple[tuple[int, ...], Gaussian]]:
+        return [(kept, _law(part, restricted(state, kept), ctx.prec)) for kept, part in self.blocks]
+
+    def paired_factors(self, first: State, second: Equilibrium) -> list[tuple[tuple[int, ...], GaussianPair]]:
+        return [(kept, _laws(part, restricted(first, kept), second, ctx.prec)) for kept, part in self.blocks]
+
     def gaussian(self, state: State) -> Gaussian:
         self._require_size()
-        return Gaussian.product(
-            [(kept, _law(part, restricted(state, kept), ctx.prec)) for kept, part in self.blocks]
-        )
+        return Gaussian.product(self.gaussian_factors(state))
 
     def gaussians(self, first: State, second: Equilibrium) -> GaussianPair:
         self._require_size()
-        return GaussianPair.product(
-            [(kept, _laws(part, restricted(first, kept), second, ctx.prec)) for kept, part in self.blocks]
-        )
+        return GaussianPair.product(self.paired_factors(first, second))
 
     def _require_size(self) -> None:
         if self.dimension > MAX_COUPLED:
-            raise NoMethod(f"this quantity of a Gaussian law is evaluated up to dimension {MAX_COUPLED}")
+            raise NoMethod(f"a drift or a function may couple at most {MAX_COUPLED} coordinates")
 
     @property
     def _noise(self) -> float:

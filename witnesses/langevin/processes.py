@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from lemmalab.statements.functions import to_nnreal
 from lemmalab.statements.langevin import symbols as s
 from lemmalab.statements.langevin.assumptions import is_gaussian_invariant_law, is_invariant_law
@@ -24,7 +26,7 @@ from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.langevin import regularity
 from lemmalab.witnesses.langevin.hypotheses import BOUNDS, Function
 from lemmalab.witnesses.langevin.model import Model, Random
-from lemmalab.witnesses.langevin.states import Equilibrium, Scheme, Solution
+from lemmalab.witnesses.langevin.states import ZERO, Equilibrium, Scheme, Solution
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.resolution import Ambient
 from lemmalab.witnesses.truth import Truth
@@ -68,6 +70,11 @@ def model_of(b: Function, sigma: Quantity, d: Quantity) -> Model:
     return Model(as_formula(b, int(d)), sigma)
 
 
+def _unmoved(start: Array, time: Quantity = ZERO) -> Scheme:
+    """No whole step: Lean's ⌊t/γ⌋₊ is 0 when γ is not positive, and a step of length 0 does nothing."""
+    return Scheme(tuple(start), Quantity.of(1), 0, time)
+
+
 @witness.choice(s.W, IsStandardBrownian(s.P, s.W))
 def _motion() -> Motion:
     return Motion()
@@ -99,13 +106,16 @@ def _is_probability(P: object) -> Any:
 def _chain(
     b: Function, sigma: Quantity, gamma: Quantity, x: Array, W: Motion, n: Quantity, d: Quantity
 ) -> Driven:
-    return Driven(model_of(b, sigma, d), Scheme(tuple(x), gamma, int(n)), W)
+    state = Scheme(tuple(x), gamma, int(n)) if gamma.sign() else _unmoved(x)
+    return Driven(model_of(b, sigma, d), state, W)
 
 
 @witness.value(eulerCont(s.b, s.sigma, s.gamma, s.x, s.W, s.t))
 def _scheme(
     b: Function, sigma: Quantity, gamma: Quantity, x: Array, W: Motion, t: Quantity, d: Quantity
 ) -> Driven:
+    if gamma.sign() in (-1, 0):
+        return Driven(model_of(b, sigma, d), _unmoved(x, t), W)
     steps = int(elementary.floor(t / gamma))
     return Driven(model_of(b, sigma, d), Scheme(tuple(x), gamma, steps, t - gamma * steps), W)
 
@@ -135,7 +145,10 @@ def _invariant_law(Xsol: Diffusion) -> Random:
 
 @witness.choice(s.pi_gamma, *(invariance.children[1] for invariance in _INVARIANCES))
 def _invariant_law_of_scheme(b: Function, sigma: Quantity, gamma: Quantity, d: Quantity) -> Random:
-    return Random(model_of(b, sigma, d), Equilibrium(gamma))
+    """A step of length 0 keeps every law, a point mass among them."""
+    return Random(
+        model_of(b, sigma, d), Equilibrium(gamma) if gamma.sign() else _unmoved(np.full(int(d), ZERO))
+    )
 
 
 @witness.value(push_forward(s.P, Y))

@@ -57,7 +57,7 @@ def value_range(expression: sympy.Expr) -> Range:
     if len(directions(expression)) == 1:
         _, *others = sorted(expression.free_symbols, key=str)
         on_line = expression.xreplace(dict.fromkeys(others, sympy.S.Zero))
-        if (found := _rational_range(on_line)) is not None:
+        if (found := _rational_range(on_line) or _bump_range(on_line)) is not None:
             return found
     return _from_parts(expression)
 
@@ -69,6 +69,24 @@ def _rational_range(expression: sympy.Expr) -> Range | None:
     except _NotRational:
         return None
     return _hull(ranges, exact=True) if ranges else None
+
+
+def _bump_range(expression: sympy.Expr) -> Range | None:
+    """A polynomial times a Gaussian, whose derivative is another such product."""
+    if len(bumps := expression.atoms(sympy.exp)) != 1 or not expression.free_symbols:
+        return None
+    (variable,), (bump,) = expression.free_symbols, bumps
+    exponent, factor = (
+        sympy.expand(part).as_poly(variable) for part in (bump.args[0], sympy.factor_terms(expression / bump))
+    )
+    if exponent is None or factor is None or exponent.degree() != 2 or not exponent.LC() < 0:
+        return None
+    try:
+        slope = _fraction((factor.diff() + factor * exponent.diff()).as_expr(PARAMETER))[0]
+    except _NotRational:
+        return None
+    values = [Quantity.of(0), *(exact_value(expression, {variable: turn}) for turn in real_roots(slope))]
+    return Range(least(values), largest(values), exact=True)
 
 
 def _hull(ranges: list[Range], *, exact: bool) -> Range:

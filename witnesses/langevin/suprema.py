@@ -100,8 +100,8 @@ class Supremum:
         steps = [[weight * end for end in pair] for pair, (_, weight) in zip(ends, terms, strict=True)]
         if len(terms) <= _MAX_CORNER_TERMS:
             return algebraic.largest(self.gauge.exact(sum(corner, constant)) for corner in product(*steps))
-        if self.gauge is GROWTH_RATE and (corner := _dominant_corner(constant, steps)) is not None:
-            return self.gauge.exact(corner)
+        if (extremes := _extreme_corners(constant, steps)) is not None:
+            return algebraic.largest(map(self.gauge.exact, extremes))
         middle = sum(((low + high) / 2 for low, high in steps), constant)
         halves = [(high - low) / 2 for low, high in steps]
         reaches = (algebraic.largest(map(self.gauge.exact, (half, -half))) for half in halves)
@@ -165,16 +165,21 @@ class Supremum:
         return float(values.max()), points[values.argmax()]
 
 
-def _dominant_corner(constant: Array, steps: list[list[Array]]) -> Array | None:
-    """The corner above all others as a quadratic form, as for a sum of convex ridge potentials."""
-    for low, high in steps:
-        if algebraic.growth_rate(low - high).sign() in (-1, 0):
-            constant = constant + high
-        elif algebraic.growth_rate(high - low).sign() in (-1, 0):
-            constant = constant + low
-        else:
+def _extreme_corners(constant: Array, steps: list[list[Array]]) -> tuple[Array, Array] | None:
+    """Symmetric corners below and above all others as quadratic forms, as in a logistic regression."""
+    if not all(
+        np.array_equal(matrix, matrix.T) for matrix in (constant, *(high - low for low, high in steps))
+    ):
+        return None
+    bottom = top = constant
+    for ends in steps:
+        ordered = (
+            pair for pair in (ends, ends[::-1]) if algebraic.growth_rate(pair[0] - pair[1]).sign() in (-1, 0)
+        )
+        if (pair := next(ordered, None)) is None:
             return None
-    return constant
+        bottom, top = bottom + pair[0], top + pair[1]
+    return bottom, top
 
 
 @lru_cache(maxsize=2048)

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 from scipy import sparse
-from scipy.sparse.linalg import spsolve
+from scipy.linalg import solve_banded
 
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.langevin.axes import Line
@@ -48,8 +48,8 @@ class Resolution:
         return 5 + 2 * self.grade
 
     @property
-    def max_nodes(self) -> int:
-        return 3000 * 6 ** min(self.grade // 2, 2)
+    def max_entries(self) -> int:
+        return 400_000 * 5 ** min(self.grade // 2, 2)
 
     @property
     def work(self) -> float:
@@ -189,12 +189,16 @@ class Grid:
         line, resolution, deviation = operator.line, operator.resolution, operator.deviation
         self.operator, self.low, self.high = operator, max(low, line.floor), high
         count = np.ceil((high - self.low) / (5 * deviation)) + resolution.grade % 2
-        if not count * resolution.order <= resolution.max_nodes or deviation < 1e-10 * max(-low, high):
+        reached = min(1.0, 2 * _REACH * deviation / (high - self.low))
+        most = int(np.sqrt(resolution.max_entries / reached) / resolution.order)
+        if not count <= most or deviation < 1e-10 * max(-low, high):
             raise NoMethod("the noise of one step is too small against the law for a transfer operator")
         edges = np.linspace(self.low, high, int(count) + 1)
-        # The kernel feels an error in the drift in units of the deviation of one step.
-        pushes = resolved(line.velocity, edges, resolution.tolerance * 10, deviation**2 / operator.step)
-        edges = pushes.edges if len(pushes.edges) * resolution.order <= 2 * resolution.max_nodes else edges
+        # The kernel feels the drift in units of a step's deviation, and quadrature forgives more than this.
+        tolerance = resolution.tolerance**0.7
+        edges = resolved(line.velocity, edges, tolerance, deviation**2 / operator.step).edges
+        if len(edges) > most + 1:
+            edges = np.linspace(self.low, high, most + 1)
         nodes, widths = legendre_rule(resolution.order)
         self.nodes = (edges[:-1, None] + np.diff(edges)[:, None] * nodes).ravel()
         self.widths = (np.diff(edges)[:, None] * widths).ravel()
@@ -230,8 +234,22 @@ class Grid:
         )
         pinned = int(np.argmax(np.cumsum(drifts * self.widths)))
         source = np.eye(1, size, pinned)[0]
-        system = sparse.diags_array(1 + source, format="csc") - self.matrix
-        weights: Floats = spsolve(system, source, permc_spec="NATURAL")
+        matrix = self.matrix.tocoo()
+        below, above = (
+            max(int(offsets.max()), 0) for offsets in (matrix.row - matrix.col, matrix.col - matrix.row)
+        )
+        if size * min(below + above, size) > 4 * self.operator.resolution.max_entries:
+            raise NoMethod("one step moves too far for a transfer operator")
+        try:
+            if 3 * (below + above) > size:
+                weights: Floats = np.linalg.solve(np.diag(1 + source) - matrix.toarray(), source)
+            else:
+                bands = np.zeros((below + above + 1, size))
+                bands[above + matrix.row - matrix.col, matrix.col] = -matrix.data
+                bands[above] += 1 + source
+                weights = solve_banded((below, above), bands, source, overwrite_ab=True)
+        except np.linalg.LinAlgError:
+            raise NoMethod("the transfer operator has no single fixed law") from None
         return weights / weights.sum()
 
     def relaxed(self, modes: Floats, invariant: Floats, steps: int) -> tuple[Floats, arb]:

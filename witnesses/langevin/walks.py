@@ -36,7 +36,7 @@ _NODE_BUDGETS = (4000, 60_000, 1_000_000, 4_000_000)
 _FEWEST_NODES, _MOST_NODES = 6, 120
 _WORK, _MAX_WORK = 200_000, 1_000_000_000
 _FEWEST_PATHS, _CHUNK, _MAX_STORED = 400, 16_384, 8_000_000
-_ROUNDING, _ROUGH_QUADRATURE = 1e-15, 5e-3
+_ROUNDING, _ROUGH_QUADRATURE = 1e-15, 8e-3
 
 
 class Walker(NamedTuple):
@@ -102,7 +102,7 @@ class Walk:
         rough = order - 1 - max(1, order // 6)
         value, *rougher = map(estimate, (order, order - 1, rough))
         rounding = abs(estimate(rough, _ROUNDING * (draws + 4)) - rougher[1]) + 1e-14 * abs(value)
-        error = 4 * max(abs(value - other) for other in rougher) + rounding
+        error = 10 * max(abs(value - other) for other in rougher) + rounding
         if not error <= _ROUGH_QUADRATURE * abs(value):
             raise NoMethod("Gauss–Hermite does not converge on this integrand")
         return Quantity.estimated(value, error, "Gauss–Hermite")
@@ -221,7 +221,12 @@ def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
     centre, duration, unsettled = walk.settling(settled, effort) if settled else (np.zeros(0), 0.0, 0.0)
     if max(duration / cell, 0 if coarse is None else coarse.steps) > _MAX_WORK / _FEWEST_PATHS:
         raise NoMethod("a simulation would take too many steps")
-    fineness = 2 * (int(2 * steepness * cell) + 1) * (1 if settled else 4) * 2 ** min(effort.level // 2, 3)
+    fineness = (
+        2
+        * (int(2 * steepness * cell) + 1)
+        * (1 if settled else 4)
+        * 2 ** min(max(effort.level - 1, 0), 3 + (not settled))
+    )
     walkers = [
         Walker(
             centre if isinstance(state, Equilibrium) else as_floats(state.start),

@@ -1,0 +1,47 @@
+"""A proof, for all admissible data, that two schemes on one Brownian path come together at a given rate.
+
+The noise cancels in their difference. The two hypotheses on the drift then bound the squared gap's
+factor over a step of length h by 1 − 2αh + L²h². If that is at most 1 − ρh for every h up to γ, the
+factors multiply to at most exp(−ρt). That last condition is scalar, and goes to the scalar prover.
+"""
+
+from dataclasses import replace
+
+from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.functions import exp, of_real
+from lemmalab.statements.langevin import symbols as s
+from lemmalab.statements.langevin.hypotheses import contraction, gamma_pos, lipschitz
+from lemmalab.statements.langevin.inequalities import l2, scheme_at
+from lemmalab.statements.linear import norm
+from lemmalab.statements.logic import assume
+from lemmalab.statements.rewriting import match
+from lemmalab.statements.terms import Var, bare
+from lemmalab.witnesses.scalar.engine import prove
+from lemmalab.witnesses.witness import Witness
+
+witness = Witness()
+
+_exponent, _span = Var("exponent"), Var("span")
+_gap = l2(scheme_at(s.x) - scheme_at(s.y)) ** 2
+_BOUND = of_real(norm(s.x - s.y) ** 2 * exp(_exponent * s.t))
+
+
+@witness.prover
+def _contracts_on_every_path(obligation: Obligation) -> str | None:
+    assumed = {bare(hypothesis) for hypothesis in obligation.hypotheses}
+    exponent = (match(_gap <= _BOUND, obligation.claim) or {}).get("exponent")
+    if exponent is None or not assumed >= {lipschitz.body, contraction.body, gamma_pos.body}:
+        return None
+    if (
+        bare(obligation.claim) != (_gap <= of_real(norm(s.x - s.y) ** 2 * exp(exponent * s.t)))
+        or "t" in exponent.free
+    ):
+        return None
+    one_step = replace(
+        obligation,
+        claim=1 - 2 * s.alpha * _span + s.L**2 * _span**2 <= 1 + exponent * _span,
+        variables=(*obligation.variables, _span),
+        hypotheses=(*obligation.hypotheses, assume("", 0 <= _span), assume("", _span <= s.gamma)),
+    )
+    proof = prove(one_step)
+    return proof and f"on every path, from the bound {one_step.claim} for one step ({proof})"
