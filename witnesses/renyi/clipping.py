@@ -85,7 +85,7 @@ def tolerance(effort: Effort, axes: int = 1) -> float:
     """The bound on the relative error that the outer quadrature aims for. The error is far below it."""
     if effort.level < REFINE:
         return (0.15, 5e-3 * axes**2)[effort.level]
-    return 10.0 ** (axes - 5) / 4 ** min(effort.level - REFINE, 3)
+    return (1e-4, 1e-3, 6e-3)[axes - 1] / 4 ** min(effort.level - REFINE, 3)
 
 
 class AbstractMethod(ABC):
@@ -94,6 +94,7 @@ class AbstractMethod(ABC):
     name: str
     divisions: tuple[int, ...]
     """The first lattice on the cube that `chart` maps."""
+    max_nodes = lattice.MAX_NODES
 
     def __init__(self, level: float) -> None:
         self.level = level
@@ -123,7 +124,9 @@ class AbstractMethod(ABC):
             return values.times_exp(log_density), errors.times_exp(log_density)
 
         with np.errstate(all="ignore"):
-            ball = lattice.integrate(integrand, self.divisions, tolerance(effort, len(self.divisions)))
+            ball = lattice.integrate(
+                integrand, self.divisions, tolerance(effort, len(self.divisions)), self.max_nodes
+            )
         return Quantity.enclosed(ball, self.name, Grade.NUMERICAL)
 
     def _remembered(self, points: Floats, effort: Effort) -> Clipping:

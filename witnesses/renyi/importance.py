@@ -1,4 +1,4 @@
-"""Averages for a quadratic potential with three or more blocks, by importance sampling.
+"""Averages for a quadratic potential with four or more blocks, by importance sampling.
 
 Chernoff's bound (W − B)₊ ≤ exp(ξ(W − B))/(eξ), averaged over the noise, is a Gaussian function of
 the point. Raised to the observable's order and summed over signs and times, it gives a Gaussian
@@ -27,7 +27,7 @@ _BATCH = 2**13
 """Points times blocks in one pass, which keeps the arrays in the cache."""
 _MAX_CONTOUR_BLOCKS = 128
 _DEFENSIVE_SHARE = 0.02
-_LEAST_EFFECTIVE_SHARE = 0.02
+_LEAST_EFFECTIVE_POINTS = 100
 
 
 class _Mixture(NamedTuple):
@@ -92,7 +92,7 @@ class ImportanceMethod(ContourMethod):
             points = mixture.draw(self.blocks, count, generator)
             rough, spread, unit = self._weighted(observable, mixture, points, replace(effort, level=SEARCH))
             sizes = np.abs(rough) + spread
-            if not sizes.sum() ** 2 > _LEAST_EFFECTIVE_SHARE * count * (sizes**2).sum():
+            if not sizes.sum() ** 2 > _LEAST_EFFECTIVE_POINTS * (sizes**2).sum():
                 raise Undecided("a few points carry all the weight of the importance sample")
             value, variance, bias = rough.mean(), rough.var() / count, spread.mean()
             if effort.level > SEARCH:

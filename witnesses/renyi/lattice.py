@@ -25,11 +25,12 @@ Nodes = NDArray[np.int64]
 Integrand = Callable[[Floats], tuple[Wide, Wide]]
 """From points of the cube, one a row, to the values there and the errors of those values."""
 
-MAX_NODES = 40_000
+MAX_NODES = 60_000
 _MAX_DIVISIONS = 2**26
 # Several frequencies, since a symmetric integrand can vanish at one of them by accident.
 _FREQUENCIES = np.pi * np.array([0.8, 0.9, 1.0])
 _SPARE_LOGS = 7.0
+_ROUGHLY = 0.2
 
 
 class _Lattice(NamedTuple):
@@ -72,7 +73,9 @@ class _Lattice(NamedTuple):
         return np.array(errors)
 
 
-def integrate(integrand: Integrand, divisions: Sequence[int], tolerance: float) -> arb:
+def integrate(
+    integrand: Integrand, divisions: Sequence[int], tolerance: float, max_nodes: int = MAX_NODES
+) -> arb:
     """A ball round the integral, of relative radius about `tolerance` plus the values' own errors."""
     interior = np.array(list(itertools.product(*(range(1, count) for count in divisions))))
     lattice = _Lattice(interior, np.array(divisions))
@@ -85,16 +88,20 @@ def integrate(integrand: Integrand, divisions: Sequence[int], tolerance: float) 
         if peak == -np.inf:
             raise Undecided("the integrand is 0 or undefined at every node")
         scaled = np.where(failed, 0, values.over_exp(peak))
-        noise = np.where(failed, 0, np.abs(errors.over_exp(peak))).sum()
-        aliasing = lattice.aliasing(scaled)
-        allowed = tolerance * (np.abs(scaled).sum() + noise)
+        doubts = np.where(failed, 0, np.abs(errors.over_exp(peak)))
+        noise = doubts.sum()
+        size = np.abs(scaled).sum() + noise
+        # Below the errors of the values themselves, a finer lattice would only chase noise.
+        allowed = max(tolerance * size, noise / 8)
+        # The errors have to be resolved too, if only roughly: they may hide a peak.
+        aliasing = np.maximum(lattice.aliasing(scaled), lattice.aliasing(doubts) * allowed / size / _ROUGHLY)
         keep = logs + lattice.drops(logs) / 2 > peak + math.log(tolerance) - _SPARE_LOGS
         finer = lattice.refined(keep, aliasing > allowed / len(divisions))
-        too_fine = len(finer.nodes) > MAX_NODES or finer.divisions.max() > _MAX_DIVISIONS
+        too_fine = len(finer.nodes) > max_nodes or finer.divisions.max() > _MAX_DIVISIONS
         if aliasing.sum() <= allowed or too_fine:
             break
         lattice = finer
-    _check_resolved(lattice, logs > peak + math.log(tolerance), failed, aliasing.sum() / allowed * tolerance)
+    _check_resolved(lattice, logs > peak + math.log(tolerance), failed, aliasing.sum() / size)
     radius = max(aliasing.sum(), allowed) + noise
     return arb(scaled.sum(), radius) * ball_of(1 / float(np.prod(lattice.divisions)), peak)
 
@@ -102,7 +109,7 @@ def integrate(integrand: Integrand, divisions: Sequence[int], tolerance: float) 
 def _check_resolved(
     lattice: _Lattice, heavy: NDArray[np.bool_], failed: NDArray[np.bool_], relative_error: float
 ) -> None:
-    if relative_error > 0.25:
+    if relative_error > _ROUGHLY:
         raise Undecided("the integrand has peaks too narrow for the largest lattice")
     nearby = lattice.refined(heavy, np.zeros(len(lattice.divisions), dtype=bool)).nodes
     if np.isin(lattice.keys(lattice.nodes[failed]), lattice.keys(nearby)).any():

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmalab.witnesses import elementary
-from lemmalab.witnesses.effort import Effort
+from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.renyi import lattice
 from lemmalab.witnesses.renyi.clipping import AbstractMethod, Clipping, whole_line
@@ -24,6 +24,7 @@ _REACH = 6.5
 """Of the noise beyond its onset, in standard deviations."""
 _PROBES = np.array([0, *2.0 ** np.arange(13)])
 _SPLIT = 4
+_BATCH = 2**16
 
 
 class _Resolution(NamedTuple):
@@ -35,11 +36,12 @@ class _Resolution(NamedTuple):
     """Trial points in each round of the search for the onset."""
 
     @staticmethod
-    def of(effort: Effort) -> _Resolution:
-        if effort.level < 2:
-            return (_Resolution(8, 1, 16, 8), _Resolution(16, 2, 32, 12))[effort.level]
-        factor = 2 ** min(effort.level - 2, 3)
-        return _Resolution(32 * factor, 2, 48 * factor, 16 * factor)
+    def of(effort: Effort, panels: int) -> _Resolution:
+        """For a gradient that `panels` parabolas follow roughly."""
+        if effort.level < REFINE:
+            return (_Resolution(panels, 1, 16, 8), _Resolution(2 * panels, 2, 32, 12))[effort.level]
+        factor = 2 ** min(effort.level - REFINE, 3)
+        return _Resolution(max(32, 2 * panels) * factor, 2, 48 * factor, 16 * factor)
 
     def halved(self) -> _Resolution:
         return _Resolution(self.panels // 2, self.splits, self.noise_nodes // 2, self.sections * 2 // 3)
@@ -48,6 +50,7 @@ class _Resolution(NamedTuple):
 class LineMethod(AbstractMethod):
     name = "quadrature over the clipped part of the arc"
     divisions = (32,)
+    max_nodes = 1000
 
     def __init__(
         self, height: Callable[[Floats], Floats], slope: Callable[[Floats], Floats], level: float
@@ -59,9 +62,25 @@ class LineMethod(AbstractMethod):
     @cached_property
     def _scale(self) -> float:
         """About the least radius at which anything is clipped."""
-        radii = 2.0 ** np.arange(1, 11, 0.5)[:, None]
+        radii = 2.0 ** np.arange(1, 12.5, 0.5)[:, None]
         slopes = np.nan_to_num(np.abs(self._slope(radii * np.linspace(-1, 1, 33)))).max(axis=1)
-        return float(radii[np.argmax(radii[:, 0] * slopes > self.level), 0])
+        reached = radii[radii[:, 0] * slopes > self.level]
+        if not len(reached):
+            raise NoMethod(
+                f"nothing is clipped within {radii.max():.0f} standard deviations, the reach of the quadrature"
+            )
+        return float(reached[0, 0])
+
+    @cached_property
+    def _panels(self) -> int:
+        """Enough to follow the gradient along an arc that is just long enough to be clipped."""
+        for panels in 2 ** np.arange(3, 10):
+            # Two spacings, since one can fall in step with a periodic gradient.
+            steps = np.outer([0.5, 0.37], np.arange(-2 * panels, 2 * panels))
+            slopes = self._slope(self._scale / panels * steps)
+            if not np.abs(np.diff(slopes, 3)).max() > 0.5 * np.abs(slopes).max():
+                return int(panels)
+        raise NoMethod("the gradient of f varies too fast along the arcs that reach the clipping level")
 
     def chart(self, cube: Floats) -> tuple[Floats, Floats]:
         u, log_density = whole_line(cube[:, 0], self._scale)
@@ -88,7 +107,7 @@ class LineMethod(AbstractMethod):
         return elementary.log(self._gaussian_mean(lambda u: Wide(np.ones_like(u), self.mean(u))))
 
     def clipping(self, points: Floats, effort: Effort) -> Clipping:
-        resolution = _Resolution.of(effort)
+        resolution = _Resolution.of(effort, self._panels)
         fine, coarse = (self._log_excess(points[0], each) for each in (resolution, resolution.halved()))
         return Clipping.of(self.mean(points[0]), fine, coarse, 1e-6)
 
@@ -97,8 +116,13 @@ class LineMethod(AbstractMethod):
         sign, side, u = (grid.ravel() for grid in np.meshgrid([1.0, -1], [1.0, -1], points, indexing="ij"))
 
         def excess(rows: Floats, distances: Floats) -> Floats:
-            arcs = np.broadcast_arrays(sign[rows, None], u[rows, None], side[rows, None] * distances)
-            return self._excess_over_time(np.reshape(arcs, (3, -1)), resolution).reshape(arcs[0].shape)
+            arcs = np.array(
+                np.broadcast_arrays(sign[rows, None], u[rows, None], side[rows, None] * distances)
+            )
+            batches = np.array_split(arcs.reshape(3, -1), arcs.size * resolution.panels // _BATCH + 1, axis=1)
+            return np.hstack([self._excess_over_time(batch, resolution) for batch in batches]).reshape(
+                arcs.shape[1:]
+            )
 
         onsets = _onsets(excess, len(u), resolution.sections)
         rows = np.flatnonzero(np.isfinite(onsets))
