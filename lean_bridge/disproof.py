@@ -3,16 +3,15 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
-from lemmalab.lean_bridge.layout import Fill, render
+from lemmalab.lean_bridge.layout import Fill, Row, render
 from lemmalab.statements import arithmetic as ar, functions as fn, logic
 from lemmalab.statements.definitions import notions_in
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import INT, NAT, REAL
 from lemmalab.statements.terms import Notion, Num, Term, bare
 
-TACTICS = ("Mathlib.Tactic.NormNum",)
 _LONGEST_SUM = 20
 _RATIONAL = re.compile(r"-?\d{1,4000}(/\d{1,4000}|(\.\d{1,4000})?(e[-+]?\d{1,3})?)")
 
@@ -32,45 +31,54 @@ _LEMMAS: dict[Notion, tuple[str, ...]] = {
     fn.factorial: ("Nat.factorial",),
     fn.binomial: ("Nat.choose",),
 }
-_LEMMA_MODULES = {
-    fn.SUM: "Mathlib.Algebra.BigOperators.Intervals",
-    fn.PRODUCT: "Mathlib.Algebra.BigOperators.Intervals",
-}
+_INTERVALS = "Mathlib.Algebra.BigOperators.Intervals"
+_QUIET = tuple(f"set_option linter.{name} false in" for name in ("unusedTactic", "unreachableTactic"))
 
 
-def attempt(statement: Term, instance: Mapping[str, Any], with_mathlib: bool) -> str | None:
+class Attempt(NamedTuple):
+    """The text of a proof from its `:=` on, with what its file and its declaration need."""
+
+    proof: str
+    imports: tuple[str, ...] = ()
+    preface: tuple[str, ...] = ()
+
+
+def attempt(statement: Term, instance: Mapping[str, Any], with_mathlib: bool) -> Attempt | None:
     """A proof of `¬ statement`. None unless it quantifies only numbers, all rational in `instance`."""
+    arguments = _arguments(statement, instance, "(by norm_num)" if with_mathlib else "(by decide)")
+    if arguments is None:
+        return None
+    specialised = render(Fill("have counterexample := @claim", *arguments), 2)
+    opening = f" := by\n  intro claim\n{specialised}\n  revert counterexample\n"
+    if not with_mathlib:
+        return Attempt(opening + "  decide")
+    notions = set(notions_in(statement))
+    lemmas = ", ".join(lemma for notion, names in _LEMMAS.items() if notion in notions for lemma in names)
+    tactic = Fill("norm_num", *(f"[{lemmas}]".split() if lemmas else ()))
+    imports = ("Mathlib.Tactic.NormNum", *([] if notions.isdisjoint([fn.SUM, fn.PRODUCT]) else [_INTERVALS]))
+    if notions <= _COMPUTED | _LEMMAS.keys() and not any(map(_may_fall_short, statement.subterms())):
+        return Attempt(opening + render(tactic, 2), imports)
+    # The file should build even if the attempt falls short, and say so by its `sorry`.
+    tentative = f"  first\n{render(Row('| (', tactic, '; done)', indent=4), 2)}\n  | sorry"
+    return Attempt(opening + tentative, imports, _QUIET)
+
+
+def _arguments(statement: Term, instance: Mapping[str, Any], proof: str) -> list[str] | None:
     arguments, body = [], bare(statement)
-    while body.is_a(logic.FORALL):
+    while any(term.is_a(logic.FORALL) for term in body.subterms()) and body.is_a(logic.FORALL, logic.IMPLIES):
+        if body.is_a(logic.IMPLIES):
+            # A hypothesis that stands between two variables has to be met on the way.
+            arguments.append(proof)
+            body = bare(body.children[1])
+            continue
         function = as_lambda(body.children[0])
-        value = str(
-            instance.get(function.variable.name, "" if function.variable.name in function.body.free else 0)
-        )
+        name, body = function.variable.name, bare(function.body)
+        value = str(instance.get(name, "" if name in body.free else 0))
         if function.variable.sort not in (NAT, INT, REAL) or not _RATIONAL.fullmatch(value):
             return None
         arguments.append(_literal(Fraction(value)))
-        body = bare(function.body)
-    if any(term.is_a(logic.FORALL, logic.EXISTS, logic.EXISTS_LEAST) for term in body.subterms()):
-        return None
-    notions = set(notions_in(statement))
-    lemmas = [lemma for notion, names in _LEMMAS.items() if notion in notions for lemma in names]
-    hints = [f"{word}," for word in lemmas[:-1]] + lemmas[-1:]
-    tactic = render(Fill("norm_num", *_listed(hints)), 2) if with_mathlib else "  decide"
-    steps = ["  intro claim", render(Fill("have counterexample := @claim", *arguments), 2)]
-    steps.append("  revert counterexample")
-    if not notions <= _COMPUTED | _LEMMAS.keys() or any(map(_may_fall_short, body.subterms())):
-        # The attempt may fall short here. The file should still build, and say so by its `sorry`.
-        return "\n".join([" := by", *steps, f"  first\n  | ({tactic.strip()}; done)\n  | sorry"])
-    return "\n".join([" := by", *steps, tactic])
-
-
-def modules_for_attempt(statement: Term) -> tuple[str, ...]:
-    notions = set(notions_in(statement))
-    return (*TACTICS, *(module for notion, module in _LEMMA_MODULES.items() if notion in notions))
-
-
-def _listed(words: list[str]) -> list[str]:
-    return f"[{' '.join(words)}]".split() if words else []
+    quantifiers = (logic.FORALL, logic.EXISTS, logic.EXISTS_LEAST)
+    return None if any(term.is_a(*quantifiers) for term in body.subterms()) else arguments
 
 
 def _may_fall_short(term: Term) -> bool:

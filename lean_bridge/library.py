@@ -35,14 +35,15 @@ class Unit:
     imports: tuple[str, ...] = ()
     opens: tuple[str, ...] = ()
     scopes: tuple[str, ...] = ()
-    is_classical: bool = False
+    preface: tuple[str, ...] = ()
+    """Commands that end in `in`, and so hold for this declaration alone."""
 
     @property
     def full_name(self) -> str:
         return f"{self.namespace}.{self.name}".lstrip(".")
 
     def text(self, proof: str = "", *, documented: bool = True) -> str:
-        above = ["open Classical in" * self.is_classical, docstring(self.summary) * documented]
+        above = [*self.preface, docstring(self.summary) * documented]
         return "\n".join([*filter(None, above), self.code + proof])
 
 
@@ -131,7 +132,8 @@ def _unit(context: Context, name: str, code: str, summary: str) -> Unit:
     needs = (context.imports, context.opens, mathlib.scopes_in(code))
     imports, opens, scopes = (tuple(sorted(names)) for names in needs)
     uses = tuple(used for used in context.uses if used != f"{context.namespace}.{name}".lstrip("."))
-    return Unit(context.namespace, name, code, summary, uses, imports, opens, scopes, context.is_classical)
+    preface = ("open Classical in",) * context.is_classical
+    return Unit(context.namespace, name, code, summary, uses, imports, opens, scopes, preface)
 
 
 def _universal(binder: Term) -> Term:

@@ -155,24 +155,22 @@ class _Writer:
             self.files[prove2me.path_for(module)] = prove2me.theorem_json(milestone, self.library, text), []
         with_mathlib = self.manifest.pin.mathlib is not None
         if entry.refutation and (
-            proof := disproof.attempt(milestone.statement, entry.refutation.instance, with_mathlib)
+            attempt := disproof.attempt(milestone.statement, entry.refutation.instance, with_mathlib)
         ):
-            negated = self._negated(milestone, theorem)
+            negated = self._negated(milestone, theorem, attempt)
             module = unclaimed(self.layout.disproof(entry.name), f"disproof {milestone.id}", self.owners)
-            self._plan(module, [negated], proof)
+            self._plan(module, [negated], attempt.proof)
             entry.disproof = path_of(module)
             self.project.disproofs[milestone.id] = entry.disproof, negated.full_name
 
-    def _negated(self, milestone: Milestone, theorem: Unit) -> Unit:
+    def _negated(self, milestone: Milestone, theorem: Unit, attempt: disproof.Attempt) -> Unit:
         is_solution = self.manifest.layout == "prove2me"
         name, summary = "solution" if is_solution else f"{theorem.name}_false", f"`{theorem.name}` is false."
         unit = self.library.proposition(Not(milestone.statement), theorem.namespace, name, summary)
         if is_solution:
             own = [qualified(theorem.namespace)] if unit.uses and theorem.namespace else []
             unit = replace(unit, namespace="", opens=(*unit.opens, *own))
-        if self.manifest.pin.mathlib is None:
-            return unit
-        return replace(unit, imports=(*unit.imports, *disproof.modules_for_attempt(milestone.statement)))
+        return replace(unit, imports=unit.imports + attempt.imports, preface=unit.preface + attempt.preface)
 
     def _plan(self, module: str, units: Sequence[Unit], proof: str = "", comment: Sequence[str] = ()) -> None:
         self.files[path_of(module)] = self._text(module, units, proof, comment), [unit.code for unit in units]

@@ -62,6 +62,8 @@ def coerce(value: Operand, sort: Term) -> Term:
         return Num(term.value, sort)
     if term.is_a(*_FIELD_OPERATIONS):
         return term.rebuilt([coerce(child, sort) for child in term.children])
+    if term.is_a(CAST) and term.sort == INT:
+        return App(CAST, term.children[0], sort)
     if term.is_a(POWER):
         return App(POWER, coerce(term.children[0], sort), term.children[1])
     return App(CAST, term, sort)

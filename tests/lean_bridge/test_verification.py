@@ -9,6 +9,9 @@ from lemmalab.lean_bridge.findings import Refutation
 from lemmalab.lean_bridge.project import write_project
 from lemmalab.lean_bridge.runner import Message, find_lean, messages_in
 from lemmalab.lean_bridge.verification import verify
+from lemmalab.statements.logic import assume
+from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.sorts import NAT, variables
 
 TRUE, FALSE = whole("n <= 40*n"), whole("n*n <= 40*n", "1 <= n", name="false_one")
 EDITS = {
@@ -88,6 +91,15 @@ def test_a_disproof_at_a_wrong_point_does_not_go_through(tmp_path):
     )
     (found,) = verify(project, find_lean(tmp_path))
     assert (found.is_disproved, found.disproof.state, found.status.state) == (False, "rejected", "stated")
+
+
+@needs_lean
+def test_a_disproof_meets_a_hypothesis_that_stands_between_variables(tmp_path):
+    n, m = variables("n m", NAT)
+    false = Milestone("t", given=[n, assume("n_pos", 0 < n), m], conclusion=m <= n)
+    refutations = {"t": Refutation("", {"n": 1, "m": 2})}
+    project = write_project([false], tmp_path, refutations=refutations, mathlib="none")
+    assert verify(project, find_lean(tmp_path))[0].is_disproved
 
 
 @needs_lean
