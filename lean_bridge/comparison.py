@@ -1,23 +1,31 @@
 """Have Lean decide whether someone's theorem has the same type as ours."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
 
+from lemmalab.lean_bridge import mathlib
+from lemmalab.lean_bridge.binders import binder_docs
+from lemmalab.lean_bridge.context import Context
+from lemmalab.lean_bridge.layout import Fill, render
 from lemmalab.lean_bridge.library import SORRY, Library
 from lemmalab.lean_bridge.manifest import read_source
 from lemmalab.lean_bridge.names import qualified, theorem_name
+from lemmalab.lean_bridge.printer import Printer
 from lemmalab.lean_bridge.project import Project
 from lemmalab.lean_bridge.runner import Compiled, Lean, Source, gathered
 from lemmalab.lean_bridge.skeleton import lean_file, mathlib_imports
 from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.errors import InputError
 from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.terms import TYPE, Var
 
 _PROGRAM, _REFERENCE, _ROOT = "LemmalabCompare", "LemmalabReference", "Lemmalab"
+_FRAGMENT = "Pasted"
 
 
 @dataclass(frozen=True)
@@ -71,7 +79,11 @@ def compare(project: Project, file: Path, lean: Lean) -> list[Comparison]:
         for milestone in project.milestones
         if (short := theorem_name(milestone).rpartition(".")[2]) in text or is_alone
     ]
-    sources = gathered({_REFERENCE: Source(str(file), text)}, [*file.resolve().parents, project.folder])
+    source = Source(str(file), text)
+    is_fragment = is_alone and not source.imports
+    if is_fragment:
+        source = _in_context(source, project)
+    sources = gathered({_REFERENCE: source}, [*file.resolve().parents, project.folder])
     found: list[Comparison] = []
     if questions:
         with TemporaryDirectory() as scratch:
@@ -91,7 +103,35 @@ def compare(project: Project, file: Path, lean: Lean) -> list[Comparison]:
             else "no theorem with the name of a target: name one milestone to compare"
         )
         raise InputError(f"--against: {file} has {wanted}")
+    if is_fragment:
+        note = f"{file} imports nothing, so it was read with lemmalab's imports and definitions"
+        return [
+            replace(c, theorem=c.theorem.rpartition(f"{_FRAGMENT}.")[2], messages=[*c.messages, note])
+            for c in found
+        ]
     return found
+
+
+def _in_context(fragment: Source, project: Project) -> Source:
+    """A pasted signature has no imports, section variables or proof. It gets those of our theorem."""
+    milestone = project.milestones[0]
+    theorem, entry = project.library.theorem(milestone), project.manifest.theorems[milestone.id]
+    spaces = [binder for binder in milestone.given if isinstance(binder, Var) and binder.sort == TYPE]
+    variables = binder_docs(Printer(Context("", spaces, project.library.declare)), spaces)
+    section = replace(
+        theorem,
+        namespace=f"{theorem.namespace}.{_FRAGMENT}",
+        code=render(Fill("variable", *variables)) if variables else "",
+        scopes=tuple(mathlib.scopes_in(fragment.text)),
+        preface=(),
+    )
+    imports = Source("", project.manifest.generated.get(entry.file, "")).imports
+    whole = lean_file(
+        [section], imports=imports, documented=False, without_mathlib=project.manifest.pin.mathlib is None
+    )
+    # Each `let` accounts for one `:=`, so any other starts a proof.
+    has_proof = fragment.text.count(":=") > len(re.findall(r"\blet\b", fragment.text))
+    return replace(fragment, preamble=whole.rpartition("end ")[0], appendix="" if has_proof else ":= sorry")
 
 
 def ask(project: Project, questions: Sequence[Question], lean: Lean, scratch: Path) -> list[Comparison]:

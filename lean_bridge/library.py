@@ -64,7 +64,7 @@ class Library:
             namespace, _, wanted = self._rooted(theorem_name(milestone)).rpartition(".")
             given = list(milestone.given)
             binders = list(takewhile(lambda binder: not isinstance(binder, Some | Local), given))
-            context = Context(namespace, [milestone.statement], self._declare)
+            context = Context(namespace, [milestone.statement], self.declare)
             printer = Printer(context)
             shown = [_universal(b) if milestone.any_universe else b for b in binders if isinstance(b, Term)]
             docs = binder_docs(printer, shown)
@@ -77,7 +77,7 @@ class Library:
 
     def proposition(self, claim: Term, namespace: str, name: str, summary: str = "") -> Unit:
         """A theorem with no binder before its colon."""
-        context = Context(namespace, [claim], self._declare)
+        context = Context(namespace, [claim], self.declare)
         code = _theorem(name, [], Printer(context).doc(claim))
         return _unit(context, name, code, summary)
 
@@ -101,11 +101,11 @@ class Library:
         self._taken.add(f"{namespace}.{name}")
         return name
 
-    def _declare(self, declaration: Declaration, user: str) -> tuple[str, str]:
+    def declare(self, declaration: Declaration, user: str) -> tuple[str, str]:
         namespace = user if declaration.namespace is None else self._rooted(declaration.namespace)
         if (namespace, declaration) not in self._names:
             name = self._names[namespace, declaration] = self._unused(namespace, declaration.name)
-            context = Context(namespace, declaration.contents, self._declare)
+            context = Context(namespace, declaration.contents, self.declare)
             code = _declaration(declaration, qualified(name), Printer(context))
             context.imports.update(declaration.imports)
             unit = _unit(context, name, code, declaration.summary)

@@ -34,15 +34,16 @@ class Message(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """`label` is how messages name it. `appendix` holds our own commands, run after the text."""
+    """`label` is how messages name it. `preamble` and `appendix` hold our own lines, around the text."""
 
     label: str
     text: str
     appendix: str = ""
+    preamble: str = ""
 
     @property
     def imports(self) -> list[str]:
-        return _IMPORT.findall(_COMMENT.sub("", self.text))
+        return _IMPORT.findall(_COMMENT.sub("", self.preamble + self.text))
 
 
 @dataclass
@@ -114,7 +115,7 @@ class Lean:
         if absent := [m for m in source.imports if m.partition(".")[0] == "Mathlib" and not self.has(m)]:
             return Compiled([f"{source.label}: this Mathlib has no compiled {absent[0]}"], is_judged=False)
         file = scratch / path_of(module)
-        write_file(file, f"{source.text}\n{source.appendix}\n")
+        write_file(file, f"{source.preamble}{source.text}\n{source.appendix}\n")
         command = [self.program, "--json", "-DautoImplicit=false", "-R", str(scratch)]
         command += ["-o", str(file.with_suffix(".olean")), str(file)]
         path = os.pathsep.join([str(scratch), *self.search_path])
@@ -173,7 +174,8 @@ def messages_in(output: str) -> list[Message]:
 
 def _sorted(messages: Sequence[Message], source: Source) -> Compiled:
     compiled, last_line = Compiled(), source.text.count("\n") + 1
-    for message in messages:
+    for placed in messages:
+        message = placed._replace(line=max(1, placed.line - source.preamble.count("\n")))
         if message.severity == "error":
             place = f"{message.line}:{message.column}" if message.line <= last_line else "end"
             compiled.problems.append(f"{source.label}:{place}: {message.text}")

@@ -111,7 +111,7 @@ def _lines(
         shown.update(messages)
     for comparison in compared:
         yield f"{comparison.id:{column}}  {_comparison_in_words(comparison)}"
-        details = [str(comparison.difference)] if comparison.difference else comparison.messages
+        details = [str(part) for part in (comparison.difference, *comparison.messages) if part]
         yield from (indent(detail, "    ") for detail in details)
 
 

@@ -93,6 +93,13 @@ def test_a_lone_milestone_is_compared_with_a_theorem_of_any_name(tmp_path):
     assert (found.outcome, found.theorem) == ("same", "mine")
 
 
+def test_a_pasted_signature_is_read_with_our_definitions(tmp_path):
+    ours = Milestone("Paper.t", given=[n], conclusion=n <= scaled(n))
+    (found,) = compared(tmp_path, [ours], "theorem t (k : ℕ) :\n    let b := scaled k\n    k ≤ b\n").values()
+    assert (found.outcome, found.theorem) == ("same", "t")
+    assert "lemmalab's imports and definitions" in found.messages[0]
+
+
 def test_a_file_that_lean_rejects_matches_nothing(tmp_path):
     (found,) = compared(tmp_path, [whole("n <= 40*n")], "theorem lemma_1 : k ≤ 40 * k := sorry").values()
     assert found.outcome == "rejected"
