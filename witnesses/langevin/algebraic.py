@@ -1,11 +1,12 @@
 """Roots of polynomials and extreme eigenvalues as closed forms, so that a tie with them is decided."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, reduce
 
 import numpy as np
 import sympy
-from flint import arb_mat, fmpq, fmpq_mat, fmpq_poly
+from flint import arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.formula import Array
@@ -13,6 +14,13 @@ from lemmalab.witnesses.langevin.matrices import eigenvalues
 from lemmalab.witnesses.quantity import Quantity, derived
 
 _MAX_EXACT_SIZE = 24
+
+
+@contextmanager
+def fixed_precision() -> Iterator[None]:
+    """For cached closed forms, whose balls must not depend on who asked first."""
+    with ctx.workprec(256):
+        yield
 
 
 def largest(values: Iterable[Quantity]) -> Quantity:
@@ -62,6 +70,7 @@ def top_eigenvalue(symmetric: Array) -> Quantity:
 
 
 @lru_cache(maxsize=1024)
+@fixed_precision()
 def _top_eigenvalue(flat: tuple[Quantity, ...], size: int) -> Quantity:
     if size == 1:
         return flat[0]
@@ -88,7 +97,8 @@ def growth_rate(matrix: Array) -> Quantity:
 
 def operator_norm(matrix: Array) -> Quantity:
     if matrix.size == 1:
-        return abs(matrix.item())
+        size: Quantity = abs(matrix.item())
+        return size
     if all(entry.is_exact for entry in matrix.flat):
         exact = fmpq_mat(*matrix.shape, [entry.rational for entry in matrix.flat])
         gram = np.array([Quantity(entry) for entry in (exact * exact.transpose()).entries()], dtype=object)

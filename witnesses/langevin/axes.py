@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,7 +41,7 @@ class Line:
 
     def kernel(self, targets: Floats, images: Floats, deviation: float) -> Floats:
         density: Floats = np.exp(-0.5 * np.square((targets - images) / deviation))
-        return density / (deviation * np.sqrt(2 * np.pi))
+        return density / (deviation * math.sqrt(2 * math.pi))
 
     def log_volume(self, points: Floats) -> Floats:
         return np.zeros_like(points)
@@ -107,7 +108,7 @@ class Radius(Line):
         return lengths
 
     def landing(self, images: Floats, deviation: float) -> Floats:
-        return np.hypot(images, deviation * np.sqrt(self.dimension - 1))
+        return np.hypot(images, deviation * math.sqrt(self.dimension - 1))
 
     def kernel(self, targets: Floats, images: Floats, deviation: float) -> Floats:
         """The non-central chi density, which is Rice's in the plane."""

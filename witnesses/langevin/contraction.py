@@ -27,7 +27,7 @@ _BOUND = of_real(norm(s.x - s.y) ** 2 * exp(_exponent * s.t))
 
 
 @witness.prover
-def _contracts_on_every_path(obligation: Obligation) -> str | None:
+def contracts_on_every_path(obligation: Obligation) -> str | None:
     assumed = {bare(hypothesis) for hypothesis in obligation.hypotheses}
     exponent = (match(_gap <= _BOUND, obligation.claim) or {}).get("exponent")
     if exponent is None or not assumed >= {lipschitz.body, contraction.body, gamma_pos.body}:

@@ -121,7 +121,9 @@ def _turning(
 ) -> Drift:
     """Add a rotation of the plane to a drift −αx − (a field with a Jacobian between 0 and `strength`)."""
     swirl = (
-        rate * draw.choice("swirl", (0, Fraction(3, 4), Fraction(4, 3))) if len(pulls) == 2 else Fraction(0)
+        rate * draw.choice("swirl", (Fraction(0), Fraction(3, 4), Fraction(4, 3)))
+        if len(pulls) == 2
+        else Fraction(0)
     )
     turns = [[(swirl, "x2")], [(-swirl, "x1")], []]
     entries = [combination(pull + turn) for pull, turn in zip(pulls, turns, strict=False)]

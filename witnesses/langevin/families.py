@@ -86,9 +86,9 @@ def _time(draw: Draw, steps: int, length: Fraction) -> None:
         draw.give(t=(steps + partial) * (abs(length) or 1))
 
 
-def _any_horizon(draw: Draw, drift: Drift, length: Fraction) -> int:
+def _any_horizon(draw: Draw, drift: Drift, length: Fraction, regimes: tuple[str, ...]) -> int:
     """A few steps, a few relaxation times, or so many that only the rate of decay matters."""
-    regime = draw.choice("horizon", ("steps", "relaxation", "long"))
+    regime = draw.choice("horizon", regimes)
     if regime == "steps" or length <= 0:
         return draw.count("steps", 0, 10)
     times = draw.scale("αt", 0.1, 20) if regime == "relaxation" else draw.scale("long αt", 20, 1e6)
@@ -117,20 +117,25 @@ def _near_equilibrium(draw: Draw, drift: Drift, sigma: Fraction, most_steps: int
     observable(draw, drift.dimension)
 
 
-@witness.family(*MANY_STEPS, draws=80, climbs=24)
-def affine_drifts(draw: Draw) -> None:
+def _anywhere(draw: Draw, horizons: tuple[str, ...]) -> Drift:
+    """Closed forms reach any scale, so nothing is tied to the width of the law."""
     drift = drifts.affine(draw)
     noise(draw)
     length = step(draw, drift)
     _points(draw, drift, unit=1, reach=100)
-    _time(draw, _any_horizon(draw, drift, length), length)
-    observable(draw, drift.dimension)
+    _time(draw, _any_horizon(draw, drift, length, horizons), length)
+    return drift
 
 
-@witness.family(*MANY_STEPS, clauses=["h1"], draws=70, climbs=0)
-def linear_observables(draw: Draw) -> None:
-    """Under an affine drift a linear function sees the slowest mode, which an even function misses."""
-    affine_drifts(draw)
+@witness.family(*MANY_STEPS, draws=80, climbs=24)
+def affine_drifts(draw: Draw) -> None:
+    observable(draw, _anywhere(draw, ("steps", "relaxation", "long")).dimension)
+
+
+@witness.family(*MANY_STEPS, clauses=["h1"], draws=60, climbs=0)
+def slowest_mode(draw: Draw) -> None:
+    """A rate shows late, and in a linear function: an even one misses the slowest mode."""
+    _anywhere(draw, ("relaxation", "long", "long"))
     draw.give(f="x1")
 
 
@@ -188,7 +193,8 @@ def _generator_of(drift: Formula, point: np.ndarray, sigma: float) -> np.ndarray
     transported: np.ndarray = drift.derivative.floats(point) @ drift.floats(point)
     if drift.is_affine or any(entry.has(*drifts.KINKS) for entry in drift.entries):
         return transported
-    return transported + sigma**2 / 2 * np.trace(drift.derivative.derivative.floats(point), axis1=1, axis2=2)
+    laplacian: np.ndarray = np.trace(drift.derivative.derivative.floats(point), axis1=1, axis2=2)
+    return np.asarray(transported + sigma**2 / 2 * laplacian)
 
 
 @witness.family(*ONE_STEP, draws=60, climbs=10)

@@ -22,7 +22,7 @@ from lemmalab.witnesses.langevin.matrices import column, norm_bound, to_floats
 from lemmalab.witnesses.langevin.panels import resolved
 from lemmalab.witnesses.langevin.quadratics import is_quadratic, root_of_quadratic
 from lemmalab.witnesses.langevin.sampling import sample_mean
-from lemmalab.witnesses.langevin.shape import directions
+from lemmalab.witnesses.langevin.shape import directions, slopes
 from lemmalab.witnesses.langevin.states import ZERO, Floats
 from lemmalab.witnesses.quantity import Quantity
 
@@ -127,9 +127,8 @@ def _agreement(name: str) -> Callable[[Floats], Quantity]:
 
 
 def _rule(term: Formula, effort: Effort) -> Rule:
-    forms = [dict(form) for form in directions(term.expression)]
-    slopes = np.array([[float(form.get(symbol, 0)) for symbol in term.symbols] for form in forms])
-    basis = np.linalg.svd(slopes, full_matrices=False)[2][: np.linalg.matrix_rank(slopes)]
+    forms = slopes(directions(term.expression), term.symbols)
+    basis = np.linalg.svd(forms, full_matrices=False)[2][: np.linalg.matrix_rank(forms)]
     if len(basis) > 1 and (root := root_of_quadratic(term)) is not None:
         linear, centre, floor, factor = root.linear, root.centre, root.floor, root.factor
         return Rule(

@@ -23,7 +23,7 @@ from lemmalab.witnesses.witness import Witness
 witness = Witness()
 
 BOUNDS = "bounds on the formula's derivatives"
-_AGREEMENT = 1e-6
+_AGREEMENT = 1e-3
 _K, _j = Var("K", NNREAL), Var("j", Fin(s.d))
 
 Function = Formula | Closure
@@ -78,7 +78,7 @@ for _key in ("lip_f", "grad_norm", "lap_norm_sq"):
 
 
 def _checked(found: Quantity, given: Quantity | None, key: str) -> Quantity:
-    """These are exact suprema, fixed by the formula. A key may repeat one, and is never trusted instead."""
+    """These are exact suprema, fixed by the formula. A key may repeat one, rounded, but never replaces it."""
     if given is not None and abs((found - given).ball) > _AGREEMENT * abs(given.ball):
         raise Inadmissible(f"{key} is given as {float(given):.9g}, but the formula gives {float(found):.9g}")
     return found

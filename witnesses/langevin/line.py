@@ -168,7 +168,7 @@ def _quantiles(density: Panels, scores: Floats) -> Floats:
     """The points where the distribution function is Φ(scores), by Newton's method from a table."""
     levels = ndtr(scores) * density.integral
     table = np.linspace(density.edges[0], density.edges[-1], 600)
-    points = np.interp(levels, np.maximum.accumulate(density.primitive(table)), table)
+    points: Floats = np.interp(levels, np.maximum.accumulate(density.primitive(table)), table)
     spacing = table[1] - table[0]
     for _ in range(3):
         move = (density.primitive(points) - levels) / np.maximum(density(points), 1e-300)

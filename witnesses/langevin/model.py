@@ -93,7 +93,7 @@ class Model:
     def line(self) -> Line:
         if self.dimension != 1:
             raise NoMethod("")
-        return _shared(Line(self.drift, self._noise))
+        return _line(self.drift, self._noise)
 
     def radius(self, *states: State) -> Radius:
         """For laws that are invariant under the drift's rotations."""
@@ -104,7 +104,7 @@ class Model:
         radius: sympy.Symbol = coordinates(1)[0]
         velocities = Formula([radius * along_radius(factor) for factor in (radial.pull, radial.swirl)], 1)
         centre = tuple(map(float, radial.centre))
-        return _shared(Radius(velocities, self._noise, centre))
+        return _radius(velocities, self._noise, centre)
 
     def axis(self, *states: State) -> Line:
         return self.line() if self.dimension == 1 else self.radius(*states)
@@ -121,10 +121,8 @@ class Random:
     state: State
 
 
-@lru_cache(maxsize=32)
-def _shared(value: _T) -> _T:
-    """The first of equal objects, which has their cached properties."""
-    return value
+# Shared, because an axis remembers where its invariant law lives.
+_line, _radius = lru_cache(maxsize=32)(Line), lru_cache(maxsize=32)(Radius)
 
 
 @lru_cache(maxsize=64)

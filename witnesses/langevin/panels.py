@@ -100,7 +100,6 @@ def peak(values: Floats) -> float:
     first = int(np.clip(values.argmax() - _STENCIL // 2, 0, max(len(values) - _STENCIL, 0)))
     near = values[first : first + _STENCIL]
     curve = np.polynomial.Polynomial.fit(np.arange(len(near)), near, len(near) - 1)
-    turns = [
-        root.real for root in curve.deriv().roots() if abs(root.imag) < 1e-9 and 0 < root.real < len(near) - 1
-    ]
-    return float(max([near.max(), *curve(np.array(turns))]))
+    roots = curve.deriv().roots().astype(complex)
+    turns = np.clip(roots[np.abs(roots.imag) < 1e-9].real, 0, len(near) - 1)
+    return float(max([near.max(), *curve(turns)]))

@@ -21,7 +21,8 @@ def _degree(expression: sympy.Expr) -> float:
     if expression.is_Pow and expression.exp.is_Integer and expression.exp > 0:
         return int(expression.exp) * _degree(expression.base)
     if expression.is_Add or expression.is_Mul:
-        return (max if expression.is_Add else sum)(map(_degree, expression.args))  # type: ignore[operator,no-any-return]
+        degrees = [_degree(part) for part in expression.args]
+        return max(degrees) if expression.is_Add else sum(degrees)
     return 1 if expression.is_Symbol else np.inf
 
 

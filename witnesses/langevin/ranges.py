@@ -8,7 +8,7 @@ gets an enclosure, by interval arithmetic on the parts' ranges.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -17,11 +17,12 @@ from flint import fmpq, fmpq_poly
 
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.formula import exact_value
-from lemmalab.witnesses.langevin.algebraic import largest, least, real_roots
+from lemmalab.witnesses.langevin.algebraic import fixed_precision, largest, least, real_roots
 from lemmalab.witnesses.langevin.shape import directions, is_affine
 from lemmalab.witnesses.langevin.substitutions import PARAMETER, Piece, rational_pieces
 from lemmalab.witnesses.quantity import Quantity
 
+_Fold = Callable[[list[Quantity]], Quantity]
 _ONE = Quantity.of(1)
 _MAX_DEGREE = 200
 _BOUNDED = {
@@ -41,8 +42,12 @@ class Range(NamedTuple):
     """The ends are the infimum and the supremum themselves."""
 
     @property
+    def finite_ends(self) -> list[Quantity]:
+        return [end for end in (self.low, self.high) if end is not None]
+
+    @property
     def is_bounded(self) -> bool:
-        return self.low is not None and self.high is not None
+        return len(self.finite_ends) == 2
 
     def scaled(self, factor: Quantity) -> Range:
         low, high = (None if end is None else end * factor for end in self[:2])
@@ -50,6 +55,7 @@ class Range(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
+@fixed_precision()
 def value_range(expression: sympy.Expr) -> Range:
     if not expression.free_symbols:
         value = exact_value(expression)
@@ -89,13 +95,18 @@ def _bump_range(expression: sympy.Expr) -> Range | None:
     return Range(least(values), largest(values), exact=True)
 
 
+def _combined(ranges: list[Range], lows: _Fold, highs: _Fold, *, exact: bool) -> Range:
+    """An end is finite if it is in every range."""
+
+    def end(ends: list[Quantity | None], fold: _Fold) -> Quantity | None:
+        finite = [each for each in ends if each is not None]
+        return fold(finite) if len(finite) == len(ends) else None
+
+    return Range(end([each.low for each in ranges], lows), end([each.high for each in ranges], highs), exact)
+
+
 def _hull(ranges: list[Range], *, exact: bool) -> Range:
-    lows, highs = ([each[side] for each in ranges if each[side] is not None] for side in (0, 1))
-    return Range(
-        least(lows) if len(lows) == len(ranges) else None,
-        largest(highs) if len(highs) == len(ranges) else None,
-        exact,
-    )
+    return _combined(ranges, least, largest, exact=exact)
 
 
 class _NotRational(Exception):
@@ -173,7 +184,10 @@ def _from_parts(expression: sympy.Expr) -> Range:
         factor, moving = expression.as_independent(*expression.free_symbols)
         if factor != 1:
             return value_range(moving).scaled(exact_value(factor))
-        return reduce(_product, map(value_range, parts))
+        # Algebraic factors may be bounded only together, as in x/√(1 + x²).
+        calls = [part for part in parts if part.atoms(sympy.Function)]
+        together = sympy.Mul(*(part for part in parts if part not in calls))
+        return reduce(_product, map(value_range, [together, *calls] if calls else parts))
     if expression.is_Add:
         return _sum(
             [value_range(part) for part in parts], sum(bool(part.free_symbols) for part in parts) == 1
@@ -195,13 +209,14 @@ def _from_parts(expression: sympy.Expr) -> Range:
 
 
 def _sum(ranges: list[Range], exact: bool) -> Range:
-    lows, highs = ([each[side] for each in ranges if each[side] is not None] for side in (0, 1))
-    low, high = (sum(ends, Quantity.of(0)) if len(ends) == len(ranges) else None for ends in (lows, highs))
-    return Range(low, high, exact and all(each.exact for each in ranges))
+    def total(ends: list[Quantity]) -> Quantity:
+        return sum(ends, Quantity.of(0))
+
+    return _combined(ranges, total, total, exact=exact and all(each.exact for each in ranges))
 
 
 def _product(first: Range, second: Range) -> Range:
-    products = [left * right for left in first[:2] for right in second[:2] if None not in (left, right)]
+    products = [left * right for left in first.finite_ends for right in second.finite_ends]
     if len(products) == 4:
         return Range(least(products), largest(products))
     if first.low is not None and second.low is not None and -1 not in (first.low.sign(), second.low.sign()):
@@ -224,12 +239,10 @@ def _power(base: Range, exponent: Quantity, *, even: bool) -> Range:
         size = None if low is None or high is None else largest([-low, high])
         if even:
             return _power(Range(Quantity.of(0), size), exponent, even=False)
-        is_odd = exponent.rational.q == 1 and exponent.rational > 0
-        return (
-            Range(*(None if end is None else end ** int(exponent) for end in (low, high)))
-            if is_odd
-            else Range()
-        )
+        if exponent.rational.q != 1 or exponent.rational < 0:
+            return Range()
+        low, high = (None if end is None else end ** int(exponent) for end in (low, high))
+        return Range(low, high)
     if exponent.sign() == 1:
         return Range(
             elementary.rpow(low, exponent), None if high is None else elementary.rpow(high, exponent)

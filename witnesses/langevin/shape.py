@@ -1,12 +1,15 @@
 """The structure that a formula shows: independent blocks, radial symmetry, the directions it sees."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
+import numpy as np
 import sympy
 
 from lemmalab.witnesses.formula import Formula, coordinates
+from lemmalab.witnesses.langevin.states import Floats
 
 Direction: TypeAlias = frozenset[tuple[sympy.Symbol, sympy.Expr]]
 Block: TypeAlias = tuple[tuple[int, ...], Formula]
@@ -25,9 +28,8 @@ def renumbered(formula: Formula, entries: object, kept: tuple[int, ...]) -> Form
     if kept == tuple(range(len(kept))):
         return part
     names = {formula.symbols[old]: new for old, new in zip(kept, coordinates(len(kept)), strict=True)}
-    renamed = part.entries.copy()
-    renamed.flat = [entry.xreplace(names) for entry in part.entries.flat]
-    return Formula(renamed, len(kept))
+    renamed = np.array([entry.xreplace(names) for entry in part.entries.flat], dtype=object)
+    return Formula(renamed.reshape(part.shape), len(kept))
 
 
 @lru_cache(maxsize=512)
@@ -63,12 +65,17 @@ def directions(expression: sympy.Basic) -> frozenset[Direction]:
         symbols = sorted(expression.free_symbols, key=str)
         if len(symbols) == 1:
             return frozenset([frozenset([(symbols[0], sympy.S.One)])])
-        slopes = [(symbol, slope) for symbol in symbols if (slope := expression.diff(symbol)) != 0]
-        return frozenset([frozenset((symbol, slope / slopes[0][1]) for symbol, slope in slopes)])
+        form = [(symbol, slope) for symbol in symbols if (slope := expression.diff(symbol)) != 0]
+        return frozenset([frozenset((symbol, slope / form[0][1]) for symbol, slope in form)])
     parts = expression.args
     if expression.is_Add:
         parts = (sympy.Add(*filter(is_affine, parts)), *(part for part in parts if not is_affine(part)))
     return frozenset().union(*map(directions, parts))
+
+
+def slopes(forms: Iterable[Direction], symbols: Sequence[sympy.Symbol]) -> Floats:
+    """The forms as the rows of a matrix, in an order that does not depend on hashing."""
+    return np.array(sorted([float(dict(form).get(symbol, 0)) for symbol in symbols] for form in forms))
 
 
 @dataclass(frozen=True)

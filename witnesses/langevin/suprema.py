@@ -21,7 +21,7 @@ from lemmalab.witnesses.effort import NoMethod, Undecided
 from lemmalab.witnesses.formula import Array, Formula, exact_value
 from lemmalab.witnesses.langevin import algebraic
 from lemmalab.witnesses.langevin.ranges import Range, value_range
-from lemmalab.witnesses.langevin.shape import Direction, directions
+from lemmalab.witnesses.langevin.shape import Direction, directions, slopes
 from lemmalab.witnesses.langevin.states import ZERO, Floats
 from lemmalab.witnesses.quantity import Quantity
 
@@ -51,6 +51,7 @@ class Box(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
+@algebraic.fixed_precision()
 def box_of(field: Formula) -> Box:
     constant = np.full(field.shape, ZERO, dtype=object)
     weights: dict[sympy.Expr, Array] = defaultdict(lambda: np.full(field.shape, ZERO, dtype=object))
@@ -68,9 +69,8 @@ def box_of(field: Formula) -> Box:
             scalar = sympy.Add(*(moving * (factor / unit) for moving, factor in group.items()))
             weights[scalar][place] += exact_value(unit)
     terms = [(value_range(scalar), weight) for scalar, weight in weights.items()]
-    forms = [dict(form) for scalar in weights for form in directions(scalar)]
-    slopes = np.array([[float(form.get(symbol, 0)) for symbol in field.symbols] for form in forms])
-    return Box(constant, terms, not forms or np.linalg.matrix_rank(slopes) == len(forms))
+    forms = slopes((form for scalar in weights for form in directions(scalar)), field.symbols)
+    return Box(constant, terms, not weights or np.linalg.matrix_rank(forms) == len(forms))
 
 
 def _with_signs(entry: sympy.Expr) -> sympy.Expr:
@@ -91,13 +91,13 @@ class Supremum:
     gauge: Gauge
 
     @cached_property
+    @algebraic.fixed_precision()
     def upper(self) -> Quantity | None:
         """A certified upper bound, if one is found."""
         constant, terms, _ = box_of(self.field)
-        ends = [(span.low, span.high) for span, _ in terms if span.low is not None and span.high is not None]
-        if len(ends) < len(terms):
+        if not all(span.is_bounded for span, _ in terms):
             return None
-        steps = [[weight * end for end in pair] for pair, (_, weight) in zip(ends, terms, strict=True)]
+        steps = [[weight * end for end in span.finite_ends] for span, weight in terms]
         if len(terms) <= _MAX_CORNER_TERMS:
             return algebraic.largest(self.gauge.exact(sum(corner, constant)) for corner in product(*steps))
         if (extremes := _extreme_corners(constant, steps)) is not None:
@@ -113,6 +113,7 @@ class Supremum:
         return independent and len(terms) <= _MAX_CORNER_TERMS and all(span.exact for span, _ in terms)
 
     @cached_property
+    @algebraic.fixed_precision()
     def lower(self) -> Quantity:
         """A certified lower bound: the supremum itself if known, else the value at the best point found."""
         if self.is_exact and self.upper is not None:
@@ -121,6 +122,7 @@ class Supremum:
         return self.gauge.exact(self.field(point))
 
     @cached_property
+    @algebraic.fixed_precision()
     def value(self) -> Quantity:
         if self.upper is not None and (self.is_exact or (self.upper - self.lower).ball.contains(0)):
             return self.upper
@@ -136,12 +138,12 @@ class Supremum:
             return True
         try:
             return False if (self.lower - limit).sign() == 1 else None
-        except Undecided:
+        except (NoMethod, Undecided):
             return None
 
     def _gauged(self, points: Floats) -> Floats:
         stack = self.field.floats(points)
-        finite = np.isfinite(stack).all(axis=(-2, -1))
+        finite = np.asarray(np.isfinite(stack).all(axis=(-2, -1)))
         return np.where(finite, self.gauge.floats(np.where(finite[..., None, None], stack, 0)), -np.inf)
 
     @cached_property

@@ -49,7 +49,7 @@ class Resolution:
 
     @property
     def max_entries(self) -> int:
-        return 400_000 * 5 ** min(self.grade // 2, 2)
+        return (400_000, 2_000_000, 10_000_000)[min(self.grade // 2, 2)]
 
     @property
     def work(self) -> float:
@@ -250,7 +250,7 @@ class Grid:
                 weights = solve_banded((below, above), bands, source, overwrite_ab=True)
         except np.linalg.LinAlgError:
             raise NoMethod("the transfer operator has no single fixed law") from None
-        return weights / weights.sum()
+        return weights / float(weights.sum())
 
     def relaxed(self, modes: Floats, invariant: Floats, steps: int) -> tuple[Floats, arb]:
         """Signed weights of total mass 0 after so many steps, as an array of size about 1 and a scale."""

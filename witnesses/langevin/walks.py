@@ -34,16 +34,16 @@ Statistic = Callable[..., Floats]
 
 _NODE_BUDGETS = (4000, 60_000, 1_000_000, 4_000_000)
 _FEWEST_NODES, _MOST_NODES = 6, 120
-_WORK, _MAX_WORK = 200_000, 1_000_000_000
-_FEWEST_PATHS, _CHUNK, _MAX_STORED = 400, 16_384, 8_000_000
+_WORK, _MAX_WORK = 200_000, 2_000_000_000
+_FEWEST_PATHS, _CHUNK, _MAX_STORED = 400, 16_384, 4_000_000
 _ROUNDING, _ROUGH_QUADRATURE = 1e-15, 8e-3
 
 
 class Walker(NamedTuple):
-    """A path that takes `count` steps in each cell of the common grid."""
+    """A path that takes so many steps in each cell of the common grid."""
 
     start: Floats
-    count: int
+    substeps: int
     is_heun: bool = False
 
 
@@ -54,8 +54,8 @@ class Walk:
 
     def advanced(self, walker: Walker, increments: Sequence[Floats], span: float) -> Walker:
         """One cell further. Increments broadcast against the positions."""
-        position, share, step = walker.start, len(increments) // walker.count, span / walker.count
-        for index in range(walker.count):
+        position, share, step = walker.start, len(increments) // walker.substeps, span / walker.substeps
+        for index in range(walker.substeps):
             noise = self.sigma * sum(
                 increments[index * share + 1 : (index + 1) * share], increments[index * share]
             )
@@ -68,7 +68,7 @@ class Walk:
     def run(
         self, walkers: list[Walker], spans: Sequence[float], draw: Callable[[float], Floats]
     ) -> list[Walker]:
-        finest = max(walker.count for walker in walkers)
+        finest = max(walker.substeps for walker in walkers)
         with np.errstate(all="ignore"):
             for span in spans:
                 increments = [draw(span / finest) for _ in range(finest)]
@@ -84,7 +84,7 @@ class Walk:
         """
         coarse, size = schemes[-1], self.drift.dimension
         walkers = [Walker(as_floats(scheme.start), substeps(scheme, coarse)) for scheme in schemes]
-        draws = walkers[0].count * (coarse.steps + (not coarse.on_grid)) - (not last_noise)
+        draws = walkers[0].substeps * (coarse.steps + (not coarse.on_grid)) - (not last_noise)
         order = min(int(_NODE_BUDGETS[min(effort.level, 3)] ** (1 / max(draws * size, 1))), _MOST_NODES)
         if order < _FEWEST_NODES:
             raise NoMethod("too many increments for Gauss–Hermite")
@@ -212,7 +212,9 @@ def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
     """One walker for each state, and after them one for the diffusion at twice the substep."""
     schemes = [state for state in states if isinstance(state, Scheme)]
     settled = [state for state in states if isinstance(state, Equilibrium)]
-    steps = [float(state.step) for state in (*schemes, *settled) if state.step is not None]
+    steps = [
+        float(state.step) for state in states if not isinstance(state, Solution) and state.step is not None
+    ]
     times = [float(state.time) for state in states if isinstance(state, Solution)]
     is_flow = [isinstance(state, Solution) or state == Equilibrium() for state in states]
     steepness = float(regularity.lipschitz_bound(walk.drift)) if any(is_flow) else 0
@@ -222,10 +224,7 @@ def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
     if max(duration / cell, 0 if coarse is None else coarse.steps) > _MAX_WORK / _FEWEST_PATHS:
         raise NoMethod("a simulation would take too many steps")
     fineness = (
-        2
-        * (int(2 * steepness * cell) + 1)
-        * (1 if settled else 4)
-        * 2 ** min(max(effort.level - 1, 0), 3 + (not settled))
+        2 * (int(2 * steepness * cell) + 1) * (1 if settled else 4) * 2 ** min(max(effort.level - 1, 0), 2)
     )
     walkers = [
         Walker(
@@ -235,17 +234,17 @@ def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
         )
         for state, flows in zip(states, is_flow, strict=True)
     ]
-    walkers += [walker._replace(count=fineness // 2) for walker in walkers if walker.is_heun]
+    walkers += [walker._replace(substeps=fineness // 2) for walker in walkers if walker.is_heun]
     return _Plan(
         walkers, [cell] * int(np.ceil(duration / cell)), _spans(coarse) if coarse else times, unsettled
     )
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _cloud(walk: Walk, states: tuple[State, ...], effort: Effort) -> Cloud:
     walkers, burn_in, spans, unsettled = _plan(walk, states, effort)
     size, cells = walk.drift.dimension, len(burn_in) + len(spans)
-    cost = size * max(cells, 1) * sum(walker.count * (1 + walker.is_heun) for walker in walkers)
+    cost = size * max(cells, 1) * sum(walker.substeps * (1 + walker.is_heun) for walker in walkers)
     budget = min(_WORK * 10 ** min(effort.level, REFINE) * 4 ** max(effort.level - REFINE, 0), _MAX_WORK)
     if cost * _FEWEST_PATHS > (_MAX_WORK if effort.level >= REFINE else 4 * budget):
         raise NoMethod("a simulation would take too many steps")
