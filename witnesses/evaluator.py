@@ -26,6 +26,7 @@ from lemmalab.witnesses.witness import Rule, Witness, head_of
 
 MAX_TERMS = 200_000
 """Terms of sums and steps of recursions, in all, that one instance may ask for."""
+_LONG_SUM = 3000
 _SAMPLED_POINTS = 6
 _ABSENT = object()
 
@@ -169,6 +170,10 @@ class Scope:
     def _over_range(self, function: Term, low: Term, high: Term, *, product: bool) -> Any:
         first, last = self.value(low), self.value(high)
         self._spend(int(last) - int(first) + 1)
+        if int(last) - int(first) > _LONG_SUM:
+            whole = App(fn.PRODUCT if product else fn.SUM, function, low, high)
+            if (quick := self._in_balls(whole)) is not None:
+                return quick
         summand = self.value(function)
         terms = [apply_value(summand, Quantity.of(index)) for index in range(int(first), int(last) + 1)]
         if not terms:
@@ -177,6 +182,14 @@ class Scope:
             )
         total = reduce(operator.mul if product else operator.add, terms)
         return total.using(first.origin.merged(last.origin)) if isinstance(total, Quantity) else total
+
+    def _in_balls(self, term: Term) -> Quantity | None:
+        # The scalar search builds on this module.
+        from lemmalab.witnesses.scalar.long_sums import in_balls
+
+        if not all(is_number(variable.sort) for variable in term.free.values()):
+            return None
+        return in_balls(term, {name: self.value(variable) for name, variable in term.free.items()}, MAX_TERMS)
 
     def _over_indices(self, function: Term) -> list[Any]:
         values = self.value(function)

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -18,7 +19,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 
 from lemmalab.witnesses.effort import Undecided
-from lemmalab.witnesses.zero_test import is_exactly_zero
+from lemmalab.witnesses.zero_test import SYMPY_FAILURES, is_exactly_zero
 
 MAX_EXACT_BITS = 60_000
 MAX_RECIPE_STEPS = 600
@@ -205,8 +206,9 @@ class Quantity:
         sign = _ball_sign(self.recomputed(modest).ball)
         if sign is not None:
             return sign
-        if is_exactly_zero(self.symbolic()):
-            return 0
+        with suppress(*SYMPY_FAILURES):
+            if is_exactly_zero(self.symbolic()):
+                return 0
         return _ball_sign(self.recomputed(generous).ball)
 
     def recomputed(self, bits: int) -> Quantity:

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import sympy
-from sympy.polys.polyerrors import NotAlgebraic
+from flint import fmpz
+from sympy.polys.polyerrors import BasePolynomialError
 
+SYMPY_FAILURES = (ArithmeticError, AttributeError, BasePolynomialError, RuntimeError, TypeError, ValueError)
+"""What sympy raises on numbers that are beyond it, such as the arcsine of the sine of 10¹²⁰."""
 _MAX_OPERATIONS = 400
 _MAX_TERMS = 2000
 _TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh)
 _MAX_DEGREE = 64
+_SMOOTH_BITS = 20
 _MAX_FACTORED_BITS = 200
 
 
@@ -31,7 +35,7 @@ def is_exactly_zero(number: sympy.Expr) -> bool:
         return bool(number == 0)
     try:
         return sympy.count_ops(number) <= _MAX_OPERATIONS and _vanishes(_numerator(number))
-    except _TooLarge:
+    except (_TooLarge, *SYMPY_FAILURES):
         return False
 
 
@@ -84,8 +88,9 @@ def _log_of_factors(argument: sympy.Expr) -> sympy.Expr:
         if not (base.is_positive and exponent.is_real):
             return sympy.log(argument)
         if base.is_Rational and max(base.p, base.q).bit_length() <= _MAX_FACTORED_BITS:
-            primes = sympy.factorrat(base, limit=10_000)
-            total += exponent * sum(power * sympy.log(prime) for prime, power in primes.items())
+            for part, sign in ((base.p, 1), (base.q, -1)):
+                primes = fmpz(part).factor_smooth(_SMOOTH_BITS)
+                total += sign * exponent * sum(int(power) * sympy.log(int(prime)) for prime, power in primes)
         else:
             total += exponent * sympy.log(base)
     return total
@@ -96,7 +101,4 @@ def _is_algebraic_zero(number: sympy.Expr) -> bool:
     if sympy.prod(degree for _, degree in roots) > _MAX_DEGREE:
         return False
     unknown = sympy.Dummy()
-    try:
-        return bool(sympy.minimal_polynomial(number, unknown) == unknown)
-    except (NotAlgebraic, NotImplementedError):
-        return False
+    return bool(sympy.minimal_polynomial(number, unknown) == unknown)

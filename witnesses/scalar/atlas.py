@@ -70,6 +70,11 @@ class Atlas:
             self.work.spent += _SOLVING_COST * len(self.nodes)
             yield self._chart(solution)
 
+    def turned(self) -> Iterator[Chart]:
+        """The equalities solved for other variables, which then have plain values in their turn."""
+        for turn in range(1, min(4, len(self.problem.variables))):
+            yield from self.charts_on([], turn=turn)
+
     def special(self) -> Iterator[Chart]:
         """The likeliest first."""
         boundaries = self._boundaries(self.problem.condition)
@@ -81,8 +86,6 @@ class Atlas:
         surfaces = [*limits, *singularities, *(comparison.gap for comparison in ties), *diagonals]
         for group in (denied, *([surface] for surface in surfaces), level, limits):
             yield from self.charts_on(group)
-        for turn in range(1, min(4, len(self.problem.variables))):
-            yield from self.charts_on([], turn=turn)
         yield from self._stationary()
         yield from self._far()
         for comparison in boundaries:

@@ -10,19 +10,22 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpz
 
 from lemmalab.witnesses.scalar.nodes import LOOPS, Node, index_of, steps
 
 NAN = arb("nan")
-MAX_TERMS = 20_000
+MAX_TERMS = 1500
 _MAX_CLOSED_TERMS = 200_000
+_MAX_EXACT_FACTORIAL = 3000
+_TRANSCENDENTAL = ("exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh")
+_COSTLY = {*_TRANSCENDENTAL, "log", "pow", "asin", "factorial", "binomial"}
 _ZERO, _ONE = arb(0), arb(1)
 _ALLOWED_SIGNS = {"le": (0, 1), "lt": (1,), "eq": (0,), "ne": (-1, 1)}
 _PLAIN: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(arb, name) for name in ["exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh", "min", "max", "pi"]},
-    "factorial": lambda n: (n + 1).gamma(),
+    **{name: getattr(arb, name) for name in (*_TRANSCENDENTAL, "min", "max", "pi")},
+    "factorial": lambda n: _factorial(n),
     "and": lambda p, q: False if False in (p, q) else p and q,
     "or": lambda p, q: True if True in (p, q) else None if None in (p, q) else False,
     "if": lambda condition, then, otherwise: NAN if condition is None else then if condition else otherwise,
@@ -47,9 +50,9 @@ class Balls:
         return self.values[root]
 
     def _run(self, nodes: Iterable[Node]) -> None:
-        values = self.values
+        values, dear = self.values, 2 + ctx.prec // 100
         for node in nodes:
-            self.work += 1
+            self.work += dear if node.op in _COSTLY else 1
             if node.op in _PLAIN:
                 values[node] = _PLAIN[node.op](*[values[arg] for arg in node.args])
             elif node.number is not None:
@@ -124,7 +127,9 @@ class Balls:
     def _binomial(self, total: arb, chosen: arb) -> arb:
         if chosen > total:
             return _ZERO
-        return _snapped((total + 1).gamma() / ((chosen + 1).gamma() * (total - chosen + 1).gamma()))
+        if total.is_integer() and chosen.is_integer() and total < _MAX_EXACT_FACTORIAL:
+            return +arb(fmpz.bin_uiui(int(total.unique_fmpz()), int(chosen.unique_fmpz())))
+        return _factorial(total) / (_factorial(chosen) * _factorial(total - chosen))
 
     def _gcd(self, first: arb, second: arb) -> arb:
         wholes = [whole_number(first), whole_number(second)]
@@ -152,9 +157,9 @@ def whole_number(ball: arb) -> int | None:
     return None if found is None else int(found)
 
 
-def _snapped(ball: arb) -> arb:
-    whole = whole_number(ball)
-    return ball if whole is None else arb(whole)
+def _factorial(n: arb) -> arb:
+    is_small = n.is_integer() and 0 <= n < _MAX_EXACT_FACTORIAL
+    return +arb(fmpz.fac_ui(int(n.unique_fmpz()))) if is_small else (n + 1).gamma()
 
 
 @lru_cache(maxsize=4096)

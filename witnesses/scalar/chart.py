@@ -41,13 +41,14 @@ from lemmalab.witnesses.scalar.spelling import (
 )
 from lemmalab.witnesses.scalar.translation import Problem
 from lemmalab.witnesses.witness import Instance
+from lemmalab.witnesses.zero_test import SYMPY_FAILURES
 
 COLD_STEPS, WARM_STEPS = 24, 5
 _PRECISIONS = (192, 2048)
 _SPELLING_COST = 100_000
-_TIDY_LENGTH = 24
+_TIDY_LENGTH = 16
 _FEW_TERMS = 300
-_BALL_COST = 350
+_BALL_COST = 600
 """What one operation on balls costs, in rows of floats."""
 
 
@@ -91,6 +92,8 @@ class Chart:
         self.pivots = _pivots(self.equations, [c for c in self.coordinates if c in problem.variables])
         self.free = [node for node in self.coordinates if node not in self.pivots]
         self.coordinates = [*self.free, *self.pivots]
+        self.has_admissible = False
+        self._judged: dict[tuple[bytes, int], Judgement] = {}
 
     @property
     def is_solved(self) -> bool:
@@ -116,6 +119,7 @@ class Chart:
         self.work.points += len(rows)
         steady, finite = ~floats.shaky, np.isfinite(rows).all(axis=1)
         admissible = condition.holds & finite
+        self.has_admissible |= bool(admissible.any())
         excluded, settled = ~condition.holds & condition.sure & steady, claim.holds & claim.sure & steady
         merit = np.where(admissible, -claim.margin, condition.margin)
         return Screening(
@@ -149,6 +153,12 @@ class Chart:
         )
 
     def judge(self, row: Array, terms: int = MAX_TERMS) -> Judgement:
+        key = row.tobytes(), terms
+        if key not in self._judged:
+            self._judged[key] = self._judgement(row, terms)
+        return self._judged[key]
+
+    def _judgement(self, row: Array, terms: int) -> Judgement:
         """With more bits as long as a tie, or an overflow, may hide a violation."""
         exact = self._exact_part(row)
         for bits in _PRECISIONS:
@@ -160,9 +170,7 @@ class Chart:
                 holds = balls.value(self.claim)
                 is_clear = holds is True and not balls.tied
                 admissible = balls.value(self.condition)
-            self.work.spent += (
-                _BALL_COST * (balls.work + 20) * (1 + bits // 1000) * (1 + 20 * len(self.pivots))
-            )
+            self.work.spent += _BALL_COST * (balls.work + 20) * (1 + 20 * len(self.pivots))
             if is_clear or (not balls.tied and (admissible is False or None not in (holds, admissible))):
                 break
         return Judgement(admissible, holds, balls.junk)
@@ -275,7 +283,7 @@ def _tidied(text: str) -> str:
     try:
         shorter = min(text, str(instances.number(text).symbolic()), key=len)
         instances.number(shorter)
-    except (InputError, Undecided, NoMethod, ValueError):
+    except (InputError, Undecided, NoMethod, *SYMPY_FAILURES):
         return text
     return shorter
 

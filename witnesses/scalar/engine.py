@@ -40,6 +40,8 @@ def explore(inquiry: Inquiry) -> list[Obligation]:
             hunts[obligation].glance(effort)
         for obligation in _standing(inquiry, hunts):
             _pursue(inquiry, obligation, hunts[obligation], effort)
+        for hunt in hunts.values():
+            hunt.polish()
         if len(problems) == len(inquiry.evidence) and not inquiry.conflict:
             _compare_readings(inquiry, problems, effort * _OTHER_READING_EFFORT)
     return [obligation for obligation in inquiry.evidence if obligation not in problems]

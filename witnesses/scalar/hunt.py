@@ -31,6 +31,8 @@ MILLISECOND = 400_000
 """Roughly the work that a millisecond does."""
 _FAILED_CONFIRMATIONS = 10
 _LIKELY_PER_BATCH = 4
+_POLISHING = 40
+_PLAIN_LENGTH = 4
 
 
 class Finding(IntEnum):
@@ -62,7 +64,7 @@ class Hunt:
         self.has_loops = any(node.op in LOOPS for node in self.atlas.nodes)
         self._confirm, self._out_of_time = confirm, out_of_time
         self._tried: set[str] = set()
-        self._failures = 0
+        self._failures = self._length = 0
         self._main = [self._sampler(chart) for chart in self.atlas.main or [self.atlas.plain]]
 
     def _sampler(self, chart: Chart) -> Sampler:
@@ -73,7 +75,7 @@ class Hunt:
         return exhausted or self.finding is Finding.CLEAN or self._out_of_time()
 
     def glance(self, effort: float) -> None:
-        """The main charts, briefly. With equalities the plain one goes first, as it has the plainest points."""
+        """The main charts, briefly. With equalities the unsolved one goes first, for its plain points."""
         if self.atlas.main:
             self._survey(self._sampler(self.atlas.plain), 8 * effort, climbing=False)
         for sampler in self._main:
@@ -81,15 +83,33 @@ class Hunt:
 
     def search(self, effort: float) -> None:
         """The thin sets, and then the main charts at length."""
-        limit = self.work.spent + 300 * effort * MILLISECOND
+        limit = self.work.spent + 240 * effort * MILLISECOND
         special = self.atlas.special()
         while not self._is_over(limit) and (chart := next(special, None)) is not None:
             self._survey(self._sampler(chart), 12 * effort)
+        others = [self._sampler(chart) for chart in self.atlas.turned()]
+        for sampler in others:
+            self._survey(sampler, 30 * effort / len(others))
+        share = 220 * effort + max(0, limit - self.work.spent) / MILLISECOND / 4
+        samplers = self._main
         if self.atlas.main and any(node.whole for node in self.atlas.plain.free):
-            self._survey(self._sampler(self.atlas.plain), 60 * effort)
-        share = 260 * effort + max(0, limit - self.work.spent) / MILLISECOND / 4
-        for sampler in self._main:
-            self._survey(sampler, share / len(self._main))
+            # Any of the whole variables may be the small one, so each is counted through in turn.
+            samplers, share = [*samplers, *others, self._sampler(self.atlas.plain)], 2 * share
+        weights = [1 if sampler.chart.has_admissible else 0.15 for sampler in samplers]
+        for sampler, weight in zip(samplers, weights, strict=True):
+            self._survey(sampler, share * weight / sum(weights))
+
+    def polish(self) -> None:
+        """A narrow counterexample cannot shrink one coordinate at a time, but may be plain on a thin set."""
+        limit = self.work.spent + _POLISHING * MILLISECOND
+        for chart in self.atlas.special() if self.finding is Finding.CLEAN else ():
+            if self._length <= _PLAIN_LENGTH * len(chart.values) or self.work.spent > limit:
+                return
+            screening = chart.screen(self._sampler(chart).grid(300))
+            for row in screening.rows[screening.violated & screening.certain & ~screening.junk][:1]:
+                instance = chart.instance(row) if chart.violates(row, True, False) else None
+                if instance is not None and _length(instance) < self._length - 2 and not has_root(instance):
+                    self._submit(instance, chart)
 
     def offer(self, answer: Answer) -> None:
         """A solver's model: first in floats, from where it can be shrunk, and then exactly."""
@@ -112,7 +132,8 @@ class Hunt:
             count = min(count, 300)
         dense = any(node.whole for node in chart.free)
         plain = sampler.grid(int(np.clip(budget / 3 / per_row, 64, 400_000)) if dense else count)
-        self._follow_up(chart, chart.screen(plain), budget / 6)
+        grid = chart.screen(plain)
+        self._follow_up(chart, grid, budget / 6)
         if not chart.coordinates or self._is_over():
             return
         pool = chart.screen(sampler.draw(count))
@@ -120,6 +141,8 @@ class Hunt:
         is_futile = self.finding is Finding.ROOTED and chart.pivots
         if climbing and chart.free and not is_futile and not self._is_over():
             self._climb(sampler, pool, max(limit, self.work.spent + budget / 3))
+        if dense and self.work.spent < limit:
+            self._follow_up(chart, grid, limit - self.work.spent, remember=False)
 
     def _climb(self, sampler: Sampler, pool: Screening, limit: float) -> None:
         chart, budget = sampler.chart, limit - self.work.spent
@@ -136,7 +159,7 @@ class Hunt:
         self._follow_up(chart, chart.screen(sampler.clipped(np.vstack(nearby))), budget / 20)
 
     def _follow_up(self, chart: Chart, screening: Screening, budget: float, *, remember: bool = True) -> None:
-        """Take up what looks like a violation, and then, while the budget lasts, what floats left in doubt."""
+        """Take up what looks like a violation, then what floats left in doubt while the budget lasts."""
         if remember:
             self.support.remember(chart, screening)
         junk_allowed = self.finding is Finding.NOTHING
@@ -175,10 +198,18 @@ class Hunt:
             instance = chart.instance(option)
             if instance is None or (self.finding is Finding.ROOTED and has_root(instance)):
                 continue
-            if str(instance) not in self._tried:
-                self._tried.add(str(instance))
-                finding = self._confirm(instance, chart)
-                if finding > self.finding:
-                    self.finding = finding
-                    return
-                self._failures += 1
+            if str(instance) not in self._tried and self._submit(instance, chart):
+                return
+
+    def _submit(self, instance: Instance, chart: Chart) -> bool:
+        self._tried.add(str(instance))
+        finding = self._confirm(instance, chart)
+        is_better = finding > self.finding or finding is Finding.CLEAN
+        if is_better:
+            self.finding, self._length = finding, _length(instance)
+        self._failures += not is_better
+        return is_better
+
+
+def _length(instance: Instance) -> int:
+    return sum(len(str(value)) for value in instance.values())

@@ -66,7 +66,7 @@ def _column(entries: Sequence[arb]) -> arb_mat:
 def ball_root(
     equations: Sequence[Node], unknowns: Sequence[Node], given: Mapping[Node, arb], start: Sequence[arb]
 ) -> list[arb] | None:
-    """A simple root near `start`, in balls of half the working precision. They are not yet proved to hold it."""
+    """A simple root near `start`, to half the working precision. The balls are not yet proved to hold it."""
     root, tolerance = _column(start).mid(), arb(2) ** -(ctx.prec // 2)
     for _ in range(_BALL_STEPS):
         balls = Balls({**given, **dict(zip(unknowns, root.entries(), strict=True))})

@@ -114,6 +114,14 @@ def _paired_fact(first: Node, second: Node, x: Any, y: Any, u: Any, v: Any) -> A
     """About y = f(x) and v = g(u), or None."""
     if {first.op, second.op} == {"sin", "cos"}:
         return y * y + v * v == 1 if first.args == second.args else None
+    if {first.op, second.op} == {"sinh", "cosh"}:
+        return (y * y - v * v == (1 if first.op == "cosh" else -1)) if first.args == second.args else None
+    if (first.op, second.op) in (("exp", "log"), ("log", "exp")):
+        power, exponential, number, logarithm = (x, y, u, v) if first.op == "exp" else (u, v, x, y)
+        inverse = z3.And(
+            (power < logarithm) == (exponential < number), (power == logarithm) == (exponential == number)
+        )
+        return z3.Implies(number > 0, inverse)
     if first.op != second.op or first.op not in (*_INCREASING, "log"):
         return None
     ordered = z3.And((x < u) == (y < v), (x == u) == (y == v))
@@ -129,7 +137,7 @@ class _Encoding:
         self.facts: list[Any] = []
         for node in nodes:
             self.terms[node] = self._term(node)
-        functions = [node for node in nodes if node.op in (*_INCREASING, "log", "sin", "cos")]
+        functions = [node for node in nodes if node.op in (*_INCREASING, "log", "sin", "cos", "cosh")]
         for pair in combinations(functions[:_MAX_PAIRED], 2):
             fact = _paired_fact(*pair, *(self.terms[part] for node in pair for part in (node.args[0], node)))
             self.facts += [] if fact is None else [fact]

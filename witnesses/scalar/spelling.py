@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
@@ -172,7 +173,8 @@ def polynomial_root(coefficients: Sequence[int], ball: arb) -> Node:
 
 def _number_text(number: Fraction) -> tuple[str, int]:
     parts = _decimal_parts(number)
-    if parts is not None and abs(parts[1]) > 6:
+    parts = parts if parts is not None and abs(parts[0]) < 10**100 else None
+    if parts is not None and (parts[1] > 6 or abs(number) < 1e-6):
         digits, power = parts
         text = (
             f"{fmpz(digits)}e{power}"
@@ -180,6 +182,8 @@ def _number_text(number: Fraction) -> tuple[str, int]:
             else f"{fmpz(digits)}*10**{power}".removeprefix("1*")
         )
         return text, 1 if number < 0 else 2
+    if parts is not None and number.denominator > 100:
+        return f"{Decimal(f'{parts[0]}e{parts[1]}'):f}", 1 if number < 0 else 5
     if number.denominator == 1:
         return str(fmpz(number.numerator)), 1 if number < 0 else 5
     return f"{fmpz(number.numerator)}/{fmpz(number.denominator)}", 1 if number < 0 else 2

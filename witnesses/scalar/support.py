@@ -1,4 +1,4 @@
-"""Admissible points that the search met, for the evaluator to decide: the tightest, and a spread of others."""
+"""Admissible points for the evaluator to decide: the tightest that the search met, and a spread of others."""
 
 import re
 from collections.abc import Iterator

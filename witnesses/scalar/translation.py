@@ -64,7 +64,7 @@ def problem_of(obligation: Obligation) -> Problem:
 
 
 def generalisation_of(obligation: Obligation) -> Problem:
-    """A scalar problem that implies the obligation: other numbers are unknowns, other hypotheses are dropped."""
+    """A scalar problem that implies it: other numbers become unknowns, and other hypotheses are dropped."""
     if obligation.constants:
         raise NotScalar
     translator = _Translator(abstracting=True)

@@ -1,0 +1,26 @@
+"""Long sums and products of scalars, ten times faster than term by term in quantities."""
+
+from collections.abc import Mapping
+
+from lemmalab.statements.terms import Term
+from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.scalar.balls import Balls, whole_number
+from lemmalab.witnesses.scalar.nodes import variables_in
+from lemmalab.witnesses.scalar.translation import NotScalar, node_of
+
+
+def in_balls(term: Term, values: Mapping[str, Quantity], terms: int) -> Quantity | None:
+    """None where only exact arithmetic can tell."""
+    try:
+        node = node_of(term)
+    except NotScalar:
+        return None
+    balls = Balls({variable: values[variable.name].ball for variable in variables_in(node)}, terms)
+    ball = balls.value(node)
+    if balls.tied or balls.junk or not ball.is_finite():
+        return None
+    whole = whole_number(ball) if node.whole or ball.is_integer() else None
+    total = Quantity.enclosed(ball, "a long sum in balls") if whole is None else Quantity.of(whole)
+    for value in values.values():
+        total = total.using(value.origin)
+    return total
