@@ -200,7 +200,7 @@ def groups_of(run: Run) -> list[Group]:
         )
         if name not in groups:
             groups[name] = Group(records.get(name, CollectionRecord(name=name)), group_slugs.of(name))
-        definitions = [run.definitions[key] for key in statement.definitions if key in run.definitions]
+        definitions = run.definitions_of(statement)
         groups[name].entries.append(Entry(statement, result, slugs.of(result.id), groups[name], definitions))
     _connect([entry for group in groups.values() for entry in group.entries])
     return list(groups.values())

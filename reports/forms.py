@@ -21,8 +21,16 @@ class Line(NamedTuple):
     latex: str
 
 
+class Spot(NamedTuple):
+    """The line of the base at `line`, or, unless it `exists`, one of those inserted before it."""
+
+    line: int
+    exists: bool = True
+    offset: int = 0
+
+
 class Form(NamedTuple):
-    """A column. Its cells are None where it lacks a formula that another form has."""
+    """A column as shown. Its cells are None where it lacks a formula that another form has."""
 
     name: str
     entry: Entry | None
@@ -34,62 +42,70 @@ class Comparison(NamedTuple):
     forms: list[Form]
 
 
+class Column(NamedTuple):
+    name: str
+    statement: Statement
+    entry: Entry | None = None
+
+
 def forms_of(entry: Entry, run: Run) -> Comparison | None:
     """Printed, published and corrected; or any other variant beside the milestone that it alters."""
-    is_form = entry.suffix in ("", *_FORMS)
+    if entry.suffix == "constants":
+        return None
     base = entry.parent if entry.suffix else entry
     if base is None:
-        parents = (s for s in run.statements[len(run.results) :] if s.id == entry.statement.parent)
-        parent = next(parents, None)
-        return _compared(parent, None, [entry], run) if parent else None
-    variants = [base.variants[name] for name in _FORMS if name in base.variants] if is_form else [entry]
-    return _compared(base.statement, base, variants, run) if entry.suffix != "constants" else None
+        unchecked = [s for s in run.statements[len(run.results) :] if s.id == entry.statement.parent]
+        return _compared(Column("Original", unchecked[0]), [_column(entry)], run) if unchecked else None
+    named = [base.variants[name] for name in _FORMS if name in base.variants]
+    return _compared(_column(base), [*map(_column, named if entry in (base, *named) else [entry])], run)
 
 
 def repair_of(entry: Entry, run: Run) -> Comparison | None:
     """Just the false statement and its repair."""
     if entry.repair is None:
         return None
-    return _compared(entry.statement, entry, [entry.repair], run, "As it stands", "Repaired")
+    repaired = Column("Repaired", entry.repair.statement, entry.repair)
+    return _compared(Column("As it stands", entry.statement, entry), [repaired], run)
 
 
-def _compared(
-    base: Statement, base_entry: Entry | None, variants: Sequence[Entry], run: Run, *names: str
-) -> Comparison | None:
-    lines = _lines(base, run)
-    changes = [_changes(lines, _lines(variant.statement, run)) for variant in variants]
-    rows = sorted({row for changed in changes for row in changed})
+def _column(entry: Entry) -> Column:
+    is_published = entry.statement.source and not entry.statement.reconstructed
+    own = "corrected" if "published" in entry.variants else "published" if is_published else "as stated"
+    return Column((entry.suffix or own).replace("_", " ").capitalize(), entry.statement, entry)
+
+
+def _compared(base: Column, variants: Sequence[Column], run: Run) -> Comparison | None:
+    """The base is marked against every variant, and each variant against the base."""
+    lines = _lines([column.statement for column in (base, *variants)], run)
+    rows = _differing_rows(lines[0], lines[1:])
     if not rows:
         return None
-    originals = [lines[row[0]] if row[1] else None for row in rows]
-    columns = [
-        [changed.get(row, old) for row, old in zip(rows, originals, strict=True)] for changed in changes
-    ]
-    by_row = list(zip(*columns, strict=True))
-    marked = [_marked(old, others) for old, others in zip(originals, by_row, strict=True)]
-    has_published = any(variant.suffix == "published" for variant in variants)
-    base_name = "Corrected" if has_published else "Published" if base.source else "As stated"
-    titles = names or (base_name, *(variant.suffix.replace("_", " ").capitalize() for variant in variants))
-    forms = [Form(titles[0], base_entry, marked)]
-    for title, variant, column in zip(titles[1:], variants, columns, strict=True):
-        forms.append(
-            Form(title, variant, [_marked(new, [old]) for new, old in zip(column, originals, strict=True)])
-        )
-    forms.sort(key=lambda form: _FORMS.index(form.name.lower()) if form.name.lower() in _FORMS else 1)
-    places = [
-        next(line.place for line in (old, *new) if line) for old, new in zip(originals, by_row, strict=True)
-    ]
-    return Comparison(places, forms)
+    forms = [Form(base.name, base.entry, [_marked(row[0], row[1:]) for row in rows])]
+    for index, variant in enumerate(variants, 1):
+        forms.append(Form(variant.name, variant.entry, [_marked(row[index], row[:1]) for row in rows]))
+    forms.sort(key=lambda form: {"Printed": -1, "Corrected": 1}.get(form.name, 0))
+    return Comparison([next(line.place for line in row if line) for row in rows], forms)
 
 
-def _lines(statement: Statement, run: Run) -> list[Line]:
-    lines = list(_block_lines(statement.published, "claim"))
-    definitions = [run.definitions[key] for key in statement.definitions if key in run.definitions]
-    for name, index in sorted((d.alters or d.name, index) for index, d in enumerate(definitions)):
-        lines += [
-            Line(f"definition {name}", line.latex) for line in _block_lines(definitions[index].meaning, "")
-        ]
-    return lines
+def _differing_rows(base: list[Line], variants: Sequence[list[Line]]) -> list[list[Line | None]]:
+    """Each row is a line of the base, followed by what each variant has in its place."""
+    changes = [_changes(base, variant) for variant in variants]
+    rows = []
+    for spot in sorted({spot for changed in changes for spot in changed}):
+        old = base[spot.line] if spot.exists else None
+        rows.append([old, *(changed.get(spot, old) for changed in changes)])
+    return rows
+
+
+def _lines(statements: Sequence[Statement], run: Run) -> list[list[Line]]:
+    """The formulas of each statement, then those of the definitions that all of them use."""
+    meanings = [{d.alters or d.name: d.meaning for d in run.definitions_of(s)} for s in statements]
+    shared = sorted(set.intersection(*map(set, meanings)))
+    return [
+        [*_block_lines(statement.published, "claim")]
+        + [Line(f"definition {name}", line.latex) for name in shared for line in _block_lines(own[name], "")]
+        for statement, own in zip(statements, meanings, strict=True)
+    ]
 
 
 def _block_lines(block: Block, place: str) -> Iterator[Line]:
@@ -104,17 +120,16 @@ def _block_lines(block: Block, place: str) -> Iterator[Line]:
         yield from _block_lines(part, place)
 
 
-def _changes(old: list[Line], new: list[Line]) -> dict[tuple[int, bool, int], Line | None]:
-    """By the old line that is changed, or, with False, before which one is inserted."""
-    changes: dict[tuple[int, bool, int], Line | None] = {}
+def _changes(old: list[Line], new: list[Line]) -> dict[Spot, Line | None]:
+    changes: dict[Spot, Line | None] = {}
     for action, start, stop, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if action == "equal":
             continue
         unpaired = new[first:last]
         for index in range(start, stop):
             partner = next((line for line in unpaired if line.place == old[index].place), None)
-            changes[index, True, 0] = partner and unpaired.pop(unpaired.index(partner))
-        changes |= {(stop, False, offset): line for offset, line in enumerate(unpaired)}
+            changes[Spot(index)] = unpaired.pop(unpaired.index(partner)) if partner else None
+        changes |= {Spot(stop, False, offset): line for offset, line in enumerate(unpaired)}
     return changes
 
 

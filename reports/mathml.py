@@ -16,6 +16,7 @@ _HTML_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)[A-Za-z]+;")
 _RELATIONS, _TERMS = set("≤<≥>=≠⇒⇔:"), set("+−")
 _FENCES = set("()[]{}‖|⟨⟩⌊⌋⌈⌉\u2061")
 _BIG_OPERATORS = set("∑∏∫⨆⨅")
+_FIXED_HEIGHT = {"stretchy": "true", "symmetric": "true", "minsize": "2em", "maxsize": "2em"}
 _UNBROKEN_LEAVES = 14
 
 
@@ -107,12 +108,7 @@ def _opened(row: Element) -> Iterator[Element]:
         if element.tag == "mrow" and not element.attrib and _leaves(element) > 2 * _UNBROKEN_LEAVES:
             for fence in element.findall("mo"):
                 if fence.text in _FENCES and "stretchy" not in fence.attrib:
-                    fence.attrib |= {
-                        "stretchy": "true",
-                        "symmetric": "true",
-                        "minsize": "2em",
-                        "maxsize": "2em",
-                    }
+                    fence.attrib |= _FIXED_HEIGHT
             yield from _opened(element)
         else:
             yield element

@@ -93,6 +93,9 @@ class Run(BaseModel):
     """One for each result, in order, then the unchecked milestones that those are variants of."""
     definitions: dict[str, DefinitionRecord] = {}
 
+    def definitions_of(self, statement: Statement) -> list[DefinitionRecord]:
+        return [self.definitions[key] for key in statement.definitions if key in self.definitions]
+
 
 def anchor(kind: str, name: str) -> str:
     """An HTML id, which is also safe inside LaTeX."""
