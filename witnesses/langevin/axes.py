@@ -11,7 +11,7 @@ import numpy as np
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.panels import Panels, resolved
-from lemmalab.witnesses.langevin.states import Floats
+from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
 
 _TAIL_DROP = 48.0
 _LADDER = 1.06 ** np.arange(-360, 361)
@@ -27,6 +27,9 @@ class Line:
     @property
     def floor(self) -> float:
         return -np.inf
+
+    def position(self, point: Point) -> float:
+        return float(point[0])
 
     def velocity(self, points: Floats) -> Floats:
         return self.drift.floats(points[..., None])[..., 0]
@@ -101,6 +104,9 @@ class Radius(Line):
     @property
     def floor(self) -> float:
         return 0.0
+
+    def position(self, point: Point) -> float:
+        return math.dist(as_floats(point), self.centre)
 
     def image(self, points: Floats, step: float) -> Floats:
         outward, turning = np.moveaxis(self.drift.floats(points[..., None]), -1, 0)

@@ -10,7 +10,8 @@ from lemmalab.witnesses.langevin import line, regularity, short_flow
 from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, centred_w1
 from lemmalab.witnesses.langevin.matrices import column
 from lemmalab.witnesses.langevin.means import mean
-from lemmalab.witnesses.langevin.model import Model, first_that_applies
+from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies
+from lemmalab.witnesses.langevin.sampling import SIMULATION
 from lemmalab.witnesses.langevin.states import (
     ZERO,
     Distance,
@@ -20,13 +21,12 @@ from lemmalab.witnesses.langevin.states import (
     Scheme,
     Solution,
     State,
-    as_floats,
     fixed_point,
     restricted,
     square_distance,
     substeps,
 )
-from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.quantity import Grade, Quantity
 
 _SIMULATED_TIMES = 4
 
@@ -130,7 +130,7 @@ def _pathwise(model: Model, first: Scheme, second: Scheme) -> Quantity:
 
 def _one_step_gap(model: Model, solution: Solution, scheme: Scheme, effort: Effort) -> Quantity:
     if scheme.steps != 1:
-        raise NoMethod("")
+        raise OtherShape
     axis, steepness = model.line(), float(regularity.lipschitz_bound(model.drift))
     starts = float(solution.start[0]), float(scheme.start[0])
     excess = short_flow.one_step_excess(axis, starts, float(scheme.step), steepness, effort)
@@ -145,28 +145,31 @@ def largest_square_drift(model: Model, start: Point, time: Quantity, effort: Eff
         with model.system() as system:
             return system.largest_drift(column(start), time.ball)
 
+    steepness = float(regularity.lipschitz_bound(model.drift))
+
+    def by_coordinate() -> Quantity:
+        starts = [(part.line(), float(start[kept[0]])) for kept, part in model.blocks]
+        return short_flow.largest_square_drift(starts, float(time), steepness, effort)
+
+    return first_that_applies(
+        by_coordinate, lambda: _simulated_square_drift(model, start, time, steepness, effort)
+    )
+
+
+def _simulated_square_drift(
+    model: Model, start: Point, time: Quantity, steepness: float, effort: Effort
+) -> Quantity:
+    """The best of a few times. Between two of them the curve may rise by a part of its second difference."""
+
     def square_drift(points: Floats) -> Floats:
         return _square_gap(model.drift.floats(points), np.zeros(1))
 
-    def on_line() -> Quantity:
-        axis, steepness = model.line(), float(regularity.lipschitz_bound(model.drift))
-        return short_flow.largest_mean(
-            axis, float(start[0]), float(time), lambda points: axis.velocity(points) ** 2, steepness, effort
-        )
-
-    def simulated() -> Quantity:
-        """The best of a few times. Between two of them the curve may rise by about its second difference."""
-        steepness = float(regularity.lipschitz_bound(model.drift))
-        count = _SIMULATED_TIMES * min(1 + int(steepness * float(time)), 4)
-        values = [Quantity.estimated(float(square_drift(as_floats(start))), 1e-300, "simulation")]
-        for index in range(1, count + 1):
-            cloud = model.walk().cloud((Solution(start, time * index / count),), effort)
-            values.append(cloud.mean(square_drift, steepness * (1 + float(values[-1]) ** 0.5) * 4))
-        bend = float(np.abs(np.diff([float(value) for value in values], 2)).max())
-        best = max(values, key=float)
-        top = max(values, key=lambda value: value.ball.upper()) + Quantity.estimated(
-            bend / 8, bend / 8 + 1e-300, "simulation"
-        )
-        return Quantity.between(best, top, "simulation")
-
-    return first_that_applies(on_line, simulated)
+    count = _SIMULATED_TIMES * min(1 + int(steepness * float(time)), 4)
+    values = [square_distance(tuple(model.drift(start)), (ZERO,) * model.dimension)]
+    for index in range(1, count + 1):
+        cloud = model.walk().cloud((Solution(start, time * index / count),), effort)
+        values.append(cloud.mean(square_drift, 4 * steepness * (1 + abs(float(values[-1])) ** 0.5)))
+    bend = float(np.abs(np.diff([float(value) for value in values], 2)).max())
+    top = max(value.ball.upper() for value in values) + bend / 4
+    bottom = max(value.ball.lower() for value in values)
+    return Quantity.enclosed(bottom.union(top), SIMULATION, Grade.STATISTICAL)

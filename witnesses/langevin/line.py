@@ -59,7 +59,7 @@ def _density(line: Line, state: State, resolution: Resolution) -> Panels:
     if isinstance(state, Solution) or (state.steps > 0 and not state.on_grid):
         raise NoMethod("the transfer operator gives densities on the grid of a scheme only")
     step = state.step if state.steps else state.remainder
-    return _operator(line, step, resolution).law(float(state.start[0]), max(state.steps, 1))
+    return _operator(line, step, resolution).law(line.position(state.start), max(state.steps, 1))
 
 
 def _rounding(line: Line, *states: State) -> float:
@@ -67,7 +67,7 @@ def _rounding(line: Line, *states: State) -> float:
     steps = [
         float(state.step) for state in states if not isinstance(state, Solution) and state.step is not None
     ]
-    starts = [abs(float(state.start[0])) for state in states if isinstance(state, Scheme)]
+    starts = [abs(line.position(state.start)) for state in states if isinstance(state, Scheme)]
     low, high = line.bulk
     deviation = min([high - low, *(line.sigma * np.sqrt(step) for step in steps)])
     memory = ((high - low) / deviation / 20) ** 2
@@ -79,7 +79,7 @@ def _excess(line: Line, first: State, second: State, resolution: Resolution) -> 
     noise = _rounding(line, first, second)
     if isinstance(first, Scheme) and first.on_grid and second == Equilibrium(first.step):
         chain = _operator(line, first.step, resolution)
-        density, scale, slowest = chain.excess(float(first.start[0]), first.steps)
+        density, scale, slowest = chain.excess(line.position(first.start), first.steps)
         return Excess(density, scale, noise * (slowest + density.mass_bound) + 1e-15 * first.steps * slowest)
     one, other = _density(line, first, resolution), _density(line, second, resolution)
     edges = np.union1d(one.edges, other.edges)

@@ -1,7 +1,7 @@
 """Means of functions under the laws of a model, by the strongest method that its drift allows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -9,13 +9,14 @@ import numpy as np
 import sympy
 
 from lemmalab.witnesses import elementary
-from lemmalab.witnesses.effort import Effort, NoMethod
+from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.formula import Formula, exact_value
 from lemmalab.witnesses.langevin import line, regularity
+from lemmalab.witnesses.langevin.axes import Line
 from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, Gaussian, mean_norm
 from lemmalab.witnesses.langevin.gaussian_means import gaussian_mean, gaussian_mean_gap
 from lemmalab.witnesses.langevin.matrices import column
-from lemmalab.witnesses.langevin.model import Model, first_that_applies
+from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies
 from lemmalab.witnesses.langevin.panels import Curve
 from lemmalab.witnesses.langevin.quadratics import is_quadratic
 from lemmalab.witnesses.langevin.shape import radial_function, renumbered, used_coordinates
@@ -95,8 +96,8 @@ def _mean(model: Model, state: State, function: Observable, effort: Effort) -> Q
             return mean_norm(factors)
         return Quantity.enclosed(sum(factor.second_moment() for factor in factors), CLOSED_FORM)
     return first_that_applies(
-        lambda: _hull(
-            line.mean(model.axis(state), state, curve, effort) for curve in _curves(model, function, state)
+        lambda: _along_axis(
+            model, state, function, lambda axis, curve: line.mean(axis, state, curve, effort)
         ),
         lambda: _by_quadrature(model, state, function, effort),
         lambda: _simulated(model, (state,), function, effort),
@@ -109,49 +110,44 @@ def _mean_gap(
     if model.is_affine and isinstance(function, Formula):
         return gaussian_mean_gap(model.gaussians(first, second), function, effort)
     return first_that_applies(
-        lambda: _hull(
-            line.mean_gap(model.axis(first), first, second, curve, effort)
-            for curve in _curves(model, function, first)
+        lambda: _along_axis(
+            model, first, function, lambda axis, curve: line.mean_gap(axis, first, second, curve, effort)
         ),
         lambda: _simulated(model, (first, second), function, effort),
     )
 
 
-def _hull(values: Iterator[Quantity]) -> Quantity:
-    """One value, or the second of two with their difference as a further error."""
-    first, *others = values
-    return (
-        Quantity.between(4 * first - 3 * others[0], 5 * others[0] - 4 * first, "mean over angles")
-        if others
-        else first
-    )
-
-
-def _curves(model: Model, function: Observable, state: State) -> list[Curve]:
-    """The function along the model's axis: its mean over each sphere, at two resolutions if need be."""
+def _along_axis(
+    model: Model, state: State, function: Observable, integrate: Callable[[Line, Curve], Quantity]
+) -> Quantity:
+    """On the line, or on the radius with the function averaged over each sphere."""
     if model.dimension == 1:
-        return [lambda points: function.floats(points[..., None])]
-    centre, size = np.array(model.radius(state).centre), model.dimension
-
-    def averaged(spokes: Floats) -> Curve:
-        return lambda radii: function.floats(centre + radii[..., None, None] * spokes).mean(axis=-1)
-
+        return integrate(model.line(), lambda points: function.floats(points[..., None]))
+    centre, size = np.array(model.radius().centre), model.dimension
     if isinstance(function, Distance):
         is_round, is_square = np.array_equal(as_floats(function.centre), centre), function.power == 2
     else:
         profile, is_square = radial_function(function), is_quadratic(function.expression)
         is_round = profile is not None and np.array_equal(np.array(profile.centre, float), centre)
+    axis = model.axis(state, round_function=is_round)
+
+    def over(spokes: Floats) -> Quantity:
+        return integrate(
+            axis, lambda radii: function.floats(centre + radii[..., None, None] * spokes).mean(axis=-1)
+        )
+
     if is_round or is_square:
-        return [averaged(np.vstack([np.eye(size), -np.eye(size)]))]
+        return over(np.eye(1, size) if is_round else np.vstack([np.eye(size), -np.eye(size)]))
     if size > 2:
-        raise NoMethod("")
-    turns = [(np.arange(count) + 0.3) * 2 * np.pi / count for count in _ANGLES]
-    return [averaged(np.stack([np.cos(angles), np.sin(angles)], axis=1)) for angles in turns]
+        raise OtherShape
+    turns = ((np.arange(count) + 0.3) * 2 * np.pi / count for count in _ANGLES)
+    rough, fine = (over(np.stack([np.cos(angles), np.sin(angles)], axis=1)) for angles in turns)
+    return Quantity.between(fine - 4 * (fine - rough), fine + 4 * (fine - rough), "mean over angles")
 
 
 def _by_quadrature(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
     if not isinstance(state, Scheme):
-        raise NoMethod("")
+        raise OtherShape
     is_square = isinstance(function, Distance) and function.power == 2
     value = model.walk().quadrature([state], function.floats, effort, last_noise=not is_square)
     last_span = state.step if state.on_grid else state.remainder

@@ -18,7 +18,7 @@ from lemmalab.witnesses.langevin.affine import AffineSystem
 from lemmalab.witnesses.langevin.axes import Line, Radius
 from lemmalab.witnesses.langevin.gaussian import Gaussian, GaussianPair
 from lemmalab.witnesses.langevin.shape import along_radius, blocks, radial_drift, renumbered
-from lemmalab.witnesses.langevin.states import Equilibrium, State, restricted
+from lemmalab.witnesses.langevin.states import Equilibrium, Scheme, State, restricted
 from lemmalab.witnesses.langevin.walks import Walk
 from lemmalab.witnesses.quantity import Quantity
 
@@ -27,6 +27,10 @@ MAX_COUPLED = 400
 _FULL_PRECISION_SIZE = 24
 _MAX_RADIAL_DIMENSION = 60
 _T = TypeVar("_T")
+
+
+class OtherShape(NoMethod):
+    """The method is for another kind of drift or state, which is not worth telling the user."""
 
 
 @dataclass(frozen=True)
@@ -92,22 +96,25 @@ class Model:
 
     def line(self) -> Line:
         if self.dimension != 1:
-            raise NoMethod("")
+            raise OtherShape
         return _line(self.drift, self._noise)
 
-    def radius(self, *states: State) -> Radius:
-        """For laws that are invariant under the drift's rotations."""
-        settled = all(isinstance(state, Equilibrium) for state in states)
-        radial = radial_drift(self.drift) if settled and self.dimension <= _MAX_RADIAL_DIMENSION else None
+    def radius(self) -> Radius:
+        radial = radial_drift(self.drift) if self.dimension <= _MAX_RADIAL_DIMENSION else None
         if radial is None:
-            raise NoMethod("")
+            raise OtherShape
         radius: sympy.Symbol = coordinates(1)[0]
         velocities = Formula([radius * along_radius(factor) for factor in (radial.pull, radial.swirl)], 1)
         centre = tuple(map(float, radial.centre))
         return _radius(velocities, self._noise, centre)
 
-    def axis(self, *states: State) -> Line:
-        return self.line() if self.dimension == 1 else self.radius(*states)
+    def axis(self, state: State, *, round_function: bool = False) -> Line:
+        """The radius serves a law that the drift's rotations keep, or a function that they keep."""
+        if self.dimension == 1:
+            return self.line()
+        if isinstance(state, Equilibrium) or (round_function and isinstance(state, Scheme) and state.on_grid):
+            return self.radius()
+        raise OtherShape
 
     def walk(self) -> Walk:
         return Walk(self.drift, float(self.sigma))

@@ -4,14 +4,14 @@ The gap to one Euler step from y is x − y + ∫(b(X) − b(y)) ds. Carrying th
 that integral along with the law gives a value of order γ³ without subtracting terms of order γ.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 import numpy as np
 
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.axes import Line
-from lemmalab.witnesses.langevin.panels import Curve, peak
+from lemmalab.witnesses.langevin.panels import peak
 from lemmalab.witnesses.langevin.transfer import Operator, Resolution
 from lemmalab.witnesses.quantity import Quantity
 
@@ -72,13 +72,16 @@ def one_step_excess(
     return excess + Quantity.estimated(0.0, rounding + 1e-300, EXTRAPOLATED)
 
 
-def largest_mean(
-    line: Line, start: float, time: float, function: Curve, steepness: float, effort: Effort
+def largest_square_drift(
+    starts: Sequence[tuple[Line, float]], time: float, steepness: float, effort: Effort
 ) -> Quantity:
-    """The supremum over u ≤ time of E function(X_u)."""
+    """The supremum over u ≤ time of E|b(X_u)|², for independent coordinates each from its start."""
 
     def compute(count: int, resolution: Resolution) -> float:
-        trajectory = islice(Operator(line, time / count, resolution).trajectory(start), count + 1)
-        return peak(np.array([function(atoms.nodes) @ atoms.weights[:, 0] for atoms in trajectory]))
+        squares = np.zeros(count + 1)
+        for line, start in starts:
+            trajectory = islice(Operator(line, time / count, resolution).trajectory(start), count + 1)
+            squares += [line.velocity(atoms.nodes) ** 2 @ atoms.weights[:, 0] for atoms in trajectory]
+        return peak(squares)
 
     return _extrapolated(compute, time * steepness, effort)

@@ -208,24 +208,34 @@ class _Plan(NamedTuple):
     unsettled: float
 
 
-def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
-    """One walker for each state, and after them one for the diffusion at twice the substep."""
-    schemes = [state for state in states if isinstance(state, Scheme)]
-    settled = [state for state in states if isinstance(state, Equilibrium)]
+def _cell(states: tuple[State, ...], steepness: float) -> float:
+    """The length of the common grid's cells: the longest step."""
     steps = [
         float(state.step) for state in states if not isinstance(state, Solution) and state.step is not None
     ]
     times = [float(state.time) for state in states if isinstance(state, Solution)]
+    is_settled = any(isinstance(state, Equilibrium) for state in states)
+    is_off_grid = any(isinstance(state, Scheme) and not state.on_grid for state in states)
+    if is_settled and (is_off_grid or len(set(steps)) > 1):
+        raise NoMethod("an invariant law is simulated only beside a scheme of its own step, on its grid")
+    return max(steps or times or [0.25 / steepness])
+
+
+def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
+    """One walker for each state, and after them one for the diffusion at twice the substep."""
+    settled = [state for state in states if isinstance(state, Equilibrium)]
     is_flow = [isinstance(state, Solution) or state == Equilibrium() for state in states]
     steepness = float(regularity.lipschitz_bound(walk.drift)) if any(is_flow) else 0
-    cell = max(steps or times or [0.25 / steepness])
+    cell = _cell(states, steepness)
+    schemes = (state for state in states if isinstance(state, Scheme))
     coarse = max(schemes, key=lambda scheme: float(scheme.step), default=None)
     centre, duration, unsettled = walk.settling(settled, effort) if settled else (np.zeros(0), 0.0, 0.0)
     if max(duration / cell, 0 if coarse is None else coarse.steps) > _MAX_WORK / _FEWEST_PATHS:
         raise NoMethod("a simulation would take too many steps")
-    fineness = (
-        2 * (int(2 * steepness * cell) + 1) * (1 if settled else 4) * 2 ** min(max(effort.level - 1, 0), 2)
-    )
+    if coarse is not None and settled == [Equilibrium(coarse.step)]:
+        unsettled *= float(regularity.step_factor(walk.drift, coarse.step) ** coarse.steps)
+    # A mean needs fewer substeps than a path does.
+    fineness = (2 if settled else 8) * (int(2 * steepness * cell) + 1) << min(max(effort.level - 1, 0), 2)
     walkers = [
         Walker(
             centre if isinstance(state, Equilibrium) else as_floats(state.start),
@@ -235,40 +245,40 @@ def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
         for state, flows in zip(states, is_flow, strict=True)
     ]
     walkers += [walker._replace(substeps=fineness // 2) for walker in walkers if walker.is_heun]
-    return _Plan(
-        walkers, [cell] * int(np.ceil(duration / cell)), _spans(coarse) if coarse else times, unsettled
-    )
+    spans = _spans(coarse) if coarse else [] if settled else [cell]
+    return _Plan(walkers, [cell] * int(np.ceil(duration / cell)), spans, unsettled)
+
+
+def _path_count(plan: _Plan, size: int, effort: Effort) -> int:
+    """As many as the level's work allows. A search gives up on long walks that `eval` would take."""
+    cells = max(len(plan.burn_in) + len(plan.spans), 1)
+    cost = size * cells * sum(walker.substeps * (1 + walker.is_heun) for walker in plan.walkers)
+    budget: int = min(_WORK * 10 ** min(effort.level, REFINE) * 4 ** max(effort.level - REFINE, 0), _MAX_WORK)
+    if cost * _FEWEST_PATHS > (_MAX_WORK if effort.level >= REFINE else 4 * budget):
+        raise NoMethod("a simulation would take too many steps")
+    return max(_FEWEST_PATHS, min(budget // cost, _MAX_STORED // size))
+
+
+def _batch(walk: Walk, plan: _Plan, shape: tuple[int, int], generator: np.random.Generator) -> list[Floats]:
+    """The ends of a batch of paths. A scheme, which comes first, waits while an equilibrium burns in."""
+
+    def draw(span: float) -> Floats:
+        return generator.normal(scale=np.sqrt(span), size=shape)
+
+    waiting = 1 if plan.burn_in and plan.spans else 0
+    walkers = [*plan.walkers[:waiting], *walk.run(plan.walkers[waiting:], plan.burn_in, draw)]
+    return [np.broadcast_to(walker.start, shape) for walker in walk.run(walkers, plan.spans, draw)]
 
 
 @lru_cache(maxsize=1)
 def _cloud(walk: Walk, states: tuple[State, ...], effort: Effort) -> Cloud:
-    walkers, burn_in, spans, unsettled = _plan(walk, states, effort)
-    size, cells = walk.drift.dimension, len(burn_in) + len(spans)
-    cost = size * max(cells, 1) * sum(walker.substeps * (1 + walker.is_heun) for walker in walkers)
-    budget = min(_WORK * 10 ** min(effort.level, REFINE) * 4 ** max(effort.level - REFINE, 0), _MAX_WORK)
-    if cost * _FEWEST_PATHS > (_MAX_WORK if effort.level >= REFINE else 4 * budget):
-        raise NoMethod("a simulation would take too many steps")
-    total = max(_FEWEST_PATHS, min(budget // cost, _MAX_STORED // size))
-    generator, chunk, chunks = effort.generator(), max(_CHUNK // size, 64), []
-    waits = bool(spans)
-    for done in range(0, total, chunk):
-        shape = (min(chunk, total - done), size)
-
-        def draw(span: float, shape: tuple[int, int] = shape) -> Floats:
-            normals: Floats = generator.standard_normal(shape) * np.sqrt(span)
-            return normals
-
-        begun = walk.run(walkers[-1:], burn_in, draw) if waits else walk.run(walkers, burn_in, draw)
-        ends = walk.run([*walkers[: len(walkers) - len(begun)], *begun], spans, draw)
-        chunks.append([np.broadcast_to(walker.start, shape) for walker in ends])
-    points = [np.concatenate(parts) for parts in zip(*chunks, strict=True)]
-    rougher = [
-        points[-1] if walker.is_heun else own
-        for walker, own in zip(walkers[: len(states)], points, strict=False)
-    ]
-    shake = _ROUNDING * np.sqrt(cells + 4) * float(np.abs(points[0]).max())
-    if burn_in and isinstance(states[0], Scheme):
-        unsettled *= float(regularity.step_factor(walk.drift, states[0].step) ** states[0].steps)
-    return Cloud(
-        points[: len(states)], rougher if len(points) > len(states) else None, unsettled + shake, effort
+    plan, size, generator = _plan(walk, states, effort), walk.drift.dimension, effort.generator()
+    total, chunk = _path_count(plan, size, effort), max(_CHUNK // size, 64)
+    batches = (
+        _batch(walk, plan, (min(chunk, total - done), size), generator) for done in range(0, total, chunk)
     )
+    ends = [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+    points = ends[: len(states)]
+    rougher = [ends[-1] if walker.is_heun else own for walker, own in zip(plan.walkers, points, strict=False)]
+    shake = _ROUNDING * np.sqrt(len(plan.burn_in) + len(plan.spans) + 4) * float(np.abs(points[0]).max())
+    return Cloud(points, rougher if len(ends) > len(points) else None, plan.unsettled + shake, effort)

@@ -136,7 +136,7 @@ def test_one_step_of_the_diffusion_covers_the_gaussian_closed_form(step, sigma, 
     excess = short_flow.one_step_excess(affine.line(), (float(x[0]), 1.0), float(step), 1, FINE)
     exact = distances.mean_square_gap(affine, Solution(x, number(step)), Scheme(y, number(step), 1), FINE)
     assert_agree(excess, exact - offset**2, 1e-6)
-    largest = short_flow.largest_mean(affine.line(), float(x[0]), float(step), np.square, 1, FINE)
+    largest = short_flow.largest_square_drift([(affine.line(), float(x[0]))], float(step), 1, FINE)
     assert_agree(largest, distances.largest_square_drift(affine, x, number(step), FINE), 1e-6)
 
 
@@ -187,12 +187,41 @@ def test_a_simulation_covers_the_radial_solver():
     assert_agree(simulated, mean_gap(radial, PI, settled, Formula.parse("Abs(x1)", 2), FINE))
 
 
+@pytest.mark.parametrize("settled", [PI, Equilibrium(number("1/5"))])
+def test_a_simulated_scheme_waits_for_the_equilibrium_beside_it(settled):
+    bent, scheme = model("-x1 - tanh(x1)/2"), Scheme(point(2), number("1/5"), 3)
+    simulated = (
+        bent.walk().cloud((scheme, settled), CONFIRM).mean(lambda x, y: (np.abs(x) - np.abs(y))[:, 0], 2)
+    )
+    assert_agree(simulated, mean_gap(bent, scheme, settled, Formula.parse("Abs(x1)", 1), FINE), 0.2)
+
+
 def test_a_simulation_covers_quadrature_and_the_one_step_solver():
     bent, step, x = model("-x1 - tanh(x1)/2"), number("1/5"), point(1)
     for pair in ((Scheme(x, step / 2, 4), Scheme(x, step, 2)), (Solution(x, step), Scheme(x, step, 1))):
         exact = distances.mean_square_gap(bent, *pair, FINE)
         assert exact.grade == Grade.NUMERICAL
         assert_agree(bent.walk().cloud(pair, CONFIRM).mean_square(np.subtract), exact, 0.1)
+
+
+def test_the_radius_of_a_scheme_from_any_start_agrees_with_quadrature():
+    radial, scheme = model(*RADIAL), Scheme(point(1, -2), number("1/8"), 2)
+    square = Distance(point(0, 0), 2)
+    found = mean(radial, scheme, square, FINE)
+    assert found.origin.methods == {line.TRANSFER}
+    assert_agree(found, radial.walk().quadrature([scheme], square.floats, CONFIRM, last_noise=True), 1e-10)
+
+
+def test_the_largest_drift_of_a_coupled_model_is_simulated():
+    """It is a product seen in turned axes, which changes no length."""
+    start, time = point(0, 0), number("1/4")
+    apart = distances.largest_square_drift(model("-x1", "-x2 - tanh(x2)"), start, time, FINE)
+    slanted = "tanh(3*x1/5 + 4*x2/5)"
+    turned = distances.largest_square_drift(
+        model(f"-x1 - 3*{slanted}/5", f"-x2 - 4*{slanted}/5"), start, time, CONFIRM
+    )
+    assert (apart.grade, turned.grade) == (Grade.NUMERICAL, Grade.STATISTICAL)
+    assert_agree(turned, apart, 0.15)
 
 
 def test_a_product_is_solved_factor_by_factor():
