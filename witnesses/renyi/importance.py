@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,8 @@ from lemmalab.witnesses.renyi.wide import Floats, Wide, ball_of
 
 _BATCH = 2**13
 """Points times blocks in one pass, which keeps the arrays in the cache."""
-_MAX_CONTOUR_BLOCKS = 128
+_CONTOUR_WORK = 7e8
+"""Pairs of nodes times blocks, which is some ten seconds."""
 _DEFENSIVE_SHARE = 0.02
 _LEAST_EFFECTIVE_POINTS = 100
 
@@ -55,7 +57,6 @@ class _Mixture(NamedTuple):
 
 class ImportanceMethod(ContourMethod):
     name = "importance sampling, with contour inversion at each point"
-    _square: arb | None = None
 
     def average(self, observable: Observable, effort: Effort) -> Quantity:
         count = 2 ** (9, 13, 16, 18, 20)[min(effort.level, 4)] // max(len(self.blocks.sizes) // 8, 1)
@@ -74,16 +75,22 @@ class ImportanceMethod(ContourMethod):
         return rest + Quantity.enclosed(leading, "double contour integral", Grade.NUMERICAL)
 
     def _mean_square_bias(self, level: int) -> arb | None:
-        """None where sampling does better: the contours converge slowly in a few dimensions."""
-        if level < REFINE or len(self.blocks.sizes) > _MAX_CONTOUR_BLOCKS:
-            return None
-        if self._square is None:
-            divisions = min(self.arc_divisions(Effort(SEARCH)), 32)
-            with np.errstate(all="ignore"):
-                coarse = mean_square_bias(self.blocks, self.level, divisions, 12)
-                fine = mean_square_bias(self.blocks, self.level, divisions + divisions // 4 * 2, 24)
-            self._square = fine + arb(0, 2) * abs(fine - coarse)
-        return self._square if self._square.rel_accuracy_bits() > 4 + level else None
+        """On finer and longer contours until two agree or the work is spent. None if they are far apart."""
+        square, previous = None, None
+        for rung in range(8 if level >= REFINE else 0):
+            divisions, terms = (
+                2 * round(self.arc_divisions(Effort(SEARCH)) / 2 * 1.35**rung),
+                round(12 * 1.6**rung),
+            )
+            if len(self.blocks.sizes) * (2 * divisions * terms) ** 2 > _CONTOUR_WORK * 4 ** min(
+                level - REFINE, 1
+            ):
+                break
+            value = _square_on_contours(self, divisions, terms)
+            square, previous = None if previous is None else value + arb(0, 1) * abs(value - previous), value
+            if square is not None and square.rel_accuracy_bits() >= 8:
+                break
+        return square if square is not None and square.rel_accuracy_bits() >= 2 else None
 
     def _sampled(self, observable: Observable, effort: Effort, count: int) -> Quantity:
         generator = effort.generator(observable.order)
@@ -137,3 +144,9 @@ class ImportanceMethod(ContourMethod):
         )
         shares = np.append((1 - 2 * _DEFENSIVE_SHARE) * shares / shares.sum(), [_DEFENSIVE_SHARE] * 2)
         return _Mixture(tilts.precision, tilts.linear / tilts.precision, shares)
+
+
+@lru_cache(maxsize=16)
+def _square_on_contours(method: ImportanceMethod, divisions: int, terms: int) -> arb:
+    with np.errstate(all="ignore"):
+        return mean_square_bias(method.blocks, method.level, divisions, terms)

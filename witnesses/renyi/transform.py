@@ -18,7 +18,9 @@ from lemmalab.witnesses.renyi.contour import principal_log
 from lemmalab.witnesses.renyi.quadratic import Blocks
 from lemmalab.witnesses.renyi.wide import Floats, ball_of
 
-_NEGLIGIBLE_LOG = 16.0
+_NEGLIGIBLE_LOG = 14.0
+_SPACING = 2.2
+"""Of the nodes on a contour, in widths of its saddle. Cutting the contour short costs far more."""
 
 
 class Exponent(NamedTuple):
@@ -53,8 +55,8 @@ class Exponent(NamedTuple):
     def times(self, factor: float) -> Exponent:
         return Exponent(*(factor * part for part in self))
 
-    def columns(self, chosen: slice | NDArray[Any]) -> Exponent:
-        return Exponent(*(part[:, chosen] for part in self))
+    def columns(self, chosen: list[int] | NDArray[Any]) -> Exponent:
+        return Exponent(*(part.take(chosen, axis=1) for part in self))
 
     @property
     def precision(self) -> NDArray[Any]:
@@ -99,18 +101,21 @@ def mean_square_bias(blocks: Blocks, level: float, divisions: int, terms: int) -
     tilt = Exponent.of_mean(blocks)
     saddles = Saddles.of(blocks, level, 2, divisions, tilt)
     peak = float(saddles.log_masses.max())
-    heavy = saddles.log_masses > peak - 2 * _NEGLIGIBLE_LOG
-    angles, weights, centres, widths, _ = (part[heavy, None] for part in saddles)
-    spacing = np.minimum(widths * 1.5, np.abs(centres) / 2) * math.sqrt(12 / terms)
+    angles, weights, centres, widths, _ = (part[:, None] for part in saddles)
+    spacing = np.minimum(widths, np.abs(centres) / 3) * _SPACING * (12 / terms) ** 0.1
     xi = centres + 1j * spacing * (np.arange(-terms, terms) + 0.5)
     signs = np.sign(centres)
     log_weights = (np.log(signs * weights * spacing / (2 * np.pi * xi**2)) - signs * xi * level).ravel()
     nodes = Exponent.of_transform(blocks, np.repeat(angles, 2 * terms), xi.ravel())
-    total = 0.0
-    # A node and its mirror image give conjugate terms, and the pairs may be taken in one order.
-    for first in np.flatnonzero(xi.imag > 0):
-        start = first - first % (2 * terms)
-        pairs = nodes.columns(slice(start, None)).plus(nodes.columns(slice(first, first + 1)).plus(tilt))
-        values = np.exp(pairs.log_mean(blocks) + log_weights[start:] + log_weights[first] - peak).real
-        total += 4 * values.sum() - 2 * values[: 2 * terms].sum()
+    real = Exponent.of_transform(blocks, saddles.angles, saddles.xi)
+    scales = -np.abs(saddles.xi) * level - np.log(saddles.xi**2)
+    total, places = 0.0, np.arange(xi.size).reshape(xi.shape)
+    # Pairs of contours are taken in one order, and a node stands also for its mirror image.
+    for contour, own in enumerate(places):
+        masses = real.plus(real.columns([contour]).plus(tilt)).log_mean(blocks) + scales + scales[contour]
+        later = places[contour:][masses[contour:] > peak - _NEGLIGIBLE_LOG].ravel()
+        partners, counts = nodes.columns(later).plus(tilt), np.where(later > own[-1], 4, 2)
+        for node in own[terms:] if len(later) else ():
+            logs = partners.plus(nodes.columns([node])).log_mean(blocks) + log_weights[later]
+            total += counts @ np.exp(logs + log_weights[node] - peak).real
     return ball_of(total, peak)

@@ -1,0 +1,206 @@
+"""Each method against another one, against the definition, and at the edges of its reach."""
+
+import math
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+from checks import subject
+from flint import arb, ctx
+from hypothesis import given, settings, strategies as st
+from scipy import integrate, stats
+
+from lemmalab.statements.errors import InputError
+from lemmalab.statements.renyi import setting
+from lemmalab.witnesses.effort import Effort
+from lemmalab.witnesses.evaluator import Scope
+from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.instances import VECTOR, number
+from lemmalab.witnesses.renyi import contour, integrals, lattice, moments
+from lemmalab.witnesses.renyi.importance import ImportanceMethod
+from lemmalab.witnesses.renyi.line import LineMethod
+from lemmalab.witnesses.renyi.oracle import oracle_of
+from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
+from lemmalab.witnesses.renyi.registry import witness
+from lemmalab.witnesses.renyi.sampler import arc_estimates
+from lemmalab.witnesses.renyi.wide import Wide, power_gap
+from lemmalab.witnesses.replay import evaluate
+
+quick = settings(max_examples=30, deadline=None, derandomize=True)
+FORWARD = number(-1)
+STANDARD = {"beta": 1, "ell": 2, "x0": [0], "xp": [0]}
+
+
+@pytest.fixture(autouse=True)
+def precision():
+    with ctx.workprec(256):
+        yield
+
+
+def oracle(f, eta, level, x0, xp):
+    size = len(x0)
+    return oracle_of(
+        Formula.parse(f, size), number(eta), number(level), VECTOR.read(x0, size), VECTOR.read(xp, size)
+    )
+
+
+def clause(name, label, **instance):
+    return evaluate(subject(f"renyi.{name}"), STANDARD | instance, label).clauses[0]
+
+
+@quick
+@given(st.floats(-900, 4), st.sampled_from([-1, 1]), st.sampled_from([-9, -1, -0.1, 1.5, 2, 40]))
+def test_the_power_gap_keeps_its_digits_at_any_size(exponent, sign, alpha):
+    gap = power_gap(Wide(np.array([float(sign)]), np.array([exponent])), alpha)
+    with mpmath.workdps(900):
+        x = sign * mpmath.exp(exponent)
+        assert gap.log_size[0] == pytest.approx(
+            mpmath.log(mpmath.expm1(alpha * x) - alpha * mpmath.expm1(x)), abs=1e-9
+        )
+
+
+@quick
+@given(st.floats(0.1, 0.9), st.floats(-11, -3), st.floats(-5000, 5000))
+def test_the_lattice_finds_a_narrow_peak_of_any_height(centre, log_width, height):
+    def peak(cube):
+        values = Wide(np.ones(len(cube)), height - np.abs(cube[:, 0] - centre) / math.exp(log_width - 2))
+        return values, values.times(0)
+
+    ball = lattice.integrate(peak, (16,), 1e-3) / (2 * arb(height + log_width - 2).exp())
+    assert ball.contains(1) and ball.rad() < 2e-3
+
+
+@quick
+@given(st.integers(1, 40), st.floats(0.1, 100), st.floats(0.5, 600))
+def test_a_contour_gives_the_excess_of_a_noncentral_chi_square(size, centrality, beyond):
+    level = size + centrality + beyond
+    forms = contour.Forms(*map(np.array, ([[1.0]], [[4 * centrality]], [centrality - level], [[size]])))
+    law = stats.ncx2(size, centrality)
+    exact = integrate.fixed_quad(lambda gap: gap * law.pdf(level + gap), 0, 400, n=200)[0]
+    saddles = contour.saddle_points(forms)
+    assert math.exp(contour.log_contour_value(forms, saddles)[0]) / exact == pytest.approx(
+        1, abs=contour.CONTOUR_ERROR
+    )
+    assert math.exp(contour.log_saddle_value(forms, saddles)[0]) / exact == pytest.approx(
+        1, abs=contour.SADDLE_ERROR
+    )
+
+
+@pytest.mark.parametrize(
+    ("curvature", "offset", "level"), [(0.03, 0.7, 0.2), (-0.002, 0.0, 1.0), (0.4, 2.0, 0.3)]
+)
+def test_the_two_methods_of_one_variable_agree(curvature, offset, level):
+    line = LineMethod(lambda u: curvature * (u / 2 - offset) * u, lambda u: curvature * (u - offset), level)
+    quadratic = ContourMethod(Blocks.of(np.array([curvature]), np.array([offset])), level)
+    first, second = (moments.power_excess(method, FORWARD, Effort(1)).ball for method in (line, quadratic))
+    assert abs(first.mid() / second.mid() - 1) < 2e-3 and first.overlaps(second)
+
+
+def test_importance_sampling_agrees_with_the_lattice():
+    blocks = Blocks.of(np.array([0.02] * 6 + [-0.015] * 5), np.zeros(11))
+    sampled = moments.power_excess(ImportanceMethod(blocks, 0.25), FORWARD, Effort(2)).ball
+    assert sampled.overlaps(moments.power_excess(ContourMethod(blocks, 0.25), FORWARD, Effort(1)).ball)
+    assert sampled.rad() < sampled.mid() / 50
+
+
+def test_three_blocks_of_one_curvature_are_two():
+    apart = Blocks(*np.array([[0.02, 0.02, 0.02], [0.6, 0.0, 0.8], [1, 2, 1]])[:, :, None])
+    together = Blocks.of(np.full(4, 0.02), np.array([0.6, 0, 0, 0.8]))
+    first, second = (
+        moments.power_excess(ContourMethod(each, 0.3), FORWARD, Effort(0)) for each in (apart, together)
+    )
+    assert len(together.sizes) == 2
+    assert float(first) == pytest.approx(float(second), rel=0.02)
+
+
+def test_the_definition_agrees_where_doubles_can_follow_it():
+    eta, level, reference = 0.3, 0.25, 0.5
+    centre = 0.2 - eta * -math.sin(reference)
+    x, z = centre + math.sqrt(eta) * np.linspace(-8, 8, 81), math.sqrt(eta) * np.linspace(-7, 7, 400)
+    angle = np.pi / 2 * (np.arange(200)[:, None, None] + 0.5) / 200
+    gap = (x - centre)[:, None]
+    estimates = (np.cos(angle) * gap - np.sin(angle) * z) * np.pi / 2
+    estimates *= np.sin(centre + np.sin(angle) * gap + np.cos(angle) * z) - math.sin(reference)
+    clipped_mean = np.average(
+        np.clip(estimates, -level, level).mean(axis=0), axis=1, weights=np.exp(-(z**2) / 2 / eta)
+    )
+    output, ideal = (
+        np.exp(clipped_mean - (x - centre) ** 2 / 2 / eta),
+        np.exp(-np.cos(x) - (x - 0.2) ** 2 / 2 / eta),
+    )
+    expected = (ideal**2 / output).sum() * output.sum() / ideal.sum() ** 2
+    found = integrals.power_integral(oracle("cos(x1)", "3/10", "1/4", ["1/5"], ["1/2"]), FORWARD, Effort(1))
+    assert float(found - 1) == pytest.approx(expected - 1, rel=2e-3)
+
+
+def test_the_sampler_computes_the_estimator_of_the_statement():
+    call = oracle("cos(x1*x2) + x1**2", "1/5", 1, [1, 2], ["1/2", 1])
+    x, z, time = VECTOR.read(["3/2", 1], 2), VECTOR.read(["-1/3", "1/4"], 2), Fraction(2, 7)
+    values = {"f": call.proposal.potential, "h": np.array(call.proposal.centre), "p": (x, (number(time), z))}
+    scope = Scope(witness, Effort()).binding(values | {"xp": np.array(call.proposal.reference)})
+    end, noise = (np.array([vector], float) for vector in (x - values["h"], z))
+    fast = arc_estimates(call.proposal.gradient_gap, end, np.sin([[np.pi / 2 * float(time)]]), noise)
+    assert fast[0] == pytest.approx(float(scope.value(setting.estimator.body)), rel=1e-12)
+
+
+def test_the_sandwich_holds_the_quadrature_when_nearly_all_is_clipped():
+    call = oracle("x1**2/2", "1/36", "1/2", [12], [0])
+    assert integrals.sandwich(call, FORWARD).ball.contains(
+        integrals.power_integral(call, FORWARD, Effort()).ball
+    )
+
+
+@pytest.mark.parametrize(
+    ("instance", "expected"),
+    [
+        (
+            {"f": "-x1**2/2", "eta": "1/3000", "B": 1, "xp": ["sqrt(1/3000)"], "x0": ["-sqrt(1/3000)/3000"]},
+            "1.699e-822",
+        ),
+        ({"f": "x1**2/2 + 3*x2", "eta": "1/100", "B": 1, "xp": [0, 0], "x0": [0, "3/100"]}, "1.117e-34"),
+    ],
+)
+def test_the_forward_side_keeps_its_digits(instance, expected):
+    found = clause("clipped_renyi_comparison", "forward", **instance)
+    assert found.admissible and found.holds
+    assert abs(mpmath.mpf(found.lhs.value) / mpmath.mpf(expected) - 1) < 5e-4
+
+
+def test_a_bounded_gradient_gives_the_same_far_tail_at_two_efforts():
+    call = oracle("cos(4*x1)/16", "1/400", 1, [0], [0])
+    rough, fine = ((integrals.power_integral(call, FORWARD, Effort(level)) - 1).ball for level in (0, 1))
+    assert rough.contains(fine.mid()) and 0 < fine < arb("1e-580")
+
+
+def test_a_divergent_integral_is_zero_among_the_reals_and_infinite_above_them():
+    instance = {"f": "-x1**2/2", "eta": "1/10", "B": 7, "ell": 10}
+    real, extended, integrable = (
+        clause("clipped_renyi_comparison.without_step", label, **instance)
+        for label in ("forward", "forward_ennreal", "forward_integrable")
+    )
+    assert (real.lhs.value, real.holds, bool(real.junk)) == ("-1", True, True)
+    assert (extended.lhs.value, extended.holds, integrable.holds) == ("inf", False, False)
+
+
+def test_a_potential_out_of_reach_gets_no_value_and_a_reason():
+    found = clause(
+        "clipped_renyi_comparison", "forward", f="cos(x1) + cos(x2)", eta="1/100", B=1, x0=[0, 0], xp=[0, 0]
+    )
+    assert (found.lhs, found.holds) == (None, None)
+    assert "more than one coordinate" in found.note
+
+
+def test_a_two_point_space_breaks_the_power_mean_below_order_two():
+    instance = {"weights": ["1/2", "1/2"], "D": [0, "log(9)"], "ell": "3/2"}
+    found = evaluate(subject("renyi.jensen_reverse.without_ell"), instance, "power_mean").clauses[0]
+    assert (float(found.lhs.value), float(found.rhs.value)) == pytest.approx((math.sqrt(5), 2))
+    assert (found.holds, found.lhs.grade) == (False, "certified")
+
+
+@pytest.mark.parametrize(
+    "instance", [{"mu": [1], "D": [0, 1]}, {"mu": [1], "D": "x1"}, {"mu": [2, -1], "D": [0, 1]}]
+)
+def test_a_space_that_does_not_fit_its_function_is_refused(instance):
+    with pytest.raises(InputError, match=r"^(D|mu): "):
+        evaluate(subject("renyi.jensen_forward"), instance | {"ell": 2})

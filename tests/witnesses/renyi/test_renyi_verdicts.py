@@ -1,0 +1,71 @@
+import pytest
+from checks import (
+    assert_case_agrees,
+    assert_tightened_bound_fails,
+    assert_verdict_is_right,
+    case_id,
+    cases,
+    checked,
+    subject,
+)
+
+from lemmalab.statements.arithmetic import real
+from lemmalab.statements.catalogue import collection
+from lemmalab.statements.renyi import setting
+from lemmalab.statements.renyi.comparison import comparison
+from lemmalab.witnesses.checking import check
+from lemmalab.witnesses.replay import evaluate
+from lemmalab.witnesses.trial import Subject
+
+REQUIRED = {name: truth == "true" for name, truth in cases("verdicts").items() if name.startswith("renyi.")}
+ORIGINALS = [milestone for milestone in collection("renyi").milestones if milestone.parent is None]
+NUMERICAL = [
+    (milestone.id, clause.label)
+    for milestone in ORIGINALS
+    for clause in milestone.clauses
+    # No factor tightens an equality with 0.
+    if clause.main.is_comparison and clause.label != "terminates"
+]
+
+
+@pytest.mark.parametrize("case", cases("renyi"), ids=case_id)
+def test_reference_case_agrees(case):
+    assert_case_agrees(case)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [*REQUIRED, "renyi.ideal_rgo_identification.without_step", "renyi.ennreal_transfer.without_integrable"],
+)
+def test_verdict_is_right(name):
+    assert subject(name).milestone.expected == REQUIRED.get(name, False)
+    assert_verdict_is_right(name)
+
+
+@pytest.mark.parametrize(("name", "label"), NUMERICAL)
+def test_tightened_bound_fails(name, label):
+    assert_tightened_bound_fails(name, label)
+
+
+def test_only_measurability_goes_unwitnessed():
+    ungraded = [c for milestone in ORIGINALS for c in checked(milestone.id).clauses if c.grade == "none"]
+    assert len(ungraded) == 7
+    assert all(c.label.endswith("_measurable") and "measurability" in c.note for c in ungraded)
+
+
+def test_the_exponent_exceeds_the_level_as_claimed():
+    original = subject(comparison.id)
+    assert check(Subject(comparison.of_properties(), original.witness)).verdict == "supported"
+
+
+def test_a_dropped_integrability_hypothesis_is_missed():
+    original = subject("renyi.exponential_domination")
+    result = check(Subject(original.milestone.without("integrable"), original.witness))
+    assert result.verdict == "refuted"
+
+
+def test_an_altered_estimator_gets_no_value_from_the_rules_of_the_original():
+    halved = comparison.variant("halved", replacing={setting.W: setting.W / real(2)})
+    instance = {"f": "x1**2/2", "eta": "1/100", "beta": 1, "B": 1, "ell": 2, "x0": [0], "xp": [0]}
+    found = evaluate(Subject(halved, subject(comparison.id).witness), instance, "forward").clauses[0]
+    assert (found.lhs, found.holds) == (None, None)
