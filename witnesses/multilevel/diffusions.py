@@ -1,11 +1,12 @@
 """Drifts, noises, test functions and starts for the families, as the keys of an instance."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.langevin.drifts import combination
 
 
 class Drift(NamedTuple):
@@ -18,11 +19,6 @@ class Drift(NamedTuple):
         return f"(x{index + 1} - {self.centre})" if self.centre else f"x{index + 1}"
 
 
-def _sum(weights: Sequence[Fraction | int], terms: Sequence[str]) -> str:
-    parts = [f"{weight}*{term}" for weight, term in zip(weights, terms, strict=False) if weight]
-    return " + ".join(parts).replace("+ -", "- ") or "0"
-
-
 def affine_drift(
     draw: Draw, rate: Fraction, block: Sequence[Sequence[Fraction | int]], copies: int = 1
 ) -> Drift:
@@ -30,13 +26,16 @@ def affine_drift(
     drift, size = Drift([], draw.choice("centre", (Fraction(0), Fraction(0), Fraction(1)))), len(block)
     for first in range(0, size * copies, size):
         terms = [drift.shifted(first + index) for index in range(size)]
-        drift.rows.extend(_sum([-rate * entry for entry in row], terms) for row in block)
+        drift.rows.extend(
+            combination([(-rate * entry, term) for entry, term in zip(row, terms, strict=True)])
+            for row in block
+        )
     return drift
 
 
-def plane_block(draw: Draw, towards: Sequence[float] = ()) -> list[list[Fraction]]:
+def _plane_block(draw: Draw) -> list[list[Fraction]]:
     """A 2×2 matrix whose symmetric part is at least I: a rotation, two rates, or a shear."""
-    size, one, zero = draw.scale("L/alpha", 0.1, 10, towards), Fraction(1), Fraction(0)
+    size, one, zero = draw.scale("L/alpha", 0.1, 10, towards=[1e3]), Fraction(1), Fraction(0)
     blocks = (
         [[one, -size], [size, one]],
         [[one, zero], [zero, 1 + size]],
@@ -45,7 +44,7 @@ def plane_block(draw: Draw, towards: Sequence[float] = ()) -> list[list[Fraction
     return draw.choice("block", blocks)
 
 
-def curved_drift(draw: Draw, rate: Fraction, width: float) -> Drift:
+def _curved_drift(draw: Draw, rate: Fraction, width: float) -> Drift:
     """In dimension 1, with a slope between −rate and −2·rate that changes over the given width."""
     size, sharpness = draw.uniform("bend", 0.1, 1) * rate, rounded(draw.scale("sharpness", 0.3, 1) / width, 2)
     shapes = (
@@ -61,7 +60,11 @@ def linear_test(draw: Draw, drift: Drift) -> str:
     level = draw.signed("level of f", 1, 100, towards=[1e8])
     if draw.chance("constant f", 0.1):
         return str(level)
-    return f"{level} + {_sum(slopes, [f'x{index + 1}' for index in range(len(slopes))])}".replace("+ -", "- ")
+    return (
+        f"{combination([(slope, f'x{index + 1}') for index, slope in enumerate(slopes)])} + {level}".replace(
+            "+ -", "- "
+        )
+    )
 
 
 def curved_test(draw: Draw, drift: Drift, width: float) -> str:
@@ -81,6 +84,11 @@ def start(
     heading = draw.direction(name, size)
     length = math.hypot(*heading) * 1.01
     return [drift.centre + rounded(distance * float(entry) / length) for entry in heading]
+
+
+def keep_rays(draw: Draw, knobs: Container[str]) -> None:
+    """A ray that another family follows more cheaply is left to it."""
+    draw.rays = {name: ray for name, ray in draw.rays.items() if name in knobs}
 
 
 class Diffusion(NamedTuple):
@@ -116,7 +124,7 @@ def scalar_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:
 
 
 def matrix(draw: Draw, top: Fraction, most_copies: int = 2) -> Diffusion:
-    block, copies = plane_block(draw, towards=[1e3]), draw.count("d/2", 1, most_copies, towards=[8])
+    block, copies = _plane_block(draw), draw.count("d/2", 1, most_copies, towards=[8])
     stiffness = sum(entry**2 for row in block for entry in row)
     rate = rounded(draw.scale("rate × step", 1e-2, 1) / top / stiffness, 2)
     drift, (noise, width) = affine_drift(draw, rate, block, copies), _noise_and_width(draw, rate)
@@ -137,7 +145,7 @@ def curved(draw: Draw, top: Fraction) -> Diffusion:
     if not draw.chance("curved drift", 0.4):
         drift = affine_drift(draw, rate, [[1]])
         return Diffusion(drift, noise, curved_test(draw, drift, width), width)
-    drift = curved_drift(draw, rate, width)
+    drift = _curved_drift(draw, rate, width)
     # The two remarks, which alone have a κ, take a constant noise.
     waves = not draw.uses("kappa") and draw.chance("multiplicative", 0.5)
     moving = f"{noise} + {noise / 4}*sin(x1/{rounded(width, 2)})" if waves else noise

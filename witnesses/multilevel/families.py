@@ -11,7 +11,7 @@ from lemmalab.statements.general.setting import T0
 from lemmalab.statements.langevin import symbols
 from lemmalab.statements.langevin.multilevel import R, eps, gamma0, r0, scheduled_levels, t_frak, tau
 from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.terms import Var
+from lemmalab.statements.terms import Labelled, Var
 from lemmalab.witnesses.draws import Draw, rounded
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.multilevel import diffusions, stability
@@ -212,7 +212,13 @@ def _accuracy(draw: Draw, *, coarse: bool) -> Fraction:
 
 def _family(draw: Draw, kind: Kind, schedule: Callable[..., None]) -> None:
     schedule(draw, _give_assumptions(draw, kind.diffusion, 3 if kind.coarse else 100), coarse=kind.coarse)
-    draw.rays = {name: ray for name, ray in draw.rays.items() if kind.rays is None or name in kind.rays}
+    if kind.rays is not None:
+        diffusions.keep_rays(draw, kind.rays)
+
+
+def arithmetic_clauses(milestone: Milestone) -> list[str]:
+    """The cost, and the facts about the schedule. They need no moments, so they get draws of their own."""
+    return ["cost", *(fact.label for fact in milestone.properties if isinstance(fact, Labelled))]
 
 
 def _register(
@@ -247,7 +253,12 @@ _register(
     {_SCALAR: (10, 6), _MATRIX: (3, 0), _CURVED: (4, 0), _FEW_LEVELS: (45, 15)},
 )
 _register(_THEOREMS, ["error"], _scheduled, {_MOVING: (8, 25), _MOVING_MATRIX: (2, 0)})
-_register((*_THEOREMS, *REMARKS), ["cost"], _scheduled, {_SCALAR: (4, 0), _FEW_LEVELS: (8, 0)})
+_register(
+    (*_THEOREMS, *REMARKS),
+    arithmetic_clauses(theorem.theorem_2_1_ii),
+    _scheduled,
+    {_SCALAR: (4, 0), _FEW_LEVELS: (8, 0)},
+)
 
 
 @witness.family(bounds.display_28, draws=30)

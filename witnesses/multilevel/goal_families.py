@@ -9,28 +9,15 @@ from lemmalab.statements.convex_a2.goals import theorem_2_3, theorem_2_3_refined
 from lemmalab.statements.langevin import symbols
 from lemmalab.statements.langevin.multilevel import gamma0
 from lemmalab.witnesses.draws import Draw, rounded
-from lemmalab.witnesses.langevin.regularity import contraction_rate, lipschitz_bound
+from lemmalab.witnesses.langevin import drifts
 from lemmalab.witnesses.multilevel import diffusions
 from lemmalab.witnesses.multilevel.diffusions import Drift
+from lemmalab.witnesses.multilevel.families import arithmetic_clauses
 from lemmalab.witnesses.witness import Witness
 
 witness = Witness()
 
 GOALS = (theorem_2_2, theorem_2_2_refined, theorem_2_3, theorem_2_3_refined)
-
-
-def _give_drift(draw: Draw, drift: Drift) -> tuple[Fraction, Fraction]:
-    """With its best α and L, as far as the hypotheses allow them."""
-    draw.give(b=drift.rows)
-    formula = draw.value(symbols.b)
-    rate, steepness = (
-        best.fraction if best.is_exact else rounded(float(best) * margin, 4)
-        for best, margin in ((contraction_rate(formula), 0.999), (lipschitz_bound(formula), 1.001))
-    )
-    draw.give(L=steepness)
-    ceiling = draw.limits(symbols.alpha)[1]
-    draw.give(alpha=(rate := rate if ceiling is None else min(rate, ceiling.value)))
-    return rate, steepness
 
 
 def _size(draw: Draw, towards: Sequence[float], high: float) -> float:
@@ -48,26 +35,25 @@ def _give_start(draw: Draw, drift: Drift, size: float, reach: float, room: Fract
     draw.give(x0=diffusions.start(draw, drift, size, reach, limit=limit))
 
 
-def _give_rest(draw: Draw, drift: Drift, size: float, reach: float) -> None:
-    rate, steepness = _give_drift(draw, drift)
+def _give_rest(draw: Draw, drawn: drifts.Drift, size: float, reach: float) -> None:
+    rate, floor = drawn.rate, draw.limits(symbols.L)[0]
+    draw.give(L=(steepness := drawn.steepness if floor is None else max(drawn.steepness, floor.value)))
     if draw.uses(gamma0.name):
         ceiling = draw.limits(gamma0)[1]
         if ceiling is None or (reach > 10 and draw.chance("smaller gamma0", 0.3)):
             draw.admissible(gamma0, 1e-3, 4, towards=[1e-9])
         else:
             draw.give(gamma0=ceiling.value)
-    draw.give(sigma=rounded(size * math.sqrt(rate / len(drift.rows)) * 1.001, 4))
-    _give_start(draw, drift, size, reach, rate / steepness)
+    draw.give(sigma=rounded(size * math.sqrt(rate / drawn.dimension) * 1.001, 4))
+    _give_start(draw, Drift(draw.instance["b"]), size, reach, rate / steepness)
 
 
-@witness.family(*GOALS, clauses=["error"], draws=30, climbs=70)
-@witness.family(*GOALS, clauses=["cost"], draws=40, climbs=10)
+@witness.family(*GOALS, clauses=["error"], draws=25, climbs=40)
+@witness.family(*GOALS, clauses=arithmetic_clauses(theorem_2_2), draws=30, climbs=10)
 def affine(draw: Draw) -> None:
-    block = diffusions.plane_block(draw, towards=[1e4]) if draw.chance("plane", 0.4) else [[1]]
-    rate, copies = draw.scale("alpha", 0.01, 2, towards=[1e-8]), draw.count("d", 1, 3, towards=[100])
-    drift = diffusions.affine_drift(draw, rate, block, copies)
-    draw.give(f=diffusions.linear_test(draw, drift))
-    _give_rest(draw, drift, _size(draw, [1e6] if draw.assumes("noise_bound") else [1e6, 1e-6], 10), 100)
+    drawn = drifts.affine(draw)
+    draw.give(f=diffusions.linear_test(draw, Drift(draw.instance["b"])))
+    _give_rest(draw, drawn, _size(draw, [1e6] if draw.assumes("noise_bound") else [1e6, 1e-6], 10), 100)
     if draw.chance("eps near its bound", 0.4):
         margin = draw.scale("1 - eps", 0.01, 0.5, towards=[1e-9])
         draw.give(eps=1 - margin if draw.assumes("eps_lt_one") else 4 * margin)
@@ -75,7 +61,7 @@ def affine(draw: Draw) -> None:
         draw.give(eps=draw.scale("eps", 1e-3, 0.5, towards=[1e-12]))
 
 
-@witness.family(*GOALS, draws=70, climbs=0, rays=False)
+@witness.family(*GOALS, draws=70, climbs=0)
 def powers_of_two(draw: Draw) -> None:
     """Here the ceiling in R and the condition on ε fall on their boundaries."""
     rate = draw.choice("alpha", (Fraction(1), Fraction(1, 4)))
@@ -86,17 +72,16 @@ def powers_of_two(draw: Draw) -> None:
         draw.give(gamma0=rate / 2 ** draw.choice("gamma0", (1, 3, 5)))
     draw.give(sigma=size * Fraction(math.sqrt(rate)), eps=Fraction(1, 2 ** draw.choice("eps", (1, 2, 3))))
     _give_start(draw, drift, float(size), 2, rate / 2)
+    diffusions.keep_rays(draw, ["level of f"])
 
 
 @witness.family(*GOALS, clauses=["error"], draws=3, climbs=0, rays=False)
 def curved(draw: Draw) -> None:
-    """A test function that sees the bias of the step. In the plane, only the real estimator can follow it."""
-    size, rate = _size(draw, [], 1.2), draw.choice("alpha", (Fraction(1), Fraction(1, 2)))
-    drift = diffusions.curved_drift(draw, rate, size)
-    test = diffusions.curved_test(draw, drift, size)
-    if draw.chance("plane", 0.4):
-        radius = f"sqrt({rounded(size**2, 2)} + x1**2 + x2**2)"
-        drift, test = Drift([f"-{rate}*x{i} - {rate / 4}*x{i}/{radius}" for i in (1, 2)]), radius
-    draw.give(f=test)
-    _give_rest(draw, drift, size, 0.3)
+    """A test function that sees the bias of the step. Beyond dimension 1 it takes the real estimator."""
+    size = _size(draw, [], 1.2)
+    drawn = (
+        drifts.radial(draw) if draw.chance("radial", 0.5) else drifts.on_line(draw, Fraction(1), roughest=1)
+    )
+    draw.give(f=diffusions.curved_test(draw, Drift(draw.instance["b"]), size))
+    _give_rest(draw, drawn, size, 0.3)
     draw.give(eps=draw.uniform("eps", 0.5, 0.95))

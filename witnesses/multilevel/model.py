@@ -1,7 +1,7 @@
 """What is averaged, and over which cells of time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -44,8 +44,8 @@ def model_of(drift: Formula, noise: Formula | Quantity, test: Formula | None = N
     size = drift.dimension
     if isinstance(noise, Quantity):
         noise = Formula(noise.symbolic(), size)
-    elif size and noise.is_constant and (noise.entries == np.diag([noise.entries[0, 0]] * size)).all():
-        noise = Formula(noise.entries[0, 0], size)
+    elif size and noise.is_constant and (noise.entries == np.diag([noise.entries.flat[0]] * size)).all():
+        noise = Formula(noise.entries.flat[0], size)
     return Model(drift, noise, test or Formula(sympy.S.Zero, size))
 
 
@@ -98,6 +98,7 @@ class Window:
     cell: Quantity
     opening: Quantity
     closing: Quantity
+    _cells: dict[int, Cells] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.cell.sign() != 1:
@@ -105,9 +106,10 @@ class Window:
 
     def cells(self) -> Cells:
         """At the working precision."""
-        first, head = _position(self.opening / self.cell)
-        last, tail = _position(self.closing / self.cell)
-        return Cells(first, last - first, head, tail)
+        if ctx.prec not in self._cells:
+            (first, head), (last, tail) = (_position(end, self.cell) for end in (self.opening, self.closing))
+            self._cells[ctx.prec] = Cells(first, last - first, head, tail)
+        return self._cells[ctx.prec]
 
     def extremes(self) -> list["Window"]:
         """Itself if its ends are closed forms. Otherwise the longest and the shortest that it may be."""
@@ -153,6 +155,8 @@ def sharp(value: Quantity) -> arb:
     return value.recomputed(ctx.prec + 1).ball
 
 
-def _position(time: Quantity) -> tuple[int, arb]:
-    whole = max(int(elementary.floor(time.recomputed(ctx.prec + 1))), 0)
-    return whole, sharp(time - whole)
+def _position(time: Quantity, cell: Quantity) -> tuple[int, arb]:
+    ball = sharp(time) / sharp(cell)
+    whole = ball.floor().unique_fmpz()
+    index = max(int(elementary.floor((time / cell).recomputed(ctx.prec + 1)) if whole is None else whole), 0)
+    return index, ball - index

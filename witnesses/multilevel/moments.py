@@ -1,9 +1,12 @@
 """The mean and variance of time averages, each by the strongest method that reaches it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
+import sympy
 from flint import arb, ctx
 
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
@@ -24,7 +27,8 @@ RECURSION = "backward recursion on two grids"
 _POINTS = (26, 36, 48, 68, 96, 136, 192, 272, 384)
 _PLANE_WORK = 4e8
 """Multiplications that the search may spend on one correcting level."""
-_TOO_WIDE = 0.3
+_LARGEST_UNDIVIDED = 4
+_KINKS = (sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise, sympy.sign)
 
 
 def _linear(model: Model) -> AffineDrift | None:
@@ -60,9 +64,13 @@ def _certified(average: Average, effort: Effort, *methods: tuple[str, Callable[[
     raise NoMethod("the moments left the range of ball arithmetic")
 
 
+def _resolutions(rank: int) -> list[Resolution]:
+    return [Resolution(points) for points in _POINTS[min(rank, len(_POINTS) - 2) :][:2]]
+
+
 def _on_two_grids(compute: Callable[[Resolution], float], rank: int, floor: float = 0.0) -> Quantity:
     """Under a kink the variance converges only like the spacing, hence the factor on the difference."""
-    coarse, fine = (compute(Resolution(points)) for points in _POINTS[min(rank, len(_POINTS) - 2) :][:2])
+    coarse, fine = map(compute, _resolutions(rank))
     return Quantity.estimated(fine, 3 * abs(fine - coarse) + 1e-12 * abs(fine) + floor, RECURSION)
 
 
@@ -140,8 +148,9 @@ def _variance(model: Model, average: Average, effort: Effort) -> Quantity:
     work = _PLANE_WORK * 8**effort.level
     rank = effort.level if average.corrected else 1 + effort.level
     found = _on_two_grids(lambda grid: line.variance(model, average, grid, work), rank)
-    if effort.level > SEARCH and not found.ball.rad() < _TOO_WIDE * found.ball.mid():
-        raise NoMethod("the two grids disagree")
+    if average.corrected and model.test.expression.has(*_KINKS):
+        # The grid is wider than the gap between the two schemes, and a kink makes its error erratic.
+        return found * Quantity.estimated(1.0, 10 / _resolutions(rank)[1].points, RECURSION)
     return found
 
 
@@ -164,49 +173,59 @@ def _affine_variance(model: Model, drift: AffineDrift, average: Average, effort:
     return _certified(average, effort, (GEOMETRIC, by_modes), (POWERS, by_powers))
 
 
-def _summed(
+def _reached(
     moment: Callable[[Model, Average, Effort], Quantity],
     model: Model,
     averages: Sequence[Average],
     effort: Effort,
-) -> tuple[Quantity, tuple[Average, ...]]:
-    """The sum over the first levels, as far as a formula reaches, and the levels that are left."""
-    total = ZERO
-    for index, average in enumerate(averages):
-        try:
-            total += moment(model, average, effort)
-        except NoMethod:
-            return total, tuple(averages[index:])
-    return total, ()
+) -> list[Quantity]:
+    """The moments of the first levels, as far as a formula reaches."""
+    found = []
+    with suppress(NoMethod):
+        for average in averages:
+            found.append(moment(model, average, effort))
+    return found
 
 
 def mean(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
-    """Of a sum of levels."""
-    total, left = _summed(_mean, model, averages, effort)
-    if not left:
-        return total
+    """Of a sum of levels. Those that no formula reaches are simulated."""
+    found = _reached(_mean, model, averages, effort)
+    if len(found) == len(averages):
+        return sum(found, ZERO)
     from lemmalab.witnesses.multilevel import simulation
 
-    return total + simulation.mean_of(simulation.runs(model, left, effort), effort)
+    return sum(
+        found, simulation.mean_of(simulation.runs(model, tuple(averages[len(found) :]), effort), effort)
+    )
 
 
 def variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
-    """Of a sum of independent levels."""
-    total, left = _summed(_variance, model, averages, effort)
-    if not left:
-        return total
+    """Of a sum of independent levels. Past the search, one that blurs the sum is simulated if it can be."""
+    found = _reached(_variance, model, averages, effort)
+    allowed = sum(found, ZERO).ball.abs_upper() / 8 / 4**effort.level
+    sharp = list(takewhile(lambda part: part.grade < Grade.NUMERICAL or part.ball.rad() <= allowed, found))
+    if effort.level > SEARCH and len(sharp) < len(found):
+        with suppress(NoMethod):
+            return sum(sharp, _simulated_variance(model, averages[len(sharp) :], effort))
+    return sum(found, _simulated_variance(model, averages[len(found) :], effort))
+
+
+def _simulated_variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
+    if all(_is_certain(model, average) for average in averages):
+        return ZERO
     from lemmalab.witnesses.multilevel import simulation
 
-    return total + simulation.variance_of(simulation.runs(model, left, effort), effort)
+    return simulation.variance_of(simulation.runs(model, tuple(averages), effort), effort)
 
 
 def undivided_variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
     """The same without adding up the levels' variances, for checking that they do add up."""
-    if all(_is_certain(model, average) for average in averages):
-        return ZERO
-    if (drift := _linear(model)) is not None and model.noise.is_affine and model.dimension <= 4:
-        ball = _sharpened(lambda: powers.joint_variance(model, drift, averages), averages[-1], effort)
-        return Quantity.enclosed(ball, JOINT)
-    from lemmalab.witnesses.multilevel import simulation
-
-    return simulation.variance_of(simulation.runs(model, tuple(averages), effort), effort)
+    drift, is_small = _linear(model), model.dimension <= _LARGEST_UNDIVIDED
+    if (
+        drift is None
+        or not (model.noise.is_affine and is_small)
+        or all(_is_certain(model, a) for a in averages)
+    ):
+        return _simulated_variance(model, averages, effort)
+    ball = _sharpened(lambda: powers.joint_variance(model, drift, averages), averages[-1], effort)
+    return Quantity.enclosed(ball, JOINT)

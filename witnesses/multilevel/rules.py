@@ -169,10 +169,16 @@ def variance_splits(Y: Any, split: Quantity, effort: Effort) -> Any:
     """Elsewhere the variance is found by this very identity, so here it is found without it.
 
     Where that takes a simulation, `eval` shows the sharper sum once the simulation agrees with it.
+    Where no simulation can, it shows the sum and leaves the claim undecided.
     """
     if not isinstance(Y, Levels):
         return NotImplemented
-    whole = moments.undivided_variance(Y.model, Y.averages, effort).using(Y.origin)
+    try:
+        whole = moments.undivided_variance(Y.model, Y.averages, effort).using(Y.origin)
+    except NoMethod:
+        if effort.level < REFINE:
+            raise
+        return Truth(None, split.origin, sides=(Y.variance(effort), split))
     summed = Y.variance(effort) if effort.level >= REFINE else whole
     is_sharper = summed.grade < whole.grade and summed.ball.overlaps(whole.ball)
     return compare("eq", summed.using(Origin(methods=whole.origin.methods)) if is_sharper else whole, split)

@@ -1,4 +1,4 @@
-"""(H₂) and (H₄) on an affine model, to within a per cent of their least constants, by subdividing the steps.
+"""(H₂) and (H₄) on an affine model, close to their least constants, by subdividing the steps.
 
 The second moments obey s ← (I + γG(γ))s with a cubic G. For γ ≤ γ₂ that step is a convex combination
 of I and I + γ₂G(γ), so every iterate lies in the convex hull of the iterates of the latter. One orbit
@@ -38,20 +38,26 @@ class _System(NamedTuple):
     start: Floats
     top: float
 
-    def ceilings(self, readings: Floats, low: float, high: float) -> tuple[Floats, Floats]:
-        """For each reading: its supremum on the middle orbit, and on all orbits of the interval."""
+    def ceilings(self, readings: Floats, low: float, high: float) -> tuple[float, float]:
+        """The least of the readings at its highest: on the middle orbit, and on any in the interval."""
         middle, radius = (low + high) / 2, (high - low) / 2
         taylor = [polynomial.polyval(middle, polynomial.polyder(self.series, k)) for k in range(4)]
         sway = sum(np.abs(taylor[k]) * radius**k / factorial for k, factorial in ((1, 1), (2, 2), (3, 6)))
         powers = _powers(np.eye(len(self.start)) + high * self.top * taylor[0])
         orbit, push = powers @ self.start, high * self.top * sway[1:]
-        feedback = np.abs(powers[:, :, 1:]).sum(axis=0) @ push
-        typical = (orbit @ readings.T).max(axis=0)
+        feedback, values = np.abs(powers[:, :, 1:]).sum(axis=0) @ push, orbit @ readings.T
+        typical = float(values.min(axis=1).max())
         if np.abs(np.linalg.eigvals(feedback)).max() > 0.9:
-            return typical, np.full(len(readings), np.inf)
+            return typical, np.inf
         sizes = np.linalg.solve(np.eye(len(feedback)) - feedback, np.abs(orbit).max(axis=0))
-        drift = np.abs(readings @ powers[:, :, 1:]).sum(axis=0) @ push @ sizes
-        return typical, typical + drift + _MARGIN * np.abs(readings) @ sizes
+        gains = np.abs(readings @ powers[:, :, 1:]).sum(axis=0)
+        values = values + gains @ push @ sizes + _MARGIN * np.abs(readings) @ sizes
+        # A shorter step also follows the broken line through the orbit, but for cutting its corners.
+        corners = np.abs(np.diff(orbit, 2, axis=0, append=orbit[-1:])).max(axis=0, initial=0)[1:]
+        segments = (
+            np.maximum(values, np.vstack([values[1:], values[-1]])) + (1 - low / high) * gains @ corners
+        )
+        return typical, float(min(values.max(axis=0).min(), segments.min(axis=1).max()))
 
 
 def _powers(step: Floats) -> Floats:
@@ -103,7 +109,7 @@ def _stays_under(system: _System, readings: Floats, limit: Callable[[float], flo
     for _ in range(_MAX_INTERVALS):
         low, high = pending.pop()
         try:
-            typical, certain = (each.min() for each in system.ceilings(readings, low, high))
+            typical, certain = system.ceilings(readings, low, high)
         except NoMethod:
             if high < 1 or high - low < 0.1:
                 raise

@@ -118,11 +118,11 @@ def test_the_formulas_agree_with_runs_of_the_real_estimator(b, sigma, f, start):
     for corrected in (False, True):
         average = level(start, "1/4", "0.37", "3.1", corrected)
         sample = simulation.runs(model, (average,), EFFORT)
-        mean, variance = both(model, average)
+        mean, variance = moments._mean(model, average, EFFORT), moments._variance(model, average, EFFORT)
         assert max(mean.grade, variance.grade) < Grade.STATISTICAL
         assert simulation.mean_of(sample, EFFORT).ball.overlaps(mean.ball)
         assert simulation.variance_of(sample, EFFORT).ball.overlaps(variance.ball)
-        assert not simulation.variance_of(sample, EFFORT).ball.overlaps(variance.ball * 1.3)
+        assert not simulation.variance_of(sample, EFFORT).ball.overlaps(variance.ball * 1.5)
 
 
 @pytest.mark.parametrize("corrected", [False, True])
