@@ -113,10 +113,9 @@ def has_weak_order(model: Model, top: Quantity, order: Quantity, c3: Quantity, e
 def has_bounded_moments(
     model: Model, start: Point, top: Quantity, c1: Formula, c4: Quantity, effort: Effort
 ) -> Truth:
-    """(H₄), less the sign of c₄. The certificate covers the times between the grid's too."""
+    """(H₄), after time 0. The certificate covers the times between the grid's too."""
 
     def scan() -> Iterator[Sides]:
-        yield abs(c1(start)), c4
         for _, _, states in _simulated(model, start, top, effort):
             yield _l2_norm(states - as_floats(start), effort) + _l2_norm(c1.floats(states), effort), c4
 

@@ -70,6 +70,8 @@ def linear_test(draw: Draw, drift: Drift) -> str:
 def curved_test(draw: Draw, drift: Drift, width: float) -> str:
     """Its mean depends on the spread of the law, so it sees the bias of the step."""
     point, unit = drift.shifted(0), rounded(width, 2)
+    if not draw.assumes("f_lipschitz") and draw.chance("unbounded slope", 0.5):
+        return f"{point}**2"
     return draw.choice("f", (f"Abs({point})", f"sqrt({unit**2} + {point}**2)", f"Max({point}, {unit})"))
 
 

@@ -57,6 +57,8 @@ def _slack(draw: Draw, name: str, hypothesis: str) -> Fraction:
 
 
 def _give_rate(draw: Draw, model: Model, top: Fraction) -> Fraction:
+    if not draw.assumes("h1"):
+        return abs(draw.admissible(symbols.alpha, 0.1, 10)) or Fraction(1)
     system, noisy = stability.stability(model.drift, model.noise), not stability.is_linear(model)
     first, last = (float(system.gap(Quantity.of(end), noisy=noisy)) for end in (0, top))
     if last <= 0:
@@ -74,6 +76,8 @@ def _give_orders(draw: Draw, model: Model) -> tuple[Fraction, Fraction]:
     """Noise that depends on the state allows only 𝔞 = 1, and then δ = 1/2 unless f has no bias."""
     order: Fraction | int | None = draw.choice("a", (1, 2, None, 1)) if model.noise.is_constant else 1
     order = order or 1 + draw.scale("a - 1", 0.01, 1, towards=[1e-6])
+    if not (draw.assumes("a_range") or draw.assumes("a_ge_one")) and draw.chance("a below 1", 0.5):
+        order = draw.uniform("a below", 0, 1)
     lowest = (1 + order) / Fraction(4) + (order > 1) * Fraction(1, 10)
     weak = draw.choice("delta", (1, 1, lowest, draw.uniform("delta between", lowest, 1)))
     weak = weak if model.noise.is_constant or stability.is_linear(model) else lowest

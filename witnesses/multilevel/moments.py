@@ -28,6 +28,7 @@ _POINTS = (26, 36, 48, 68, 96, 136, 192, 272, 384)
 _PLANE_WORK = 4e8
 """Multiplications that the search may spend on one correcting level."""
 _LARGEST_UNDIVIDED = 4
+_UNDERFLOW = 1e-290
 _KINKS = (sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise, sympy.sign)
 
 
@@ -106,7 +107,9 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
     if (drift := _linear(model)) is not None:
         return _linear_transient(model, drift, average, effort)
     if model.dimension == 1:
-        return _on_two_grids(lambda grid: line.transient(model, average, grid), _line_rank(effort))
+        return _on_two_grids(
+            lambda grid: line.transient(model, average, grid), _line_rank(effort), _UNDERFLOW
+        )
     if (drift := _gaussian(model)) is None:
         raise NoMethod("no formula gives the mean of this time average")
     return gaussian.transient(model, drift, average, effort)

@@ -238,9 +238,9 @@ def _stated(name: str) -> list[Term]:
     return [milestone.hypotheses[name] for milestone in milestones if name in milestone.hypotheses]
 
 
-def _on_steps(eta0: Quantity, decide: Callable[[], Truth]) -> Iterable[Truth]:
-    """With no step in (0, η₀], there is nothing to ask."""
-    return [decide()] if eta0.sign() == 1 else []
+def _on_steps(b: Formula, eta0: Quantity, decide: Callable[[], Truth]) -> Iterable[Truth]:
+    """With no step in (0, η₀], or in dimension 0, no scheme moves."""
+    return [decide()] if eta0.sign() == 1 and b.dimension else []
 
 
 @witness.value(*_stated("h1"))
@@ -248,13 +248,13 @@ def h1(
     b: Formula, sigma: Any, f: Formula, alpha: Quantity, eta0: Quantity, c1: Formula, effort: Effort
 ) -> Truth:
     model = model_of(b, sigma, f)
-    return all_of(_on_steps(eta0, lambda: assumptions.forgets_its_start(model, alpha, eta0, c1, effort)))
+    return all_of(_on_steps(b, eta0, lambda: assumptions.forgets_its_start(model, alpha, eta0, c1, effort)))
 
 
 @witness.value(*_stated("h2"))
 def h2(b: Formula, sigma: Any, x0: Array, eta0: Quantity, a: Quantity, c2: Quantity, effort: Effort) -> Truth:
     model = model_of(b, sigma)
-    bound = _on_steps(eta0, lambda: assumptions.is_confluent(model, tuple(x0), eta0, a, c2, effort))
+    bound = _on_steps(b, eta0, lambda: assumptions.is_confluent(model, tuple(x0), eta0, a, c2, effort))
     return all_of([compare("lt", ZERO, c2), *bound])
 
 
@@ -263,18 +263,21 @@ def h3(
     b: Formula, sigma: Any, f: Formula, eta0: Quantity, delta: Quantity, c3: Quantity, effort: Effort
 ) -> Truth:
     model = model_of(b, sigma, f)
-    bound = _on_steps(eta0, lambda: assumptions.has_weak_order(model, eta0, delta, c3, effort))
+    bound = _on_steps(b, eta0, lambda: assumptions.has_weak_order(model, eta0, delta, c3, effort))
     return all_of([compare("lt", ZERO, c3), *bound])
 
 
 @witness.value(*_stated("h4"))
 def h4(b: Formula, sigma: Any, x0: Array, eta0: Quantity, c1: Formula, c4: Quantity, effort: Effort) -> Truth:
     model = model_of(b, sigma)
-    bound = _on_steps(eta0, lambda: assumptions.has_bounded_moments(model, tuple(x0), eta0, c1, c4, effort))
-    return all_of([compare("le", ZERO, c4), *bound])
+    bound = _on_steps(
+        b, eta0, lambda: assumptions.has_bounded_moments(model, tuple(x0), eta0, c1, c4, effort)
+    )
+    return all_of([compare("le", abs(c1(x0)) if eta0.sign() == 1 else ZERO, c4), *bound])
 
 
 @witness.value(first_order.invariant_laws_exist)
 def invariant_laws_exist(b: Formula, sigma: Quantity, eta0: Quantity) -> Truth:
     """A scheme that contracts has one."""
-    return Truth.shown(stability.forgets_at(model_of(b, sigma), ZERO, eta0) or None, assumptions.CERTIFICATE)
+    model = model_of(b, sigma)
+    return all_of(_on_steps(b, eta0, lambda: Truth(stability.forgets_at(model, ZERO, eta0) or None)))
