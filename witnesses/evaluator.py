@@ -169,11 +169,13 @@ class Scope:
 
     def _over_range(self, function: Term, low: Term, high: Term, *, product: bool) -> Any:
         first, last = self.value(low), self.value(high)
-        self._spend(int(last) - int(first) + 1)
-        if int(last) - int(first) > _LONG_SUM:
-            whole = App(fn.PRODUCT if product else fn.SUM, function, low, high)
-            if (quick := self._in_balls(whole)) is not None:
+        length = int(last) - int(first) + 1
+        is_nested = any(part.is_a(fn.SUM, fn.PRODUCT) for part in function.subterms())
+        if length > _LONG_SUM ** (0.5 if is_nested else 1):
+            quick = self._in_balls(App(fn.PRODUCT if product else fn.SUM, function, low, high))
+            if quick is not None:
                 return quick
+        self._spend(length)
         summand = self.value(function)
         terms = [apply_value(summand, Quantity.of(index)) for index in range(int(first), int(last) + 1)]
         if not terms:
@@ -189,7 +191,11 @@ class Scope:
 
         if not all(is_number(variable.sort) for variable in term.free.values()):
             return None
-        return in_balls(term, {name: self.value(variable) for name, variable in term.free.items()}, MAX_TERMS)
+        values = {name: self.value(variable) for name, variable in term.free.items()}
+        total, terms = in_balls(term, values, self.root.terms_left)
+        if total is not None or terms > self.root.terms_left:
+            self._spend(terms)
+        return total
 
     def _over_indices(self, function: Term) -> list[Any]:
         values = self.value(function)

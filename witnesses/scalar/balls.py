@@ -42,7 +42,7 @@ class Balls:
     def __init__(self, point: Mapping[Node, arb], terms: int = MAX_TERMS) -> None:
         self.values: dict[Node, Any] = dict(point)
         self.tied = self.junk = False
-        self.work, self._terms_left = 0, terms
+        self.work, self.terms_left = 0, terms
 
     def value(self, root: Node) -> Any:
         """A ball, or for a proposition True, False or None."""
@@ -127,7 +127,7 @@ class Balls:
     def _binomial(self, total: arb, chosen: arb) -> arb:
         if chosen > total:
             return _ZERO
-        if total.is_integer() and chosen.is_integer() and total < _MAX_EXACT_FACTORIAL:
+        if total.is_integer() and chosen.is_integer() and 0 <= chosen <= total < _MAX_EXACT_FACTORIAL:
             return +arb(fmpz.bin_uiui(int(total.unique_fmpz()), int(chosen.unique_fmpz())))
         return _factorial(total) / (_factorial(chosen) * _factorial(total - chosen))
 
@@ -137,19 +137,24 @@ class Balls:
 
     def _loop(self, node: Node) -> arb:
         low, high = (whole_number(self.values[end]) for end in node.args[1:])
-        if low is None or high is None or high - low >= self._terms_left:
+        if low is None or high is None:
             return NAN
-        self._terms_left -= max(0, high - low + 1)
+        self.terms_left -= max(0, high - low + 1)
         self.junk |= high < low
         total, combine = (_ZERO, operator.add) if node.op == "sum" else (_ONE, operator.mul)
-        outer, index = self.values, index_of(node)
+        outer, index, allowance = self.values, index_of(node), self.terms_left
         self.values = dict(outer)
         for position in range(low, high + 1):
+            # The first term shows what the loops inside it will take.
+            if position == low + 1 and (allowance - self.terms_left) * (high - low) > 2 * allowance:
+                self.terms_left = -1
+            if self.terms_left < 0:
+                break
             self.values[index] = arb(position)
             self._run(node.loop_steps)
             total = combine(total, self.values[node.args[0]])
         self.values = outer
-        return total
+        return NAN if self.terms_left < 0 else total
 
 
 def whole_number(ball: arb) -> int | None:

@@ -7,7 +7,6 @@ then finds. Every other variable has a closed form. Each row also stands for an 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -227,7 +226,10 @@ class Chart:
                     self.problem.variables, self.values, substituted(self.values, forms), strict=True
                 )
             ]
-        return {node.name: _raw(value) for node, value in zip(self.problem.variables, values, strict=True)}
+        return {
+            node.name: _raw(value, node.whole)
+            for node, value in zip(self.problem.variables, values, strict=True)
+        }
 
     def _roots(self, point: Mapping[Node, arb], exact: Mapping[Node, Node]) -> dict[Node, Node]:
         """Closed forms for the pivots if all have one, and otherwise their equations."""
@@ -270,10 +272,11 @@ def _plainest(value: Node, ball: arb, whole: bool) -> Node:
     return form if form is not None and len(text_of(form)) <= len(text_of(value)) + 4 else value
 
 
-def _raw(value: Node) -> int | str:
-    number = value.number or Fraction(0)
-    is_short = value.number is not None and number.denominator == 1 and abs(number) < 2**53
-    return int(number) if is_short else _tidied(text_of(value))
+def _raw(value: Node, whole: bool) -> int | str:
+    number = value.number
+    if number is not None and number.denominator == 1 and abs(number) < (10**40 if whole else 10**7):
+        return int(number) if abs(number) < 2**53 else str(number)
+    return _tidied(text_of(value)) if number is None else text_of(value)
 
 
 def _tidied(text: str) -> str:

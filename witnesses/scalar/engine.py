@@ -16,7 +16,7 @@ from lemmalab.witnesses.scalar.translation import NotScalar, Problem, generalisa
 from lemmalab.witnesses.trial import Trial
 from lemmalab.witnesses.witness import Instance
 
-_SUPPORTING, _SUPPORTING_IRRATIONAL = 30, 12
+_SUPPORTING, _SUPPORTING_COSTLY, _SUPPORTING_STEPS = 30, 12, 4000
 _CATALOGUE_EFFORT = 0.3
 _OTHER_READING_EFFORT = 0.2
 
@@ -102,7 +102,7 @@ def _pursue(inquiry: Inquiry, obligation: Obligation, hunt: Hunt, effort: float)
     outcome = proof_of(problem, effort) if evidence.refutation is None and not inquiry.out_of_time else None
     evidence.proof = outcome if isinstance(outcome, str) else None
     if evidence.proof is None or hunt.support.is_empty:
-        hunt.search(effort)
+        hunt.search(effort if evidence.refutation is None else effort / 2)
     if not isinstance(outcome, str | None):
         hunt.offer(outcome)
     if evidence.refutation is None:
@@ -113,7 +113,8 @@ def _support(inquiry: Inquiry, obligation: Obligation, hunt: Hunt) -> None:
     """The verdict and the worst ratio rest on points that the evaluator decided, never on floats."""
     evidence = inquiry.evidence[obligation]
     evidence.methods.add(f"{hunt.work.points:,} points screened in floats")
-    wanted = _SUPPORTING_IRRATIONAL if hunt.atlas.main or hunt.has_loops else _SUPPORTING
+    wanted = _SUPPORTING_COSTLY if hunt.atlas.main or hunt.has_loops else _SUPPORTING
+    wanted = min(wanted, ENOUGH_INSTANCES + _SUPPORTING_STEPS // len(hunt.atlas.nodes))
     for number, instance in enumerate(hunt.support.instances()):
         failures = evidence.undecided.total()
         if number >= 2 * wanted or evidence.decided >= max(wanted, failures) or evidence.is_settled:

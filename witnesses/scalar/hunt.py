@@ -27,7 +27,7 @@ from lemmalab.witnesses.witness import Instance
 if TYPE_CHECKING:
     from lemmalab.witnesses.scalar.smt import Answer
 
-MILLISECOND = 400_000
+MILLISECOND = 300_000
 """Roughly the work that a millisecond does."""
 _FAILED_CONFIRMATIONS = 10
 _LIKELY_PER_BATCH = 4
@@ -90,7 +90,7 @@ class Hunt:
         others = [self._sampler(chart) for chart in self.atlas.turned()]
         for sampler in others:
             self._survey(sampler, 30 * effort / len(others))
-        share = 220 * effort + max(0, limit - self.work.spent) / MILLISECOND / 4
+        share = 200 * effort + max(0, limit - self.work.spent) / MILLISECOND / 4
         samplers = self._main
         if self.atlas.main and any(node.whole for node in self.atlas.plain.free):
             # Any of the whole variables may be the small one, so each is counted through in turn.
@@ -131,7 +131,13 @@ class Hunt:
         if not chart.free:
             count = min(count, 300)
         dense = any(node.whole for node in chart.free)
-        plain = sampler.grid(int(np.clip(budget / 3 / per_row, 64, 400_000)) if dense else count)
+        # Where a whole number is solved for, nothing leads from one solution to the next: counting is all.
+        share = (
+            0.9
+            if any(node.whole and node.name in chart.definitions for node in chart.problem.variables)
+            else 0.3
+        )
+        plain = sampler.grid(int(np.clip(share * budget / per_row, 64, 500_000)) if dense else count)
         grid = chart.screen(plain)
         self._follow_up(chart, grid, budget / 6)
         if not chart.coordinates or self._is_over():

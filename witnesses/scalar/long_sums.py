@@ -9,18 +9,18 @@ from lemmalab.witnesses.scalar.nodes import variables_in
 from lemmalab.witnesses.scalar.translation import NotScalar, node_of
 
 
-def in_balls(term: Term, values: Mapping[str, Quantity], terms: int) -> Quantity | None:
-    """None where only exact arithmetic can tell."""
+def in_balls(term: Term, values: Mapping[str, Quantity], allowed: int) -> tuple[Quantity | None, int]:
+    """Its value, or None where only exact arithmetic can tell, and how many terms it has."""
     try:
         node = node_of(term)
     except NotScalar:
-        return None
-    balls = Balls({variable: values[variable.name].ball for variable in variables_in(node)}, terms)
-    ball = balls.value(node)
+        return None, 0
+    balls = Balls({variable: values[variable.name].ball for variable in variables_in(node)}, allowed)
+    ball, terms = balls.value(node), allowed - balls.terms_left
     if balls.tied or balls.junk or not ball.is_finite():
-        return None
+        return None, terms
     whole = whole_number(ball) if node.whole or ball.is_integer() else None
     total = Quantity.enclosed(ball, "a long sum in balls") if whole is None else Quantity.of(whole)
     for value in values.values():
         total = total.using(value.origin)
-    return total
+    return total, terms

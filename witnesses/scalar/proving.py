@@ -10,7 +10,7 @@ from lemmalab.witnesses.scalar.translation import Problem
 if TYPE_CHECKING:
     from lemmalab.witnesses.scalar.smt import Answer
 
-_SOLVER_WORK = 150_000
+_SOLVER_WORK = 100_000
 _GLANCE_WORK, _INTERVAL_WORK = 400, 6000
 _MAX_DELETIONS = 20
 

@@ -76,6 +76,11 @@ def _taken(branch: _Branch, definitions: Mapping[str, Node], others: tuple[Node,
 
 
 def _moves(equation: Node, others: Sequence[Node], unknowns: Sequence[Node]) -> Iterator[_Move]:
+    for side, other in (equation.args[::-1], equation.args) if equation.op == "sub" else ():
+        # x = … is taken as it is written, junk values and all.
+        if side in unknowns and side.name not in other.free and (other.whole or not side.whole):
+            yield _Move((-1, -unknowns.index(side)), [_Branch((), side, other)])
+            return
     ratio = ratio_of(equation)
     if ratio is None:
         return

@@ -54,7 +54,7 @@ class Support:
                 if instance is not None and (key := _identity(instance)) not in seen:
                     seen.add(key)
                     yield instance
-            elif judgement.admissible is not False and len(postponed) < _TIGHTEST:
+            elif judgement.admissible is not False and len(postponed) < (_TIGHTEST if len(row) else 1):
                 postponed.append((chart, row))
         if not seen:
             yield from filter(

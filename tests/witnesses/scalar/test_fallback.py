@@ -1,0 +1,82 @@
+from fractions import Fraction
+
+import pytest
+
+from lemmalab.statements.arithmetic import Eq, Ne, real
+from lemmalab.statements.definitions import Definition, recursion
+from lemmalab.statements.functions import Sum, exp, log, sin, sqrt
+from lemmalab.statements.linear import inner, norm
+from lemmalab.statements.logic import And, Some, assume, clause, exists, forall, let
+from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.sorts import NAT, REAL, Fn, Vector, variables
+from lemmalab.statements.terms import Notion, Var
+from lemmalab.witnesses.checking import check
+from lemmalab.witnesses.trial import Subject
+from lemmalab.witnesses.witness import Witness
+
+x, y, C, delta = variables("x y C delta")
+n, k, d, N = variables("n k d N", NAT)
+u, v = variables("u v", Vector(d))
+f = Var("f", Fn(Vector(d), REAL))
+positive = assume("positive", 0 < x)
+halving = Definition("halving", [n], recursion(n, real(1), y, y / 2))
+
+
+def checked(given, conclusion, witness=None):
+    return check(Subject(Milestone("paper.lemma", given=given, conclusion=conclusion), witness))
+
+
+def test_definitions_lets_and_clauses_reach_the_scalar_search():
+    bump, twice = Definition("bump", [x], x * exp(-x)), let("twice", 2 * x)
+    parts = And(clause("loose", bump(twice) <= 1), clause("tight", bump(twice) < exp(-1)))
+    result = checked([x, positive, twice], parts)
+    assert [part.verdict for part in result.clauses] == ["supported", "refuted"]
+    assert result.counterexample.instance == {"x": "1/2"}
+
+
+def test_the_least_constant_is_found():
+    result = checked([Some(C), x, positive], x**2 * exp(-x) <= C)
+    assert result.verdict == "supported"
+    assert float(result.clauses[0].constant.least.value) == pytest.approx(0.5413, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("given", "conclusion", "verdict"),
+    [
+        ([Some(C), x, positive], log(1 + x) <= C * sqrt(x), "supported"),
+        ([Some(C), x, positive], log(1 + x) <= C, "suspect"),
+        ([Some(C), x, positive], sin(x) <= C * x**2, "suspect"),
+        ([Some(C), x, assume("off", Ne(x, 3))], 1 / (x - 3) ** 2 <= C, "suspect"),
+        ([x, positive, Some(C), y], x * sin(y) <= C, "supported"),
+        ([Some(C), n], Sum(1 / k**2, (k, 1, n)) <= C, "supported"),
+        ([Some(C), n], Sum(1 / sqrt(k), (k, 1, n)) <= C, "suspect"),
+        ([Some(C), x, y, positive, assume("root", Eq(y, sqrt(x)))], y <= C * (1 + x), "supported"),
+        ([], exists(N, forall(n, N <= n, log(n) ** 10 <= n)), "supported"),
+        ([], exists(N, forall(n, N <= n, n ** Fraction(11, 10) <= 10 * n)), "suspect"),
+        ([], exists(delta, And(0 < delta, forall(x, 0 < x, x <= delta, 100 * x**2 <= x))), "supported"),
+        ([], exists(delta, And(0 < delta, forall(x, 0 < x, x <= delta, sqrt(x) <= 100 * x))), "suspect"),
+    ],
+)
+def test_a_constant_or_threshold_is_suspect_just_when_none_serves(given, conclusion, verdict):
+    assert checked(given, conclusion).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("given", "conclusion", "verdict"),
+    [
+        ([d, u, v], inner(u, v) <= norm(u) * norm(v), "supported"),
+        ([d, u, v], norm(u + v) ** 2 <= norm(u) ** 2 + norm(v) ** 2, "refuted"),
+        ([d, f, u], f(u) <= f(2 * u), "refuted"),
+        ([n], halving(n) <= 1 / (n + 1), "supported"),
+        ([n], halving(n) <= 1 / (n**2 + 1), "refuted"),
+    ],
+)
+def test_vectors_functions_and_recursions_are_sampled(given, conclusion, verdict):
+    assert checked(given, conclusion).verdict == verdict
+
+
+def test_a_notion_of_the_users_own_is_sampled_through_its_rule():
+    cube, witness = Notion("cube", [x], REAL), Witness()
+    witness.value(cube(x))(lambda x: x**3)
+    assert checked([x, positive], 0 < cube(x), witness).verdict == "supported"
+    assert checked([x, positive], cube(x) <= 50 * x, witness).verdict == "refuted"
