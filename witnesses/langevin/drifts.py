@@ -34,9 +34,9 @@ class Drift(NamedTuple):
     """The inverse width of the drift's bends."""
 
 
-def _rate(draw: Draw) -> tuple[Fraction, Fraction]:
-    """α as the hypotheses allow it, and a positive rate of its size."""
-    claimed = draw.admissible(alpha, 0.01, 100, towards=[1e-6])
+def _rate(draw: Draw, spread: float = 2) -> tuple[Fraction, Fraction]:
+    """α as the hypotheses allow it, and a positive rate of its size. Solvers on a grid pay for a small αγ."""
+    claimed = draw.admissible(alpha, 1 / spread, spread, towards=[1e-6])
     return claimed, abs(claimed) or Fraction(1)
 
 
@@ -72,7 +72,7 @@ def affine(draw: Draw, most_copies: int = 32) -> Drift:
     In the plane with D = I, every pair of points meets both hypotheses on the drift with equality.
     That boundary gets as many draws as the interior, where the block may be stiff and not normal.
     """
-    claimed, rate = _rate(draw)
+    claimed, rate = _rate(draw, spread=100)
     kind = draw.choice("block", ("conformal", "scalar", "conformal", "general", "general"))
     size = draw.choice("block size", (2, 3)) if kind == "general" else 1 if kind == "scalar" else 2
     block = np.diag([-claimed] * size) + Fraction(0)

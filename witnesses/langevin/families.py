@@ -32,6 +32,11 @@ _POINTS = ("x", "y", "x0", "xstar")
 _ON_LINE = ("x1", "Abs(x1)", "sqrt(1 + x1^2)", "sin(x1)")
 
 
+def _plain(bound: float) -> float:
+    """The ends of a range are drawn as they are, and may end up in a counterexample."""
+    return float(rounded(bound, 2))
+
+
 def noise(draw: Draw) -> Fraction:
     return draw.admissible(s.sigma, 1e-3, 30, towards=[1e-7, 1e6])
 
@@ -51,7 +56,9 @@ def step(draw: Draw, drift: Drift, span: float = 1000) -> Fraction:
     else:
         shortest = top if draw.chance("long step", 0.3) else top / span
         longest = 2 * drift.stable_step if is_free else top
-        length = draw.admissible(variable, shortest, longest, towards=[top * 1e-8] if span >= 1000 else [])
+        length = draw.admissible(
+            variable, _plain(shortest), _plain(longest), towards=[top * 1e-8] if span >= 1000 else []
+        )
     if draw.uses("eta0"):
         length = abs(length)
         draw.give(eta0=length)
@@ -148,17 +155,13 @@ def drifts_on_the_line(draw: Draw) -> None:
 @witness.family(*MANY_STEPS, clauses=_AT_EQUILIBRIUM, draws=3, climbs=0, rays=False)
 def radial_drifts(draw: Draw) -> None:
     drift = drifts.radial(draw)
-    _near_equilibrium(
-        draw, drift, draw.admissible(s.sigma, 0.3 * math.sqrt(drift.rate), 3 * math.sqrt(drift.rate)), 0
-    )
+    _near_equilibrium(draw, drift, draw.admissible(s.sigma, 0.3, 3), 0)
 
 
 @witness.family(*MANY_STEPS, clauses=_ALONG_PATHS, draws=4, climbs=0, rays=False)
 def coupled_drifts(draw: Draw) -> None:
     drift = drifts.ridge(draw)
-    _near_equilibrium(
-        draw, drift, draw.admissible(s.sigma, 0.3 * math.sqrt(drift.rate), 3 * math.sqrt(drift.rate)), 2
-    )
+    _near_equilibrium(draw, drift, draw.admissible(s.sigma, 0.3, 3), 2)
 
 
 @witness.family(*MANY_STEPS, *ONE_STEP, draws=2, climbs=0, rays=False)
@@ -178,7 +181,7 @@ def _one_step(draw: Draw, drift: Drift, sigma: Fraction, width: float, longest: 
     long run: by its local error γ²𝓛b/2, summed over the 1/(Lγ) steps that it remembers.
     """
     pace = float(drift.steepness + (sigma * drift.frequency) ** 2)
-    length = draw.admissible(s.gamma, 1e-3 / pace, longest / pace)
+    length = draw.admissible(s.gamma, _plain(1e-3 / pace), _plain(longest / pace))
     _points(draw, drift, width, reach=10)
     if draw.chance("independent starts", 0.2):
         return

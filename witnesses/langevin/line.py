@@ -115,8 +115,11 @@ def mean_gap(line: Line, first: State, second: State, function: Curve, effort: E
     def compute(resolution: Resolution) -> Estimate:
         density, scale, noise = _excess(line, first, second, resolution)
         level = float(function(np.array([sum(line.bulk) / 2]))[0])
-        value, size = _integral(lambda points: function(points) - level, density, resolution.tolerance)
-        slack = noise * (size + abs(level) / 20) + resolution.tolerance * size * density.mass_bound
+        # Refining past the rounding of a nearly constant function would never end.
+        variation = float(np.ptp(function(density.edges))) + 1e-300
+        tolerance = resolution.tolerance + min(1e-14 * abs(level) / variation, 1e-3)
+        value, size = _integral(lambda points: function(points) - level, density, tolerance)
+        slack = noise * (size + abs(level) / 20) + tolerance * size * density.mass_bound
         return Estimate(scale * value, scale * (slack + 1e-300))
 
     return _at_two_resolutions(compute, effort)

@@ -37,6 +37,7 @@ from lemmalab.witnesses.quantity import Quantity
 Observable: TypeAlias = Formula | Distance
 
 _ANGLES = (250, 360)
+_ROUNDING = 1e-14
 
 
 def mean(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
@@ -132,9 +133,16 @@ def _along_axis(
     axis = model.axis(state, round_function=is_round)
 
     def over(spokes: Floats) -> Quantity:
-        return integrate(
-            axis, lambda radii: function.floats(centre + radii[..., None, None] * spokes).mean(axis=-1)
-        )
+        def averaged(radii: Floats) -> Floats:
+            """An odd function leaves only rounding, which must not be taken for detail to resolve."""
+            values = function.floats(centre + radii[..., None, None] * spokes)
+            means = values.mean(axis=-1)
+            return np.where(np.abs(means) > _ROUNDING * np.abs(values).max(axis=-1), means, 0)
+
+        if is_round:
+            return integrate(axis, averaged)
+        rounding = _ROUNDING * float(np.abs(function.floats(centre + axis.bulk[1] * spokes)).max())
+        return integrate(axis, averaged) + Quantity.estimated(0.0, rounding + 1e-300, line.TRANSFER)
 
     if is_round or is_square:
         return over(np.eye(1, size) if is_round else np.vstack([np.eye(size), -np.eye(size)]))
