@@ -109,8 +109,6 @@ def _sampler(instance: Mapping[str, Any], count: int) -> Sampler:
         for key in ("eta", "B"):
             if values[key].sign() != 1:
                 raise InputError(f"{key}: must be positive, but is {instance[key]}")
-        if not len(values["x0"]):
-            raise InputError("x0: give at least one coordinate")
         oracle = oracle_of(*(values[key] for key in ("f", "eta", "B", "x0", "xp")))
         if any(slope.origin.junk for slope in oracle.proposal.slope):
             raise InputError("xp: the gradient of f is undefined there")

@@ -55,5 +55,7 @@ def arc_mean(proposal: Proposal, point: Point, effort: Effort, level: float = ma
         draws = np.tile(noise * proposal.deviation, (len(angles), 1))
         values = np.clip(arc_estimates(proposal.gradient_gap, end, sines, draws), -level, level)
         estimates.append(times[0] @ values.reshape(len(angles), -1) @ weights / weights.sum())
-    rounding = 1e-12 * np.abs(values).mean() + 1e-15 * np.abs(end * proposal.in_doubles[1]).sum()
+    centre, slope = proposal.in_doubles
+    blur = 1e-12 + 1e-14 * np.abs(centre).max() / proposal.deviation
+    rounding = blur * np.abs(values).mean() + 1e-15 * np.abs(end * slope).sum()
     return Quantity.estimated(estimates[-1], 4 * np.ptp(estimates) + rounding, "quadrature of the estimator")

@@ -85,7 +85,7 @@ def tolerance(effort: Effort, axes: int = 1) -> float:
     """The bound on the relative error that the outer quadrature aims for. The error is far below it."""
     if effort.level < REFINE:
         return (0.15, 5e-3 * axes**2)[effort.level]
-    return (1e-4, 1e-3, 6e-3)[axes - 1] / 4 ** min(effort.level - REFINE, 3)
+    return (1e-4, 1e-3, 6e-3)[axes - 1] / 4.0 ** min(effort.level - REFINE, 3)
 
 
 class AbstractMethod(ABC):

@@ -82,7 +82,7 @@ def saddle_points(forms: Forms) -> Floats:
     # The saddle point of a Gaussian with the same mean and variance.
     s = np.log(2 / variance) / 2 - np.arcsinh(mean / np.sqrt(8 * variance))
     low, high = np.full_like(s, -np.inf), np.full_like(s, np.inf)
-    saddles, open_places = np.empty_like(s), np.arange(len(s))
+    saddles, open_places = np.empty(len(s)), np.arange(len(s))
     for _ in range(_MAX_STEPS):
         xi = 1 / (np.exp(-s) + pole)
         saddles[open_places] = xi

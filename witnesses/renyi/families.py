@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-import numpy as np
-
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.renyi import steps
 from lemmalab.statements.renyi.comparison import comparison
@@ -24,7 +22,11 @@ Potential = Callable[[Draw], tuple[str, int]]
 """Draws a formula whose gradient is 1-Lipschitz, and its dimension."""
 
 _MANY = 64
-_CURVATURES = (1, -1, Fraction(1, 2), Fraction(-1, 2))
+_INSIDE = 0.994
+"""Of the largest offset, which leaves room for rounding it to three digits."""
+_HALF = Fraction(1, 2)
+_CURVATURES, _BOWLS = (Fraction(1), Fraction(-1), _HALF, -_HALF), (Fraction(0), _HALF, -_HALF)
+_LIPSCHITZ_CONSTANTS = (Fraction(1), Fraction(1), Fraction(4), Fraction(1, 3))
 _RIPPLES = ("cos({})", "log(cosh({}))", "({0})*Abs({0})/2", "sqrt(1 + ({})**2)")
 """Each has a second derivative that reaches 1 in size and does not pass it."""
 
@@ -40,22 +42,20 @@ def _round(dimensions: tuple[int, ...]) -> Potential:
 
 def _tilted_plane(draw: Draw) -> tuple[str, int]:
     """Two curvatures, along the diagonals."""
-    first, second = (
-        Fraction(draw.choice(name, _CURVATURES)) / 4 for name in ("curvature", "other curvature")
-    )
+    first, second = (draw.choice(name, _CURVATURES) / 4 for name in ("curvature", "other curvature"))
     return f"{first}*(x1 + x2)**2 + {second}*(x1 - x2)**2", 2
 
 
 def _rippled(draw: Draw) -> tuple[str, int]:
-    bowl, frequency = draw.choice("bowl", (0, *_CURVATURES[2:])), draw.choice("frequency", (1, 3))
-    height = draw.choice("sign", (1, -1)) * (1 - abs(Fraction(bowl))) / frequency**2
-    return f"{bowl}*x1**2/2 + {height}*{draw.choice('ripple', _RIPPLES).format(f'{frequency}*x1')}", 1
+    bowl, frequency = draw.choice("bowl", _BOWLS), draw.choice("frequency", (1, 3))
+    height = draw.choice("sign", (1, -1)) * (1 - abs(bowl)) / frequency**2
+    ripple = f"{height}*{draw.choice('ripple', _RIPPLES).format(f'{frequency}*x1')}"
+    return f"{bowl}*x1**2/2 + {ripple}" if bowl else ripple, 1
 
 
 def _small(draw: Draw) -> tuple[str, int]:
-    return draw.choice("shape", (_round((1,)), _round((1,)), _round((2, 3, 8)), _tilted_plane, _rippled))(
-        draw
-    )
+    shapes = (_round((1,)), _round((1,)), _round((2, 3, 8)), _tilted_plane, _rippled)
+    return draw.choice("shape", shapes)(draw)
 
 
 def _oracle(
@@ -63,7 +63,7 @@ def _oracle(
 ) -> None:
     """The step lies within a factor `span` of the largest one allowed, or else of largest/β."""
     formula, dimension = potential(draw)
-    bound = draw.choice("beta", (1, 1, 4, Fraction(1, 3))) if dimension < _MANY else 1
+    bound = draw.choice("beta", _LIPSCHITZ_CONSTANTS) if dimension < _MANY else Fraction(1)
     steepness = bound if draw.assumes("lipschitz") else bound * draw.choice("excess", (1, 4, 30))
     formula = formula if steepness == 1 else f"{steepness}*({formula})"
     draw.give(f=formula, beta=bound, xp=[0] * dimension)
@@ -72,20 +72,23 @@ def _oracle(
     if draw.uses("ell"):
         draw.admissible(ell, 1, 6)
     step = draw.admissible(eta, float(largest / bound) / span, float(largest / bound))
-    direction = draw.direction("offset", dimension) if dimension <= 2 else [1] + [0] * (dimension - 1)
-    length = float(draw.value(reach)) / math.hypot(*direction)
-    share = (
-        draw.uniform("offset", 0, 1)
-        if draw.assumes("center") or not draw.uses("ell")
-        else draw.scale("far", 1, 300)
-    )
-    offset = [rounded(0.994 * length) * share * entry for entry in direction]
-    reference = [draw.choice("xp", (0, 1, Fraction(-1, 2)))] + [0] * (dimension - 1)
+    _place(draw, formula, dimension, step)
+
+
+def _place(draw: Draw, formula: str, dimension: int, step: Fraction) -> None:
+    """The points. Beyond two dimensions the offset lies on an axis, as good as any for a round f."""
+    zeros = [Fraction(0)] * (dimension - 1)
+    direction = draw.direction("offset", dimension) if dimension <= 2 else [Fraction(1), *zeros]
+    length = rounded(_INSIDE * float(draw.value(reach)) / math.hypot(*direction))
+    is_near = draw.assumes("center") or not draw.uses("ell")
+    length *= draw.uniform("offset", 0, 1) if is_near else draw.scale("far", 1, 300)
+    offset = [length * entry for entry in direction]
+    reference = [draw.choice("xp", (Fraction(0), Fraction(1), -_HALF)), *zeros]
     draw.give(xp=reference, x0=_start(formula, step, reference, offset))
     if draw.uses("x"):
-        scores = [draw.signed(f"x[{index % 3}]", 1, 2.5) for index in range(dimension)]
         deviation = rounded(math.sqrt(abs(step)), 2)
-        draw.give(x=np.add(reference, offset) + np.array(scores) * deviation)
+        gaps = [deviation * draw.signed(f"x[{index % 3}]", 1, 2.5) for index in range(dimension)]
+        draw.give(x=[sum(parts) for parts in zip(reference, offset, gaps, strict=True)])
 
 
 def _start(formula: str, step: Fraction, reference: list[Fraction], offset: list[Fraction]) -> list[Fraction]:
@@ -132,15 +135,9 @@ def any_steps(draw: Draw) -> None:
 
 def _weights(draw: Draw, name: str, size: int, *, normalized: bool) -> list[Fraction]:
     """Light atoms with a large D are what break an inequality of Jensen's type."""
-    weights = [draw.scale(f"{name}[{index}]", 1e-6, 1) / size for index in range(size - 1)]
-    rest = 1 - sum(weights) if normalized else draw.scale(f"{name}[last]", 0.01, 100)
-    return [
-        rest,
-        *(
-            0 if draw.chance(f"null {name}[{i}]", 0.1) and not normalized else w
-            for i, w in enumerate(weights)
-        ),
-    ]
+    weights = [draw.scale(f"{name}[{index}]", 1e-6, 1) / size for index in range(1, size)]
+    weights[-1] *= not draw.chance(f"null point of {name}", 0.15)
+    return [1 - sum(weights, Fraction(0)) if normalized else draw.scale(f"{name}[0]", 0.01, 100), *weights]
 
 
 def _exponents(draw: Draw) -> None:
@@ -189,14 +186,15 @@ def _smaller_steps(instance: Instance) -> Iterator[Instance]:
     reference, start = (
         [entry.fraction for entry in VECTOR.read(instance[key], dimension)] for key in ("xp", "x0")
     )
-    offset = np.subtract(start, _start(instance["f"], step, reference, [Fraction(0)] * dimension))
+    centred = _start(instance["f"], step, reference, [Fraction(0)] * dimension)
+    offset = [actual - plain for actual, plain in zip(start, centred, strict=True)]
     shrink = Fraction(1)
     while step > 0 and 0 < level / (bound * step * shrink**2) < 3500:
         smaller = step * shrink**2
         yield {
             **instance,
             "eta": smaller,
-            "x0": _start(instance["f"], smaller, reference, list(offset * shrink)),
+            "x0": _start(instance["f"], smaller, reference, [entry * shrink for entry in offset]),
         }
         shrink = rounded(shrink * Fraction(2, 3), 2)
 

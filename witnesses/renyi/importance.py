@@ -44,7 +44,7 @@ class _Mixture(NamedTuple):
         noise = generator.standard_normal((len(blocks.sizes), count))
         wide = blocks.sizes[:, 0] > 1
         noise[wide] = np.sqrt(generator.chisquare(blocks.sizes[wide], noise[wide].shape))
-        return self.centres[:, chosen] + noise / np.sqrt(self.precisions[:, chosen])  # type: ignore[no-any-return]
+        return self.centres[:, chosen] + noise / np.sqrt(self.precisions[:, chosen])
 
     def log_ratio(self, blocks: Blocks, points: Floats) -> Floats:
         """ln of the density with respect to q."""

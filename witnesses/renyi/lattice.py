@@ -40,7 +40,7 @@ class _Lattice(NamedTuple):
     divisions: Nodes
 
     def keys(self, nodes: Nodes) -> Nodes:
-        return np.ravel_multi_index(tuple(nodes.T), tuple(self.divisions + 1)).astype(np.int64)
+        return np.asarray(np.ravel_multi_index(tuple(nodes.T), tuple(self.divisions + 1)))
 
     def drops(self, logs: Floats) -> Floats:
         """How far the logarithm falls from each node to its lower neighbour, summed over the axes."""

@@ -66,9 +66,7 @@ class LineMethod(AbstractMethod):
         slopes = np.nan_to_num(np.abs(self._slope(radii * np.linspace(-1, 1, 33)))).max(axis=1)
         reached = radii[radii[:, 0] * slopes > self.level]
         if not len(reached):
-            raise NoMethod(
-                f"nothing is clipped within {radii.max():.0f} standard deviations, the reach of the quadrature"
-            )
+            raise NoMethod(f"nothing is clipped within {radii.max():.0f} standard deviations of the proposal")
         return float(reached[0, 0])
 
     @cached_property
@@ -115,7 +113,7 @@ class LineMethod(AbstractMethod):
         """ln T₊ and ln T₋. The nodes in ζ are evenly spaced in √(ζ² − onset²)."""
         sign, side, u = (grid.ravel() for grid in np.meshgrid([1.0, -1], [1.0, -1], points, indexing="ij"))
 
-        def excess(rows: Floats, distances: Floats) -> Floats:
+        def excess(rows: lattice.Nodes, distances: Floats) -> Floats:
             arcs = np.array(
                 np.broadcast_arrays(sign[rows, None], u[rows, None], side[rows, None] * distances)
             )
@@ -171,7 +169,7 @@ def _mean_positive_part(constant: Floats, linear: Floats, square: Floats) -> Flo
     return np.maximum(np.diff(primitive, axis=0), 0).sum(axis=0) / 2  # type: ignore[no-any-return]
 
 
-def _onsets(excess: Callable[[Floats, Floats], Floats], count: int, sections: int) -> Floats:
+def _onsets(excess: Callable[[lattice.Nodes, Floats], Floats], count: int, sections: int) -> Floats:
     """For each row, a distance just below the least with an excess, or ∞ if there is none."""
     active = excess(np.arange(count), _PROBES) > 0
     high = _PROBES[active.argmax(axis=1)]

@@ -133,7 +133,7 @@ def _volume(d: Quantity) -> Gibbs:
 @witness.value(mathlib.with_density(mu, lam(x, of_real(exp(_g(x)) / _total))))
 def _with_density(mu: Any, g: Any, total: Quantity) -> Gibbs | Finite:
     weighted = _weighted(mu, g)
-    return Gibbs(weighted.exponent, weighted.factor / total) if total.sign() == 1 else NO_MASS
+    return NO_MASS if total.sign() in (-1, 0) else Gibbs(weighted.exponent, weighted.factor / total)
 
 
 @witness.value(mathlib.tilted(mu, _g))

@@ -24,7 +24,7 @@ from lemmalab.witnesses.renyi.oracle import Oracle
 from lemmalab.witnesses.renyi.potential import gradient_blocks, is_confined
 from lemmalab.witnesses.renyi.wide import Floats, Wide
 
-_NORMAL_SCORES = (0, 1, -2, Fraction(7, 2))
+_NORMAL_SCORES = np.array([0, 1, -2, Fraction(7, 2)], object)
 
 
 @dataclass(frozen=True)
@@ -158,10 +158,7 @@ class Normal:
     def probes(self) -> list[Array]:
         """A few points in and beyond the bulk, in different directions."""
         deviation = Fraction(f"{math.sqrt(float(self.variance)):.1e}")
-        scores = [
-            np.resize(np.roll(_NORMAL_SCORES, shift), len(self.centre))
-            for shift in range(len(_NORMAL_SCORES))
-        ]
+        scores = [np.resize(np.roll(_NORMAL_SCORES, shift), len(self.centre)) for shift in range(4)]
         return [np.array(self.centre, object) + score * deviation for score in scores]
 
     def log_weight(self, point: Array) -> Quantity:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -30,6 +31,8 @@ from lemmalab.witnesses.renyi.sampler import Sampler
 from lemmalab.witnesses.renyi.wide import Floats, ball_of
 
 UNCLIPPED = ZERO.using(method("affine f: the estimator vanishes"))
+_FARTHEST = 1e10
+"""In standard deviations of the proposal."""
 _LEAST_SIGNAL = 1e-9
 """Of the clipping level against the size of f, below which doubles lose the difference of two values."""
 
@@ -69,7 +72,12 @@ class Proposal:
         return is_confined(self.potential, growth * self.step)
 
     def standardised(self, point: Point) -> Floats:
-        return as_floats(tuple(np.subtract(point, self.centre))) / self.deviation
+        scores = as_floats(tuple(map(operator.sub, point, self.centre))) / self.deviation
+        if not (np.abs(scores) < _FARTHEST).all():
+            raise NoMethod(
+                f"a point lies over {_FARTHEST:.0e} standard deviations from the proposal's centre"
+            )
+        return scores
 
     def gradient_gap(self, displacements: Floats) -> Floats:
         """∇f(h + y) − ∇f(x₊) at the rows y."""
@@ -79,7 +87,12 @@ class Proposal:
     @cached_property
     def in_doubles(self) -> tuple[Floats, Floats]:
         """h and ∇f(x₊)."""
-        return as_floats(self.centre), as_floats(tuple(self.slope))
+        centre, slope = as_floats(self.centre), as_floats(tuple(self.slope))
+        if not len(centre):
+            raise NoMethod("x0: give at least one coordinate")
+        if not (np.abs(centre).max() < _FARTHEST * self.deviation and np.isfinite(slope).all()):
+            raise NoMethod("x0: doubles cannot resolve a step this small so far out; move the origin nearer")
+        return centre, slope
 
     def spectrum(self, *points: Point) -> Floats:
         """For a quadratic f, rows: the eigenvalues of η·Hess f, then the points in the eigenbasis."""

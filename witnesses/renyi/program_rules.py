@@ -49,7 +49,7 @@ class _Run(NamedTuple):
     cost: Quantity
 
 
-def _mean(values: Floats, effort: Effort) -> Quantity:
+def _mean(values: Array, effort: Effort) -> Quantity:
     error = effort.z * values.std() / math.sqrt(len(values))
     return Quantity.estimated(values.mean(), error, SIMULATION, Grade.STATISTICAL)
 

@@ -61,7 +61,7 @@ class Exponent(NamedTuple):
     @property
     def precision(self) -> NDArray[Any]:
         """Of q tilted by this exponent."""
-        return 1 - 2 * self.square
+        return np.asarray(1 - 2 * self.square)
 
     def log_mean(self, blocks: Blocks) -> NDArray[Any]:
         """ln of the average of its exponential under q, or NaN where that diverges."""

@@ -191,6 +191,13 @@ def test_a_potential_out_of_reach_gets_no_value_and_a_reason():
     assert "more than one coordinate" in found.note
 
 
+@pytest.mark.parametrize("name", ["clipped_gradient_program", "ideal_rgo_identification", "tilt_identity"])
+@pytest.mark.parametrize("points", [{"x0": ["1e400"]}, {"x0": ["1e30"]}, {"x0": [], "xp": [], "f": 1}])
+def test_what_doubles_cannot_hold_is_left_undecided(name, points):
+    instance = STANDARD | {"f": "x1**2/2", "eta": "1/20", "B": "1/5"} | points
+    assert all(found.holds is not False for found in evaluate(subject(f"renyi.{name}"), instance).clauses)
+
+
 def test_a_two_point_space_breaks_the_power_mean_below_order_two():
     instance = {"weights": ["1/2", "1/2"], "D": [0, "log(9)"], "ell": "3/2"}
     found = evaluate(subject("renyi.jensen_reverse.without_ell"), instance, "power_mean").clauses[0]

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 from checks import (
     assert_case_agrees,
@@ -29,8 +31,12 @@ NUMERICAL = [
 
 
 @pytest.mark.parametrize("case", cases("renyi"), ids=case_id)
-def test_reference_case_agrees(case):
+def test_reference_case_agrees_within_the_stated_error(case):
     assert_case_agrees(case)
+    found = evaluate(subject(case["milestone"]), case["instance"], case["clause"]).clauses[0].lhs
+    reference = Decimal(case["lhs"])
+    rounding = Decimal(5).scaleb(reference.as_tuple().exponent - 1) if reference else 0
+    assert abs(Decimal(found.value) - reference) <= Decimal(found.error) + rounding
 
 
 @pytest.mark.parametrize(
@@ -55,7 +61,7 @@ def test_only_measurability_goes_unwitnessed():
 
 def test_the_exponent_exceeds_the_level_as_claimed():
     original = subject(comparison.id)
-    assert check(Subject(comparison.of_properties(), original.witness)).verdict == "supported"
+    assert check(Subject(comparison.of_constants(), original.witness)).verdict == "supported"
 
 
 def test_a_dropped_integrability_hypothesis_is_missed():
