@@ -12,6 +12,7 @@ from lemmalab.statements.langevin import symbols
 from lemmalab.statements.langevin.multilevel import R, eps, gamma0, r0, scheduled_levels, t_frak, tau
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.terms import Labelled, Var
+from lemmalab.witnesses.bounds import Bound
 from lemmalab.witnesses.draws import Draw, rounded
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.multilevel import diffusions, stability
@@ -151,14 +152,18 @@ def _give_at_least(draw: Draw, variable: Var, low: float, high: float, towards: 
         draw.give(**{variable.name: floor.value * excess})
 
 
+def _inside(ceiling: Bound) -> Fraction:
+    return ceiling.value * (1 - Fraction(ceiling.strict, 1000))
+
+
 def _give_warm_start(draw: Draw) -> bool:
     """Whether the hypotheses leave τ any value."""
     floor, ceiling = draw.limits(tau)
     if floor is not None and ceiling is not None and floor.value >= ceiling.value:
         draw.give(tau=floor.value)
         return floor.value == ceiling.value
-    if ceiling is not None and not ceiling.strict and draw.chance("latest warm start", 0.3):
-        draw.give(tau=ceiling.value)
+    if ceiling is not None and draw.chance("latest warm start", 0.3):
+        draw.give(tau=_inside(ceiling))
     else:
         draw.admissible(tau, 1e-3, 1e3)
     return True
@@ -204,7 +209,7 @@ def _accuracy(draw: Draw, *, coarse: bool) -> Fraction:
     """For few levels, ε is often as large as it may be, or a power of two, at which R jumps."""
     if coarse:
         ceiling = draw.limits(eps)[1]
-        largest = Fraction(2) if ceiling is None else ceiling.value * (1 - Fraction(ceiling.strict, 1000))
+        largest = Fraction(2) if ceiling is None else _inside(ceiling)
         accuracy = draw.choice(
             "kind of eps", (largest, Fraction(1, 2), largest * draw.uniform("eps", 0.2, 1))
         )

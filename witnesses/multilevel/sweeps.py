@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from lemmalab.statements.general import bounds, theorem
 from lemmalab.statements.langevin.multilevel import tau_le_half
+from lemmalab.witnesses.draws import rounded
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.instances import number
@@ -27,7 +28,7 @@ def accuracies(instance: Instance) -> Iterator[Instance]:
         if "tau" in instance:
             values = {name: number(finer[name]) for name in _LATEST_WARM_START.free}
             latest = Scope(Witness(), Effort()).binding(values).value(_LATEST_WARM_START)
-            finer["tau"] = latest.symbolic()
+            finer["tau"] = latest.fraction if latest.is_exact else rounded(0.99 * float(latest))
         yield finer
 
 
