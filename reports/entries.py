@@ -75,8 +75,14 @@ class Entry:
 
     @property
     def is_finding(self) -> bool:
-        """A false statement that someone asserted, unlike a variant made to be false."""
-        return self.result.verdict == "refuted" and self.suffix in ("", "published")
+        """It looks false and someone asserted it, unlike a variant made to be false."""
+        return self.looks_false and self.suffix in ("", "published")
+
+    @property
+    def exhibit(self) -> Counterexample | None:
+        """Its counterexample, or the instance that makes it suspect."""
+        examples = (clause.counterexample for clause in self.result.clauses)
+        return self.result.counterexample or next(filter(None, examples), None)
 
     @property
     def repair(self) -> Entry | None:

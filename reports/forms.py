@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
 
@@ -102,10 +102,17 @@ def _lines(statements: Sequence[Statement], run: Run) -> list[list[Line]]:
     meanings = [{d.alters or d.name: d.meaning for d in run.definitions_of(s)} for s in statements]
     shared = sorted(set.intersection(*map(set, meanings)))
     return [
-        [*_block_lines(statement.published, "claim")]
+        [*_block_lines(statement.published, "claim"), *_unfolded_lines(statement)]
         + [Line(f"definition {name}", line.latex) for name in shared for line in _block_lines(own[name], "")]
         for statement, own in zip(statements, meanings, strict=True)
     ]
+
+
+def _unfolded_lines(statement: Statement) -> Iterator[Line]:
+    """A changed argument of an assumption says little until the assumption is written out."""
+    for clause in statement.clauses:
+        if clause.parts and len(clause.steps) == 1 and clause.steps[0].startswith("unfold"):
+            yield Line(f"clause {clause.label}, written out", unlinked(clause.parts[0].claim))
 
 
 def _block_lines(block: Block, place: str) -> Iterator[Line]:
@@ -147,12 +154,17 @@ def _marked(line: Line | None, others: Sequence[Line | None]) -> Markup | None:
 
 def _differing(ours: Element, theirs: Element) -> Iterator[Element]:
     """The smallest parts of our formula that theirs does not have."""
-    matcher = SequenceMatcher(None, [*map(tostring, ours)], [*map(tostring, theirs)], autojunk=False)
+    matcher = SequenceMatcher(None, [*map(_content, ours)], [*map(_content, theirs)], autojunk=False)
     for action, start, stop, first, last in matcher.get_opcodes():
         mine, others = ours[start:stop], theirs[first:last]
         for index, element in enumerate(mine if action != "equal" else []):
             twin = others[index] if len(mine) == len(others) else None
             if twin is not None and twin.tag == element.tag and len(element) > 0:
                 yield from _differing(element, twin)
-            else:
+            elif element.tag != "mspace":
                 yield element
+
+
+def _content(element: Element) -> tuple[tuple[str, str | None, int], ...]:
+    """What it says, without its spacing and the sizes of its brackets."""
+    return tuple((part.tag, part.text, len(part)) for part in element.iter())

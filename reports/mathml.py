@@ -65,7 +65,7 @@ def _settle_fences(element: Element) -> bool:
     tall = [_settle_fences(child) for child in element]
     for child in element:
         if child.tag == "mo" and child.text in _FENCES:
-            child.attrib = {"lspace": "0", "rspace": "0"} | ({} if any(tall) else {"stretchy": "false"})
+            child.attrib |= {"lspace": "0", "rspace": "0"} | ({} if any(tall) else {"stretchy": "false"})
     if element.tag in ("msub", "msup", "msubsup"):
         return tall[0]
     is_high_root = element.tag == "msqrt" and element.find(".//msup") is not None

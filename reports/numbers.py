@@ -12,6 +12,7 @@ from lemmalab.witnesses.results import Measured
 
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 60
 _LONGEST_VALUE = 400
+_LOWERED, _RAISED = (str.maketrans("0123456789", digits) for digits in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 _FRACTION = re.compile(r"(-?\d{1,20})/([1-9]\d{1,19})")
 
 
@@ -69,5 +70,7 @@ def instance_value(value: object) -> str:
         text = entries if len(value) == 1 else f"({entries})"
     elif (fraction := _FRACTION.fullmatch(text := str(value))) and 10**20 % int(fraction[2]) == 0:
         text = format(Context(prec=_MOST_DIGITS).divide(*map(Decimal, fraction.groups())), "f")
-    text = text.replace("**", "^").replace("*", "·").replace("-", "−")
+    text = re.sub(r"\bx(\d+)\b", lambda name: "x" + name[1].translate(_LOWERED), text.replace("**", "^"))
+    text = re.sub(r"\^(\d+)(?![\d.^e])", lambda power: power[1].translate(_RAISED), text)
+    text = text.replace("*", "·").replace("-", "−").replace("sqrt(", "√(")
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

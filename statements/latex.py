@@ -13,9 +13,9 @@ from lemmalab.statements import arithmetic as ar, logic
 from lemmalab.statements.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.functions import exp
-from lemmalab.statements.latex_links import LINK, linked
+from lemmalab.statements.latex_links import LINK, linked, with_free_index
 from lemmalab.statements.latex_names import symbol
-from lemmalab.statements.linear import LipschitzWith
+from lemmalab.statements.linear import LipschitzWith, pair
 from lemmalab.statements.measures import INTEGRAL, LOWER_INTEGRAL, push_forward
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import (
@@ -193,6 +193,8 @@ class Printer:
     def _called(self, function: Printed, arguments: Sequence[Term]) -> Printed:
         if not arguments:
             return function
+        if len(arguments) == 1 and arguments[0].is_a(pair):
+            arguments = arguments[0].children
         return Printed(rf"{function.at(_POWER)}\left({', '.join(map(self.text, arguments))}\right)", _CALL)
 
     def _application(self, term: Term) -> Printed:
@@ -216,8 +218,8 @@ class Printer:
         """The notation on the term's arguments. One that is not given yet shows as a dot."""
         given = term.head.inferred(term.arguments)
         template = notation.template
-        for parameter in term.head.parameters[len(term.arguments) :]:
-            template = re.sub(rf"(\\left)?\(#{parameter.name}(\\right)?\)$", "", template)
+        for name in (re.escape(p.name) for p in term.head.parameters[len(term.arguments) :]):
+            template = re.sub(rf"((\\left)?\(#{name}(\\right)?\)|(?<=\}})#\{{{name}:1024\}})$", "", template)
         if template[1:] in given and template[0] == "#":
             return self.printed(given[template[1:]])
         template = linked(template, self.anchors.get(term.head))
@@ -271,7 +273,7 @@ class Printer:
         printed = self.printed(base)
         is_plain = not (_ENDS_RAISED.search(printed.text) or printed.text.startswith(r"\sqrt"))
         text = printed.at(_POWER + 1 if is_plain else ATOM + 1)
-        text = f"{{{text}}}" if _ENDS_STACKED.search(text) else text
+        text = f"{{{text}}}" if _ENDS_STACKED.search(text) else with_free_index(text)
         return Printed(f"{text}^{{{exponent}}}", _POWER)
 
     def _power(self, term: App) -> Printed:
@@ -310,6 +312,13 @@ class Printer:
         is_mean = is_silent(function.variable.sort)
         return Printed(rf"\mathbb{{E}}\left[{self.text(function.body)}\right]", _CALL) if is_mean else None
 
+    def _indicator(self, term: App) -> Printed | None:
+        condition, value, otherwise = term.arguments
+        if not (isinstance(otherwise, Num) and otherwise.value == 0):
+            return None
+        indicator = rf"\mathbf{{1}}_{{\{{{self.scripted.text(condition)}\}}}}"
+        return Printed(rf"{self.text(value, _PRODUCT)} \, {indicator}", _PRODUCT)
+
     def _law(self, term: App) -> Printed | None:
         variable = term.arguments[1]
         is_random = is_silent(variable.sort.children[0])
@@ -339,6 +348,7 @@ _SPECIAL: dict[Notion, Callable[[Printer, App], Printed | None]] = {
     logic.AND: Printer._conjunction,
     INTEGRAL: Printer._integral,
     LOWER_INTEGRAL: Printer._integral,
+    logic.IF: Printer._indicator,
     push_forward: Printer._law,
     RECURSION: Printer._recursion,
 } | dict.fromkeys(_QUANTIFIERS, Printer._quantified)

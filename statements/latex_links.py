@@ -29,3 +29,9 @@ def linked(template: str, anchor: str | None) -> str:
 
 def unlinked(latex: str) -> str:
     return LINK.sub("{", latex)
+
+
+def with_free_index(latex: str) -> str:
+    """A linked symbol with its index outside the link, so that an exponent can stand above it."""
+    indexed = re.fullmatch(rf"(?P<link>{LINK.pattern}{_SYMBOL})(?P<index>{_INDEX})\}}", latex)
+    return latex if indexed is None else f"{indexed['link']}}}{indexed['index']}"

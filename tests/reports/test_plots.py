@@ -33,7 +33,7 @@ def test_a_number_is_shown_at_any_exponent(text, shown):
 
 
 def test_an_instance_is_shown_exactly():
-    assert instance_value(["21/1000", "3/8", "-10/30", ["-2*x1**2"]]) == "(0.021, 3/8, −10/30, −2·x1^2)"
+    assert instance_value(["21/1000", "3/8", "-10/30", ["-2*x1**2"]]) == "(0.021, 3/8, −10/30, −2·x₁²)"
 
 
 def test_a_ratio_near_1_is_not_rounded_to_1():

@@ -63,6 +63,11 @@ def test_findings_come_first_with_counterexample_and_repair(site):
     assert "without_step_bound" not in findings
 
 
+def test_a_suspect_milestone_is_a_finding_but_not_counted_false(tmp_path):
+    front = words(build_site(chain(1, "suspect"), tmp_path).parent, "index.html")
+    assert "1 is suspect" in front and "false as stated" not in front
+
+
 def test_a_theorem_over_a_refuted_lemma_is_marked_but_not_called_false(site):
     page = words(site, "milestones/descent-error.html")
     assert "passes through what is refuted: Lemma 1: decay" in page and "It is false" not in page

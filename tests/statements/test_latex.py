@@ -14,7 +14,7 @@ from lemmalab.statements.functions import Sum, exp, log, of_real, sqrt
 from lemmalab.statements.latex import Printer, latex
 from lemmalab.statements.latex_names import escaped, symbol
 from lemmalab.statements.linear import LipschitzWith, gradient, norm, transpose
-from lemmalab.statements.logic import And, Implies, Not, Or, Some, assume, clause, exists, forall, let
+from lemmalab.statements.logic import And, If, Implies, Not, Or, Some, assume, clause, exists, forall, let
 from lemmalab.statements.measures import integral
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.sorts import NAT, NNREAL, REAL, Fn, Matrix, Measure, Vector, space, variables
@@ -72,6 +72,7 @@ strictly_typeset = math_core.LatexToMathML(allow_unreliable_rendering=True).conv
         (gradient(f), r"\nabla f"),
         (norm(x) ** 2, r"\left\|x\right\|^{2}"),
         (integral(omega, X(a, omega) ** 2, P), r"\mathbb{E}\left[X_{a}^{2}\right]"),
+        (If(a < 1, a + b, 0), r"\left(a + b\right) \, \mathbf{1}_{\{a < 1\}}"),
         (And(0 < a, a <= 1), r"0 < a \le 1"),
         (And(0 < a, b <= 1), r"0 < a \text{ and } b \le 1"),
         (And(Or(a < 0, b < 0), c < 0), r"\left(a < 0 \text{ or } b < 0\right) \text{ and } c < 0"),
@@ -191,6 +192,11 @@ def test_only_the_symbol_of_a_definition_is_its_link():
     assert Printer({beta: "here"}).text(beta(beta(b))) == (
         r"\href{here}{\beta_1}\left(\href{here}{\beta_1}\left(b\right)\right)"
     )
+
+
+def test_an_exponent_stands_above_the_index_of_a_link():
+    size = let("c1", a)
+    assert Printer({size: "here"}).text(size**2) == r"\href{here}{c}_{1}^{2}"
 
 
 def test_variables_are_gathered_but_never_across_an_existential():
