@@ -3,7 +3,8 @@
     python benchmarks/claims.py [FILE] [--seconds 2] [--seed 0]
 
 Hypothesis draws floats and integers and evaluates the claim with Python's `math`, skipping points where
-that raises. z3 gets Lean's junk values, and has no answer on transcendental functions or long sums.
+that raises. It is credited with any point that it flags, even one due to rounding.
+z3 gets Lean's junk values, and has no answer on transcendental functions or long sums.
 Each of the two may use the given seconds on a claim. lemmalab runs at its default effort.
 """
 
@@ -77,7 +78,9 @@ def by_hypothesis(milestone: Milestone, options: argparse.Namespace) -> bool:
 
     def compiled(term: Any) -> Any:
         formula = lower(term).replace(sympy.Product, lambda *parts: sympy.Product(*parts).doit())
-        return sympy.lambdify([symbol(v) for v in variables], formula, [{"range": short_range}, "math"])
+        function = sympy.lambdify([symbol(variable) for variable in variables], formula, "math")
+        function.__globals__["range"] = short_range
+        return function
 
     parts = [([compiled(h) for h in o.hypotheses], compiled(o.claim)) for o in milestone.obligations]
     deadline = time.process_time() + options.seconds
@@ -97,7 +100,7 @@ def by_hypothesis(milestone: Milestone, options: argparse.Namespace) -> bool:
         )
         @given(st.tuples(*(STRATEGIES[variable.sort] for variable in variables)))
         def holds(point: tuple[float, ...]) -> None:
-            if violates(point):
+            if time.process_time() < deadline and violates(point):
                 raise Violated
 
         try:

@@ -145,7 +145,9 @@ def _root_power(base: Quantity, exponent: Quantity) -> Quantity:
             return _exactly(root, base, exponent) ** int(exponent.rational.p)
     ball = base.away_from_zero() if base.sign() else base.ball
     rest = monotone(lambda end: end**exponent.ball if end > 0 else arb(0), ball)
-    return derived(_ZERO, rest, _root_power, _symbolic_power, base, exponent)
+    # sympy would square the root of a negative number back to that number.
+    symbolic = _symbolic_power if base.sign() else sympy.Function("power_of_positive_part", real=True)
+    return derived(_ZERO, rest, _root_power, symbolic, base, exponent)
 
 
 def _symbolic_power(base: sympy.Expr, exponent: sympy.Expr) -> Any:

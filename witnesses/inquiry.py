@@ -11,7 +11,7 @@ from lemmalab.witnesses.evidence import Evidence
 from lemmalab.witnesses.quantity import Grade
 from lemmalab.witnesses.results import ClauseResult, Plot, Result, Verdict
 from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject, Trial
+from lemmalab.witnesses.trial import Subject, Trial, name_of
 from lemmalab.witnesses.witness import Instance
 
 SEARCH_RISK = 1e-7
@@ -140,7 +140,20 @@ class Inquiry:
         result = chosen.result()
         if result.verdict == "vacuous" and self.out_of_time and not self.conflict:
             result.verdict, result.note = "inconclusive", "the time budget ran out first"
+        if result.verdict == "vacuous" and self.conflict:
+            result.note = _contradiction(chosen.obligation, self.conflict) or result.note
         return result
+
+
+def _contradiction(obligation: Obligation, names: Sequence[str]) -> str:
+    shown = [
+        f"{h.name} ({h.body})" if h.name else str(h.body)
+        for h in obligation.hypotheses
+        if name_of(h) in names
+    ]
+    if len(shown) < 2:
+        return "".join(f"the hypothesis {only} cannot hold" for only in shown)
+    return f"the hypotheses {', '.join(shown[:-1])} and {shown[-1]} cannot hold together"
 
 
 def _leans_false(trial: Trial) -> bool:

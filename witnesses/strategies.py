@@ -14,6 +14,7 @@ from lemmalab.witnesses.effort import SEARCH, Effort, Inadmissible, NoMethod, Un
 from lemmalab.witnesses.evaluator import Missing
 from lemmalab.witnesses.inquiry import Inquiry
 from lemmalab.witnesses.results import Result
+from lemmalab.witnesses.scalar.engine import admissible_points
 from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.trial import Subject
 from lemmalab.witnesses.witness import Instance
@@ -63,7 +64,13 @@ def candidates(subject: Subject) -> st.SearchStrategy[Instance]:
             hypothesis.reject()
         return draw.instance
 
-    return built()
+    def with_solved_points() -> st.SearchStrategy[Instance]:
+        """No knob meets an equation or a narrow hypothesis, but the scalar search does."""
+        distinct = {obligation.hypotheses: obligation for obligation in obligations}.values()
+        points = [point for obligation in distinct for point in admissible_points(obligation)]
+        return built() | st.sampled_from(points) if points else built()
+
+    return built() if families else st.deferred(with_solved_points)
 
 
 def admissible_instances(subject: Subject) -> st.SearchStrategy[Instance]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from lemmalab.witnesses.quantity import ARITHMETIC, Grade, Origin, Quantity, method
 
@@ -50,8 +50,17 @@ def compare(relation: str, lhs: Quantity, rhs: Quantity) -> Truth:
     if sign is not None:
         return Truth(sign in allowed, origin, sides=(lhs, rhs))
     tolerance = (_TIE_IN_EQUALITY if relation == "eq" else _TIE_IN_INEQUALITY).get(origin.grade, 0)
-    is_tie = 0 in allowed and bool(gap.ball.abs_upper() < tolerance * _size(lhs, rhs))
+    is_tie = 0 in allowed and bool(
+        gap.ball.abs_upper() < tolerance * _size(lhs, rhs) or _keeps_vanishing(gap)
+    )
     return Truth(None, origin, is_tie, (lhs, rhs))
+
+
+def _keeps_vanishing(gap: Quantity) -> bool:
+    """In a − b = 0 the sides have no size, but the first error shows that of the terms that cancel."""
+    if gap.recipe is None or not gap.ball.rad() < _TIE_IN_INEQUALITY[Grade.CERTIFIED]:
+        return False
+    return bool(gap.recomputed(ctx.prec + 1024).ball.abs_upper() < gap.ball.rad() * 1e-200)
 
 
 def _size(lhs: Quantity, rhs: Quantity) -> arb:

@@ -44,8 +44,9 @@ def _vanishes(number: sympy.Expr) -> bool:
         return bool(number == 0)
     if number.atoms(Root):
         return _follows_from_relations(number)
-    if not number.atoms(sympy.Function, sympy.NumberSymbol):
-        return _is_algebraic_zero(number)
+    angles = {f for f in number.atoms(sympy.sin, sympy.cos) if (f.args[0] / sympy.pi).is_Rational}
+    if not number.xreplace({f: sympy.Dummy() for f in angles}).atoms(sympy.Function, sympy.NumberSymbol):
+        return _is_algebraic_zero(number, math.prod((f.args[0] / sympy.pi).q // 2 for f in angles))
     if number.has(*_TRIGONOMETRIC):
         return bool(_numerator(number.rewrite(_TRIGONOMETRIC, sympy.exp)) == 0)
     return False
@@ -96,9 +97,9 @@ def _log_of_factors(argument: sympy.Expr) -> sympy.Expr:
     return total
 
 
-def _is_algebraic_zero(number: sympy.Expr) -> bool:
+def _is_algebraic_zero(number: sympy.Expr, degree_of_angles: int) -> bool:
     roots = {(power.base, power.exp.q) for power in number.atoms(sympy.Pow) if power.exp.is_Rational}
-    if sympy.prod(degree for _, degree in roots) > _MAX_DEGREE:
+    if degree_of_angles * sympy.prod(degree for _, degree in roots) > _MAX_DEGREE:
         return False
     unknown = sympy.Dummy()
     return bool(sympy.minimal_polynomial(number, unknown) == unknown)

@@ -80,7 +80,7 @@ def polynomial_in(unknown: Node, coefficients: Sequence[int | Fraction]) -> Node
     """From its coefficients, the constant one first."""
     total = ZERO
     for power, coefficient in reversed(list(enumerate(coefficients))):
-        term = abs(coefficient) * (unknown**power if power else ONE)
+        term = abs(Fraction(coefficient)) * (unknown**power if power else ONE)
         total = total + term if coefficient > 0 else total - term
     return total
 

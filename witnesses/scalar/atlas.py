@@ -12,6 +12,8 @@ from itertools import combinations, islice, pairwise
 
 import numpy as np
 
+from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.instances import number
 from lemmalab.witnesses.scalar.algebra import derivative, whole_exponent
 from lemmalab.witnesses.scalar.balls import closed_value
 from lemmalab.witnesses.scalar.chart import Chart, Work
@@ -29,6 +31,7 @@ from lemmalab.witnesses.scalar.nodes import (
 from lemmalab.witnesses.scalar.solving import Solution, solutions
 from lemmalab.witnesses.scalar.spelling import familiar_irrationals, fraction_of
 from lemmalab.witnesses.scalar.translation import Problem
+from lemmalab.witnesses.witness import Instance
 
 OFFSET = variable("~offset")
 _MAIN_BRANCHES = 32
@@ -69,6 +72,15 @@ class Atlas:
             self._seen.add(key)
             self.work.spent += _SOLVING_COST * len(self.nodes)
             yield self._chart(solution)
+
+    def as_roots(self, instance: Instance) -> Instance | None:
+        """The same point as a root of the equalities themselves, which then hold by construction."""
+        chart = self._chart(Solution({}, tuple(self.equalities)))
+        try:
+            row = np.array([float(number(instance[node.name])) for node in chart.coordinates])
+        except InputError:
+            return None
+        return chart.instance(row, as_roots=True) if chart.pivots and np.isfinite(row).all() else None
 
     def turned(self) -> Iterator[Chart]:
         """The equalities solved for other variables, which then have plain values in their turn."""

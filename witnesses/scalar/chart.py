@@ -210,8 +210,8 @@ class Chart:
     def _binding(self, unknowns: Sequence[Node]) -> list[Node]:
         return [e for e in self.equations if any(unknown.name in e.free for unknown in unknowns)]
 
-    def instance(self, row: Array) -> dict[str, int | str] | None:
-        """As an instance file holds it."""
+    def instance(self, row: Array, *, as_roots: bool = False) -> dict[str, int | str] | None:
+        """As an instance file holds it. `as_roots` keeps pivots as roots, though they have a closed form."""
         exact = self._exact_part(row)
         self.work.spent += _SPELLING_COST * (1 + 10 * len(self.pivots))
         with ctx.workprec(RECOGNITION_BITS):
@@ -219,9 +219,9 @@ class Chart:
             if point is None:
                 return None
             balls = Balls(point)
-            forms = {node.name: form for node, form in (exact | self._roots(point, exact)).items()}
+            forms = {node.name: form for node, form in (exact | self._roots(point, exact, as_roots)).items()}
             values = [
-                _plainest(value, balls.value(formula), node.whole)
+                value if as_roots else _plainest(value, balls.value(formula), node.whole)
                 for node, formula, value in zip(
                     self.problem.variables, self.values, substituted(self.values, forms), strict=True
                 )
@@ -231,11 +231,13 @@ class Chart:
             for node, value in zip(self.problem.variables, values, strict=True)
         }
 
-    def _roots(self, point: Mapping[Node, arb], exact: Mapping[Node, Node]) -> dict[Node, Node]:
+    def _roots(
+        self, point: Mapping[Node, arb], exact: Mapping[Node, Node], as_roots: bool
+    ) -> dict[Node, Node]:
         """Closed forms for the pivots if all have one, and otherwise their equations."""
         unknowns = [node for node in self.pivots if node not in exact]
         forms = {node: form for node in unknowns if (form := recognised(point[node])) is not None}
-        if len(forms) == len(unknowns):
+        if len(forms) == len(unknowns) and not (as_roots and unknowns):
             return forms
         names = ["t"] if len(unknowns) == 1 else [f"t{n}" for n in range(1, len(unknowns) + 1)]
         renaming = {node.name: variable(name) for node, name in zip(unknowns, names, strict=True)}

@@ -21,7 +21,7 @@ _RETIRED = 1e-13
 def _ranks(screening: Screening) -> Array:
     """One number that orders rows: any admissible one beats any other."""
     merit = np.arcsinh(np.clip(screening.merit, -1e300, 1e300))
-    return np.where(screening.admissible, merit, np.minimum(merit, 0) * 1e4 - 1e4)
+    return np.array(np.where(screening.admissible, merit, np.minimum(merit, 0) * 1e4 - 1e4))
 
 
 def _starts(sampler: Sampler, pool: Screening, count: int) -> Array:
@@ -32,7 +32,7 @@ def _starts(sampler: Sampler, pool: Screening, count: int) -> Array:
     scores = np.where(np.arange(sizes.max()) < sizes[:, None], ranks[groups], -np.inf)
     chosen = groups[np.arange(count), scores.argmax(axis=1)]
     chosen[0] = ranks.argmax()
-    return pool.rows[chosen]
+    return np.array(pool.rows[chosen])
 
 
 def climb(sampler: Sampler, pool: Screening, climbers: int, rounds: int, limit: float) -> Iterator[Screening]:

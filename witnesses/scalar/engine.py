@@ -1,15 +1,19 @@
-"""The two entry points of the scalar search."""
+"""The entry points of the scalar search."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
+from flint import ctx
 
 from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evidence import ENOUGH_INSTANCES
 from lemmalab.witnesses.inquiry import Inquiry
 from lemmalab.witnesses.scalar.chart import Chart, has_root
 from lemmalab.witnesses.scalar.hunt import Finding, Hunt
+from lemmalab.witnesses.scalar.nodes import TRUE
 from lemmalab.witnesses.scalar.proving import asked, conflict_in, proof_of
 from lemmalab.witnesses.scalar.readings import reread, truncates
 from lemmalab.witnesses.scalar.translation import NotScalar, Problem, generalisation_of, problem_of
@@ -45,6 +49,22 @@ def explore(inquiry: Inquiry) -> list[Obligation]:
         if len(problems) == len(inquiry.evidence) and not inquiry.conflict:
             _compare_readings(inquiry, problems, effort * _OTHER_READING_EFFORT)
     return [obligation for obligation in inquiry.evidence if obligation not in problems]
+
+
+def admissible_points(obligation: Obligation) -> list[Instance]:
+    """Instances that seem to meet its hypotheses, equations included, whatever the claim does there."""
+    problem = _scalar(obligation)
+    if problem is None:
+        return []
+    with np.errstate(all="ignore"), ctx.workprec(Effort().precision):
+        hunt = Hunt(
+            replace(problem, claim=TRUE), lambda *_: Finding.NOTHING, np.random.default_rng(0), lambda: False
+        )
+        hunt.glance(1)
+        if hunt.support.is_empty:
+            hunt.search(1)
+        found = list(hunt.support.instances())
+    return [instance for instance in found if not has_root(instance)] or found
 
 
 def _scalar(obligation: Obligation | None) -> Problem | None:
@@ -96,7 +116,6 @@ def _pursue(inquiry: Inquiry, obligation: Obligation, hunt: Hunt, effort: float)
         conflict = conflict_in(problem)
         inquiry.conflict += [name for name in conflict if name not in inquiry.conflict]
         if conflict:
-            evidence.rejected.update(conflict)
             return
         hunt.offer(asked([problem.condition], effort))
     outcome = proof_of(problem, effort) if evidence.refutation is None and not inquiry.out_of_time else None

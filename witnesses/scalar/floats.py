@@ -185,7 +185,7 @@ class Floats:
             return self._compare(node.op, *operands)
         if node.op == "floor":
             is_quotient = node.args[0].op == "div" and all(part.whole for part in node.args[0].args)
-            return self._floor(*operands, is_quotient)
+            return self._floor(operands[0], is_quotient)
         return getattr(self, f"_{node.op}")(*operands)
 
     def _compare(self, relation: str, lhs: Value, rhs: Value) -> Outcome:

@@ -6,6 +6,7 @@ points come first and the thin sets later, so a false claim usually costs a few 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, TypeAlias
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
 
 MILLISECOND = 300_000
 """Roughly the work that a millisecond does."""
-_FAILED_CONFIRMATIONS = 10
+_DISAPPOINTMENTS = 3
+_EXTREME = np.log(1000)
+_CONFIRMING = 3
 _LIKELY_PER_BATCH = 4
 _POLISHING = 40
 _PLAIN_LENGTH = 4
@@ -64,15 +67,15 @@ class Hunt:
         self.has_loops = any(node.op in LOOPS for node in self.atlas.nodes)
         self._confirm, self._out_of_time = confirm, out_of_time
         self._tried: set[str] = set()
-        self._failures = self._length = 0
+        self._disappointments: Counter[tuple[Chart, bool, bool]] = Counter()
+        self._length = 0
         self._main = [self._sampler(chart) for chart in self.atlas.main or [self.atlas.plain]]
 
     def _sampler(self, chart: Chart) -> Sampler:
         return Sampler(chart, self.atlas.numbers, self.generator)
 
     def _is_over(self, limit: float = np.inf) -> bool:
-        exhausted = self._failures >= _FAILED_CONFIRMATIONS or self.work.spent > limit
-        return exhausted or self.finding is Finding.CLEAN or self._out_of_time()
+        return self.work.spent > limit or self.finding is Finding.CLEAN or self._out_of_time()
 
     def glance(self, effort: float) -> None:
         """The main charts, briefly. With equalities the unsolved one goes first, for its plain points."""
@@ -132,13 +135,9 @@ class Hunt:
             count = min(count, 300)
         dense = any(node.whole for node in chart.free)
         # Where a whole number is solved for, nothing leads from one solution to the next: counting is all.
-        share = (
-            0.9
-            if any(node.whole and node.name in chart.definitions for node in chart.problem.variables)
-            else 0.3
-        )
-        plain = sampler.grid(int(np.clip(share * budget / per_row, 64, 500_000)) if dense else count)
-        grid = chart.screen(plain)
+        solved = [node for node in chart.problem.variables if node.name in chart.definitions]
+        counted = (0.9 if any(node.whole for node in solved) else 0.3) * budget / per_row
+        grid = chart.screen(sampler.grid(int(np.clip(counted, 64, 500_000)) if dense else count))
         self._follow_up(chart, grid, budget / 6)
         if not chart.coordinates or self._is_over():
             return
@@ -176,9 +175,8 @@ class Hunt:
             self._take_up(chart, screening.rows[index], is_likely=True)
         limit = self.work.spent + budget
         wanted &= ~(screening.violated & screening.certain)
-        for index in (
-            self._in_turns(wanted & screening.violated, wanted & ~screening.violated) if budget else ()
-        ):
+        groups = wanted & screening.violated, wanted & ~screening.violated
+        for index in self._in_turns(*groups) if budget else ():
             if self._is_over(limit):
                 return
             self._take_up(chart, screening.rows[index], is_likely=False)
@@ -195,17 +193,29 @@ class Hunt:
                     yield order[place]
 
     def _take_up(self, chart: Chart, row: Array, *, is_likely: bool) -> None:
-        if self._is_over() or not chart.violates(row, is_likely, self.finding is Finding.NOTHING):
+        """Far out, tanh x looks like 1 even in balls, so each kind of candidate gets only a few chances."""
+        is_extreme = not is_likely and bool((abs(np.log(abs(row[row != 0]))) > _EXTREME).any())
+        kind, junk_allowed = (chart, is_likely, is_extreme), self.finding is Finding.NOTHING
+        if self._is_over() or self._disappointments[kind] >= _DISAPPOINTMENTS:
             return
-        if self.finding is Finding.ROOTED and chart.pivots and has_root(chart.instance(row) or {}):
-            return
-        is_junk = chart.screen(row[None]).junk[0]
-        for option in (shrunk(chart, row, junk_allowed=is_junk and self.finding is Finding.NOTHING), row):
+        if chart.violates(row, is_likely, junk_allowed) and not self._is_confirmed(chart, row, junk_allowed):
+            self._disappointments[kind] += 1
+
+    def _is_confirmed(self, chart: Chart, row: Array, junk_allowed: bool) -> bool:
+        if self.finding is Finding.ROOTED and has_root(chart.instance(row) or {}):
+            return False
+        is_junk = junk_allowed and chart.screen(row[None]).junk[0]
+        for option in (shrunk(chart, row, junk_allowed=is_junk), row):
             instance = chart.instance(option)
             if instance is None or (self.finding is Finding.ROOTED and has_root(instance)):
                 continue
             if str(instance) not in self._tried and self._submit(instance, chart):
-                return
+                return True
+        # Algebra may fail to see that a closed form meets the equalities.
+        if instance is None or self.finding >= Finding.ROOTED or not chart.is_solved:
+            return False
+        rooted = self.atlas.as_roots(instance)
+        return rooted is not None and str(rooted) not in self._tried and self._submit(rooted, chart)
 
     def _submit(self, instance: Instance, chart: Chart) -> bool:
         self._tried.add(str(instance))
@@ -213,7 +223,7 @@ class Hunt:
         is_better = finding > self.finding or finding is Finding.CLEAN
         if is_better:
             self.finding, self._length = finding, _length(instance)
-        self._failures += not is_better
+        self.work.spent += _CONFIRMING * MILLISECOND
         return is_better
 
 

@@ -1,6 +1,6 @@
 """The other reading of a statement's whole-number arithmetic: Lean's if it is the paper's, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from lemmalab.statements import arithmetic as ar, functions as fn, logic
@@ -8,7 +8,7 @@ from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import INT, NAT, REAL
-from lemmalab.statements.terms import App, Num, Term, Var, bare
+from lemmalab.statements.terms import App, Notion, Num, Term, Var, bare
 
 _BINARY = (ar.ADD, ar.SUBTRACT, ar.MULTIPLY, ar.DIVIDE, ar.MIN, ar.MAX, *ar.COMPARISONS)
 _ROUNDINGS = (fn.floor, fn.ceiling)
@@ -56,12 +56,12 @@ def _reread(term: Term, as_lean: bool, indices: Mapping[str, Var]) -> Term:
 def _operation(term: App, operands: list[Term], as_lean: bool) -> Term:
     if term.is_a(*_BINARY):
         widest = INT if term.is_a(ar.SUBTRACT) else REAL if term.is_a(ar.DIVIDE) else NAT
-        return ar.operate(term.head, *operands, NAT if as_lean else widest)
+        return ar.operate(term.head, operands[0], operands[1], NAT if as_lean else widest)
     if term.is_a(*_ROUNDINGS) and operands[0].sort in (NAT, INT):
         return operands[0]
     if term.is_a(fn.to_nat) and operands[0].sort == NAT:
         return operands[0]
-    builders = {
+    builders: dict[Notion, Callable[..., Term]] = {
         ar.POWER: ar.power,
         ar.NEGATE: ar.negate,
         ar.ABS: ar.absolute,
@@ -70,5 +70,4 @@ def _operation(term: App, operands: list[Term], as_lean: bool) -> Term:
         ar.REMAINDER: ar.remainder,
         logic.IF: logic.If,
     }
-    rebuilt: Term = builders.get(term.head, term.head)(*operands)
-    return rebuilt
+    return builders.get(term.head, term.head)(*operands)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def _joint_moves(chart: Chart, row: Array) -> Array:
     """Rounding all coordinates at once keeps ties between them, and so does rescaling."""
     free = np.arange(len(row)) < len(chart.free)
     scaled = [row, *(row / abs(value) for value in row[free] if value)]
-    options = [
+    options: list[Any] = [
         *(snapped(option, tolerance) for option in scaled for tolerance in (0.3, 0.03, 1e-4)),
         *(
             [float(f"{value:.{digits}g}") for value in option]

@@ -28,7 +28,7 @@ _MAX_DEGREE = 12
 _MAX_ROOT = 4
 _MAX_BITS = 400
 _MAX_PAIRED = 6
-_BACKSTOP_MILLISECONDS = 1500
+_BACKSTOP_MILLISECONDS = 3000
 """z3 counts its own work, but not in every routine."""
 _INCREASING = ("exp", "sinh", "tanh", "atan", "asinh")
 

@@ -112,6 +112,14 @@ def _quadratic(ball: arb) -> Node | None:
     return (radical + centre * denominator if centre > 0 else radical - -centre * denominator) / denominator
 
 
+def _algebraic(ball: arb) -> Node | None:
+    """A fraction, or the root of a quadratic."""
+    if not 1e-9 < abs(ball) < 1e9:
+        return None
+    rational = _rational(ball)
+    return constant(rational) if rational else _quadratic(ball)
+
+
 def recognised(ball: arb) -> Node | None:
     """A closed form that agrees with a narrow ball. Whoever uses it must still check it."""
     if not (ball.rad() < 2.0**-_RELATION_BITS and abs(ball) < 1e9):
@@ -123,9 +131,7 @@ def recognised(ball: arb) -> Node | None:
 
 def _closed_forms(ball: arb) -> Iterator[Node | None]:
     sign = 1 if ball > 0 else -1
-    if rational := _rational(ball):
-        yield constant(rational)
-    yield _quadratic(ball)
+    yield _algebraic(ball)
     if share := _rational(ball / arb.pi()):
         yield share.numerator * PI / share.denominator
     for degree in (3, 4, 5, 6):
@@ -133,13 +139,13 @@ def _closed_forms(ball: arb) -> Iterator[Node | None]:
             yield sign * constant(power) ** Fraction(1, degree)
     if exponent := _rational(abs(ball).log()):
         yield sign * apply("exp", exponent)
-    if argument := _rational(ball.exp()):
+    if argument := _algebraic(ball.exp()):
         yield apply("log", argument)
     turns = round(float(ball / arb.pi()))
     if tangent := _rational(ball.tan()):
         yield apply("atan", tangent) + turns * PI
-    if sine := _rational(ball.sin()):
-        yield apply("asin", sine * (-1) ** (turns % 2)) + turns * PI
+    if sine := _algebraic((ball - turns * arb.pi()).sin()):
+        yield apply("asin", sine) + turns * PI
 
 
 def algebraic_forms(balls: Sequence[arb]) -> list[Node] | None:

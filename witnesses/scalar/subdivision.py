@@ -99,7 +99,7 @@ def _middle(low: Fraction | None, high: Fraction | None) -> Fraction:
         if low > _FARTHEST:
             raise _OutOfWork
         return Fraction(1) if low < 1 else low * max(2, math.isqrt(int(low)))
-    if high > 16 * max(low, 1):
+    if high > 16 * max(low, Fraction(1)):
         return Fraction(math.isqrt(int(max(low, Fraction(1)) * high)))
     return Fraction(1) if low < 1 < high else (low + high) / 2
 

@@ -46,7 +46,7 @@ class Support:
 
     def instances(self) -> Iterator[Instance]:
         """Distinct ones. Those that balls could not decide come last, so that their cause gets reported."""
-        seen, postponed = set(), []
+        seen, postponed = set[str](), list[tuple[Chart, Array]]()
         for chart, row in self._rows():
             judgement = chart.judge(row)
             if judgement.admissible and judgement.holds:

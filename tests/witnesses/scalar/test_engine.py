@@ -90,6 +90,11 @@ def test_contradictory_hypotheses_are_named(result, conflict):
     assert (result().verdict, result().conflict) == ("vacuous", conflict)
 
 
+def test_the_note_spells_the_conflict_out():
+    note = tried("x < 5", "x > 1", "x < 9", "x < 0").clauses[0].note
+    assert note == "the hypotheses h1 (x > 1) and h3 (x < 0) cannot hold together"
+
+
 def test_a_change_of_truth_under_leans_arithmetic_is_pointed_out():
     assert "truncated" in tried("n - m + m = n", nat="n m").notes[0]
     assert "no counterexample" in tried("n - 1 >= 0", nat="n").notes[0]
