@@ -86,13 +86,18 @@ def is_inferred(function: Lambda) -> bool:
     variable = function.variable
     if is_number(variable.sort) or variable.sort.is_a(Pair):
         return False
-    return any(
-        variable in node.children[1:]
-        if isinstance(node, Apply) or node.is_a(ar.COORDINATE)
-        else isinstance(node, App)
-        and any(
-            argument == variable and not isinstance(parameter.sort, Var)
-            for parameter, argument in zip(node.head.parameters, node.arguments, strict=False)
-        )
-        for node in function.body.subterms()
-    )
+    return any(variable in _typed_arguments(node) for node in function.body.subterms())
+
+
+def _typed_arguments(term: Term) -> list[Term]:
+    """Those whose sort follows from the function and from its other arguments."""
+    if isinstance(term, Apply) or term.is_a(ar.COORDINATE):
+        return [term.children[1]]
+    given = list(zip(term.head.parameters, term.arguments, strict=False)) if isinstance(term, App) else []
+    return [
+        argument
+        for parameter, argument in given
+        if not isinstance(parameter.sort, Var)
+        and parameter.sort.free.keys()
+        <= {name for other, _ in given if other != parameter for name in other.free}
+    ]

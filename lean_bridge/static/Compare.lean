@@ -104,7 +104,8 @@ partial def support (env : Environment) (e : Expr) (found : Array Name := #[]) :
 def translated (twins : List (Name × Name)) (e : Expr) : MetaM Expr := do
   let env ← getEnv
   let twin (name : Name) := (twins.lookup name).getD name
-  let e ← deltaExpand e fun name => isOurs env name && (env.find? name).any (· matches .defnInfo _)
+  let e ← deltaExpand e fun name =>
+    isOurs env name && twin name == name && (env.find? name).any (· matches .defnInfo _)
   Core.transform e (post := fun
     | .const name levels => return .done (.const (twin name) levels)
     | .proj name i x => return .done (.proj (twin name) i x)
@@ -116,7 +117,9 @@ def compare (ours theirs : ConstantInfo) : MetaM Json := do
   let pairs := (structures ours).filterMap fun s =>
     ((structures theirs).find? (·.getString! == s.getString!)).map (s, ·)
   let constructors := pairs.map fun (s, t) => (getStructureCtor env s, getStructureCtor env t)
-  let twins := pairs ++ constructors.map fun (c, d) => (c.name, d.name)
+  let fields (s : Name) := (getStructureFields env s).toList.filterMap (getProjFnForField? env s)
+  let twins := pairs ++ constructors.map (fun (c, d) => (c.name, d.name))
+    ++ pairs.flatMap fun (s, t) => (fields s).zip (fields t)
   let levels ← mkFreshLevelMVarsFor ours
   let mut found := none
   for (c, d) in constructors do

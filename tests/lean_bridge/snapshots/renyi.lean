@@ -28,7 +28,7 @@ noncomputable def firstHit {X : Type*} (hit : ℕ → Prop) (value : ℕ → X) 
   open scoped Classical in if h : ∃ n, hit n then value (Nat.find h) else fallback
 
 noncomputable def accepted {X A : Type*} (W : X × A → ℝ) (B : ℝ) : Set (X × ℕ × (ℕ → A) × ℝ) :=
-  {p : X × ℕ × (ℕ → A) × ℝ | p.2.2.2 ≤ ∏ i, (B + W (p.1, p.2.2.1 i.val)) / (2 * B)}
+  {p : X × ℕ × (ℕ → A) × ℝ | p.2.2.2 ≤ ∏ i : Fin p.2.1, (B + W (p.1, p.2.2.1 i.val)) / (2 * B)}
 
 noncomputable def output {X A : Type*} (W : X × A → ℝ) (B : ℝ) (x0 : X)
     (ω : ℕ → X × ℕ × (ℕ → A) × ℝ) : X :=
