@@ -25,7 +25,7 @@ class AffineDrift:
     is_centred: bool
 
     def centred(self, point: Point) -> Array:
-        return np.array(point, dtype=object) - np.array(self.centre, dtype=object)
+        return np.array([own - centre for own, centre in zip(point, self.centre, strict=True)], dtype=object)
 
 
 @lru_cache(maxsize=64)

@@ -37,7 +37,8 @@ class _Case:
     """Terms in sympy for one case of 𝔞 and R, in symbols that carry the signs that the hypotheses give."""
 
     def __init__(self, facts: list[Term], levels: Term, count: Any, order: Any) -> None:
-        self._levels, self._ceilings = bare(levels), []
+        self._levels = bare(levels)
+        self._ceilings: list[tuple[Any, Any]] = []
         self.values: dict[str, Any] = {"level count": count, a.name: order}
         for fact in facts:
             self._learn(fact)

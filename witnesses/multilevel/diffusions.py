@@ -120,7 +120,8 @@ def scalar(draw: Draw, top: Fraction) -> Diffusion:
 def scalar_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:
     """Up to the slope of the noise at which the scheme loses its second moment."""
     plain, rate = _line(draw, top)
-    margin = draw.scale("margin of stability", 1e-3, 0.99, towards=[1e-9])
+    # Halving the step widens the margin by about rate × step, which is therefore its unit.
+    margin = min(float(draw.scale("margin of stability", 1e-3, 100, towards=[1e-8]) * rate * top), 0.99)
     slope = rounded(math.sqrt((1 - margin) * rate * (2 - rate * top)), 3 - int(math.log10(margin)))
     return plain._replace(noise=f"{plain.noise} + {slope}*{plain.drift.shifted(0)}")
 

@@ -70,26 +70,27 @@ def _give_rate(draw: Draw, model: Model, top: Fraction) -> Fraction:
         rate = rounded(best * 0.9989, 4)
     rate, ceiling = rate / _slack(draw, "alpha", "h1"), draw.limits(symbols.alpha)[1]
     draw.give(alpha=(rate := rate if ceiling is None else min(rate, ceiling.value)))
-    return rate
+    settling = float(system.gap(Quantity.of(top), noisy=True))
+    return min(rate, rounded(settling)) if draw.uses("c4") and settling > 0 else rate
 
 
 def _give_orders(draw: Draw, model: Model) -> tuple[Fraction, Fraction]:
     """Noise that depends on the state allows only 𝔞 = 1, and then δ = 1/2 unless f has no bias."""
-    order: Fraction | int | None = draw.choice("a", (1, 2, None, 1)) if model.noise.is_constant else 1
-    order = order or 1 + draw.scale("a - 1", 0.01, 1, towards=[1e-6])
+    whole = draw.choice("a", (1, 2, None, 1)) if model.noise.is_constant else 1
+    order = 1 + draw.scale("a - 1", 0.01, 1, towards=[1e-6]) if whole is None else Fraction(whole)
     if not (draw.assumes("a_range") or draw.assumes("a_ge_one")) and draw.chance("a below 1", 0.5):
         order = draw.uniform("a below", 0, 1)
     lowest = (1 + order) / Fraction(4) + (order > 1) * Fraction(1, 10)
-    weak = draw.choice("delta", (1, 1, lowest, draw.uniform("delta between", lowest, 1)))
+    weak = draw.choice("delta", (Fraction(1), Fraction(1), lowest, draw.uniform("delta between", lowest, 1)))
     weak = weak if model.noise.is_constant or stability.is_linear(model) else lowest
     draw.give(**{name: value for name, value in (("a", order), ("delta", weak)) if draw.uses(name)})
-    return Fraction(order), Fraction(weak)
+    return order, weak
 
 
 def _give_assumptions(
     draw: Draw, diffusion_of: Callable[[Draw, Fraction], Diffusion], reach: float
 ) -> Fraction:
-    """The diffusion, f, the start and the constants of the assumptions. It returns α."""
+    """The diffusion, f, the start and the constants of the assumptions. It returns the slowest rate."""
     top = draw.admissible(symbols.eta0, 0.01, 4, towards=[1e-8])
     if top <= 0:
         raise Inadmissible("no step is positive")
@@ -201,7 +202,7 @@ def _scheduled(draw: Draw, rate: Fraction, *, coarse: bool) -> None:
             break
         if _give_warm_start(draw):
             return
-        draw.give(eps=(accuracy := rounded(min(accuracy / 2, accuracy ** Fraction(3, 2)), 1)))
+        draw.give(eps=(accuracy := rounded(min(float(accuracy) / 2, math.pow(accuracy, 1.5)), 1)))
     raise Inadmissible("no warm start fits")
 
 
@@ -259,9 +260,11 @@ _register(
     (*_THEOREMS, *REMARKS),
     ["error"],
     _scheduled,
-    {_SCALAR: (10, 6), _MATRIX: (3, 0), _CURVED: (4, 0), _FEW_LEVELS: (45, 15)},
+    {_SCALAR: (10, 6), _MATRIX: (3, 0), _FEW_LEVELS: (45, 15)},
 )
-_register(_THEOREMS, ["error"], _scheduled, {_MOVING: (8, 25), _MOVING_MATRIX: (2, 0)})
+_register(_THEOREMS, ["error"], _scheduled, {_MOVING: (8, 25), _MOVING_MATRIX: (2, 0), _CURVED: (4, 0)})
+# Under a large κ the bias rises with σ for longer than a grid can follow it, which would look like growth.
+_register(REMARKS, ["error"], _scheduled, {_CURVED._replace(rays=()): (4, 0)})
 _register(
     (*_THEOREMS, *REMARKS),
     arithmetic_clauses(theorem.theorem_2_1_ii),

@@ -38,13 +38,13 @@ def transient(model: Model, drift: AffineDrift, average: Average, effort: Effort
     base, cell = single.invariant_law(), single.repeated(average.stride)
     start, reached = Gaussian.at(column(average.start)), cell.repeated(cells.first)
     negligible, total = norm_bound(reached.linear) * arb(10) ** -(6 + 3 * effort.level), ZERO
-    for index in range(cells.count + 1):
+    for index in range(cells.span + 1):
         memory = reached.linear
         pair = GaussianPair(
             reached.applied(start), base, memory * (start.mean - base.mean), -base.mapped(memory).covariance
         )
         gap = gaussian_mean_gap(pair, model.test, effort)
-        weight = (1 if index < cells.count else cells.tail) - (cells.head if index == 0 else 0)
+        weight = (1 if index < cells.span else cells.tail) - (cells.head if index == 0 else 0)
         total += gap * Quantity.enclosed(weight / cells.length, CELLS)
         if norm_bound(memory) <= negligible and index > 0:
             # What is left decays as fast as what came before, so it is worth no more cells than that.

@@ -120,7 +120,9 @@ class Grid:
         shares = shares.reshape(*places.shape, -1) * weights[..., None]
         rows = np.arange(math.prod(shape)).reshape(*shape, 1, 1)
         targets = rows * size + np.clip(nearest.astype(int)[..., None] + _STENCIL, 0, size - 1)
-        return np.bincount(targets.ravel(), shares.ravel(), rows.size * size).reshape(*shape, size)
+        return (
+            np.bincount(targets.ravel(), shares.ravel(), rows.size * size).astype(float).reshape(*shape, size)
+        )
 
     def at(self, place: float) -> Floats:
         return self.reading(np.array([place]), np.ones(1))
@@ -136,14 +138,14 @@ class Grid:
         def curve(positions: Floats) -> Floats:
             return on_line(self.model.test, self.low + spacing * positions)
 
-        cells = np.arange(-margin, size + margin + 1) - 0.5
+        cells = np.arange(-margin - 0.5, size + margin, dtype=np.float64)
         edges = resolved(curve, cells, self.resolution.tolerance / 100).edges
         halves = np.diff(edges)[:, None] / 2
         positions = (edges[:-1, None] + halves * (_PANEL_NODES + 1)).ravel()
         nearest, masses = positions.round(), curve(positions) * (halves * _PANEL_WEIGHTS).ravel()
         shares = np.vander(positions - nearest, len(_STENCIL), increasing=True) @ _LAGRANGE * masses[:, None]
         targets = (nearest.astype(int)[:, None] + _STENCIL + 2 * margin).clip(0)
-        return np.bincount(targets.ravel(), shares.ravel())[2 * margin : 2 * margin + size]
+        return np.bincount(targets.ravel(), shares.ravel()).astype(float)[2 * margin : 2 * margin + size]
 
     def _moved(self, places: Floats, step: float, normals: Floats) -> Floats:
         drift, noise = on_line(self.model.drift, places), on_line(self.model.noise, places)

@@ -57,13 +57,13 @@ def transient(model: Model, average: Average, resolution: Resolution) -> float:
         np.linalg.matrix_power(single - invariant, average.stride),
         grid.test - invariant @ grid.test,
     )
-    last = np.linalg.matrix_power(decay, cells.count) @ excess
+    last = np.linalg.matrix_power(decay, cells.span) @ excess
     total = np.linalg.solve(np.eye(len(decay)) - decay, excess - last)
     total += float(cells.tail) * last - float(cells.head) * excess
     value = grid.at(start) @ np.linalg.matrix_power(decay, cells.first) @ total / float(cells.length)
     if cells.first == 0:
         # No noise has smoothed f in cell 0.
-        share = float((1 - cells.head) / cells.length) if cells.count else 1
+        share = float((1 - cells.head) / cells.length) if cells.span else 1
         value += share * (on_line(model.test, start) - grid.at(start) @ grid.test)
     return float(value)
 

@@ -63,30 +63,30 @@ def seen_part(model: Model, start: Point) -> tuple[Model, Point]:
 
 
 class Cells(NamedTuple):
-    """A window in units of its cells: it runs from `first + head` to `first + count + tail`.
+    """A window in units of its cells: it runs from `first + head` to `first + span + tail`.
 
-    Cell k has weight 1 for first ≤ k < first + count. Then `head` is taken off the first cell's
+    Cell k has weight 1 for first ≤ k < first + span. Then `head` is taken off the first cell's
     weight and `tail` is given to the next after those. Both are negative for negative times,
     which read cell 0.
     """
 
     first: int
-    count: int
+    span: int
     head: arb
     tail: arb
 
     @property
     def length(self) -> arb:
-        return self.count + self.tail - self.head
+        return self.span + self.tail - self.head
 
     def weights(self) -> Iterator[tuple[int, float]]:
         """From the last cell back to cell 0: runs of cells, and the weight of each in the average."""
         length = float(self.length)
-        if self.count == 0:
+        if self.span == 0:
             yield 1, 1.0
         else:
             yield 1, float(self.tail) / length
-            yield self.count - 1, 1 / length
+            yield self.span - 1, 1 / length
             yield 1, float(1 - self.head) / length
         yield self.first, 0.0
 

@@ -34,7 +34,7 @@ class Factor(NamedTuple):
 
     @staticmethod
     def over(cells: Cells, value: Ball) -> "Factor":
-        return Factor(value, value ** fmpz(cells.first), value ** fmpz(cells.count))
+        return Factor(value, value ** fmpz(cells.first), value ** fmpz(cells.span))
 
     def times(self, other: "Factor") -> "Factor":
         return Factor(self.value * other.value, self.before * other.before, self.across * other.across)
@@ -169,7 +169,7 @@ def _covariance(cells: Cells, first: Response, second: Response, mode: Factor) -
     def across(factor: Factor) -> Ball:
         """Σ factor^(count − 1 − j) modeʲ over the window."""
         if factor is mode:
-            return cells.count * mode.value ** fmpz(max(cells.count - 1, 0))
+            return cells.span * mode.value ** fmpz(max(cells.span - 1, 0))
         return (factor.across - mode.across) / (factor.value - mode.value)
 
     inside = first.steady * (second.steady * across(_ONE) - second.late * across(second.factor))

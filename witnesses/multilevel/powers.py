@@ -89,7 +89,7 @@ def gaussian_moments(model: Model, drift: AffineDrift, average: Average, *, nois
     cell = Transition(layout.mean_map(), start * 0, sum((each * each.transpose() for each in columns), calm))
     law = cell.repeated(cells.first).applied(Gaussian.at(start)).mapped(layout.adding(-cells.head))
     counted = Transition(layout.adding(arb(1)), start * 0, calm).then(cell)
-    law = counted.repeated(cells.count).applied(law).mapped(layout.adding(cells.tail))
+    law = counted.repeated(cells.span).applied(law).mapped(layout.adding(cells.tail))
     last = layout.order - 1
     return law.mean[last, 0] / cells.length, law.covariance[last, last] / cells.length**2
 
@@ -124,7 +124,7 @@ def _continued(layout: _Layout, mean: arb, square: arb) -> tuple[arb, arb]:
     head, whole, tail = (
         on_second_moments([layout.adding(weight / cells.length)]) for weight in (-cells.head, 1, cells.tail)
     )
-    state = tail * _repeated(cell * whole, cells.count, head * _repeated(cell, cells.first, state))
+    state = tail * _repeated(cell * whole, cells.span, head * _repeated(cell, cells.first, state))
     return state[layout.order - 1, 0], state[state.nrows() - 1, 0]
 
 

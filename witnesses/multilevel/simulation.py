@@ -47,7 +47,8 @@ def runs(model: Model, averages: tuple[Average, ...], effort: Effort) -> Floats:
     for index, average in enumerate(averages):
         if average.stride != 1 + average.corrected:
             raise NoMethod("the estimator reads a scheme at every step, or a correcting pair at every other")
-        times = map(float, (average.window.cell, average.window.opening, average.window.closing))
+        window = average.window
+        times = float(window.cell), float(window.opening), float(window.closing)
         start, generator = as_floats(average.start), effort.generator(purpose, index)
         try:
             total += replicate_level(_compiled(model), start, *times, count, generator, average.corrected)[

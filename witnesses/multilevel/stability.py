@@ -166,14 +166,15 @@ class Stability:
         if offset.sign() == 0 and (settled := self._settled_confluence(step, order)) is not None:
             return settled
         moment = largest([offset, self.spread(step / 2, offset)])
-        noise = least([self.central_noise + slope * moment, *filter(_known, [self.noise_ceiling])])
+        noise = self.central_noise + slope * moment
+        noise = noise if self.noise_ceiling is None else least([noise, self.noise_ceiling])
         # γ·jump is at least the mean square of half a step of the finer scheme.
         jump, bounds = step * (steep * moment) ** 2 / 4 + noise**2 / 2, []
         rough = (order - 1).sign() in (-1, 0)
         if rough:
             pull = steep + slope**2
             ends = [(self._contracting(ZERO), ZERO), (gap, step)]
-            roots = [_larger_root(least, pull, slope**2 / 2 - end * steep**2 / 4) for least, end in ends]
+            roots = [_larger_root(each, pull, slope**2 / 2 - end * steep**2 / 4) for each, end in ends]
             bounds.append(largest([*roots, step * steep / 2]) * sqrt(jump) * rpow(step, (1 - order) / 2))
         bend = self._bend()
         if bend is not None and (rough or (self.noise.is_constant and (order - 2).sign() in (-1, 0))):
@@ -233,10 +234,6 @@ class Stability:
         return self.confluence(step, ZERO, 2 * half) * rpow(step, half - order) / (1 - rpow(ONE / 2, half))
 
 
-def _known(value: Quantity | None) -> bool:
-    return value is not None
-
-
 @lru_cache(maxsize=64)
 def stability(drift: Formula, noise: Formula) -> Stability:
     return Stability(drift, noise)
@@ -247,9 +244,9 @@ def _gap(system: Stability, step: Quantity, noisy: bool) -> Quantity:
     if system.affine is not None and (system.is_affine or not noisy):
         matrix = system.affine.matrix
         form = matrix + matrix.T + matrix.T @ matrix * step
-        if noisy:
-            slopes = np.reshape(noise_parts(system.noise, system.affine.centre)[1], (-1, len(matrix)))
-            form = form + slopes.T @ slopes
+        if noisy and (slopes := noise_parts(system.noise, system.affine.centre)[1]) is not None:
+            stacked = slopes.reshape(-1, len(matrix))
+            form = form + stacked.T @ stacked
         return -top_eigenvalue(form)
     if noisy:
         return system.gap(step, noisy=False) - system.noise_slope**2

@@ -42,7 +42,7 @@ class _System(NamedTuple):
         """The least of the readings at its highest: on the middle orbit, and on any in the interval."""
         middle, radius = (low + high) / 2, (high - low) / 2
         taylor = [polynomial.polyval(middle, polynomial.polyder(self.series, k)) for k in range(4)]
-        sway = sum(np.abs(taylor[k]) * radius**k / factorial for k, factorial in ((1, 1), (2, 2), (3, 6)))
+        sway = np.tensordot([radius, radius**2 / 2, radius**3 / 6], np.abs(taylor[1:]), 1)
         powers = _powers(np.eye(len(self.start)) + high * self.top * taylor[0])
         orbit, push = powers @ self.start, high * self.top * sway[1:]
         feedback, values = np.abs(powers[:, :, 1:]).sum(axis=0) @ push, orbit @ readings.T
@@ -81,7 +81,7 @@ def _system(model: Model, start: Point, top: Quantity, scaling: int) -> tuple[_S
         basis[1:, 1:] = np.kron([[0, 1], [1, -1]], np.eye(size))
     rows, columns = np.triu_indices(order)
     degrees = np.where(rows > size, scaling, columns > size).tolist()
-    change, back = from_floats(basis), from_floats(np.linalg.inv(basis))
+    change, back = from_floats(basis), from_floats(basis).inv()
     shares, values = np.arange(1, 5) / 4, []
     for quarters in range(1, 5):
         step = top * quarters / 4
