@@ -8,10 +8,10 @@ __all__ = ["PROP", "REAL", "TYPE"]
 
 A, B, C = Var("A", TYPE), Var("B", TYPE), Var("C", TYPE)
 
-NAT = App(Notion("ℕ", (), TYPE, latex=r"\mathbb{N}"))
-INT = App(Notion("ℤ", (), TYPE, latex=r"\mathbb{Z}"))
-NNREAL = App(Notion("ℝ≥0", (), TYPE, latex=r"\mathbb{R}_{\ge 0}", imports=["Mathlib.Data.NNReal.Defs"]))
-ENNREAL = App(Notion("ℝ≥0∞", (), TYPE, latex=r"[0,\infty]", imports=["Mathlib.Data.ENNReal.Inv"]))
+NAT: Term = App(Notion("ℕ", (), TYPE, latex=r"\mathbb{N}"))
+INT: Term = App(Notion("ℤ", (), TYPE, latex=r"\mathbb{Z}"))
+NNREAL: Term = App(Notion("ℝ≥0", (), TYPE, latex=r"\mathbb{R}_{\ge 0}", imports=["Mathlib.Data.NNReal.Defs"]))
+ENNREAL: Term = App(Notion("ℝ≥0∞", (), TYPE, latex=r"[0,\infty]", imports=["Mathlib.Data.ENNReal.Inv"]))
 NUMBERS = (NAT, INT, NNREAL, REAL, ENNREAL)
 
 _n = Var("n", NAT)

@@ -427,7 +427,7 @@ def _unify(expected: Term, actual: Term, found: dict[str, Term]) -> bool:
 
 
 _NO_SORT: Any = None
-TYPE = App(Notion("Type*", (), _NO_SORT))
+TYPE: Term = App(Notion("Type*", (), _NO_SORT))
 ARROW = Notion("Arrow", (Var("A", TYPE), Var("B", TYPE)), TYPE)
-PROP = App(Notion("Prop", (), TYPE))
-REAL = App(Notion("ℝ", (), TYPE, latex=r"\mathbb{R}", imports=["Mathlib.Data.Real.Basic"]))
+PROP: Term = App(Notion("Prop", (), TYPE))
+REAL: Term = App(Notion("ℝ", (), TYPE, latex=r"\mathbb{R}", imports=["Mathlib.Data.Real.Basic"]))

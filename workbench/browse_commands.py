@@ -52,16 +52,16 @@ def show(
     arithmetic: ArithmeticOption = ArithmeticName.real,
 ) -> None:
     """Print one statement."""
+    from lemmalab.lean_bridge.skeleton import skeleton_text
+    from lemmalab.statements.synopsis import synopsis
+    from lemmalab.statements.typesetting import milestone_latex
     from lemmalab.targets import resolve_one
 
     milestone = resolve_one(name, arithmetic.value).milestone
     if form is Form.lean:
-        from lemmalab.lean_bridge.skeleton import skeleton_text as shown
-    elif form is Form.latex:
-        from lemmalab.statements.typesetting import milestone_latex as shown
+        print(skeleton_text(milestone))
     else:
-        from lemmalab.statements.synopsis import synopsis as shown
-    print(shown(milestone))
+        print(milestone_latex(milestone) if form is Form.latex else synopsis(milestone))
 
 
 def evaluate(
