@@ -13,6 +13,7 @@ SYMPY_FAILURES = (ArithmeticError, AttributeError, BasePolynomialError, RuntimeE
 _MAX_OPERATIONS = 400
 _MAX_TERMS = 2000
 _TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh)
+_MAX_ANGLES = 3
 _MAX_DEGREE = 64
 _SMOOTH_BITS = 20
 _MAX_FACTORED_BITS = 200
@@ -47,9 +48,25 @@ def _vanishes(number: sympy.Expr) -> bool:
     angles = {f for f in number.atoms(sympy.sin, sympy.cos) if (f.args[0] / sympy.pi).is_Rational}
     if not number.xreplace({f: sympy.Dummy() for f in angles}).atoms(sympy.Function, sympy.NumberSymbol):
         return _is_algebraic_zero(number, math.prod((f.args[0] / sympy.pi).q // 2 for f in angles))
+    if _is_small_sum_of_angles(number):
+        return _vanishes(_numerator(sympy.expand_trig(sympy.sin(number))))
     if number.has(*_TRIGONOMETRIC):
         return bool(_numerator(number.rewrite(_TRIGONOMETRIC, sympy.exp)) == 0)
     return False
+
+
+def _is_small_sum_of_angles(number: sympy.Expr) -> bool:
+    """Such as 4 arctan(1/2) + 4 arctan(1/3) − π. It is 0 if its sine is, which is algebraic."""
+    terms = number.as_coefficients_dict()
+    angles = [term for term in terms if isinstance(term, sympy.atan | sympy.asin)]
+    return (
+        0 < len(angles) <= _MAX_ANGLES
+        and terms.keys() <= {*angles, sympy.pi}
+        and all(
+            terms[a].is_Integer and abs(terms[a]) <= 16 and not a.args[0].has(sympy.Function) for a in angles
+        )
+        and bool(abs(sum(weight * term.evalf(30) for term, weight in terms.items())) < 1)
+    )
 
 
 def _numerator(number: sympy.Expr) -> sympy.Expr:

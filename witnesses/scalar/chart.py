@@ -146,10 +146,10 @@ class Chart:
 
     def plainest_first(self, rows: Array) -> Array:
         """An order of the rows that puts those with plain pivots in front."""
-        pivots = rows[:, len(self.free) :]
-        return np.argsort(
-            (snapped(pivots * (1 + 1e-12), 1e-9) == pivots * (1 + 1e-12)).sum(axis=1), kind="stable"
-        )
+        pivots = rows[:, len(self.free) :] * (1 + 1e-12)
+        unfamiliar = (snapped(pivots, 1e-9) == pivots).sum(axis=1)
+        size = (abs(pivots) + (pivots < 0)).sum(axis=1) * (not self.free)
+        return np.lexsort([size, unfamiliar])
 
     def judge(self, row: Array, terms: int = MAX_TERMS) -> Judgement:
         key = row.tobytes(), terms
@@ -213,6 +213,8 @@ class Chart:
     def instance(self, row: Array, *, as_roots: bool = False) -> dict[str, int | str] | None:
         """As an instance file holds it. `as_roots` keeps pivots as roots, though they have a closed form."""
         exact = self._exact_part(row)
+        if as_roots:
+            exact = {node: value for node, value in exact.items() if node.whole or node in self.free}
         self.work.spent += _SPELLING_COST * (1 + 10 * len(self.pivots))
         with ctx.workprec(RECOGNITION_BITS):
             point = self._balls(row, exact)

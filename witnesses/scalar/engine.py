@@ -120,7 +120,9 @@ def _pursue(inquiry: Inquiry, obligation: Obligation, hunt: Hunt, effort: float)
         hunt.offer(asked([problem.condition], effort))
     outcome = proof_of(problem, effort) if evidence.refutation is None and not inquiry.out_of_time else None
     evidence.proof = outcome if isinstance(outcome, str) else None
-    if evidence.proof is None or hunt.support.is_empty:
+    if hunt.support.is_empty and evidence.refutation is None:
+        hunt.search(max(effort, 1))
+    elif evidence.proof is None:
         hunt.search(effort if evidence.refutation is None else effort / 2)
     if not isinstance(outcome, str | None):
         hunt.offer(outcome)

@@ -35,7 +35,7 @@ _EXTREME = np.log(1000)
 _CONFIRMING = 3
 _LIKELY_PER_BATCH = 4
 _POLISHING = 40
-_PLAIN_LENGTH = 4
+_PLAIN_LENGTH = 3
 
 
 class Finding(IntEnum):
@@ -66,7 +66,7 @@ class Hunt:
         self.finding = Finding.NOTHING
         self.has_loops = any(node.op in LOOPS for node in self.atlas.nodes)
         self._confirm, self._out_of_time = confirm, out_of_time
-        self._tried: set[str] = set()
+        self._tried: set[tuple[str, bool]] = set()
         self._disappointments: Counter[tuple[Chart, bool, bool]] = Counter()
         self._length = 0
         self._main = [self._sampler(chart) for chart in self.atlas.main or [self.atlas.plain]]
@@ -111,7 +111,7 @@ class Hunt:
             screening = chart.screen(self._sampler(chart).grid(300))
             for row in screening.rows[screening.violated & screening.certain & ~screening.junk][:1]:
                 instance = chart.instance(row) if chart.violates(row, True, False) else None
-                if instance is not None and _length(instance) < self._length - 2 and not has_root(instance):
+                if instance is not None and _length(instance) < self._length - 1 and not has_root(instance):
                     self._submit(instance, chart)
 
     def offer(self, answer: Answer) -> None:
@@ -180,6 +180,7 @@ class Hunt:
             if self._is_over(limit):
                 return
             self._take_up(chart, screening.rows[index], is_likely=False)
+            self.support.remember_judged(chart, screening.rows[index])
 
     def _in_turns(self, *groups: Array) -> Iterator[int]:
         """From each group in turn, and from each the next in order and then one at random."""
@@ -209,16 +210,18 @@ class Hunt:
             instance = chart.instance(option)
             if instance is None or (self.finding is Finding.ROOTED and has_root(instance)):
                 continue
-            if str(instance) not in self._tried and self._submit(instance, chart):
+            if self._submit(instance, chart):
                 return True
         # Algebra may fail to see that a closed form meets the equalities.
         if instance is None or self.finding >= Finding.ROOTED or not chart.is_solved:
             return False
         rooted = self.atlas.as_roots(instance)
-        return rooted is not None and str(rooted) not in self._tried and self._submit(rooted, chart)
+        return rooted is not None and self._submit(rooted, chart)
 
     def _submit(self, instance: Instance, chart: Chart) -> bool:
-        self._tried.add(str(instance))
+        if (attempt := (str(instance), chart.is_solved)) in self._tried:
+            return False
+        self._tried.add(attempt)
         finding = self._confirm(instance, chart)
         is_better = finding > self.finding or finding is Finding.CLEAN
         if is_better:

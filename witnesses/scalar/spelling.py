@@ -208,7 +208,8 @@ def text_of(root: Node) -> str:
             shown[node] = _number_text(node.number)
         elif node.op in _INFIX:
             sign, strength = _INFIX[node.op]
-            left = operand(node.args[0], strength + (node.op == "pow"))
+            is_signed_factor = strength == 2 and node.args[0].number is not None
+            left = operand(node.args[0], 0 if is_signed_factor else strength + (node.op == "pow"))
             shown[node] = left + sign + operand(node.args[1], strength + 1), strength
         elif node.op == "neg":
             shown[node] = "-" + operand(node.args[0], 2), 1

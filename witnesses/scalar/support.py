@@ -26,11 +26,21 @@ class Support:
     def __init__(self) -> None:
         self._batches: list[list[_Point]] = []
         self._tightest: list[_Point] = []
+        self._beyond_floats: list[_Point] = []
         self._unclear: list[_Point] = []
 
     @property
     def is_empty(self) -> bool:
-        return not self._batches
+        return not (self._batches or self._beyond_floats)
+
+    def remember_judged(self, chart: Chart, row: Array) -> None:
+        """A point that only balls can see to be admissible, as under x ≥ exp(20000)."""
+        if (
+            not chart.has_admissible
+            and len(self._beyond_floats) < _LOOKS // 4
+            and chart.judge(row).admissible
+        ):
+            self._beyond_floats.append(_Point(chart, row.copy(), -np.inf))
 
     def remember(self, chart: Chart, screening: Screening) -> None:
         def points(indices: Array) -> list[_Point]:
@@ -68,7 +78,7 @@ class Support:
         others = [point for batch in self._batches[12:] for point in batch[:2]]
         yield from (point[:2] for point in plain)
         yield from ((point.chart, _rounded(point)) for point in tightest)
-        yield from (point[:2] for point in [*spread, *others, *self._unclear][:_LOOKS])
+        yield from (point[:2] for point in [*spread, *self._beyond_floats, *others, *self._unclear][:_LOOKS])
 
 
 def _identity(instance: Instance) -> str:
