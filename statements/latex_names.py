@@ -30,8 +30,8 @@ def _letter_symbol(name: str) -> str | None:
     """The symbol for a name like x, gamma0, x_star or c1_bar, or None if it does not start with a letter."""
     stem, _, accent = name.rpartition("_")
     if accent in _ACCENTS and (inner := _letter_symbol(stem)):
-        letter, mark, index = inner.partition("_")
-        return f"\\{accent}{{{letter}}}{mark}{index}"
+        base, mark, rest = inner.partition("_")
+        return f"\\{accent}{{{base}}}{mark}{rest}"
     parts = _NAME.fullmatch(unicodedata.normalize("NFKC", name))
     if parts is None or (letter := _letter(parts[1])) is None:
         return None

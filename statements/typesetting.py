@@ -81,16 +81,16 @@ def _items(premise: Premise, printer: Printer) -> list[Item]:
 def pointwise_block(obligation: Obligation, milestone: Milestone, printer: Printer) -> Block:
     """The claim that is evaluated, under the hypotheses that the statement's own binders do not give."""
     given = {binder for binder in milestone.given if isinstance(binder, Term)}
-    fields = [v.sort.head.conditions_on(v) for v in obligation.variables if _is_record(v)]
-    given |= {condition for conditions in fields for condition in conditions}
+    given |= {condition for variable in obligation.variables for condition in _conditions_on(variable)}
     bodies = {term.body for term in given if isinstance(term, Hypothesis)} | given
     own: list[Term] = [h for h in obligation.hypotheses if h.body not in bodies]
     rows = [Row("assume", _items(Premise("assume", own), printer))] if own else []
     return Block(rows=rows, claim=printer.text(obligation.claim))
 
 
-def _is_record(variable: Var) -> bool:
-    return isinstance(variable.sort, App) and isinstance(variable.sort.head, Structure)
+def _conditions_on(variable: Var) -> list[Term]:
+    head = variable.sort.head if isinstance(variable.sort, App) else None
+    return head.conditions_on(variable) if isinstance(head, Structure) else []
 
 
 def declaration_block(declaration: Declaration, printer: Printer) -> tuple[str, Block]:
