@@ -17,7 +17,7 @@ lint: $(VENV)/installed-lint
 	rm -rf build/typed && mkdir -p build/typed/lemmalab
 	ln -s $(abspath $(wildcard workbench/*) statements witnesses lean_bridge reports) build/typed/lemmalab/
 	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p lemmalab
-	cd build/typed && $(abspath $(BIN))/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/typed && $(abspath $(BIN))/lint-imports --no-cache ../../pyproject.toml
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

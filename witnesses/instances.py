@@ -54,6 +54,8 @@ def number(raw: Any) -> Quantity:
 
 
 def _number_from_text(source: str) -> Quantity:
+    if not source.strip():
+        raise InputError("expected a number, but the value is empty")
     if _PLAIN_FRACTION.fullmatch(source):
         return Quantity.of(Fraction(source))
     formula, roots = source, dict[str, Quantity]()

@@ -1,5 +1,6 @@
 """Scalar claims, from a claims file or the command line, as milestones."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -137,6 +138,8 @@ def _validated(entry: Any, arithmetic: Arithmetic) -> Claim:
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].lower()}") from None
-    if not found.name.strip() or not found.name.isprintable():
+    if not found.name.strip() or any(
+        unicodedata.category(sign) in ("Cc", "Cs", "Zl", "Zp") for sign in found.name
+    ):
         raise InputError("name: it must be one line of printable text")
     return found

@@ -1,5 +1,6 @@
 """The `lemmalab` command. Each command imports what it needs when it runs, so that --help is quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -47,6 +48,10 @@ def _options(
 
 
 def main() -> None:
+    # Lean text and mathematics must come out whole in any locale.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="lemmalab")
     except InputError as error:

@@ -17,6 +17,8 @@ __all__ = ["located", "read_file", "read_table", "read_text", "reject_unknown_ke
 MAX_FILE_BYTES = 20_000_000
 _MAX_EXPONENT = 4000
 _HINTS = (
+    ("^\\s*```", "remove the Markdown fence"),
+    (r"^\s*(//|/\*)", "comments are not allowed in JSON, and start with # in TOML"),
     ("[“”‘’„]", 'use straight quotes (") in place of curly ones'),
     (r"[\u00a0\u202f\u200b]", "this line has a no-break or invisible space: retype it"),
     (
@@ -86,6 +88,10 @@ def _parsed(text: str, suffix: str) -> Any:
 
 
 def _hint(text: str, message: str) -> str:
+    if not text.strip():
+        return ": the file is empty"
+    if message.startswith("Expecting") and re.search(r",\s*[}\]]", text):
+        return ": remove the comma before the closing bracket"
     place, lines = re.search(r"line (\d+)", message), text.split("\n")
     line = lines[int(place[1]) - 1] if place else lines[-1]
     return next((f": {hint}" for pattern, hint in _HINTS if re.search(pattern, line)), "")
