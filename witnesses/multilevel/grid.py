@@ -40,6 +40,11 @@ class Resolution:
     def tolerance(self) -> float:
         return max(float(np.exp(-self.depth)), 1e-13)
 
+    @property
+    def settling(self) -> float:
+        """The relative change at which a recursion counts as settled."""
+        return float(self.tolerance**0.6)
+
 
 def on_line(formula: Formula, points: Floats | float) -> Floats:
     return formula.floats(np.reshape(points, (-1, 1))).reshape(np.shape(points))
@@ -88,7 +93,8 @@ def support(model: Model, depth: float, step: float, start: float | None) -> tup
     low, high = _wells(model.drift)
     start = low if start is None else start
     jump = start + step * float(on_line(model.drift, start))
-    below, above = max(low - min(start, jump), 0), max(max(start, jump) - high, 0)
+    # The stencil needs room beyond the start.
+    below, above = (1.3 * max(distance, 0) for distance in (low - min(start, jump), max(start, jump) - high))
     return (
         low - float(np.hypot(below, _reach(model, low, -1, depth, step))),
         high + float(np.hypot(above, _reach(model, high, 1, depth, step))),

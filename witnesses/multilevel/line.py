@@ -10,6 +10,7 @@ from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.multilevel.grid import Resolution, grid_for, on_line, support
 from lemmalab.witnesses.multilevel.model import Average, Model
 
+_CELLS_PER_CHECK = 8
 _CELL_OVERHEAD = 1e5
 """What numpy's calls cost in each cell, counted in multiplications."""
 
@@ -102,25 +103,25 @@ def _backward(
 ) -> Floats:
     """The variance of the average, as a function of the start.
 
-    Once a cell adds the same amount everywhere, so does each further cell of that weight.
+    Once every cell adds the same amount everywhere, the rest of a run of cells is added at once.
     """
     mean, spread = np.zeros_like(integrand), np.zeros_like(integrand)
     for count, weight in average.window.cells().weights():
+        typical = 0.0
         for done in range(1, count + 1):
             ahead, earlier = expected_mean(mean), spread
             spread = expected(spread + mean**2) - ahead**2
             mean = ahead + weight * integrand
-            max_cells -= 1
-            if done % 8 == 0:
-                growth = spread - earlier
-                typical = float(np.median(growth))
-                scale = abs(typical) + abs(float(np.median(spread))) / (count - done + 1)
-                if (
-                    np.abs(growth - typical).max()
-                    <= resolution.tolerance**0.6 * scale + 1e-14 * (mean**2).max()
-                ):
-                    spread += typical * (count - done) * (weight != 0)
-                    break
-                if max_cells < 0 or not np.isfinite(typical):
-                    raise NoMethod("the scheme mixes too slowly, at this step, for the backward recursion")
+            if done % _CELLS_PER_CHECK:
+                continue
+            growth, former, max_cells = spread - earlier, typical, max_cells - _CELLS_PER_CHECK
+            typical = float(np.median(growth)) if weight else 0.0
+            # A geometric decay has less left than its last change times the time that it has run.
+            unsettled = np.abs(growth - typical).max() + abs(typical - former) * done / _CELLS_PER_CHECK
+            scale = abs(typical) if weight else abs(float(np.median(spread))) / done
+            if unsettled <= resolution.settling * scale + 1e-14 * (mean**2 + abs(spread)).max():
+                spread += typical * (count - done)
+                break
+            if max_cells < 0 or not np.isfinite(unsettled):
+                raise NoMethod("the scheme mixes too slowly, at this step, for the backward recursion")
     return spread

@@ -148,13 +148,19 @@ def _variance(model: Model, average: Average, effort: Effort) -> Quantity:
         return _affine_variance(model, drift, average, effort)
     if model.dimension != 1:
         raise NoMethod("no formula gives the variance of this time average")
-    work = _PLANE_WORK * 8**effort.level
-    rank = effort.level if average.corrected else 1 + effort.level
-    found = _on_two_grids(lambda grid: line.variance(model, average, grid, work), rank)
-    if average.corrected and model.test.expression.has(*_KINKS):
-        # The grid is wider than the gap between the two schemes, and a kink makes its error erratic.
-        return found * Quantity.estimated(1.0, 10 / _resolutions(rank)[1].points, RECURSION)
-    return found
+    return _variance_on_line(model, average, effort)
+
+
+def _variance_on_line(model: Model, average: Average, effort: Effort) -> Quantity:
+    work, rank = _PLANE_WORK * 8**effort.level, effort.level + (not average.corrected)
+    found, finer = (
+        _on_two_grids(lambda grid: line.variance(model, average, grid, work), rank),
+        _resolutions(rank)[1],
+    )
+    # Two grids can stop at the same cell. And being wider than the gap between the two schemes
+    # of a level, they err erratically at a kink.
+    is_kinked = average.corrected and model.test.expression.has(*_KINKS)
+    return found * Quantity.estimated(1.0, 10 / finer.points if is_kinked else 5 * finer.settling, RECURSION)
 
 
 def _affine_variance(model: Model, drift: AffineDrift, average: Average, effort: Effort) -> Quantity:

@@ -61,13 +61,13 @@ class _System(NamedTuple):
 
 
 def _powers(step: Floats) -> Floats:
-    """From the power 0 on, until only the constant coordinate is remembered."""
+    """From the power 0 to the first that remembers only the constant coordinate."""
     powers = np.eye(len(step))[None]
     while not np.abs(step[1:, 1:]).max() < _FORGOTTEN:
         if powers.size > _MAX_ENTRIES or not np.abs(step).max() < 1e100:
             raise NoMethod("the second moments settle too slowly to be followed")
         powers, step = np.concatenate([powers, powers @ step]), step @ step
-    return powers
+    return np.concatenate([powers, step[None]])
 
 
 def _system(model: Model, start: Point, top: Quantity, scaling: int) -> tuple[_System, AffineDrift]:

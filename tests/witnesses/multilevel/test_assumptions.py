@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 from flint import ctx
-from hypothesis import assume, given, settings, strategies as st
+from hypothesis import assume, example, given, settings, strategies as st
 
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
@@ -67,6 +67,7 @@ def scanned_suprema(rate, level, slope, start, top, order):
     st.sampled_from([0, 1, -3]),
     st.sampled_from(["1", "3/2", "2"]),
 )
+@example("2", "-1/2", 1, "1")
 def test_no_certificate_admits_a_constant_that_some_step_and_time_exceed(rate, slope, start, order):
     rate, slope, order = map(Fraction, (rate, slope, order))
     assume(order == 1 or not slope)

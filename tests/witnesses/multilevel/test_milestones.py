@@ -96,7 +96,7 @@ def test_a_false_cost_bound_gets_no_proof(false):
 def test_the_facts_about_the_schedule_hold(name):
     original = subject(name)
     facts = Subject(original.milestone.of_constants(), original.witness)
-    assert check(facts, Settings(0, LIGHT)).verdict == "supported"
+    assert check(facts, Settings(0)).verdict == "supported"
 
 
 def test_the_fitted_orders_in_eps_are_the_claimed_ones():
@@ -188,3 +188,15 @@ def test_a_reversed_window_is_averaged_forwards():
 def test_the_two_statements_with_no_published_lean_are_marked():
     marked = {each.id for each in MILESTONES.values() if each.reconstructed and each.parent is None}
     assert marked == {"general.theorem_2_1_i", "convex_a2.theorem_2_3_refined"}
+
+
+@pytest.mark.parametrize("key", ["c2", "c4"])
+@pytest.mark.parametrize(
+    "case",
+    [case for case in REFERENCES if len(case["instance"].get("b", ())) == 2 and "c2" in case["instance"]],
+    ids=case_id,
+)
+def test_in_the_plane_a_constant_just_below_its_supremum_is_not_established(case, key):
+    """These cases take the supremum over a grid and raise it by 2%."""
+    instance = case["instance"] | {key: case["instance"][key] * Fraction(97, 100)}
+    assert evaluate(subject(case["milestone"]), instance, case["clause"]).admissible is not True

@@ -151,3 +151,19 @@ def test_a_run_too_long_to_repeat_is_refused_with_the_remedy():
     model = model_of(["-x1 - tanh(x2)/2", "-x2"], "1", "Abs(x1)")
     with pytest.raises(NoMethod, match="larger ε"):
         both(model, level([0, 0], "1/4", 1, 10**12, False))
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(
+    st.sampled_from(["1/2", "3/2", "3"]),
+    st.sampled_from(["1/10", "1", "1 + x1/8"]),
+    st.sampled_from([0, 1, -4]),
+    st.sampled_from(["1/2", "1/8"]),
+    st.sampled_from(["1.9", "40", "1e9"]),
+    st.booleans(),
+)
+def test_the_error_of_the_coarsest_grids_covers_the_closed_form(rate, sigma, start, step, closing, corrected):
+    model = model_of([f"-{rate}*x1"], [[sigma]], "x1")
+    average = level([start], step, "0.3", closing, corrected)
+    found = moments._variance_on_line(model, average, Effort(0))
+    assert found.ball.overlaps(both(model, average)[1].ball)
