@@ -165,7 +165,7 @@ def finite_spaces(draw: Draw) -> None:
         draw.give(**{name: _weights(draw, name, size, normalized=False) for name in ("mu1", "mu2")})
 
 
-@witness.family(*_ON_ANY_SPACE, draws=12, climbs=0)
+@witness.family(*_ON_ANY_SPACE, draws=40, climbs=0)
 def normal_laws(draw: Draw) -> None:
     """Every function on a finite space is integrable, so only these can test integrability."""
     _exponents(draw)
