@@ -11,6 +11,7 @@ from lemmalab.witnesses.scalar.fallback import plain_family
 from lemmalab.witnesses.search import FamilySearch
 from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.sweeps import plot_of
+from lemmalab.witnesses.tidying import tidy
 from lemmalab.witnesses.trial import Subject
 
 
@@ -26,6 +27,8 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
             _prove_what_stands(inquiry)
         plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
         inquiry.plots = [plot for plot in plots if plot is not None]
+        if families:
+            tidy(inquiry)
         return inquiry.result()
 
 

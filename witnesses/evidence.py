@@ -49,6 +49,10 @@ def _log10(ball: arb) -> float:
     return max(-_FAR, min(_FAR, float(ball.log_base(10)))) if ball > 0 else -math.inf
 
 
+def _log_ratio(trial: Trial) -> float:
+    return -math.inf if trial.ratio is None else _log10(trial.ratio.ball.mid())
+
+
 def severity(trial: Trial) -> float:
     """What the search climbs: log₁₀ of the ratio, or of the constant needed, at its lower end."""
     if not trial.counts:
@@ -139,6 +143,8 @@ class Evidence:
         verdict, note = self.verdict()
         exhibit = self.refutation or (self.suspicion[1] if self.suspicion else None)
         worst = exhibit or self.worst
+        if self.refutation is not None and self.worst is not None and self.worst.refutes:
+            worst = max(self.refutation, self.worst, key=_log_ratio)
         ratio = None if worst is None else worst.ratio
         ranks = np.linspace(0, len(self.log_ratios) - 1, min(_RATIOS_KEPT, len(self.log_ratios))).astype(int)
         return ClauseResult.model_validate(

@@ -66,7 +66,7 @@ class Inquiry:
             return trial
         was_violated = trial.violates
         for _ in range(_REFINEMENTS):
-            if not (trial.violates or _leans_false(trial)) or (self.out_of_time and not was_violated):
+            if not (trial.violates or leans_false(trial)) or (self.out_of_time and not was_violated):
                 break
             first_hit = trial.violates
             trial = self.subject.trial(trial.instance, trial.obligation, trial.effort.harder())
@@ -156,7 +156,7 @@ def _contradiction(obligation: Obligation, names: Sequence[str]) -> str:
     return f"the hypotheses {', '.join(shown[:-1])} and {shown[-1]} cannot hold together"
 
 
-def _leans_false(trial: Trial) -> bool:
+def leans_false(trial: Trial) -> bool:
     """Undecided, with the centres of the two sides the wrong way round or out of reach of this precision."""
     if not trial.counts or trial.holds is not None or trial.need is not None or trial.lhs is None:
         return False

@@ -11,7 +11,8 @@ from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.statements.tokens import plain_name
 from lemmalab.witnesses.effort import CONFIRMATION_RISK, REFINE, Effort
 from lemmalab.witnesses.evidence import measured, measured_sides
-from lemmalab.witnesses.quantity import Grade, Quantity
+from lemmalab.witnesses.inquiry import leans_false
+from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.results import Measured
 from lemmalab.witnesses.trial import Subject, Trial
 from lemmalab.witnesses.witness import Instance
@@ -117,8 +118,7 @@ def _is_rough(trial: Trial) -> bool:
         return False
     if trial.lhs is None:
         return bool(trial.failure) and trial.effort.level == REFINE
-    undecided = trial.holds is None and trial.need is None and trial.origin.grade <= Grade.CERTIFIED
-    return undecided or _relative_error(trial) > TARGET_ERROR / 1.2
+    return leans_false(trial) or _relative_error(trial) > TARGET_ERROR / 1.2
 
 
 def _telling(clause: Clause, trials: dict[object, Trial]) -> Trial:

@@ -195,6 +195,7 @@ MILESTONES = (
     lemma_5_1_iii.variant(
         "corrected",
         replacing={mixing(alpha, top_step): mixing(TRUE_RATE, top_step)},
+        depends_on=[lemma_5_1_i.id, f"{lemma_5_1_ii.id}.corrected"],
         summary=f"(H₁) at rate 3α/4 in place of α. {WHY_THE_RATE}",
     ),
 )

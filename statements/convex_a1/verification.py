@@ -101,6 +101,7 @@ MILESTONES = (
     prop_2_1.variant(
         "corrected",
         replacing={mixing(alpha, eta0): mixing(TRUE_RATE, eta0)},
+        depends_on=[f"{lemma_5_1_iii.id}.corrected", prop_5_1_iii.id, prop_5_2.id],
         summary=f"(H₁) at rate 3α/4 in place of α. {WHY_THE_RATE}",
     ),
     prop_2_1.variant(

@@ -1,0 +1,59 @@
+"""Make a family's counterexample easier to read: no idle keys, and round numbers."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.inquiry import Inquiry
+from lemmalab.witnesses.instances import number, plain
+from lemmalab.witnesses.quantity import Grade
+from lemmalab.witnesses.trial import Trial
+from lemmalab.witnesses.witness import Instance
+
+_SHORT = 6
+"""Characters of a number that need no rounding."""
+
+
+def tidy(inquiry: Inquiry) -> None:
+    """Numbers are rounded only in a certified counterexample, as any other is dear to evaluate."""
+    for evidence in inquiry.evidence.values():
+        if evidence.refutation is None or inquiry.out_of_time:
+            continue
+        _adopt(inquiry, evidence.refutation, _without_idle_keys(inquiry, evidence.refutation))
+        for key, value in evidence.refutation.instance.items():
+            for rounder in _roundings(value) if evidence.refutation.origin.grade <= Grade.CERTIFIED else ():
+                if _adopt(inquiry, evidence.refutation, {**evidence.refutation.instance, key: rounder}):
+                    break
+
+
+def _without_idle_keys(inquiry: Inquiry, trial: Trial) -> Instance:
+    """A variable is idle if it belongs to other clauses only."""
+    used = {name for term in (trial.obligation.claim, *trial.obligation.hypotheses) for name in term.free}
+    idle = inquiry.subject.milestone.variables.keys() - used
+    return {key: value for key, value in trial.instance.items() if key not in idle}
+
+
+def _roundings(value: Any) -> Iterator[Any]:
+    """Towards zero, since what hypotheses bound is mostly bounded above."""
+    if not isinstance(value, str) or len(value) <= _SHORT:
+        return
+    try:
+        exact = number(value).fraction
+    except InputError:
+        return
+    for digits in (1, 2, 3):
+        mantissa, exponent = f"{float(exact):.16e}".split("e")
+        yield plain(Fraction(f"{mantissa[: digits + 1 + (exact < 0)]}0e{exponent}"))
+
+
+def _adopt(inquiry: Inquiry, known: Trial, instance: Instance) -> bool:
+    if instance == known.instance:
+        return True
+    try:
+        trial = inquiry.subject.trial(instance, known.obligation, inquiry.next_effort())
+    except InputError:
+        return False
+    if trial.refutes and trial.origin.grade <= known.origin.grade:
+        inquiry.weigh(inquiry.sharpened(trial))
+    return inquiry.evidence[known.obligation].refutation is not known
