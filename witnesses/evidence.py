@@ -110,8 +110,8 @@ class Evidence:
         self.grade = max(self.grade, trial.origin.grade)
         self.methods |= trial.origin.methods
         self.sampled.update(trial.sampled)
-        if trial.ratio is not None and trial.ratio.sign() == 1 and not trial.ratio.is_infinite:
-            self.log_ratios.append(_log10(trial.ratio.ball.mid()))
+        if abs(log_ratio := _log_ratio(trial)) < _FAR:
+            self.log_ratios.append(log_ratio)
         if self.worst is None or severity(trial) > self.worst_severity:
             self.worst, self.worst_severity = trial, severity(trial)
 

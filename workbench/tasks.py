@@ -33,7 +33,8 @@ class Task:
     def run(self) -> Result:
         """An evaluator that raises makes this one result inconclusive."""
         try:
-            return self._checked()
+            # What cannot be stored and read back, such as a NaN, fails here and not in the parent.
+            return Result.model_validate_json(self._checked().model_dump_json())
         except Exception as error:
             return self.failed(f"An evaluator failed: {described(error)}.")
 
