@@ -7,7 +7,7 @@ points come first and the thin sets later, so a false claim usually costs a few 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -33,6 +33,8 @@ MILLISECOND = 300_000
 _DISAPPOINTMENTS = 3
 _EXTREME = np.log(1000)
 _CONFIRMING = 3
+_GLIMPSE = 10_000
+"""The work of looking at a row, though its judgement is remembered."""
 _LIKELY_PER_BATCH = 4
 _POLISHING = 40
 _PLAIN_LENGTH = 3
@@ -146,8 +148,9 @@ class Hunt:
         is_futile = self.finding is Finding.ROOTED and chart.pivots
         if climbing and chart.free and not is_futile and not self._is_over():
             self._climb(sampler, pool, max(limit, self.work.spent + budget / 3))
-        if dense and self.work.spent < limit:
-            self._follow_up(chart, grid, limit - self.work.spent, remember=False)
+        if dense and len(chart.free) == 1:
+            limit = max(limit, self.work.spent + budget / 3)
+        self._look_again(chart, grid, np.flatnonzero(grid.doubtful & dense), limit)
 
     def _climb(self, sampler: Sampler, pool: Screening, limit: float) -> None:
         chart, budget = sampler.chart, limit - self.work.spent
@@ -173,14 +176,17 @@ class Hunt:
         likely = likely[chart.plainest_first(screening.rows[likely])]
         for index in likely[np.argsort(screening.junk[likely], kind="stable")][:_LIKELY_PER_BATCH]:
             self._take_up(chart, screening.rows[index], is_likely=True)
-        limit = self.work.spent + budget
         wanted &= ~(screening.violated & screening.certain)
-        groups = wanted & screening.violated, wanted & ~screening.violated
-        for index in self._in_turns(*groups) if budget else ():
+        turns = self._in_turns(wanted & screening.violated, wanted & ~screening.violated)
+        self._look_again(chart, screening, turns if budget else (), self.work.spent + budget)
+
+    def _look_again(self, chart: Chart, screening: Screening, indices: Iterable[int], limit: float) -> None:
+        for index in indices:
             if self._is_over(limit):
                 return
             self._take_up(chart, screening.rows[index], is_likely=False)
             self.support.remember_judged(chart, screening.rows[index])
+            self.work.spent += _GLIMPSE
 
     def _in_turns(self, *groups: Array) -> Iterator[int]:
         """From each group in turn, and from each the next in order and then one at random."""

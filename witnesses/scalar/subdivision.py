@@ -18,6 +18,7 @@ from lemmalab.witnesses.scalar.nodes import Node, conjuncts, constant, steps, su
 _MAX_VARIABLES = 4
 _MAX_ORDER = 6
 _MAX_DERIVATIVE_STEPS = 200
+_MAX_FACTORED_STEPS = 60
 _FARTHEST = 2**600
 
 
@@ -116,8 +117,8 @@ class _Prover:
     def __init__(self, work: int) -> None:
         self._left = work
 
-    def _spend(self, *roots: Node) -> None:
-        self._left -= len(steps(*roots)) + 5
+    def _spend(self, *roots: Node, times: int = 1) -> None:
+        self._left -= times * len(steps(*roots)) + 5
         if self._left < 0:
             raise _OutOfWork
 
@@ -181,9 +182,11 @@ class _Prover:
     def _slope(self, margin: Node, box: Box, unknown: Node) -> Node:
         """Factored where that keeps its value, since intervals then see its sign."""
         slope = derivative(margin, unknown.name)
-        self._spend(slope)
-        ratio = ratio_of(slope)
-        return slope if ratio is None or _may_divide_by_zero(slope, _intervals(box)) else ratio.factored()
+        self._spend(slope, times=4)
+        ratio = ratio_of(slope) if len(steps(slope)) <= _MAX_FACTORED_STEPS else None
+        if ratio is None or len(ratio.numerator) > _MAX_FACTORED_STEPS:
+            return slope
+        return slope if _may_divide_by_zero(slope, _intervals(box)) else ratio.factored()
 
 
 def _intervals(box: Box) -> Intervals:
