@@ -141,8 +141,8 @@ def affine_drifts(draw: Draw) -> None:
 
 @witness.family(*MANY_STEPS, clauses=["h1"], draws=60, climbs=0)
 def slowest_mode(draw: Draw) -> None:
-    """A rate shows late, and in a linear function: an even one misses the slowest mode."""
-    _anywhere(draw, ("relaxation", "long", "long"))
+    """A constant shows early and a rate late, both in a linear function, which sees the slowest mode."""
+    _anywhere(draw, ("steps", "long", "long"))
     draw.give(f="x1")
 
 

@@ -98,7 +98,7 @@ def test_the_fitted_order_is_set_beside_the_claimed_one(name, label, true_order,
 
 
 def test_the_least_universal_constant_of_h4_is_found():
-    constant = checked("convex_a2.lemma_5_1_iii", effort=LIGHT).clauses[1].constant
+    constant = checked("convex_a2.lemma_5_1_iii").clauses[1].constant
     assert float(constant.least.value) == pytest.approx((2 + 3**0.5) ** 2, rel=0.02)
     assert constant.rays and not any(ray.grows for ray in constant.rays)
 
