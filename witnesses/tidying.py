@@ -29,7 +29,8 @@ def tidy(inquiry: Inquiry) -> None:
 
 def _without_idle_keys(inquiry: Inquiry, trial: Trial) -> Instance:
     """A variable is idle if it belongs to other clauses only."""
-    used = {name for term in (trial.obligation.claim, *trial.obligation.hypotheses) for name in term.free}
+    parts = [part for part in inquiry.evidence if part.label == trial.obligation.label]
+    used = {name for part in parts for term in (part.claim, *part.hypotheses) for name in term.free}
     idle = inquiry.subject.milestone.variables.keys() - used
     return {key: value for key, value in trial.instance.items() if key not in idle}
 
