@@ -139,10 +139,13 @@ def affine_drifts(draw: Draw) -> None:
     observable(draw, _anywhere(draw, ("steps", "relaxation", "long")).dimension)
 
 
-@witness.family(*MANY_STEPS, clauses=["h1"], draws=60, climbs=0)
+@witness.family(*MANY_STEPS, clauses=["h1"], draws=60, climbs=12)
 def slowest_mode(draw: Draw) -> None:
     """A constant shows early and a rate late, both in a linear function, which sees the slowest mode."""
-    _anywhere(draw, ("steps", "long", "long"))
+    drift = _anywhere(draw, ("steps", "long", "long"))
+    far = _plain(1000 * _width(drift, Fraction(draw.instance["sigma"])))
+    if draw.chance("far start", 0.5):
+        draw.give(x=[Fraction(str(far)), *[0] * (drift.dimension - 1)])
     draw.give(f="x1")
 
 
