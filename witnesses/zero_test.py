@@ -11,9 +11,10 @@ from sympy.polys.polyerrors import BasePolynomialError
 SYMPY_FAILURES = (ArithmeticError, AttributeError, BasePolynomialError, RuntimeError, TypeError, ValueError)
 """What sympy raises on numbers that are beyond it, such as the arcsine of the sine of 10¹²⁰."""
 _MAX_OPERATIONS = 400
-_MAX_TERMS = 2000
+_MAX_TERMS = 500
 _TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh)
 _MAX_ANGLES = 3
+_MAX_ARGUMENT = 10_000
 _MAX_DEGREE = 64
 _SMOOTH_BITS = 20
 _MAX_FACTORED_BITS = 200
@@ -50,9 +51,17 @@ def _vanishes(number: sympy.Expr) -> bool:
         return _is_algebraic_zero(number, math.prod((f.args[0] / sympy.pi).q // 2 for f in angles))
     if _is_small_sum_of_angles(number):
         return _vanishes(_numerator(sympy.expand_trig(sympy.sin(number))))
-    if number.has(*_TRIGONOMETRIC):
+    waves = number.atoms(*_TRIGONOMETRIC)
+    if waves and all(map(_is_tame, waves)):
         return bool(_numerator(number.rewrite(_TRIGONOMETRIC, sympy.exp)) == 0)
     return False
+
+
+def _is_tame(wave: sympy.Expr) -> bool:
+    """Whether sympy can work with it written in exponentials."""
+    [argument] = wave.args
+    is_large = any(abs(part) > _MAX_ARGUMENT for part in argument.atoms(sympy.Rational))
+    return not is_large and not argument.has(*_TRIGONOMETRIC)
 
 
 def _is_small_sum_of_angles(number: sympy.Expr) -> bool:

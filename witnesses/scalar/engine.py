@@ -11,6 +11,7 @@ from lemmalab.statements.errors import InputError
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evidence import ENOUGH_INSTANCES
 from lemmalab.witnesses.inquiry import Inquiry
+from lemmalab.witnesses.instances import number
 from lemmalab.witnesses.scalar.chart import Chart, has_root
 from lemmalab.witnesses.scalar.hunt import Finding, Hunt
 from lemmalab.witnesses.scalar.nodes import TRUE
@@ -21,6 +22,7 @@ from lemmalab.witnesses.trial import Trial
 from lemmalab.witnesses.witness import Instance
 
 _SUPPORTING, _SUPPORTING_COSTLY, _SUPPORTING_STEPS = 30, 12, 4000
+_MODEST = 8
 _CATALOGUE_EFFORT = 0.3
 _OTHER_READING_EFFORT = 0.2
 
@@ -89,8 +91,7 @@ def _hunt(
 ) -> Hunt:
     def confirm(instance: Instance, chart: Chart) -> Finding:
         trial = _trial(inquiry, instance, obligation)
-        # Sides too close to tell apart pass for equal. Unless the search solved for that, it is saturation.
-        if trial is None or not trial.violates or (trial.sampled and not chart.is_solved):
+        if trial is None or not trial.violates or (trial.sampled and not _is_credible(trial, problem, chart)):
             return Finding.NOTHING
         keep(trial)
         if not trial.refutes:
@@ -99,6 +100,14 @@ def _hunt(
 
     generator = np.random.default_rng([inquiry.settings.seed % 2**64, inquiry.stream])
     return Hunt(problem, confirm, generator, lambda: inquiry.out_of_time)
+
+
+def _is_credible(trial: Trial, problem: Problem, chart: Chart) -> bool:
+    """Sides too close to tell apart may be an equality that was solved. Far out, they are tanh x and 1."""
+    equalities = {name for name, hypothesis in problem.hypotheses if hypothesis.op == "eq"}
+    sizes = [abs(float(number(value))) for value in trial.instance.values()]
+    is_modest = all(size == 0 or 1 / _MODEST**3 < size < _MODEST for size in sizes)
+    return chart.is_solved and equalities.issuperset(trial.sampled) and is_modest
 
 
 def _trial(inquiry: Inquiry, instance: Instance, obligation: Obligation) -> Trial | None:
@@ -136,11 +145,11 @@ def _support(inquiry: Inquiry, obligation: Obligation, hunt: Hunt) -> None:
     evidence.methods.add(f"{hunt.work.points:,} points screened in floats")
     wanted = _SUPPORTING_COSTLY if hunt.atlas.main or hunt.has_loops else _SUPPORTING
     wanted = min(wanted, ENOUGH_INSTANCES + _SUPPORTING_STEPS // len(hunt.atlas.nodes))
-    for number, instance in enumerate(hunt.support.instances()):
+    for place, instance in enumerate(hunt.support.instances()):
         failures = evidence.undecided.total()
-        if number >= 2 * wanted or evidence.decided >= max(wanted, failures) or evidence.is_settled:
+        if place >= 2 * wanted or evidence.decided >= max(wanted, failures) or evidence.is_settled:
             return
-        if inquiry.out_of_time and number >= ENOUGH_INSTANCES:
+        if inquiry.out_of_time and place >= ENOUGH_INSTANCES:
             return
         trial = _trial(inquiry, instance, obligation)
         if trial is not None and not (trial.violates and trial.sampled):

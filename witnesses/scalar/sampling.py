@@ -145,7 +145,8 @@ class Sampler:
         return np.choose(style, options)
 
     def _simple(self, count: int) -> Array:
-        return _simple_values().take((120 ** self.generator.random(count)).astype(int) - 1)
+        ranks = (120 ** self.generator.random(count)).astype(int) - 1
+        return np.array(_simple_values()[ranks])
 
     def _inside(self, values: Array, low: Array, high: Array, style: Array, decades: Array) -> Array:
         """A value outside its bounds, and now and then one inside, becomes a distance from one of them."""
