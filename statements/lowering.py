@@ -11,9 +11,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from lemmalab.statements import arithmetic as ar
-from lemmalab.statements import functions as fn
-from lemmalab.statements import linear, logic
+from lemmalab.statements import arithmetic as ar, functions as fn, linear, logic
 from lemmalab.statements.definitions import Definition, unfolded
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.rewriting import applied, as_lambda

@@ -5,9 +5,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from lemmalab.statements import arithmetic as ar
-from lemmalab.statements import functions as fn
-from lemmalab.statements import logic
+from lemmalab.statements import arithmetic as ar, functions as fn, logic
 from lemmalab.statements.errors import InputError, StatementError
 from lemmalab.statements.sorts import INT, NAT, PROP, REAL
 from lemmalab.statements.terms import Notion, Num, Term, Var

@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.statements import arithmetic as ar
-from lemmalab.statements import functions as fn
-from lemmalab.statements import linear
+from lemmalab.statements import arithmetic as ar, functions as fn, linear
 from lemmalab.statements.clauses import EXTENDED
 from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, Matrix
 from lemmalab.statements.terms import App, Notion

@@ -97,7 +97,7 @@ def _echo_lines(lines: Iterator[str], indent: int) -> None:
 
 def _details(target: Target, result: Result) -> Iterator[str]:
     for clause in result.clauses:
-        yield from _clause(target, clause)
+        yield from _clause(target, result, clause)
     yield from (note for note in result.notes if all(note != clause.note for clause in result.clauses))
     for plot in result.plots:
         if plot.order is not None:
@@ -106,9 +106,10 @@ def _details(target: Target, result: Result) -> Iterator[str]:
             yield f"order of {plot.clause} in {plot.key}: {plot.order.fitted:.3g} {interval}{claimed}"
 
 
-def _clause(target: Target, clause: ClauseResult) -> Iterator[str]:
+def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[str]:
     if clause.grade == "none":
-        yield f"{clause.label}: {'not witnessed' if not clause.undecided else clause.verdict}: {clause.note}"
+        is_unwitnessed = clause.verdict == "inconclusive" and not clause.undecided and result.complete
+        yield f"{clause.label}: {'not witnessed' if is_unwitnessed else clause.verdict}: {clause.note}"
         return
     yield f"{clause.label}: {clause.verdict} ({clause.grade})" + (f": {clause.note}" if clause.note else "")
     if clause.counterexample is not None:

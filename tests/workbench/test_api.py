@@ -41,11 +41,11 @@ def test_a_claim_with_an_equation_becomes_one_too(instance):
 
 def test_the_tutorial_prints_what_it_says(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    sessions = re.findall(
+    transcripts = re.findall(
         r"```console\n\$ lemmalab (.*?)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S
     )
-    assert len(sessions) >= 4
-    for arguments, promised in sessions:
+    assert len(transcripts) >= 4
+    for arguments, promised in transcripts:
         status = int(promised.startswith("refuted"))
         printed = command(*shlex.split(arguments), status=status, cwd=tmp_path).stdout
         for line in promised.splitlines():

@@ -79,7 +79,8 @@ def test_constants_catch_a_wrong_property(tmp_path):
         "from lemmalab import *\n"
         "x = Var('x')\n"
         "K = Definition('K', [x], x**2 - 3*x)\n"
-        "lemma = Milestone('m', given=[x, 0 < x], conclusion=K(x) <= x**2, properties=[clause('sign', 0 < K(x))])\n"
+        "facts = [clause('sign', 0 < K(x))]\n"
+        "lemma = Milestone('m', given=[x, 0 < x], conclusion=K(x) <= x**2, properties=facts)\n"
     )
     (result,) = as_json("check", tmp_path / "paper.py", "--constants", status=1)["results"]
     assert (result["id"], result["counterexample"]["clause"]) == ("m.constants", "sign")

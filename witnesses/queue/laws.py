@@ -23,10 +23,6 @@ class Law:
     time: float = 0.0
 
     @property
-    def is_point_mass(self) -> bool:
-        return self.start is not None and not self.time
-
-    @property
     def steps(self) -> int | None:
         return None if self.start is None or self.step is None else round(self.time / self.step)
 
