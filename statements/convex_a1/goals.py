@@ -172,7 +172,9 @@ _conditioning = L**2 / alpha**3
 theorem_2_2_refined = Milestone(
     "convex_a1.theorem_2_2_refined",
     given=[
-        *(kappa, Some(C1), *_model, eps, step_le_half, noise_bound, start_near_equilibrium("drift_bound")),
+        *(kappa, Some(C1)),
+        *_model,
+        *(eps, step_le_half, noise_bound, start_near_equilibrium("drift_bound")),
         *(*eps_range, *_refined),
     ],
     conclusion=_refined.conclusion(

@@ -160,7 +160,9 @@ _refined = _tuning(largest_first_step, noise_size)
 theorem_2_3_refined = Milestone(
     "convex_a2.theorem_2_3_refined",
     given=[
-        *(kappa, assume("kappa_nonneg", 0 <= kappa), Some(C1), *_model, eps, step_le_half, noise_bound),
+        *(kappa, assume("kappa_nonneg", 0 <= kappa), Some(C1)),
+        *_model,
+        *(eps, step_le_half, noise_bound),
         start_near_equilibrium("start_bound"),
         assume("laplacian_bound", sigma**2 * lapNormSq(b) <= kappa * (L**4 * d / alpha)),
         *(largest_first_step, *_binders(_refined)),

@@ -48,7 +48,7 @@ def _give_rest(draw: Draw, drawn: drifts.Drift, size: float, reach: float) -> No
     _give_start(draw, Drift(draw.instance["b"]), size, reach, rate / steepness)
 
 
-@witness.family(*GOALS, clauses=["error"], draws=25, climbs=40)
+@witness.family(*GOALS, clauses=["error"], draws=18, climbs=36)
 @witness.family(*GOALS, clauses=arithmetic_clauses(theorem_2_2), draws=30, climbs=10)
 def affine(draw: Draw) -> None:
     drawn = drifts.affine(draw)
@@ -59,6 +59,13 @@ def affine(draw: Draw) -> None:
         draw.give(eps=1 - margin if draw.assumes("eps_lt_one") else 4 * margin)
     else:
         draw.give(eps=draw.scale("eps", 1e-3, 0.5, towards=[1e-12]))
+
+
+@witness.family(*GOALS, clauses=["error"], draws=12, climbs=0)
+def unclimbed(draw: Draw) -> None:
+    """A climb can leave only leaders that start at equilibrium, from which no ray moves the start."""
+    affine(draw)
+    diffusions.keep_rays(draw, ["|x0|"])
 
 
 @witness.family(*GOALS, draws=70, climbs=0)
