@@ -33,7 +33,7 @@ _CLASSES = {
     "InnerProductSpace": "Mathlib.Analysis.InnerProductSpace.Basic",
     "FiniteDimensional": "Mathlib.LinearAlgebra.FiniteDimensional.Defs",
 }
-_SORTS = {sort: sort.head.imports for sort in (REAL, NNREAL, ENNREAL)}
+_SORTS = {sort: sort.args[0].imports for sort in (REAL, NNREAL, ENNREAL)}
 MEASURE_CLASSES = ("MeasurableSpace", "BorelSpace")
 _POWERS = "Mathlib.Analysis.SpecialFunctions.Pow."
 
