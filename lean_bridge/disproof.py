@@ -1,7 +1,7 @@
 """The negation of a scalar statement, with a proof attempt at its rational counterexample."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -43,8 +43,13 @@ class Attempt(NamedTuple):
     preface: tuple[str, ...] = ()
 
 
-def attempt(statement: Term, instance: Mapping[str, Any], with_mathlib: bool) -> Attempt | None:
-    """A proof of `¬ statement`. None unless it quantifies only numbers, all rational in `instance`."""
+def attempt(
+    statement: Term, instance: Mapping[str, Any], definitions: Sequence[str], with_mathlib: bool
+) -> Attempt | None:
+    """A proof of `¬ statement` that unfolds the named `definitions`.
+
+    None unless the statement quantifies only numbers, all rational in `instance`.
+    """
     arguments = _arguments(statement, instance, "(by norm_num)" if with_mathlib else "(by decide)")
     if arguments is None:
         return None
@@ -53,7 +58,8 @@ def attempt(statement: Term, instance: Mapping[str, Any], with_mathlib: bool) ->
     if not with_mathlib:
         return Attempt(opening + "  decide")
     notions = set(notions_in(statement))
-    lemmas = ", ".join(lemma for notion, names in _LEMMAS.items() if notion in notions for lemma in names)
+    helpful = [lemma for notion, names in _LEMMAS.items() if notion in notions for lemma in names]
+    lemmas = ", ".join([*definitions, *helpful])
     tactic = Fill("norm_num", *(f"[{lemmas}]".split() if lemmas else ()))
     imports = ("Mathlib.Tactic.NormNum", *([] if notions.isdisjoint([fn.SUM, fn.PRODUCT]) else [_INTERVALS]))
     if notions <= _COMPUTED | _LEMMAS.keys() and not any(map(_may_fall_short, statement.subterms())):

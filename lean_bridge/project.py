@@ -154,8 +154,11 @@ class _Writer:
             text = self._text(module, [theorem], self.layout.sorry)
             self.files[prove2me.path_for(module)] = prove2me.theorem_json(milestone, self.library, text), []
         with_mathlib = self.manifest.pin.mathlib is not None
+        unfolded = [qualified(unit.full_name) for unit in self.library.units(milestone)[:-1]]
         if entry.refutation and (
-            attempt := disproof.attempt(milestone.statement, entry.refutation.instance, with_mathlib)
+            attempt := disproof.attempt(
+                milestone.statement, entry.refutation.instance, unfolded, with_mathlib
+            )
         ):
             negated = self._negated(milestone, theorem, attempt)
             module = unclaimed(self.layout.disproof(entry.name), f"disproof {milestone.id}", self.owners)

@@ -14,6 +14,10 @@ from lemmalab.lean_bridge.project import write_project
 from lemmalab.lean_bridge.runner import find_lean
 from lemmalab.lean_bridge.skeleton import skeleton_text
 from lemmalab.lean_bridge.verification import verify
+from lemmalab.statements.definitions import Definition, recursion
+from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.sorts import NAT
+from lemmalab.statements.terms import Var
 
 pytestmark = needs_mathlib
 
@@ -70,6 +74,14 @@ def test_a_disproof_is_a_solution_in_a_prove2me_workspace(tmp_path):
         [false], tmp_path, layout="prove2me", refutations={false.id: Refutation("", {"x": "1/3"})}
     )
     assert project.disproofs[false.id] == ("Solutions/Sol_Claims_claim.lean", "solution")
+    assert verify(project, find_lean(tmp_path))[0].is_disproved
+
+
+def test_a_disproof_unfolds_definitions(tmp_path):
+    x, previous, n = Var("x"), Var("previous"), Var("n", NAT)
+    iterate = Definition("iterate", [x, n], recursion(n, x, previous, previous**2 / 2))
+    false = Milestone("Paper.t", given=[x, n], conclusion=iterate(x, n) <= x)
+    project = write_project([false], tmp_path, refutations={false.id: Refutation("", {"x": "5/2", "n": 3})})
     assert verify(project, find_lean(tmp_path))[0].is_disproved
 
 
