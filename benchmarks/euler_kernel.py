@@ -2,7 +2,7 @@
 
     python benchmarks/euler_kernel.py [--all]
 
-Compilation is left out. The JAX peers run if they are installed (`pip install lemmalab[peers]`).
+Compilation is left out. The JAX peers run if they are installed (`pip install ".[peers]"`).
 Coupled rows count fine and coarse steps, and only the peers that can couple two chains take part.
 """
 

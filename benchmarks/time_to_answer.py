@@ -4,7 +4,7 @@
 
 lemmalab runs in full, pilots included. A sampler's time is extrapolated from a short run of many chains,
 as its variance falls like 1/T; its warm-up is left out, and it gets the best of a few settings. Compilation
-is reported apart. The samplers run if BlackJAX is installed (`pip install lemmalab[peers]`).
+is reported apart. The samplers run if BlackJAX is installed (`pip install ".[peers]"`).
 """
 
 import math

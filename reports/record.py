@@ -87,6 +87,8 @@ class Run(BaseModel):
     effort: float = 1.0
     budget: float | None = None
     command: str = ""
+    arithmetic: str = "real"
+    """The value of --arithmetic, which a replay needs too."""
     results: list[Result]
     collections: list[CollectionRecord] = []
     statements: list[Statement] = []

@@ -38,6 +38,7 @@ def record_run(
     effort: float = 1.0,
     budget: float | None = None,
     command: str = "",
+    arithmetic: str = "real",
 ) -> Run:
     """There is one result for each milestone. `targets` and `lean_statuses` are by id, and may have gaps."""
     homes = {milestone: collection for collection in collections for milestone in collection.milestones}
@@ -64,6 +65,7 @@ def record_run(
         effort=effort,
         budget=budget,
         command=command,
+        arithmetic=arithmetic,
         results=list(results),
         collections=[
             CollectionRecord(name=c.name, title=c.title, summary=c.summary, goal=c.goal) for c in collections

@@ -130,7 +130,8 @@ def _counterexample(target: Target, found: Counterexample) -> Iterator[str]:
         yield f"rhs = {_quantity(found.rhs)}"
     if found.junk_value:
         yield f"false in Lean, undefined on paper: it relies on {'; '.join(found.junk)}"
-    if target.is_named and len(command := replay_command(target.text, found)) <= 4 * _LONGEST_VALUE:
+    command = replay_command(target.text, found, target.arithmetic)
+    if target.is_named and len(command) <= 4 * _LONGEST_VALUE:
         yield f"replay: {command}"
 
 

@@ -48,6 +48,7 @@ class Checked:
             effort=self.settings.effort,
             budget=self.settings.budget,
             command=self.command,
+            arithmetic="lean" if any(target.arithmetic == "lean" for target in self.targets) else "real",
         )
 
     @property

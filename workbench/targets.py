@@ -23,6 +23,8 @@ class Target:
     collection: Collection
     source: Source
     file: str = ""
+    arithmetic: Arithmetic = "real"
+    """What a claims file was read with, where it does not say itself."""
 
     @property
     def text(self) -> str:
@@ -118,6 +120,6 @@ def _in_file(file: str, arithmetic: Arithmetic) -> list[Target]:
                 milestones.append(claim.milestone())
     whole = Collection(Path(file).stem, milestones=milestones)
     return [
-        Target(m, whole, ClaimSource(c.model_dump_json()), file)
+        Target(m, whole, ClaimSource(c.model_dump_json()), file, arithmetic)
         for m, c in zip(milestones, claims, strict=True)
     ]

@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 
@@ -113,3 +114,12 @@ def test_help_imports_no_numerics():
     assert (
         subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True).stdout == "set()\n"
     )
+
+
+def test_the_replay_command_keeps_the_arithmetic(tmp_path):
+    claim = {"name": "pred", "variables": {"n": "nat"}, "conclusion": "n - 1 < n"}
+    (tmp_path / "claims.json").write_text(json.dumps([claim]))
+    shown = lemmalab("run", "claims.json", "--arithmetic", "lean", status=1, cwd=tmp_path).stdout
+    replay = shlex.split(shown.partition("replay: lemmalab ")[2].splitlines()[0])
+    assert as_json(*replay, cwd=tmp_path)["clauses"][0]["holds"] is False
+    assert "--arithmetic lean" in (tmp_path / "lemmalab-out/site/milestones/pred.html").read_text()
