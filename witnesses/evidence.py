@@ -85,6 +85,8 @@ class Evidence:
     refutation: Trial | None = None
     suspicion: tuple[str, Trial | None] | None = None
     rays: list[Ray] = field(default_factory=list)
+    beyond: Counter[str] = field(default_factory=Counter)
+    """Instances outside a dropped hypothesis, by why they had no value, and under "" those that had."""
 
     @property
     def is_settled(self) -> bool:
@@ -104,6 +106,10 @@ class Evidence:
             self.undecided[trial.failure or "the errors were too wide"] += 1
         else:
             self._record_decided(trial)
+
+    def record_beyond(self, trial: Trial) -> None:
+        if trial.counts and not trial.unwitnessed:
+            self.beyond[trial.failure] += 1
 
     def _record_decided(self, trial: Trial) -> None:
         self.decided += 1
@@ -130,6 +136,9 @@ class Evidence:
             )
         if self.decided and self.proof:
             return "supported", self.proof
+        if self.beyond.total() > 2 * self.beyond[""]:
+            cause = next(failure for failure, _ in self.beyond.most_common() if failure)
+            return "inconclusive", f"most instances beyond the dropped hypothesis have no value: {cause}"
         if self.decided >= max(1 if self.exhaustive else ENOUGH_INSTANCES, failures):
             return "supported", ""
         if failures:

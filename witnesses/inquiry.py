@@ -49,7 +49,11 @@ class Inquiry:
 
     def examine(self, instance: Instance, obligations: Sequence[Obligation]) -> list[Trial]:
         """Try an instance and tally it. Each trial comes back as refined as it had to be."""
-        return self.tally(*self.subject.trials(instance, obligations, self.next_effort()))
+        trials = self.tally(*self.subject.trials(instance, obligations, self.next_effort()))
+        if any(trial.counts for trial in trials) and self.subject.needs_the_variant(instance):
+            for trial in trials:
+                self.evidence[trial.obligation].record_beyond(trial)
+        return trials
 
     def tally(self, *rough: Trial) -> list[Trial]:
         """Confirm and count the trials of one instance."""

@@ -153,6 +153,20 @@ class Subject:
     ) -> Trial:
         return self.trials(instance, [obligation], effort, replay=replay)[0]
 
+    def needs_the_variant(self, instance: Instance) -> bool:
+        """Whether the instance breaks an inequality that this variant dropped from its milestone."""
+        kept, parent = self.milestone.hypotheses, self.milestone.parent
+        dropped = [h for name, h in (parent.hypotheses if parent else {}).items() if name not in kept]
+        inequalities = [hypothesis for hypothesis in dropped if bare(hypothesis).is_a(LE, LT, GE, GT)]
+        if not inequalities:
+            return False
+        values = read_instance(instance, self.readers)
+        scope = InstanceScope(self.witness, Effort(SEARCH), values, self.milestone.variables.values())
+        try:
+            return any(scope.truth(hypothesis).holds is False for hypothesis in inequalities)
+        except (Missing, Inadmissible, NoMethod, Undecided):
+            return False
+
     def admissibility(self, instance: Instance) -> set[bool | None]:
         """Whether the instance meets the hypotheses, for each obligation, with no claim evaluated."""
         effort, verdicts = Effort(SEARCH), set()

@@ -159,3 +159,14 @@ def test_a_need_that_converges_geometrically_does_not_keep_growing(ratio, ceilin
     needs = [Quantity.of(ceiling * (1 - Fraction(1, ratio) ** step)) for step in range(6)]
     assert not keeps_growing(needs)
     assert keeps_growing([Quantity.of(ceiling + ratio * step) for step in range(6)])
+
+
+def test_a_dropped_hypothesis_is_not_called_idle_where_no_method_reaches_beyond_it():
+    def only_positive(x):
+        if x.sign() != 1:
+            raise NoMethod("x must be positive")
+        return x
+
+    result, milestone, witness = searched(mean(x) <= 2 * x, only_positive)
+    assert result.verdict == "supported"
+    assert check(milestone.without("x_pos"), witness).verdict == "inconclusive"
