@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lemmalab.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
+from lemmalab.progress import progress_bar
 
 if TYPE_CHECKING:
     from lemmalab.pipeline import Checked
@@ -40,9 +41,9 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Check, then write results.json, the Lean skeletons and the report."""
-    from lemmalab import display, pipeline
+    from lemmalab import pipeline
 
-    with display.progress() as progress:
+    with progress_bar("Checking", "Checking") as progress:
         checked = pipeline.run(
             *targets or [],
             out=out,
@@ -77,9 +78,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Sample, search for counterexamples and give verdicts."""
-    from lemmalab import display, pipeline
+    from lemmalab import pipeline
 
-    with display.progress() as progress:
+    with progress_bar("Checking", "Checking") as progress:
         checked = pipeline.run(
             *targets or [],
             seed=seed,

@@ -1,16 +1,13 @@
 """Results for a person at a terminal. Users' text is printed as it is, never as markup."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import typer
 
 from lemmalab.pipeline import Checked, is_surprise
 from lemmalab.reports.replay import replay_command
-from lemmalab.running import Progress
 from lemmalab.targets import Target
 from lemmalab.witnesses.results import Ablation, ClauseResult, Counterexample, Measured, Result
 
@@ -33,21 +30,6 @@ _ABLATION_WORDS = {
     "vacuous": "still vacuous without it",
     "inconclusive": "could not be tested without it",
 }
-
-
-@contextmanager
-def progress() -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich import progress as bars
-    from rich.console import Console
-
-    columns = bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
-    with bars.Progress("Checking", *columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def print_results(checked: Checked) -> None:

@@ -2,14 +2,13 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from lemmalab.options import Jobs, Json, Seed
+from lemmalab.progress import progress_bar
 from lemmalab.statements.errors import InputError
 
 if TYPE_CHECKING:
@@ -65,21 +64,6 @@ def _number(option: str, text: str | None) -> Any:
         return Fraction(text if "/" in text else repr(float(text)))
     except (ValueError, ZeroDivisionError):
         raise InputError(f"{option}: expected a number such as 0.01, 1e-2 or 1/100, not {text!r}") from None
-
-
-@contextmanager
-def progress_bar(waiting: str, counting: str) -> Iterator[Callable[[int, int | None], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task(waiting, total=None)
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total, description=counting if total else None
-        )
 
 
 def describe(result: "Estimate") -> str:

@@ -75,7 +75,7 @@ def run(
     arithmetic: Arithmetic = "real",
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress | None = None,
 ) -> Checked:
     """Check targets in parallel, as the command `check` does, and with `out` go on as `run` does."""
     targets = resolve(names, arithmetic)

@@ -20,7 +20,7 @@ class Runner:
     scheduler: str | None = None
     use_cache: bool = True
     timeout: float | None = None
-    progress: Progress = lambda done, total: None
+    progress: Progress | None = None
     isolated: bool = True
     """Whether tasks run in processes of their own."""
 
@@ -33,13 +33,14 @@ class Runner:
         results = {task: result for task, result in stored.items() if result is not None}
         # The catalogue lists its slowest collections last, and those should not be left to one core.
         pending = [task for task in reversed(tasks) if task not in results]
+        advance = self.progress or (lambda done, total: None)
         if pending:
-            self.progress(len(results), len(tasks))
+            advance(len(results), len(tasks))
             for task, result in self._running(pending):
                 results[task] = result
                 if self.use_cache and result.complete:
                     cache.store(entries[task], result)
-                self.progress(len(results), len(tasks))
+                advance(len(results), len(tasks))
         return [results[task] for task in tasks]
 
     def remembered(self, targets: Sequence[Target]) -> list[Result]:

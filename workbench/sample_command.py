@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lemmalab.estimate_command import progress_bar
 from lemmalab.options import Jobs, Json, Seed
+from lemmalab.progress import progress_bar
 from lemmalab.statements.errors import InputError
 from lemmalab.statements.files import replacing
 

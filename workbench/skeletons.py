@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from lemmalab.lean_bridge.findings import Refutation
 from lemmalab.lean_bridge.project import Project, write_project
+from lemmalab.progress import progress_bar
 from lemmalab.running import Runner
 from lemmalab.targets import Target
 from lemmalab.witnesses.results import Measured, Result
@@ -47,7 +48,6 @@ def judged(
 ) -> tuple[list["Verified"], list["Comparison"]]:
     if not (verifying or references):
         return [], []
-    from lemmalab import display
     from lemmalab.lean_bridge.comparison import compare
     from lemmalab.lean_bridge.runner import find_lean
     from lemmalab.lean_bridge.verification import verify
@@ -55,6 +55,6 @@ def judged(
     lean = find_lean(project.folder, timeout=timeout, jobs=jobs)
     if project.manifest.pin.mathlib is not None:
         lean.require_mathlib(project.folder)
-    with display.progress() as progress:
-        verified = verify(project, lean, progress) if verifying else []
+    with progress_bar("Checking", "Checking") as progress:
+        verified = verify(project, lean, progress or (lambda done, total: None)) if verifying else []
     return verified, [comparison for file in references for comparison in compare(project, file, lean)]
