@@ -39,7 +39,7 @@ class Layout:
     @property
     def draws_ahead(self) -> bool:
         """One path in few dimensions leaves the processor idle enough to draw the next normals meanwhile."""
-        return 1 < self.normals_per_step <= BATCH // 3
+        return self.normals_per_step <= BATCH // 3
 
     @property
     def normals_per_block(self) -> int:

@@ -18,6 +18,8 @@ from llvmlite import binding, ir
 REAL, WORD, POINTER = ir.DoubleType(), ir.IntType(64), ir.PointerType()
 Operand: TypeAlias = "Value | float"
 Index: TypeAlias = "Value | int"
+# LLVM may fuse a product into a sum and regroup products. Sums keep their order: rounding tricks rely on it.
+_LIBERTIES = dict.fromkeys(["fadd", "fsub", "fdiv"], ("contract",)) | {"fmul": ("contract", "reassoc", "nsz")}
 
 
 class Value:
@@ -37,7 +39,7 @@ class Value:
     def _binary(self, real: str, word: str, other: Operand) -> "Value":
         builder, right = self.code.builder, self.like(other).raw
         if self.is_real:
-            return Value(self.code, getattr(builder, real)(self.raw, right, flags=("contract",)))
+            return Value(self.code, getattr(builder, real)(self.raw, right, flags=_LIBERTIES[real]))
         return Value(self.code, getattr(builder, word)(self.raw, right))
 
     def __add__(self, other: Operand) -> "Value":
@@ -75,6 +77,17 @@ class Value:
     def replace(self, condition: "Value", other: Operand) -> "Value":
         """`other` where the condition holds, and this value elsewhere."""
         return Value(self.code, self.code.builder.select(condition.raw, self.like(other).raw, self.raw))
+
+    def replace_rarely(self, condition: "Value", other: Operand) -> "Value":
+        """As `replace`. A single number gets a branch, which costs nothing while it is not taken."""
+        if self.raw.type.count > 1:
+            return self.replace(condition, other)
+        builder, place = self.code.builder, self.code.variable(self)
+        with builder.if_then(builder.extract_element(condition.raw, WORD(0)), likely=False):
+            # Empty assembly keeps LLVM from turning the branch back into a selection.
+            builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+            place.store(0, self.like(other))
+        return place.scalar(0)
 
     def reinterpret(self) -> "Value":
         """The bits of a vector of doubles as words, or the reverse."""

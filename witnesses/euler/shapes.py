@@ -129,16 +129,31 @@ def real_number(constant: sympy.Basic) -> float:
 def _dissect_product(product: sympy.Expr, rows: Mapping[sympy.Basic, int]) -> Dissected:
     above: list[Dissected] = []
     below: list[Dissected] = []
+    roots: list[Dissected] = []
     for factor in sympy.Mul.make_args(product):
         if not factor.is_Pow or factor.is_number or factor in rows:
             above.append(dissect(factor, rows))
         elif (halves := 2 * factor.exp).is_Integer and abs(halves) <= 2 * LARGEST_UNROLLED_POWER:
-            power = _joined("power", [dissect(factor.base, rows)], abs(int(halves)))
-            (above if halves > 0 else below).append(power)
+            base, halves = dissect(factor.base, rows), int(halves)
+            if halves == -1 and _stays_off_zero(factor.base):
+                # As √y/y, the root and the division run side by side.
+                roots.append(_joined("power", [base], 1))
+                halves -= 1
+            (above if halves > 0 else below).append(_joined("power", [base], abs(halves)))
         else:
             above.append(_joined("Pow", [dissect(part, rows) for part in factor.args]))
     numerator = _joined("Mul", sorted(above) or [dissect(sympy.S.One, rows)])
-    return _joined("Quotient", [numerator, _joined("Mul", sorted(below))]) if below else numerator
+    quotient = _joined("Quotient", [numerator, _joined("Mul", sorted(below))]) if below else numerator
+    return _joined("Mul", [quotient, *sorted(roots)]) if roots else quotient
+
+
+def _stays_off_zero(base: sympy.Expr) -> bool:
+    """Whether it is a positive number plus squares. Sympy's own test is slow on long sums."""
+    constant, terms = base.as_coeff_add()
+    scaled = (term.as_coeff_Mul() for term in terms)
+    return bool(constant > 0) and all(
+        scale > 0 and rest.is_Pow and rest.exp.is_even for scale, rest in scaled
+    )
 
 
 def _joined(operation: str, parts: Sequence[Dissected], halves: int = 0) -> Dissected:

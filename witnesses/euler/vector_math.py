@@ -35,8 +35,8 @@ def _exp_parts(x: Value) -> tuple[Value, Value]:
 def exp(x: Value) -> Value:
     """Results under 1e-307 become 0, and those over 1e307 infinite."""
     scale, rest = _exp_parts(x)
-    limit = x.like(0.0).replace(x.compare(">", 0.0), math.inf)
-    return (scale * polynomial(rest, EXP_SERIES)).replace(x.intrinsic("fabs").compare(">", 707.0), limit)
+    far, limit = x.intrinsic("fabs").compare(">", 707.0), x.like(0.0).replace(x.compare(">", 0.0), math.inf)
+    return scale.replace_rarely(far, limit) * polynomial(rest.replace_rarely(far, 0.0), EXP_SERIES)
 
 
 def cosh(x: Value) -> Value:

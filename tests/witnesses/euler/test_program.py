@@ -49,6 +49,18 @@ def test_elementary_functions_keep_their_limits_and_domains(name):
         )
 
 
+@pytest.mark.parametrize("point", [0.0, -3.0, 700.0, -700.0, 800.0, -800.0, 1e300, -1e300])
+def test_exp_keeps_its_limits_on_a_single_path(point):
+    paths = Paths(Diffusion([0], 0, [sympy.exp(x1)]), 0.0, np.random.SeedSequence(0), lanes=1)
+    paths.restart([point])
+    with np.errstate(over="ignore"):
+        np.testing.assert_allclose(paths.observe_unchecked(1), [[np.exp(point)]], rtol=1e-13)
+
+
+def test_a_root_that_can_vanish_still_divides_to_infinity():
+    assert values(1 / sympy.sqrt(x1 + 1), np.resize([-1.0, 3.0], LANES))[:2].tolist() == [np.inf, 0.5]
+
+
 NUMBERS = st.fractions(-3, 3, max_denominator=4).map(sympy.Rational)
 FORMULAS = st.recursive(
     st.sampled_from([x1, x2, x3]) | NUMBERS,
