@@ -12,22 +12,12 @@ from typing import get_args
 
 from lemmalab.reports.numbers import log10, parsed
 from lemmalab.reports.record import CollectionRecord, DefinitionRecord, Run, Statement
-from lemmalab.witnesses.results import ClauseResult, Counterexample, GradeName, Result, Verdict
+from lemmalab.witnesses.results import Ablation, ClauseResult, GradeName, Result, Verdict
 
 GRADES: tuple[GradeName, ...] = get_args(GradeName)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 _TIGHT, _LOOSE = math.log10(0.9), -1
 _LONGEST_SLUG = 80
-
-
-@dataclass(frozen=True)
-class Ablated:
-    """What became of a milestone without one hypothesis, by `--ablate` or by a declared variant."""
-
-    name: str
-    verdict: Verdict
-    counterexample: Counterexample | None
-    variant: Entry | None = None
 
 
 @dataclass(eq=False)
@@ -67,22 +57,16 @@ class Entry:
 
     @property
     def looks_false(self) -> bool:
-        return self.result.verdict in ("refuted", "suspect")
+        return self.result.looks_false
 
     @property
-    def is_surprise(self) -> bool:
+    def needs_attention(self) -> bool:
         return not (self.result.verdict == "supported" if self.statement.expected else self.looks_false)
 
     @property
     def is_finding(self) -> bool:
         """It looks false and someone asserted it, unlike a variant made to be false."""
         return self.looks_false and self.suffix in ("", "published")
-
-    @property
-    def exhibit(self) -> Counterexample | None:
-        """Its counterexample, or the instance that makes it suspect."""
-        examples = (clause.counterexample for clause in self.result.clauses)
-        return self.result.counterexample or next(filter(None, examples), None)
 
     @property
     def repair(self) -> Entry | None:
@@ -128,13 +112,14 @@ class Entry:
         return self.result.verdict == "supported" and is_open and not waiting
 
     @cached_property
-    def ablations(self) -> list[Ablated]:
-        found = {
-            a.hypothesis: Ablated(a.hypothesis, a.verdict, a.counterexample) for a in self.result.ablations
+    def ablations(self) -> list[tuple[Ablation, Entry | None]]:
+        """What became of it without each hypothesis: by `--ablate`, or by a variant, which comes along."""
+        found: dict[str, tuple[Ablation, Entry | None]] = {
+            a.hypothesis: (a, None) for a in self.result.ablations
         }
         for suffix, variant in self.variants.items():
             if (name := suffix.removeprefix("without_")) != suffix:
-                found[name] = Ablated(name, variant.result.verdict, variant.result.counterexample, variant)
+                found[name] = variant.result.as_ablation(name), variant
         return list(found.values())
 
     def reachable(self, link: str) -> Iterator[Entry]:

@@ -6,6 +6,13 @@ from pydantic import BaseModel
 
 Verdict: TypeAlias = Literal["refuted", "suspect", "supported", "vacuous", "inconclusive"]
 GradeName: TypeAlias = Literal["symbolic", "certified", "numerical", "statistical", "none"]
+_NEED: dict[Verdict, str] = {
+    "refuted": "needed",
+    "suspect": "probably needed",
+    "supported": "no sign that it is needed",
+    "vacuous": "still vacuous without it",
+    "inconclusive": "could not be tested without it",
+}
 
 
 class Measured(BaseModel):
@@ -90,11 +97,21 @@ class ClauseResult(BaseModel):
     """The witness's values for ∃ variables, on the worst instance."""
     counterexample: Counterexample | None = None
 
+    @property
+    def is_unwitnessed(self) -> bool:
+        """Nothing can evaluate it, which is not the same as instances that were left undecided."""
+        return self.grade == "none" and self.verdict == "inconclusive" and not self.undecided
+
 
 class Ablation(BaseModel):
     hypothesis: str
     verdict: Verdict
     counterexample: Counterexample | None = None
+
+    @property
+    def meaning(self) -> str:
+        """What the verdict says of the hypothesis."""
+        return _NEED[self.verdict]
 
 
 class Result(BaseModel):
@@ -110,3 +127,22 @@ class Result(BaseModel):
     ablations: list[Ablation] = []
     complete: bool = True
     """False if a time limit or a crash cut the search short, so that a rerun may differ."""
+
+    @property
+    def looks_false(self) -> bool:
+        return self.verdict in ("refuted", "suspect")
+
+    @property
+    def is_open(self) -> bool:
+        """It speaks neither for the statement nor against it."""
+        return self.verdict in ("vacuous", "inconclusive")
+
+    @property
+    def exhibit(self) -> Counterexample | None:
+        """Its counterexample, or the instance that makes it suspect."""
+        examples = (clause.counterexample for clause in self.clauses)
+        return self.counterexample or next(filter(None, examples), None)
+
+    def as_ablation(self, hypothesis: str) -> Ablation:
+        """For the result of a milestone with that hypothesis dropped."""
+        return Ablation(hypothesis=hypothesis, verdict=self.verdict, counterexample=self.exhibit)

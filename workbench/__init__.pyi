@@ -3,11 +3,12 @@ from .api import (
     check as check,
     evaluate as evaluate,
     instances as instances,
-    milestone as milestone,
 )
+from .browsing import milestone as milestone, milestones as milestones, show as show
 from .claims import claim as claim
 from .estimation import estimate as estimate
 from .pipeline import run as run
+from .reporting import report as report
 from .sampling import Sample as Sample, sample as sample
 from .statements.arithmetic import (
     Eq as Eq,

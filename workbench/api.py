@@ -2,13 +2,17 @@
 
 import re
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lemmalab.inputs import table_of
 from lemmalab.sources import catalogue_name
 from lemmalab.statements.catalogue import collection
+from lemmalab.statements.errors import reject_unknown_keys
 from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.parsing import Arithmetic
 from lemmalab.targets import resolve_one
-from lemmalab.witnesses import checking, replay
+from lemmalab.witnesses import replay
 from lemmalab.witnesses.catalogue import witness_of
 from lemmalab.witnesses.results import Result
 from lemmalab.witnesses.settings import Settings
@@ -19,16 +23,11 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
-def milestone(name: str) -> Milestone:
-    """By its id in the catalogue, or by FILE:ID."""
-    return resolve_one(name).milestone
-
-
-def _subject(target: Milestone | str, witness: Witness | None) -> Subject:
+def _subject(target: Milestone | str, witness: Witness | None, arithmetic: Arithmetic = "real") -> Subject:
     """A variant of a catalogue milestone gets the catalogue's witness, after the one given."""
     own = [] if witness is None else [witness]
     if isinstance(target, str):
-        named = resolve_one(target)
+        named = resolve_one(target, arithmetic)
         return Subject(named.milestone, Witness(*own, named.source.witness()), named.collection.milestones)
     home = catalogue_name(target.lineage[-1])
     if home is None:
@@ -45,19 +44,27 @@ def check(
     budget: float | None = None,
 ) -> Result:
     """Search for a counterexample and give a verdict."""
+    from lemmalab.witnesses import checking  # `evaluate` needs no search
+
     return checking.check(_subject(target, witness), Settings(seed, effort, budget))
 
 
 def evaluate(
     target: Milestone | str,
-    instance: Instance,
+    instance: Instance | Path | str,
     witness: Witness | None = None,
     *,
     clause: str | None = None,
     seed: int = 0,
+    arithmetic: Arithmetic = "real",
 ) -> replay.Evaluation:
-    """Both sides of each clause on one instance, given as the contents of an instance file."""
-    return replay.evaluate(_subject(target, witness), instance, clause, seed)
+    """Both sides of each clause on one instance, which is a file or a mapping with its keys."""
+    subject = _subject(target, witness, arithmetic)
+    reject_unknown_keys(
+        [clause] if clause else [], [known.label for known in subject.milestone.clauses], "clause"
+    )
+    with table_of(instance) as values:
+        return replay.evaluate(subject, values, clause, seed)
 
 
 def assert_holds(

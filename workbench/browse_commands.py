@@ -21,8 +21,8 @@ class Form(StrEnum):
 
 def list_milestones(targets: Targets = None, as_json: Json = False) -> None:
     """List milestones."""
+    from lemmalab.browsing import milestones
     from lemmalab.lean_bridge.names import qualified, theorem_name
-    from lemmalab.targets import resolve
 
     rows = [
         {
@@ -36,7 +36,7 @@ def list_milestones(targets: Targets = None, as_json: Json = False) -> None:
             "variant_of": milestone.parent and milestone.parent.id,
             "reconstructed": milestone.reconstructed,
         }
-        for milestone in (target.milestone for target in resolve(targets or []))
+        for milestone in milestones(*targets or [])
     ]
     if as_json:
         print(json.dumps(rows, indent=1))
@@ -52,16 +52,9 @@ def show(
     arithmetic: ArithmeticOption = ArithmeticName.real,
 ) -> None:
     """Print one statement."""
-    from lemmalab.lean_bridge.skeleton import skeleton_text
-    from lemmalab.statements.synopsis import synopsis
-    from lemmalab.statements.typesetting import milestone_latex
-    from lemmalab.targets import resolve_one
+    from lemmalab import browsing
 
-    milestone = resolve_one(name, arithmetic.value).milestone
-    if form is Form.lean:
-        print(skeleton_text(milestone))
-    else:
-        print(milestone_latex(milestone) if form is Form.latex else synopsis(milestone))
+    print(browsing.show(browsing.milestone(name, arithmetic=arithmetic.value), form.value))
 
 
 def evaluate(
@@ -74,27 +67,16 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Evaluate both sides of each clause on one instance."""
-    from lemmalab.inputs import located, read_table
-    from lemmalab.statements.errors import InputError, described, reject_unknown_keys
-    from lemmalab.targets import resolve_one
-    from lemmalab.witnesses import replay
-    from lemmalab.witnesses.trial import Subject
+    from lemmalab import api
+    from lemmalab.statements.errors import InputError, described
 
-    target, values = resolve_one(name, arithmetic.value), read_table(instance)
-    reject_unknown_keys(
-        [clause] if clause else [], [known.label for known in target.milestone.clauses], "clause"
-    )
-    subject = Subject(target.milestone, target.source.witness(), target.collection.milestones)
-    with (
-        located("the instance" if instance.lstrip().startswith("{") else instance),
-        redirect_stdout(sys.stderr),
-    ):
+    with redirect_stdout(sys.stderr):
         try:
-            evaluation = replay.evaluate(subject, values, clause, seed)
+            evaluation = api.evaluate(name, instance, clause=clause, seed=seed, arithmetic=arithmetic.value)
         except InputError:
             raise
         except Exception as error:
-            raise InputError(f"an evaluator failed on it: {described(error)}") from None
+            raise InputError(f"an evaluator failed on the instance: {described(error)}") from None
     if as_json:
         print(evaluation.model_dump_json(indent=1))
     else:

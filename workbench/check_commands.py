@@ -1,7 +1,8 @@
 """The commands that give verdicts: run, check and try, and report, which shows stored ones."""
 
+import inspect
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -17,13 +18,7 @@ Budget = Annotated[
 EffortOption = Annotated[
     float, typer.Option("--effort", min=0.01, max=1000, help="Multiply the counted work.")
 ]
-Timeout = Annotated[
-    float | None,
-    typer.Option(min=0.1, metavar="SECONDS", help="Give a milestone up as inconclusive after this long."),
-]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached results.")]
 Ablate = Annotated[bool, typer.Option("--ablate", help="Also check each statement without each hypothesis.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
 
 def run(
@@ -32,12 +27,22 @@ def run(
     seed: Seed = 0,
     effort: EffortOption = 1.0,
     budget: Budget = None,
-    timeout: Timeout = None,
-    no_cache: NoCache = False,
+    timeout: Annotated[
+        float | None,
+        typer.Option(min=0.1, metavar="SECONDS", help="Give a milestone up as inconclusive after this long."),
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither read nor write cached results.")
+    ] = False,
+    constants: Annotated[
+        bool, typer.Option("--constants", help="Only the constants' properties and the arithmetic clauses.")
+    ] = False,
     ablate: Ablate = False,
     arithmetic: ArithmeticOption = ArithmeticName.real,
     jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Check, then write results.json, the Lean skeletons and the report."""
@@ -52,42 +57,6 @@ def run(
             budget=budget,
             timeout=timeout,
             cache=not no_cache,
-            ablate=ablate,
-            arithmetic=arithmetic.value,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=progress,
-        )
-    _finish(checked, as_json)
-
-
-def check(
-    targets: Targets = None,
-    seed: Seed = 0,
-    effort: EffortOption = 1.0,
-    budget: Budget = None,
-    timeout: Timeout = None,
-    no_cache: NoCache = False,
-    constants: Annotated[
-        bool, typer.Option("--constants", help="Only the constants' properties and the arithmetic clauses.")
-    ] = False,
-    ablate: Ablate = False,
-    arithmetic: ArithmeticOption = ArithmeticName.real,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    as_json: Json = False,
-) -> None:
-    """Sample, search for counterexamples and give verdicts."""
-    from lemmalab import pipeline
-
-    with progress_bar("Checking", "Checking") as progress:
-        checked = pipeline.run(
-            *targets or [],
-            seed=seed,
-            effort=effort,
-            budget=budget,
-            timeout=timeout,
-            cache=not no_cache,
             constants=constants,
             ablate=ablate,
             arithmetic=arithmetic.value,
@@ -96,6 +65,17 @@ def check(
             progress=progress,
         )
     _finish(checked, as_json)
+
+
+def check(**options: Any) -> None:
+    """Sample, search for counterexamples and give verdicts."""
+    run(out=None, **options)
+
+
+# Typer reads a command's options from its signature, and `check` has those of `run` but for --out.
+check.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [option for name, option in inspect.signature(run).parameters.items() if name != "out"]
+)
 
 
 def try_claim(
@@ -131,18 +111,9 @@ def report(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The site's folder.")],
 ) -> None:
     """Build the HTML report from stored results."""
-    from lemmalab.lean_bridge.manifest import FILE_NAME
-    from lemmalab.lean_bridge.statuses import stored_states
-    from lemmalab.reports.record import load_run
-    from lemmalab.reports.site import build_site
+    from lemmalab import reporting
 
-    stored, project = load_run(results), results.parent / "lean"
-    if (project / FILE_NAME).is_file():
-        # Lean may have spoken, or a proof may have changed, since the results were written.
-        states = stored_states(project, {s.id: s.lean_digest for s in stored.statements})
-        for statement in stored.statements:
-            statement.lean_status = states.get(statement.id, "unchecked")
-    print(build_site(stored, out))
+    print(reporting.report(results, out=out))
 
 
 def _finish(checked: "Checked", as_json: bool) -> None:

@@ -23,19 +23,12 @@ _COLOURS = {
 }
 _DETAILED_UP_TO = 8
 _LONGEST_VALUE = 160
-_ABLATION_WORDS = {
-    "refuted": "needed",
-    "suspect": "probably needed",
-    "supported": "no sign that it is needed",
-    "vacuous": "still vacuous without it",
-    "inconclusive": "could not be tested without it",
-}
 
 
 def print_results(checked: Checked) -> None:
     """Every clause for a few milestones. For many, a line each, and clauses only for surprises."""
     for target, result in zip(checked.targets, checked.results, strict=True):
-        surprising = is_surprise(target, result) or result.verdict in ("vacuous", "inconclusive")
+        surprising = is_surprise(target, result) or result.is_open
         remark = "" if target.milestone.expected else ", declared false"
         verdict = typer.style(f"{result.verdict:<12}", fg=_COLOURS[result.verdict], bold=surprising)
         typer.echo(f"{verdict} {result.id}  ({result.instances} instances{remark})")
@@ -90,7 +83,7 @@ def _details(target: Target, result: Result) -> Iterator[str]:
 
 def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[str]:
     if clause.grade == "none":
-        is_unwitnessed = clause.verdict == "inconclusive" and not clause.undecided and result.complete
+        is_unwitnessed = clause.is_unwitnessed and result.complete
         yield f"{clause.label}: {'not witnessed' if is_unwitnessed else clause.verdict}: {clause.note}"
         return
     yield f"{clause.label}: {clause.verdict} ({clause.grade})" + (f": {clause.note}" if clause.note else "")
@@ -119,7 +112,7 @@ def _counterexample(target: Target, found: Counterexample) -> Iterator[str]:
 
 def _ablation(target: Target, ablation: Ablation) -> Iterator[str]:
     condition = target.milestone.hypotheses[ablation.hypothesis]
-    yield f"{ablation.hypothesis} ({condition}): {_ABLATION_WORDS[ablation.verdict]}"
+    yield f"{ablation.hypothesis} ({condition}): {ablation.meaning}"
     if ablation.counterexample is not None:
         yield f"  {ablation.counterexample.clause} fails at {_instance(ablation.counterexample.instance)}"
 

@@ -1,28 +1,26 @@
 """The mean of a function under the invariant law of a diffusion."""
 
-import os
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lemmalab.inputs import located, read_table
+from lemmalab.cores import available_cores
+from lemmalab.inputs import table_of
 from lemmalab.models import Model, read_model
 from lemmalab.statements.errors import InputError, reject_unknown_keys
+from lemmalab.statements.progress import Progress, unwatched
 from lemmalab.witnesses.euler.prescribed import prescribed_estimate
 from lemmalab.witnesses.euler.results import Estimate
-from lemmalab.witnesses.euler.runner import Progress, Runner
+from lemmalab.witnesses.euler.runner import Runner
 from lemmalab.witnesses.euler.single import euler_average
 from lemmalab.witnesses.euler.tuned import tuned_estimate
-
-DEFAULT_EPS = 0.01
 
 
 def estimate(
     model: Mapping[str, Any] | Path | str,
     *,
-    eps: float = DEFAULT_EPS,
+    eps: float = 0.01,
     schedule: str = "tuned",
     theorem: str | None = None,
     step: float | None = None,
@@ -30,7 +28,7 @@ def estimate(
     plain: bool = False,
     seed: int = 0,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
     announce: Callable[[str], None] | None = None,
 ) -> Estimate:
     """Estimate π(f) to a root-mean-square error of `eps`.
@@ -43,9 +41,8 @@ def estimate(
     off preconditioning and control variates. The result depends on `seed` and not on `jobs`.
     """
     _check_options(eps, schedule, theorem, step, horizon, seed, jobs)
-    keys = model if isinstance(model, Mapping) else read_table(model)
-    runner = Runner(seed, jobs or os.cpu_count() or 1, progress)
-    with located(model) if keys is not model and not str(model).lstrip().startswith("{") else nullcontext():
+    runner = Runner(seed, jobs or available_cores(), progress)
+    with table_of(model) as keys:
         read = read_model(keys)
         if step is not None:
             result = euler_average(

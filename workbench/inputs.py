@@ -4,15 +4,13 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from lemmalab.statements.errors import InputError, reject_unknown_keys
+from lemmalab.statements.errors import InputError
 from lemmalab.statements.tokens import plain_name
-
-__all__ = ["located", "read_file", "read_table", "read_text", "reject_unknown_keys"]
 
 MAX_FILE_BYTES = 20_000_000
 _MAX_EXPONENT = 4000
@@ -54,7 +52,7 @@ def read_text(path: Path) -> str:
 
 def read_file(path: Path | str) -> Any:
     """Decimals become fractions. In place of a path, the text of a JSON object is taken too."""
-    if str(path).lstrip().startswith("{"):
+    if _is_inline(path):
         with located("the JSON given"):
             return _parsed(str(path), ".json")
     text = read_text(Path(path))
@@ -68,6 +66,18 @@ def read_table(path: Path | str) -> dict[str, Any]:
     if not isinstance(contents, dict):
         raise InputError(f"{path}: expected a table of keys and values, not a {type(contents).__name__}")
     return contents
+
+
+@contextmanager
+def table_of(given: Mapping[str, Any] | Path | str) -> Iterator[Mapping[str, Any]]:
+    """The keys of an instance or a model, however given. Messages from the block name its file."""
+    table = given if isinstance(given, Mapping) else read_table(given)
+    with nullcontext() if isinstance(given, Mapping) or _is_inline(given) else located(given):
+        yield table
+
+
+def _is_inline(path: Path | str) -> bool:
+    return str(path).lstrip().startswith("{")
 
 
 def _parsed(text: str, suffix: str) -> Any:

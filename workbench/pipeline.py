@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmalab.claims import Claim
-from lemmalab.running import Progress, Runner
+from lemmalab.running import Runner
 from lemmalab.sources import ClaimSource
 from lemmalab.statements.errors import InputError
 from lemmalab.statements.files import write_file
 from lemmalab.statements.parsing import Arithmetic
+from lemmalab.statements.progress import Progress, unwatched
 from lemmalab.targets import Target, resolve
 from lemmalab.witnesses.results import Result
 from lemmalab.witnesses.settings import Settings
@@ -55,11 +56,11 @@ class Checked:
     def exit_status(self) -> int:
         if any(map(is_surprise, self.targets, self.results)):
             return 1
-        return 3 if any(result.verdict in ("vacuous", "inconclusive") for result in self.results) else 0
+        return 3 if any(result.is_open for result in self.results) else 0
 
 
 def is_surprise(target: Target, result: Result) -> bool:
-    return result.verdict in (("refuted", "suspect") if target.milestone.expected else ("supported",))
+    return result.looks_false if target.milestone.expected else result.verdict == "supported"
 
 
 def run(
@@ -75,7 +76,7 @@ def run(
     arithmetic: Arithmetic = "real",
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Checked:
     """Check targets in parallel, as the command `check` does, and with `out` go on as `run` does."""
     targets = resolve(names, arithmetic)

@@ -1,16 +1,15 @@
 """Check many targets: cached results first, the rest in parallel."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lemmalab import cache
 from lemmalab.scheduling import run_locally, run_on_cluster
+from lemmalab.statements.progress import Progress, unwatched
 from lemmalab.targets import Target, find
 from lemmalab.tasks import Task
 from lemmalab.witnesses.results import Ablation, Result
 from lemmalab.witnesses.settings import Settings
-
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Runner:
     scheduler: str | None = None
     use_cache: bool = True
     timeout: float | None = None
-    progress: Progress | None = None
+    progress: Progress = unwatched
     isolated: bool = True
     """Whether tasks run in processes of their own."""
 
@@ -33,14 +32,13 @@ class Runner:
         results = {task: result for task, result in stored.items() if result is not None}
         # The catalogue lists its slowest collections last, and those should not be left to one core.
         pending = [task for task in reversed(tasks) if task not in results]
-        advance = self.progress or (lambda done, total: None)
         if pending:
-            advance(len(results), len(tasks))
+            self.progress(len(results), len(tasks))
             for task, result in self._running(pending):
                 results[task] = result
                 if self.use_cache and result.complete:
                     cache.store(entries[task], result)
-                advance(len(results), len(tasks))
+                self.progress(len(results), len(tasks))
         return [results[task] for task in tasks]
 
     def remembered(self, targets: Sequence[Target]) -> list[Result]:
@@ -62,11 +60,7 @@ class Runner:
         ]
         found: dict[str, list[Ablation]] = {}
         for (target, name), result in zip(pairs, self.check(variants), strict=True):
-            exhibit = result.counterexample or next(
-                (c.counterexample for c in result.clauses if c.counterexample), None
-            )
-            ablation = Ablation(hypothesis=name, verdict=result.verdict, counterexample=exhibit)
-            found.setdefault(target.milestone.id, []).append(ablation)
+            found.setdefault(target.milestone.id, []).append(result.as_ablation(name))
         return [result.model_copy(update={"ablations": found.get(result.id, [])}) for result in results]
 
     def _running(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:

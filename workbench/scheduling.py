@@ -1,21 +1,17 @@
 """Run tasks on this machine's cores or on a Dask cluster, yielding each result as it ends."""
 
-import os
 import queue
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from lemmalab.cache import code_digest
+from lemmalab.cores import available_cores
 from lemmalab.statements.errors import InputError
 from lemmalab.tasks import Task
 from lemmalab.witnesses.results import Result
 from lemmalab.worker import Worker, run_isolated
 
 _CONNECT_SECONDS = 10
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_locally(tasks: Sequence[Task], jobs: int | None) -> Iterator[tuple[Task, Result]]:

@@ -18,6 +18,27 @@ def test_every_public_name_resolves():
     assert callable(lemmalab.estimate) and callable(lemmalab.sample)
 
 
+@pytest.mark.parametrize("form", ["text", "latex", "lean"])
+def test_show_gives_what_the_command_prints(form):
+    first = lemmalab.milestones("renyi")[0]
+    assert lemmalab.show(first, form) + "\n" == command("show", first.id, "--as", form).stdout
+
+
+def test_an_instance_may_be_a_file_whose_name_then_heads_any_message(tmp_path):
+    claim, file = lemmalab.claim("x**2 <= x"), tmp_path / "point.toml"
+    file.write_text("x = 2")
+    assert lemmalab.evaluate(claim, file) == lemmalab.evaluate(claim, {"x": 2})
+    file.write_text("y = 2")
+    with pytest.raises(lemmalab.InputError, match=r"point\.toml: unknown key 'y'"):
+        lemmalab.evaluate(claim, file)
+
+
+def test_a_report_is_rebuilt_from_the_results_of_a_run(tmp_path):
+    lemmalab.run(ROOT / "examples/tutorial.py", out=tmp_path)
+    front = lemmalab.report(tmp_path / "results.json", out=tmp_path / "again")
+    assert front.read_text() == (tmp_path / "site/index.html").read_text()
+
+
 def test_an_assertion_fails_with_a_shrunk_counterexample():
     lemmalab.assert_holds(lemmalab.claim("n <= n**2", nat=["n"]))
     with pytest.raises(AssertionError, match="n = 3: lhs = 9, rhs = 8"):

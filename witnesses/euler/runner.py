@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from lemmalab.statements.errors import InputError
+from lemmalab.statements.progress import Progress, unwatched
 from lemmalab.witnesses.euler.diffusion import Diffusion
 from lemmalab.witnesses.euler.paths import LANES, Paths
 
@@ -16,14 +17,15 @@ MOST_WORK = 1e15
 """About ten days of one core."""
 
 Result = TypeVar("Result")
-Progress = Callable[[int, int | None], None]
-"""Called with the Euler steps taken, and with their expected total once that is known."""
 
 
 class Runner:
-    """Seeds are handed out before tasks start, so no result depends on the number of threads."""
+    """Seeds are handed out before tasks start, so no result depends on the number of threads.
 
-    def __init__(self, seed: int = 0, jobs: int = 1, progress: Progress | None = None) -> None:
+    Progress is counted in Euler steps.
+    """
+
+    def __init__(self, seed: int = 0, jobs: int = 1, progress: Progress = unwatched) -> None:
         self._seeds, self._jobs, self._progress = np.random.SeedSequence(seed), jobs, progress
         self._lock, self._stopping = threading.Lock(), threading.Event()
         self._taken = 0
@@ -70,5 +72,4 @@ class Runner:
             raise CancelledError
         with self._lock:
             self._taken += steps
-            if self._progress:
-                self._progress(self._taken, self._expected and max(self._expected, self._taken))
+            self._progress(self._taken, self._expected and max(self._expected, self._taken))

@@ -1,0 +1,38 @@
+"""Look at statements without checking them."""
+
+from pathlib import Path
+from typing import Literal
+
+from lemmalab.statements.errors import reject_unknown_keys
+from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.parsing import Arithmetic
+from lemmalab.targets import resolve, resolve_one
+
+Form = Literal["text", "latex", "lean"]
+
+
+def milestone(name: str, *, arithmetic: Arithmetic = "real") -> Milestone:
+    """By its id in the catalogue, or by FILE:ID."""
+    return resolve_one(name, arithmetic).milestone
+
+
+def milestones(*targets: str | Path, arithmetic: Arithmetic = "real") -> list[Milestone]:
+    """Those of some targets, or with none the whole catalogue."""
+    return [target.milestone for target in resolve(targets, arithmetic)]
+
+
+def show(target: Milestone | str, form: Form = "text") -> str:
+    """One statement as plain text, as LaTeX or as a Lean file."""
+    reject_unknown_keys([form], ["text", "latex", "lean"], "form")
+    shown = milestone(target) if isinstance(target, str) else target
+    if form == "lean":
+        from lemmalab.lean_bridge.skeleton import skeleton_text
+
+        return skeleton_text(shown)
+    if form == "latex":
+        from lemmalab.statements.typesetting import milestone_latex
+
+        return milestone_latex(shown)
+    from lemmalab.statements.synopsis import synopsis
+
+    return synopsis(shown)
