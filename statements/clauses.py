@@ -1,7 +1,7 @@
 """The pointwise form of a statement: what is evaluated on one instance."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lemmalab.statements.arithmetic import COMPARISONS
@@ -44,6 +44,9 @@ class Obligation:
     existentials: tuple[Existential, ...] = ()
     steps: tuple[str, ...] = ()
     """How it was derived from the published form, in words."""
+
+    def noting(self, step: str) -> "Obligation":
+        return replace(self, steps=(*self.steps, step))
 
     @cached_property
     def is_comparison(self) -> bool:

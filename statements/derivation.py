@@ -5,17 +5,17 @@ a definition marked `unfold` opens, an ∃ becomes a constant or takes its least
 `Supremum` adds a clause. Each rule keeps the meaning.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lemmalab.statements import arithmetic as ar, logic
-from lemmalab.statements.clauses import EXTENDED, INFIMUM, SUPREMUM, Clause, Existential, Obligation
+from lemmalab.statements.clauses import INFIMUM, SUPREMUM, Clause, Existential, Obligation
 from lemmalab.statements.definitions import Definition, structure_of, unfolded
 from lemmalab.statements.errors import StatementError
-from lemmalab.statements.functions import of_real
+from lemmalab.statements.least_values import at_least_value
 from lemmalab.statements.rewriting import as_lambda, fresh, substitute
-from lemmalab.statements.sorts import ENNREAL, REAL, is_number
-from lemmalab.statements.terms import App, Hypothesis, Labelled, Lambda, Num, Term, Transparent, Var, bare
+from lemmalab.statements.sorts import is_number
+from lemmalab.statements.terms import App, Hypothesis, Labelled, Lambda, Term, Transparent, Var, bare
 
 DEFAULT_LABEL = "conclusion"
 
@@ -61,7 +61,7 @@ def _obligations(claim: Term, context: Obligation) -> Iterator[Obligation]:
     elif claim.is_a(logic.EXISTS) and _is_constant(as_lambda(claim.children[0])):
         yield from _existential(_opened(claim, context), context)
     elif isinstance(claim, App) and isinstance(claim.head, Definition) and claim.head.unfold:
-        yield from _obligations(unfolded(claim), _noting(context, f"unfold {claim.head.name}"))
+        yield from _obligations(unfolded(claim), context.noting(f"unfold {claim.head.name}"))
     else:
         yield replace(context, claim=claim)
 
@@ -72,10 +72,6 @@ def _opened(quantified: Term, context: Obligation) -> Lambda:
     taken = {v.name for v in (*context.variables, *(e.variable for e in context.existentials))}
     variable = fresh(function.variable, taken) if function.variable.name in taken else function.variable
     return Lambda(variable, substitute(function.body, {function.variable.name: variable}))
-
-
-def _noting(context: Obligation, step: str) -> Obligation:
-    return replace(context, steps=(*context.steps, step))
 
 
 def _assuming(context: Obligation, *premises: Term) -> Obligation:
@@ -128,67 +124,15 @@ def _existential(function: Lambda, context: Obligation) -> Iterator[Obligation]:
             yield replace(obligation, existentials=existentials)
 
 
-def _least(function: Lambda, context: Obligation) -> Iterator[Obligation]:
-    """From lhs ≤ c·k and g(c) ≤ rhs, for an increasing g and k ≥ 0, derive g(lhs/k) ≤ rhs."""
-    variable = function.variable
-    if not is_number(variable.sort):
-        yield _infimum(function, context)
-        return
-    inner = [part for o in _obligations(function.body, context) for part in _split_maximum(o)]
-    about = [o for o in inner if variable.name in o.claim.free]
-    signs = [
-        o for o in about if o.is_comparison and bare(o.lhs) == Num(0, variable.sort) and o.rhs == variable
-    ]
-    bounds = [o for o in about if bare(o.claim).is_a(ar.LE) and variable.name not in o.rhs.free]
-    needs = [o for o in about if o not in signs and o not in bounds]
-    if len(bounds) != 1 or len(needs) != 1:
-        raise StatementError(
-            f"exists_least {variable} takes one part lhs ≤ {variable}·k and one g({variable}) ≤ rhs"
-        )
-    bound, need = bounds[0], _noting(needs[0], f"take the least {variable}")
-    for obligation in inner:
-        if obligation is needs[0]:
-            if any(bare(sign.claim).is_a(ar.LT) for sign in signs):
-                at_zero = substitute(bound.lhs, {variable.name: Num(0, variable.sort)})
-                yield replace(
-                    _noting(bound, f"leave room for 0 < {variable}"),
-                    claim=at_zero < bound.rhs,
-                    label=need.label,
-                )
-            yield replace(need, claim=substitute(bound.claim, {variable.name: _solved(need.claim, variable)}))
-        elif obligation not in about:
-            yield obligation
-
-
-def _split_maximum(obligation: Obligation) -> list[Obligation]:
-    if not (bare(obligation.claim).is_a(ar.LE) and bare(obligation.lhs).is_a(ar.MAX)):
-        return [obligation]
-    halves = (replace(obligation, claim=side <= obligation.rhs) for side in bare(obligation.lhs).children)
-    return [part for half in halves for part in _split_maximum(half)]
-
-
-def _solved(need: Term, variable: Var) -> Term:
-    """The least c with lhs ≤ c·k₁·k₂…"""
-    lhs, rhs = (bare(side) for side in bare(need).children)
-    factors = _factors(rhs.children[0] if rhs.is_a(of_real) else rhs)
-    others = [factor for factor in factors if factor != variable]
-    if (
-        not bare(need).is_a(ar.LE)
-        or len(others) != len(factors) - 1
-        or any(variable.name in t.free for t in (lhs, *others))
-    ):
-        raise StatementError(f"cannot solve {need} for {variable}")
-    least = EXTENDED(lhs) if lhs.sort == ENNREAL else ar.coerce(lhs, REAL)
-    if not others:
-        return least
-    divisor = others[0]
-    for factor in others[1:]:
-        divisor = divisor * factor
-    return least / divisor
-
-
-def _factors(term: Term) -> list[Term]:
-    return [f for child in term.children for f in _factors(child)] if term.is_a(ar.MULTIPLY) else [term]
+def _least(function: Lambda, context: Obligation) -> Iterable[Obligation]:
+    if not is_number(function.variable.sort):
+        return [_infimum(function, context)]
+    parts = list(_obligations(function.body, context))
+    if eliminated := at_least_value(function.variable, parts, context):
+        return eliminated
+    # The bound on the constant needs no label of its own, as it is usually merged into another part.
+    label = next((part.label for part in parts if part.label), "")
+    return _existential(function, replace(context, label=context.label or label))
 
 
 def _infimum(function: Lambda, context: Obligation) -> Obligation:
@@ -198,7 +142,7 @@ def _infimum(function: Lambda, context: Obligation) -> Obligation:
         raise StatementError(f"exists_least {function.variable} takes conditions, then cost ≤ rhs")
     cost, rhs = bound.children
     least = infimum(function.variable, logic.And(*conditions), cost)
-    return replace(_noting(context, f"take the best {function.variable}"), claim=least <= rhs)
+    return replace(context.noting(f"take the best {function.variable}"), claim=least <= rhs)
 
 
 def _supremum(obligation: Obligation, rule: Supremum) -> Obligation:
@@ -208,7 +152,7 @@ def _supremum(obligation: Obligation, rule: Supremum) -> Obligation:
     if not bare(obligation.claim).is_a(ar.LE) or name in obligation.rhs.free:
         raise StatementError(f"{rule.of} has no supremum over {name}")
     return replace(
-        _noting(obligation, f"take the supremum of {rule.of} over {name}"),
+        obligation.noting(f"take the supremum of {rule.of} over {name}"),
         label=rule.label,
         claim=supremum(rule.over, logic.And(*conditions), obligation.lhs) <= obligation.rhs,
         variables=tuple(variable for variable in obligation.variables if variable.name != name),

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
-from types import ModuleType
+from functools import cache
+from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from sympy.core.symbol import Str
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         func: Callable[..., Any]
 
         def __new__(cls, *args: Any) -> Self: ...
+        def _hashable_content(self) -> tuple[Any, ...]: ...
 
 else:
     from sympy import Basic
@@ -31,6 +32,7 @@ else:
 Operand: TypeAlias = "Term | int | Fraction"
 
 
+@cache
 def _arithmetic() -> ModuleType:
     # The operators are notions, which are built from these classes.
     from lemmalab.statements import arithmetic
@@ -46,34 +48,49 @@ def _operator(name: str, *, reflected: bool = False) -> Callable[[Term, Operand]
     return method
 
 
-class Term(Basic):
+class _Node(Basic):
+    """sympy's own `==` allows for numbers and Python objects, which makes it several times slower."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            type(other) is type(self)
+            and hash(other) == hash(self)
+            and other._hashable_content() == self._hashable_content()
+        )
+
+    __hash__ = Basic.__hash__
+
+
+class Term(_Node):
     """A typed node. `==` is structural; the proposition a = b is `Eq(a, b)`."""
 
     sort: Term
+    children: tuple[Term, ...] = ()
+    height = 1
+    free: Mapping[str, Var] = MappingProxyType({})
+    """The free variables by name, in order of appearance, those of their sorts included."""
+    open_locals: frozenset[Local] = frozenset()
+    """The `let` names used here and not introduced here."""
     __array_ufunc__ = None
 
-    @property
-    def children(self) -> tuple[Term, ...]:
-        return tuple(argument for argument in self.args if isinstance(argument, Term))
+    def _adopt(self, children: tuple[Term, ...]) -> None:
+        """A node shares its child's tables where it can, which saves most of a long formula's memory."""
+        self.children = children
+        for child in children:
+            if child.height >= self.height:
+                self.height = child.height + 1
+            if not self.free:
+                self.free = child.free
+            elif not child.free.items() <= self.free.items():
+                self.free = _joined(self.free, child.free)
+            if child.open_locals:
+                self.open_locals |= child.open_locals
 
     def rebuilt(self, children: Sequence[Term]) -> Term:
         """The same node on other children."""
         remaining = iter(children)
         rebuilt: Term = self.func(*(next(remaining) if isinstance(old, Term) else old for old in self.args))
         return rebuilt
-
-    @cached_property
-    def free(self) -> Mapping[str, Var]:
-        """The free variables by name, in order of appearance, those of their sorts included."""
-        found: dict[str, Var] = {}
-        for child in self.children:
-            found.update(child.free)
-        return found
-
-    @cached_property
-    def open_locals(self) -> frozenset[Local]:
-        """The `let` names used here and not introduced here."""
-        return frozenset().union(*(child.open_locals for child in self.children))
 
     @property
     def free_symbols(self) -> set[Var]:
@@ -156,6 +173,7 @@ class Var(Term):
         variable.name, variable.sort = name, REAL if sort is None else sort
         variable.lean, variable.latex, variable.implicit = lean, latex, implicit
         variable.classes, variable.silent = tuple(classes), silent
+        variable.free = {**variable.sort.free, name: variable}
         return variable
 
     def __getnewargs__(self) -> tuple[Any, ...]:
@@ -167,10 +185,6 @@ class Var(Term):
     def with_sort(self, sort: Term) -> Var:
         return Var(self.name, sort, *self.__getnewargs__()[2:])
 
-    @cached_property
-    def free(self) -> Mapping[str, Var]:
-        return {**self.sort.free, self.name: self}
-
 
 class Num(Term):
     """A numeral: a whole number or a terminating decimal, never negative."""
@@ -180,18 +194,15 @@ class Num(Term):
 
     def __new__(cls, value: int | Fraction, sort: Term) -> Num:
         numeral: Num = super().__new__(cls)
-        numeral.value, numeral.sort = Fraction(value), sort
+        numeral.value, numeral.sort = value if isinstance(value, Fraction) else Fraction(value), sort
+        numeral.free = sort.free
         return numeral
 
     def __getnewargs__(self) -> tuple[Any, ...]:
         return self.value, self.sort
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return self.value, self.sort
-
-    @cached_property
-    def free(self) -> Mapping[str, Var]:
-        return self.sort.free
+        return self.value.as_integer_ratio(), self.sort
 
 
 class Notation(NamedTuple):
@@ -210,7 +221,7 @@ class Notation(NamedTuple):
 ATOM = 1024
 
 
-class Notion(Basic):
+class Notion(_Node):
     """A function or predicate that Lean already has. Its values come from a witness.
 
     It prints as `name` applied to its arguments unless it has a notation. The variables in its
@@ -245,7 +256,7 @@ class Notion(Basic):
         self.imports = tuple(imports)
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return self.name, self.parameters
+        return self.name, self.parameters, self.result
 
     def __getstate__(self) -> dict[str, Any]:
         return dict(self.__dict__)
@@ -281,25 +292,20 @@ class App(Term):
     def __new__(cls, head: Notion, *arguments: Term) -> App:
         term: App = super().__new__(cls, head, *arguments)
         term.head, term.arguments = head, arguments
-        if head.result is None:
-            term.sort = term
-            return term
-        sort = head.result
-        for parameter in reversed(head.parameters[len(arguments) :]):
-            sort = App(ARROW, parameter.sort, sort)
-        term.sort = specialised(sort, head.inferred(arguments))
+        term._adopt(arguments)
+        term.sort = term if head.result is None else _sort_of(head, arguments)
         return term
-
-    @property
-    def children(self) -> tuple[Term, ...]:
-        return self.arguments
 
     @property
     def is_partial(self) -> bool:
         return len(self.arguments) < len(self.head.parameters)
 
     def is_a(self, *notions: Notion) -> bool:
-        return any(self.head is notion or self.head == notion for notion in notions)
+        head = self.head
+        for notion in notions:  # noqa: SIM110 (with `any`, every walk over a term takes twice as long)
+            if head is notion or (head.name == notion.name and head == notion):
+                return True
+        return False
 
 
 class Apply(Term):
@@ -309,6 +315,7 @@ class Apply(Term):
         if not function.sort.is_a(ARROW) or function.sort.children[0] != argument.sort:
             raise StatementError(f"cannot apply {function} : {function.sort} to {argument} : {argument.sort}")
         term: Apply = super().__new__(cls, function, argument)
+        term._adopt((function, argument))
         term.sort = function.sort.children[1]
         return term
 
@@ -319,13 +326,11 @@ class Lambda(Term):
 
     def __new__(cls, variable: Var, body: Term) -> Lambda:
         term: Lambda = super().__new__(cls, variable, body)
+        term._adopt((variable, body))
         term.variable, term.body, term.sort = variable, body, App(ARROW, variable.sort, body.sort)
+        inner = {name: other for name, other in body.free.items() if name != variable.name}
+        term.free = {**variable.sort.free, **inner}
         return term
-
-    @cached_property
-    def free(self) -> Mapping[str, Var]:
-        inner = {name: variable for name, variable in self.body.free.items() if name != self.variable.name}
-        return {**self.variable.sort.free, **inner}
 
 
 class Transparent(Term):
@@ -336,6 +341,7 @@ class Transparent(Term):
     @classmethod
     def around(cls, body: Term, *names: Basic) -> Self:
         term: Self = Basic.__new__(cls, body, *names)
+        term._adopt((body,))
         term.body, term.sort = body, body.sort
         return term
 
@@ -344,16 +350,14 @@ class Local(Transparent):
     """A name given by `let`. It carries its value, so it needs no environment."""
 
     def __new__(cls, body: Term, name: Str, lean: Str, latex: Str) -> Self:
-        return cls.around(body, name, lean, latex)
+        local = cls.around(body, name, lean, latex)
+        local.open_locals |= {local}
+        return local
 
     @property
     def variable(self) -> Var:
         name, lean, latex = (text.name for text in self.args[1:])
         return Var(name, self.sort, lean or None, latex or None)
-
-    @cached_property
-    def open_locals(self) -> frozenset[Local]:
-        return self.body.open_locals | {self}
 
 
 class Let(Transparent):
@@ -361,12 +365,10 @@ class Let(Transparent):
 
     def __new__(cls, local: Local, body: Term) -> Let:
         term: Let = Basic.__new__(cls, local, body)
+        term._adopt((local, body))
         term.local, term.body, term.sort = local, body, body.sort
+        term.open_locals -= {local}
         return term
-
-    @cached_property
-    def open_locals(self) -> frozenset[Local]:
-        return (self.body.open_locals | self.local.open_locals) - {self.local}
 
 
 class Hypothesis(Transparent):
@@ -397,11 +399,30 @@ class Labelled(Transparent):
         return str(self.args[1].name)
 
 
+def _joined(first: Mapping[str, Var], second: Mapping[str, Var]) -> Mapping[str, Var]:
+    for name in first.keys() & second.keys():
+        if first[name] != second[name]:
+            raise StatementError(f"{name} is used both as {first[name].sort} and as {second[name].sort}")
+    return {**first, **second}
+
+
 def bare(term: Term) -> Term:
     """The term under any names and labels."""
     while isinstance(term, Transparent):
         term = term.body
     return term
+
+
+def operands_of(term: Term, operator: Notion) -> list[Term]:
+    """Those of an associative operator, however it is grouped. Any other term is its own only operand."""
+    found, pending = [], [term]
+    while pending:
+        term = pending.pop()
+        if term.is_a(operator):
+            pending += reversed(term.children)
+        else:
+            found.append(term)
+    return found
 
 
 def specialised(sort: Term, values: Mapping[str, Term]) -> Term:
@@ -411,6 +432,30 @@ def specialised(sort: Term, values: Mapping[str, Term]) -> Term:
     if not any(values.get(name, variable) is not variable for name, variable in sort.free.items()):
         return sort
     return sort.rebuilt([specialised(child, values) for child in sort.children])
+
+
+_PLAIN_RESULTS: dict[tuple[Notion | Term, ...], Term] = {}
+"""By a notion and the sorts of its arguments, where all are plain: most of any statement is arithmetic."""
+
+
+def _sort_of(head: Notion, arguments: Sequence[Term]) -> Term:
+    key = (head, *[argument.sort for argument in arguments])
+    sort = _PLAIN_RESULTS.get(key)
+    if sort is None:
+        sort = head.result
+        for parameter in reversed(head.parameters[len(arguments) :]):
+            sort = App(ARROW, parameter.sort, sort)
+        sort = specialised(sort, head.inferred(arguments))
+        if _is_plain(sort) and all(_is_plain(argument.sort) for argument in arguments):
+            _PLAIN_RESULTS[key] = sort
+    return sort
+
+
+def _is_plain(sort: Term) -> bool:
+    """Like ℝ or Prop. Other sorts can be equal and yet print differently, or depend on a value."""
+    return (
+        isinstance(sort, App) and not sort.arguments and type(sort.head) is Notion and sort.sort is not sort
+    )
 
 
 def _unify(expected: Term, actual: Term, found: dict[str, Term]) -> bool:

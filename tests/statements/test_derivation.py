@@ -13,9 +13,11 @@ from lemmalab import (
     Supremum,
     Var,
     assume,
+    check,
     clause,
     exists,
     exists_least,
+    floor,
     forall,
     variables,
 )
@@ -51,17 +53,30 @@ def test_a_supremum_takes_the_hypotheses_of_its_variable_with_it():
 
 
 def test_a_least_constant_is_eliminated_and_a_maximum_split():
+    third = And(0 <= c3, forall(n, x * n <= c3))
     conclusion = exists_least(
-        c2,
-        c3,
-        And(clause("h2", Bounded(x, c2)), clause("h3", forall(n, x * n <= c3)), Max(c2**2, c3) <= C * x),
+        c2, c3, And(clause("h2", Bounded(x, c2)), clause("h3", third), Max(c2**2, c3) <= C * x)
     )
     milestone = Milestone("m", given=[Some(C), x], conclusion=conclusion)
     assert [(o.label, str(o.claim)) for o in milestone.obligations] == [
         ("h2", "0^2 < C*x"),
-        ("h2", "(x*step/step^2)^2 ≤ C*x"),
-        ("h3", "x*n ≤ C*x"),
+        ("h2", "(max(x*step, 0)/step^2)^2 ≤ C*x"),
+        ("h3", "max(x*n, 0) ≤ C*x"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("parts", "is_true"),
+    [
+        pytest.param((0 <= C, x <= C, C**2 <= Max(x, 0) ** 2), True, id="a negative left side"),
+        pytest.param((0 <= C, 1 <= C * abs(floor(x)), C <= 5), False, id="a factor 0"),
+        pytest.param((0 <= C, abs(x) <= C, -C <= -5), True, id="a falling bound"),
+        pytest.param((x <= C, C**2 <= Max(x, 0) ** 2), True, id="no sign"),
+    ],
+)
+def test_a_least_constant_keeps_the_truth_of_the_statement(parts, is_true):
+    verdict = check(Milestone("m", given=[x], conclusion=exists_least(C, And(*parts)))).verdict
+    assert (verdict in ("refuted", "suspect")) != is_true
 
 
 def test_a_constant_depends_on_what_stands_before_it():
