@@ -18,8 +18,6 @@ from lemmalab.statements.terms import TYPE, App, Hypothesis, Lambda, Let, Local,
 if TYPE_CHECKING:
     from lemmalab.lean_bridge.printer import Printer
 
-QUANTIFIERS = {logic.FORALL: "∀", logic.EXISTS: "∃", logic.EXISTS_LEAST: "∃", logic.EXISTS_UNIQUE: "∃!"}
-
 
 def binder_docs(
     printer: Printer, binders: Sequence[Term], body: Sequence[Term] | None = None, *, is_inside: bool = False
@@ -62,11 +60,11 @@ def binds_its_premise(printer: Printer, term: Term) -> bool:
 
 
 def quantified(printer: Printer, term: App) -> Shown:
-    sign = QUANTIFIERS.get(term.head, "∀")
+    sign = logic.QUANTIFIERS.get(term.head, "∀")
     binders: list[Term] = []
     body: Term = term
     while isinstance(body, App) and not (binders and sign == "∃!"):
-        if QUANTIFIERS.get(body.head) == sign:
+        if logic.QUANTIFIERS.get(body.head) == sign:
             predicate = as_lambda(body.children[0])
             variable, body = predicate.variable, predicate.body
             binders.append(variable if sign == "∀" else Var(variable.name, variable.sort, variable.lean))

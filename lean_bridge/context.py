@@ -6,11 +6,18 @@ from contextlib import contextmanager
 
 from lemmalab.lean_bridge import mathlib
 from lemmalab.lean_bridge.names import WORD, identifier, qualified
-from lemmalab.statements.definitions import Declaration, declarations_in, notions_in
+from lemmalab.statements import arithmetic as ar, logic
+from lemmalab.statements.definitions import RECURSION, Declaration, declarations_in, notions_in
+from lemmalab.statements.precedence import INFIX
 from lemmalab.statements.terms import Notion, Term, Var
 
 HOLE = re.compile(r"#(?:([A-Za-z_][A-Za-z0-9_]*)|\{(\w+)(?:\.(var|body))?(?::(\d+))?\})")
 _GLOBAL = re.compile(rf"(?<![\w.'#]){WORD.pattern}")
+_WRITTEN_AS_SIGNS = {
+    *INFIX,
+    *logic.QUANTIFIERS,
+    *(ar.NEGATE, ar.ABS, ar.INVERSE, ar.CAST, ar.COORDINATE, logic.NOT, logic.IF, RECURSION),
+}
 
 Declare = Callable[[Declaration, str], tuple[str, str]]
 """Has a declaration printed for use in a namespace, and gives its own namespace and name."""
@@ -80,17 +87,7 @@ class Context:
 def _globals_in(notion: Notion) -> list[str]:
     if isinstance(notion, Declaration):
         return [notion.name.partition(".")[0], *(notion.namespace or "").split(".")]
-    text = HOLE.sub("#", notion.lean.template) if notion.lean else notion.name
-    if notion.lean is None and notion.name in _SIGNS:
+    if notion in _WRITTEN_AS_SIGNS:
         return []
+    text = HOLE.sub("#", notion.lean.template) if notion.lean else notion.name
     return _GLOBAL.findall(mathlib.PREFIX.sub("", text))
-
-
-# The language's own notions whose names never appear in the text.
-_SIGNS = frozenset(
-    re.findall(
-        r"\w+",
-        "add subtract multiply divide quotient remainder le lt ge gt eq ne negate abs inverse power scale "
-        "cast coordinate and or implies iff not forall exists exists_unique exists_least if recursion Arrow",
-    )
-)

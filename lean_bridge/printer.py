@@ -9,9 +9,10 @@ from lemmalab.lean_bridge.casts import Expected
 from lemmalab.lean_bridge.context import Context
 from lemmalab.lean_bridge.layout import Doc, Fill, Row, bracketed, edge
 from lemmalab.lean_bridge.names import identifier
-from lemmalab.lean_bridge.precedence import APPLICATION, COMPARISON, END, NEGATION, Infix, Shown, infix_of
+from lemmalab.lean_bridge.precedence import APPLICATION, COMPARISON, END, NEGATION, Shown, infix_of
 from lemmalab.statements import arithmetic as ar, logic
 from lemmalab.statements.definitions import RECURSION
+from lemmalab.statements.precedence import Infix
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import Fin, is_number
 from lemmalab.statements.terms import (
@@ -133,7 +134,7 @@ class Printer:
         self.context.imports.update(mathlib.modules_for(term))
         if term.is_partial and (infix_of(term) or term.is_a(*_PREFIXES, *_CHOICES, RECURSION)):
             return binders.function(self, as_lambda(term))
-        if term.is_a(*binders.QUANTIFIERS, logic.IMPLIES):
+        if term.is_a(*logic.QUANTIFIERS, logic.IMPLIES):
             return binders.quantified(self, term)
         if term.is_a(ar.CAST):
             return self._cast(term)

@@ -5,15 +5,16 @@ As in Lean, a cast goes to the leaves of a sum or product: with n : ℕ, `(n - 1
 `/` never rounds: whole-number division is `//`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache, partial
 
 import sympy
 
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.rewriting import applied
 from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, PROP, REAL, A, B, Vector, is_number
-from lemmalab.statements.terms import ARROW, App, Notion, Num, Operand, Term, Var, specialised
+from lemmalab.statements.terms import ARROW, App, Notion, Num, Operand, Term, Var
 
 _a, _b = Var("a", A), Var("b", A)
 ADD, SUBTRACT, MULTIPLY, DIVIDE, QUOTIENT, REMAINDER, MIN, MAX = (
@@ -27,6 +28,11 @@ POWER = Notion("power", [_a, Var("exponent", B)], A)
 SCALE = Notion("scale", [_a, Var("vector", B)], B)
 CAST = Notion("cast", [_a, B], B)
 COORDINATE = Notion("coordinate", [_a, Var("index", B)], REAL)
+
+MAX_HEIGHT = 150
+"""The printers and the evaluator recurse on a term."""
+LONGEST_CHAIN = 40
+"""A longer sum, product or conjunction is regrouped, to stay shallow."""
 
 _WIDER = {NAT: (INT, NNREAL, REAL, ENNREAL), INT: (REAL,), NNREAL: (REAL, ENNREAL)}
 _FIELD_OPERATIONS = (ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE)
@@ -94,31 +100,63 @@ def _adapts(term: Term, sort: Term) -> bool:
 def unified(first: Operand, second: Operand, at_least: Term = NAT) -> tuple[Term, Term]:
     """Both operands in the narrowest sort that holds them."""
     left, right = term_of(first), term_of(second)
+    if left.sort is right.sort and (at_least is NAT or left.sort is REAL):
+        return left, right
     if not (is_number(left.sort) and is_number(right.sort)):
         sort = right.sort if is_number(left.sort) else left.sort
         return coerce(left, sort), coerce(right, sort)
-    for sort in (NAT, INT, NNREAL, REAL, ENNREAL):
-        if sort in (NAT, INT) and at_least != sort and sort not in _WIDER.get(at_least, ()):
-            continue
-        if sort in (left.sort, right.sort, at_least, REAL) and all(
-            term.sort == sort
-            or sort in _WIDER.get(term.sort, ())
-            or (sort == ENNREAL and _adapts(term, sort))
-            for term in (left, right)
-        ):
-            return coerce(left, sort), coerce(right, sort)
-    raise StatementError(f"cannot combine {left} : {left.sort} with {right} : {right.sort}")
+    sort = _narrowest(left.sort, right.sort, at_least)
+    if sort is None and not any(_adapts(term, ENNREAL) for term in (left, right) if term.sort != ENNREAL):
+        raise StatementError(f"cannot combine {left} : {left.sort} with {right} : {right.sort}")
+    sort = ENNREAL if sort is None else sort
+    return coerce(left, sort), coerce(right, sort)
+
+
+@cache
+def _narrowest(first: Term, second: Term, at_least: Term) -> Term | None:
+    """ℝ≥0 and ℝ≥0∞ count as wide as ℝ, and are chosen only where an operand is in them."""
+    whole = [sort for sort in (NAT, INT) if _holds(sort, at_least)]
+    fields = [sort for sort in (NNREAL, REAL, ENNREAL) if sort in (first, second, REAL)]
+    return next((sort for sort in (*whole, *fields) if _holds(sort, first) and _holds(sort, second)), None)
+
+
+def _holds(wide: Term, narrow: Term) -> bool:
+    return wide == narrow or wide in _WIDER.get(narrow, ())
 
 
 def operate(notion: Notion, first: Operand, second: Operand, at_least: Term = NAT) -> Term:
     left, right = unified(first, second, at_least)
-    if left.sort == PROP:
-        raise StatementError(f"{left} is a proposition, not a value: join propositions by And, Or or Iff")
-    if notion in (LE, LT, GE, GT, MIN, MAX, DIVIDE) and not is_number(left.sort):
-        raise StatementError(f"{notion.name} takes numbers, but {left} : {left.sort}")
-    if notion in (QUOTIENT, REMAINDER) and left.sort not in (NAT, INT):
+    if not is_number(left.sort):
+        if left.sort == PROP:
+            raise StatementError(f"{left} is a proposition, not a value: join propositions by And, Or or Iff")
+        if notion in (LE, LT, GE, GT, MIN, MAX, DIVIDE):
+            raise StatementError(f"{notion.name} takes numbers, but {left} : {left.sort}")
+    if (notion is QUOTIENT or notion is REMAINDER) and left.sort not in (NAT, INT):
         raise StatementError(f"{notion.name} takes whole numbers, but {left} : {left.sort}")
-    return App(notion, left, right)
+    if left.height > LONGEST_CHAIN and notion in (ADD, MULTIPLY) and left.is_a(notion):
+        # Python's `sum` adds one term at a time.
+        earlier, latest = left.children
+        if max(latest.height, right.height) < earlier.height:
+            return App(notion, earlier, operate(notion, latest, right))
+    term = App(notion, left, right)
+    if term.height > MAX_HEIGHT:
+        raise StatementError(f"a term may be at most {MAX_HEIGHT} operations deep")
+    return term
+
+
+def balanced(combine: Callable[[Term, Term], Term], operands: Sequence[Term]) -> Term:
+    """An associative operation, as the shallowest tree."""
+    half = len(operands) // 2
+    if not half:
+        return operands[0]
+    return combine(balanced(combine, operands[:half]), balanced(combine, operands[half:]))
+
+
+def nested(combine: Callable[[Term, Term], Term], operands: Sequence[Term]) -> Term:
+    """An associative operation, grouped to the right unless that would be too deep."""
+    if len(operands) > LONGEST_CHAIN:
+        return balanced(combine, operands)
+    return combine(operands[0], nested(combine, operands[1:])) if len(operands) > 1 else operands[0]
 
 
 def add(first: Operand, second: Operand) -> Term:
@@ -193,11 +231,11 @@ def Ne(first: Operand, second: Operand) -> Term:
 
 
 def Min(first: Operand, *others: Operand) -> Term:
-    return operate(MIN, first, Min(*others)) if others else term_of(first)
+    return nested(partial(operate, MIN), [term_of(operand) for operand in (first, *others)])
 
 
 def Max(first: Operand, *others: Operand) -> Term:
-    return operate(MAX, first, Max(*others)) if others else term_of(first)
+    return nested(partial(operate, MAX), [term_of(operand) for operand in (first, *others)])
 
 
 def apply(function: Term, *arguments: Operand) -> Term:
@@ -216,8 +254,11 @@ def apply_notion(notion: Notion, arguments: Sequence[Operand]) -> Term:
     given: list[Term] = []
     for parameter, argument in zip(notion.parameters, arguments, strict=False):
         term = term_of(argument)
-        if is_number(term.sort):
-            expected = specialised(parameter.sort, notion.inferred(given))
+        if term.sort is not parameter.sort and is_number(term.sort):
+            expected = parameter.sort
+            expected = (
+                notion.inferred(given).get(expected.name, expected) if isinstance(expected, Var) else expected
+            )
             term = coerce(term, expected) if is_number(expected) else term
         given.append(term)
     return apply(App(notion, *given), *arguments[len(given) :])

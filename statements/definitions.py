@@ -95,6 +95,9 @@ class Primitive(Declaration):
         super().__init__(name, parameters, result, **options)
         self.source = source
 
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return *super()._hashable_content(), self.source
+
 
 class Structure(Declaration):
     """A record of `fields` that meet `conditions`. An instance file gives it field by field."""
@@ -109,6 +112,9 @@ class Structure(Declaration):
     ) -> None:
         super().__init__(name, parameters, TYPE, **options)
         self.fields, self.conditions = tuple(fields), tuple(conditions)
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return *super()._hashable_content(), self.fields, self.conditions
 
     @property
     def contents(self) -> tuple[Term, ...]:

@@ -1,11 +1,18 @@
-"""Write files so that none is ever left half written. Every package's output goes through here."""
+"""For every package: write files so that none is ever left half written, and tell their contents apart."""
 
+import hashlib
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lemmalab.statements.errors import InputError
+
+
+def digest(*parts: str | bytes) -> str:
+    """SHA-256 in hex. Several parts are digested one by one first, so that their boundaries count."""
+    whole = parts[0] if len(parts) == 1 else "".join(map(digest, parts))
+    return hashlib.sha256(whole.encode() if isinstance(whole, str) else whole).hexdigest()
 
 
 @contextmanager

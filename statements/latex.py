@@ -45,6 +45,7 @@ from lemmalab.statements.terms import (
     Term,
     Transparent,
     Var,
+    operands_of,
 )
 from lemmalab.statements.text import numeral
 
@@ -289,7 +290,7 @@ class Printer:
         return Printed(f"e^{{{self.scripted.text(argument)}}}", _POWER)
 
     def _extremum(self, term: App) -> Printed:
-        return self._called(Printed(f"\\{term.head.name}"), _operands(term, term.head))
+        return self._called(Printed(f"\\{term.head.name}"), operands_of(term, term.head))
 
     def _conjunction(self, term: App) -> Printed:
         runs = self.chained(logic.conjuncts(term))
@@ -381,9 +382,3 @@ def _needs_air(first: str, second: str) -> bool:
     words = (r"\mathrm", r"\mathit", r"\text", r"\left(")
     second = LINK.sub("", second)
     return not first[-1].isdigit() and (second.startswith(words) or first.endswith(r"\right)"))
-
-
-def _operands(term: Term, operator: Notion) -> list[Term]:
-    return (
-        [o for child in term.children for o in _operands(child, operator)] if term.is_a(operator) else [term]
-    )

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from sympy.core.symbol import Str
 
-from lemmalab.statements.arithmetic import term_of, unified
+from lemmalab.statements.arithmetic import nested, term_of, unified
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.sorts import PROP, A, Fn
 from lemmalab.statements.terms import (
@@ -19,6 +19,7 @@ from lemmalab.statements.terms import (
     Operand,
     Term,
     Var,
+    operands_of,
 )
 
 _p, _q, _predicate = Var("p", PROP), Var("q", PROP), Var("predicate", Fn(A, PROP))
@@ -29,6 +30,7 @@ FORALL, EXISTS, EXISTS_UNIQUE = (
 )
 EXISTS_LEAST = Notion("exists_least", [_predicate], PROP)
 """Prints as ∃. The pointwise form takes the least value that the variable can have."""
+QUANTIFIERS = {FORALL: "∀", EXISTS: "∃", EXISTS_LEAST: "∃", EXISTS_UNIQUE: "∃!"}
 IF = Notion("if", [_p, Var("then", A), Var("otherwise", A)], A)
 
 Not, Iff, Implies = NOT, IFF, IMPLIES
@@ -46,11 +48,11 @@ Binder: TypeAlias = Term | Some
 
 
 def And(first: Term, *others: Term) -> Term:
-    return AND(first, And(*others)) if others else first
+    return nested(AND, (first, *others))
 
 
 def Or(first: Term, *others: Term) -> Term:
-    return OR(first, Or(*others)) if others else first
+    return nested(OR, (first, *others))
 
 
 def If(condition: Term, then: Operand, otherwise: Operand) -> Term:
@@ -66,9 +68,6 @@ def lam(*parts: Operand) -> Term:
         for local in body.open_locals:
             if variable.name in local.free:
                 raise StatementError(f"binding {variable} here would change what {local} stands for")
-        namesake = body.free.get(variable.name, variable)
-        if namesake.sort != variable.sort:
-            raise StatementError(f"{variable} is used both as {variable.sort} and as {namesake.sort}")
         body = Lambda(variable, body)
     return body
 
@@ -123,7 +122,7 @@ def exists_least(*parts: Term) -> Term:
 
 
 def conjuncts(claim: Term) -> list[Term]:
-    return [part for child in claim.children for part in conjuncts(child)] if claim.is_a(AND) else [claim]
+    return operands_of(claim, AND)
 
 
 def _quantified(quantifier: Notion, parts: tuple[Term, ...]) -> Term:

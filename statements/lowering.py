@@ -16,7 +16,7 @@ from lemmalab.statements.definitions import Definition, unfolded
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.rewriting import applied, as_lambda
 from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, Matrix, is_number
-from lemmalab.statements.terms import App, Apply, Lambda, Notion, Num, Term, Var, bare
+from lemmalab.statements.terms import App, Apply, Lambda, Notion, Num, Term, Var, bare, operands_of
 
 MAX_POWER_BITS = 100_000
 
@@ -35,14 +35,10 @@ def _power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
-def _same(value: Any) -> Any:
-    return value
-
-
 _SAME_NAME = "exp log sqrt sin cos tan sinh cosh tanh asin acos atan asinh sign floor ceiling binomial"
 _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     **{getattr(fn, name): getattr(sympy, name) for name in _SAME_NAME.split()},
-    **dict.fromkeys([fn.to_real, linear.as_tuple, linear.as_vector], _same),
+    **dict.fromkeys([fn.to_real, linear.as_tuple, linear.as_vector], lambda x: x),
     **dict.fromkeys([fn.of_real, fn.to_nnreal, fn.to_nat], lambda x: sympy.Max(x, 0)),
     **dict.fromkeys([linear.inner, linear.dot, linear.times_vector], np.dot),
     **dict.fromkeys([linear.norm, linear.enorm], lambda x: sympy.sqrt(sympy.Add(*np.ravel(x * x)))),
@@ -107,6 +103,9 @@ def lower(
 def _lower_operation(term: App, values: Mapping[str, Any], known: Callable[[Term], Any] | None) -> Any:
     if isinstance(term.head, Definition):
         return lower(unfolded(term), values, known)
+    if term.is_a(ar.ADD) and is_number(term.sort):
+        # sympy sorts a sum each time that it grows.
+        return sympy.Add(*(lower(summand, values, known) for summand in operands_of(term, ar.ADD)))
     if term.is_a(ar.CAST):
         return lower(term.arguments[0], values, known)
     if term.is_a(fn.SUM, fn.PRODUCT):

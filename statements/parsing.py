@@ -2,88 +2,25 @@
 
 import difflib
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from lemmalab.statements import arithmetic as ar, functions as fn, logic
 from lemmalab.statements.errors import InputError, StatementError
+from lemmalab.statements.formula_functions import FUNCTIONS, called, whole
 from lemmalab.statements.sorts import INT, NAT, PROP, REAL
-from lemmalab.statements.terms import Notion, Num, Term, Var
+from lemmalab.statements.terms import Num, Term, Var
 from lemmalab.statements.tokens import Token, error_at, tokenize
 
 Arithmetic: TypeAlias = Literal["real", "lean"]
 
 MAX_NESTING = 60
 MAX_DIGITS = 4000
-_LONGEST_CHAIN = 24
-_MAX_HEIGHT = 150
 
 _RELATIONS = {"<=": ar.LE, "<": ar.LT, ">=": ar.GE, ">": ar.GT, "==": ar.EQ, "!=": ar.NE}
-
-
-def _whole(term: Term, rounding: Notion) -> Term:
-    return term if term.sort in (NAT, INT) else rounding(term)
-
-
-def _natural(term: Term) -> Term:
-    if term.sort not in (NAT, INT):
-        raise StatementError(f"{term} must be a whole number: declare its variables nat or int")
-    return term if term.sort == NAT else fn.to_nat(term)
-
-
-def _modulo(value: Term, modulus: Term) -> Term:
-    if value.sort in (NAT, INT) and modulus.sort in (NAT, INT):
-        return ar.remainder(value, modulus)
-    return ar.real(value) - modulus * fn.floor(value / modulus)
-
-
-def _relation(notion: Notion) -> Callable[[Term, Term], Term]:
-    return lambda left, right: ar.operate(notion, left, right)
-
-
-_SAME_NAME = "exp sqrt sin cos tan sinh cosh tanh asin acos atan asinh sign"
-_ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
-    **{name: getattr(fn, name) for name in _SAME_NAME.split()},
-    **{f"arc{name}": getattr(fn, f"a{name}") for name in ("sin", "cos", "tan", "sinh")},
-    **dict.fromkeys(["log", "ln"], fn.log),
-    **dict.fromkeys(["Abs", "abs"], ar.absolute),
-    **dict.fromkeys(["ceiling", "ceil"], lambda x: _whole(x, fn.ceiling)),
-    "floor": lambda x: _whole(x, fn.floor),
-    "frac": lambda x: x - fn.floor(x),
-    "log2": lambda x: fn.logb(2, x),
-    "log10": lambda x: fn.logb(10, x),
-    "cbrt": lambda x: x ** Fraction(1, 3),
-    "cot": lambda x: fn.cos(x) / fn.sin(x),
-    "sec": lambda x: 1 / fn.cos(x),
-    "csc": lambda x: 1 / fn.sin(x),
-    "coth": lambda x: fn.cosh(x) / fn.sinh(x),
-    "sech": lambda x: 1 / fn.cosh(x),
-    "atanh": lambda x: fn.log(fn.sqrt((1 + x) / (1 - ar.real(x)))),
-    "acosh": lambda x: fn.log(x + fn.sqrt(ar.real(x) ** 2 - 1)),
-    "factorial": lambda n: fn.factorial(_natural(n)),
-    "Not": logic.Not,
-}
-_TWO_ARGUMENTS: dict[str, Callable[[Term, Term], Term]] = {
-    **{notion.name.capitalize(): _relation(notion) for notion in ar.COMPARISONS},
-    "log": lambda x, base: fn.logb(base, x),
-    "root": lambda x, degree: x ** (1 / degree),
-    "binomial": lambda n, k: fn.binomial(_natural(n), _natural(k)),
-    "gcd": fn.gcd,
-    "Mod": _modulo,
-    "Pow": ar.power,
-    "Rational": ar.divide,
-    "Implies": logic.Implies,
-    "Equivalent": logic.Iff,
-}
-_ANY_ARGUMENTS: dict[str, Callable[..., Term]] = {
-    "Min": ar.Min,
-    "Max": ar.Max,
-    "min": ar.Min,
-    "max": ar.Max,
-    "And": logic.And,
-    "Or": logic.Or,
-}
-_FUNCTIONS = {*_ONE_ARGUMENT, *_TWO_ARGUMENTS, *_ANY_ARGUMENTS, "Sum", "Product", "Piecewise"}
+_CALLABLE = FUNCTIONS | {"Sum", "Product", "Piecewise"}
+_ALSO_VARIABLES = ("frac", "root")
 
 
 def parse(source: str, variables: Mapping[str, Var] | None = None, arithmetic: Arithmetic = "real") -> Term:
@@ -99,26 +36,9 @@ def parse(source: str, variables: Mapping[str, Var] | None = None, arithmetic: A
         raise parser.error(str(error), parser.tokens[max(0, parser.place - 1)]) from None
     if parser.next.kind != "end":
         raise parser.unexpected()
-    if _height(term) > _MAX_HEIGHT:
-        raise InputError(f"the formula is nested more than {_MAX_HEIGHT} operations deep")
+    if term.height > ar.MAX_HEIGHT:
+        raise InputError(f"the formula is nested more than {ar.MAX_HEIGHT} operations deep")
     return term
-
-
-def _height(term: Term) -> int:
-    height, level = 0, {id(term): term}
-    while level:
-        height, level = height + 1, {id(child): child for node in level.values() for child in node.children}
-    return height
-
-
-def _balanced(combine: Callable[[Term, Term], Term], operands: list[Term]) -> Term:
-    """A sum of thousands of terms, as a tree shallow enough to recurse on."""
-    half = len(operands) // 2
-    return (
-        combine(_balanced(combine, operands[:half]), _balanced(combine, operands[half:]))
-        if half
-        else operands[0]
-    )
 
 
 class _Parser:
@@ -132,10 +52,11 @@ class _Parser:
         return self.tokens[self.place]
 
     def take(self, *signs: str) -> str | None:
-        if self.next.kind == "sign" and self.next.text in signs:
-            self.place += 1
-            return self.tokens[self.place - 1].text
-        return None
+        text = self.tokens[self.place].text
+        if text not in signs:
+            return None
+        self.place += 1
+        return text
 
     def expect(self, sign: str) -> None:
         if not self.take(sign):
@@ -165,14 +86,14 @@ class _Parser:
         alternatives = [self.conjunction()]
         while self.take("or") or (not self.inside_bars and self.take("|")):
             alternatives.append(self.conjunction())
-        premise = _balanced(logic.Or, alternatives)
+        premise = logic.Or(*alternatives)
         return logic.Implies(premise, self.nested(self.formula)) if self.take(">>") else premise
 
     def conjunction(self) -> Term:
         parts = [self.comparison()]
         while self.take("&"):
             parts.append(self.comparison())
-        return logic.And(*parts) if len(parts) <= _LONGEST_CHAIN else _balanced(logic.And, parts)
+        return logic.And(*parts)
 
     def comparison(self) -> Term:
         if self.take("~"):
@@ -182,7 +103,7 @@ class _Parser:
             right = self.sum()
             links.append(ar.operate(_RELATIONS[sign], left, right))
             left = right
-        return _balanced(logic.And, links) if links else left
+        return logic.And(*links) if links else left
 
     def sum(self) -> Term:
         return self.chain(self.product, ("+", "-"), ar.add, {"-": ar.negate})
@@ -200,11 +121,13 @@ class _Parser:
         term, rest = read(), []
         while sign := self.take(*signs):
             rest.append((sign, read()))
-        regroups = {signs[0], *(() if self.as_lean else inverses)}
-        if len(rest) > _LONGEST_CHAIN and all(sign in regroups for sign, _ in rest):
-            return _balanced(combine, [term, *(inverses[s](t) if s in inverses else t for s, t in rest)])
-        if len(rest) > _MAX_HEIGHT:
-            raise self.error(f"more than {_MAX_HEIGHT} whole-number operations in a row")
+        if len(rest) > ar.LONGEST_CHAIN:
+            # Lean's subtraction and division of whole numbers cannot be regrouped.
+            regroups = {signs[0], *(() if self.as_lean else inverses)}
+            if all(sign in regroups for sign, _ in rest):
+                return ar.balanced(
+                    combine, [term, *(inverses[s](t) if s in inverses else t for s, t in rest)]
+                )
         for sign, operand in rest:
             term = self.binary(sign, term, operand)
         return term
@@ -216,7 +139,9 @@ class _Parser:
             return ar.operate(ar.DIVIDE, left, right, NAT if self.as_lean else REAL)
         if sign == "//":
             return ar.quotient(left, right) if self.as_lean else fn.floor(left / right)
-        return {"+": ar.add, "*": ar.multiply, "%": _modulo}[sign](left, right)
+        if sign == "%":
+            return called("Mod", [left, right], as_lean=self.as_lean)
+        return ar.add(left, right) if sign == "+" else ar.multiply(left, right)
 
     def signed(self) -> Term:
         if sign := self.take("-", "+"):
@@ -224,7 +149,7 @@ class _Parser:
             return -operand if sign == "-" else operand
         base = self.atom()
         if self.take("!"):
-            base = fn.factorial(_natural(base))
+            base = called("factorial", [base])
         return ar.power(base, self.nested(self.signed)) if self.take("**") else base
 
     def atom(self) -> Term:
@@ -240,21 +165,18 @@ class _Parser:
         self.place += 1
         if token.kind == "number":
             return self.number(token)
-        if token.text not in self.variables and self.take("("):
-            return self.call(token)
-        if token.text not in self.variables and token.text in ("pi", "E"):
-            return fn.pi if token.text == "pi" else fn.exp(1)
-        if token.text not in self.variables and token.text in {*_FUNCTIONS, "oo", "inf", "nan"} - {
-            "frac",
-            "root",
-        }:
-            kind = (
-                "a function: put its argument in brackets"
-                if token.text in _FUNCTIONS
-                else "not a real number"
-            )
-            raise self.error(f"{token.text} is {kind}", token)
-        return self.variables.get(token.text, Var(token.text))
+        return self.variables[token.text] if token.text in self.variables else self.undeclared(token)
+
+    def undeclared(self, name: Token) -> Term:
+        if self.take("("):
+            return self.call(name)
+        if name.text in ("pi", "E"):
+            return fn.pi if name.text == "pi" else fn.exp(1)
+        if name.text in ("oo", "inf", "nan"):
+            raise self.error(f"{name.text} is not a real number", name)
+        if name.text in _CALLABLE and name.text not in _ALSO_VARIABLES:
+            raise self.error(f"{name.text} is a function: put its argument in brackets", name)
+        return Var(name.text)
 
     def enclosed(self, *, bars: bool = False) -> Term:
         outer, self.inside_bars = self.inside_bars, bars
@@ -266,28 +188,24 @@ class _Parser:
         digits, _, exponent = token.text.lower().partition("e")
         if len(digits) > MAX_DIGITS or len(exponent) > 6 or abs(int(exponent or 0)) > MAX_DIGITS:
             raise self.error(f"a number may have at most {MAX_DIGITS} digits", token)
-        return Num(Fraction(token.text), NAT if token.text.replace("_", "").isdigit() else REAL)
+        if token.text.replace("_", "").isdigit():
+            return Num(int(token.text), NAT)
+        return Num(Fraction(Decimal(token.text)), REAL)
 
     def call(self, name: Token) -> Term:
         if name.text in ("Sum", "Product"):
             return self.big_operator(name.text)
         if name.text == "Piecewise":
             return self.cases()
-        if name.text not in _FUNCTIONS:
-            close = difflib.get_close_matches(name.text, sorted(_FUNCTIONS), n=1)
+        if name.text not in FUNCTIONS:
+            close = difflib.get_close_matches(name.text, sorted(_CALLABLE), n=1)
             hint = f"did you mean {close[0]}?" if close else "a product needs *"
             raise self.error(f"unknown function {name.text} ({hint})", name)
         arguments = [self.enclosed()]
         while self.take(","):
             arguments.append(self.enclosed())
         self.expect(")")
-        if name.text in _ANY_ARGUMENTS:
-            combine = _ANY_ARGUMENTS[name.text]
-            return combine(*arguments) if len(arguments) <= _LONGEST_CHAIN else _balanced(combine, arguments)
-        table: Mapping[str, Callable[..., Term]] = _ONE_ARGUMENT if len(arguments) == 1 else _TWO_ARGUMENTS
-        if name.text not in table or len(arguments) > 2:
-            raise self.error(f"{name.text} does not take {len(arguments)} argument(s)", name)
-        return table[name.text](*arguments)
+        return called(name.text, arguments, as_lean=self.as_lean)
 
     def cases(self) -> Term:
         self.expect("(")
@@ -335,9 +253,9 @@ class _Parser:
             raise self.error("the limits start with the name of the index")
         self.place += 1
         self.expect(",")
-        low = _whole(self.enclosed(), fn.ceiling)
+        low = whole(self.enclosed(), fn.ceiling)
         self.expect(",")
-        high = _whole(self.enclosed(), fn.floor)
+        high = whole(self.enclosed(), fn.floor)
         self.expect(")")
         index = self.variables[name.text] = Var(name.text, NAT if low.sort == high.sort == NAT else INT)
         return index, low, high

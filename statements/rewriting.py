@@ -1,6 +1,7 @@
 """Substitution that captures no variable, and matching up to the names of bound variables."""
 
 from collections.abc import Callable, Mapping
+from operator import is_
 
 from lemmalab.statements.terms import App, Apply, Lambda, Num, Term, Var, bare, specialised
 
@@ -56,17 +57,16 @@ def as_lambda(function: Term) -> Lambda:
 
 def rewrite(term: Term, rule: Callable[[Term], Term | None]) -> Term:
     """Replace the outermost nodes for which the rule gives a term."""
-    done: dict[Term, Term] = {}
+    done: dict[int, Term] = {}
 
     def visit(node: Term) -> Term:
-        if node not in done:
+        if id(node) not in done:
             changed = rule(node)
             if changed is None:
-                children = [visit(child) for child in node.children]
-                untouched = all(new is old for new, old in zip(children, node.children, strict=True))
-                changed = node if untouched else node.rebuilt(children)
-            done[node] = changed
-        return node if done[node] == node else done[node]
+                children = [*map(visit, node.children)]
+                changed = node if all(map(is_, children, node.children)) else node.rebuilt(children)
+            done[id(node)] = changed
+        return done[id(node)]
 
     return visit(term)
 

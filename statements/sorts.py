@@ -12,7 +12,7 @@ NAT: Term = App(Notion("ℕ", (), TYPE, latex=r"\mathbb{N}"))
 INT: Term = App(Notion("ℤ", (), TYPE, latex=r"\mathbb{Z}"))
 NNREAL: Term = App(Notion("ℝ≥0", (), TYPE, latex=r"\mathbb{R}_{\ge 0}", imports=["Mathlib.Data.NNReal.Defs"]))
 ENNREAL: Term = App(Notion("ℝ≥0∞", (), TYPE, latex=r"[0,\infty]", imports=["Mathlib.Data.ENNReal.Inv"]))
-NUMBERS = (NAT, INT, NNREAL, REAL, ENNREAL)
+NUMBERS = frozenset({NAT, INT, NNREAL, REAL, ENNREAL})
 
 _n = Var("n", NAT)
 Fin = Notion("Fin", [_n], TYPE, latex=r"\{1,\dots,#n\}")

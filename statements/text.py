@@ -2,40 +2,38 @@
 
 from decimal import Decimal
 
+from lemmalab.statements import arithmetic as ar, functions as fn, linear, logic
+from lemmalab.statements.definitions import Projection
+from lemmalab.statements.precedence import INFIX, Infix
 from lemmalab.statements.rewriting import as_lambda
-from lemmalab.statements.terms import ATOM, App, Apply, Lambda, Let, Local, Num, Term, Transparent, Var
+from lemmalab.statements.sorts import Pair
+from lemmalab.statements.terms import (
+    ATOM,
+    App,
+    Apply,
+    Lambda,
+    Let,
+    Local,
+    Notion,
+    Num,
+    Term,
+    Transparent,
+    Var,
+)
 
-# name: (sign, precedence, precedence of the left operand, of the right one)
-_INFIX = {
-    "iff": (" ↔ ", 20, 21, 21),
-    "implies": (" → ", 25, 26, 25),
-    "Arrow": (" → ", 25, 26, 25),
-    "or": (" ∨ ", 30, 31, 30),
-    "and": (" ∧ ", 35, 36, 35),
-    "Prod": (" × ", 35, 36, 35),
-    "add": (" + ", 65, 65, 66),
-    "subtract": (" - ", 65, 65, 66),
-    "multiply": ("*", 70, 70, 71),
-    "scale": ("*", 70, 70, 71),
-    "divide": ("/", 70, 70, 71),
-    "quotient": (" // ", 70, 70, 71),
-    "remainder": (" % ", 70, 70, 71),
-    "power": ("^", 75, 76, 75),
-} | {
-    name: (f" {sign} ", 50, 51, 51)
-    for name, sign in zip(("le", "lt", "ge", "gt", "eq", "ne", "member"), "≤<≥>=≠∈", strict=True)
+_INFIX = INFIX | {
+    Pair: Infix("×", 35, 36, 35),
+    fn.member: Infix("∈", 50, 51, 51),
+    ar.SCALE: INFIX[ar.MULTIPLY],
+    ar.QUOTIENT: Infix("//", 70, 70, 71),
+    ar.POWER: Infix("^", 75, 76, 75),
 }
-_AROUND = {"abs": "||", "norm": "‖‖", "enorm": "‖‖", "floor": "⌊⌋", "nat_floor": "⌊⌋"}
-_AROUND |= {"ceiling": "⌈⌉", "nat_ceiling": "⌈⌉"}
-_QUANTIFIERS = {"forall": "∀", "exists": "∃", "exists_least": "∃", "exists_unique": "∃!"}
-_UNWRITTEN = {
-    "cast",
-    "ENNReal.ofReal",
-    "ENNReal.toReal",
-    "Real.toNNReal",
-    "WithLp.ofLp",
-    "WithLp.toLp",
-    "extended",
+_UNSPACED = ("*", "/", "^")
+_AROUND = {
+    ar.ABS: "||",
+    **dict.fromkeys([linear.norm, linear.enorm], "‖‖"),
+    **dict.fromkeys([fn.floor, fn.nat_floor], "⌊⌋"),
+    **dict.fromkeys([fn.ceiling, fn.nat_ceiling], "⌈⌉"),
 }
 
 
@@ -76,30 +74,38 @@ def _shown(term: Term) -> tuple[str, int]:
 
 
 def _operation(term: App) -> tuple[str, int]:
-    name, operands = term.head.name, term.arguments
-    if name in _INFIX and len(operands) == 2:
-        sign, strength, left, right = _INFIX[name]
-        return text(operands[0], left) + sign + text(operands[1], right), strength
-    if name in _AROUND:
-        return _AROUND[name][0] + text(operands[0]) + _AROUND[name][1], ATOM
-    if name in _QUANTIFIERS:
+    head, operands = term.head, term.arguments
+    if head in _INFIX:
+        sign, strength, left, right = _INFIX[head]
+        between = sign if sign in _UNSPACED else f" {sign} "
+        return text(operands[0], left) + between + text(operands[1], right), strength
+    if head in _AROUND:
+        return _AROUND[head][0] + text(operands[0]) + _AROUND[head][1], ATOM
+    if head in logic.QUANTIFIERS:
         function = as_lambda(operands[0])
-        return f"{_QUANTIFIERS[name]} {function.variable.name}, {text(function.body)}", 0
-    if name in _UNWRITTEN:
+        return f"{logic.QUANTIFIERS[head]} {function.variable.name}, {text(function.body)}", 0
+    if head == ar.CAST or _is_unwritten(head):
         return _shown(operands[0])
-    if name in ("negate", "not"):
-        return ("-" + text(operands[0], 71), 70) if name == "negate" else ("¬" + text(operands[0], 51), 40)
-    if name == "inverse":
+    if head == ar.NEGATE:
+        return "-" + text(operands[0], 71), 70
+    if head == logic.NOT:
+        return "¬" + text(operands[0], 51), 40
+    if head == ar.INVERSE:
         return text(operands[0], ATOM) + "⁻¹", 80
-    if name in ("Sum", "Product"):
+    if head in (fn.SUM, fn.PRODUCT):
         function = as_lambda(operands[0])
         limits = ", ".join(map(text, (function.variable, *operands[1:])))
-        return f"{name}({text(function.body)}, ({limits}))", ATOM
+        return f"{head.name}({text(function.body)}, ({limits}))", ATOM
     return _call(term)
+
+
+def _is_unwritten(notion: Notion) -> bool:
+    """A change of type, which papers leave out and so does its LaTeX."""
+    return notion.latex is not None and [notion.latex.template] == [f"#{p.name}" for p in notion.parameters]
 
 
 def _call(term: App) -> tuple[str, int]:
     name = term.head.name.rpartition(".")[2]
-    if hasattr(term.head, "field"):
+    if isinstance(term.head, Projection) or not term.arguments:
         return name, ATOM
-    return (f"{name}({', '.join(map(text, term.arguments))})" if term.arguments else name), ATOM
+    return f"{name}({', '.join(map(text, term.arguments))})", ATOM

@@ -16,7 +16,7 @@ _SPELLINGS = {
     **dict.fromkeys(["≤", "⩽", "≦"], "<="),
     **dict.fromkeys(["≥", "⩾", "≧"], ">="),
     **dict.fromkeys(["∧", "and", "&&"], "&"),
-    **dict.fromkeys(["∨", "||"], "or"),
+    **dict.fromkeys(["∨", "or"], "or"),
     **dict.fromkeys(["¬", "not"], "~"),
     **dict.fromkeys(["→", "⇒", "->", "=>"], ">>"),
     "≠": "!=",
@@ -47,7 +47,8 @@ class Token(NamedTuple):
 
 def plain_name(name: str) -> str:
     """One spelling for a name however it was typed: α and alpha, x₁ and x1."""
-    return "".join(map(_spelled, unicodedata.normalize("NFKC", name.strip())))
+    name = name.strip()
+    return name if name.isascii() else "".join(map(_spelled, unicodedata.normalize("NFKC", name)))
 
 
 def _spelled(character: str) -> str:
@@ -70,17 +71,14 @@ def tokenize(source: str) -> list[Token]:
     tokens = []
     for found in _TOKEN.finditer(source):
         kind, text, position = str(found.lastgroup), found[0], found.start()
+        if kind == "space":
+            continue
         if kind in ("raised", "fraction"):
-            inner = [
-                part._replace(position=position)
-                for part in tokenize(unicodedata.normalize("NFKC", text))[:-1]
-            ]
-            tokens += [Token("sign", "**", position)] * (kind == "raised")
-            tokens += [Token("sign", "(", position), *inner, Token("sign", ")", position)]
-        elif text in _SPELLINGS or text == "or":
-            tokens.append(Token("sign", _SPELLINGS.get(text, text), position))
-        elif kind != "space":
-            tokens.append(
-                Token(kind, plain_name(text) if kind == "name" else text.replace("−", "-"), position)
-            )
+            spelled = f"{'**' * (kind == 'raised')}({unicodedata.normalize('NFKC', text)})"
+            tokens += [part._replace(position=position) for part in tokenize(spelled)[:-1]]
+        elif text in _SPELLINGS:
+            tokens.append(Token("sign", _SPELLINGS[text], position))
+        else:
+            plain = plain_name(text) if kind == "name" else text.replace("−", "-")
+            tokens.append(Token(kind, plain, position))
     return [*tokens, Token("end", "", len(source))]

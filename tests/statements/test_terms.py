@@ -1,6 +1,8 @@
 import copy
+import operator
 import pickle
 from fractions import Fraction
+from functools import reduce
 
 import pytest
 import sympy
@@ -10,10 +12,13 @@ from lemmalab import (
     ENNREAL,
     NAT,
     REAL,
+    And,
     Definition,
     Eq,
     Fn,
+    Max,
     StatementError,
+    Structure,
     Sum,
     Var,
     Vector,
@@ -105,12 +110,29 @@ def test_slash_never_rounds():
         (lambda: forall(x, x == x), "Eq|proposition"),
         (lambda: x + sympy.exp(1), "lemmalab's functions"),
         (lambda: Definition("f", [x], x + y), "uses y"),
+        (lambda: Sum(Var("k") * k, (k, 1, n)), "k is used both as ℝ and as ℕ"),
+        (lambda: reduce(operator.sub, [x] * 200), "150 operations deep"),
         (lambda: lam(x, let("k", x + 1) * 2), "would change"),
     ],
 )
 def test_an_ill_typed_term_fails_where_it_is_written(write, cause):
     with pytest.raises(StatementError, match=cause):
         write()
+
+
+def test_thousands_of_operands_make_a_shallow_term():
+    total, largest = sum(i * x for i in range(3000)), Max(*range(3000))
+    assert max(total.height, largest.height, And(*(i <= x for i in range(3000))).height) < 60
+    assert lower(total, {"x": sympy.S.One}) == sum(range(3000))
+    assert str(total).replace("(", "").replace(")", "") == " + ".join(["0", *(f"{i}*x" for i in range(3000))])
+
+
+def test_a_definition_is_not_printed_as_the_operator_of_its_name():
+    assert str(Definition("power", [x, n], x * n)(y, 2)) == "power(y, 2)"
+
+
+def test_two_structures_of_one_name_are_different_sorts():
+    assert Structure("S", [], [x], [])() != Structure("S", [], [y], [])()
 
 
 def test_a_numeral_takes_the_sort_beside_it():
