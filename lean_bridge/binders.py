@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lemmalab.lean_bridge import casts
 from lemmalab.lean_bridge.casts import Expected
-from lemmalab.lean_bridge.layout import Doc, Fill, Lines, Row, bracketed, edge, run_on
+from lemmalab.lean_bridge.line_breaks import Doc, Fill, Lines, Row, bracketed, edge, run_on
 from lemmalab.lean_bridge.precedence import Shown
 from lemmalab.statements import logic
 from lemmalab.statements.rewriting import as_lambda

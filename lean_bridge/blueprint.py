@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import RootModel
 
-from lemmalab.lean_bridge.findings import repair_of
+from lemmalab.lean_bridge.findings import repair_of, repairs_among
 from lemmalab.lean_bridge.layouts import unclaimed
 from lemmalab.lean_bridge.library import Library, Unit
 from lemmalab.lean_bridge.manifest import FILE_NAME, State, load_manifest, load_model
@@ -56,16 +56,17 @@ class Chapter(NamedTuple):
     nodes: list[Node]
 
 
-def blueprint_folder(out: Path) -> Path:
-    """leanblueprint looks for `blueprint/` in the Lean project. `out` is either of the two."""
-    return out if out.resolve().name == "blueprint" else out / "blueprint"
+class Blueprint(NamedTuple):
+    sources: Path
+    notices: list[str]
+    """What the user should know about their own edits."""
 
 
 def write_blueprint(
     milestones: Sequence[Milestone], collections: Sequence[Collection], out: Path
-) -> list[str]:
-    """Returns what the user should know about their own edits."""
-    folder = blueprint_folder(out)
+) -> Blueprint:
+    """leanblueprint looks for `blueprint/` in the Lean project. `out` is either of the two."""
+    folder = out if out.resolve().name == "blueprint" else out / "blueprint"
     graph = _Graph(milestones, folder.resolve().parent)
     chapters = [graph.chapter(collection) for collection in collections]
     texts = {name: static_text(f"blueprint/{name}") for name in _FIXED}
@@ -75,7 +76,7 @@ def write_blueprint(
     for name, text in texts.items():
         revisions.update(name, text)
     write_file(folder / FILE_NAME, generated.model_dump_json(indent=1) + "\n")
-    return revisions.notices
+    return Blueprint(revisions.folder, revisions.notices)
 
 
 class _Graph:
@@ -104,56 +105,54 @@ class _Graph:
 
     def chapter(self, collection: Collection) -> Chapter:
         """Each definition comes just before the first statement that needs it."""
-        nodes = []
+        nodes, members = [], set(collection.milestones)
+        repairs = repairs_among(collection.milestones)
         for milestone in self.milestones:
-            if any(ancestor in collection.milestones for ancestor in milestone.lineage):
+            if not members.isdisjoint(milestone.lineage):
                 new = [
                     unit for unit in self.library.units(milestone)[:-1] if unit.full_name not in self.placed
                 ]
                 self.placed.update(unit.full_name for unit in new)
-                nodes += [*map(self._definition, new), self._theorem(milestone, collection)]
+                nodes += [
+                    *map(self._definition, new),
+                    self._theorem(milestone, repair_of(milestone, repairs), collection.goal),
+                ]
         return Chapter(_text(collection.title or collection.name), _text(collection.summary), nodes)
 
     def _definition(self, unit: Unit) -> Node:
         text = declaration_latex(self.library.sources[unit.full_name])
         summary = "" if escaped(unit.summary) in text else _text(unit.summary)
         mark = "leanok" * (unit.full_name in self.accepted)
-        label, uses = (
-            self.definition_labels[unit.full_name],
-            [self.definition_labels[name] for name in unit.uses],
-        )
+        label, uses = self.definition_labels[unit.full_name], self._uses(unit)
         return Node("definition", label, _text(unit.name), _lean_name(unit), mark, uses, [summary, text])
 
-    def _theorem(self, milestone: Milestone, collection: Collection) -> Node:
-        unit = self.library.theorem(milestone)
+    def _theorem(self, milestone: Milestone, repair: Milestone | None, goal: str | None) -> Node:
+        unit, title = self.library.theorem(milestone), milestone.title or milestone.id
         paragraphs = [_text(milestone.summary), milestone_latex(milestone)]
         mark = "leanok" * (unit.full_name in self.accepted)
         if milestone.id in self.refuted or not milestone.expected:
-            repair = repair_of(milestone, collection.milestones)
-            label = repair and self.labels.get(repair.id)
-            named = rf"\ref{{{label}}}" if label else repair and _text(repair.id)
-            paragraphs.append(
-                r"\textbf{This statement is false.}" + (f" Its repair is {named}." if repair else "")
-            )
             mark = "notready"
-        steps = [step.milestone for step in milestone.proof]
-        uses = [
-            self.labels[id]
-            for id in dict.fromkeys([*milestone.depends_on, *steps])
-            if id and id in self.labels
-        ]
-        sketch = [_text(step.text) for step in milestone.proof]
-        proof = Proof(
-            sketch or [_text(f"See {milestone.source}." if milestone.source else "To be written.")],
-            [label for label in uses if label != self.labels[milestone.id]],
-            self.states.get(milestone.id) == "proved",
-        )
-        title = milestone.title or milestone.id
-        default = "theorem" if milestone.id == collection.goal else "lemma"
+            paragraphs.append(r"\textbf{This statement is false.}" + self._mention(repair))
+        default = "theorem" if milestone.id == goal else "lemma"
         kind = next((kind for kind in _KINDS if title.lower().startswith(kind)), default)
-        definitions = [self.definition_labels[name] for name in unit.uses]
-        label = self.labels[milestone.id]
-        return Node(kind, label, _text(title), _lean_name(unit), mark, definitions, paragraphs, proof)
+        label, uses, proof = self.labels[milestone.id], self._uses(unit), self._proof(milestone)
+        return Node(kind, label, _text(title), _lean_name(unit), mark, uses, paragraphs, proof)
+
+    def _uses(self, unit: Unit) -> list[str]:
+        return [self.definition_labels[name] for name in unit.uses]
+
+    def _mention(self, repair: Milestone | None) -> str:
+        if repair is None:
+            return ""
+        named = rf"\ref{{{self.labels[repair.id]}}}" if repair.id in self.labels else _text(repair.id)
+        return f" Its repair is {named}."
+
+    def _proof(self, milestone: Milestone) -> Proof:
+        cited = dict.fromkeys([*milestone.depends_on, *(step.milestone or "" for step in milestone.proof)])
+        sketch = [step.text for step in milestone.proof]
+        sketch = sketch or [f"See {milestone.source}." if milestone.source else "To be written."]
+        uses = [self.labels[id] for id in cited if id in self.labels and id != milestone.id]
+        return Proof([*map(_text, sketch)], uses, self.states.get(milestone.id) == "proved")
 
 
 def _text(prose: str) -> str:

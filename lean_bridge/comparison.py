@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 from lemmalab.lean_bridge import mathlib
 from lemmalab.lean_bridge.binders import binder_docs
 from lemmalab.lean_bridge.context import Context
-from lemmalab.lean_bridge.layout import Fill, render
 from lemmalab.lean_bridge.library import SORRY, Library
+from lemmalab.lean_bridge.line_breaks import Fill, render
 from lemmalab.lean_bridge.manifest import read_source
 from lemmalab.lean_bridge.names import qualified, theorem_name
 from lemmalab.lean_bridge.printer import Printer
@@ -70,9 +70,7 @@ class Question(NamedTuple):
 
 def compare(project: Project, file: Path, lean: Lean) -> list[Comparison]:
     """Each milestone against its namesake in the file. A lone milestone needs no namesake."""
-    text = read_source(file)
-    if text is None:
-        raise InputError(f"--against: there is no file {file}")
+    text = read_source(file) or ""
     is_alone = len(project.milestones) == 1
     questions = [
         Question(milestone, _REFERENCE, short, is_alone)
@@ -97,12 +95,8 @@ def compare(project: Project, file: Path, lean: Lean) -> list[Comparison]:
         comparison for comparison in found if owners.get(comparison.theorem, comparison.id) == comparison.id
     ]
     if not found:
-        wanted = (
-            "no theorem"
-            if is_alone
-            else "no theorem with the name of a target: name one milestone to compare"
-        )
-        raise InputError(f"--against: {file} has {wanted}")
+        advice = "" if is_alone else " with the name of a target: name one milestone to compare"
+        raise InputError(f"--against: {file} has no theorem{advice}")
     if is_fragment:
         note = f"{file} imports nothing, so it was read with lemmalab's imports and definitions"
         return [

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lemmalab.lean_bridge.layout import Fill, Row, render
+from lemmalab.lean_bridge.line_breaks import Fill, Row, render
 from lemmalab.statements import arithmetic as ar, functions as fn, logic
 from lemmalab.statements.definitions import notions_in
 from lemmalab.statements.rewriting import as_lambda

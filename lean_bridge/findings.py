@@ -19,15 +19,23 @@ class Refutation:
     rhs: str | None = None
 
 
-def repair_of(milestone: Milestone, relatives: Sequence[Milestone]) -> Milestone | None:
+def repairs_among(milestones: Sequence[Milestone]) -> dict[str, Milestone]:
+    """By the id of a false statement: a true variant that drops no hypothesis, by preference `corrected`."""
+    repairs: dict[str, Milestone] = {}
+    for variant in sorted(milestones, key=lambda milestone: not milestone.id.endswith(".corrected")):
+        is_repair = variant.expected and not variant.id.rpartition(".")[2].startswith("without_")
+        if is_repair and variant.parent and not variant.parent.expected:
+            repairs.setdefault(variant.parent.id, variant)
+    return repairs
+
+
+def repair_of(milestone: Milestone, repairs: Mapping[str, Milestone]) -> Milestone | None:
     """The nearest statement that is declared true: a variant of this one, or what this one varies."""
     for ancestor in milestone.lineage:
         if ancestor is not milestone and ancestor.expected:
             return ancestor
-        variants = [m for m in relatives if m.parent and m.parent.id == ancestor.id and m.expected]
-        repairs = [m for m in variants if not m.id.rpartition(".")[2].startswith("without_")]
-        if repairs and not ancestor.expected:
-            return min(repairs, key=lambda repair: not repair.id.endswith(".corrected"))
+        if ancestor.id in repairs:
+            return repairs[ancestor.id]
     return None
 
 

@@ -8,7 +8,7 @@ from lemmalab.lean_bridge import mathlib
 from lemmalab.lean_bridge.binders import binder_docs, proof_name
 from lemmalab.lean_bridge.casts import Expected
 from lemmalab.lean_bridge.context import Context
-from lemmalab.lean_bridge.layout import WIDTH, Doc, Fill, Lines, Row, render, run_on, width
+from lemmalab.lean_bridge.line_breaks import WIDTH, Doc, Fill, Lines, Row, render, run_on, width
 from lemmalab.lean_bridge.names import docstring, fingerprint, identifier, qualified, theorem_name
 from lemmalab.lean_bridge.printer import Printer
 from lemmalab.statements.definitions import RECURSION, Declaration, Definition, Primitive, Structure

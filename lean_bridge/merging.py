@@ -29,18 +29,17 @@ class Revisions:
         """A file that has all the `essentials` already says the right thing. `news` starts its notice."""
         path, old = self.folder / file, self.generated.get(file)
         current, notice = read_source(path), ""
-        is_right = bool(essentials) and all(_words(text) in _words(current or "") for text in essentials)
         if current is None or current in (old, new):
             result: str | None = new
         elif old == new:
             result, notice = current, f"Your edits in {path} are kept: check them against it." * bool(news)
         elif old is not None and (result := merged(old, new, current)) is not None:
-            if not is_right:
+            if not _has_all(current, essentials):
                 backup = _beside(path, "old", current)
                 notice = (
                     f"{path} has the new text with your edits kept, and {backup} is your previous version."
                 )
-        elif is_right:
+        elif _has_all(current, essentials):
             result = current
         else:
             fresh = _beside(path, "new", new)
@@ -88,5 +87,7 @@ def _beside(path: Path, kind: str, text: str) -> Path:
     return other
 
 
-def _words(text: str) -> str:
-    return f" {' '.join(text.split())} "
+def _has_all(text: str, essentials: Sequence[str]) -> bool:
+    """However the lines are broken. With no essentials, nothing shows that the text is right."""
+    words, *parts = (f" {' '.join(part.split())} " for part in (text, *essentials))
+    return bool(parts) and all(part in words for part in parts)

@@ -1,12 +1,12 @@
 """Users' names and prose, made safe to stand in a Lean file or to name one."""
 
-import hashlib
 import re
 import textwrap
 import unicodedata
 
-from lemmalab.lean_bridge.layout import WIDTH
+from lemmalab.lean_bridge.line_breaks import WIDTH
 from lemmalab.lean_bridge.templating import static_text
+from lemmalab.statements.files import digest
 from lemmalab.statements.milestone import Milestone
 
 CLAIMS = "Claims"
@@ -50,7 +50,7 @@ def file_stem(name: str, longest: int = 80) -> str:
 
 
 def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return digest(text)[:16]
 
 
 def prose(text: str, indent: str = "", first: str = "") -> str:
@@ -61,9 +61,9 @@ def prose(text: str, indent: str = "", first: str = "") -> str:
 
 
 def docstring(text: str) -> str:
-    return (
-        _wrapped(" ".join(prose(text).split()) + "\0-/", "/-- ", "").replace("\0", " ") if prose(text) else ""
-    )
+    """A NUL stands in for the space before the closing mark, so that no line breaks there."""
+    words = " ".join(prose(text).split())
+    return words and _wrapped(f"{words}\0-/", "/-- ", "").replace("\0", " ")
 
 
 def _wrapped(text: str, first: str, indent: str) -> str:

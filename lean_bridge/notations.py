@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lemmalab.lean_bridge import binders, casts
 from lemmalab.lean_bridge.casts import Expected
 from lemmalab.lean_bridge.context import HOLE
-from lemmalab.lean_bridge.layout import Doc, Fill, Row, run_on
+from lemmalab.lean_bridge.line_breaks import Doc, Fill, Row, run_on
 from lemmalab.lean_bridge.names import identifier
 from lemmalab.lean_bridge.precedence import APPLICATION, BIG_BODY, COMPARISON, END, Shown
 from lemmalab.statements.definitions import Declaration, Projection

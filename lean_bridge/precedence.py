@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lemmalab.lean_bridge.layout import Doc, bracketed
+from lemmalab.lean_bridge.line_breaks import Doc, bracketed
 from lemmalab.statements.precedence import INFIX, Infix
 from lemmalab.statements.terms import App, Term
 

@@ -7,7 +7,7 @@ after it. `casts.py` says when a type has to be written.
 from lemmalab.lean_bridge import binders, casts, mathlib, notations
 from lemmalab.lean_bridge.casts import Expected
 from lemmalab.lean_bridge.context import Context
-from lemmalab.lean_bridge.layout import Doc, Fill, Row, bracketed, edge
+from lemmalab.lean_bridge.line_breaks import Doc, Fill, Row, bracketed, edge
 from lemmalab.lean_bridge.names import identifier
 from lemmalab.lean_bridge.precedence import APPLICATION, COMPARISON, END, NEGATION, Shown, infix_of
 from lemmalab.statements import arithmetic as ar, logic

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lemmalab.lean_bridge import disproof, prove2me
-from lemmalab.lean_bridge.findings import Refutation, commentary, repair_of
+from lemmalab.lean_bridge.findings import Refutation, commentary, repair_of, repairs_among
 from lemmalab.lean_bridge.layouts import LAYOUTS, hosts, module_of, path_of, unclaimed
 from lemmalab.lean_bridge.library import Library, Unit, closure
 from lemmalab.lean_bridge.manifest import Entry, LayoutName, Manifest, Pin, State, load_manifest, read_source
@@ -15,7 +15,7 @@ from lemmalab.lean_bridge.names import prose, qualified
 from lemmalab.lean_bridge.skeleton import lean_file, mathlib_imports
 from lemmalab.lean_bridge.statuses import stored_states
 from lemmalab.lean_bridge.templating import filled
-from lemmalab.statements.errors import InputError
+from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.statements.logic import Not
 from lemmalab.statements.milestone import Milestone
 
@@ -57,8 +57,10 @@ def write_project(
     writer = _Writer(project)
     writer.plan_entries(refutations or {})
     writer.plan_definitions()
+    repairs = repairs_among([*milestones, *relatives])
     for milestone in milestones:
-        writer.plan_theorem(milestone, repair_of(milestone, [*milestones, *relatives]))
+        writer.plan_theorem(milestone, repair_of(milestone, repairs))
+        writer.plan_disproof(milestone)
     writer.plan_configuration()
     writer.write()
     return project
@@ -71,6 +73,7 @@ def _manifest(
         if value is not None and not re.fullmatch(r"\w[\w./:+-]*", value, re.ASCII):
             raise InputError(f"{option}: {value!r} is not the name of a version")
     chosen = layout or "lake"
+    reject_unknown_keys([chosen], LAYOUTS, "layout")
     manifest = load_manifest(folder) or Manifest(layout=chosen, pin=LAYOUTS[chosen].pin)
     if layout not in (None, manifest.layout):
         raise InputError(f"--layout: {folder} holds a {manifest.layout} project, so choose another --out")
@@ -91,15 +94,15 @@ class _Writer:
         self.files: dict[str, tuple[str, list[str]]] = {}
         """By path: the text, and the parts of it that carry its meaning."""
         self.changed: dict[str, str] = {}
+        """By path: the id of a statement that is not what it was."""
         self.outdated: list[str] = []
         """Disproofs of statements that have changed."""
         self.modules: dict[str, str] = {}
         """That of each definition."""
-        self.owners: dict[str, str] = {}
+        self.owners = {module_of(entry.file).lower(): id for id, entry in self.manifest.theorems.items()}
 
     def plan_entries(self, refutations: Mapping[str, Refutation]) -> None:
         entries = self.manifest.theorems
-        self.owners = {module_of(entry.file).lower(): id for id, entry in entries.items()}
         for milestone in self.project.milestones:
             theorem, digest = self.library.theorem(milestone), self.library.digest(milestone)
             module = self.layout.theorem(theorem.full_name)
@@ -153,13 +156,17 @@ class _Writer:
         if self.manifest.layout == "prove2me":
             text = self._text(module, [theorem], self.layout.sorry)
             self.files[prove2me.path_for(module)] = prove2me.theorem_json(milestone, self.library, text), []
-        with_mathlib = self.manifest.pin.mathlib is not None
-        unfolded = [qualified(unit.full_name) for unit in self.library.units(milestone)[:-1]]
-        if entry.refutation and (
-            attempt := disproof.attempt(
-                milestone.statement, entry.refutation.instance, unfolded, with_mathlib
-            )
-        ):
+
+    def plan_disproof(self, milestone: Milestone) -> None:
+        entry = self.manifest.theorems[milestone.id]
+        if entry.refutation is None:
+            return
+        *definitions, theorem = self.library.units(milestone)
+        names, with_mathlib = (
+            [qualified(unit.full_name) for unit in definitions],
+            bool(self.manifest.pin.mathlib),
+        )
+        if attempt := disproof.attempt(milestone.statement, entry.refutation.instance, names, with_mathlib):
             negated = self._negated(milestone, theorem, attempt)
             module = unclaimed(self.layout.disproof(entry.name), f"disproof {milestone.id}", self.owners)
             self._plan(module, [negated], attempt.proof)

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,11 +17,11 @@ from lemmalab.lean_bridge.layouts import path_of
 from lemmalab.lean_bridge.manifest import read_source
 from lemmalab.statements.errors import InputError
 from lemmalab.statements.files import write_file
+from lemmalab.statements.progress import Progress, unwatched
 
+TIMEOUT = 600
 _IMPORT = re.compile(r"^(?:public |meta )*import (?:all )?([\w.'«»]+)", re.MULTILINE)
 _COMMENT = re.compile(r"/-.*?-/", re.DOTALL)
-
-Progress = Callable[[int, int], None]
 
 
 class Message(NamedTuple):
@@ -66,14 +66,11 @@ class Lean:
     search_path: tuple[str, ...]
     folder: Path | None = None
     """Where it has to run, for elan to choose the project's toolchain."""
-    timeout: float = 600
-    jobs: int | None = None
+    timeout: float = TIMEOUT
+    jobs: int = 1
 
     def has(self, module: str) -> bool:
-        return any(
-            Path(root, *module.split(".")[:-1], f"{module.rpartition('.')[2]}.olean").exists()
-            for root in self.search_path
-        )
+        return any(Path(root, path_of(module)).with_suffix(".olean").exists() for root in self.search_path)
 
     def require_mathlib(self, project: Path) -> None:
         if not any(Path(root, "Mathlib").is_dir() for root in self.search_path):
@@ -83,7 +80,7 @@ class Lean:
             )
 
     def compile(
-        self, sources: Mapping[str, Source], scratch: Path, progress: Progress = lambda done, total: None
+        self, sources: Mapping[str, Source], scratch: Path, progress: Progress = unwatched
     ) -> dict[str, Compiled]:
         """`scratch` keeps the compiled modules, which a later call may import."""
         graph = {module: [m for m in source.imports if m in sources] for module, source in sources.items()}
@@ -100,7 +97,7 @@ class Lean:
                 return Compiled(failed.problems, failed.is_judged)
             return self._compile_one(module, sources[module], scratch)
 
-        pool = ThreadPoolExecutor(self.jobs or os.cpu_count())
+        pool = ThreadPoolExecutor(self.jobs)
         try:
             for module in order:
                 futures[module] = pool.submit(job, module)
@@ -123,14 +120,14 @@ class Lean:
             run = _run(command, self.folder, self.timeout, LEAN_PATH=path)
         except subprocess.TimeoutExpired:
             return Compiled([f"{source.label}: Lean was stopped after {self.timeout:g} s"], is_judged=False)
-        compiled = _sorted(messages_in(run.stdout), source)
+        compiled = _classified(messages_in(run.stdout), source)
         if run.returncode and not compiled.problems:
             cause = (run.stderr or run.stdout).strip()[-500:] or f"Lean ended with status {run.returncode}"
             return Compiled([f"{source.label}: {cause}"], is_judged=False)
         return compiled
 
 
-def find_lean(project: Path, *, timeout: float = 600, jobs: int | None = None) -> Lean:
+def find_lean(project: Path, *, timeout: float = TIMEOUT, jobs: int = 1) -> Lean:
     """That of `lake env` if the project has been built, and else the one on PATH with LEAN_PATH."""
     program, folder, path = shutil.which("lean"), None, os.environ.get("LEAN_PATH", "")
     lake = shutil.which("lake")
@@ -172,7 +169,7 @@ def messages_in(output: str) -> list[Message]:
     return messages
 
 
-def _sorted(messages: Sequence[Message], source: Source) -> Compiled:
+def _classified(messages: Sequence[Message], source: Source) -> Compiled:
     compiled, last_line = Compiled(), source.text.count("\n") + 1
     for placed in messages:
         message = placed._replace(line=max(1, placed.line - source.preamble.count("\n")))

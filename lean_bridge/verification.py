@@ -12,10 +12,11 @@ from lemmalab.lean_bridge.layouts import module_of, path_of, solution_module
 from lemmalab.lean_bridge.manifest import Status, read_source
 from lemmalab.lean_bridge.names import qualified
 from lemmalab.lean_bridge.project import Project
-from lemmalab.lean_bridge.runner import Compiled, Lean, Progress, Source, gathered
+from lemmalab.lean_bridge.runner import Compiled, Lean, Source, gathered
 from lemmalab.lean_bridge.statuses import edits_in
 from lemmalab.statements.logic import Not
 from lemmalab.statements.milestone import Milestone
+from lemmalab.statements.progress import Progress, unwatched
 
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 _AXIOMS = re.compile(r"' (?:depends on axioms: \[(.*)\]|does not depend on any axioms)\s*$", re.DOTALL)
@@ -24,7 +25,6 @@ _AXIOMS = re.compile(r"' (?:depends on axioms: \[(.*)\]|does not depend on any a
 @dataclass(frozen=True)
 class Verified:
     id: str
-    file: str
     status: Status
     disproof: Status | None = None
 
@@ -43,7 +43,7 @@ class Subject(NamedTuple):
     milestone: Milestone
 
 
-def verify(project: Project, lean: Lean, progress: Progress = lambda done, total: None) -> list[Verified]:
+def verify(project: Project, lean: Lean, progress: Progress = unwatched) -> list[Verified]:
     """The statuses are also stored in the project's manifest."""
     theorems = {m.id: _theorem(project, m) for m in project.milestones}
     disproofs = {
@@ -57,15 +57,8 @@ def verify(project: Project, lean: Lean, progress: Progress = lambda done, total
         if status.state != "unchecked":
             project.manifest.theorems[id].status = status
     project.manifest.save(project.folder)
-    return [
-        Verified(
-            id,
-            subject.file,
-            statuses[subject.file],
-            statuses[disproofs[id].file] if id in disproofs else None,
-        )
-        for id, subject in theorems.items()
-    ]
+    disproved = {id: statuses[subject.file] for id, subject in disproofs.items()}
+    return [Verified(id, statuses[subject.file], disproved.get(id)) for id, subject in theorems.items()]
 
 
 def _theorem(project: Project, milestone: Milestone) -> Subject:
@@ -79,8 +72,7 @@ def _theorem(project: Project, milestone: Milestone) -> Subject:
 
 
 def _negation(milestone: Milestone) -> Milestone:
-    name = f"{milestone.id}_false"
-    return Milestone(name, conclusion=Not(milestone.statement))
+    return Milestone(f"{milestone.id}_false", conclusion=Not(milestone.statement))
 
 
 def _statuses(project: Project, subjects: list[Subject], lean: Lean, progress: Progress) -> dict[str, Status]:

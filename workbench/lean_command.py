@@ -1,7 +1,7 @@
 """The commands `lean` and `blueprint`."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -14,8 +14,8 @@ from lemmalab.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed,
 
 if TYPE_CHECKING:
     from lemmalab.lean_bridge.comparison import Comparison
-    from lemmalab.lean_bridge.project import Project
     from lemmalab.lean_bridge.verification import Verified
+    from lemmalab.skeletons import Skeletons
 
 
 class LayoutName(StrEnum):
@@ -55,26 +55,28 @@ def lean(
 ) -> None:
     """Write Lean skeletons, elaborate them, or compare them with a reference."""
     from lemmalab import skeletons
-    from lemmalab.statements.errors import InputError
-    from lemmalab.targets import resolve
+    from lemmalab.progress import progress_bar
 
-    if absent := [file for file in against or () if not file.is_file()]:
-        raise InputError(f"--against: there is no file {absent[0]}")
-    found = resolve(targets or (), arithmetic.value)
-    results = skeletons.searched(found, targets or (), check=check, seed=seed, jobs=jobs)
-    project = skeletons.write(
-        found, results, out, layout=layout.value if layout else None, toolchain=toolchain, mathlib=mathlib
-    )
-    for notice in project.notices:
+    with progress_bar("Reading", "Checking") as progress:
+        written = skeletons.lean(
+            *targets or (),
+            out=out,
+            layout=layout.value if layout else None,
+            verify=verify,
+            against=against or (),
+            check=check,
+            toolchain=toolchain,
+            mathlib=mathlib,
+            timeout=timeout,
+            arithmetic=arithmetic.value,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
+        )
+    for notice in written.project.notices:
         typer.echo(notice, err=True)
-    verified, compared = skeletons.judged(project, verify, against or (), timeout=timeout, jobs=jobs)
-    if as_json:
-        print(json.dumps(_as_json(project, verified, compared), ensure_ascii=False))
-    else:
-        print("\n".join(_lines(project, verified, compared)))
-    outcomes = {v.status.state for v in verified} | {v.disproof.state for v in verified if v.disproof}
-    outcomes_too = {*outcomes, *(comparison.outcome for comparison in compared)}
-    raise typer.Exit(1 if outcomes_too & {"rejected", "different"} else 3 * ("unchecked" in outcomes_too))
+    print(json.dumps(_as_json(written), ensure_ascii=False) if as_json else "\n".join(_lines(written)))
+    raise typer.Exit(written.exit_status)
 
 
 def blueprint(
@@ -85,31 +87,28 @@ def blueprint(
     arithmetic: ArithmeticOption = ArithmeticName.real,
 ) -> None:
     """Write leanblueprint sources."""
-    from lemmalab.lean_bridge.blueprint import blueprint_folder, write_blueprint
-    from lemmalab.targets import resolve
+    from lemmalab import skeletons
 
-    found = resolve(targets or (), arithmetic.value)
-    collections = list({target.collection: None for target in found})
-    for notice in write_blueprint([target.milestone for target in found], collections, out):
+    written = skeletons.blueprint(*targets or (), out=out, arithmetic=arithmetic.value)
+    for notice in written.notices:
         typer.echo(notice, err=True)
-    print(f"Blueprint: {blueprint_folder(out) / 'src'}")
+    print(f"Blueprint: {written.sources}")
 
 
-def _lines(
-    project: "Project", verified: Sequence["Verified"], compared: Sequence["Comparison"]
-) -> Iterator[str]:
+def _lines(written: "Skeletons") -> Iterator[str]:
+    project = written.project
     count, disproofs = len(project.milestones), len(project.disproofs)
     extra = f" and {disproofs} disproof{'s' * (disproofs > 1)}" if disproofs else ""
     place = project.folder / project.manifest.theorems[project.milestones[0].id].file
     yield f"Wrote {count} theorem{'s' * (count > 1)}{extra}: {place if count == 1 else project.folder}"
     column = max(len(milestone.id) for milestone in project.milestones)
     shown: set[str] = set()
-    for found in verified:
+    for found in written.verified:
         yield f"{found.id:{column}}  {_in_words(found)}"
         messages = [*found.status.messages, *(found.disproof.messages if found.disproof else ())]
         yield from (indent(message, "    ") for message in messages if message not in shown)
         shown.update(messages)
-    for comparison in compared:
+    for comparison in written.compared:
         yield f"{comparison.id:{column}}  {_comparison_in_words(comparison)}"
         details = [str(part) for part in (comparison.difference, *comparison.messages) if part]
         yield from (indent(detail, "    ") for detail in details)
@@ -140,8 +139,8 @@ def _comparison_in_words(comparison: "Comparison") -> str:
     }[comparison.outcome]
 
 
-def _as_json(project: "Project", verified: Sequence["Verified"], compared: Sequence["Comparison"]) -> Any:
-    by_id = {found.id: found for found in verified}
+def _as_json(written: "Skeletons") -> dict[str, Any]:
+    project, by_id = written.project, {found.id: found for found in written.verified}
     theorems = []
     for milestone in project.milestones:
         entry, found = project.manifest.theorems[milestone.id], by_id.get(milestone.id)
@@ -162,7 +161,7 @@ def _as_json(project: "Project", verified: Sequence["Verified"], compared: Seque
                 "disproof": disproof,
             }
         )
-    comparisons = [asdict(comparison) for comparison in compared]
+    comparisons = [asdict(comparison) for comparison in written.compared]
     return {
         "out": str(project.folder),
         "theorems": theorems,

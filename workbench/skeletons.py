@@ -1,60 +1,113 @@
-"""Join what the search found to the Lean project."""
+"""Write targets as a Lean project or a blueprint, with what the search found, and have Lean judge them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lemmalab.cores import available_cores
+from lemmalab.lean_bridge import comparison, verification
+from lemmalab.lean_bridge.blueprint import Blueprint, write_blueprint
 from lemmalab.lean_bridge.findings import Refutation
+from lemmalab.lean_bridge.manifest import LayoutName
 from lemmalab.lean_bridge.project import Project, write_project
-from lemmalab.progress import progress_bar
-from lemmalab.running import Runner
-from lemmalab.targets import Target
-from lemmalab.witnesses.results import Measured, Result
-from lemmalab.witnesses.settings import Settings
+from lemmalab.lean_bridge.runner import TIMEOUT, find_lean
+from lemmalab.statements.errors import InputError
+from lemmalab.statements.parsing import Arithmetic
+from lemmalab.statements.progress import Progress, unwatched
+from lemmalab.targets import Target, resolve
 
 if TYPE_CHECKING:
-    from lemmalab.lean_bridge.comparison import Comparison
-    from lemmalab.lean_bridge.verification import Verified
+    from lemmalab.witnesses.results import Result
 
 
-def searched(
-    targets: Sequence[Target], names: Sequence[str], *, check: bool | None, seed: int, jobs: int | None
-) -> list[Result]:
-    """The results worth waiting for, and those in the cache for the other false statements."""
-    runner = Runner(Settings(seed), jobs)
-    wanted = [t for t in targets if t.file or (not t.milestone.expected and t.text in names)]
-    wanted = wanted if check is None else list(targets) * check
-    others = [target for target in targets if not target.milestone.expected and target not in wanted]
-    return [*runner.check(wanted), *runner.remembered(others)]
+@dataclass(frozen=True)
+class Skeletons:
+    """A project as written, with what Lean said of it if it was asked."""
+
+    project: Project
+    verified: Sequence[verification.Verified] = ()
+    compared: Sequence[comparison.Comparison] = ()
+
+    @property
+    def exit_status(self) -> int:
+        statuses = [status for found in self.verified for status in (found.status, found.disproof) if status]
+        outcomes = {*(status.state for status in statuses), *(found.outcome for found in self.compared)}
+        return 1 if outcomes & {"rejected", "different"} else 3 if "unchecked" in outcomes else 0
 
 
-def write(targets: Sequence[Target], results: Sequence[Result], out: Path, **options: Any) -> Project:
+def lean(
+    *names: str | Path,
+    out: Path | str,
+    layout: LayoutName | None = None,
+    verify: bool = False,
+    against: Sequence[Path | str] = (),
+    check: bool | None = None,
+    toolchain: str | None = None,
+    mathlib: str | None = None,
+    timeout: float = TIMEOUT,
+    arithmetic: Arithmetic = "real",
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = unwatched,
+) -> Skeletons:
+    """Write Lean skeletons, elaborate them or compare them with references, as the command `lean` does."""
+    references = [Path(file) for file in ([against] if isinstance(against, str | Path) else against)]
+    if absent := [file for file in references if not file.is_file()]:
+        raise InputError(f"--against: there is no file {absent[0]}")
+    targets = resolve(names, arithmetic)
+    wanted = [t for t in targets if check or (check is None and _is_worth_a_search(t, names))]
+    results = _searched(wanted, targets, seed, jobs, progress)
+    project = write(targets, results, Path(out), layout=layout, toolchain=toolchain, mathlib=mathlib)
+    if not (verify or references):
+        return Skeletons(project)
+    try:
+        program = find_lean(project.folder, timeout=timeout, jobs=jobs or available_cores())
+        if project.manifest.pin.mathlib is not None:
+            program.require_mathlib(project.folder)
+        verified = verification.verify(project, program, progress) if verify else []
+        compared = [found for file in references for found in comparison.compare(project, file, program)]
+    except InputError as error:
+        # The project has been written, and no later run will repeat its notices.
+        raise InputError("\n".join([str(error), *project.notices])) from None
+    return Skeletons(project, verified, compared)
+
+
+def blueprint(*names: str | Path, out: Path | str, arithmetic: Arithmetic = "real") -> Blueprint:
+    """Write leanblueprint sources, as the command `blueprint` does."""
+    targets = resolve(names, arithmetic)
+    collections = list(dict.fromkeys(target.collection for target in targets))
+    return write_blueprint([target.milestone for target in targets], collections, Path(out))
+
+
+def write(targets: Sequence[Target], results: Sequence["Result"], out: Path, **options: Any) -> Project:
     refutations = {
-        result.id: Refutation(found.clause, found.instance, _value(found.lhs), _value(found.rhs))
+        result.id: Refutation(found.clause, found.instance, *(s.value for s in (found.lhs, found.rhs) if s))
         for result in results
         if result.verdict == "refuted" and (found := result.counterexample)
     }
-    relatives = [m for collection in {t.collection: None for t in targets} for m in collection.milestones]
+    relatives = [
+        m for collection in dict.fromkeys(t.collection for t in targets) for m in collection.milestones
+    ]
     milestones = [target.milestone for target in targets]
     return write_project(milestones, out, refutations=refutations, relatives=relatives, **options)
 
 
-def _value(side: Measured | None) -> str | None:
-    return None if side is None else side.value
+def _is_worth_a_search(target: Target, names: Sequence[str | Path]) -> bool:
+    return bool(target.file) or (not target.milestone.expected and target.text in names)
 
 
-def judged(
-    project: Project, verifying: bool, references: Sequence[Path], *, timeout: float, jobs: int | None
-) -> tuple[list["Verified"], list["Comparison"]]:
-    if not (verifying or references):
-        return [], []
-    from lemmalab.lean_bridge.comparison import compare
-    from lemmalab.lean_bridge.runner import find_lean
-    from lemmalab.lean_bridge.verification import verify
+def _searched(
+    wanted: Sequence[Target], targets: Sequence[Target], seed: int, jobs: int | None, progress: Progress
+) -> list["Result"]:
+    """The results that are wanted, and those in the cache for the other false statements."""
+    searched = {target.milestone.id for target in wanted}
+    others = [t for t in targets if not t.milestone.expected and t.milestone.id not in searched]
+    if not (wanted or others):
+        return []
+    # The search takes longer to import than a project takes to write.
+    from lemmalab.running import Runner
+    from lemmalab.witnesses.settings import Settings
 
-    lean = find_lean(project.folder, timeout=timeout, jobs=jobs)
-    if project.manifest.pin.mathlib is not None:
-        lean.require_mathlib(project.folder)
-    with progress_bar("Checking", "Checking") as progress:
-        verified = verify(project, lean, progress or (lambda done, total: None)) if verifying else []
-    return verified, [comparison for file in references for comparison in compare(project, file, lean)]
+    runner = Runner(Settings(seed), jobs, progress=progress)
+    return [*runner.check(wanted), *runner.remembered(others)]

@@ -7,7 +7,7 @@ from textwrap import indent
 from leans import RATIONALS, elaborated, needs_lean, needs_mathlib
 
 from lemmalab.lean_bridge.context import Context
-from lemmalab.lean_bridge.layout import render
+from lemmalab.lean_bridge.line_breaks import render
 from lemmalab.lean_bridge.printer import Printer
 from lemmalab.statements import arithmetic as ar, functions as fn
 from lemmalab.statements.logic import And, If, Not, Or

@@ -54,6 +54,6 @@ def test_a_proof_sketch_outlives_regeneration(tmp_path):
     write(whole("n <= 40*n"))
     content = tmp_path / "blueprint/src/content.tex"
     edit(content, "To be written.", "By induction.")
-    assert write(whole("n <= 41*n"))
+    assert write(whole("n <= 41*n")).notices
     assert "41" in content.read_text()
     assert "By induction." in content.read_text()

@@ -2,11 +2,14 @@ import json
 import re
 import subprocess
 import tomllib
+from dataclasses import replace
 
 import pytest
+from commands import lemmalab
 from hypothesis import given, strategies as st
 from leans import catalogue, edit, file_of, needs_lean, whole
 
+from lemmalab import lean
 from lemmalab.claims import claim
 from lemmalab.lean_bridge.findings import Refutation
 from lemmalab.lean_bridge.merging import merged
@@ -132,6 +135,20 @@ def test_the_disproof_of_a_statement_that_has_changed_is_removed(tmp_path):
     assert "@claim 41" in disproof.read_text()
     write_project([FIRST], tmp_path)
     assert not disproof.exists()
+
+
+def test_the_python_function_writes_what_the_command_does(tmp_path):
+    lemmalab("lean", "renyi.step_implies_ideal", "--out", tmp_path / "command")
+    written = lean("renyi.step_implies_ideal", out=tmp_path / "function")
+    command, function = (sorted(contents(tmp_path / name).values()) for name in ("command", "function"))
+    assert (function, written.exit_status) == (command, 0)
+
+
+def test_a_changed_statement_is_announced_even_if_lean_is_missing(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    write_project([replace(FIRST, id="renyi.step_implies_ideal")], tmp_path)
+    with pytest.raises(InputError, match=r"(?s)Lean is missing.*has changed"):
+        lean("renyi.step_implies_ideal", out=tmp_path, verify=True)
 
 
 def test_an_irrational_counterexample_gets_no_disproof(tmp_path):

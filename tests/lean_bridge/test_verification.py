@@ -50,7 +50,7 @@ def test_lean_tells_rejected_stated_and_proved_apart(judged):
 @needs_lean
 def test_an_error_is_given_with_its_place(judged):
     project, found = judged
-    path = project.folder / found["broken"].file
+    path = project.folder / project.manifest.theorems["broken"].file
     line = path.read_text().splitlines().index("  exact 0") + 1
     assert found["broken"].status.messages[0].startswith(f"{path}:{line}:")
 
