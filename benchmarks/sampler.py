@@ -3,10 +3,10 @@
 The time is that of the whole call, parsing and bounds included, after one call that pays for the imports.
 """
 
-import os
 import time
 
 import lemmalab
+from lemmalab.cores import available_cores
 
 
 def summed(term: str, dimension: int) -> str:
@@ -23,7 +23,9 @@ CASES = [
 
 
 def main() -> None:
-    print(f"{'potential':<16}{'d':>5}{'1 thread':>12}{'per CPU second':>16}{f'{os.cpu_count()} threads':>12}")
+    print(
+        f"{'potential':<16}{'d':>5}{'1 thread':>12}{'per CPU second':>16}{f'{available_cores()} threads':>12}"
+    )
     for name, formula, dimension, count in CASES:
         model = {"f": formula, "eta": f"1/{20 * dimension}", "B": "1/2", "x0": [0] * dimension}
         lemmalab.sample(model, 1)

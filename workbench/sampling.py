@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,15 @@ from typing import Any
 import numpy as np
 from flint import ctx
 
-from lemmalab.inputs import located, read_table
+from lemmalab.cores import available_cores
+from lemmalab.inputs import table_of
 from lemmalab.statements.errors import InputError, reject_unknown_keys
+from lemmalab.statements.progress import Progress, unwatched
 from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
 from lemmalab.witnesses.instances import plain, read_instance
 from lemmalab.witnesses.renyi import guarantees
 from lemmalab.witnesses.renyi.oracle import oracle_of
-from lemmalab.witnesses.renyi.sampler import Progress, Sampler
+from lemmalab.witnesses.renyi.sampler import Sampler
 from lemmalab.witnesses.renyi.wide import Floats
 
 MAX_COORDINATES = 10**9
@@ -59,7 +60,7 @@ def sample(
     *,
     seed: int = 0,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Sample:
     """Draw `n` independent points of the clipped law, which is close to exp(−f(x) − ‖x − x0‖²/(2·eta)).
 
@@ -71,13 +72,12 @@ def sample(
     for name, value, least in (("n", n, 1), ("seed", seed, 0), ("jobs", 1 if jobs is None else jobs, 1)):
         if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
             raise InputError(f"{name}: expected a whole number of at least {least}, not {value!r}")
-    keys = model if isinstance(model, Mapping) else read_table(model)
-    with located(model) if keys is not model and not str(model).lstrip().startswith("{") else nullcontext():
+    with table_of(model) as keys:
         instance = _instance(keys)
         try:
             sampler = _sampler(instance, int(n))
             started = time.perf_counter()
-            draws = sampler.draw_in_parallel(int(n), seed, jobs, progress)
+            draws = sampler.draw_in_parallel(int(n), seed, jobs or available_cores(), progress)
         except (NoMethod, Undecided) as error:
             raise InputError(str(error)) from None
         seconds = time.perf_counter() - started

@@ -7,7 +7,6 @@ accepted with probability Π (B + clip W(X, r, z))/(2B), so the accepted points 
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -16,20 +15,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lemmalab.statements.progress import Progress
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.renyi.wide import Floats
 
 _BATCH_NUMBERS = 2**16
 """Coordinates in one batch of attempts, which keeps the arrays in the cache."""
 _LEAST_BATCH = 256
-
-
 _CHUNK_NUMBERS = 2**20
 """Gaussian numbers in one thread's task, which has a random stream of its own."""
 
 Counts = NDArray[np.int64]
-Progress = Callable[[int, int | None], None]
-"""Told the points drawn so far and the points wanted."""
 
 
 class Attempts(NamedTuple):
@@ -114,7 +110,7 @@ class Sampler:
         own_attempts, own_queries = np.diff(totals, prepend=0)
         return Draws(points, own_attempts, own_queries, clipped)
 
-    def draw_in_parallel(self, count: int, seed: int, jobs: int | None, progress: Progress | None) -> Run:
+    def draw_in_parallel(self, count: int, seed: int, jobs: int, progress: Progress) -> Run:
         """The same points for any number of threads. numpy releases the interpreter while it computes."""
         points = np.empty((count, len(self.centre)))
         chunk = max(int(_CHUNK_NUMBERS / self.numbers_per_point), _LEAST_BATCH)
@@ -124,12 +120,11 @@ class Sampler:
             points[start : start + chunk] = draws.points
             return len(draws.points), draws.attempts.sum(), draws.queries.sum(), draws.clipped_queries
 
-        totals, pool = np.zeros(4, dtype=np.int64), ThreadPoolExecutor(jobs or os.cpu_count())
+        totals, pool = np.zeros(4, dtype=np.int64), ThreadPoolExecutor(jobs)
         try:
             for work in pool.map(fill, range(0, count, chunk)):
                 totals += work
-                if progress is not None:
-                    progress(int(totals[0]), count)
+                progress(int(totals[0]), count)
         finally:
             pool.shutdown(cancel_futures=True)
         return Run(points, *totals[1:].tolist())
