@@ -10,6 +10,7 @@ from .estimation import estimate as estimate
 from .pipeline import run as run
 from .reporting import report as report
 from .sampling import Sample as Sample, sample as sample
+from .skeletons import blueprint as blueprint, lean as lean
 from .statements.arithmetic import (
     Eq as Eq,
     Max as Max,
