@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from lemmalab.statements import arithmetic as ar
 from lemmalab.statements.logic import conjuncts
 from lemmalab.statements.sorts import INT, NAT
 from lemmalab.statements.terms import Term, Var, bare
+from lemmalab.witnesses.digits import rounded
 from lemmalab.witnesses.effort import NoMethod, Undecided
 from lemmalab.witnesses.evaluator import Missing, Scope
+from lemmalab.witnesses.operations import ordered_sides
 from lemmalab.witnesses.quantity import Quantity
 
 _DIGITS = 7
@@ -28,10 +31,10 @@ def admissible_range(
     variable: Var, hypotheses: Iterable[Term], scope: Scope, low: float, high: float
 ) -> tuple[Bound | None, Bound | None]:
     """The tightest lower and upper bounds, from the inequalities whose other variables have values."""
-    claims = {bare(part) for hypothesis in hypotheses for part in conjuncts(bare(hypothesis))}
+    claims = {bare(part) for hypothesis in set(hypotheses) for part in conjuncts(bare(hypothesis))}
     bounds: list[Bound] = []
     for claim in claims:
-        if variable.name in claim.free and claim.is_a(ar.LE, ar.LT, ar.GE, ar.GT):
+        if variable.name in claim.free:
             try:
                 bounds.extend(_bounds(variable, claim, scope, low, high))
             except (Missing, NoMethod, Undecided):
@@ -41,8 +44,9 @@ def admissible_range(
 
 
 def _bounds(variable: Var, claim: Term, scope: Scope, low: float, high: float) -> Iterator[Bound]:
-    small, large = claim.children if claim.is_a(ar.LE, ar.LT) else reversed(claim.children)
-    strict = claim.is_a(ar.LT, ar.GT)
+    if (sides := ordered_sides(claim)) is None:
+        return
+    (small, large), strict = sides, claim.is_a(ar.LT, ar.GT)
     for side, other, is_upper in ((small, large, True), (large, small, False)):
         if (side.children[0] if side.is_a(ar.CAST) else side) == variable and variable.name not in other.free:
             yield Bound(_inside(scope.value(other), is_upper), strict, is_upper)
@@ -59,12 +63,8 @@ def _inside(limit: Quantity, is_upper: bool) -> Fraction:
     return _decimal(end.fraction, down=is_upper)
 
 
-def _decimal(value: Fraction, *, down: bool) -> Fraction:
-    if not value:
-        return value
-    magnitude = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
-    unit = Fraction(10) ** (magnitude - _DIGITS + 1)
-    return (math.floor(value / unit) if down else math.ceil(value / unit)) * unit
+def _decimal(value: Fraction | float, *, down: bool) -> Fraction:
+    return rounded(value, _DIGITS, ROUND_FLOOR if down else ROUND_CEILING)
 
 
 def _crossing(variable: Var, claim: Term, scope: Scope, low: float, high: float) -> Iterator[Bound]:
@@ -80,4 +80,4 @@ def _crossing(variable: Var, claim: Term, scope: Scope, low: float, high: float)
     while above > below * (1 + 1e-4):
         middle = math.sqrt(below * above)
         below, above = (middle, above) if holds(middle) == is_upper else (below, middle)
-    yield Bound(_decimal(Fraction(below if is_upper else above), down=is_upper), False, is_upper)
+    yield Bound(_decimal(below if is_upper else above, down=is_upper), False, is_upper)

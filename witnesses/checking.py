@@ -37,9 +37,7 @@ def _search(searches: list[FamilySearch]) -> None:
         search.sample()
     for search in searches:
         for obligation in search.obligations:
-            if obligation.is_comparison and obligation is search.inquiry.subject.milestone.clause(
-                obligation.label
-            ):
+            if obligation.is_comparison and search.inquiry.is_main(obligation):
                 search.climb(obligation)
     for search in searches:
         for obligation in search.obligations:

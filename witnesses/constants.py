@@ -1,30 +1,37 @@
-"""The least value of an ∃ constant that one instance needs."""
+"""The least value of an ∃ constant that one instance needs, and the range that it leaves to it."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from lemmalab.statements import arithmetic as ar
-from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.clauses import Existential, Obligation
 from lemmalab.statements.functions import of_real
-from lemmalab.statements.sorts import is_number
+from lemmalab.statements.sorts import INT, NAT, NNREAL, REAL, is_number
 from lemmalab.statements.terms import Num, Term, Var, bare
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.evaluator import Scope
-from lemmalab.witnesses.operations import ONE, ZERO
+from lemmalab.witnesses.operations import ONE, ZERO, is_inequality, ordered_sides
 from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.rooms import Limit, Room
 from lemmalab.witnesses.truth import Truth
 
 _OCTAVES = 1000
 _BISECTIONS = 24
+_PROBES = (Fraction(1, 2**40), Fraction(1, 4), Fraction(1, 2), Fraction(3, 4), 1 - Fraction(1, 2**40))
 
 
 class Need(NamedTuple):
-    """`least` is None when no positive value will do; `hopeless` says that no value at all will."""
+    """`least` is None when no value tried will do; `hopeless` says that no value at all will.
+
+    `name` says what `least` is of: C itself, or 1/C or -C where the claim wants C small.
+    """
 
     name: str
     least: Quantity | None
     hopeless: bool = False
+    room: Room | None = None
+    """All the values that serve this instance and meet the conditions, if the claim is linear."""
 
 
 def _degree(term: Term, names: Sequence[str]) -> int | None:
@@ -36,7 +43,7 @@ def _degree(term: Term, names: Sequence[str]) -> int | None:
         return 1
     degrees = [_degree(child, names) for child in term.children]
     known = [degree for degree in degrees if degree is not None]
-    if len(known) < len(degrees):
+    if len(known) < len(degrees) or _truncates(term):
         return None
     if term.is_a(ar.ADD, ar.SUBTRACT, ar.NEGATE, ar.CAST) or (term.is_a(ar.DIVIDE) and not known[1]):
         return max(known)
@@ -46,12 +53,18 @@ def _degree(term: Term, names: Sequence[str]) -> int | None:
     return sum(known) if term.is_a(ar.MULTIPLY) else None
 
 
+def _truncates(term: Term) -> bool:
+    if term.is_a(ar.SUBTRACT):
+        return term.sort not in (REAL, INT)
+    return term.is_a(ar.DIVIDE) and term.sort in (NAT, INT)
+
+
 def _sides(obligation: Obligation) -> tuple[Term, Term] | None:
     """The smaller side, then the larger without its `ofReal`."""
-    claim = bare(obligation.claim)
-    if not claim.is_a(ar.LE, ar.LT, ar.GE, ar.GT):
+    sides = ordered_sides(obligation.claim)
+    if sides is None:
         return None
-    small, large = claim.children if claim.is_a(ar.LE, ar.LT) else reversed(claim.children)
+    small, large = sides
     return small, bare(large).children[0] if bare(large).is_a(of_real) else large
 
 
@@ -66,19 +79,101 @@ def is_multiplicative(name: str, obligation: Obligation) -> bool:
 
 def least_constant(obligation: Obligation, scope: Scope, names: Sequence[str]) -> Need:
     """Several open constants are given one common value."""
-    sides, name = _sides(obligation), ", ".join(names)
-
-    def at(value: Quantity) -> Scope:
-        return scope.binding(dict.fromkeys(names, value))
+    allowed = Room()
+    for name in names:
+        allowed &= _allowed(obligation.constants[name], scope)
+    variable = obligation.constants[names[0]].variable
+    solved = _solved(obligation.claim, variable, scope) if len(names) == 1 else None
+    if solved is not None:
+        return _linear_need(variable, solved, allowed)
 
     def truth_at(value: Quantity) -> Truth:
-        return at(value).truth(obligation.claim)
+        return scope.binding(dict.fromkeys(names, value)).truth(obligation.claim)
 
+    need = _polynomial_need(obligation, scope, names, truth_at) or _by_search(", ".join(names), truth_at)
+    if not _is_ruled_out(need, allowed, truth_at):
+        return need
+    if len(names) > 1:
+        raise NoMethod(f"no common value of {need.name} meets their conditions: supply them by a witness")
+    return Need(variable.name, None)
+
+
+def _solved(claim: Term, variable: Var, scope: Scope) -> Room | None:
+    """The values at which a comparison holds, if it is linear in the variable with a slope of known sign."""
+    claim = bare(claim)
+    if not (is_inequality(claim) or claim.is_a(ar.EQ)) or claim.children[0].sort not in (
+        REAL,
+        NNREAL,
+        INT,
+        NAT,
+    ):
+        return None
+    if not {_degree(side, [variable.name]) for side in claim.children} <= {0, 1}:
+        return None
+    scopes = [scope.binding({variable.name: value}) for value in (ZERO, ONE)]
+    (small, small_at_one), (large, large_at_one) = (
+        [at.value(side) for at in scopes] for side in ordered_sides(claim) or claim.children
+    )
+    if any(value.is_infinite for value in (small, small_at_one, large, large_at_one)):
+        return None
+    # A side that does not move must not add its error to the slope.
+    slope = (ZERO if large_at_one is large else large_at_one - large) - (
+        ZERO if small_at_one is small else small_at_one - small
+    )
+    if not slope.sign():
+        return None
+    limit = Limit((small - large) / slope, strict=claim.is_a(ar.LT, ar.GT))
+    if claim.is_a(ar.EQ):
+        return Room(limit, limit)
+    return Room(floor=limit) if slope.sign() == 1 else Room(ceiling=limit)
+
+
+def _allowed(constant: Existential, scope: Scope) -> Room:
+    """What its sort and its linear conditions, such as 0 < ρ and ρ < 1, leave to a constant."""
+    variable = constant.variable
+    room = Room(floor=Limit(ZERO)) if variable.sort in (NAT, NNREAL) else Room()
+    for condition in constant.conditions:
+        if condition.free.keys() == {variable.name}:
+            room &= _solved(condition, variable, scope) or Room()
+    return room
+
+
+def _linear_need(variable: Var, solved: Room, allowed: Room) -> Need:
+    name, room = variable.name, solved & allowed
+    room = room.in_whole_numbers() if variable.sort in (NAT, INT) else room
+    if solved.floor is not None:
+        return Need(name, solved.floor.value, room=room)
+    assert solved.ceiling is not None
+    most = solved.ceiling.value
+    if most.sign() == 1 and (allowed & Room(ceiling=Limit(ZERO))).is_empty:
+        return Need(f"1/{name}", most.inverse(), room=room)
+    return Need(f"-{name}", -most, room=room)
+
+
+def _is_ruled_out(need: Need, allowed: Room, truth_at: Callable[[Quantity], Truth]) -> bool:
+    """Whether the need reaches the limit that the conditions set, and nothing tried within it serves."""
+    wants_small = need.name.startswith("1/")
+    limit = allowed.floor if wants_small else allowed.ceiling
+    if need.least is None or limit is None or limit.value.sign() != 1:
+        return False
+    if (need.least - (limit.value.inverse() if wants_small else limit.value)).sign() == -1:
+        return False
+    probes = [limit.value / share if wants_small else limit.value * share for share in _PROBES]
+    probes += [] if limit.strict else [limit.value]
+    return all(truth_at(value).holds is False for value in probes)
+
+
+def _polynomial_need(
+    obligation: Obligation, scope: Scope, names: Sequence[str], truth_at: Callable[[Quantity], Truth]
+) -> Need | None:
+    sides, name = _sides(obligation), ", ".join(names)
     if sides is None or not all(is_multiplicative(constant, obligation) for constant in names):
-        return _by_search(name, truth_at)
-    small, base = scope.value(sides[0]), at(ZERO).value(sides[1])
-    degree = _degree(sides[1], names) or 0
-    changes = [at(Quantity.of(value)).value(sides[1]) - base for value in range(1, degree + 1)]
+        return None
+    small, degree = scope.value(sides[0]), _degree(sides[1], names) or 0
+    base, *others = (
+        scope.binding(dict.fromkeys(names, Quantity.of(value))).value(sides[1]) for value in range(degree + 1)
+    )
+    changes = [other - base for other in others]
     if small.is_infinite or all(change.sign() == 0 for change in changes):
         holds = truth_at(ONE)
         if holds.holds is False:

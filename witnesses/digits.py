@@ -1,5 +1,6 @@
-"""Quantities as decimal text, at any exponent."""
+"""Decimal digits: rounding to a few, and quantities as text at any exponent."""
 
+from decimal import ROUND_HALF_EVEN, Context
 from fractions import Fraction
 
 from flint import arb, ctx, fmpz
@@ -8,6 +9,12 @@ from lemmalab.witnesses.quantity import Quantity
 
 DEFAULT_DIGITS = 17
 _MAX_DIGITS = 2000
+
+
+def rounded(value: float | Fraction, digits: int = 3, way: str = ROUND_HALF_EVEN) -> Fraction:
+    """To significant decimal digits, exactly. `way` is one of the `decimal` module's roundings."""
+    exact = value if isinstance(value, Fraction) else Fraction(float(value))
+    return Fraction(Context(digits, way).divide(exact.numerator, exact.denominator))
 
 
 def decimal(ball: arb, digits: int) -> str:

@@ -18,8 +18,9 @@ from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.sorts import INT, NAT, REAL
 from lemmalab.statements.terms import Term, Var
 from lemmalab.witnesses.bounds import Bound, admissible_range
+from lemmalab.witnesses.digits import rounded as rounded
 from lemmalab.witnesses.effort import SEARCH, Effort
-from lemmalab.witnesses.instances import plain, read_instance
+from lemmalab.witnesses.instances import dimension_of, plain, read_instance
 from lemmalab.witnesses.resolution import InstanceScope
 from lemmalab.witnesses.trial import Subject
 
@@ -36,11 +37,6 @@ class Knobs:
     positions: Mapping[str, float] = field(default_factory=dict)
     forced: Mapping[str, float] = field(default_factory=dict)
     digits: int = 3
-
-
-def rounded(value: float | Fraction, digits: int = 3) -> Fraction:
-    """To significant decimal digits, exactly."""
-    return Fraction(f"{float(value):.{digits - 1}e}")
 
 
 class Draw:
@@ -66,7 +62,7 @@ class Draw:
     @property
     def dimension(self) -> int:
         """Of the keys given so far."""
-        return int(read_instance(self.instance, self._subject.readers).get("d", 1))
+        return dimension_of(self.instance, self._subject.readers) or 1
 
     def give(self, **values: Any) -> None:
         """Set keys: whole numbers, fractions, texts, sympy expressions, or lists of them."""

@@ -1,5 +1,6 @@
 """The elementary functions on quantities, total as Mathlib's are."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,13 +9,14 @@ import sympy
 from flint import arb, fmpq
 
 from lemmalab.witnesses.effort import Undecided
-from lemmalab.witnesses.quantity import Number, Quantity, derived, monotone
+from lemmalab.witnesses.quantity import MAX_EXACT_BITS, Number, Quantity, derived, monotone
 
 _ZERO = fmpq(0)
 _MAX_EXACT_ROOT = 64
 _MAX_WRITTEN_POWER = 400
 _MAX_FLOOR_BITS = 16_000
 _MAX_EXACT_FACTORIAL = 4000
+_SATURATED = 10
 
 
 def pi() -> Quantity:
@@ -45,13 +47,22 @@ def _held(name: str, argument: sympy.Expr) -> Any:
     return (sympy.Function(f"{name}_of", real=True) if is_power else getattr(sympy, name))(argument)
 
 
-def _smooth(name: str, at_zero: int, *, increasing: bool) -> Callable[[Quantity], Quantity]:
-    """A function that Arb and sympy both know by this name, defined on all of ℝ."""
+def _smooth(
+    name: str, at_zero: int, *, increasing: bool, shortfall: Callable[[arb], arb] | None = None
+) -> Callable[[Quantity], Quantity]:
+    """A function that Arb and sympy both know by this name, defined on all of ℝ.
+
+    An odd one that tends to 1 gives its `shortfall` from 1, which far out is kept apart from that 1.
+    """
     on_ball = getattr(arb, name)
 
     def function(value: Quantity) -> Quantity:
         if value.is_exact and not value.rational:
             return _exactly(at_zero, value)
+        if shortfall is not None and abs(value.ball) > _SATURATED:
+            limit = 1 if value.ball > 0 else -1
+            rest = -limit * monotone(shortfall, abs(value.ball))
+            return derived(fmpq(limit), rest, function, partial(_held, name), value)
         rest = monotone(on_ball, value.ball) if increasing else on_ball(value.ball)
         return derived(_ZERO, rest, function, partial(_held, name), value)
 
@@ -60,10 +71,10 @@ def _smooth(name: str, at_zero: int, *, increasing: bool) -> Callable[[Quantity]
 
 exp = _smooth("exp", 1, increasing=True)
 sinh = _smooth("sinh", 0, increasing=True)
-tanh = _smooth("tanh", 0, increasing=True)
+tanh = _smooth("tanh", 0, increasing=True, shortfall=lambda x: 2 * (-2 * x).exp() / (1 + (-2 * x).exp()))
 asinh = _smooth("asinh", 0, increasing=True)
 atan = _smooth("atan", 0, increasing=True)
-erf = _smooth("erf", 0, increasing=True)
+erf = _smooth("erf", 0, increasing=True, shortfall=arb.erfc)
 cosh = _smooth("cosh", 1, increasing=False)
 sin = _smooth("sin", 0, increasing=False)
 cos = _smooth("cos", 1, increasing=False)
@@ -199,11 +210,11 @@ def minimum(first: Number, second: Number) -> Quantity:
 
 def factorial(value: Quantity) -> Quantity:
     if int(value) <= _MAX_EXACT_FACTORIAL:
-        return _exactly(fmpq(int(sympy.factorial(int(value)))), value)
+        return _exactly(math.factorial(int(value)), value)
     return derived(_ZERO, (value.ball + 1).gamma(), factorial, sympy.Function("factorial_of"), value)
 
 
 def binomial(total: Quantity, chosen: Quantity) -> Quantity:
-    if int(chosen) > int(total):
-        return _exactly(0, total, chosen)
+    if min(int(chosen), int(total - chosen)) * int(total).bit_length() <= MAX_EXACT_BITS:
+        return _exactly(math.comb(int(total), int(chosen)), total, chosen)
     return factorial(total) / (factorial(chosen) * factorial(total - chosen))

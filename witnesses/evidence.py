@@ -92,6 +92,10 @@ class Evidence:
     def is_settled(self) -> bool:
         return self.refutation is not None or bool(self.unwitnessed)
 
+    @property
+    def is_witnessed(self) -> bool:
+        return bool(self.proof) or not self.unwitnessed
+
     def record(self, trial: Trial) -> None:
         """Tally a trial. A violation counts here only once the search has confirmed it."""
         if trial.broken:
@@ -118,22 +122,21 @@ class Evidence:
         self.sampled.update(trial.sampled)
         if abs(log_ratio := _log_ratio(trial)) < _FAR:
             self.log_ratios.append(log_ratio)
-        if self.worst is None or severity(trial) > self.worst_severity:
-            self.worst, self.worst_severity = trial, severity(trial)
+        if (score := severity(trial)) > self.worst_severity or self.worst is None:
+            self.worst, self.worst_severity = trial, score
 
     def verdict(self) -> tuple[Verdict, str]:
         if self.refutation is not None:
             return "refuted", ""
         if self.suspicion is not None:
             return "suspect", self.suspicion[0]
-        if self.unwitnessed and not self.proof:
+        if not self.is_witnessed:
             return "inconclusive", self.unwitnessed
         failures = self.undecided.total()
         if not self.decided and not failures:
             most = ", ".join(name for name, _ in self.rejected.most_common(3))
-            return "vacuous", "no instance that meets the hypotheses was found" + (
-                f" (failing most: {most})" if most else ""
-            )
+            note = "no instance that meets the hypotheses was found"
+            return "vacuous", f"{note} (failing most: {most})" if most else note
         if self.decided and self.proof:
             return "supported", self.proof
         if self.beyond.total() > 2 * self.beyond[""]:
@@ -142,10 +145,8 @@ class Evidence:
         if self.decided >= max(1 if self.exhaustive else ENOUGH_INSTANCES, failures):
             return "supported", ""
         if failures:
-            return (
-                "inconclusive",
-                f"{failures} of {failures + self.decided} instances: {self.undecided.most_common(1)[0][0]}",
-            )
+            [(cause, _)] = self.undecided.most_common(1)
+            return "inconclusive", f"{failures} of {failures + self.decided} instances: {cause}"
         return "inconclusive", f"only {self.decided} admissible instances were found"
 
     def result(self) -> ClauseResult:
@@ -155,6 +156,7 @@ class Evidence:
         if self.refutation is not None and self.worst is not None and self.worst.refutes:
             worst = max(self.refutation, self.worst, key=_log_ratio)
         ratio = None if worst is None else worst.ratio
+        produced = {} if worst is None else worst.produced
         ranks = np.linspace(0, len(self.log_ratios) - 1, min(_RATIOS_KEPT, len(self.log_ratios))).astype(int)
         return ClauseResult.model_validate(
             {
@@ -170,9 +172,7 @@ class Evidence:
                 "sampled_hypotheses": sorted(self.sampled),
                 "log_ratios": np.sort(self.log_ratios)[ranks].round(4).tolist(),
                 "constant": self._constant(),
-                "produced": {}
-                if worst is None
-                else {name: _shown(value) for name, value in worst.produced.items()},
+                "produced": {name: _shown(value) for name, value in produced.items()},
                 "counterexample": None if exhibit is None else counterexample_of(exhibit),
             }
         )

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lemmalab.statements.clauses import Obligation
+from lemmalab.witnesses.constants import Need
 from lemmalab.witnesses.effort import SEARCH, Effort
 from lemmalab.witnesses.evidence import Evidence
 from lemmalab.witnesses.quantity import Grade
 from lemmalab.witnesses.results import ClauseResult, Plot, Result, Verdict
+from lemmalab.witnesses.rooms import Room
 from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.trial import Subject, Trial, name_of
 from lemmalab.witnesses.witness import Instance
@@ -30,6 +32,7 @@ class Inquiry:
         self.instances = 0
         self.stream = zlib.crc32(subject.milestone.id.encode())
         self._evaluations = 0
+        self._rooms: dict[object, Room] = {}
         self._deadline = None if settings.budget is None else time.monotonic() + settings.budget
 
     @property
@@ -43,6 +46,9 @@ class Inquiry:
         """Each evaluation has a random stream of its own."""
         self._evaluations += 1
         return Effort(level, self.settings.seed, SEARCH_RISK, (self.stream << 32) + self._evaluations)
+
+    def is_main(self, obligation: Obligation) -> bool:
+        return obligation is self.subject.milestone.clause(obligation.label)
 
     def unsettled(self, obligations: Iterable[Obligation]) -> list[Obligation]:
         return [obligation for obligation in obligations if not self.evidence[obligation].is_settled]
@@ -93,39 +99,48 @@ class Inquiry:
             self.suspect(trial, f"violated, but {', '.join(trial.sampled)} could only be sampled")
         elif trial.violates and not trial.open_threshold:
             self.suspect(trial, "violated with the witness's own values for the ∃ variables")
-        elif (
-            trial.counts and trial.need is not None and trial.need.least is None and not trial.open_threshold
-        ):
-            self.suspect(trial, f"no positive {trial.need.name} serves this instance")
+        elif trial.counts and trial.need is not None and not trial.open_threshold:
+            self._weigh_need(trial, trial.need)
+
+    def _weigh_need(self, trial: Trial, need: Need) -> None:
+        """One value must serve every part and every instance that agree on what the constant depends on."""
+        if need.least is None:
+            self.suspect(trial, f"no positive {need.name} that is allowed serves this instance")
+        if need.room is None:
+            return
+        name = need.name.removeprefix("1/").removeprefix("-")
+        # Two ∃ may be written alike, so they are told apart by identity.
+        place = id(trial.obligation.constants[name]), self.subject.values_at(trial.fixed_keys, trial.instance)
+        room = self._rooms[place] = self._rooms.get(place, Room()) & need.room
+        if room.is_empty:
+            self.suspect(trial, f"no one value serves: {room.described(name)}")
+
+    def replacement(self, known: Trial, instance: Instance) -> Trial | None:
+        """Let a plainer instance take a counterexample's place, if it refutes at no weaker a grade."""
+        trial = self.subject.trial(instance, known.obligation, self.next_effort())
+        if trial.refutes and trial.origin.grade <= known.origin.grade:
+            trial = self.sharpened(trial)
+            self.weigh(trial)
+        return trial if self.evidence[known.obligation].refutation is trial else None
 
     def suspect(self, trial: Trial, reason: str) -> None:
         evidence = self.evidence[trial.obligation]
         evidence.suspicion = evidence.suspicion or (reason, trial)
 
     def result(self) -> Result:
-        clauses = [
-            self._clause_result(clause.obligations, clause.main) for clause in self.subject.milestone.clauses
-        ]
-        unwitnessed = {o.label for o in self.evidence} - {
-            o.label for o, evidence in self.evidence.items() if evidence.proof or not evidence.unwitnessed
-        }
-        verdicts = {clause.verdict for clause in clauses if clause.label not in unwitnessed} or {
-            "inconclusive"
-        }
-        verdict = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
+        clauses = [self._clause_result(c.obligations, c.main) for c in self.subject.milestone.clauses]
+        witnessed = {o.label for o, evidence in self.evidence.items() if evidence.is_witnessed}
+        verdicts = [clause.verdict for clause in clauses if clause.label in witnessed]
+        counterexamples = [c.counterexample for c in clauses if c.counterexample and c.verdict == "refuted"]
         if self.out_of_time:
             self.notes.append("The search was cut short by the time budget.")
         return Result(
             id=self.subject.milestone.id,
-            verdict=verdict,
+            verdict=min(verdicts, key=_WORST_FIRST.index) if verdicts else "inconclusive",
             instances=self.instances,
             clauses=clauses,
             # The most telling one has two sides to show, and no junk value.
-            counterexample=min(
-                (c.counterexample for c in clauses if c.counterexample and c.verdict == "refuted"),
-                key=lambda found: (found.lhs is None, found.junk_value),
-                default=None,
-            ),
+            counterexample=min(counterexamples, key=lambda c: (c.lhs is None, c.junk_value), default=None),
             notes=self.notes,
             conflict=self.conflict,
             plots=self.plots,
@@ -135,9 +150,7 @@ class Inquiry:
     def _clause_result(self, obligations: Sequence[Obligation], main: Obligation) -> ClauseResult:
         """The worst of its witnessed parts, with the main part winning a draw."""
         ordered = [self.evidence[o] for o in (main, *obligations)]
-        witnessed = [
-            evidence for evidence in ordered if evidence.proof or not evidence.unwitnessed
-        ] or ordered
+        witnessed = [evidence for evidence in ordered if evidence.is_witnessed] or ordered
         chosen = min(witnessed, key=lambda evidence: _WORST_FIRST.index(evidence.verdict()[0]))
         if chosen.proof and not all(evidence.proof for evidence in witnessed):
             chosen = replace(chosen, proof=None)

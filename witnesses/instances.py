@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -167,37 +167,41 @@ def _reader_for(sort: Term) -> Reader | None:
     return None
 
 
-def _data_variables(milestone: Milestone) -> Iterable[Var]:
-    for variable in milestone.variables.values():
-        structure = structure_of(variable.sort)
-        yield from structure.fields if structure else [variable]
+def fields_of(variable: Var) -> Sequence[Var]:
+    """The keys that give it a value: a structure's fields, or else the variable itself."""
+    structure = structure_of(variable.sort)
+    return structure.fields if structure else [variable]
+
+
+def _readers_by_sort(milestone: Milestone) -> dict[str, Reader]:
+    fields = (field for variable in milestone.variables.values() for field in fields_of(variable))
+    return {field.name: reader for field in fields if (reader := _reader_for(field.sort))}
 
 
 def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone] = ()) -> dict[str, Reader]:
     """Every key that an instance may have. A variable of the milestone itself has the last word."""
-    by_sort = [
-        {v.name: reader for v in _data_variables(source) if (reader := _reader_for(v.sort))}
-        for source in (*siblings, milestone)
-    ]
-    found = (
-        {name: reader for table in by_sort[:-1] for name, reader in table.items()}
-        | witness.readers
-        | by_sort[-1]
-    )
+    found: dict[str, Reader] = {}
+    for table in (*map(_readers_by_sort, siblings), witness.readers, _readers_by_sort(milestone)):
+        found |= table
     return {"d": NATURAL, **found} if any(reader.spans for reader in found.values()) else found
+
+
+def dimension_of(instance: Instance, known: Mapping[str, Reader]) -> int | None:
+    """The key `d`, or else the length of a list with one entry per coordinate."""
+    if "d" in instance and known["d"] is not NUMBER and any(reader.spans for reader in known.values()):
+        return int(_read("d", instance["d"], NATURAL, 0))
+    return next((len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans), None)
 
 
 def read_instance(instance: Instance, known: Mapping[str, Reader]) -> dict[str, Any]:
     """The values of the keys, with the dimension `d` added where a list shows it."""
     reject_unknown_keys(instance, known)
-    lengths = [len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans]
-    dimension = lengths[0] if lengths else 1
-    if "d" in instance and known["d"] is not NUMBER and any(reader.spans for reader in known.values()):
-        dimension = int(_read("d", instance["d"], NATURAL, 0))
+    found = dimension_of(instance, known)
+    dimension = 1 if found is None else found
     if dimension > MAX_DIMENSION:
         raise InputError(f"d: the dimension may be at most {MAX_DIMENSION}")
     values = {key: _read(key, raw, known[key], dimension) for key, raw in instance.items()}
-    return {"d": Quantity.of(dimension), **values} if lengths else values
+    return values if found is None else {"d": Quantity.of(dimension), **values}
 
 
 def _read(key: str, raw: Any, reader: Reader, dimension: int) -> Any:

@@ -1,7 +1,9 @@
 """What the language's own notions do to values."""
 
+import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -10,7 +12,7 @@ import numpy as np
 from lemmalab.statements import arithmetic as ar, functions as fn, linear
 from lemmalab.statements.clauses import EXTENDED
 from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, Matrix
-from lemmalab.statements.terms import App, Notion
+from lemmalab.statements.terms import App, Notion, Term, bare
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.effort import NoMethod, Undecided
 from lemmalab.witnesses.formula import Array
@@ -18,6 +20,18 @@ from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.truth import Truth, all_of, compare
 
 ZERO, ONE = Quantity.of(0), Quantity.of(1)
+
+
+def is_inequality(claim: Term) -> bool:
+    return bare(claim).is_a(ar.LE, ar.LT, ar.GE, ar.GT)
+
+
+def ordered_sides(claim: Term) -> tuple[Term, Term] | None:
+    """Of an inequality: the side that should be the smaller, then the other."""
+    if not is_inequality(claim):
+        return None
+    lhs, rhs = bare(claim).children
+    return (lhs, rhs) if bare(claim).is_a(ar.LE, ar.LT) else (rhs, lhs)
 
 
 def inner(first: Array, second: Array) -> Quantity:
@@ -71,14 +85,39 @@ def _quotient(dividend: Quantity, divisor: Quantity) -> Quantity:
     return elementary.floor(dividend / abs(divisor)) * elementary.sign(divisor)
 
 
+def _to_nat(value: Quantity) -> Quantity:
+    part = _positive_part(value)
+    return part.as_junk("a negative number counts as 0 in ℕ") if value.sign() == -1 else part
+
+
+def _truncated_difference(first: Quantity, second: Quantity) -> Quantity:
+    if second.is_infinite:
+        return ZERO.using(first.origin.merged(second.origin))
+    return _positive_part(first - second)
+
+
 def _gcd(first: Quantity, second: Quantity) -> Quantity:
-    return Quantity.of(np.gcd(np.array(int(first), object), int(second))).using(
-        first.origin.merged(second.origin)
-    )
+    return Quantity.of(math.gcd(int(first), int(second))).using(first.origin.merged(second.origin))
 
 
-def _same(value: Any, *_: Any) -> Any:
-    return value
+def _extended_inverse(value: Quantity) -> Quantity:
+    """In ℝ≥0∞ the inverse of 0 is ∞, where in ℝ it is 0."""
+    return Quantity.infinity("arithmetic").using(value.origin) if value.sign() == 0 else value.inverse()
+
+
+def _extended_power(base: Quantity, exponent: Quantity) -> Quantity:
+    if exponent.sign() == -1:
+        return elementary.rpow(_extended_inverse(base), -exponent)
+    return elementary.rpow(base, exponent)
+
+
+def _compare_values(relation: str, lhs: Any, rhs: Any) -> Truth:
+    if isinstance(lhs, Quantity | int) and isinstance(rhs, Quantity | int):
+        return compare(relation, Quantity.of(lhs), Quantity.of(rhs))
+    if not (isinstance(lhs, np.ndarray) and isinstance(rhs, np.ndarray)):
+        raise NoMethod(f"no rule compares a {type(lhs).__name__} with a {type(rhs).__name__}")
+    equal = all_of(compare("eq", *pair) for pair in zip(lhs.flat, rhs.flat, strict=True))
+    return equal if relation == "eq" else equal.negated()
 
 
 _SAME_NAME = (
@@ -86,8 +125,9 @@ _SAME_NAME = (
 )
 _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     **{getattr(fn, name): getattr(elementary, name) for name in _SAME_NAME.split()},
-    **dict.fromkeys([ar.CAST, EXTENDED, linear.as_tuple, linear.as_vector], _same),
-    **dict.fromkeys([fn.of_real, fn.to_nnreal, fn.to_nat], _positive_part),
+    **dict.fromkeys([ar.CAST, EXTENDED, linear.as_tuple, linear.as_vector], lambda value: value),
+    **{relation: partial(_compare_values, relation.name) for relation in ar.COMPARISONS},
+    **dict.fromkeys([fn.of_real, fn.to_nnreal], _positive_part),
     **dict.fromkeys([linear.norm, linear.enorm], norm),
     **dict.fromkeys([linear.inner, linear.dot], inner),
     ar.ADD: operator.add,
@@ -108,6 +148,7 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     fn.infinity.args[0]: lambda: Quantity.infinity("arithmetic"),
     fn.nat_floor: lambda value: elementary.floor(_positive_part(value)),
     fn.nat_ceiling: lambda value: elementary.ceiling(_positive_part(value)),
+    fn.to_nat: _to_nat,
     fn.gcd: _gcd,
     fn.to_real: lambda value: (
         ZERO.using(value.origin).as_junk("∞.toReal = 0") if value.is_infinite else value
@@ -121,46 +162,16 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     linear.first: operator.itemgetter(0),
     linear.second: operator.itemgetter(1),
 }
+_IN_ONE_SORT: dict[tuple[Notion, Term], Callable[..., Any]] = {
+    **{(ar.SUBTRACT, sort): _truncated_difference for sort in (NAT, NNREAL, ENNREAL)},
+    **{(ar.DIVIDE, sort): _quotient for sort in (NAT, INT)},
+    (ar.DIVIDE, ENNREAL): lambda dividend, divisor: dividend * _extended_inverse(divisor),
+    (ar.INVERSE, ENNREAL): _extended_inverse,
+    (ar.POWER, ENNREAL): _extended_power,
+}
 
 
 def operation_of(term: App) -> Callable[..., Any] | None:
     """The function of the term's evaluated arguments, where the language itself gives one."""
-    head, sort = term.head, term.sort
-    if head in ar.COMPARISONS:
-        return lambda lhs, rhs: _compare_values(head.name, lhs, rhs)
-    if head == ar.MULTIPLY and sort.is_a(Matrix):
-        return operator.matmul
-    if head == ar.SUBTRACT and sort in (NAT, NNREAL, ENNREAL):
-        return lambda first, second: _positive_part(first - second)
-    if head == ar.DIVIDE and sort in (NAT, INT):
-        return _quotient
-    if sort == ENNREAL and head in (ar.DIVIDE, ar.INVERSE, ar.POWER):
-        return _extended(head)
-    return _OPERATIONS.get(head)
-
-
-def _extended(head: Notion) -> Callable[..., Quantity]:
-    """In ℝ≥0∞ the inverse of 0 is ∞, where in ℝ it is 0."""
-
-    def inverse(value: Quantity) -> Quantity:
-        return Quantity.infinity("arithmetic").using(value.origin) if value.sign() == 0 else value.inverse()
-
-    def power(base: Quantity, exponent: Quantity) -> Quantity:
-        return (
-            elementary.rpow(inverse(base), -exponent)
-            if exponent.sign() == -1
-            else elementary.rpow(base, exponent)
-        )
-
-    if head == ar.DIVIDE:
-        return lambda dividend, divisor: dividend * inverse(divisor)
-    return inverse if head == ar.INVERSE else power
-
-
-def _compare_values(relation: str, lhs: Any, rhs: Any) -> Truth:
-    if isinstance(lhs, Quantity | int) and isinstance(rhs, Quantity | int):
-        return compare(relation, Quantity.of(lhs), Quantity.of(rhs))
-    if not (isinstance(lhs, np.ndarray) and isinstance(rhs, np.ndarray)):
-        raise NoMethod(f"no rule compares a {type(lhs).__name__} with a {type(rhs).__name__}")
-    equal = all_of(compare("eq", *pair) for pair in zip(lhs.flat, rhs.flat, strict=True))
-    return equal if relation == "eq" else equal.negated()
+    operation = _IN_ONE_SORT.get((term.head, term.sort)) or _OPERATIONS.get(term.head)
+    return operator.matmul if operation is operator.mul and term.sort.is_a(Matrix) else operation

@@ -25,6 +25,9 @@ MAX_EXACT_BITS = 60_000
 MAX_RECIPE_STEPS = 600
 _RECOMPUTE_BITS = (1024, 16_384)
 _ZERO = fmpq(0)
+_EXACT = (int, fmpq, fmpz, Fraction)
+_HUGE = arb(2) ** MAX_EXACT_BITS
+_RESOLVED = arb(2) ** (_RECOMPUTE_BITS[-1] // 2)
 
 
 class Grade(IntEnum):
@@ -75,7 +78,7 @@ Number: TypeAlias = "Quantity | int | Fraction | fmpq | fmpz"
 
 
 class Quantity:
-    """An enclosure of one real number, or the ∞ of ℝ≥0∞. Arithmetic follows Lean: x/0 = 0."""
+    """An enclosure of one real number, or the ∞ of ℝ≥0∞, which has no negative. As in Lean, x/0 = 0."""
 
     __slots__ = ("_sign", "origin", "rational", "recipe", "rest")
 
@@ -159,9 +162,22 @@ class Quantity:
         return self.rest is not None and not self.rest.mid().is_finite()
 
     @property
+    def outranges_precision(self) -> bool:
+        """Whether it was made from a number so large or small that no recomputation resolves it beside 1."""
+        sizes = [abs(arb(self.rational)), *([] if self.rest is None else [self.rest.abs_upper()])]
+        if any(size > _RESOLVED or 0 < size * _RESOLVED < 1 for size in sizes):
+            return True
+        return self.recipe is not None and any(part.outranges_precision for part in self.recipe.operands)
+
+    @property
     def fraction(self) -> Fraction:
         """The value if it is exact, and otherwise the centre of its ball."""
-        centre = self.rational if self.rest is None else self.rational + self.rest.mid().fmpq()
+        centre = self.rational
+        # Arb ends the process when asked to write out a number such as exp(−10³⁰).
+        if self.rest is not None and not abs(middle := self.rest.mid()) * _HUGE < 1:
+            if not abs(middle) < _HUGE:
+                raise Undecided(f"{self!r} is too large to write as a fraction")
+            centre += middle.fmpq()
         return Fraction(int(centre.p), int(centre.q))
 
     def __float__(self) -> float:
@@ -194,7 +210,7 @@ class Quantity:
     def sign(self) -> int | None:
         """-1, 0 or 1, or None when the error hides it."""
         if self.rest is None:
-            return int(self.rational > 0) - int(self.rational < 0)
+            return 1 if self.rational > _ZERO else -1 if self.rational else 0
         if self._sign is None:
             self._sign = _ball_sign(self.ball)
             if self._sign is None and self.recipe is not None:
@@ -232,35 +248,37 @@ class Quantity:
         return self.recipe.symbolic(*(operand.symbolic() for operand in self.recipe.operands))
 
     def __neg__(self) -> Quantity:
-        rest = None if self.rest is None else -self.rest
-        return derived(-self.rational, rest, operator.neg, operator.neg, self)
+        if self.rest is None:
+            return Quantity(-self.rational, None, self.origin)
+        return derived(-self.rational, -self.rest, operator.neg, operator.neg, self)
 
     def __add__(self, other: Number) -> Quantity:
-        if not isinstance(other, _NUMBERS):
-            return NotImplemented
-        other = Quantity.of(other)
-        if self.rest is None or other.rest is None:
-            rest = other.rest if self.rest is None else self.rest
-        elif self.is_infinite or other.is_infinite:
-            rest = _infinite_sum(self, other)
-        else:
-            rest = self.rest + other.rest
+        if not isinstance(other, Quantity):
+            return self + Quantity.of(other) if isinstance(other, _EXACT) else NotImplemented
+        if self.rest is None and other.rest is None:
+            return Quantity(self.rational + other.rational, None, self.origin.merged(other.origin))
+        rest = (
+            other.rest if self.rest is None else self.rest if other.rest is None else self.rest + other.rest
+        )
         return derived(self.rational + other.rational, rest, operator.add, operator.add, self, other)
 
     def __sub__(self, other: Number) -> Quantity:
-        return self + -Quantity.of(other) if isinstance(other, _NUMBERS) else NotImplemented
+        if not isinstance(other, Quantity):
+            return self - Quantity.of(other) if isinstance(other, _EXACT) else NotImplemented
+        if self.rest is None and other.rest is None:
+            return Quantity(self.rational - other.rational, None, self.origin.merged(other.origin))
+        return self + -other
 
     def __rsub__(self, other: Number) -> Quantity:
         return -self + other
 
     def __mul__(self, other: Number) -> Quantity:
-        if not isinstance(other, _NUMBERS):
-            return NotImplemented
-        other = Quantity.of(other)
+        if not isinstance(other, Quantity):
+            return self * Quantity.of(other) if isinstance(other, _EXACT) else NotImplemented
         loose, factor = (other, self) if self.rest is None else (self, other)
         if loose.rest is None or (factor.rest is None and not factor.rational):
-            rational, rest = self.rational * other.rational, None
-        elif self.is_infinite or other.is_infinite:
+            return Quantity(self.rational * other.rational, None, self.origin.merged(other.origin))
+        if self.is_infinite or other.is_infinite:
             rational, rest = _ZERO, _infinite_product(self, other)
         elif factor.rest is None:
             rational, rest = loose.rational * factor.rational, loose.rest * factor.rational
@@ -291,13 +309,15 @@ class Quantity:
         raise Undecided(f"cannot separate {self!r} from 0")
 
     def __truediv__(self, other: Number) -> Quantity:
-        return self * Quantity.of(other).inverse() if isinstance(other, _NUMBERS) else NotImplemented
+        return (
+            self * Quantity.of(other).inverse() if isinstance(other, (Quantity, *_EXACT)) else NotImplemented
+        )
 
     def __rtruediv__(self, other: Number) -> Quantity:
         return self.inverse() * other
 
     def __abs__(self) -> Quantity:
-        sign = 1 if self.is_infinite else _ball_sign(self.ball)
+        sign = _ball_sign(self.ball)
         if sign is not None:
             return -self if sign < 0 else self
         return derived(_ZERO, arb(0).union(self.ball.abs_upper()), abs, sympy.Abs, self)
@@ -321,33 +341,28 @@ class Quantity:
         return derived(_ZERO, rest, _whole_power, _held_power, self, Quantity.of(exponent))
 
 
-_NUMBERS = (Quantity, int, Fraction, fmpq, fmpz)
-
-
 def derived(
     rational: fmpq,
-    rest: arb | None,
+    rest: arb,
     numeric: Callable[..., Quantity],
     symbolic: Callable[..., Any],
     *operands: Quantity,
 ) -> Quantity:
-    """The result of one operation, with its operands' origins and, if they all have one, a recipe."""
-    origin = ARITHMETIC
+    """The inexact result of one operation, with its operands' origins and, if they all have one, a recipe."""
+    if not rest.is_finite() and not (rest > 0 and any(operand.is_infinite for operand in operands)):
+        raise Undecided("a value left the range of ball arithmetic")
+    origin, steps = ARITHMETIC, 1
     for operand in operands:
         origin = origin.merged(operand.origin)
-    recipe = None
-    if rest is not None:
-        if not rest.is_finite() and not any(operand.is_infinite for operand in operands):
-            raise Undecided("a value left the range of ball arithmetic")
-        if all(operand.is_closed_form for operand in operands):
-            steps = 1 + sum(operand.recipe.steps for operand in operands if operand.recipe)
-            recipe = Recipe(numeric, symbolic, operands, steps) if steps <= MAX_RECIPE_STEPS else None
+        if operand.rest is not None:
+            steps += operand.recipe.steps if operand.recipe else MAX_RECIPE_STEPS
+    recipe = Recipe(numeric, symbolic, operands, steps) if steps <= MAX_RECIPE_STEPS else None
     return Quantity(rational, rest, origin, recipe)
 
 
 def monotone(function: Callable[[arb], arb], ball: arb) -> arb:
     """A monotone function of a ball. A wide one goes by its ends, where Arb would overshoot."""
-    if ball.rel_accuracy_bits() > 20:
+    if ball.rel_accuracy_bits() > 20 or ball.is_exact():
         return function(ball)
     return function(ball.lower()).union(function(ball.upper()))
 
@@ -374,12 +389,6 @@ def _ball_product(first: arb, second: arb) -> arb:
 def _ball_power(ball: arb, exponent: int) -> arb:
     ends = monotone(lambda end: end ** fmpz(exponent), ball)
     return ends.union(arb(0)) if ball.contains(0) else ends
-
-
-def _infinite_sum(first: Quantity, second: Quantity) -> arb:
-    if first.is_infinite and second.is_infinite and first.sign() != second.sign():
-        raise Undecided("∞ − ∞ has no value")
-    return first.rest if first.is_infinite else second.rest
 
 
 def _infinite_product(first: Quantity, second: Quantity) -> arb:

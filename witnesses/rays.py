@@ -29,7 +29,7 @@ def follow_rays(search: FamilySearch, obligation: Obligation) -> None:
     ]
     needy = [found for found in search.leaders(obligation, 20) if found.trial.need is not None]
     # A side condition such as 0 < C·k needs nothing of C anywhere, so it has no ray to follow.
-    is_side = obligation is not inquiry.subject.milestone.clause(obligation.label)
+    is_side = not inquiry.is_main(obligation)
     # A violation deep inside the threshold is the likeliest to last, and each needs rays of its own.
     broken = sorted(broken, key=lambda found: -found.trial.threshold_room)[:_VIOLATIONS]
     starts = broken or ([] if is_side and all(_needs_nothing(found.trial) for found in needy) else needy)
@@ -81,24 +81,22 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
 
 def _walk(search: FamilySearch, start: Found, knob: str, stops: Sequence[float]) -> list[tuple[float, Trial]]:
     """The decided trials along a ray. It ends where a key changes that the constant may depend on."""
+    inquiry, subject, fixed = search.inquiry, search.inquiry.subject, start.trial.fixed_keys
     walked: list[tuple[float, Trial]] = []
     previous = start.draw.instance
     for stop in stops:
         draw = search.build(replace(start.draw.knobs, forced={knob: float(stop)}))
         if draw is None or draw.instance == previous:
             continue
-        if search.inquiry.out_of_time or any(
-            draw.instance.get(key) != previous.get(key) for key in start.trial.fixed_keys
+        if inquiry.out_of_time or subject.values_at(fixed, draw.instance) != subject.values_at(
+            fixed, previous
         ):
             break
         previous = draw.instance
-        trial = search.inquiry.subject.trial(
-            draw.instance, start.trial.obligation, search.inquiry.next_effort()
-        )
-        trial = search.inquiry.sharpened(trial)
-        if trial.counts and (trial.holds is not None or trial.need is not None):
-            search.inquiry.evidence[trial.obligation].record(trial)
-            search.inquiry.weigh(trial)
+        trial = inquiry.sharpened(subject.trial(draw.instance, start.trial.obligation, inquiry.next_effort()))
+        if trial.is_decided:
+            inquiry.evidence[trial.obligation].record(trial)
+            inquiry.weigh(trial)
             walked.append((float(stop), trial))
     return walked
 

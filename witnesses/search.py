@@ -70,52 +70,47 @@ class FamilySearch:
         return [found for _, found in sorted(useful or scored, key=lambda pair: -pair[0])[:count]]
 
     def shrink(self, obligation: Obligation) -> None:
-        """Round the numbers, then send one knob after another to a plain position."""
+        """Round the numbers, send one knob after another to a plain position, and round again."""
         refutation = self.inquiry.evidence[obligation].refutation
         best = next((found for found in self.found[obligation] if found.trial is refutation), None)
         if best is None:
             return
-        edits = [(name, position) for name in best.draw.positions for position in _SIMPLE_POSITIONS]
-        settled: set[str] = set()
-        for name, position in [("", 1), ("", 2), *edits, ("", 1), ("", 2)][
-            : self.inquiry.scaled(self.family.draws)
-        ]:
+        best = self._with_fewer_digits(best)
+        for name in list(best.draw.positions)[: self.inquiry.scaled(self.family.draws) // 2]:
             knobs = best.draw.knobs
-            if name in settled or self.inquiry.out_of_time or (not name and knobs.digits <= position):
+            options = [replace(knobs, positions={**knobs.positions, name: at}) for at in _SIMPLE_POSITIONS]
+            best = self._first_refuting(options, best)
+        self._with_fewer_digits(best)
+
+    def _with_fewer_digits(self, best: Found) -> Found:
+        knobs = best.draw.knobs
+        return self._first_refuting(
+            [replace(knobs, digits=digits) for digits in range(1, knobs.digits)], best
+        )
+
+    def _first_refuting(self, options: Sequence[Knobs], best: Found) -> Found:
+        """The first that gives a counterexample no longer than the best, and else the best."""
+        for knobs in options:
+            draw = None if self.inquiry.out_of_time else self.build(knobs)
+            if draw is None or draw.instance == best.draw.instance:
                 continue
-            edited = (
-                replace(knobs, positions={**knobs.positions, name: position})
-                if name
-                else replace(knobs, digits=int(position))
-            )
-            draw = self.build(edited)
-            if (
-                draw is None
-                or draw.instance == best.draw.instance
-                or len(str(draw.instance)) > len(str(best.draw.instance))
-            ):
-                continue
-            trial = self.inquiry.subject.trial(draw.instance, obligation, self.inquiry.next_effort())
-            if trial.refutes and trial.origin.grade <= best.trial.origin.grade:
-                trial = self.inquiry.sharpened(trial)
-                self.inquiry.weigh(trial)
-            if self.inquiry.evidence[obligation].refutation is trial:
-                best = Found(draw, trial)
-                settled.update([name] if name else [])
+            is_short = len(str(draw.instance)) <= len(str(best.draw.instance))
+            if is_short and (trial := self.inquiry.replacement(best.trial, draw.instance)):
+                return Found(draw, trial)
+        return best
 
     def _examine(self, knobs: Knobs, obligations: Sequence[Obligation]) -> list[Trial]:
         draw = self.build(knobs)
         trials = [] if draw is None else self.inquiry.examine(draw.instance, obligations)
         for trial in trials:
-            if draw is not None and trial.counts and (trial.holds is not None or trial.need is not None):
+            if draw is not None and trial.is_decided:
                 self.found[trial.obligation].append(Found(draw, trial))
         return trials
 
     def _nudged(self, knobs: Knobs) -> Knobs:
         positions = dict(knobs.positions)
-        for name in self.random.sample(
-            list(positions), min(len(positions), self.random.choice((1, 2, 2, 3, 5)))
-        ):
+        count = min(len(positions), self.random.choice((1, 2, 2, 3, 5)))
+        for name in self.random.sample(list(positions), count):
             moved = positions[name] + self.random.gauss(0, self.random.choice((0.03, 0.15, 0.5)))
             positions[name] = min(1.0, max(0.0, moved))
         return replace(knobs, positions=positions)

@@ -27,21 +27,17 @@ _RANGE = (0.01, 100)
 def _complete(draw: Draw, obligations: Sequence[Obligation]) -> None:
     """Draw the numbers and points that no family gave, such as the factor in a scaling law."""
     for variable in {v.name: v for o in obligations for v in o.variables}.values():
-        if variable.name not in draw.instance and (is_number(variable.sort) or is_point(variable.sort)):
-            try:
-                draw.value(variable)
-            except Missing:
-                if is_number(variable.sort):
-                    draw.admissible(variable, *((1, 4) if variable.name == "d" else _RANGE))
-                else:
-                    size = draw.scale(variable.name, *_RANGE)
-                    draw.give(
-                        **{
-                            variable.name: [
-                                size * entry for entry in draw.direction(variable.name, draw.dimension)
-                            ]
-                        }
-                    )
+        name = variable.name
+        if name in draw.instance or not (is_number(variable.sort) or is_point(variable.sort)):
+            continue
+        try:
+            draw.value(variable)
+        except Missing:
+            if is_number(variable.sort):
+                draw.admissible(variable, *((1, 4) if name == "d" else _RANGE))
+            else:
+                size = draw.scale(name, *_RANGE)
+                draw.give(**{name: [size * entry for entry in draw.direction(name, draw.dimension)]})
 
 
 def candidates(subject: Subject) -> st.SearchStrategy[Instance]:

@@ -1,10 +1,12 @@
 """Make a family's counterexample easier to read: no idle keys, and round numbers."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+from decimal import ROUND_DOWN
 from typing import Any
 
 from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.effort import Undecided
 from lemmalab.witnesses.inquiry import Inquiry
 from lemmalab.witnesses.instances import number, plain
 from lemmalab.witnesses.quantity import Grade
@@ -41,20 +43,14 @@ def _roundings(value: Any) -> Iterator[Any]:
         return
     try:
         exact = number(value).fraction
-    except InputError:
+    except (InputError, Undecided):
         return
     for digits in (1, 2, 3):
-        mantissa, exponent = f"{float(exact):.16e}".split("e")
-        yield plain(Fraction(f"{mantissa[: digits + 1 + (exact < 0)]}0e{exponent}"))
+        yield plain(rounded(exact, digits, ROUND_DOWN))
 
 
 def _adopt(inquiry: Inquiry, known: Trial, instance: Instance) -> bool:
-    if instance == known.instance:
-        return True
     try:
-        trial = inquiry.subject.trial(instance, known.obligation, inquiry.next_effort())
+        return instance == known.instance or inquiry.replacement(known, instance) is not None
     except InputError:
         return False
-    if trial.refutes and trial.origin.grade <= known.origin.grade:
-        inquiry.weigh(inquiry.sharpened(trial))
-    return inquiry.evidence[known.obligation].refutation is not known

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from flint import ctx
 
-from lemmalab.statements.arithmetic import GE, GT, LE, LT
+from lemmalab.statements.arithmetic import GE, GT
 from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.rewriting import match
@@ -17,8 +18,8 @@ from lemmalab.statements.terms import Hypothesis, Term, bare
 from lemmalab.witnesses.constants import Need, is_multiplicative, least_constant
 from lemmalab.witnesses.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.evaluator import Missing, NoRule
-from lemmalab.witnesses.instances import read_instance, readers
-from lemmalab.witnesses.operations import ONE
+from lemmalab.witnesses.instances import dimension_of, read_instance, readers
+from lemmalab.witnesses.operations import ONE, is_inequality
 from lemmalab.witnesses.quantity import ARITHMETIC, Grade, Origin, Quantity
 from lemmalab.witnesses.resolution import InstanceScope
 from lemmalab.witnesses.truth import Truth
@@ -65,6 +66,11 @@ class Trial:
         return not (self.broken or self.unknown or self.lacking)
 
     @property
+    def is_decided(self) -> bool:
+        """Whether it says that the claim holds or fails, or what an open constant must be."""
+        return self.counts and (self.holds is not None or self.need is not None)
+
+    @property
     def violates(self) -> bool:
         return self.counts and self.holds is False
 
@@ -84,11 +90,11 @@ class Trial:
     def ordered_sides(self) -> tuple[Quantity, Quantity] | None:
         """The side that should be the smaller, then the other, for an inequality."""
         claim = bare(self.obligation.claim)
-        if self.lhs is None or self.rhs is None or not claim.is_a(LE, LT, GE, GT):
+        if self.lhs is None or self.rhs is None or not is_inequality(claim):
             return None
-        return (self.lhs, self.rhs) if claim.is_a(LE, LT) else (self.rhs, self.lhs)
+        return (self.rhs, self.lhs) if claim.is_a(GE, GT) else (self.lhs, self.rhs)
 
-    @property
+    @cached_property
     def ratio(self) -> Quantity | None:
         """Smaller side over larger side, when the larger is positive."""
         sides = self.ordered_sides
@@ -153,11 +159,16 @@ class Subject:
     ) -> Trial:
         return self.trials(instance, [obligation], effort, replay=replay)[0]
 
+    def values_at(self, keys: Iterable[str], instance: Instance) -> str:
+        """A text that is equal for instances that agree on the keys, the dimension being one of them."""
+        completed = {"d": dimension_of(instance, self.readers), **instance}
+        return str({key: completed.get(key) for key in sorted(keys)})
+
     def needs_the_variant(self, instance: Instance) -> bool:
         """Whether the instance breaks an inequality that this variant dropped from its milestone."""
         kept, parent = self.milestone.hypotheses, self.milestone.parent
         dropped = [h for name, h in (parent.hypotheses if parent else {}).items() if name not in kept]
-        inequalities = [hypothesis for hypothesis in dropped if bare(hypothesis).is_a(LE, LT, GE, GT)]
+        inequalities = [hypothesis for hypothesis in dropped if is_inequality(hypothesis)]
         if not inequalities:
             return False
         values = read_instance(instance, self.readers)
@@ -209,7 +220,7 @@ def name_of(hypothesis: Hypothesis) -> str:
 def _check_hypotheses(trial: Trial, scope: InstanceScope, *, stop_early: bool) -> None:
     obligation = trial.obligation
     # Plain comparisons go first: they are cheap, and they reject most instances that are rejected.
-    for hypothesis in sorted(obligation.hypotheses, key=lambda h: not bare(h).is_a(LE, LT, GE, GT)):
+    for hypothesis in sorted(obligation.hypotheses, key=lambda h: not is_inequality(h)):
         try:
             truth = _truth_of_hypothesis(hypothesis, trial, scope)
         except Inadmissible:
@@ -240,9 +251,19 @@ def _truth_of_hypothesis(hypothesis: Hypothesis, trial: Trial, scope: InstanceSc
     try:
         return scope.truth(hypothesis)
     except Missing:
-        # It bears on the claim if it ties the absent variables to one that the claim uses.
-        used = {name for name, variable in obligation.claim.free.items() if not variable.implicit}
-        return Truth(None if used & hypothesis.free.keys() - absent or not absent else True)
+        return Truth(True if absent and not _bears_on_claim(hypothesis, obligation, scope) else None)
+
+
+def _bears_on_claim(hypothesis: Hypothesis, obligation: Obligation, scope: InstanceScope) -> bool:
+    """Whether it ties its variables without a value to one that the claim uses.
+
+    It may do so directly, or through a chain of inequalities such as x ≤ y, y ≤ z and z ≤ 1.
+    """
+    tied = {name for name, variable in obligation.claim.free.items() if not variable.implicit}
+    links = [hypothesis.free.keys() for hypothesis in obligation.hypotheses if is_inequality(hypothesis)]
+    while joined := {name for link in links if tied & link for name in link if scope.has(name)} - tied:
+        tied |= joined
+    return any(name in tied and scope.has(name) for name in hypothesis.free)
 
 
 def _keys_before(names: Iterable[str], obligation: Obligation, scope: InstanceScope) -> frozenset[str]:

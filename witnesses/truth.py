@@ -50,9 +50,9 @@ def compare(relation: str, lhs: Quantity, rhs: Quantity) -> Truth:
     if sign is not None:
         return Truth(sign in allowed, origin, sides=(lhs, rhs))
     tolerance = (_TIE_IN_EQUALITY if relation == "eq" else _TIE_IN_INEQUALITY).get(origin.grade, 0)
-    is_tie = 0 in allowed and bool(
-        gap.ball.abs_upper() < tolerance * _size(lhs, rhs) or _keeps_vanishing(gap)
-    )
+    # Far out, log(1 + exp(x)) and x agree at any precision that we can afford, and yet they differ.
+    can_tie = 0 in allowed and not (gap.recipe is not None and gap.outranges_precision)
+    is_tie = can_tie and bool(gap.ball.abs_upper() < tolerance * _size(lhs, rhs) or _keeps_vanishing(gap))
     return Truth(None, origin, is_tie, (lhs, rhs))
 
 

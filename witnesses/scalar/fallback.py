@@ -10,10 +10,10 @@ from typing import Any
 from lemmalab.statements import functions as fn
 from lemmalab.statements.arithmetic import EQ
 from lemmalab.statements.clauses import Obligation
-from lemmalab.statements.definitions import RECURSION, Structure, declarations_in
+from lemmalab.statements.definitions import RECURSION, declarations_in
 from lemmalab.statements.logic import conjuncts
 from lemmalab.statements.sorts import INT, NAT, REAL, is_number
-from lemmalab.statements.terms import App, Num, Term, Var, bare
+from lemmalab.statements.terms import Num, Term, Var, bare
 from lemmalab.witnesses import instances
 from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.effort import Inadmissible
@@ -23,6 +23,7 @@ from lemmalab.witnesses.witness import Family
 
 _FAR = 1e120
 _LONGEST_SUM = 2000
+_ZERO_VECTORS, _PARALLEL_VECTORS = 0.05, 0.2
 _SHAPES = ("{x}", "{x}**2", "sin({x})", "Abs({x})", "tanh({x})", "sqrt(1 + {x}**2)", "exp(-{x}**2)", "1")
 
 
@@ -30,11 +31,6 @@ def plain_family(subject: Subject, obligations: Sequence[Obligation]) -> Family:
     labels = frozenset(obligation.label for obligation in obligations)
     builder = _Builder(subject, [o for o in subject.milestone.obligations if o.label in labels])
     return Family(builder.build, frozenset([subject.milestone.id]), labels, 160, 120)
-
-
-def _fields(variable: Var) -> Sequence[Var]:
-    head = variable.sort.head if isinstance(variable.sort, App) else None
-    return head.fields if isinstance(head, Structure) else [variable]
 
 
 def _size_term(sort: Term) -> Term | None:
@@ -45,7 +41,9 @@ def _size_term(sort: Term) -> Term | None:
 class _Builder:
     def __init__(self, subject: Subject, obligations: Sequence[Obligation]) -> None:
         self.readers = subject.readers
-        listed = {field.name: field for o in obligations for v in o.variables for field in _fields(v)}
+        listed = {
+            field.name: field for o in obligations for v in o.variables for field in instances.fields_of(v)
+        }
         derived = subject.witness.tables.defaults
         self.variables = [v for name, v in listed.items() if name in self.readers and not derived.get(name)]
         self.sizes = {name for variable in listed.values() for name in variable.sort.free}
@@ -89,26 +87,35 @@ class _Builder:
         if reader is instances.INDEX:
             return draw.choice(name, range(1, size + 1))
         scale = draw.scale(f"size of {name}", 0.1, 10, towards=[1e9, 1e-9])
-
-        def row(label: str, length: int = size) -> list[Fraction]:
-            return [scale * entry for entry in draw.direction(label, length)]
-
-        def formula(label: str) -> str:
-            shape = draw.choice(f"shape of {label}", _SHAPES)
-            return " + ".join(f"({c})*" + shape.format(x=f"x{i}") for i, c in enumerate(row(label), 1))
-
         if reader is instances.MATRIX:
-            entries = [row(f"{name}[{i}]") for i in range(size)]
-            is_symmetric = draw.chance(f"{name} is symmetric", 0.5)
-            return [
-                [entries[min(i, j)][max(i, j)] if is_symmetric else entries[i][j] for j in range(size)]
-                for i in range(size)
-            ]
+            return _matrix(draw, name, size, scale)
         if reader is instances.VECTOR_FUNCTION:
-            return [formula(f"{name}[{i}]") for i in range(size)]
+            return [_formula(draw, f"{name}[{i}]", size, scale) for i in range(size)]
+        if reader is instances.FUNCTION:
+            return _formula(draw, name, size, scale)
         if reader is instances.LIST:
-            return row(name, draw.count(f"length of {name}", 1, 12))
-        return formula(name) if reader is instances.FUNCTION else row(name)
+            size = draw.count(f"length of {name}", 1, 12)
+        return _vector(draw, name, size, scale)
+
+
+def _vector(draw: Draw, name: str, size: int, scale: Fraction) -> list[Fraction]:
+    """Now and then it is 0, or along a direction that others share, which makes a matrix singular."""
+    if draw.chance(f"{name} is zero", _ZERO_VECTORS):
+        return [Fraction(0)] * size
+    direction = "shared direction" if draw.chance(f"{name} is parallel", _PARALLEL_VECTORS) else name
+    return [scale * entry for entry in draw.direction(direction, size)]
+
+
+def _matrix(draw: Draw, name: str, size: int, scale: Fraction) -> list[list[Fraction]]:
+    rows = [_vector(draw, f"{name}[{i}]", size, scale) for i in range(size)]
+    if not draw.chance(f"{name} is symmetric", 0.5):
+        return rows
+    return [[rows[min(i, j)][max(i, j)] for j in range(size)] for i in range(size)]
+
+
+def _formula(draw: Draw, name: str, size: int, scale: Fraction) -> str:
+    shape, weights = draw.choice(f"shape of {name}", _SHAPES), _vector(draw, name, size, scale)
+    return " + ".join(f"({weight})*" + shape.format(x=f"x{i}") for i, weight in enumerate(weights, 1))
 
 
 def _definitions(obligations: Sequence[Obligation]) -> Iterator[tuple[str, Term]]:

@@ -1,14 +1,14 @@
 """Move a counterexample to the plainest numbers that keep it one."""
 
 import math
-from collections.abc import Iterator
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from lemmalab.witnesses.digits import rounded
 from lemmalab.witnesses.scalar.chart import Chart
 from lemmalab.witnesses.scalar.floats import Array
 from lemmalab.witnesses.scalar.spelling import difficulty, fraction_of, simple_fractions, snapped
@@ -27,21 +27,17 @@ def _cost(value: float, whole: bool) -> float:
     return difficulty(fraction_of(value))
 
 
-def _rounded(value: float, digits: int) -> Iterator[float]:
-    return (
-        float(Context(digits, way).create_decimal(Decimal(value))) for way in (ROUND_FLOOR, ROUND_CEILING)
-    )
-
-
 def _alternatives(value: float, whole: bool) -> list[float]:
     magnitude, sign = math.log10(abs(value) or 1), math.copysign(1, value)
     decades = [sign * 10.0 ** round(magnitude * share / 12) for share in range(13)]
-    rounded = [near for digits in range(1, 15) for near in _rounded(value, digits)]
+    ways = (ROUND_FLOOR, ROUND_CEILING)
+    # Rounding up may pass the largest float.
+    shorter = [rounded(value, digits, way) for digits in range(1, 15) for way in ways if abs(value) < 1e308]
     if whole:
         closer = [value * share for share in (*np.linspace(0, 1, 17), *(1 - 0.5 ** np.arange(5, 20, 2)))]
-        return list(np.rint([*range(-3, 13), *decades, *rounded, *closer, value - sign, -value]))
+        return list(np.rint([*range(-3, 13), *decades, *map(float, shorter), *closer, value - sign, -value]))
     convergents = [float(Fraction(value).limit_denominator(limit)) for limit in (2, 5, 10, 30, 100, 1000)]
-    return [*map(float, simple_fractions()[:60]), *decades, *rounded, *convergents, -value]
+    return [*map(float, simple_fractions()[:60]), *decades, *map(float, shorter), *convergents, -value]
 
 
 def _joint_moves(chart: Chart, row: Array) -> Array:
