@@ -1,13 +1,12 @@
 """The site's folder, in which only what lemmalab wrote is ever replaced or removed."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from lemmalab.statements.errors import InputError
-from lemmalab.statements.files import write_file
+from lemmalab.statements.files import digest, write_file
 
 SIGNATURE = "Written by lemmalab report, which replaces this file when it runs again."
 """Every file starts with it, so one is still known for ours after an interrupted build."""
@@ -19,10 +18,6 @@ class _Manifest(BaseModel):
     signature: str = SIGNATURE
     source: str = ""
     digests: dict[str, str] = {}
-
-
-def digest(contents: bytes) -> str:
-    return hashlib.sha256(contents).hexdigest()
 
 
 class SiteFolder:

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 from decimal import Context, Decimal
 
 import mpmath
@@ -26,6 +27,8 @@ def parsed(text: str | None) -> mpmath.mpf:
 
 def log10(value: mpmath.mpf) -> float:
     """-∞ at 0 and below."""
+    if sys.float_info.min < (near := float(value)) < math.inf and abs(near - 1) > 1e-3:
+        return math.log10(near)  # twenty times as fast
     return -math.inf if value <= 0 else float(mpmath.log10(value))
 
 

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from lemmalab.reports.folder import SiteFolder, digest
+from lemmalab.reports.folder import SiteFolder
 from lemmalab.reports.record import Run
+from lemmalab.statements.files import digest
 
 
 def build_site(run: Run, out: Path) -> Path:
@@ -20,4 +21,4 @@ def _source(run: Run) -> str:
     """A digest of all that the bytes of the site depend on."""
     package = Path(__file__).parent
     code = sorted(path for pattern in ("*.py", "templates/*", "static/*") for path in package.glob(pattern))
-    return digest(b"".join([run.model_dump_json().encode(), *(path.read_bytes() for path in code)]))
+    return digest(run.model_dump_json(), *(path.read_bytes() for path in code))

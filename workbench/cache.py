@@ -1,6 +1,5 @@
 """Results kept on disk, by statement, code, seed and effort."""
 
-import hashlib
 import os
 import sys
 from contextlib import suppress
@@ -13,7 +12,7 @@ import platformdirs
 
 from lemmalab import statements, witnesses
 from lemmalab.statements.errors import InputError
-from lemmalab.statements.files import write_file
+from lemmalab.statements.files import digest, write_file
 from lemmalab.statements.milestone import Milestone
 from lemmalab.tasks import Task
 from lemmalab.witnesses.results import Result
@@ -21,19 +20,12 @@ from lemmalab.witnesses.results import Result
 _LIBRARIES = ("numpy", "scipy", "sympy", "mpmath", "python-flint", "numba", "hypothesis")
 
 
-def _digest(*parts: str | bytes) -> str:
-    whole = hashlib.sha256()
-    for part in parts:
-        whole.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
-    return whole.hexdigest()
-
-
 @cache
 def code_digest() -> str:
     """Of all the code that a verdict can depend on, apart from the user's."""
     folders = [Path(package.__path__[0]) for package in (statements, witnesses)]
     files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
-    return _digest(
+    return digest(
         *(file.read_bytes() for file in files), *map(version, _LIBRARIES), str(sys.version_info[:2])
     )
 
@@ -47,7 +39,7 @@ def entry_for(task: Task, milestone: Milestone) -> Path:
     statement = [
         str(term) for term in (milestone.statement, *(t for d in milestone.declarations for t in d.contents))
     ]
-    return cache_folder() / f"{_digest(code_digest(), repr(replace(task, timeout=None)), *statement)}.json"
+    return cache_folder() / f"{digest(code_digest(), repr(replace(task, timeout=None)), *statement)}.json"
 
 
 def load(entry: Path) -> Result | None:
@@ -56,11 +48,11 @@ def load(entry: Path) -> Result | None:
         checksum, _, body = entry.read_bytes().partition(b"\n")
     except OSError:
         return None
-    return Result.model_validate_json(body) if checksum == _digest(entry.name, body).encode() else None
+    return Result.model_validate_json(body) if checksum == digest(entry.name, body).encode() else None
 
 
 def store(entry: Path, result: Result) -> None:
     """A cache that cannot be written costs time, not the run."""
     body = result.model_dump_json()
     with suppress(InputError):
-        write_file(entry, f"{_digest(entry.name, body)}\n{body}")
+        write_file(entry, f"{digest(entry.name, body)}\n{body}")

@@ -1,6 +1,7 @@
 """The commands that give verdicts: run, check and try, and report, which shows stored ones."""
 
 import inspect
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 
 from lemmalab.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
 from lemmalab.progress import progress_bar
+from lemmalab.spawning import head_start
 
 if TYPE_CHECKING:
     from lemmalab.pipeline import Checked
@@ -46,9 +48,9 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Check, then write results.json, the Lean skeletons and the report."""
-    from lemmalab import pipeline
+    with nullcontext() if scheduler else head_start(), progress_bar("Checking", "Checking") as progress:
+        from lemmalab import pipeline
 
-    with progress_bar("Checking", "Checking") as progress:
         checked = pipeline.run(
             *targets or [],
             out=out,

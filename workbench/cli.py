@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from lemmalab import browse_commands, check_commands, estimate_command, lean_command, sample_command
+from lemmalab.spawning import collect_garbage_seldom
 from lemmalab.statements.errors import InputError
 
 app = typer.Typer(
@@ -48,6 +49,7 @@ def _options(
 
 
 def main() -> None:
+    collect_garbage_seldom()
     # Lean text and mathematics must come out whole in any locale.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -30,8 +30,9 @@ def print_results(checked: Checked) -> None:
     for target, result in zip(checked.targets, checked.results, strict=True):
         surprising = is_surprise(target, result) or result.is_open
         remark = "" if target.milestone.expected else ", declared false"
+        plural = "s" * (result.instances != 1)
         verdict = typer.style(f"{result.verdict:<12}", fg=_COLOURS[result.verdict], bold=surprising)
-        typer.echo(f"{verdict} {result.id}  ({result.instances} instances{remark})")
+        typer.echo(f"{verdict} {result.id}  ({result.instances} instance{plural}{remark})")
         if surprising or len(checked.results) <= _DETAILED_UP_TO:
             _echo_lines(_details(target, result), indent=2)
         _echo_lines((line for ablation in result.ablations for line in _ablation(target, ablation)), indent=2)

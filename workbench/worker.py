@@ -3,26 +3,20 @@
 import os
 import pickle
 import queue
-import subprocess
-import sys
 import threading
 from typing import IO, Any
 
 from lemmalab.sources import PythonSource
+from lemmalab.spawning import Child, new_child, stop
 from lemmalab.tasks import Task
 from lemmalab.witnesses.results import Result
-
-# Sums in a threaded BLAS depend on the thread count, and the jobs already use the cores.
-_ONE_THREAD = dict.fromkeys(
-    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1"
-)
 
 
 class Worker:
     """It starts its process when first needed, and again after losing it."""
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
         self._loaded: PythonSource | None = None
 
     def run(self, task: Task) -> Result:
@@ -32,7 +26,7 @@ class Worker:
                 self.stop()
             self._loaded = task.source
         if self._process is None or self._process.poll() is not None:
-            self._process = _started()
+            self._process = new_child()
         process, timed_out = self._process, threading.Event()
         assert process.stdin is not None and process.stdout is not None
 
@@ -59,17 +53,7 @@ class Worker:
     def stop(self) -> None:
         process, self._process = self._process, None
         if process is not None:
-            process.kill()
-            process.wait()
-
-
-def _started() -> "subprocess.Popen[bytes]":
-    # -P keeps the user's working directory, and any numpy.py in it, off the import path.
-    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-    environment = {**os.environ, **_ONE_THREAD, "PYTHONHASHSEED": "0"}
-    return subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
-    )
+            stop(process)
 
 
 def _send(message: Any, stream: IO[bytes]) -> None:
