@@ -54,7 +54,7 @@ class Pilot:
         self._model, self._runner = model, runner
         self._slopes = Slopes(model, np.random.default_rng(runner.new_seed()))
         self._precondition = precondition and model.mobility is not None and model.dimension > 1
-        self._largest_step = LARGEST_STEP
+        self._largest_step, self._next_attempt = LARGEST_STEP, 0.0
 
     def explore(self, start: Floats) -> Equilibrium:
         cloud = np.tile(start, (LANES, 1))
@@ -137,12 +137,15 @@ class Pilot:
 
     def _remedied(self, state: Equilibrium) -> Equilibrium:
         """Slow mixing may come from the geometry of the target, or from a step on the edge of stability."""
-        if self._precondition and state.cells >= max(4 * SNAPSHOTS, state.model.dimension):
+        is_due = state.cells >= max(4 * SNAPSHOTS, state.model.dimension) and self.steps >= self._next_attempt
+        if self._precondition and is_due:
             model = self._slopes.preconditioned(state.model, state.cloud, state.step)
             if model is not state.model:
                 self._largest_step, self._precondition = LARGEST_STEP, state.cells < _most_cells(model) / 4
                 fresh = Equilibrium(model, state.cloud, STEP_TIMES_STIFFNESS / 4, state.cells // 2)
                 return replace(fresh, step=self._suited_step(fresh, most=STEP_TIMES_STIFFNESS))
+            # In many dimensions an attempt is dear, so the next waits until the chains have cost as much.
+            self._next_attempt = self.steps + model.dimension**3 / (4 * model.plan(LANES).work)
         if state.cells >= 8 * SNAPSHOTS and state.step * self._slopes.overshoot(state.model, state.cloud) > 1:
             self._largest_step = state.step / 2
             return replace(state, step=state.step / 2)
