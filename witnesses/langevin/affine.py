@@ -74,6 +74,11 @@ class Transition:
                 total = total.then(total)
         raise NoMethod("the drift neither attracts nor repels: no invariant law was found")
 
+    def approaching(self, invariant: Gaussian, start: arb_mat) -> GaussianPair:
+        """The law from a point beside the invariant one. Their difference keeps its digits as it decays."""
+        shift, spread = self.linear * (start - invariant.mean), -invariant.mapped(self.linear).covariance
+        return GaussianPair(Gaussian(self.linear * start + self.shift, self.noise), invariant, shift, spread)
+
     def beside(self, other: Transition, shared_noise: arb_mat) -> Transition:
         """The two maps on a pair of points, their noises having this cross-covariance."""
         zero = arb_mat(self.linear.nrows(), self.linear.nrows())
@@ -86,11 +91,11 @@ class Transition:
 
 @dataclass(frozen=True)
 class AffineSystem:
-    """dX = (matrix·X + offset) dt + σ dW, with variance = σ²."""
+    """dX = (matrix·X + offset) dt + σ dW, with diffusivity = σσᵀ."""
 
     matrix: arb_mat
     offset: arb_mat
-    variance: arb
+    diffusivity: arb_mat
 
     @property
     def _identity(self) -> arb_mat:
@@ -98,7 +103,7 @@ class AffineSystem:
 
     def euler(self, step: arb) -> Transition:
         linear = self._identity + self.matrix * step
-        return Transition(linear, self.offset * step, self._identity * (self.variance * step))
+        return Transition(linear, self.offset * step, self.diffusivity * step)
 
     def flow(self, time: arb) -> tuple[Transition, arb_mat]:
         """The diffusion over `time`, and ∫ exp(u·matrix) du over the same span.
@@ -109,10 +114,10 @@ class AffineSystem:
         halvings = int((norm_bound(self.matrix) * time).upper().floor().unique_fmpz()).bit_length()
         span = time / 2**halvings
         zero = arb_mat(size, size)
-        generator = joined([[-self.matrix, one], [zero, self.matrix.transpose()]])
+        generator = joined([[-self.matrix, self.diffusivity], [zero, self.matrix.transpose()]])
         blocks = entries((generator * span).exp())
         linear = from_entries(blocks[size:, size:].T)
-        noise = linear * from_entries(blocks[:size, size:]) * self.variance
+        noise = linear * from_entries(blocks[:size, size:])
         area = from_entries(entries((joined([[self.matrix, one], [zero, zero]]) * span).exp())[:size, size:])
         total = Transition(linear, area * self.offset, noise)
         for _ in range(halvings):
@@ -139,18 +144,13 @@ class AffineSystem:
         return Transition(
             implicit * (self._identity + self.matrix * half_step),
             implicit * self.offset * (2 * half_step),
-            implicit * implicit.transpose() * (2 * half_step * self.variance),
+            implicit * self.diffusivity * implicit.transpose() * (2 * half_step),
         )
 
     def beside(self, first: State, second: Equilibrium, base: Gaussian) -> GaussianPair:
-        """A law beside the invariant one `base`. Their difference keeps its digits as a scheme settles."""
+        """A law beside the invariant one `base`."""
         if isinstance(first, Scheme) and first.on_grid and second == Equilibrium(first.step):
-            transition, start = self.transition(first), column(first.start)
-            memory = transition.linear
-            spread = -memory * base.covariance * memory.transpose()
-            return GaussianPair(
-                transition.applied(Gaussian.at(start)), base, memory * (start - base.mean), spread
-            )
+            return self.transition(first).approaching(base, column(first.start))
         law = self.law(first)
         # Every invariant law is centred at the zero of the drift.
         shift = law.mean * 0 if isinstance(first, Equilibrium) else law.mean - base.mean
@@ -183,7 +183,7 @@ class AffineSystem:
             if count == 1:
                 return square_norm(self.transition(fine).linear * (column(fine.start) - column(coarse.start)))
             cell, area = self._substeps(fine.step.ball, count)
-        pair = cell.beside(self.euler(step), area * self.variance).repeated(coarse.steps)
+        pair = cell.beside(self.euler(step), area * self.diffusivity).repeated(coarse.steps)
         law = pair.applied(Gaussian.at(column(fine.start + coarse.start)))
         one = np.eye(self.matrix.nrows(), dtype=int).astype(object)
         return law.mapped(from_entries(np.hstack([one, -one]))).second_moment()

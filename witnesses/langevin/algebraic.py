@@ -6,11 +6,12 @@ from functools import lru_cache, reduce
 
 import numpy as np
 import sympy
-from flint import arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
+from flint import arb_poly, ctx, fmpq, fmpq_poly
 
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.formula import Array
-from lemmalab.witnesses.langevin.matrices import eigenvalues
+from lemmalab.witnesses.langevin.matrices import ball_matrix, eigenvalues, rational_matrix
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity, derived
 
 _MAX_EXACT_SIZE = 24
@@ -37,6 +38,10 @@ def largest(values: Iterable[Quantity]) -> Quantity:
 
 def least(values: Iterable[Quantity]) -> Quantity:
     return -largest(-value for value in values)
+
+
+def value_at(polynomial: fmpq_poly, point: Quantity) -> Quantity:
+    return reduce(lambda total, term: total * point + term, polynomial.coeffs()[::-1], ZERO)
 
 
 def real_roots(polynomial: fmpq_poly) -> list[Quantity]:
@@ -77,17 +82,14 @@ def _top_eigenvalue(flat: tuple[Quantity, ...], size: int) -> Quantity:
     if size == 2:
         first, corner, _, last = flat
         return (first + last) / 2 + elementary.sqrt(((first - last) / 2) ** 2 + corner**2)
-    enclosure = eigenvalues(arb_mat(size, size, [entry.ball for entry in flat]))[-1]
-    if all(entry.is_exact for entry in flat):
-        factors = fmpq_mat(size, size, [entry.rational for entry in flat]).charpoly().factor()[1]
-        near = [factor for factor, _ in factors if _may_vanish(factor, enclosure)]
+    symmetric = np.array(flat, dtype=object).reshape(size, size)
+    enclosure = eigenvalues(ball_matrix(symmetric))[-1]
+    if (exact := rational_matrix(symmetric)) is not None:
+        factors = exact.charpoly().factor()[1]
+        near = [factor for factor, _ in factors if arb_poly(factor)(enclosure).contains(0)]
         if all(factor.degree() <= _MAX_EXACT_SIZE for factor in near):
             return largest(root for factor in near for root in _irreducible_roots(factor))
     return Quantity.enclosed(enclosure, "eigenvalue enclosure")
-
-
-def _may_vanish(polynomial: fmpq_poly, ball: object) -> bool:
-    return bool(reduce(lambda total, term: total * ball + term, polynomial.coeffs()[::-1]).contains(0))
 
 
 def growth_rate(matrix: Array) -> Quantity:
@@ -99,8 +101,7 @@ def operator_norm(matrix: Array) -> Quantity:
     if matrix.size == 1:
         size: Quantity = abs(matrix.item())
         return size
-    if all(entry.is_exact for entry in matrix.flat):
-        exact = fmpq_mat(*matrix.shape, [entry.rational for entry in matrix.flat])
+    if (exact := rational_matrix(matrix)) is not None:
         gram = np.array([Quantity(entry) for entry in (exact * exact.transpose()).entries()], dtype=object)
         return elementary.sqrt(top_eigenvalue(gram.reshape(len(matrix), -1)))
     return elementary.sqrt(top_eigenvalue(matrix @ matrix.T))

@@ -10,7 +10,7 @@ import numpy as np
 
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.langevin.panels import Panels, resolved
+from lemmalab.witnesses.langevin.panels import Panels, gibbs_density
 from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
 
 _TAIL_DROP = 48.0
@@ -81,14 +81,9 @@ class Line:
     def gibbs(self, panels: int, tolerance: float) -> Panels:
         """The invariant density of the diffusion, ∝ volume × exp(2∫b/σ²)."""
         edges = np.linspace(*self.bulk, panels + 1)
-        potential = resolved(self.velocity, edges, tolerance / _TAIL_DROP).primitive
-
-        def height(points: Floats) -> Floats:
-            return potential(points) * 2 / self.sigma**2 + self.log_volume(points)
-
-        peak = height(potential.edges).max()
-        density = resolved(lambda points: np.exp(height(points) - peak), potential.edges, tolerance)
-        return density.scaled(1 / density.integral)
+        return gibbs_density(
+            lambda x: 2 * self.velocity(x) / self.sigma**2, self.log_volume, edges, tolerance
+        )
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from lemmalab.witnesses.langevin.means import mean
 from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies
 from lemmalab.witnesses.langevin.sampling import SIMULATION
 from lemmalab.witnesses.langevin.states import (
-    ZERO,
     Distance,
     Equilibrium,
     Floats,
@@ -26,6 +25,7 @@ from lemmalab.witnesses.langevin.states import (
     square_distance,
     substeps,
 )
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity
 
 _SIMULATED_TIMES = 4

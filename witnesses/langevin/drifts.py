@@ -10,12 +10,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-import sympy
 
 from lemmalab.statements.langevin.symbols import alpha
 from lemmalab.witnesses.draws import Draw, rounded
 
-KINKS = (sympy.Max, sympy.Min)
 _SMOOTH_BENDS = ("tanh({})", "log(1 + exp({}))", "atan({})", "({0} + sin({0}))/2")
 _KINKED_BENDS = ("Max(-1, Min(1, {}))", "Max(0, {})")
 """Each increases with a slope between 0 and 1, and reaches both."""

@@ -15,6 +15,7 @@ from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin import drifts
 from lemmalab.witnesses.langevin.drifts import Drift
+from lemmalab.witnesses.langevin.shape import has_kink
 from lemmalab.witnesses.witness import Witness
 
 witness = Witness()
@@ -197,7 +198,7 @@ def _one_step(draw: Draw, drift: Drift, sigma: Fraction, width: float, longest: 
 def _generator_of(drift: Formula, point: np.ndarray, sigma: float) -> np.ndarray:
     """𝓛b = (Db)b + σ²Δb/2, by the derivatives that a kink leaves defined."""
     transported: np.ndarray = drift.derivative.floats(point) @ drift.floats(point)
-    if drift.is_affine or any(entry.has(*drifts.KINKS) for entry in drift.entries):
+    if drift.is_affine or has_kink(drift):
         return transported
     laplacian: np.ndarray = np.trace(drift.derivative.derivative.floats(point), axis1=1, axis2=2)
     return np.asarray(transported + sigma**2 / 2 * laplacian)

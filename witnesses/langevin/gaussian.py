@@ -15,7 +15,6 @@ from lemmalab.witnesses.langevin.matrices import (
     eigenvalues,
     entries,
     from_entries,
-    from_floats,
     identity,
     norm_bound,
     normalised,
@@ -146,7 +145,7 @@ class GaussianPair:
         source = turn.T @ (deviations * (axes.T @ spread @ axes))
         solved = turn @ (source / np.add.outer(np.sqrt(np.abs(squares)), variances))
         guess = axes @ (solved / deviations) @ axes.T
-        stretch = from_floats((guess + guess.T) / 2) * (size / unit).mid()
+        stretch = from_entries((guess + guess.T) / 2) * (size / unit).mid()
         if not eigenvalues(stretch)[0] > -1:
             raise NoMethod("the Gaussian laws are too ill-conditioned for a transport map")
         pushed = stretch * self.base.covariance
@@ -209,6 +208,6 @@ def _best_seminorm(pairs: Sequence[GaussianPair]) -> list[arb_mat]:
         )
         return abs(wide - narrow)
 
-    contractions = [from_floats(linear) for linear in damped(max(_DAMPINGS, key=gap))]
+    contractions = [from_entries(linear) for linear in damped(max(_DAMPINGS, key=gap))]
     excess = max(root(eigenvalues(linear * linear.transpose())[-1]).upper() for linear in contractions)
     return [linear / excess for linear in contractions]

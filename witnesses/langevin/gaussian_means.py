@@ -18,12 +18,14 @@ from lemmalab.witnesses.langevin.gaussian import (
     GaussianPair,
     mean_root,
 )
-from lemmalab.witnesses.langevin.matrices import column, norm_bound, to_floats
+from lemmalab.witnesses.langevin.matrices import ball_matrix, column, norm_bound, to_floats
 from lemmalab.witnesses.langevin.panels import resolved
 from lemmalab.witnesses.langevin.quadratics import is_quadratic, root_of_quadratic
-from lemmalab.witnesses.langevin.sampling import sample_mean
+from lemmalab.witnesses.langevin.quadrature import hermite_rule as hermite_rule, tensor
+from lemmalab.witnesses.langevin.sampling import allowance, sample_mean
 from lemmalab.witnesses.langevin.shape import directions, slopes
-from lemmalab.witnesses.langevin.states import ZERO, Floats
+from lemmalab.witnesses.langevin.states import Floats
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 _REACH = 9.0
@@ -37,13 +39,6 @@ class Rule(NamedTuple):
     estimates: Callable[[Floats, Floats], Floats]
     summary: Callable[[Floats], Quantity]
     rounding: float = 1e-14
-
-
-@lru_cache(maxsize=64)
-def hermite_rule(order: int) -> tuple[Floats, Floats]:
-    """Nodes and weights for the standard normal law."""
-    nodes, weights = np.polynomial.hermite_e.hermegauss(order)
-    return nodes, weights / weights.sum()
 
 
 class _Terms(NamedTuple):
@@ -75,7 +70,7 @@ def _quadratic_gap(quadratic: Formula, base: arb_mat, shift: arb_mat, spread: ar
     origin = [ZERO] * size
     slope, curvature = column(tuple(quadratic.derivative(origin))), arb(0)
     if not quadratic.is_affine:
-        hessian = arb_mat(size, size, [entry.ball for entry in quadratic.derivative.derivative(origin).flat])
+        hessian = ball_matrix(quadratic.derivative.derivative(origin))
         slope, curvature = slope + hessian * (base + shift / 2), (hessian * spread).trace() / 2
     return Quantity.enclosed((slope.transpose() * shift)[0, 0] + curvature, CLOSED_FORM)
 
@@ -118,7 +113,7 @@ def _combined(rule: Rule, laws: list[tuple[float, Gaussian]]) -> Quantity:
     if not np.isfinite(parts).all():
         raise NoMethod("the function is not finite, in doubles, where the law lives")
     rounding = rule.rounding * sum(float(np.abs(part).mean()) for part in parts)
-    return rule.summary(np.sum(parts, axis=0)) + Quantity.estimated(0.0, rounding + 1e-300, "rounding")
+    return rule.summary(np.sum(parts, axis=0)) + allowance(rounding, "rounding")
 
 
 def _agreement(name: str) -> Callable[[Floats], Quantity]:
@@ -171,7 +166,7 @@ def _on_grids(function: Callable[[Floats], Floats], rank: int, effort: Effort) -
     for share in (0.7, 0.85, 1.0):
         spacing = 15 / (share * (20_000 * 6 ** min(effort.level, 3)) ** (1 / rank))
         axis = np.arange(-7.5, 7.5, spacing) + spacing * generator.random()
-        scores = np.stack(np.meshgrid(*[axis] * rank), axis=-1).reshape(-1, rank)
+        scores = tensor([axis] * rank)
         weights = np.exp(-np.square(scores).sum(axis=1) / 2)
         turn = np.linalg.qr(generator.standard_normal((rank, rank)))[0]
         values.append(function(scores @ turn) @ weights / weights.sum())

@@ -3,9 +3,34 @@
 from collections.abc import Sequence
 
 import numpy as np
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx, fmpq_mat
 
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.langevin.states import Floats, Point
+from lemmalab.witnesses.quantity import Quantity
+
+
+def sharp(value: Quantity) -> arb:
+    """A closed form at the working precision, which may be above the one it was made at."""
+    return value.recomputed(ctx.prec + 1).ball
+
+
+def balls(quantities: Array) -> Array:
+    sharpened: Array = np.frompyfunc(sharp, 1, 1)(quantities)
+    return sharpened
+
+
+def ball_matrix(quantities: Array) -> arb_mat:
+    """A vector becomes a column."""
+    return from_entries(balls(quantities).reshape(len(quantities), -1))
+
+
+def rational_matrix(quantities: Array) -> fmpq_mat | None:
+    """Likewise, if every entry is rational."""
+    if not all(entry.is_exact for entry in quantities.flat):
+        return None
+    rows = len(quantities)
+    return fmpq_mat(rows, quantities.size // rows, [entry.rational for entry in quantities.flat])
 
 
 def column(point: Point) -> arb_mat:
@@ -16,19 +41,16 @@ def identity(size: int) -> arb_mat:
     return arb_mat(size, size, 1)
 
 
-def from_floats(matrix: Floats) -> arb_mat:
-    return arb_mat(*matrix.shape, matrix.ravel().tolist())
-
-
 def to_floats(matrix: arb_mat) -> Floats:
     return np.array([float(entry) for entry in matrix.entries()]).reshape(matrix.nrows(), matrix.ncols())
 
 
-def entries(matrix: arb_mat) -> np.ndarray:
+def entries(matrix: arb_mat) -> Array:
     return np.array(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 
-def from_entries(array: np.ndarray) -> arb_mat:
+def from_entries(array: Array) -> arb_mat:
+    """From balls, whole numbers or doubles."""
     return arb_mat(*array.shape, array.ravel().tolist())
 
 
@@ -68,7 +90,7 @@ def eigenvalues(symmetric: arb_mat) -> list[arb]:
     """Enclosures in increasing order: doubles find them, Weyl's and Ostrowski's bounds certify them."""
     scale, unit = normalised(symmetric)
     values, vectors = np.linalg.eigh(unit)
-    basis = from_floats(vectors)
-    residual = norm_bound(symmetric - basis * from_floats(np.diag(values)) * basis.transpose() * scale)
+    basis = from_entries(vectors)
+    residual = norm_bound(symmetric - basis * from_entries(np.diag(values)) * basis.transpose() * scale)
     skewness = norm_bound(basis.transpose() * basis - identity(len(values)))
     return [scale * value * (1 + arb(0, 1) * skewness) + arb(0, 1) * residual for value in values.tolist()]

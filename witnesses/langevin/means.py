@@ -19,9 +19,9 @@ from lemmalab.witnesses.langevin.matrices import column
 from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies
 from lemmalab.witnesses.langevin.panels import Curve
 from lemmalab.witnesses.langevin.quadratics import is_quadratic
+from lemmalab.witnesses.langevin.sampling import allowance
 from lemmalab.witnesses.langevin.shape import radial_function, renumbered, used_coordinates
 from lemmalab.witnesses.langevin.states import (
-    ZERO,
     Distance,
     Equilibrium,
     Floats,
@@ -32,6 +32,7 @@ from lemmalab.witnesses.langevin.states import (
     restricted,
     square_distance,
 )
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 Observable: TypeAlias = Formula | Distance
@@ -142,7 +143,7 @@ def _along_axis(
         if is_round:
             return integrate(axis, averaged)
         rounding = _ROUNDING * float(np.abs(function.floats(centre + axis.bulk[1] * spokes)).max())
-        return integrate(axis, averaged) + Quantity.estimated(0.0, rounding + 1e-300, line.TRANSFER)
+        return integrate(axis, averaged) + allowance(rounding, line.TRANSFER)
 
     if is_round or is_square:
         return over(np.eye(1, size) if is_round else np.vstack([np.eye(size), -np.eye(size)]))

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
-import numpy as np
 import sympy
-from flint import arb_mat, ctx
+from flint import ctx
 
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula, coordinates
 from lemmalab.witnesses.langevin.affine import AffineSystem
 from lemmalab.witnesses.langevin.axes import Line, Radius
 from lemmalab.witnesses.langevin.gaussian import Gaussian, GaussianPair
-from lemmalab.witnesses.langevin.shape import along_radius, blocks, radial_drift, renumbered
+from lemmalab.witnesses.langevin.matrices import ball_matrix, identity
+from lemmalab.witnesses.langevin.shape import along_radius, block_around, blocks, radial_drift
 from lemmalab.witnesses.langevin.states import Equilibrium, Scheme, State, restricted
 from lemmalab.witnesses.langevin.walks import Walk
 from lemmalab.witnesses.quantity import Quantity
@@ -58,10 +58,8 @@ class Model:
 
     def around(self, used: set[int]) -> tuple[tuple[int, ...], Model]:
         """The least part that evolves on its own and has these coordinates."""
-        kept = tuple(sorted(index for group, _ in blocks(self.drift) if used & set(group) for index in group))
-        if len(kept) == self.dimension:
-            return kept, self
-        return kept, Model(renumbered(self.drift, self.drift.entries[list(kept)], kept), self.sigma)
+        kept, drift = block_around(self.drift, used)
+        return kept, Model(drift, self.sigma)
 
     @contextmanager
     def system(self) -> Iterator[AffineSystem]:
@@ -133,16 +131,9 @@ _line, _radius = lru_cache(maxsize=32)(Line), lru_cache(maxsize=32)(Radius)
 
 
 @lru_cache(maxsize=64)
-def _system(model: Model, bits: int) -> AffineSystem:
-    parts = model.drift.affine_parts() or ()
-    matrix, offset = (
-        arb_mat(
-            *np.reshape(part, (model.dimension, -1)).shape,
-            [entry.recomputed(bits + 1).ball for entry in part.flat],
-        )
-        for part in parts
-    )
-    return AffineSystem(matrix, offset, (model.sigma**2).ball)
+def _system(model: Model, _bits: int) -> AffineSystem:
+    matrix, offset = map(ball_matrix, model.drift.affine_parts() or ())
+    return AffineSystem(matrix, offset, identity(model.dimension) * (model.sigma**2).ball)
 
 
 @lru_cache(maxsize=64)

@@ -61,9 +61,6 @@ class Panels:
         """At least the integral of the absolute value."""
         return float(np.abs(self.series).sum(axis=1) @ np.diff(self.edges))
 
-    def scaled(self, factor: float) -> Panels:
-        return Panels(self.edges, self.series * factor)
-
 
 def resolved(curve: Curve, edges: Floats, tolerance: float, scale: float | None = None) -> Panels:
     """Split panels until each one's error, integrated, is under tolerance × scale.
@@ -93,6 +90,19 @@ def resolved(curve: Curve, edges: Floats, tolerance: float, scale: float | None 
     lefts, series = (np.concatenate(parts) for parts in zip(*kept, strict=True))
     order = np.argsort(lefts)
     return Panels(np.append(lefts[order], edges[-1]), series[order])
+
+
+def gibbs_density(slope: Curve, log_weight: Curve, edges: Floats, tolerance: float) -> Panels:
+    """The probability density ∝ exp(log_weight + ∫ slope)."""
+    # An error in the exponent is a relative error in the density, and the exponent spans tens of units.
+    potential = resolved(slope, edges, tolerance / 50).primitive
+
+    def height(points: Floats) -> Floats:
+        return potential(points) + log_weight(points)
+
+    top = height(np.union1d(potential.edges, np.linspace(edges[0], edges[-1], 65))).max()
+    density = resolved(lambda points: np.exp(height(points) - top), potential.edges, tolerance)
+    return Panels(density.edges, density.series / density.integral)
 
 
 def peak(values: Floats) -> float:

@@ -26,7 +26,8 @@ from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.langevin import regularity
 from lemmalab.witnesses.langevin.hypotheses import BOUNDS, Function
 from lemmalab.witnesses.langevin.model import Model, Random
-from lemmalab.witnesses.langevin.states import ZERO, Equilibrium, Scheme, Solution
+from lemmalab.witnesses.langevin.states import Equilibrium, Scheme, Solution
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.resolution import Ambient
 from lemmalab.witnesses.truth import Truth

@@ -17,13 +17,13 @@ from flint import fmpq, fmpq_poly
 
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.formula import exact_value
-from lemmalab.witnesses.langevin.algebraic import fixed_precision, largest, least, real_roots
+from lemmalab.witnesses.langevin.algebraic import fixed_precision, largest, least, real_roots, value_at
 from lemmalab.witnesses.langevin.shape import directions, is_affine
 from lemmalab.witnesses.langevin.substitutions import PARAMETER, Piece, rational_pieces
+from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 _Fold = Callable[[list[Quantity]], Quantity]
-_ONE = Quantity.of(1)
 _MAX_DEGREE = 200
 _BOUNDED = {
     **dict.fromkeys([sympy.sin, sympy.cos, sympy.tanh, sympy.erf, sympy.sign], (-1, 1)),
@@ -91,7 +91,7 @@ def _bump_range(expression: sympy.Expr) -> Range | None:
         slope = _fraction((factor.diff() + factor * exponent.diff()).as_expr(PARAMETER))[0]
     except _NotRational:
         return None
-    values = [Quantity.of(0), *(exact_value(expression, {variable: turn}) for turn in real_roots(slope))]
+    values = [ZERO, *(exact_value(expression, {variable: turn}) for turn in real_roots(slope))]
     return Range(least(values), largest(values), exact=True)
 
 
@@ -138,9 +138,6 @@ def _piece_range(piece: Piece) -> Range:
     top, bottom = _fraction(piece.function)
     ends = [None if end is None else exact_value(end) for end in (piece.start, piece.stop)]
 
-    def at(polynomial: fmpq_poly, point: Quantity) -> Quantity:
-        return reduce(lambda total, term: total * point + term, polynomial.coeffs()[::-1], Quantity.of(0))
-
     def within(polynomial: fmpq_poly) -> Iterator[Quantity]:
         for root in real_roots(polynomial):
             if all(
@@ -155,7 +152,9 @@ def _piece_range(piece: Piece) -> Range:
     points = (
         [*within(slope // slope.gcd(bottom**2)), *(end for end in ends if end is not None)] if slope else []
     )
-    values = [at(top, point) / under for point in points if (under := at(bottom, point)).sign() != 0]
+    values = [
+        value_at(top, point) / under for point in points if (under := value_at(bottom, point)).sign() != 0
+    ]
     escapes = set()
     for end, side in zip(ends, (-1, 1), strict=True):
         excess, lead = (
@@ -166,9 +165,9 @@ def _piece_range(piece: Piece) -> Range:
             values.append(Quantity.of(lead if excess == 0 else 0))
         elif end is None:
             escapes.add((1 if lead > 0 else -1) * side**excess)
-        elif at(bottom, end).sign() == 0:
+        elif value_at(bottom, end).sign() == 0:
             near = end - side * Quantity.of(fmpq(1, 2**100))
-            escapes.add((at(top, near) * at(bottom, near)).sign() or 0)
+            escapes.add((value_at(top, near) * value_at(bottom, near)).sign() or 0)
     if not values or 0 in escapes:
         return Range()
     low, high = None if -1 in escapes else least(values), None if 1 in escapes else largest(values)
@@ -200,9 +199,9 @@ def _from_parts(expression: sympy.Expr) -> Range:
     if head in _INCREASING:
         return _increasing(head, value_range(parts[0]))
     if head is sympy.cosh:
-        return Range(_ONE)
+        return Range(ONE)
     if head is sympy.Abs:
-        return _power(value_range(parts[0]), _ONE, even=True)
+        return _power(value_range(parts[0]), ONE, even=True)
     if expression.is_Pow and expression.exp.is_Rational:
         return _power(value_range(expression.base), exact_value(expression.exp), even=expression.exp.is_even)
     return Range()
@@ -210,7 +209,7 @@ def _from_parts(expression: sympy.Expr) -> Range:
 
 def _sum(ranges: list[Range], exact: bool) -> Range:
     def total(ends: list[Quantity]) -> Quantity:
-        return sum(ends, Quantity.of(0))
+        return sum(ends, ZERO)
 
     return _combined(ranges, total, total, exact=exact and all(each.exact for each in ranges))
 
@@ -238,7 +237,7 @@ def _power(base: Range, exponent: Quantity, *, even: bool) -> Range:
     if low is None or low.sign() not in (0, 1):
         size = None if low is None or high is None else largest([-low, high])
         if even:
-            return _power(Range(Quantity.of(0), size), exponent, even=False)
+            return _power(Range(ZERO, size), exponent, even=False)
         if exponent.rational.q != 1 or exponent.rational < 0:
             return Range()
         low, high = (None if end is None else end ** int(exponent) for end in (low, high))
@@ -247,5 +246,5 @@ def _power(base: Range, exponent: Quantity, *, even: bool) -> Range:
         return Range(
             elementary.rpow(low, exponent), None if high is None else elementary.rpow(high, exponent)
         )
-    smallest = Quantity.of(0) if high is None else elementary.rpow(high, exponent)
+    smallest = ZERO if high is None else elementary.rpow(high, exponent)
     return Range(smallest, elementary.rpow(low, exponent) if low.sign() else None)

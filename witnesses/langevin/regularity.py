@@ -14,9 +14,9 @@ from lemmalab.witnesses.langevin import algebraic
 from lemmalab.witnesses.langevin.quadratics import root_of_quadratic
 from lemmalab.witnesses.langevin.ranges import value_range
 from lemmalab.witnesses.langevin.shape import SQUARE, along_radius, blocks, radial_drift, radial_function
-from lemmalab.witnesses.langevin.states import ZERO
 from lemmalab.witnesses.langevin.substitutions import smooth_sides
 from lemmalab.witnesses.langevin.suprema import GROWTH_RATE, OPERATOR_NORM, Gauge, Supremum, box_of, supremum
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 _SMOOTH = {

@@ -1,12 +1,18 @@
-"""The interval round a Monte Carlo mean."""
+"""Error bars: the interval round a Monte Carlo mean, and an allowance for a bias or for rounding."""
 
 import numpy as np
+from flint import arb
 
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.quantity import Grade, Quantity
 
 SIMULATION = "simulation"
+
+
+def allowance(size: float | arb, name: str) -> Quantity:
+    """0 ± size, to be added to a value. It is never taken for an exact 0."""
+    return Quantity.estimated(0.0, size + 1e-300, name)
 
 
 def sample_mean(values: Floats, effort: Effort) -> Quantity:

@@ -14,6 +14,7 @@ from lemmalab.witnesses.langevin.states import Floats
 Direction: TypeAlias = frozenset[tuple[sympy.Symbol, sympy.Expr]]
 Block: TypeAlias = tuple[tuple[int, ...], Formula]
 
+KINKS = (sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Max, sympy.Min, sympy.Piecewise)
 SQUARE = sympy.Dummy("s", positive=True)
 """The squared distance to the centre, in a radial profile."""
 
@@ -45,6 +46,24 @@ def blocks(drift: Formula) -> tuple[Block, ...]:
     if len(groups) == 1:
         return ((groups[0], drift),)
     return tuple((kept, renumbered(drift, drift.entries[list(kept)], kept)) for kept in groups)
+
+
+def block_around(drift: Formula, used: set[int]) -> Block:
+    """The least group of coordinates that holds these and evolves on its own, with its drift."""
+    kept = tuple(sorted(index for group, _ in blocks(drift) if used & set(group) for index in group))
+    return kept, drift if len(kept) == drift.dimension else renumbered(drift, drift.entries[list(kept)], kept)
+
+
+@lru_cache(maxsize=64)
+def approximate_zero(drift: Formula) -> Floats:
+    from scipy.optimize import root
+
+    found: Floats = root(drift.floats, np.zeros(drift.dimension), jac=drift.derivative.floats).x
+    return found
+
+
+def has_kink(formula: Formula) -> bool:
+    return any(entry.has(*KINKS) for entry in formula.entries.flat)
 
 
 def is_affine(expression: sympy.Expr) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.axes import Line
 from lemmalab.witnesses.langevin.panels import peak
+from lemmalab.witnesses.langevin.sampling import allowance
 from lemmalab.witnesses.langevin.transfer import Operator, Resolution
 from lemmalab.witnesses.quantity import Quantity
 
@@ -69,7 +70,7 @@ def one_step_excess(
     excess = _extrapolated(compute, step * steepness, effort)
     size = abs(float(excess)) ** 0.5 + abs(start - starts[1])
     rounding = 1e-15 * step * (abs(float(frozen[0])) + steepness * abs(start)) * size
-    return excess + Quantity.estimated(0.0, rounding + 1e-300, EXTRAPOLATED)
+    return excess + allowance(rounding, EXTRAPOLATED)
 
 
 def largest_square_drift(

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.operations import ZERO as ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[Quantity, ...]
-
-ZERO = Quantity.of(0)
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import sympy
 
-from lemmalab.witnesses.langevin.shape import is_affine
+from lemmalab.witnesses.langevin.shape import KINKS, is_affine
 
 PARAMETER = sympy.Dummy("t", real=True)
 
 _MAX_HARMONIC = 24
-_KINKS = (sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Max, sympy.Min, sympy.Piecewise)
 _HYPERBOLIC = {
     sympy.exp: lambda power: power,
     sympy.tanh: lambda power: (power - 1) / (power + 1),
@@ -38,7 +37,7 @@ def rational_pieces(expression: sympy.Expr) -> list[Piece]:
     roots = {
         power for power in expression.atoms(sympy.Pow) if power.free_symbols and not power.exp.is_Integer
     }
-    if expression.has(*_KINKS):
+    if expression.has(*KINKS):
         sides = smooth_sides(expression, variable)
         return [Piece(side.xreplace({variable: PARAMETER}), start, stop) for side, start, stop in sides]
     if not calls:
@@ -105,7 +104,7 @@ def smooth_sides(
 def _sides(
     expression: sympy.Expr, variable: sympy.Symbol, start: sympy.Expr | None, stop: sympy.Expr | None
 ) -> list[tuple[sympy.Expr, sympy.Expr | None, sympy.Expr | None]] | None:
-    kink = next((node for node in sympy.postorder_traversal(expression) if isinstance(node, _KINKS)), None)
+    kink = next((node for node in sympy.postorder_traversal(expression) if isinstance(node, KINKS)), None)
     if kink is None:
         return [(expression, start, stop)]
     switches = [switch for switch in _switches(kink) if switch.has(variable)]

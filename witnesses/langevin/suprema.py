@@ -22,7 +22,8 @@ from lemmalab.witnesses.formula import Array, Formula, exact_value
 from lemmalab.witnesses.langevin import algebraic
 from lemmalab.witnesses.langevin.ranges import Range, value_range
 from lemmalab.witnesses.langevin.shape import Direction, directions, slopes
-from lemmalab.witnesses.langevin.states import ZERO, Floats
+from lemmalab.witnesses.langevin.states import Floats
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 SEARCHED = "supremum by a multi-scale search"

@@ -21,6 +21,7 @@ from scipy.linalg import solve_banded
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.langevin.axes import Line
 from lemmalab.witnesses.langevin.panels import Panels, resolved
+from lemmalab.witnesses.langevin.quadrature import panel_rule
 from lemmalab.witnesses.langevin.states import Floats
 
 _REACH = 9.5
@@ -55,12 +56,6 @@ class Resolution:
     def work(self) -> float:
         """Multiplications allowed for following one law through time."""
         return 5e7 * 16.0 ** min(self.grade // 2, 2)
-
-
-@lru_cache(maxsize=32)
-def legendre_rule(order: int) -> tuple[Floats, Floats]:
-    nodes, weights = np.polynomial.legendre.leggauss(order)
-    return (nodes + 1) / 2, weights / 2
 
 
 @dataclass(frozen=True)
@@ -199,9 +194,7 @@ class Grid:
         edges = resolved(line.velocity, edges, tolerance, deviation**2 / operator.step).edges
         if len(edges) > most + 1:
             edges = np.linspace(self.low, high, most + 1)
-        nodes, widths = legendre_rule(resolution.order)
-        self.nodes = (edges[:-1, None] + np.diff(edges)[:, None] * nodes).ravel()
-        self.widths = (np.diff(edges)[:, None] * widths).ravel()
+        self.nodes, self.widths = panel_rule(edges, resolution.order)
 
     def entered_from(self, sources: Floats) -> Any:
         """The transition matrix from these points to the nodes. Its columns sum to 1."""

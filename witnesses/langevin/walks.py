@@ -17,8 +17,9 @@ from lemmalab.witnesses import elementary
 from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin import regularity
-from lemmalab.witnesses.langevin.gaussian_means import hermite_rule
-from lemmalab.witnesses.langevin.sampling import SIMULATION, sample_mean
+from lemmalab.witnesses.langevin.quadrature import hermite_rule, tensor
+from lemmalab.witnesses.langevin.sampling import SIMULATION, allowance, sample_mean
+from lemmalab.witnesses.langevin.shape import approximate_zero
 from lemmalab.witnesses.langevin.states import (
     Equilibrium,
     Floats,
@@ -115,7 +116,7 @@ class Walk:
         rate, size = float(regularity.contraction_rate(self.drift)), self.drift.dimension
         if rate <= 0:
             raise NoMethod("an invariant law is simulated only for a drift that is shown to contract")
-        centre, reach, slowest = _zero_of(self.drift), self.sigma * np.sqrt(size / (2 * rate)), rate
+        centre, reach, slowest = approximate_zero(self.drift), self.sigma * np.sqrt(size / (2 * rate)), rate
         for step in (state.step for state in states if state.step is not None):
             factor = float(regularity.step_factor(self.drift, step))
             if factor >= 1:
@@ -129,20 +130,12 @@ class Walk:
 
 @lru_cache(maxsize=8)
 def _tensor_rule(order: int, size: int) -> tuple[Floats, Floats]:
-    nodes, weights = (np.stack(np.meshgrid(*[axis] * size), axis=-1) for axis in hermite_rule(order))
-    return nodes.reshape(-1, size), weights.prod(axis=-1).ravel()
+    nodes, weights = (tensor([axis] * size) for axis in hermite_rule(order))
+    return nodes, weights.prod(axis=1)
 
 
 def _spans(scheme: Scheme) -> list[float]:
     return [float(scheme.step)] * scheme.steps + ([] if scheme.on_grid else [float(scheme.remainder)])
-
-
-@lru_cache(maxsize=64)
-def _zero_of(drift: Formula) -> Floats:
-    from scipy.optimize import root
-
-    found: Floats = root(drift.floats, np.zeros(drift.dimension), jac=drift.derivative.floats).x
-    return found
 
 
 @dataclass(frozen=True)
@@ -162,7 +155,7 @@ class Cloud:
         bias = sensitivity * self.slack
         if self.rougher is not None:
             bias += 2 * float(sample_mean(values - statistic(*self.rougher), self.effort).ball.abs_upper())
-        return sample_mean(values, self.effort) + Quantity.estimated(0.0, bias + 1e-300, SIMULATION)
+        return sample_mean(values, self.effort) + allowance(bias, SIMULATION)
 
     def mean_square(self, vector: Statistic) -> Quantity:
         """E|vector|², for a vector that is 1-Lipschitz in each draw."""

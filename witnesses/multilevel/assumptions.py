@@ -13,10 +13,10 @@ from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
 from lemmalab.witnesses.elementary import exp, rpow, sqrt
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.regularity import lipschitz_constant
-from lemmalab.witnesses.langevin.states import ZERO, Floats, Point, as_floats
-from lemmalab.witnesses.multilevel import moments, stability, subdivision
-from lemmalab.witnesses.multilevel.model import Average, Model, Window
-from lemmalab.witnesses.operations import ONE
+from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
+from lemmalab.witnesses.multilevel import moments, orbits, stability
+from lemmalab.witnesses.multilevel.averages import Average, Model, Window
+from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.truth import Truth, compare
 
@@ -94,7 +94,7 @@ def is_confluent(
     return _decided(
         scan,
         lambda: _at_most(stability.least_c2(model, start, top, order), c2),
-        lambda: subdivision.is_confluent(model, start, top, order, c2),
+        lambda: orbits.is_confluent(model, start, top, order, c2),
     )
 
 
@@ -122,7 +122,7 @@ def has_bounded_moments(
     return _decided(
         scan,
         lambda: _at_most(stability.least_c4(model, start, top, stability.cone_of(c1)), c4),
-        lambda: subdivision.has_bounded_moments(model, start, top, stability.cone_of(c1), c4),
+        lambda: orbits.has_bounded_moments(model, start, top, stability.cone_of(c1), c4),
     )
 
 

@@ -16,8 +16,8 @@ from lemmalab.witnesses.bounds import Bound
 from lemmalab.witnesses.draws import Draw, rounded
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.multilevel import diffusions, stability
+from lemmalab.witnesses.multilevel.averages import Model, model_of
 from lemmalab.witnesses.multilevel.diffusions import Diffusion
-from lemmalab.witnesses.multilevel.model import Model, model_of
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.witness import Witness
 

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.polynomial import hermite_e, legendre, polynomial
+from numpy.polynomial import polynomial
 
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.panels import resolved
+from lemmalab.witnesses.langevin.quadrature import hermite_rule, panel_rule
 from lemmalab.witnesses.langevin.states import Floats
-from lemmalab.witnesses.multilevel.model import Model
+from lemmalab.witnesses.multilevel.averages import Model
 
 _OFFSETS = np.geomspace(1e-9, 1e9, 600)
 _SCAN = np.concatenate([-_OFFSETS[::-1], _OFFSETS])
-_PANEL_NODES, _PANEL_WEIGHTS = legendre.leggauss(10)
+_PANEL_ORDER = 10
 # The trapezoid rule misses a normal density's mass by 2·exp(−2π²·jump²).
 _RESOLVED_JUMP = 1.25
 _STENCIL = np.arange(-6, 7)
@@ -50,9 +51,15 @@ def on_line(formula: Formula, points: Floats | float) -> Floats:
     return formula.floats(np.reshape(points, (-1, 1))).reshape(np.shape(points))
 
 
+def _stencil_shares(offsets: Floats) -> Floats:
+    """The interpolation weights, along a new last axis, at these distances from the stencil's middle."""
+    shares: Floats = np.vander(offsets.ravel(), len(_STENCIL), increasing=True) @ _LAGRANGE
+    return shares.reshape(*offsets.shape, -1)
+
+
 @lru_cache(maxsize=32)
 def _normal_rule(count: int) -> tuple[Floats, Floats]:
-    nodes, weights = hermite_e.hermegauss(count)
+    nodes, weights = hermite_rule(count)
     kept = weights > 1e-17
     return nodes[kept], weights[kept] / weights[kept].sum()
 
@@ -122,8 +129,7 @@ class Grid:
         if not np.isfinite(position).all():
             raise NoMethod("the drift or the noise is not finite, in doubles, where the law lives")
         nearest = position.round()
-        shares = np.vander((position - nearest).ravel(), len(_STENCIL), increasing=True) @ _LAGRANGE
-        shares = shares.reshape(*places.shape, -1) * weights[..., None]
+        shares = _stencil_shares(position - nearest) * weights[..., None]
         rows = np.arange(math.prod(shape)).reshape(*shape, 1, 1)
         targets = rows * size + np.clip(nearest.astype(int)[..., None] + _STENCIL, 0, size - 1)
         return (
@@ -146,10 +152,9 @@ class Grid:
 
         cells = np.arange(-margin - 0.5, size + margin, dtype=np.float64)
         edges = resolved(curve, cells, self.resolution.tolerance / 100).edges
-        halves = np.diff(edges)[:, None] / 2
-        positions = (edges[:-1, None] + halves * (_PANEL_NODES + 1)).ravel()
-        nearest, masses = positions.round(), curve(positions) * (halves * _PANEL_WEIGHTS).ravel()
-        shares = np.vander(positions - nearest, len(_STENCIL), increasing=True) @ _LAGRANGE * masses[:, None]
+        positions, weights = panel_rule(edges, _PANEL_ORDER)
+        nearest = positions.round()
+        shares = _stencil_shares(positions - nearest) * (curve(positions) * weights)[:, None]
         targets = (nearest.astype(int)[:, None] + _STENCIL + 2 * margin).clip(0)
         return np.bincount(targets.ravel(), shares.ravel()).astype(float)[2 * margin : 2 * margin + size]
 

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import acb, acb_mat, arb, arb_mat, ctx, fmpq_mat, fmpq_poly, fmpz
 
 from lemmalab.witnesses.formula import Array, Formula
-from lemmalab.witnesses.multilevel.affine import AffineDrift, ball_matrix, balls, rational_matrix
-from lemmalab.witnesses.multilevel.model import Average, Cells, sharp
+from lemmalab.witnesses.langevin.matrices import ball_matrix, balls, rational_matrix, sharp
+from lemmalab.witnesses.multilevel.averages import Average, Cells
+from lemmalab.witnesses.multilevel.coefficients import AffineDrift
 
 Ball: TypeAlias = Any
 """An arb or an acb."""

@@ -6,18 +6,19 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
-import sympy
 from flint import arb, ctx
 
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
 from lemmalab.witnesses.formula import exact_value
 from lemmalab.witnesses.langevin import model as additive
 from lemmalab.witnesses.langevin.means import mean as additive_mean
-from lemmalab.witnesses.langevin.states import ZERO, Equilibrium
-from lemmalab.witnesses.multilevel import gaussian, line, modes, powers
-from lemmalab.witnesses.multilevel.affine import AffineDrift, affine_drift, noise_parts
+from lemmalab.witnesses.langevin.shape import has_kink
+from lemmalab.witnesses.langevin.states import Equilibrium
+from lemmalab.witnesses.multilevel import gaussian_cells, modes, powers, recursion
+from lemmalab.witnesses.multilevel.averages import Average, Model
+from lemmalab.witnesses.multilevel.coefficients import AffineDrift, affine_drift, noise_parts
 from lemmalab.witnesses.multilevel.grid import Resolution
-from lemmalab.witnesses.multilevel.model import Average, Model
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity
 
 GEOMETRIC = "geometric sums over the modes of the drift"
@@ -29,7 +30,6 @@ _PLANE_WORK = 4e8
 """Multiplications that the search may spend on one correcting level."""
 _LARGEST_UNDIVIDED = 4
 _UNDERFLOW = 1e-290
-_KINKS = (sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise, sympy.sign)
 
 
 def _linear(model: Model) -> AffineDrift | None:
@@ -87,17 +87,21 @@ def equilibrium(model: Model, step: Quantity | None, effort: Effort) -> Quantity
     if (drift := _linear(model)) is not None and drift.is_centred:
         return model.at(drift.centre)
     if (drift := _gaussian(model)) is not None:
-        return gaussian.equilibrium(model, drift, step, effort)
+        return gaussian_cells.equilibrium(model, drift, step, effort)
     if model.dimension != 1:
         if model.noise.shape:
             raise NoMethod("beyond dimension 1, this invariant law is found for a scalar noise only")
         diffusion = additive.Model(model.drift, exact_value(model.noise.expression))
         return additive_mean(diffusion, Equilibrium(step), model.test, effort)
-    floor = 1e-13 * line.size_of_test(model)
+    floor = 1e-13 * recursion.size_of_test(model)
     if step is None:
-        return _on_two_grids(lambda grid: line.diffusion_equilibrium(model, grid), _line_rank(effort), floor)
+        return _on_two_grids(
+            lambda grid: recursion.diffusion_equilibrium(model, grid), _line_rank(effort), floor
+        )
     floor *= max(1, 0.1 / float(step))
-    return _on_two_grids(lambda grid: line.equilibrium(model, float(step), grid), _line_rank(effort), floor)
+    return _on_two_grids(
+        lambda grid: recursion.equilibrium(model, float(step), grid), _line_rank(effort), floor
+    )
 
 
 def transient(model: Model, average: Average, effort: Effort) -> Quantity:
@@ -108,11 +112,11 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
         return _linear_transient(model, drift, average, effort)
     if model.dimension == 1:
         return _on_two_grids(
-            lambda grid: line.transient(model, average, grid), _line_rank(effort), _UNDERFLOW
+            lambda grid: recursion.transient(model, average, grid), _line_rank(effort), _UNDERFLOW
         )
     if (drift := _gaussian(model)) is None:
         raise NoMethod("no formula gives the mean of this time average")
-    return gaussian.transient(model, drift, average, effort)
+    return gaussian_cells.transient(model, drift, average, effort)
 
 
 def _linear_transient(model: Model, drift: AffineDrift, average: Average, effort: Effort) -> Quantity:
@@ -154,12 +158,12 @@ def _variance(model: Model, average: Average, effort: Effort) -> Quantity:
 def _variance_on_line(model: Model, average: Average, effort: Effort) -> Quantity:
     work, rank = _PLANE_WORK * 8**effort.level, effort.level + (not average.corrected)
     found, finer = (
-        _on_two_grids(lambda grid: line.variance(model, average, grid, work), rank),
+        _on_two_grids(lambda grid: recursion.variance(model, average, grid, work), rank),
         _resolutions(rank)[1],
     )
     # Two grids can stop at the same cell. And being wider than the gap between the two schemes
     # of a level, they err erratically at a kink.
-    is_kinked = average.corrected and model.test.expression.has(*_KINKS)
+    is_kinked = average.corrected and has_kink(model.test)
     return found * Quantity.estimated(1.0, 10 / finer.points if is_kinked else 5 * finer.settling, RECURSION)
 
 

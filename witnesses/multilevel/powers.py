@@ -13,9 +13,9 @@ from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.langevin.affine import Transition
 from lemmalab.witnesses.langevin.gaussian import Gaussian
-from lemmalab.witnesses.langevin.matrices import entries, from_entries, identity
-from lemmalab.witnesses.multilevel.affine import AffineDrift, balls, noise_parts
-from lemmalab.witnesses.multilevel.model import Average, Model, sharp
+from lemmalab.witnesses.langevin.matrices import balls, entries, from_entries, identity, sharp
+from lemmalab.witnesses.multilevel.averages import Average, Model
+from lemmalab.witnesses.multilevel.coefficients import AffineDrift, noise_parts
 
 MAX_GAUSSIAN_DIMENSION = 40
 MAX_MOMENT_DIMENSION = 8

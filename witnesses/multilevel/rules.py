@@ -18,9 +18,10 @@ from lemmalab.witnesses.elementary import sqrt
 from lemmalab.witnesses.evaluator import Scope, apply_value, as_formula
 from lemmalab.witnesses.formula import Array, Formula
 from lemmalab.witnesses.instances import MATRIX_FUNCTION
-from lemmalab.witnesses.langevin.states import ZERO, Equilibrium
+from lemmalab.witnesses.langevin.states import Equilibrium
 from lemmalab.witnesses.multilevel import assumptions, moments, stability
-from lemmalab.witnesses.multilevel.model import Average, Window, model_of, seen_part
+from lemmalab.witnesses.multilevel.averages import Average, Window, model_of, seen_part
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import ARITHMETIC, Origin, Quantity
 from lemmalab.witnesses.truth import Truth, all_of, compare
 from lemmalab.witnesses.witness import Witness

@@ -10,8 +10,9 @@ from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError
 from lemmalab.witnesses.euler.occupation import replicate_level
 from lemmalab.witnesses.euler.paths import coupled_end_states
+from lemmalab.witnesses.langevin.sampling import allowance, sample_mean
 from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
-from lemmalab.witnesses.multilevel.model import Average, Model
+from lemmalab.witnesses.multilevel.averages import Average, Model
 from lemmalab.witnesses.quantity import Grade, Quantity
 
 SIMULATED = "independent runs of the estimator"
@@ -51,11 +52,10 @@ def runs(model: Model, averages: tuple[Average, ...], effort: Effort) -> Floats:
         times = float(window.cell), float(window.opening), float(window.closing)
         start, generator = as_floats(average.start), effort.generator(purpose, index)
         try:
-            total += replicate_level(_compiled(model), start, *times, count, generator, average.corrected)[
-                :, 0
-            ]
+            copies = replicate_level(_compiled(model), start, *times, count, generator, average.corrected)
         except ExplosionError as error:
             raise NoMethod(str(error)) from None
+        total += copies[:, 0]
     return total
 
 
@@ -70,16 +70,16 @@ def pairs(model: Model, start: Point, step: float, steps: int, effort: Effort) -
 
 
 def mean_of(sample: Floats, effort: Effort) -> Quantity:
-    rounding = 1e-13 * float(np.abs(sample).max())
-    return Quantity.estimated(
-        float(sample.mean()), _half_width(sample, effort) + rounding, SIMULATED, Grade.STATISTICAL
-    )
+    return sample_mean(sample, effort) + allowance(1e-13 * float(np.abs(sample).max()), SIMULATED)
 
 
 def mean_square(sample: Floats, effort: Effort) -> Quantity:
     """Widened, as a sample that misses the long tail of the squares understates its own error."""
     squares = sample**2
-    mean, width = float(squares.mean()), _half_width(squares, effort)
+    mean, width = (
+        float(squares.mean()),
+        effort.z * float(squares.std(ddof=1)) / math.sqrt(len(sample) - effort.z**2),
+    )
     if not (mean > 0 and math.isfinite(width)):
         raise NoMethod("the runs do not differ, or they leave the range of a double")
     return Quantity.estimated(
@@ -89,7 +89,3 @@ def mean_square(sample: Floats, effort: Effort) -> Quantity:
 
 def variance_of(sample: Floats, effort: Effort) -> Quantity:
     return mean_square((sample - sample.mean()) * math.sqrt(len(sample) / (len(sample) - 1)), effort)
-
-
-def _half_width(sample: Floats, effort: Effort) -> float:
-    return effort.z * float(sample.std(ddof=1)) / math.sqrt(len(sample) - effort.z**2)

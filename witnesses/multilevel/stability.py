@@ -22,11 +22,12 @@ from lemmalab.witnesses.formula import Array, Formula, exact_value
 from lemmalab.witnesses.langevin import regularity
 from lemmalab.witnesses.langevin.algebraic import largest, least, operator_norm, top_eigenvalue
 from lemmalab.witnesses.langevin.ranges import value_range
-from lemmalab.witnesses.langevin.states import ZERO, Point, square_distance
+from lemmalab.witnesses.langevin.shape import approximate_zero
+from lemmalab.witnesses.langevin.states import Point, square_distance
 from lemmalab.witnesses.langevin.suprema import OPERATOR_NORM, supremum
-from lemmalab.witnesses.multilevel.affine import AffineDrift, affine_drift, noise_parts
-from lemmalab.witnesses.multilevel.model import Model
-from lemmalab.witnesses.operations import ONE, norm
+from lemmalab.witnesses.multilevel.averages import Model
+from lemmalab.witnesses.multilevel.coefficients import AffineDrift, affine_drift, noise_parts
+from lemmalab.witnesses.operations import ONE, ZERO, norm
 from lemmalab.witnesses.quantity import Quantity
 
 
@@ -110,9 +111,7 @@ class Stability:
             return self.affine.centre, ZERO
         point = (ZERO,) * self.drift.dimension
         if norm(self.drift(point)).sign() != 0:
-            from scipy.optimize import root
-
-            found = root(self.drift.floats, np.zeros(len(point))).x
+            found = approximate_zero(self.drift)
             point = tuple(Quantity.of(Fraction(each).limit_denominator(10**6)) for each in found)
         return point, 2 * norm(self.drift(point)) / self._contracting(ZERO, noisy=False)
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import arb, ctx
+from flint import arb
 from hypothesis import given, settings, strategies as st
 from scipy import integrate, linalg, stats
 
@@ -18,16 +18,12 @@ from lemmalab.witnesses.langevin.model import Model
 from lemmalab.witnesses.langevin.states import Distance, Equilibrium, Scheme, Solution
 from lemmalab.witnesses.quantity import Grade, Quantity
 
+pytestmark = pytest.mark.usefixtures("many_bits")
+
 SEARCH, CONFIRM, FINE = (Effort(level, risk=1e-4) for level in range(3))
 PI = Equilibrium()
 ROOT = "sqrt(1 + x1^2 + x2^2)"
 RADIAL = (f"-x1 + x2 - x1/{ROOT}/2", f"-x2 - x1 - x2/{ROOT}/2")
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _bits():
-    with ctx.workprec(256):
-        yield
 
 
 def model(*entries, sigma=1):

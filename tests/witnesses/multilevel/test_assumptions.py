@@ -3,29 +3,20 @@ from itertools import product
 
 import numpy as np
 import pytest
-from flint import ctx
 from hypothesis import assume, example, given, settings, strategies as st
 
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.multilevel import assumptions, stability, subdivision
-from lemmalab.witnesses.multilevel.model import model_of
-from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.instances import number
+from lemmalab.witnesses.multilevel import assumptions, orbits, stability
+from lemmalab.witnesses.multilevel.averages import model_of
+
+pytestmark = pytest.mark.usefixtures("many_bits")
 
 EFFORT = Effort(1)
 ORNSTEIN = ["-x1"], [["1"]]
 MULTIPLICATIVE = ["-x1"], [["1 + x1/2"]]
 CURVED = ["-x1 - tanh(x1)/2"], [["1 + sin(x1)/4"]]
-
-
-@pytest.fixture(autouse=True)
-def precision():
-    with ctx.workprec(EFFORT.precision):
-        yield
-
-
-def exact(value):
-    return Quantity.of(Fraction(value))
 
 
 def model(b, sigma, f="x1"):
@@ -71,34 +62,30 @@ def scanned_suprema(rate, level, slope, start, top, order):
 def test_no_certificate_admits_a_constant_that_some_step_and_time_exceed(rate, slope, start, order):
     rate, slope, order = map(Fraction, (rate, slope, order))
     assume(order == 1 or not slope)
-    diffusion, point, top = model([f"-{rate}*x1"], [[f"1 + ({slope})*x1"]]), (exact(start),), exact("1/2")
+    diffusion, point, top = model([f"-{rate}*x1"], [[f"1 + ({slope})*x1"]]), (number(start),), number("1/2")
     c2, c4 = scanned_suprema(float(rate), 1.0, float(slope), start, 0.5, float(order))
     shape = stability.cone_of(cone("Abs(x1)"))
-    assert float(stability.least_c2(diffusion, point, top, exact(order))) >= c2 * (1 - 1e-9)
+    assert float(stability.least_c2(diffusion, point, top, number(order))) >= c2 * (1 - 1e-9)
     assert float(stability.least_c4(diffusion, point, top, shape)) >= c4 * (1 - 1e-9)
     # A step that jumps over the equilibrium leaves (H₄) a wider margin.
     for factors, expected in (((0.999, 0.999), False), ((1.05, 1.05 if rate == 1 else 1.5), True)):
-        assert (
-            subdivision.is_confluent(diffusion, point, top, exact(order), exact(c2 * factors[0])) is expected
-        )
-        assert (
-            subdivision.has_bounded_moments(diffusion, point, top, shape, exact(c4 * factors[1])) is expected
-        )
+        assert orbits.is_confluent(diffusion, point, top, number(order), number(c2 * factors[0])) is expected
+        assert orbits.has_bounded_moments(diffusion, point, top, shape, number(c4 * factors[1])) is expected
 
 
 def test_from_the_equilibrium_the_least_c2_is_found_exactly():
-    least = stability.least_c2(model(*ORNSTEIN), (exact(0),), exact("1/2"), exact(2))
+    least = stability.least_c2(model(*ORNSTEIN), (number(0),), number("1/2"), number(2))
     assert float(least) ** 2 == pytest.approx(2.5 / (3.5 * 1.5 * 5.75), rel=1e-12)
 
 
 @pytest.mark.parametrize("order", [1, 2])
 def test_the_bounds_for_a_curved_drift_stand_above_its_simulated_gap(order):
     diffusion = model(CURVED[0], CURVED[1] if order == 1 else "1")
-    start, top = (exact(3),), exact("1/2")
-    least = stability.least_c2(diffusion, start, top, exact(order))
+    start, top = (number(3),), number("1/2")
+    least = stability.least_c2(diffusion, start, top, number(order))
     for step, fine, coarse in assumptions._simulated(diffusion, start, top, EFFORT):
         assert np.mean((fine - coarse) ** 2) ** 0.5 < float(least) * float(step) ** (order / 2)
-    assert assumptions.is_confluent(diffusion, start, top, exact(order), least / 20, EFFORT).holds is False
+    assert assumptions.is_confluent(diffusion, start, top, number(order), least / 20, EFFORT).holds is False
 
 
 @pytest.mark.parametrize(
@@ -116,7 +103,7 @@ def test_the_bounds_for_a_curved_drift_stand_above_its_simulated_gap(order):
     ],
 )
 def test_h1_is_established_refuted_or_left_open(diffusion, f, rate, top, c1, holds):
-    truth = assumptions.forgets_its_start(model(*diffusion, f), exact(rate), exact(top), cone(c1), EFFORT)
+    truth = assumptions.forgets_its_start(model(*diffusion, f), number(rate), number(top), cone(c1), EFFORT)
     assert truth.holds is holds
 
 
@@ -124,26 +111,26 @@ def test_a_rotation_does_not_forget_at_its_contraction_rate():
     rotation = model(["-3*x1/5 + 4*x2/5", "-4*x1/5 - 3*x2/5"], "1")
     distance = Formula.parse("sqrt(x1**2 + x2**2)", 2)
     truths = (
-        assumptions.forgets_its_start(rotation, exact(rate), exact("3/10"), distance, EFFORT).holds
+        assumptions.forgets_its_start(rotation, number(rate), number("3/10"), distance, EFFORT).holds
         for rate in ("3/5", "9/20")
     )
     assert list(truths) == [False, True]
 
 
 def test_noise_that_depends_on_the_state_rules_out_an_order_above_one():
-    arguments = model(*MULTIPLICATIVE), (exact(0),), exact("1/2"), exact(2)
+    arguments = model(*MULTIPLICATIVE), (number(0),), number("1/2"), number(2)
     with pytest.raises(NoMethod, match="constant noise"):
         stability.least_c2(*arguments)
-    assert assumptions.is_confluent(*arguments, exact(1), EFFORT).holds is False
+    assert assumptions.is_confluent(*arguments, number(1), EFFORT).holds is False
 
 
 @pytest.mark.parametrize(("c3", "holds"), [("0.35", True), ("0.349", False)])
 def test_h3_is_sharp_for_the_absolute_value(c3, holds):
     diffusion = model(["-x1"], "2", "Abs(x1)")
-    assert assumptions.has_weak_order(diffusion, exact("1/2"), exact(1), exact(c3), EFFORT).holds is holds
+    assert assumptions.has_weak_order(diffusion, number("1/2"), number(1), number(c3), EFFORT).holds is holds
 
 
 @pytest.mark.parametrize(("c4", "holds"), [("4.09", True), ("3", None), ("2.1", False)])
 def test_h4_between_its_certificate_and_its_scan_is_left_open(c4, holds):
-    arguments = model(*CURVED), (exact(1),), exact("1/2"), cone("Abs(x1) + 103/100"), exact(c4), EFFORT
+    arguments = model(*CURVED), (number(1),), number("1/2"), cone("Abs(x1) + 103/100"), number(c4), EFFORT
     assert assumptions.has_bounded_moments(*arguments).holds is holds

@@ -2,28 +2,21 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import arb, ctx
+from flint import arb
 from hypothesis import given, settings, strategies as st
 
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.multilevel import line, moments, powers, simulation
-from lemmalab.witnesses.multilevel.affine import affine_drift
+from lemmalab.witnesses.instances import number
+from lemmalab.witnesses.multilevel import moments, powers, recursion, simulation
+from lemmalab.witnesses.multilevel.averages import Average, Model, Window
+from lemmalab.witnesses.multilevel.coefficients import affine_drift
 from lemmalab.witnesses.multilevel.grid import Resolution
-from lemmalab.witnesses.multilevel.model import Average, Model, Window
-from lemmalab.witnesses.quantity import Grade, Quantity
+from lemmalab.witnesses.quantity import Grade
+
+pytestmark = pytest.mark.usefixtures("many_bits")
 
 EFFORT = Effort(2, risk=1e-6)
-
-
-@pytest.fixture(autouse=True)
-def precision():
-    with ctx.workprec(EFFORT.precision):
-        yield
-
-
-def exact(value):
-    return Quantity.of(Fraction(value))
 
 
 def model_of(b, sigma, f):
@@ -31,8 +24,8 @@ def model_of(b, sigma, f):
 
 
 def level(start, cell, opening, closing, corrected):
-    window = Window(exact(cell), exact(opening), exact(closing))
-    return Average(tuple(map(exact, start)), window, 1 + corrected, corrected)
+    window = Window(number(cell), number(opening), number(closing))
+    return Average(tuple(map(number, start)), window, 1 + corrected, corrected)
 
 
 def both(model, *averages):
@@ -128,7 +121,7 @@ def test_the_formulas_agree_with_runs_of_the_real_estimator(b, sigma, f, start):
 @pytest.mark.parametrize("corrected", [False, True])
 def test_the_recursion_agrees_with_the_closed_form_on_a_huge_horizon(corrected):
     model, average = model_of(["1 - x1"], "3/2", "2*x1"), level([3], "1/8", "2.3", 10**15, corrected)
-    found = line.variance(model, average, Resolution(60), 1e11)
+    found = recursion.variance(model, average, Resolution(60), 1e11)
     assert found == pytest.approx(float(both(model, average)[1]), rel=1e-5)
 
 

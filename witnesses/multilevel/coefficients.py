@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from flint import arb_mat, ctx, fmpq_mat
+from flint import ctx
 
 from lemmalab.witnesses.formula import Array, Formula
-from lemmalab.witnesses.langevin.states import ZERO, Point
-from lemmalab.witnesses.multilevel.model import sharp
-from lemmalab.witnesses.operations import diagonal
+from lemmalab.witnesses.langevin.matrices import ball_matrix, rational_matrix
+from lemmalab.witnesses.langevin.states import Point
+from lemmalab.witnesses.operations import ZERO, diagonal
 from lemmalab.witnesses.quantity import Quantity
 
 _CENTRE_BITS = 2048
@@ -47,23 +47,6 @@ def noise_parts(noise: Formula, centre: Point) -> tuple[Array, Array | None]:
     if not noise.shape:
         return diagonal(np.full(noise.dimension, noise(centre))), None
     return noise(centre), None if noise.is_constant else noise.derivative(centre)
-
-
-def balls(quantities: Array) -> Array:
-    sharpened: Array = np.frompyfunc(sharp, 1, 1)(quantities)
-    return sharpened
-
-
-def ball_matrix(quantities: Array) -> arb_mat:
-    """A vector becomes a column."""
-    return arb_mat(balls(quantities).reshape(len(quantities), -1).tolist())
-
-
-def rational_matrix(quantities: Array) -> fmpq_mat | None:
-    if not all(entry.is_exact for entry in quantities.flat):
-        return None
-    rows = len(quantities)
-    return fmpq_mat(rows, quantities.size // rows, [entry.rational for entry in quantities.flat])
 
 
 def _solved(matrix: Array, target: Array) -> Point:

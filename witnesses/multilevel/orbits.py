@@ -14,12 +14,13 @@ from flint import arb_mat
 from numpy.polynomial import polynomial
 
 from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.langevin.matrices import from_floats, identity, to_floats
-from lemmalab.witnesses.langevin.states import ZERO, Floats, Point, as_floats
-from lemmalab.witnesses.multilevel.affine import AffineDrift, affine_drift
-from lemmalab.witnesses.multilevel.model import Average, Model, Window
+from lemmalab.witnesses.langevin.matrices import from_entries, identity, to_floats
+from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
+from lemmalab.witnesses.multilevel.averages import Average, Model, Window
+from lemmalab.witnesses.multilevel.coefficients import AffineDrift, affine_drift
 from lemmalab.witnesses.multilevel.powers import cell_maps, on_second_moments
 from lemmalab.witnesses.multilevel.stability import Cone
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 MAX_DIMENSION = 4
@@ -81,7 +82,7 @@ def _system(model: Model, start: Point, top: Quantity, scaling: int) -> tuple[_S
         basis[1:, 1:] = np.kron([[0, 1], [1, -1]], np.eye(size))
     rows, columns = np.triu_indices(order)
     degrees = np.where(rows > size, scaling, columns > size).tolist()
-    change, back = from_floats(basis), from_floats(basis).inv()
+    change, back = from_entries(basis), from_entries(basis).inv()
     shares, values = np.arange(1, 5) / 4, []
     for quarters in range(1, 5):
         step = top * quarters / 4

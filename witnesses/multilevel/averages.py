@@ -12,7 +12,8 @@ from flint import arb, ctx
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.langevin.shape import blocks, renumbered, used_coordinates
+from lemmalab.witnesses.langevin.matrices import sharp
+from lemmalab.witnesses.langevin.shape import block_around, renumbered, used_coordinates
 from lemmalab.witnesses.langevin.states import Point
 from lemmalab.witnesses.quantity import Quantity
 
@@ -54,8 +55,7 @@ def seen_part(model: Model, start: Point) -> tuple[Model, Point]:
     read = used_coordinates(model.test.expression)
     if model.dimension < 2 or model.noise.shape or not read:
         return model, start
-    kept = tuple(sorted(index for block, _ in blocks(model.drift) if read & set(block) for index in block))
-    drift = renumbered(model.drift, model.drift.entries[list(kept)], kept)
+    kept, drift = block_around(model.drift, read)
     part = Model(
         drift, Formula(model.noise.expression, len(kept)), renumbered(model.test, model.test.entries, kept)
     )
@@ -148,11 +148,6 @@ class Average:
     @property
     def step(self) -> Quantity:
         return self.window.cell / self.stride
-
-
-def sharp(value: Quantity) -> arb:
-    """A closed form at the working precision, which may be above the one it was made at."""
-    return value.recomputed(ctx.prec + 1).ball
 
 
 def _position(time: Quantity, cell: Quantity) -> tuple[int, arb]:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.langevin.panels import resolved
+from lemmalab.witnesses.langevin.panels import gibbs_density, resolved
 from lemmalab.witnesses.langevin.states import Floats
+from lemmalab.witnesses.multilevel.averages import Average, Model
 from lemmalab.witnesses.multilevel.grid import Resolution, grid_for, on_line, support
-from lemmalab.witnesses.multilevel.model import Average, Model
 
 _CELLS_PER_CHECK = 8
 _CELL_OVERHEAD = 1e5
@@ -40,11 +40,10 @@ def diffusion_equilibrium(model: Model, resolution: Resolution) -> float:
     def variance(places: Floats) -> Floats:
         return on_line(model.noise, places) ** 2
 
-    exponent = resolved(lambda x: 2 * on_line(model.drift, x) / variance(x), edges, tolerance).primitive
-    peak = exponent(np.linspace(edges[0], edges[-1], 65)).max()
-    density = resolved(lambda x: np.exp(exponent(x) - peak) / variance(x), exponent.edges, tolerance)
-    weighted = resolved(lambda x: density(x) * on_line(model.test, x), density.edges, tolerance)
-    return weighted.integral / density.integral
+    density = gibbs_density(
+        lambda x: 2 * on_line(model.drift, x) / variance(x), lambda x: -np.log(variance(x)), edges, tolerance
+    )
+    return resolved(lambda x: density(x) * on_line(model.test, x), density.edges, tolerance).integral
 
 
 def transient(model: Model, average: Average, resolution: Resolution) -> float:
