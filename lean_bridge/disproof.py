@@ -3,16 +3,19 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from textwrap import indent
 from typing import Any, NamedTuple
 
-from lemmalab.lean_bridge.line_breaks import Fill, Row, render
+from lemmalab.lean_bridge.deciding import Decider, value_for
+from lemmalab.lean_bridge.enclosures import LONGEST_SUM, is_rational, literal
+from lemmalab.lean_bridge.line_breaks import Doc, Fill, Lines, Row, bracketed, render
+from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements import arithmetic as ar, functions as fn, logic
 from lemmalab.statements.definitions import notions_in
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import INT, NAT, REAL
 from lemmalab.statements.terms import Notion, Num, Term, bare
 
-_LONGEST_SUM = 20
 _RATIONAL = re.compile(r"-?\d{1,4000}(/\d{1,4000}|(\.\d{1,4000})?(e[-+]?\d{1,3})?)")
 
 # What `norm_num` settles at a rational point with no help.
@@ -32,6 +35,7 @@ _LEMMAS: dict[Notion, tuple[str, ...]] = {
     fn.binomial: ("Nat.choose",),
 }
 _INTERVALS = "Mathlib.Algebra.BigOperators.Intervals"
+_POWERS = "Mathlib.Analysis.SpecialFunctions.Pow.Real"
 _QUIET = tuple(f"set_option linter.{name} false in" for name in ("unusedTactic", "unreachableTactic"))
 
 
@@ -50,48 +54,71 @@ def attempt(
 
     None unless the statement quantifies only numbers, all rational in `instance`.
     """
-    arguments = _arguments(statement, instance, "(by norm_num)" if with_mathlib else "(by decide)")
-    if arguments is None:
-        return None
-    specialised = render(Fill("have counterexample := @claim", *arguments), 2)
-    opening = f" := by\n  intro claim\n{specialised}\n  revert counterexample\n"
+    point = {
+        name: Fraction(str(value)) for name, value in instance.items() if _RATIONAL.fullmatch(str(value))
+    }
     if not with_mathlib:
-        return Attempt(opening + "  decide")
+        steps = _specialised(statement, point, "decide")
+        return None if steps is None else Attempt(_opened([render(Lines(*steps), 2)]))
     notions = set(notions_in(statement))
-    helpful = [lemma for notion, names in _LEMMAS.items() if notion in notions for lemma in names]
-    lemmas = ", ".join([*definitions, *helpful])
+    lemmas = ", ".join(
+        [*definitions, *(n for notion in _LEMMAS if notion in notions for n in _LEMMAS[notion])]
+    )
     tactic = Fill("norm_num", *(f"[{lemmas}]".split() if lemmas else ()))
     imports = ("Mathlib.Tactic.NormNum", *([] if notions.isdisjoint([fn.SUM, fn.PRODUCT]) else [_INTERVALS]))
+    steps = _specialised(statement, point, tactic)
+    if steps is None:
+        return None
     if notions <= _COMPUTED | _LEMMAS.keys() and not any(map(_may_fall_short, statement.subterms())):
-        return Attempt(opening + render(tactic, 2), imports)
-    # The file should build even if the attempt falls short, and say so by its `sorry`.
-    tentative = f"  first\n{render(Row('| (', tactic, '; done)', indent=4), 2)}\n  | sorry"
-    return Attempt(opening + tentative, imports, _QUIET)
+        return Attempt(_opened([render(Lines(*steps), 2)]), imports)
+    decided = None if is_rational(statement) else Decider(point, _by(tactic))(statement)
+    if decided is None or decided.holds:
+        return Attempt(_opened([_tentative([*steps, "done"])]), imports, _QUIET)
+    proof = _tentative([Fill("exact", decided.proof)])
+    return Attempt(_opened([*_bounds_for(proof, tactic), proof]), (*imports, _POWERS), _QUIET)
 
 
-def _arguments(statement: Term, instance: Mapping[str, Any], proof: str) -> list[str] | None:
-    arguments, body = [], bare(statement)
+def _opened(lines: Sequence[str]) -> str:
+    return "\n".join([" := by", *lines])
+
+
+def _by(tactic: Doc) -> Doc:
+    return bracketed(Row("by ", tactic))
+
+
+def _tentative(steps: Sequence[Doc]) -> str:
+    """The file should build even if the attempt falls short, and say so by its `sorry`."""
+    return "\n".join(["  first", render(Row("| ", Lines(*steps)), 2), "  | sorry"])
+
+
+def _bounds_for(proof: str, tactic: Doc) -> list[str]:
+    """The lemmas on intervals that the proof cites."""
+    words, computing = set(re.findall(r"\w+", proof)), " ".join(render(tactic).split())
+    lemmas = [text for text in static_text("Bounds.lean").strip().split("\n\n") if text.split()[1] in words]
+    return [indent(text.replace("COMPUTE", computing), "  ") for text in lemmas]
+
+
+def _specialised(statement: Term, point: Mapping[str, Fraction], tactic: Doc) -> list[Doc] | None:
+    """The steps that take the statement at the point, and leave the rest to the tactic."""
+    arguments: list[Doc] = []
+    body = bare(statement)
     while any(term.is_a(logic.FORALL) for term in body.subterms()) and body.is_a(logic.FORALL, logic.IMPLIES):
         if body.is_a(logic.IMPLIES):
             # A hypothesis that stands between two variables has to be met on the way.
-            arguments.append(proof)
+            arguments.append(_by(tactic))
             body = bare(body.children[1])
             continue
         function = as_lambda(body.children[0])
-        name, body = function.variable.name, bare(function.body)
-        value = str(instance.get(name, "" if name in body.free else 0))
-        if function.variable.sort not in (NAT, INT, REAL) or not _RATIONAL.fullmatch(value):
+        if (value := value_for(function, point)) is None:
             return None
-        arguments.append(_literal(Fraction(value)))
-    quantifiers = (logic.FORALL, logic.EXISTS, logic.EXISTS_LEAST)
-    return None if any(term.is_a(*quantifiers) for term in body.subterms()) else arguments
+        arguments.append(literal(value))
+        body = bare(function.body)
+    if any(term.is_a(*logic.QUANTIFIERS) for term in body.subterms()):
+        return None
+    return ["intro claim", Fill("have counterexample := @claim", *arguments), "revert counterexample", tactic]
 
 
 def _may_fall_short(term: Term) -> bool:
     if term.is_a(fn.SUM, fn.PRODUCT):
-        return not all(isinstance(bound, Num) and bound.value <= _LONGEST_SUM for bound in term.children[1:])
+        return not all(isinstance(bound, Num) and bound.value <= LONGEST_SUM for bound in term.children[1:])
     return term.is_a(fn.factorial, fn.binomial) or (term.is_a(ar.POWER) and term.children[1].sort == REAL)
-
-
-def _literal(value: Fraction) -> str:
-    return str(value) if value.denominator == 1 and value >= 0 else f"({str(value).replace('/', ' / ')})"

@@ -6,19 +6,21 @@ number is complex. Vectors and matrices become numpy arrays of expressions.
 
 import operator
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import sympy
 
 from lemmalab.statements import arithmetic as ar, functions as fn, linear, logic
-from lemmalab.statements.definitions import Definition, unfolded
+from lemmalab.statements.definitions import RECURSION, Definition, unfolded
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.rewriting import applied, as_lambda
 from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, Matrix, is_number
 from lemmalab.statements.terms import App, Apply, Lambda, Notion, Num, Term, Var, bare, operands_of
 
 MAX_POWER_BITS = 100_000
+_MAX_STEPS = 12
 
 
 def symbol(variable: Var) -> sympy.Symbol:
@@ -114,6 +116,13 @@ def _lower_operation(term: App, values: Mapping[str, Any], known: Callable[[Term
         # sympy reads a reversed range as a negative sum, where Lean's is empty.
         limits = index, low, sympy.Max(high, low - 1)
         return (sympy.Sum if term.is_a(fn.SUM) else sympy.Product)(summand(index), limits)
+    if term.is_a(RECURSION) and not term.is_partial:
+        value, step, steps = (lower(argument, values, known) for argument in term.arguments)
+        if not steps.is_Integer or steps > _MAX_STEPS:
+            raise StatementError(
+                f"a recursion has a form in ordinary sympy only for a fixed count up to {_MAX_STEPS}"
+            )
+        return reduce(lambda earlier, n: step(sympy.Integer(n))(earlier), range(steps), value)
     if term.is_a(fn.SUM_ALL):
         function = as_lambda(term.arguments[0])
         size = int(lower(function.variable.sort.children[0], values, known))

@@ -85,6 +85,16 @@ def test_a_disproof_unfolds_definitions(tmp_path):
     assert verify(project, find_lean(tmp_path))[0].is_disproved
 
 
+def test_a_disproof_bounds_roots_exponentials_and_logarithms(tmp_path):
+    false = claim(
+        "Or(Eq((log(x) - 1)**2 + Min(sqrt(x), 2), Max(log(x, 2), -exp(-x))),"
+        " x**x >= Abs(1/log(x)), sqrt(9*x*x) < 1)",
+        ["log(x) < 0", "Not(exp(x) <= 1)", "(sqrt(x) > 1) -> (x > 1)", "(sqrt(x) > 0) & Ne(sqrt(x), x)"],
+    )
+    project = write_project([false], tmp_path, refutations={false.id: Refutation("", {"x": "1/3"})})
+    assert verify(project, find_lean(tmp_path))[0].is_disproved
+
+
 @pytest.mark.parametrize(("constant", "outcome"), [("40", "same"), ("41", "different")])
 def test_one_constant_decides_whether_the_renyi_statement_matches(tmp_path, constant, outcome):
     milestone = next(m for m in catalogue() if m.id == "renyi.clipped_renyi_comparison")

@@ -1,0 +1,95 @@
+have number {x : ℝ} (q : ℝ) (h : x = q := by COMPUTE) : q ≤ x ∧ x ≤ q := ⟨h.ge, h.le⟩
+
+have below {x y a b c d : ℝ} (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d) (h : b < c := by norm_num) :
+    x < y := (hx.2.trans_lt h).trans_le hy.1
+
+have at_most {x y a b c d : ℝ} (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
+    (h : b ≤ c := by norm_num) : x ≤ y := (hx.2.trans h).trans hy.1
+
+have of_add {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
+    (h : l ≤ a + c ∧ b + d ≤ u := by norm_num) : l ≤ x + y ∧ x + y ≤ u := by
+  constructor <;> linarith [hx.1, hx.2, hy.1, hy.2, h.1, h.2]
+
+have of_sub {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
+    (h : l ≤ a - d ∧ b - c ≤ u := by norm_num) : l ≤ x - y ∧ x - y ≤ u := by
+  constructor <;> linarith [hx.1, hx.2, hy.1, hy.2, h.1, h.2]
+
+have of_neg {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (h : l ≤ -b ∧ -a ≤ u := by norm_num) :
+    l ≤ -x ∧ -x ≤ u := by
+  constructor <;> linarith [hx.1, hx.2, h.1, h.2]
+
+have of_mul {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
+    (h : ∀ s ∈ [a, b], ∀ t ∈ [c, d], l ≤ s * t ∧ s * t ≤ u := by norm_num) :
+    l ≤ x * y ∧ x * y ≤ u := by
+  have between {z p q : ℝ} (s : ℝ) (hz : p ≤ z ∧ z ≤ q) (hp : l ≤ s * p ∧ s * p ≤ u)
+      (hq : l ≤ s * q ∧ s * q ≤ u) : l ≤ z * s ∧ z * s ≤ u := by
+    rcases le_total 0 s with hs | hs <;> constructor <;>
+      nlinarith [hz.1, hz.2, hp.1, hp.2, hq.1, hq.2]
+  exact between y hx (between a hy (h a (by simp) c (by simp)) (h a (by simp) d (by simp)))
+    (between b hy (h b (by simp) c (by simp)) (h b (by simp) d (by simp)))
+
+have of_inv {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
+    (h : (0 < a ∨ b < 0 ∨ a = b) ∧ l ≤ b⁻¹ ∧ a⁻¹ ≤ u := by norm_num) : l ≤ x⁻¹ ∧ x⁻¹ ≤ u := by
+  suffices b⁻¹ ≤ x⁻¹ ∧ x⁻¹ ≤ a⁻¹ from ⟨h.2.1.trans this.1, this.2.trans h.2.2⟩
+  rcases h.1 with ha | hb | rfl
+  · exact ⟨inv_anti₀ (ha.trans_le hx.1) hx.2, inv_anti₀ ha hx.1⟩
+  · have hn := hx.2.trans_lt hb
+    exact ⟨(inv_le_inv_of_neg hb hn).2 hx.2, (inv_le_inv_of_neg hn (hx.1.trans_lt hn)).2 hx.1⟩
+  · simp [hx.1.antisymm hx.2]
+
+have of_div {x y l u : ℝ} (h : l ≤ x * y⁻¹ ∧ x * y⁻¹ ≤ u) : l ≤ x / y ∧ x / y ≤ u := h
+
+have of_abs {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
+    (h : (l ≤ 0 ∨ l ≤ a ∨ l ≤ -b) ∧ -u ≤ a ∧ b ≤ u := by norm_num) : l ≤ |x| ∧ |x| ≤ u := by
+  refine ⟨?_, abs_le.2 ⟨h.2.1.trans hx.1, hx.2.trans h.2.2⟩⟩
+  rcases h.1 with hl | hl | hl <;> linarith [abs_nonneg x, le_abs_self x, neg_le_abs x, hx.1, hx.2]
+
+have of_min {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
+    (h : l ≤ min a c ∧ min b d ≤ u := by norm_num) : l ≤ min x y ∧ min x y ≤ u :=
+  ⟨h.1.trans (min_le_min hx.1 hy.1), (min_le_min hx.2 hy.2).trans h.2⟩
+
+have of_max {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
+    (h : l ≤ max a c ∧ max b d ≤ u := by norm_num) : l ≤ max x y ∧ max x y ≤ u :=
+  ⟨h.1.trans (max_le_max hx.1 hy.1), (max_le_max hx.2 hy.2).trans h.2⟩
+
+have of_pow {x a b : ℝ} {n : ℕ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
+    (h : 0 ≤ a ∧ l ≤ a ^ n ∧ b ^ n ≤ u := by COMPUTE) : l ≤ x ^ n ∧ x ^ n ≤ u :=
+  ⟨h.2.1.trans (pow_le_pow_left₀ h.1 hx.1 n),
+    (pow_le_pow_left₀ (h.1.trans hx.1) hx.2 n).trans h.2.2⟩
+
+have of_even_pow {x l u : ℝ} {n : ℕ} (h : l ≤ |x| ^ n ∧ |x| ^ n ≤ u) (hn : n % 2 = 0 := by COMPUTE) :
+    l ≤ x ^ n ∧ x ^ n ≤ u := by
+  rwa [(Nat.even_iff.2 hn).pow_abs] at h
+
+have of_sqrt {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
+    (h : (l ≤ 0 ∨ l ^ 2 ≤ a) ∧ 0 ≤ u ∧ b ≤ u ^ 2 := by norm_num) : l ≤ √x ∧ √x ≤ u :=
+  ⟨h.1.elim (·.trans x.sqrt_nonneg) fun hl => Real.le_sqrt_of_sq_le (hl.trans hx.1),
+    Real.sqrt_le_iff.2 ⟨h.2.1, hx.2.trans h.2.2⟩⟩
+
+have taylor {q l u : ℝ} (m n : ℕ)
+    (h : 0 < m ∧ 0 < n ∧ |q / m| ≤ 1 ∧
+      let sum := ∑ i ∈ Finset.range n, (q / m) ^ i / i.factorial
+      let rest := |q / m| ^ n * (n.succ / (n.factorial * n))
+      0 ≤ sum - rest ∧ l ≤ (sum - rest) ^ m ∧ (sum + rest) ^ m ≤ u := by
+        norm_num [Finset.sum_range_succ, Nat.factorial, abs_of_nonneg, abs_of_nonpos]) :
+    l ≤ Real.exp q ∧ Real.exp q ≤ u := by
+  obtain ⟨hm, hn, hq, h0, hl, hu⟩ := h
+  have near := abs_le.1 (Real.exp_bound hq hn)
+  rw [← mul_div_cancel₀ q (Nat.cast_ne_zero.2 hm.ne'), Real.exp_nat_mul]
+  exact ⟨hl.trans (pow_le_pow_left₀ h0 (by linarith [near.1]) m),
+    (pow_le_pow_left₀ (Real.exp_pos _).le (by linarith [near.2]) m).trans hu⟩
+
+have of_exp {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (ha : l ≤ Real.exp a ∧ Real.exp a ≤ u)
+    (hb : l ≤ Real.exp b ∧ Real.exp b ≤ u) : l ≤ Real.exp x ∧ Real.exp x ≤ u :=
+  ⟨ha.1.trans (Real.exp_le_exp.2 hx.1), (Real.exp_le_exp.2 hx.2).trans hb.2⟩
+
+have of_log {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hl : 0 ≤ Real.exp l ∧ Real.exp l ≤ a)
+    (hu : b ≤ Real.exp u ∧ Real.exp u ≤ 2 * b) : l ≤ Real.log x ∧ Real.log x ≤ u :=
+  have positive := (Real.exp_pos l).trans_le (hl.2.trans hx.1)
+  ⟨(Real.le_log_iff_exp_le positive).2 (hl.2.trans hx.1),
+    (Real.log_le_iff_le_exp positive).2 (hx.2.trans hu.1)⟩
+
+have of_rpow {x y l u : ℝ} (hx : 0 < x)
+    (h : l ≤ Real.exp (Real.log x * y) ∧ Real.exp (Real.log x * y) ≤ u) :
+    l ≤ x ^ y ∧ x ^ y ≤ u := by
+  rwa [Real.rpow_def_of_pos hx]
