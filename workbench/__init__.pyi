@@ -17,6 +17,7 @@ from .statements.arithmetic import (
     Min as Min,
     Ne as Ne,
     cast as cast,
+    coerce as coerce,
     inverse as inverse,
     real as real,
 )
@@ -24,6 +25,7 @@ from .statements.definitions import (
     Definition as Definition,
     Primitive as Primitive,
     Structure as Structure,
+    abbreviation as abbreviation,
     recursion as recursion,
 )
 from .statements.derivation import Supremum as Supremum, infimum as infimum, supremum as supremum
@@ -58,6 +60,7 @@ from .statements.functions import (
     sqrt as sqrt,
     tan as tan,
     tanh as tanh,
+    to_nnreal as to_nnreal,
     to_real as to_real,
 )
 from .statements.latex import latex as latex
@@ -65,9 +68,24 @@ from .statements.linear import (
     Continuous as Continuous,
     Differentiable as Differentiable,
     LipschitzWith as LipschitzWith,
+    TwiceSmooth as TwiceSmooth,
+    as_tuple as as_tuple,
+    as_vector as as_vector,
+    determinant as determinant,
+    diagonal as diagonal,
+    dot as dot,
+    enorm as enorm,
+    entry as entry,
+    finrank as finrank,
+    first as first,
     gradient as gradient,
     inner as inner,
+    matrix_of as matrix_of,
     norm as norm,
+    pair as pair,
+    second as second,
+    times_vector as times_vector,
+    transpose as transpose,
 )
 from .statements.logic import (
     And as And,
@@ -92,6 +110,7 @@ from .statements.measures import (
     Integrable as Integrable,
     IsProbabilityMeasure as IsProbabilityMeasure,
     Measurable as Measurable,
+    MeasurableSet as MeasurableSet,
     integral as integral,
     interval_integral as interval_integral,
     l2_norm as l2_norm,
@@ -102,13 +121,16 @@ from .statements.measures import (
 )
 from .statements.milestone import Collection as Collection, Milestone as Milestone, ProofStep as ProofStep
 from .statements.parsing import parse as parse
+from .statements.rewriting import substitute as substitute
 from .statements.sorts import (
     ENNREAL as ENNREAL,
+    INNER_PRODUCT_SPACE as INNER_PRODUCT_SPACE,
     INT as INT,
     NAT as NAT,
     NNREAL as NNREAL,
     PROP as PROP,
     REAL as REAL,
+    TYPE as TYPE,
     Fin as Fin,
     Fn as Fn,
     Matrix as Matrix,
@@ -119,7 +141,15 @@ from .statements.sorts import (
     space as space,
     variables as variables,
 )
-from .statements.terms import Notation as Notation, Notion as Notion, Term as Term, Var as Var
+from .statements.terms import (
+    ATOM as ATOM,
+    Hypothesis as Hypothesis,
+    Notation as Notation,
+    Notion as Notion,
+    Operand as Operand,
+    Term as Term,
+    Var as Var,
+)
 from .witnesses import elementary as elementary
 from .witnesses.catalogue import witness_of as witness_of
 from .witnesses.draws import Draw as Draw
