@@ -1,7 +1,7 @@
 """The milestones in the order of the proof."""
 
+from lemmalab import Collection
 from lemmalab.statements.convex_a1 import discretisation, goals, stability, verification
-from lemmalab.statements.milestone import Collection
 
 COLLECTION = Collection(
     "convex_a1",

@@ -1,10 +1,7 @@
 """The constants of the first-order analysis."""
 
-from lemmalab.statements.arithmetic import Max, inverse
-from lemmalab.statements.definitions import Definition
+from lemmalab import Definition, Max, Notation, inverse, norm
 from lemmalab.statements.langevin.symbols import A1, L, alpha, b, d, sigma, x, x0, xstar
-from lemmalab.statements.linear import norm
-from lemmalab.statements.terms import Notation
 
 Upsilon1Sq = Definition(
     "Upsilon1Sq",

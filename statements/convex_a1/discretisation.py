@@ -1,57 +1,24 @@
 """Lemma 5.2 and Propositions 5.1 and 5.2 at order 𝔞 = 1: how far the scheme is from the diffusion."""
 
-from lemmalab.statements.arithmetic import Eq, inverse
+from lemmalab import (
+    And, Eq, LipschitzWith, Milestone, Some, Supremum, assume, clause, exists_least, inverse, norm, of_real,
+    sqrt,
+)
 from lemmalab.statements.convex_a1.constants import beta1
 from lemmalab.statements.convex_a1.stability import SETTING, lemma_5_1_i, lemma_5_1_ii
-from lemmalab.statements.derivation import Supremum
-from lemmalab.statements.functions import of_real, sqrt
 from lemmalab.statements.langevin.assumptions import first_order
 from lemmalab.statements.langevin.hypotheses import (
-    d_pos,
-    f_integrable,
-    f_integrable_for_scheme,
-    gamma_pos,
-    invariant_diffusion,
-    invariant_scheme,
-    solution,
-    step_bound,
-    step_range,
-    strict_step_bound,
-    top_step,
+    d_pos, f_integrable, f_integrable_for_scheme, gamma_pos, invariant_diffusion, invariant_scheme, solution,
+    step_bound, step_range, strict_step_bound, top_step,
 )
 from lemmalab.statements.langevin.inequalities import bias, contracted_gap, one_step_error, strong_error
 from lemmalab.statements.langevin.scaling import (
-    in_faster_time,
-    in_larger_space,
-    with_larger_L,
-    with_smaller_alpha,
+    in_faster_time, in_larger_space, with_larger_L, with_smaller_alpha,
 )
 from lemmalab.statements.langevin.setting import IsInvChain
 from lemmalab.statements.langevin.symbols import (
-    A1,
-    PAPER,
-    L,
-    P,
-    W,
-    alpha,
-    b,
-    c2,
-    cu,
-    d,
-    eta0,
-    f,
-    gamma,
-    n,
-    pi_gamma,
-    sigma,
-    x,
-    x0,
-    xstar,
-    y,
+    A1, PAPER, L, P, W, alpha, b, c2, cu, d, eta0, f, gamma, n, pi_gamma, sigma, x, x0, xstar, y,
 )
-from lemmalab.statements.linear import LipschitzWith, norm
-from lemmalab.statements.logic import And, Some, assume, clause, exists_least
-from lemmalab.statements.milestone import Milestone
 
 lemma_5_2_i = Milestone(
     "convex_a1.lemma_5_2_i",
@@ -62,9 +29,8 @@ lemma_5_2_i = Milestone(
         <= of_real(contracted_gap + gamma**2 * L**2 / alpha * (gamma * norm(b(y)) ** 2 + sigma**2 * d)),
     ),
     title="Lemma 5.2 (i): the error of one step",
-    summary="Over one step of any length, the mean square gap between the diffusion "
-    "and the scheme contracts, "
-    "up to a new error of order γ².",
+    summary="Over one step of any length, the mean square gap between the diffusion and the scheme "
+    "contracts, up to a new error of order γ².",
     source=f"{PAPER}, Lemma 5.2 (i), p. 30",
     added=["The standing hypotheses of §5.1: the paper asks only for γ > 0."],
     lean_name=f"{A1}.lemma_5_2_i",
@@ -103,8 +69,8 @@ prop_5_1_iii = Milestone(
         ),
     ),
     title="Proposition 5.1 (iii): the assumption (H₂) at order 1",
-    summary="The schemes with steps γ and γ/2, on the same noise, stay within c₂√γ of each other in L², "
-    "with c₂² at most a universal multiple of an explicit constant.",
+    summary="The schemes with steps γ and γ/2, on the same noise, stay within c₂√γ of each other in L², with "
+    "c₂² at most a universal multiple of an explicit constant.",
     source=f"{PAPER}, Proposition 5.1 (iii), first line of (56), p. 33",
     added=["d ≥ 1.", "The range of η₀, which is that of Proposition 2.1."],
     lean_name=f"{A1}.proposition_5_1_iii_a1",
@@ -115,19 +81,15 @@ _beta_at_centre = beta1(b, sigma, alpha, L, xstar, xstar)
 prop_5_2 = Milestone(
     "convex_a1.prop_5_2",
     given=[
-        *SETTING,
-        *invariant_diffusion(W),
-        *(gamma, gamma_pos, step_bound),
-        *invariant_scheme(IsInvChain(P, b, sigma, gamma, W, pi_gamma)),
-        xstar,
-        *(f, assume("f_lipschitz", LipschitzWith(1, f), lean="hf"), f_integrable, f_integrable_for_scheme),
+        *SETTING, *invariant_diffusion(W), gamma, gamma_pos, step_bound,
+        *invariant_scheme(IsInvChain(P, b, sigma, gamma, W, pi_gamma)), xstar,
+        f, assume("f_lipschitz", LipschitzWith(1, f), lean="hf"), f_integrable, f_integrable_for_scheme,
     ],
     conclusion=clause("bias", bias <= sqrt(_beta_at_centre * gamma)),
     suprema=[Supremum("w1", of="bias", over=f)],
     title="Proposition 5.2: the W₁ bias at order ½",
-    summary="The invariant laws of the diffusion and of the scheme give every "
-    "1-Lipschitz function means that "
-    "differ by at most √(β₁γ). Equivalently, that bounds their W₁ distance.",
+    summary="The invariant laws of the diffusion and of the scheme give every 1-Lipschitz function means "
+    "that differ by at most √(β₁γ). Equivalently, that bounds their W₁ distance.",
     source=f"{PAPER}, Proposition 5.2 with 𝔞 = 1 and δ = ½, p. 35",
     added=["W₁ is stated through its dual form.", "The paper's closing value of c₃² is left out."],
     lean_name=f"{A1}.proposition_5_2_a1",
@@ -160,7 +122,7 @@ MILESTONES = (
     prop_5_2.without(
         "step_bound",
         expected=False,
-        summary="The step may be of any size. Near the edge of stability the scheme's "
-        "law spreads without bound.",
+        summary="The step may be of any size. Near the edge of stability the scheme's law spreads without "
+        "bound.",
     ),
 )

@@ -1,87 +1,28 @@
 """Remark 4.1 and Theorem 2.2: the estimator's error and cost for a contractive drift."""
 
-from lemmalab.statements.arithmetic import inverse, real
+from lemmalab import (
+    And, IsProbabilityMeasure, Milestone, Some, Term, assume, exists, forall, instance, inverse, lam, let,
+    log, logb, nat_ceiling, real, sqrt,
+)
 from lemmalab.statements.convex_a1.constants import Upsilon1Sq
-from lemmalab.statements.functions import log, logb, nat_ceiling, sqrt
 from lemmalab.statements.langevin.assumptions import first_order
 from lemmalab.statements.langevin.hypotheses import (
-    alpha_le_L,
-    alpha_le_one,
-    alpha_pos,
-    contractive_drift,
-    f_integrable,
-    f_lipschitz,
-    invariant_diffusion,
+    alpha_le_L, alpha_le_one, alpha_pos, contractive_drift, f_integrable, f_lipschitz, invariant_diffusion,
     sigma_pos,
 )
 from lemmalab.statements.langevin.multilevel import (
-    C1,
-    SCHEDULE_FACTS,
-    Reps,
-    b_lipschitz,
-    c2_tilde,
-    c3_tilde,
-    c4_tilde,
-    delta_range,
-    eps,
-    eps_range,
-    eta0_range,
-    first_order_estimator,
-    gamma0,
-    half,
-    independent_levels,
-    kappa,
-    order_range,
-    r0,
-    scheduled_conclusion,
-    t_frak,
-    tau,
-    two,
+    C1, SCHEDULE_FACTS, Reps, b_lipschitz, c2_tilde, c3_tilde, c4_tilde, delta_range, eps, eps_range,
+    eta0_range, first_order_estimator, gamma0, half, independent_levels, kappa, order_range, r0,
+    scheduled_conclusion, t_frak, tau, two,
 )
 from lemmalab.statements.langevin.setting import IsInvChain, lipConst
 from lemmalab.statements.langevin.symbols import (
-    A1,
-    PAPER,
-    B,
-    L,
-    P,
-    a,
-    alpha,
-    b,
-    c1,
-    c2,
-    c3,
-    c4,
-    d,
-    delta,
-    eta0,
-    f,
-    gamma,
-    level,
-    pi,
-    pi_gamma,
-    sigma,
-    x0,
+    A1, PAPER, B, L, P, a, alpha, b, c1, c2, c3, c4, d, delta, eta0, f, gamma, level, pi, pi_gamma, sigma, x0,
 )
 from lemmalab.statements.langevin.tuning import (
-    REMARK_SUMMARY,
-    REMARK_TITLE,
-    Tuning,
-    c4_tilde_pos,
-    first_step_range,
-    largest_first_step,
-    noise_bound,
-    noise_size,
-    start_near_equilibrium,
-    step_le_half,
-    surrogate_tuning,
-    surrogates_dominate,
-    within_a_factor,
+    REMARK_SUMMARY, REMARK_TITLE, Tuning, c4_tilde_pos, first_step_range, largest_first_step, noise_bound,
+    noise_size, start_near_equilibrium, step_le_half, surrogate_tuning, surrogates_dominate, within_a_factor,
 )
-from lemmalab.statements.logic import And, Some, assume, exists, forall, instance, lam, let
-from lemmalab.statements.measures import IsProbabilityMeasure
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.terms import Term
 
 _invariant = And(IsProbabilityMeasure(pi_gamma), IsInvChain(P, b, sigma, gamma, B(0), pi_gamma))
 invariant_laws_exist = forall(gamma, 0 < gamma, gamma <= eta0, exists(pi_gamma, _invariant))
@@ -89,29 +30,16 @@ invariant_laws_exist = forall(gamma, 0 < gamma, gamma <= eta0, exists(pi_gamma, 
 remark_4_1 = Milestone(
     "convex_a1.remark_4_1",
     given=[
-        *(*within_a_factor, *independent_levels, b, b_lipschitz, sigma, sigma_pos, f, f_lipschitz),
-        *(
-            pi,
-            instance("", IsProbabilityMeasure(pi)),
-            f_integrable,
-            alpha,
-            a,
-            delta,
-            eta0,
-            x0,
-            c1,
-            c2,
-            c3,
-            c4,
-        ),
-        *(c2_tilde, c3_tilde, c4_tilde, gamma0, r0, t_frak, eps, tau, alpha_pos, alpha_le_one, *order_range),
+        *within_a_factor, *independent_levels, b, b_lipschitz, sigma, sigma_pos, f, f_lipschitz,
+        pi, instance("", IsProbabilityMeasure(pi)), f_integrable, alpha, a, delta, eta0, x0, c1, c2, c3, c4,
+        c2_tilde, c3_tilde, c4_tilde, gamma0, r0, t_frak, eps, tau, alpha_pos, alpha_le_one, *order_range,
         *(assume("delta_range", part) for part in delta_range),
-        *(*eta0_range, assume("scheme_invariant", invariant_laws_exist)),
+        *eta0_range, assume("scheme_invariant", invariant_laws_exist),
         assume("h1", forall(level, first_order.H1(P, b, sigma, B(level), f, alpha, eta0, c1))),
         assume("h2", forall(level, first_order.H2(P, b, sigma, B(level), x0, eta0, a, c2))),
         assume("h3", first_order.H3(P, b, sigma, B(0), f, pi, eta0, delta, c3)),
         assume("h4", forall(level, first_order.H4(P, b, sigma, B(level), x0, eta0, c1, c4))),
-        *(*surrogates_dominate, c4_tilde_pos, *surrogate_tuning),
+        *surrogates_dominate, c4_tilde_pos, *surrogate_tuning,
     ],
     conclusion=scheduled_conclusion(first_order_estimator, lipConst),
     title=REMARK_TITLE,
@@ -141,8 +69,8 @@ def _tuning(step: Term, squared_size: Term) -> Tuning:
 
 
 _model = (
-    *(*independent_levels, *contractive_drift, alpha_le_L, alpha_le_one, sigma_pos),
-    *(*invariant_diffusion(B(0)), f, f_lipschitz, f_integrable, x0),
+    *independent_levels, *contractive_drift, alpha_le_L, alpha_le_one, sigma_pos,
+    *invariant_diffusion(B(0)), f, f_lipschitz, f_integrable, x0,
 )
 TUNING = _tuning(gamma0, Upsilon1Sq(b, sigma, alpha, x0))
 _levels_cubed = real(TUNING.levels) ** 3
@@ -172,18 +100,16 @@ _conditioning = L**2 / alpha**3
 theorem_2_2_refined = Milestone(
     "convex_a1.theorem_2_2_refined",
     given=[
-        *(kappa, Some(C1)),
-        *_model,
-        *(eps, step_le_half, noise_bound, start_near_equilibrium("drift_bound")),
-        *(*eps_range, *_refined),
+        kappa, Some(C1), *_model, eps, step_le_half, noise_bound, start_near_equilibrium("drift_bound"),
+        *eps_range, *_refined,
     ],
     conclusion=_refined.conclusion(
         first_order_estimator,
         5 * log(2 * L**2 / alpha) * _conditioning * sigma**2 * d * inverse(eps) ** 2 * _refined.levels**3,
     ),
     title="Theorem 2.2, (15): a cost that is linear in the dimension",
-    summary="If the start is no farther from equilibrium than the noise carries the scheme, the largest "
-    "step and Υ₁² = σ²d/α will do, and the cost is of order d·ε⁻²·log³(d/ε²).",
+    summary="If the start is no farther from equilibrium than the noise carries the scheme, the largest step "
+    "and Υ₁² = σ²d/α will do, and the cost is of order d·ε⁻²·log³(d/ε²).",
     source=f"{PAPER}, Theorem 2.2, (15), p. 10",
     added=["“|b(x₀)|² ≲ σ²αd” has an explicit factor κ.", "The cost has L²/α³ where the print has L²/(2α³)."],
     lean_name=f"{A1}.theorem_2_2_furthermore",

@@ -1,66 +1,24 @@
 """Lemma 5.1: the scheme has bounded moments and forgets its start."""
 
-from lemmalab.statements.arithmetic import Eq, inverse
-from lemmalab.statements.functions import exp, of_real
+from lemmalab import (
+    And, Eq, Measure, Milestone, Pair, Some, Term, Var, clause, exists_least, exists_unique, exp, first,
+    forall, inverse, lower_integral, norm, of_real, push_forward, second,
+)
 from lemmalab.statements.langevin.assumptions import each_invariant_law, first_order, is_invariant_law
 from lemmalab.statements.langevin.hypotheses import (
-    HALF,
-    alpha_le_L,
-    contractive_drift,
-    gamma_pos,
-    one_motion,
-    probability_space,
-    sigma_pos,
-    step_bound,
+    HALF, alpha_le_L, contractive_drift, gamma_pos, one_motion, probability_space, sigma_pos, step_bound,
     top_step,
 )
 from lemmalab.statements.langevin.inequalities import (
-    decay,
-    l2,
-    moment_bound,
-    printed_stationary_bound,
-    scheme_at,
-    stationary_moment,
+    decay, l2, moment_bound, printed_stationary_bound, scheme_at, stationary_moment,
 )
 from lemmalab.statements.langevin.scaling import in_faster_time, in_larger_space, with_smaller_alpha
 from lemmalab.statements.langevin.setting import (
-    c1fun,
-    drift_moment,
-    eulerChain,
-    first_marginal,
-    has_lipschitz_constant,
-    noise_moment,
-    second_marginal,
+    c1fun, drift_moment, eulerChain, first_marginal, has_lipschitz_constant, noise_moment, second_marginal,
 )
 from lemmalab.statements.langevin.symbols import (
-    A1,
-    PAPER,
-    L,
-    P,
-    State,
-    W,
-    alpha,
-    b,
-    c4,
-    cu,
-    d,
-    f,
-    gamma,
-    n,
-    pi_gamma,
-    sigma,
-    t,
-    x,
-    x0,
-    xstar,
-    y,
+    A1, PAPER, L, P, State, W, alpha, b, c4, cu, d, f, gamma, n, pi_gamma, sigma, t, x, x0, xstar, y,
 )
-from lemmalab.statements.linear import first, norm, second
-from lemmalab.statements.logic import And, Some, clause, exists_least, exists_unique, forall
-from lemmalab.statements.measures import lower_integral, push_forward
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import Measure, Pair
-from lemmalab.statements.terms import Term, Var
 
 SETTING = (d, *probability_space, *one_motion, *contractive_drift, alpha_le_L, sigma_pos)
 TRUE_RATE = 3 * alpha / 4
@@ -126,9 +84,8 @@ lemma_5_1_ii = Milestone(
         ),
     ),
     title="Lemma 5.1 (ii): contraction of the Euler scheme",
-    summary="Two schemes on the same noise come together exponentially fast. The law "
-    "of the scheme is claimed "
-    "to approach its invariant law at rate α in W₂, from a distance of at most c₁(x).",
+    summary="Two schemes on the same noise come together exponentially fast. The law of the scheme is "
+    "claimed to approach its invariant law at rate α in W₂, from a distance of at most c₁(x).",
     source=f"{PAPER}, Lemma 5.1 (ii), pp. 28–29",
     added=["W₂ is stated through a coupling, since Mathlib has no Wasserstein distance."],
     lean_name=f"{A1}.lemma_5_1_ii",
@@ -179,8 +136,8 @@ MILESTONES = (
     lemma_5_1_i.variant(
         "printed",
         replacing={of_real(drift_moment + noise_moment): of_real(printed_stationary_bound)},
-        summary="The stationary bound with the paper's own constants, which do not "
-        "follow from (47) yet hold.",
+        summary="The stationary bound with the paper's own constants, which do not follow from (47) yet "
+        "hold.",
         added=[],
     ),
     lemma_5_1_i.without("step_bound", expected=False, summary=_ANY_STEP),

@@ -1,56 +1,24 @@
 """Proposition 2.1: a contractive drift meets every assumption of the multilevel theorem."""
 
-from lemmalab.statements.arithmetic import Eq, Max
+from lemmalab import (
+    And, Eq, Integrable, Max, Milestone, Some, clause, exists_least, forall, lam, norm, sqrt, substitute,
+)
 from lemmalab.statements.convex_a1.constants import Upsilon1Sq
 from lemmalab.statements.convex_a1.discretisation import prop_5_1_iii, prop_5_2
 from lemmalab.statements.convex_a1.stability import (
-    TRUE_RATE,
-    WHY_THE_RATE,
-    lemma_5_1_iii,
-    mixing,
-    standard_c1,
+    TRUE_RATE, WHY_THE_RATE, lemma_5_1_iii, mixing, standard_c1,
 )
-from lemmalab.statements.functions import sqrt
 from lemmalab.statements.langevin.assumptions import first_order
 from lemmalab.statements.langevin.hypotheses import (
-    HALF,
-    alpha_le_L,
-    alpha_le_one,
-    contractive_drift,
-    invariant_diffusion,
-    one_motion,
-    probability_space,
-    sigma_pos,
-    step_range,
+    HALF, alpha_le_L, alpha_le_one, contractive_drift, invariant_diffusion, one_motion, probability_space,
+    sigma_pos, step_range,
 )
 from lemmalab.statements.langevin.inequalities import printed_stationary_bound
 from lemmalab.statements.langevin.scaling import in_faster_time, with_smaller_alpha
 from lemmalab.statements.langevin.setting import has_lipschitz_constant
 from lemmalab.statements.langevin.symbols import (
-    A1,
-    PAPER,
-    L,
-    P,
-    W,
-    alpha,
-    b,
-    c2,
-    c3,
-    c4,
-    cu,
-    d,
-    eta0,
-    f,
-    pi,
-    sigma,
-    x,
-    x0,
+    A1, PAPER, L, P, W, alpha, b, c2, c3, c4, cu, d, eta0, f, pi, sigma, x, x0,
 )
-from lemmalab.statements.linear import norm
-from lemmalab.statements.logic import And, Some, clause, exists_least, forall, lam
-from lemmalab.statements.measures import Integrable
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.rewriting import substitute
 
 _size = Upsilon1Sq(b, sigma, alpha, x0)
 _each_f = (f, has_lipschitz_constant(f))
@@ -58,11 +26,8 @@ _each_f = (f, has_lipschitz_constant(f))
 prop_2_1 = Milestone(
     "convex_a1.prop_2_1",
     given=[
-        Some(cu),
-        *(d, *probability_space, *one_motion),
-        *(*contractive_drift, alpha_le_L, alpha_le_one, sigma_pos),
-        *invariant_diffusion(W),
-        *(x0, *step_range),
+        Some(cu), d, *probability_space, *one_motion, *contractive_drift, alpha_le_L, alpha_le_one, sigma_pos,
+        *invariant_diffusion(W), x0, *step_range,
     ],
     conclusion=exists_least(
         c2,
@@ -108,8 +73,8 @@ MILESTONES = (
         "printed",
         replacing={mixing(alpha, eta0): mixing(alpha, eta0, _printed_c1)},
         expected=False,
-        summary="(H₁) with the c₁ of display (12), which squares |x − x₀|. Near x₀ that is "
-        "too small even at time 0.",
+        summary="(H₁) with the c₁ of display (12), which squares |x − x₀|. Near x₀ that is too small even at "
+        "time 0.",
         added=[],
     ),
 )

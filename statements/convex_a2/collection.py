@@ -1,7 +1,7 @@
 """The milestones in the order of the proof."""
 
+from lemmalab import Collection
 from lemmalab.statements.convex_a2 import discretisation, goals, stability, verification
-from lemmalab.statements.milestone import Collection
 
 COLLECTION = Collection(
     "convex_a2",
@@ -12,8 +12,7 @@ COLLECTION = Collection(
         *goals.MILESTONES,
     ],
     title="Multilevel Langevin averages for a smooth contractive drift",
-    summary="When the contractive drift also has bounded second derivatives, the Euler "
-    "scheme has strong order 1 "
-    "and the multilevel average reaches accuracy ε at a cost of order ε⁻², with no logarithm.",
+    summary="When the contractive drift also has bounded second derivatives, the Euler scheme has strong "
+    "order 1 and the multilevel average reaches accuracy ε at a cost of order ε⁻², with no logarithm.",
     goal="convex_a2.theorem_2_3",
 )

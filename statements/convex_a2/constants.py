@@ -2,31 +2,17 @@
 
 from fractions import Fraction
 
-from lemmalab.statements.arithmetic import Max, inverse, real
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.functions import Sum, sqrt
+from lemmalab import (
+    ATOM, NNREAL, PROP, REAL, TYPE, And, Definition, Fin, Fn, Max, Notation, Notion, Operand, Sum,
+    TwiceSmooth, Var, assume, exists, forall, inverse, lam, norm, real, sqrt, variables,
+)
 from lemmalab.statements.langevin import symbols
 from lemmalab.statements.langevin.inequalities import l2
 from lemmalab.statements.langevin.symbols import (
-    L,
-    P,
-    State,
-    X,
-    alpha,
-    b,
-    d,
-    gamma,
-    omega,
-    sigma,
-    x,
-    x0,
-    xstar,
+    L, P, State, X, alpha, b, d, gamma, omega, sigma, x, x0, xstar,
 )
-from lemmalab.statements.linear import TwiceSmooth, norm
-from lemmalab.statements.logic import And, assume, exists, forall, lam
-from lemmalab.statements.sorts import NNREAL, PROP, REAL, A, B, Fin, Fn
-from lemmalab.statements.terms import ATOM, Notation, Notion, Operand, Var
 
+A, B = variables("A B", TYPE)
 _j, _M, _u = Var("j", Fin(d)), Var("M"), Var("u", NNREAL)
 _CALCULUS = ["Mathlib.Analysis.Calculus.ContDiff.Defs"]
 _AXIS = "EuclideanSpace.single #j 1"

@@ -1,53 +1,22 @@
 """Lemma 5.1, as the second-order analysis uses it."""
 
-from lemmalab.statements.arithmetic import inverse
-from lemmalab.statements.functions import of_real
+from lemmalab import (
+    And, Milestone, Some, Term, clause, exists_least, exists_unique, forall, inverse, norm, of_real,
+)
 from lemmalab.statements.langevin.assumptions import (
-    each_gaussian_invariant_law,
-    is_gaussian_invariant_law,
-    second_order,
+    each_gaussian_invariant_law, is_gaussian_invariant_law, second_order,
 )
 from lemmalab.statements.langevin.hypotheses import (
-    alpha_le_L,
-    contractive_drift,
-    gamma_pos,
-    level_motions,
-    one_motion,
-    probability_space,
-    sigma_pos,
-    step_bound,
-    top_step,
+    alpha_le_L, contractive_drift, gamma_pos, level_motions, one_motion, probability_space, sigma_pos,
+    step_bound, top_step,
 )
 from lemmalab.statements.langevin.inequalities import (
-    moment_bound,
-    printed_stationary_bound,
-    stationary_moment,
+    moment_bound, printed_stationary_bound, stationary_moment,
 )
 from lemmalab.statements.langevin.setting import c1fun, has_lipschitz_constant
 from lemmalab.statements.langevin.symbols import (
-    A2,
-    PAPER,
-    B,
-    L,
-    P,
-    alpha,
-    b,
-    c4,
-    cu,
-    d,
-    f,
-    gamma,
-    pi_gamma,
-    sigma,
-    t,
-    x,
-    x0,
-    xstar,
+    A2, PAPER, B, L, P, alpha, b, c4, cu, d, f, gamma, pi_gamma, sigma, t, x, x0, xstar,
 )
-from lemmalab.statements.linear import norm
-from lemmalab.statements.logic import And, Some, clause, exists_least, exists_unique, forall
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.terms import Term
 
 _each_step = (gamma, gamma_pos, step_bound)
 _unique = clause("unique_invariant", forall(*_each_step, exists_unique(pi_gamma, is_gaussian_invariant_law)))
@@ -85,8 +54,8 @@ lemma_5_1_iii = Milestone(
         ),
     ),
     title="Lemma 5.1 (iii): the assumptions (H₁) and (H₄)",
-    summary="For steps up to α/(2L²), means of Lipschitz functions along the scheme settle at rate α/2, "
-    "and the scheme stays within a universal multiple of its natural scale.",
+    summary="For steps up to α/(2L²), means of Lipschitz functions along the scheme settle at rate α/2, and "
+    "the scheme stays within a universal multiple of its natural scale.",
     source=f"{PAPER}, Lemma 5.1 (ii) and (iii), pp. 28–29",
     added=["The rate of (H₁) is α/2, which is what the proof gives. The paper has α."],
     lean_name=f"{A2}.lemma_5_1_iii",
@@ -102,8 +71,8 @@ MILESTONES = (
     lemma_5_1_i.variant(
         "printed",
         replacing={_unique: And(_unique, clause("stationary_moment", _printed_moment))},
-        summary="With the paper's bound on the invariant law's moment, which does not "
-        "follow from (47) yet holds.",
+        summary="With the paper's bound on the invariant law's moment, which does not follow from (47) yet "
+        "holds.",
         added=[],
     ),
     lemma_5_1_iii,

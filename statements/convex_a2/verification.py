@@ -1,44 +1,19 @@
 """Proposition 2.2: a smooth contractive drift meets the assumptions of the multilevel theorem at order 2."""
 
-from lemmalab.statements.arithmetic import Eq, Max, Min
+from lemmalab import And, Eq, Integrable, Max, Milestone, Min, Some, Var, assume, clause, exists_least, forall
 from lemmalab.statements.convex_a2.constants import Upsilon2Sq, c2_bounded
 from lemmalab.statements.convex_a2.discretisation import prop_5_1_iii, prop_5_2
 from lemmalab.statements.convex_a2.stability import lemma_5_1_iii, standard_c1
 from lemmalab.statements.langevin.assumptions import second_order
 from lemmalab.statements.langevin.hypotheses import (
-    HALF,
-    alpha_le_L_and_one,
-    contractive_drift,
-    invariant_diffusion,
-    level_motions,
-    probability_space,
-    sigma_pos,
-    top_step,
+    HALF, alpha_le_L_and_one, contractive_drift, invariant_diffusion, level_motions, probability_space,
+    sigma_pos, top_step,
 )
 from lemmalab.statements.langevin.scaling import in_faster_time
 from lemmalab.statements.langevin.setting import has_lipschitz_constant
 from lemmalab.statements.langevin.symbols import (
-    A2,
-    PAPER,
-    B,
-    L,
-    P,
-    alpha,
-    b,
-    c2,
-    c3,
-    c4,
-    cu,
-    d,
-    f,
-    pi,
-    sigma,
-    x0,
+    A2, PAPER, B, L, P, alpha, b, c2, c3, c4, cu, d, f, pi, sigma, x0,
 )
-from lemmalab.statements.logic import And, Some, assume, clause, exists_least, forall
-from lemmalab.statements.measures import Integrable
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.terms import Var
 
 # The paper calls the longest step γ. In an instance, `gamma` is the step that is tried.
 _longest = Var("eta0", lean="γ")
@@ -48,16 +23,10 @@ _each_f = (f, has_lipschitz_constant(f), Integrable(f, pi))
 prop_2_2 = Milestone(
     "convex_a2.prop_2_2",
     given=[
-        Some(cu),
-        *(d, *probability_space, *level_motions),
-        *(*contractive_drift, alpha_le_L_and_one, c2_bounded, sigma_pos),
+        Some(cu), d, *probability_space, *level_motions,
+        *contractive_drift, alpha_le_L_and_one, c2_bounded, sigma_pos,
         *invariant_diffusion(B(0), bracketed=False),
-        *(
-            x0,
-            _longest,
-            assume("eta0_pos", 0 < _longest),
-            assume("step_bound", _longest <= Min(top_step, HALF)),
-        ),
+        x0, _longest, assume("eta0_pos", 0 < _longest), assume("step_bound", _longest <= Min(top_step, HALF)),
     ],
     conclusion=exists_least(
         c2,

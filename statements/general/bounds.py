@@ -1,90 +1,26 @@
 """Section 3: the bias, the variance and the cost of the estimator, for given steps and horizons."""
 
-from lemmalab.statements.arithmetic import Eq, Max, inverse, real
-from lemmalab.statements.functions import exp, log, nat_floor, of_real
+from lemmalab import (
+    NAT, And, Eq, If, Integrable, Max, Milestone, Or, Some, Var, assume, clause, exp, forall, integral,
+    inverse, lam, log, nat_floor, of_real, real, substitute,
+)
 from lemmalab.statements.general.hypotheses import (
-    a_range,
-    all_assumptions,
-    diffusion,
-    f_integrable,
-    h1,
-    h2,
-    h3,
-    h4,
-    laws_are_probabilities,
-    limit_laws,
-    on_every_level,
-    test_function,
+    a_range, all_assumptions, diffusion, f_integrable, h1, h2, h3, h4, laws_are_probabilities, limit_laws,
+    on_every_level, test_function,
 )
 from lemmalab.statements.general.setting import (
-    T0,
-    Gproc,
-    estimator,
-    eulerChain,
-    evariance,
-    geomHorizon,
-    laws,
-    level_term,
-    lipConst,
-    minTerm,
-    scheme_mean,
-    sigma,
-    sum_below,
+    T0, Gproc, estimator, eulerChain, evariance, geomHorizon, laws, level_term, lipConst, minTerm,
+    scheme_mean, sigma, sum_below,
 )
 from lemmalab.statements.langevin.hypotheses import alpha_le_one, alpha_pos, one_motion, probability_space
 from lemmalab.statements.langevin.multilevel import (
-    GENERAL,
-    R,
-    cost,
-    cost_growth,
-    cost_identity,
-    estimation_error,
-    eta0_range,
-    gamma0,
-    gamma0_pos,
-    gamma0_range,
-    geometric_cost,
-    half,
-    horizons,
-    independent_levels,
-    levelStep,
-    order_range,
-    s,
-    tau,
-    two,
+    GENERAL, R, cost, cost_growth, cost_identity, estimation_error, eta0_range, gamma0, gamma0_pos,
+    gamma0_range, geometric_cost, half, horizons, independent_levels, levelStep, order_range, s, tau, two,
     window_average,
 )
 from lemmalab.statements.langevin.symbols import (
-    PAPER,
-    B,
-    P,
-    W,
-    a,
-    alpha,
-    b,
-    c1,
-    c2,
-    c3,
-    c4,
-    cu,
-    d,
-    delta,
-    eta0,
-    f,
-    gamma,
-    level,
-    omega,
-    pi,
-    x,
-    x0,
-    y,
+    PAPER, B, P, W, a, alpha, b, c1, c2, c3, c4, cu, d, delta, eta0, f, gamma, level, omega, pi, x, x0, y,
 )
-from lemmalab.statements.logic import And, If, Or, Some, assume, clause, forall, lam
-from lemmalab.statements.measures import Integrable, integral
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.rewriting import substitute
-from lemmalab.statements.sorts import NAT
-from lemmalab.statements.terms import Var
 
 m, T = Var("m", NAT), Var("T")
 _one_path = (d, *probability_space, *one_motion, *diffusion, *test_function, laws)
@@ -104,22 +40,16 @@ _bias = clause("bias", abs(long_time_bias) <= _bias_bound)
 lemma_3_1 = Milestone(
     "general.lemma_3_1",
     given=[
-        *(*_one_path, alpha, eta0, c1, alpha_pos, h1),
-        *(gamma, assume("gamma_range", And(0 < gamma, gamma <= eta0), lean="hγ")),
-        *(m, assume("m_range", Or(Eq(m, 1), Eq(m, 2)), lean="hm")),
-        *(
-            tau,
-            T,
-            _tau_pos,
-            assume("T_pos", 0 < T, lean="hT"),
-            assume("tau_le_half", tau <= T / 2, lean="hτT"),
-            x,
-        ),
+        *_one_path, alpha, eta0, c1, alpha_pos, h1,
+        gamma, assume("gamma_range", And(0 < gamma, gamma <= eta0), lean="hγ"),
+        m, assume("m_range", Or(Eq(m, 1), Eq(m, 2)), lean="hm"),
+        tau, T, _tau_pos, assume("T_pos", 0 < T, lean="hT"), assume("tau_le_half", tau <= T / 2, lean="hτT"),
+        x,
     ],
     conclusion=_bias,
     title="Lemma 3.1: the bias that the start leaves in a time average",
-    summary="Average f along one Euler scheme from time τ to T, reading it at every step or every other. "
-    "The mean of that average is within order e^(−ατ)/T of the scheme's long-run mean.",
+    summary="Average f along one Euler scheme from time τ to T, reading it at every step or every other. The "
+    "mean of that average is within order e^(−ατ)/T of the scheme's long-run mean.",
     source=f"{PAPER}, Lemma 3.1, p. 21",
     added=[
         "The scheme starts at the point x of the bound.",
@@ -146,24 +76,11 @@ lemma_3_1_on_any_window = lemma_3_1.variant(
 proposition_3_2 = Milestone(
     "general.proposition_3_2",
     given=[
-        *(
-            *_levels,
-            *limit_laws,
-            alpha,
-            a,
-            delta,
-            eta0,
-            x0,
-            c1,
-            c3,
-            c4,
-            laws_are_probabilities,
-            *f_integrable,
-        ),
-        *(alpha_pos, a_range, assume("eta0_range", And(0 < eta0, eta0 <= 1), lean="hη₀")),
-        *(on_every_level(h1), h3, on_every_level(h4)),
-        *(gamma0, assume("gamma0_range", And(0 < gamma0, gamma0 <= eta0), lean="hγ₀"), R, _R_ge_one),
-        *(tau, T0, _tau_pos, _T0_pos, assume("tau_le_half", 2 * tau <= geomHorizon(T0, a, R), lean="hτR")),
+        *_levels, *limit_laws, alpha, a, delta, eta0, x0, c1, c3, c4, laws_are_probabilities, *f_integrable,
+        alpha_pos, a_range, assume("eta0_range", And(0 < eta0, eta0 <= 1), lean="hη₀"),
+        on_every_level(h1), h3, on_every_level(h4),
+        gamma0, assume("gamma0_range", And(0 < gamma0, gamma0 <= eta0), lean="hγ₀"), R, _R_ge_one,
+        tau, T0, _tau_pos, _T0_pos, assume("tau_le_half", 2 * tau <= geomHorizon(T0, a, R), lean="hτR"),
     ],
     conclusion=And(
         clause("integrable", Integrable(_estimate, P)),
@@ -171,18 +88,13 @@ proposition_3_2 = Milestone(
             "bias",
             abs(integral(omega, _estimate(omega), P) - integral(y, f(y), pi))
             <= c3 * lipConst(f) * levelStep(gamma0, R) ** delta
-            + 8
-            * exp(2 * alpha * gamma0)
-            * c1(x0)
-            * lipConst(f)
-            / (alpha * T0)
-            * exp(-alpha * tau)
+            + 8 * exp(2 * alpha * gamma0) * c1(x0) * lipConst(f) / (alpha * T0) * exp(-alpha * tau)
             * _last_level,
         ),
     ),
     title="Proposition 3.2: the bias of the estimator",
-    summary="The levels telescope, so the estimator's mean misses π(f) by the finest step's bias, "
-    "plus what the start leaves in each level after the warm-up τ.",
+    summary="The levels telescope, so the estimator's mean misses π(f) by the finest step's bias, plus what "
+    "the start leaves in each level after the warm-up τ.",
     source=f"{PAPER}, Proposition 3.2 and (30), p. 22",
     added=["η₀ is positive.", "The estimator's integrability is part of the conclusion."],
     lean_name=f"{GENERAL}.proposition_3_2",
@@ -212,10 +124,10 @@ level_variance = evariance(lam(omega, window_average(Gproc(b, sigma, f, gamma, x
 lemma_3_2 = Milestone(
     "general.lemma_3_2",
     given=[
-        *(*_one_path, alpha, a, eta0, x0, c1, c2, c4, alpha_pos, alpha_le_one, a_range, h1, h2, h4),
-        *(tau, T, _tau_nonneg, assume("tau_lt_T", tau < T, lean="hτT")),
-        *(gamma0, assume("gamma0_range", And(0 <= gamma0, gamma0 <= eta0), lean="hγ₀")),
-        *(gamma, assume("gamma_range", And(0 < gamma, gamma <= gamma0), lean="hγ")),
+        *_one_path, alpha, a, eta0, x0, c1, c2, c4, alpha_pos, alpha_le_one, a_range, h1, h2, h4,
+        tau, T, _tau_nonneg, assume("tau_lt_T", tau < T, lean="hτT"),
+        gamma0, assume("gamma0_range", And(0 <= gamma0, gamma0 <= eta0), lean="hγ₀"),
+        gamma, assume("gamma_range", And(0 < gamma, gamma <= gamma0), lean="hγ"),
         assume("step_bound", alpha * gamma <= 1, lean="hαγ"),
         assume("gamma_le_half", gamma <= half, lean="hγ2"),
     ],
@@ -223,13 +135,7 @@ lemma_3_2 = Milestone(
         "variance",
         level_variance
         <= of_real(
-            16
-            * exp(1)
-            * inverse(alpha)
-            * _confluence
-            * lipConst(f) ** 2
-            / (T - tau)
-            * gamma**a
+            16 * exp(1) * inverse(alpha) * _confluence * lipConst(f) ** 2 / (T - tau) * gamma**a
             * log(1 / gamma)
         ),
     ),
@@ -251,9 +157,9 @@ lemma_3_2_printed = lemma_3_2.variant(
 proposition_3_3 = Milestone(
     "general.proposition_3_3",
     given=[
-        *(Some(cu), *_levels, laws, alpha, a, eta0, x0, c1, c2, c4, alpha_pos, *order_range, *eta0_range),
-        *(assume("step_bound", alpha * eta0 <= 1), *map(on_every_level, (h1, h2, h4))),
-        *(gamma0, R, tau, T0, *gamma0_range, _R_ge_one, _T0_pos, _tau_pos, _tau_le_half),
+        Some(cu), *_levels, laws, alpha, a, eta0, x0, c1, c2, c4, alpha_pos, *order_range, *eta0_range,
+        assume("step_bound", alpha * eta0 <= 1), *map(on_every_level, (h1, h2, h4)),
+        gamma0, R, tau, T0, *gamma0_range, _R_ge_one, _T0_pos, _tau_pos, _tau_le_half,
     ],
     conclusion=clause(
         "variance", evariance(_estimate, P) <= of_real(cu * lipConst(f) ** 2 / (alpha * T0) * _variance_scale)
@@ -283,8 +189,8 @@ display_28 = Milestone(
     given=[a, gamma0, T0, R, a_range, gamma0_pos, _T0_pos],
     conclusion=_cost,
     title="(28): the cost of the levels",
-    summary="When 𝔞 > 1 all the levels together cost a fixed multiple of level 0. "
-    "When 𝔞 = 1 each costs one and a half times as much as it.",
+    summary="When 𝔞 > 1 all the levels together cost a fixed multiple of level 0. When 𝔞 = 1 each costs one "
+    "and a half times as much as it.",
     source=f"{PAPER}, (28), p. 21",
     added=["The cost is a real number, for horizons that need not be multiples of the steps."],
     lean_name=f"{GENERAL}.display_28",
@@ -298,10 +204,10 @@ _start_bias = cu * c1(x0) / (alpha * T0) * exp(-alpha * tau) * _last_level
 proposition_3_1 = Milestone(
     "general.proposition_3_1",
     given=[
-        *(Some(cu), *_levels, *limit_laws, alpha, a, delta, eta0, x0, c1, c2, c3, c4),
-        *(laws_are_probabilities, *f_integrable, alpha_pos, *order_range, *eta0_range, *all_assumptions),
-        *(gamma0, R, tau, T0, *gamma0_range, assume("step_bound", alpha * gamma0 <= 1)),
-        *(_R_ge_one, _T0_pos, _tau_nonneg, _tau_le_half),
+        Some(cu), *_levels, *limit_laws, alpha, a, delta, eta0, x0, c1, c2, c3, c4,
+        laws_are_probabilities, *f_integrable, alpha_pos, *order_range, *eta0_range, *all_assumptions,
+        gamma0, R, tau, T0, *gamma0_range, assume("step_bound", alpha * gamma0 <= 1),
+        _R_ge_one, _T0_pos, _tau_nonneg, _tau_le_half,
     ],
     conclusion=And(
         clause(

@@ -1,7 +1,7 @@
 """The milestones on the way to Theorem 2.1, each followed by its variants."""
 
+from lemmalab import Collection
 from lemmalab.statements.general import bounds, theorem
-from lemmalab.statements.milestone import Collection
 
 COLLECTION = Collection(
     "general",

@@ -1,32 +1,13 @@
 """The binders that the milestones of this collection share, in Lean's order."""
 
+from lemmalab import And, Hypothesis, Integrable, IsProbabilityMeasure, assume, forall, instance, substitute
 from lemmalab.statements.general.setting import H1, H2, H3, H4, each_step, laws, sigma
 from lemmalab.statements.langevin.hypotheses import f_lipschitz
 from lemmalab.statements.langevin.multilevel import b_lipschitz
 from lemmalab.statements.langevin.setting import has_lipschitz_constant
 from lemmalab.statements.langevin.symbols import (
-    B,
-    P,
-    W,
-    a,
-    alpha,
-    b,
-    c1,
-    c2,
-    c3,
-    c4,
-    delta,
-    eta0,
-    f,
-    gamma,
-    level,
-    pi,
-    x0,
+    B, P, W, a, alpha, b, c1, c2, c3, c4, delta, eta0, f, gamma, level, pi, x0,
 )
-from lemmalab.statements.logic import And, assume, forall, instance
-from lemmalab.statements.measures import Integrable, IsProbabilityMeasure
-from lemmalab.statements.rewriting import substitute
-from lemmalab.statements.terms import Hypothesis
 
 diffusion = (b, sigma, b_lipschitz, assume("sigma_lipschitz", has_lipschitz_constant(sigma), lean="hσ"))
 test_function = (f, f_lipschitz)

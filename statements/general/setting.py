@@ -3,56 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lemmalab.statements.arithmetic import Eq, Min, inverse
-from lemmalab.statements.definitions import Definition, recursion
-from lemmalab.statements.functions import exp, nat_floor, of_real, to_nnreal
+from lemmalab import (
+    ATOM, ENNREAL, NAT, REAL, TYPE, And, Definition, Eq, Fn, If, Measure, Min, Notation, Notion, Operand,
+    Term, Var, exp, forall, integral, inverse, lam, nat_floor, of_real, recursion, to_nnreal,
+)
 from lemmalab.statements.langevin import setting as additive
 from lemmalab.statements.langevin.inequalities import l2
 from lemmalab.statements.langevin.multilevel import (
-    GENERAL,
-    R,
-    delta_range,
-    gamma0,
-    horizons,
-    least_horizon,
-    level_decay,
-    levelStep,
-    occupation_measure,
-    s,
-    tau,
-    warm_start_constants,
-    window_average,
+    GENERAL, R, delta_range, gamma0, horizons, least_horizon, level_decay, levelStep, occupation_measure, s,
+    tau, warm_start_constants, window_average,
 )
 from lemmalab.statements.langevin.symbols import (
-    B,
-    Omega,
-    P,
-    State,
-    W,
-    a,
-    alpha,
-    b,
-    c1,
-    c2,
-    c3,
-    c4,
-    delta,
-    eta0,
-    f,
-    gamma,
-    level,
-    n,
-    omega,
-    pi,
-    x,
-    x0,
-    y,
+    B, Omega, P, State, W, a, alpha, b, c1, c2, c3, c4, delta, eta0, f, gamma, level, n, omega, pi, x, x0, y,
 )
-from lemmalab.statements.logic import And, If, forall, lam
-from lemmalab.statements.measures import integral
-from lemmalab.statements.sorts import ENNREAL, NAT, REAL, TYPE, A, Fn, Measure
-from lemmalab.statements.terms import ATOM, Notation, Notion, Operand, Term, Var
 
+A = Var("A", TYPE)
 LinearMap = Notion(
     "ContinuousLinearMap",
     [Var("E", TYPE)],
@@ -154,7 +119,7 @@ H1 = _assumption(
     1,
     [P, b, sigma, W, f, laws, alpha, eta0, c1],
     forall(
-        *(x, *each_step, n),
+        x, *each_step, n,
         abs(integral(omega, f(_chain(gamma, x, n)), P) - scheme_mean)
         <= c1(x) * lipConst(f) * exp(-alpha * (n * gamma)),
     ),
@@ -167,8 +132,7 @@ H2 = _assumption(
     And(
         0 < c2,
         forall(
-            *each_step,
-            n,
+            *each_step, n,
             l2(_chain(gamma, x0, n) - _chain(gamma / 2, x0, 2 * n)) <= of_real(c2 * gamma ** (a / 2)),
         ),
     ),

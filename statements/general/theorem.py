@@ -1,47 +1,19 @@
 """Theorem 2.1: the schedule (8) reaches the accuracy ε at a cost of order ε⁻²."""
 
-from lemmalab.statements.arithmetic import Min
-from lemmalab.statements.functions import log
+from lemmalab import Milestone, Min, Some, Var, assume, clause, log
 from lemmalab.statements.general.bounds import proposition_3_1
 from lemmalab.statements.general.hypotheses import (
-    all_assumptions,
-    diffusion,
-    f_integrable,
-    h1,
-    h2,
-    h3,
-    h4,
-    laws_are_probabilities,
-    limit_laws,
-    on_every_level,
-    test_function,
+    all_assumptions, diffusion, f_integrable, h1, h2, h3, h4, laws_are_probabilities, limit_laws,
+    on_every_level, test_function,
 )
 from lemmalab.statements.general.setting import estimator, lipConst, t0, tau1, tau2
 from lemmalab.statements.langevin.hypotheses import alpha_le_one, alpha_pos
 from lemmalab.statements.langevin.multilevel import (
-    C1,
-    GENERAL,
-    SCHEDULE_FACTS,
-    enough_levels,
-    eps,
-    eps_range,
-    eta0_range,
-    gamma0,
-    gamma0_range,
-    independent_levels,
-    levelStep,
-    order_range,
-    r0,
-    scheduled_conclusion,
-    scheduled_levels,
-    t_frak,
-    tau,
+    C1, GENERAL, SCHEDULE_FACTS, enough_levels, eps, eps_range, eta0_range, gamma0, gamma0_range,
+    independent_levels, levelStep, order_range, r0, scheduled_conclusion, scheduled_levels, t_frak, tau,
     tau_le_half,
 )
 from lemmalab.statements.langevin.symbols import PAPER, a, alpha, c1, c2, c3, c4, delta, eta0, x0
-from lemmalab.statements.logic import Some, assume, clause
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.terms import Var
 
 warm_rate = Var("tau1", lean="τ₁", latex=r"\tau_1")
 _constants = (*limit_laws, alpha, a, delta, eta0, x0, c1, c2, c3, c4, laws_are_probabilities)
@@ -53,16 +25,16 @@ _half_horizon = tau_le_half.body.children[1]
 theorem_2_1_i = Milestone(
     "general.theorem_2_1_i",
     given=[
-        *(*independent_levels, *diffusion, *_constants, *_ranges, on_every_level(h2), on_every_level(h4)),
-        *(gamma0, r0, t_frak, warm_rate, *gamma0_range, assume("r0_ge_one", 1 <= r0), _t_pos),
+        *independent_levels, *diffusion, *_constants, *_ranges, on_every_level(h2), on_every_level(h4),
+        gamma0, r0, t_frak, warm_rate, *gamma0_range, assume("r0_ge_one", 1 <= r0), _t_pos,
         assume("tau1_bound", (1 + a - 2 * delta) / (2 * alpha * delta) < warm_rate),
-        *(Some(C1), *test_function, *f_integrable, on_every_level(h1), h3, eps, tau, *eps_range),
-        *(assume("warm_start", Min(warm_rate * log(1 / eps), _half_horizon) <= tau), tau_le_half),
+        Some(C1), *test_function, *f_integrable, on_every_level(h1), h3, eps, tau, *eps_range,
+        assume("warm_start", Min(warm_rate * log(1 / eps), _half_horizon) <= tau), tau_le_half,
     ],
     conclusion=_conclusion,
     title="Theorem 2.1 (i): accuracy ε at a cost of order ε⁻², for any tuning",
-    summary="Whatever r₀ and 𝔱 are, the schedule gives an error of order ε. "
-    "The constant may depend on the diffusion and the tuning, but not on f, ε or the warm start.",
+    summary="Whatever r₀ and 𝔱 are, the schedule gives an error of order ε. The constant may depend on the "
+    "diffusion and the tuning, but not on f, ε or the warm start.",
     source=f"{PAPER}, Theorem 2.1 (i), pp. 7–8",
     added=[
         "No Lean statement is published. The standing hypotheses and their encoding are those of part (ii)."
@@ -76,9 +48,9 @@ theorem_2_1_i = Milestone(
 theorem_2_1_ii = Milestone(
     "general.theorem_2_1_ii",
     given=[
-        *(Some(C1), *independent_levels, *diffusion, *test_function, *_constants, *f_integrable),
-        *(*_ranges, *all_assumptions, gamma0, r0, t_frak, eps, tau, *gamma0_range, enough_levels(c3)),
-        *(_t_pos, assume("t_ge_t0", t0(a, alpha, c2, c4, gamma0) <= t_frak), *eps_range),
+        Some(C1), *independent_levels, *diffusion, *test_function, *_constants, *f_integrable,
+        *_ranges, *all_assumptions, gamma0, r0, t_frak, eps, tau, *gamma0_range, enough_levels(c3),
+        _t_pos, assume("t_ge_t0", t0(a, alpha, c2, c4, gamma0) <= t_frak), *eps_range,
         assume("warm_start", tau1(a, alpha, delta) * abs(log(eps)) + tau2(a, alpha, delta, r0, c4) <= tau),
         tau_le_half,
     ],

@@ -7,38 +7,13 @@ ConvexA2 states them for the motion of every level, and takes integrability as a
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lemmalab.statements.definitions import Definition
+from lemmalab import And, Definition, Integrable, IsProbabilityMeasure, Notation, Term, Var, exists, forall
 from lemmalab.statements.langevin.inequalities import bias_bound, confluence_bound, mixing_bound, spread_bound
 from lemmalab.statements.langevin.setting import IsInvChain, IsInvGaussianChain
 from lemmalab.statements.langevin.symbols import (
-    A1,
-    A2,
-    B,
-    P,
-    W,
-    a,
-    alpha,
-    b,
-    c1,
-    c2,
-    c3,
-    c4,
-    delta,
-    eta0,
-    f,
-    gamma,
-    level,
-    n,
-    pi,
-    pi_gamma,
-    sigma,
-    t,
-    x,
+    A1, A2, B, P, W, a, alpha, b, c1, c2, c3, c4, delta, eta0, f, gamma, level, n, pi, pi_gamma, sigma, t, x,
     x0,
 )
-from lemmalab.statements.logic import And, exists, forall
-from lemmalab.statements.measures import Integrable, IsProbabilityMeasure
-from lemmalab.statements.terms import Notation, Term, Var
 
 _MEANINGS = {
     1: ("Means of f along the scheme reach their equilibrium value at rate α.", "#f, #alpha, #eta0, #c1"),

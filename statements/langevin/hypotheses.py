@@ -2,39 +2,13 @@
 
 from fractions import Fraction
 
-from lemmalab.statements.arithmetic import Min
+from lemmalab import Integrable, IsProbabilityMeasure, Min, Term, assume, forall, instance, norm
 from lemmalab.statements.langevin.setting import (
-    CondC,
-    IsAddSolution,
-    IsInvDiffusion,
-    IsStandardBrownian,
-    has_lipschitz_constant,
+    CondC, IsAddSolution, IsInvDiffusion, IsStandardBrownian, has_lipschitz_constant,
 )
 from lemmalab.statements.langevin.symbols import (
-    B,
-    L,
-    Omega,
-    P,
-    W,
-    X,
-    Xsol,
-    alpha,
-    b,
-    d,
-    eta0,
-    f,
-    gamma,
-    level,
-    pi,
-    pi_gamma,
-    sigma,
-    x,
-    y,
+    B, L, Omega, P, W, X, Xsol, alpha, b, d, eta0, f, gamma, level, pi, pi_gamma, sigma, x, y,
 )
-from lemmalab.statements.linear import norm
-from lemmalab.statements.logic import assume, forall, instance
-from lemmalab.statements.measures import Integrable, IsProbabilityMeasure
-from lemmalab.statements.terms import Term
 
 HALF = Fraction(1, 2)
 top_step = alpha / (2 * L**2)

@@ -1,45 +1,13 @@
 """The quantities and inequalities that the two convex collections both state."""
 
-from lemmalab.statements.functions import exp, of_real, to_nnreal
+from lemmalab import Term, exp, integral, l2_norm, lam, lower_integral, norm, of_real, to_nnreal
 from lemmalab.statements.langevin.setting import (
-    drift_moment,
-    eulerChain,
-    eulerCont,
-    gridTime,
-    lipConst,
-    noise_moment,
+    drift_moment, eulerChain, eulerCont, gridTime, lipConst, noise_moment,
 )
 from lemmalab.statements.langevin.symbols import (
-    L,
-    P,
-    W,
-    X,
-    a,
-    alpha,
-    b,
-    c1,
-    c2,
-    c3,
-    c4,
-    d,
-    delta,
-    f,
-    gamma,
-    n,
-    omega,
-    pi,
-    pi_gamma,
-    sigma,
-    t,
-    x,
-    x0,
-    xstar,
-    y,
+    L, P, W, X, a, alpha, b, c1, c2, c3, c4, d, delta, f, gamma, n, omega, pi, pi_gamma, sigma, t, x, x0,
+    xstar, y,
 )
-from lemmalab.statements.linear import norm
-from lemmalab.statements.logic import lam
-from lemmalab.statements.measures import integral, l2_norm, lower_integral
-from lemmalab.statements.terms import Term
 
 
 def l2(random: Term) -> Term:

@@ -5,39 +5,19 @@ A definition with no namespace is declared in each of the three that use it, wit
 
 from collections.abc import Callable, Sequence
 
-from lemmalab.statements.arithmetic import Eq, Max, inverse, real
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.functions import Sum, log, logb, nat_ceiling, nat_floor, of_real
+from lemmalab import (
+    ATOM, NAT, PROP, REAL, TYPE, And, Definition, Eq, Fn, Hypothesis, If, Implies, Max, Notation, Notion,
+    Operand, Sum, Term, Var, assume, clause, integral, interval_integral, inverse, lam, log, logb,
+    nat_ceiling, nat_floor, of_real, real,
+)
 from lemmalab.statements.langevin.hypotheses import level_motions, probability_space
 from lemmalab.statements.langevin.inequalities import l2
 from lemmalab.statements.langevin.setting import eulerChain, has_lipschitz_constant
 from lemmalab.statements.langevin.symbols import (
-    A1,
-    A2,
-    B,
-    Omega,
-    P,
-    a,
-    alpha,
-    b,
-    c4,
-    d,
-    delta,
-    eta0,
-    f,
-    level,
-    omega,
-    pi,
-    sigma,
-    t,
-    x0,
-    y,
+    A1, A2, B, Omega, P, a, alpha, b, c4, d, delta, eta0, f, level, omega, pi, sigma, t, x0, y,
 )
-from lemmalab.statements.logic import And, If, Implies, assume, clause, lam
-from lemmalab.statements.measures import integral, interval_integral
-from lemmalab.statements.sorts import NAT, PROP, REAL, A, Fn
-from lemmalab.statements.terms import ATOM, Hypothesis, Notation, Notion, Operand, Term, Var
 
+A = Var("A", TYPE)
 GENERAL = "MLLangevin.General"
 
 R, s = Var("R", NAT), Var("s")
@@ -165,8 +145,8 @@ def occupation_measure(namespace: str, noise: Var, body: Term) -> Definition:
         [b, noise, x0, gamma0, R, tau, horizons, B, f, omega],
         body,
         namespace=namespace,
-        summary="The multilevel occupation measure (7): a time average of f at the coarsest step, "
-        "corrected by time averages of the differences between ever finer schemes.",
+        summary="The multilevel occupation measure (7): a time average of f at the coarsest step, corrected "
+        "by time averages of the differences between ever finer schemes.",
         latex=r"\mathcal{Y}\left(#f\right)",
     )
 

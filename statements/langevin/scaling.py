@@ -2,10 +2,8 @@
 
 from fractions import Fraction
 
+from lemmalab import Term, lam, substitute
 from lemmalab.statements.langevin.symbols import L, alpha, b, sigma, x, x0, xstar, y
-from lemmalab.statements.logic import lam
-from lemmalab.statements.rewriting import substitute
-from lemmalab.statements.terms import Term
 
 
 def in_faster_time(term: Term) -> Term:

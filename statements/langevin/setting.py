@@ -3,46 +3,18 @@
 A definition with no namespace is declared in both ConvexA1 and ConvexA2, with one meaning.
 """
 
-from lemmalab.statements.arithmetic import Eq, real
-from lemmalab.statements.definitions import Definition, Primitive, recursion
-from lemmalab.statements.functions import member, nat_floor, set_of, sqrt, to_nnreal
+from lemmalab import (
+    ATOM, NNREAL, PROP, REAL, TYPE, And, Continuous, Definition, Eq, Fn, LipschitzWith, MeasurableSet,
+    Measure, Notation, Notion, Pair, Primitive, SetOf, Term, Var, exists, forall, inner, interval_integral,
+    lam, lower_integral, mass, member, nat_floor, norm, real, recursion, set_of, sqrt, standard_gaussian,
+    to_nnreal,
+)
 from lemmalab.statements.langevin.symbols import (
-    A1,
-    A2,
-    L,
-    Omega,
-    P,
-    State,
-    W,
-    X,
-    Xsol,
-    alpha,
-    b,
-    d,
-    f,
-    gamma,
-    n,
-    omega,
-    pi,
-    pi_gamma,
-    sigma,
-    t,
-    x,
-    xstar,
+    A1, A2, L, Omega, P, State, W, X, Xsol, alpha, b, d, f, gamma, n, omega, pi, pi_gamma, sigma, t, x, xstar,
     y,
 )
-from lemmalab.statements.linear import Continuous, LipschitzWith, inner, norm
-from lemmalab.statements.logic import And, exists, forall, lam
-from lemmalab.statements.measures import (
-    MeasurableSet,
-    interval_integral,
-    lower_integral,
-    mass,
-    standard_gaussian,
-)
-from lemmalab.statements.sorts import NNREAL, PROP, REAL, A, Fn, Measure, Pair, SetOf
-from lemmalab.statements.terms import ATOM, Notation, Notion, Term, Var
 
+A = Var("A", TYPE)
 _previous, _event = Var("previous", Fn(Omega, State)), Var("event", SetOf(State), lean="A", latex="A")
 _s, _z, _K = Var("s"), Var("z", State), Var("K")
 _coupling = Var("rho", Measure(Pair(A, A)))

@@ -1,8 +1,6 @@
 """The variables of the Langevin statements. Their names are the keys of an instance file."""
 
-from lemmalab.statements.definitions import abbreviation
-from lemmalab.statements.sorts import NAT, NNREAL, REAL, Fn, Measure, Vector, space
-from lemmalab.statements.terms import Var
+from lemmalab import NAT, NNREAL, REAL, Fn, Measure, Var, Vector, abbreviation, space
 
 A1, A2 = "MLLangevin.ConvexA1", "MLLangevin.ConvexA2"
 PAPER = "Egéa and Panloup, Multilevel-Langevin pathwise average for Gibbs approximation, arXiv:2109.07753v2"

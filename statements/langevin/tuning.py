@@ -3,40 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lemmalab.statements.arithmetic import Min, inverse
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.functions import log
+from lemmalab import (
+    And, Definition, Hypothesis, Min, Operand, Some, Term, assume, clause, inverse, let, log, norm,
+)
 from lemmalab.statements.langevin.hypotheses import top_step
 from lemmalab.statements.langevin.multilevel import (
-    C1,
-    c2_tilde,
-    c3_tilde,
-    c4_tilde,
-    cost,
-    cost_identity,
-    enough_levels,
-    eps,
-    eps_range,
-    error_clause,
-    gamma0,
-    gamma0_pos,
-    gamma0_range,
-    half,
-    kappa,
-    least_horizon,
-    level_count_facts,
-    r0,
-    t_frak,
-    tau,
-    tau1,
-    tau2,
-    tau_le_half,
+    C1, c2_tilde, c3_tilde, c4_tilde, cost, cost_identity, enough_levels, eps, eps_range, error_clause,
+    gamma0, gamma0_pos, gamma0_range, half, kappa, least_horizon, level_count_facts, r0, t_frak, tau, tau1,
+    tau2, tau_le_half,
 )
 from lemmalab.statements.langevin.setting import lipConst
 from lemmalab.statements.langevin.symbols import B, L, a, alpha, b, c2, c3, c4, d, delta, f, omega, sigma, x0
-from lemmalab.statements.linear import norm
-from lemmalab.statements.logic import And, Some, assume, clause, let
-from lemmalab.statements.terms import Hypothesis, Operand, Term
 
 within_a_factor = (kappa, assume("kappa_ge_one", 1 <= kappa), Some(C1))
 surrogates_dominate = (

@@ -1,36 +1,20 @@
 """The Euler–Maruyama chain: Lemmas A.2 to A.4 on one step, and Proposition 2.1 on the long run."""
 
-from lemmalab.statements.arithmetic import inverse, real
-from lemmalab.statements.functions import exp, infinity, of_real, sqrt
+from lemmalab import (
+    NNREAL, And, Continuous, IsProbabilityMeasure, Measurable, Milestone, Term, Var, assume, clause, enorm,
+    exists, exists_unique, exp, forall, infinity, inverse, lam, lower_integral, mass, norm, of_real, real,
+    sqrt,
+)
 from lemmalab.statements.langevin.setting import IsStandardBrownian
-from lemmalab.statements.linear import Continuous, enorm, norm
-from lemmalab.statements.logic import And, assume, clause, exists, exists_unique, forall, lam
-from lemmalab.statements.measures import IsProbabilityMeasure, Measurable, lower_integral, mass
-from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.queue import lyapunov
 from lemmalab.statements.queue.distances import total_variation, wasserstein
 from lemmalab.statements.queue.lyapunov import FOR_EVERY_V, LYAPUNOV, C, V, c1, cl, ell, power_drift
 from lemmalab.statements.queue.mathlib import almost_everywhere, closed_ball, dirac
 from lemmalab.statements.queue.model import NAMESPACE, PAPER, C_op, M, c, d, g, mv, noise, op_norm, r, x, y
 from lemmalab.statements.queue.processes import (
-    PROBABILITY_SPACE,
-    B,
-    IsEMInvariant,
-    Pr,
-    SolvesSDE,
-    X,
-    em_law,
-    em_operator,
-    em_step,
-    eta,
-    f,
-    k,
-    mu_eta,
-    nu,
-    omega,
+    PROBABILITY_SPACE, B, IsEMInvariant, Pr, SolvesSDE, X, em_law, em_operator, em_step, eta, f, k, mu_eta,
+    nu, omega,
 )
-from lemmalab.statements.sorts import NNREAL
-from lemmalab.statements.terms import Term, Var
 
 K, Ct = Var("K"), Var("Ct", latex=r"\tilde C_\ell")
 eta0, eta_l = Var("eta0", lean="η₀"), Var("eta_l", lean="ηℓ", latex=r"\eta_\ell")
@@ -41,12 +25,7 @@ is_bounded = exists(_bound, forall(x, abs(f(x)) <= _bound))
 is_bounded_by_K = almost_everywhere(lam(x, abs(f(x)) <= K))
 _smoothed = em_operator(g, noise, eta, f)
 _lipschitz = abs(_smoothed(x) - _smoothed(y)) <= (
-    K
-    * (1 + C_op * eta)
-    * op_norm(inverse(noise)) ** 2
-    * op_norm(noise)
-    * eta ** -(real(1) / 2)
-    * sqrt(d)
+    K * (1 + C_op * eta) * op_norm(inverse(noise)) ** 2 * op_norm(noise) * eta ** -(real(1) / 2) * sqrt(d)
     * norm(x - y)
 )
 strong_feller = Continuous(_smoothed)
@@ -57,13 +36,7 @@ smoothing = Milestone(
     given=[d, M, eta, step_pos],
     conclusion=And(
         forall(
-            f,
-            K,
-            Measurable(f),
-            is_bounded,
-            assume("f_bound", is_bounded_by_K),
-            x,
-            y,
+            f, K, Measurable(f), is_bounded, assume("f_bound", is_bounded_by_K), x, y,
             clause("lipschitz", _lipschitz),
         ),
         forall(f, Measurable(f), is_bounded, clause("strong_feller", strong_feller)),
@@ -72,8 +45,8 @@ smoothing = Milestone(
         ),
     ),
     title="Lemma A.2: one step smooths, and reaches everywhere",
-    summary="After one step any bounded function is Lipschitz, with a constant of order 1/√η. "
-    "The chain can reach every ball in any number of steps.",
+    summary="After one step any bounded function is Lipschitz, with a constant of order 1/√η. The chain can "
+    "reach every ball in any number of steps.",
     source=f"{PAPER}, Lemma A.2, p. 24",
     added=[
         "The paper bounds the gradient, which need not exist at the drift's kink. This is the Lipschitz form."
@@ -126,7 +99,7 @@ _small_steps = forall(eta, step_pos, assume("small_step", eta <= eta_l), _geomet
 chain_drift = Milestone(
     "queue.lemma_a_4",
     given=[
-        *(d, M, *LYAPUNOV, cl, assume("cl_pos", 0 < cl, lean="hcℓ")),
+        d, M, *LYAPUNOV, cl, assume("cl_pos", 0 < cl, lean="hcℓ"),
         assume("generator", forall(x, power_drift), lean="hgen"),
     ],
     conclusion=exists(Ct, And(0 < Ct, exists(eta_l, And(0 < eta_l, eta_l < exp(-1), _small_steps)))),
@@ -154,8 +127,8 @@ chain_drift_for_any_step = chain_drift.variant(
         )
     },
     expected=False,
-    summary="Some drift condition holds at every step below 1/e. False: with a fast phase or very "
-    "impatient customers one step overshoots, and raises V far from the origin.",
+    summary="Some drift condition holds at every step below 1/e. False: with a fast phase or very impatient "
+    "customers one step overshoots, and raises V far from the origin.",
 )
 
 SMALL_STEP = (eta, step_pos, assume("small_step", eta <= eta0))
@@ -184,8 +157,8 @@ chain_ergodicity = Milestone(
         ),
     ),
     title="Proposition 2.1: the chain is ergodic",
-    summary="For small steps the chain has one invariant law and approaches it exponentially. "
-    "Neither the rate in time nor that law's moments depend on the step.",
+    summary="For small steps the chain has one invariant law and approaches it exponentially. Neither the "
+    "rate in time nor that law's moments depend on the step.",
     source=f"{PAPER}, Proposition 2.1, p. 9",
     added=["The threshold η₀, which the paper leaves implicit."],
     lean_name=f"{NAMESPACE}.proposition_2_1",

@@ -1,6 +1,6 @@
 """The milestones on the way to Theorem 1.2 (i), each followed by its variants."""
 
-from lemmalab.statements.milestone import Collection
+from lemmalab import Collection
 from lemmalab.statements.queue import chain, lyapunov, stein
 
 COLLECTION = Collection(

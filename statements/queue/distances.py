@@ -1,14 +1,12 @@
 """Three distances between laws. Each is ∞ where a moment that it needs is, so no integral is junk."""
 
-from lemmalab.statements.arithmetic import Eq, coerce
-from lemmalab.statements.functions import infinity, of_real
-from lemmalab.statements.linear import enorm, norm
-from lemmalab.statements.logic import And, If, forall, lam
-from lemmalab.statements.measures import Measurable, integral, lower_integral, mass
+from lemmalab import (
+    And, Eq, If, Measurable, Notation, Term, Var, coerce, enorm, forall, infinity, integral, lam,
+    lower_integral, mass, norm, of_real,
+)
 from lemmalab.statements.queue.mathlib import everything, supremum_over
 from lemmalab.statements.queue.model import State, define, symbol, x, y
 from lemmalab.statements.queue.processes import Field, Law, h
-from lemmalab.statements.terms import Notation, Term, Var
 
 first, second = Var("mu1", Law, lean="μ₁"), Var("mu2", Law, lean="μ₂")
 weight = Var("V", Field)

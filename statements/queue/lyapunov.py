@@ -1,46 +1,17 @@
 """The Lyapunov function (A.4)–(A.7), and Lemma A.1: what it says of the diffusion."""
 
-from lemmalab.statements.arithmetic import Eq, real
-from lemmalab.statements.functions import Sum, exp, infinity, of_real
-from lemmalab.statements.linear import (
-    TwiceSmooth,
-    as_tuple,
-    dot,
-    enorm,
-    entry,
-    gradient,
-    norm,
-    times_vector,
-    transpose,
+from lemmalab import (
+    NAT, And, Eq, If, IsProbabilityMeasure, Matrix, Milestone, Notation, Sum, TwiceSmooth, Var, as_tuple,
+    assume, clause, dot, enorm, entry, exists, exp, forall, gradient, infinity, integral, lam, lower_integral,
+    norm, of_real, real, times_vector, transpose,
 )
-from lemmalab.statements.logic import And, If, assume, clause, exists, forall, lam
-from lemmalab.statements.measures import IsProbabilityMeasure, integral, lower_integral
-from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.queue.distances import total_variation, wasserstein, weighted_variation
 from lemmalab.statements.queue.mathlib import PosDef, PosSemidef
 from lemmalab.statements.queue.model import (
-    NAMESPACE,
-    PAPER,
-    M,
-    R,
-    c,
-    columns_of_p,
-    d,
-    define,
-    first_phase,
-    g,
-    i,
-    j,
-    noise,
-    rows_of_p,
-    symbol,
-    unit,
-    x,
-    y,
+    NAMESPACE, PAPER, M, R, c, columns_of_p, d, define, first_phase, g, i, j, noise, rows_of_p, symbol, unit,
+    x, y,
 )
 from lemmalab.statements.queue.processes import DIFFUSION, Field, dual_action, generator, mu, nu, semigroup, t
-from lemmalab.statements.sorts import NAT, Matrix
-from lemmalab.statements.terms import Notation, Var
 
 V, Q, C = Var("V", Field), Var("Q", Matrix(d)), Var("C")
 kappa, c2 = Var("kappa", lean="κ"), Var("c2", latex=r"\hat c_2")
@@ -119,8 +90,8 @@ existence_as_published = existence.variant(
     "published",
     replacing={_idle: -_idle},
     expected=False,
-    summary="The published Lean text asks −(QR + R′Q) to be positive definite. With one phase Q = R = 1, "
-    "so it asks −2 > 0. The repair is to drop the minus sign.",
+    summary="The published Lean text asks −(QR + R′Q) to be positive definite. With one phase Q = R = 1, so "
+    "it asks −2 > 0. The repair is to drop the minus sign.",
 )
 existence_for_any_kappa = existence.variant(
     "without_large_kappa",
@@ -131,8 +102,8 @@ existence_for_any_kappa = existence.variant(
         )
     },
     expected=False,
-    summary="Every κ > 0 gives a Lyapunov function. False: with patient customers and a small κ, "
-    "V rises along a ray of long queues.",
+    summary="Every κ > 0 gives a Lyapunov function. False: with patient customers and a small κ, V rises "
+    "along a ray of long queues.",
 )
 existence_from_one_regime = existence.variant(
     "without_cqlf_weak",
@@ -143,8 +114,8 @@ existence_from_one_regime = existence.variant(
 )
 
 LYAPUNOV = (
-    *(V, c1, c1_breve, assume("lyapunov", IsLyapunov(M, V, c1, c1_breve), lean="hV")),
-    *(ell, assume("ell_pos", 1 <= ell, lean="hℓ")),
+    V, c1, c1_breve, assume("lyapunov", IsLyapunov(M, V, c1, c1_breve), lean="hV"),
+    ell, assume("ell_pos", 1 <= ell, lean="hℓ"),
 )
 FOR_EVERY_V = "It is stated for every V with the properties (A.5)–(A.7), not only for that of (A.4)."
 power_of_V = lam(y, V(y) ** ell)
@@ -183,8 +154,8 @@ moments = Milestone(
         ),
     ),
     title="Lemma A.1: moments of the diffusion",
-    summary="The mean of Vˡ forgets the start exponentially and stays bounded for all time, "
-    "so the invariant law has moments of every order.",
+    summary="The mean of Vˡ forgets the start exponentially and stays bounded for all time, so the invariant "
+    "law has moments of every order.",
     source=f"{PAPER}, Lemma A.1 and (A.8), p. 24",
     added=[FOR_EVERY_V],
     lean_name=f"{NAMESPACE}.lemma_A_1_moments",

@@ -1,8 +1,11 @@
 """Mathlib's notions that only this collection uses."""
 
-from lemmalab.statements.sorts import ENNREAL, NAT, PROP, REAL, A, B, Fin, Fn, Matrix, Measure, SetOf, Vector
-from lemmalab.statements.terms import ATOM, Notation, Notion, Var
+from lemmalab import (
+    ATOM, ENNREAL, NAT, PROP, REAL, TYPE, Fin, Fn, Matrix, Measure, Notation, Notion, SetOf, Var, Vector,
+    variables,
+)
 
+A, B = variables("A B", TYPE)
 _d = Var("d", NAT)
 _matrix, _i, _j = Var("M", Matrix(_d)), Var("i", Fin(_d)), Var("j", Fin(_d))
 _field, _y = Var("f", Fn(Vector(_d), REAL)), Var("y", Vector(_d))

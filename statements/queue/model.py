@@ -3,26 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lemmalab.statements.arithmetic import Eq, Max, coerce, inverse
-from lemmalab.statements.definitions import Definition, Structure
-from lemmalab.statements.functions import Sum, set_of
-from lemmalab.statements.langevin.symbols import SDEState
-from lemmalab.statements.linear import (
-    as_tuple,
-    as_vector,
-    determinant,
-    diagonal,
-    dot,
-    entry,
-    matrix_of,
-    norm,
-    times_vector,
-    transpose,
+from lemmalab import (
+    ATOM, NAT, REAL, And, Definition, Eq, Fin, Fn, Matrix, Max, Notation, Structure, Sum, Term, Var, as_tuple,
+    as_vector, assume, coerce, determinant, diagonal, dot, entry, exists, forall, inverse, lam, matrix_of,
+    norm, set_of, times_vector, transpose, variables,
 )
-from lemmalab.statements.logic import And, assume, exists, forall, lam
+from lemmalab.statements.langevin.symbols import SDEState
 from lemmalab.statements.queue.mathlib import IsUnit, least_upper_bound
-from lemmalab.statements.sorts import NAT, REAL, Fin, Fn, Matrix, variables
-from lemmalab.statements.terms import ATOM, Notation, Term, Var
 
 NAMESPACE = "GPhNGIDiffusion.EMError"
 PAPER = "Jin, Pang, Xu and Xu, arXiv:2209.07361v1"

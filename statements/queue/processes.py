@@ -1,22 +1,13 @@
 """The diffusion with additive noise, its Euler chain, and the Stein solution."""
 
-from lemmalab.statements.arithmetic import Eq, real
-from lemmalab.statements.definitions import recursion
-from lemmalab.statements.functions import Sum, sqrt, to_nnreal
-from lemmalab.statements.langevin.setting import IsStandardBrownian
-from lemmalab.statements.linear import Continuous, entry, gradient, inner, transpose
-from lemmalab.statements.logic import And, assume, forall, instance, lam
-from lemmalab.statements.measures import (
-    IsProbabilityMeasure,
-    integral,
-    interval_integral,
-    push_forward,
-    standard_gaussian,
+from lemmalab import (
+    NAT, NNREAL, REAL, And, Continuous, Eq, Fn, IsProbabilityMeasure, Measure, Notation, Sum, Var, assume,
+    entry, forall, gradient, inner, instance, integral, interval_integral, lam, push_forward, real, recursion,
+    space, sqrt, standard_gaussian, to_nnreal, transpose,
 )
+from lemmalab.statements.langevin.setting import IsStandardBrownian
 from lemmalab.statements.queue.mathlib import bind, first_derivative, integral_to_infinity, second_derivative
 from lemmalab.statements.queue.model import State, define, g, i, j, mv, noise, sigma, symbol, x, y, z
-from lemmalab.statements.sorts import NAT, NNREAL, REAL, Fn, Measure, space
-from lemmalab.statements.terms import Notation, Var
 
 Field, Law = Fn(State, REAL), Measure(State)
 b, f, h = Var("b", Fn(State, State)), Var("f", Field), Var("h", Field)
@@ -35,19 +26,13 @@ def _says(latex: str) -> Notation:
     return Notation(latex, 50)
 
 
+_travelled = interval_integral(_s, b(X(to_nnreal(_s), omega)), 0, t)
 SolvesSDE = define(
     "SolvesAdditiveSDE",
     [b, sigma, B, X, x],
     And(
         forall(omega, Continuous(lam(t, X(t, omega)))),
-        forall(
-            omega,
-            t,
-            Eq(
-                X(t, omega),
-                x + interval_integral(_s, b(X(to_nnreal(_s), omega)), 0, t) + mv(sigma, B(t, omega)),
-            ),
-        ),
+        forall(omega, t, Eq(X(t, omega), x + _travelled + mv(sigma, B(t, omega)))),
     ),
     "X starts at x and solves dX = b(X) dt + σ dB along every path.",
     latex=_says(r"\mathrm{d}#X = #b(#X) \, \mathrm{d}t + #sigma \, \mathrm{d}#B \text{ from } #x"),
@@ -57,7 +42,7 @@ IsTransitionFunction = define(
     "IsTransitionFunction",
     [b, sigma, semigroup],
     forall(
-        *(*PROBABILITY_SPACE, B, X, x, IsStandardBrownian(Pr, B), SolvesSDE(b, sigma, B, X, x), t),
+        *PROBABILITY_SPACE, B, X, x, IsStandardBrownian(Pr, B), SolvesSDE(b, sigma, B, X, x), t,
         Eq(push_forward(Pr, X(t)), semigroup(t, x)),
     ),
     "On any probability space, a solution from x has this law at time t.",

@@ -1,30 +1,18 @@
 """Stein's method: the regularity of its solution, the Taylor remainder, and Theorem 1.2 (i)."""
 
-from lemmalab.statements.arithmetic import Eq, coerce, real
-from lemmalab.statements.functions import Sum, of_real, sqrt
-from lemmalab.statements.linear import TwiceSmooth, norm
-from lemmalab.statements.logic import And, If, assume, clause, exists, forall, lam, let
-from lemmalab.statements.measures import integral, interval_integral, lower_integral, standard_gaussian
-from lemmalab.statements.milestone import Milestone, ProofStep
+from lemmalab import (
+    ENNREAL, And, Eq, If, Milestone, ProofStep, Sum, Term, TwiceSmooth, Var, assume, clause, coerce, exists,
+    forall, integral, interval_integral, lam, let, lower_integral, norm, of_real, real, sqrt,
+    standard_gaussian,
+)
 from lemmalab.statements.queue import chain, lyapunov
 from lemmalab.statements.queue.chain import ANY_STEP, CHAIN_LAW, NO_THRESHOLD, SMALL_STEP, eta0
 from lemmalab.statements.queue.distances import IsLip1Zero, wasserstein
 from lemmalab.statements.queue.lyapunov import C
 from lemmalab.statements.queue.model import NAMESPACE, PAPER, M, State, d, g, i, j, mv, noise, r, u, x, y, z
 from lemmalab.statements.queue.processes import (
-    DIFFUSION,
-    eta,
-    generator,
-    h,
-    mu,
-    mu_eta,
-    partial1,
-    partial2,
-    semigroup,
-    stein_solution,
+    DIFFUSION, eta, generator, h, mu, mu_eta, partial1, partial2, semigroup, stein_solution,
 )
-from lemmalab.statements.sorts import ENNREAL
-from lemmalab.statements.terms import Term, Var
 
 varsigma = Var("varsigma", lean="ς", latex=r"\varsigma")
 C_varsigma = Var("C_varsigma", lean="Cς", latex=r"C_\varsigma")
@@ -71,8 +59,8 @@ regularity = Milestone(
 regularity_for_any_exponent = regularity.without(
     "varsigma_pos",
     expected=False,
-    summary="The Hölder bound for every ς below 1. False: for ς < 0 it would make the Hessian constant. "
-    "It fails at ς = 0 too, by a logarithm, with two phases.",
+    summary="The Hölder bound for every ς below 1. False: for ς < 0 it would make the Hessian constant. It "
+    "fails at ς = 0 too, by a logarithm, with two phases.",
 )
 
 _w, _inner = Var("w", State), Var("r'")
@@ -120,8 +108,8 @@ theorem = Milestone(
     given=[d, M, *DIFFUSION],
     conclusion=exists(eta0, And(0 < eta0, _for_each_exponent(forall(*SMALL_STEP, _approximates)))),
     title="Theorem 1.2 (i): the error of the invariant law",
-    summary="For small steps η the Euler–Maruyama chain has one invariant law, and that law is within "
-    "nearly √η of the diffusion's in Wasserstein distance.",
+    summary="For small steps η the Euler–Maruyama chain has one invariant law, and that law is within nearly "
+    "√η of the diffusion's in Wasserstein distance.",
     source=f"{PAPER}, Theorem 1.2 (i), p. 3",
     added=["The threshold η₀, which the paper leaves implicit.", _ANY_VARSIGMA],
     lean_name=f"{NAMESPACE}.theorem_1_2_i",

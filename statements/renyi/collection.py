@@ -1,12 +1,14 @@
-from lemmalab.statements.milestone import Collection
+"""The milestones in the order of the proof, and then their variants."""
+
+from lemmalab import Collection
 from lemmalab.statements.renyi import comparison, parents, steps
 from lemmalab.statements.renyi.program import program
 
 COLLECTION = Collection(
     "renyi",
     milestones=[
-        *(program, parents.mean_exponential, parents.ideal_law, *steps.STEPS, comparison.comparison),
-        *(*comparison.VARIANTS, *parents.VARIANTS, *steps.VARIANTS),
+        program, parents.mean_exponential, parents.ideal_law, *steps.STEPS, comparison.comparison,
+        *comparison.VARIANTS, *parents.VARIANTS, *steps.VARIANTS,
     ],
     title="The clipped rejection sampler",
     summary="A restricted Gaussian oracle can be run from gradients alone, by rejection sampling with a "

@@ -1,30 +1,12 @@
 """The Rényi comparison between the clipped law and the ideal one, and its variants."""
 
-from lemmalab.statements.functions import of_real
-from lemmalab.statements.logic import And, clause, lam
-from lemmalab.statements.measures import Integrable, IsProbabilityMeasure, integral, lower_integral
-from lemmalab.statements.milestone import Milestone, ProofStep
+from lemmalab import (
+    And, Integrable, IsProbabilityMeasure, Milestone, ProofStep, clause, integral, lam, lower_integral,
+    of_real,
+)
 from lemmalab.statements.renyi.setting import (
-    FORS,
-    NAMESPACE,
-    SPHMC,
-    STANDING,
-    B,
-    K,
-    P,
-    beta,
-    density_power,
-    ell,
-    epsilon,
-    eta,
-    h,
-    mB,
-    nu,
-    pi,
-    q,
-    qhat,
-    rate,
-    x,
+    FORS, NAMESPACE, SPHMC, STANDING, B, K, P, beta, density_power, ell, epsilon, eta, h, mB, nu, pi, q, qhat,
+    rate, x,
 )
 from lemmalab.statements.renyi.vocabulary import AbsolutelyContinuous, density
 

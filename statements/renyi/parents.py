@@ -1,45 +1,14 @@
 """Two theorems that the comparison rests on: the moment of the bias, and the ideal law as a tilt."""
 
-from lemmalab.statements.arithmetic import Eq
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.functions import exp, of_real
-from lemmalab.statements.linear import LipschitzWith, first, gradient, norm, second
-from lemmalab.statements.logic import And, assume, clause, forall, lam, let
-from lemmalab.statements.measures import Integrable, Measurable, integral
-from lemmalab.statements.milestone import Milestone
+from lemmalab import (
+    NNREAL, And, Definition, Eq, Integrable, LipschitzWith, Measurable, Milestone, Term, Var, assume, clause,
+    exp, first, forall, gradient, integral, lam, let, norm, of_real, second,
+)
 from lemmalab.statements.renyi.setting import (
-    FORS,
-    NAMESPACE,
-    STANDING,
-    E,
-    K,
-    P,
-    V,
-    a,
-    along_arc,
-    centre,
-    differentiable,
-    ell,
-    epsilon,
-    estimator,
-    eta,
-    eta_pos,
-    f,
-    gaussian_at,
-    h,
-    m,
-    mB,
-    nu,
-    q,
-    qhat,
-    x,
-    x0,
-    xp,
-    y,
+    FORS, NAMESPACE, STANDING, E, K, P, V, a, along_arc, centre, differentiable, ell, epsilon, estimator, eta,
+    eta_pos, f, gaussian_at, h, m, mB, nu, q, qhat, x, x0, xp, y,
 )
 from lemmalab.statements.renyi.vocabulary import tilted, volume, with_density
-from lemmalab.statements.sorts import NNREAL
-from lemmalab.statements.terms import Term, Var
 
 excess_growth = exp(2 * ell * V(x)) - 1
 bias_growth = exp(2 * ell * abs(m(x) - mB(x))) - 1
@@ -94,9 +63,8 @@ _gibbs = with_density(volume(E), lam(x, of_real(exp(-U(x)) / integral(y, exp(-U(
 ideal_law = Milestone(
     "renyi.ideal_rgo_identification",
     given=[
-        *(E, f, differentiable, _beta, assume("lipschitz", LipschitzWith(_beta, gradient(f)), lean="hlip")),
-        *(eta, eta_pos, assume("step", _beta * eta < 1, lean="hstep"), x0, xp),
-        *(h, P, nu, G, q, curried_mean, U),
+        E, f, differentiable, _beta, assume("lipschitz", LipschitzWith(_beta, gradient(f)), lean="hlip"),
+        eta, eta_pos, assume("step", _beta * eta < 1, lean="hstep"), x0, xp, h, P, nu, G, q, curried_mean, U,
     ],
     conclusion=And(
         *_normalizable("gaussian", exp(-f(x)), G),
@@ -106,8 +74,8 @@ ideal_law = Milestone(
         clause("density", Eq(tilted(q, curried_mean), _gibbs)),
     ),
     title="The ideal oracle as a tilt of the proposal",
-    summary="When βη < 1, tilting the Gaussian proposal by the unclipped mean of the estimator gives "
-    "exactly the restricted Gaussian oracle, whose density is proportional to exp(−f(x) − ‖x − x₀‖²/(2η)).",
+    summary="When βη < 1, tilting the Gaussian proposal by the unclipped mean of the estimator gives exactly "
+    "the restricted Gaussian oracle, whose density is proportional to exp(−f(x) − ‖x − x₀‖²/(2η)).",
     source=f"{FORS}, Appendix D.1, the target of (18)",
     added=("β = 0 and dimension 0 are allowed.",),
     lean_name=f"{NAMESPACE}.IdealRGOIdentification.ideal_rgo_identification",

@@ -1,68 +1,19 @@
 """The sampler as a function of an infinite sequence of attempts: its law and its cost."""
 
-from lemmalab.statements.arithmetic import Eq, Max, Min, cast, inverse
-from lemmalab.statements.definitions import Definition, Primitive
-from lemmalab.statements.functions import exp, member, of_real, set_of
-from lemmalab.statements.linear import LipschitzWith, first, gradient, inner, pair, second
-from lemmalab.statements.logic import And, If, Not, assume, clause, forall, lam, let
-from lemmalab.statements.measures import (
-    Integrable,
-    IsProbabilityMeasure,
-    Measurable,
-    integral,
-    lower_integral,
-    mass,
-    push_forward,
+from lemmalab import (
+    ENNREAL, NAT, NNREAL, PROP, REAL, And, Definition, Eq, Fin, Fn, If, Integrable, IsProbabilityMeasure,
+    LipschitzWith, Max, Measurable, Measure, Milestone, Min, Not, Pair, Primitive, Term, Var, assume, cast,
+    clause, exp, first, forall, gradient, inner, integral, inverse, lam, let, lower_integral, mass, member,
+    of_real, pair, push_forward, second, set_of, space, variables,
 )
-from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.renyi.setting import (
-    FORS,
-    NAMESPACE,
-    SPHMC,
-    B,
-    E,
-    P,
-    a,
-    beta,
-    differentiable,
-    estimator,
-    eta,
-    eta_pos,
-    f,
-    h,
-    q,
-    uniform_time,
-    x,
-    x0,
-    xp,
-    z,
+    FORS, NAMESPACE, SPHMC, B, E, P, a, beta, differentiable, estimator, eta, eta_pos, f, h, q, uniform_time,
+    x, x0, xp, z,
 )
 from lemmalab.statements.renyi.vocabulary import (
-    PRODUCT_ALL,
-    SERIES,
-    closed,
-    independent_copies,
-    length_on,
-    nonnegative_by,
-    poisson,
-    position,
-    product,
+    PRODUCT_ALL, SERIES, closed, independent_copies, length_on, nonnegative_by, poisson, position, product,
     tilted,
 )
-from lemmalab.statements.sorts import (
-    ENNREAL,
-    NAT,
-    NNREAL,
-    PROP,
-    REAL,
-    Fin,
-    Fn,
-    Measure,
-    Pair,
-    space,
-    variables,
-)
-from lemmalab.statements.terms import Term, Var
 
 
 def _attempts_of(points: Term, draws: Term) -> Term:
@@ -148,11 +99,11 @@ program = Milestone(
     "renyi.clipped_gradient_program",
     given=[
         space("E", (*E.classes, "SecondCountableTopology")),
-        *(f, differentiable, eta, beta, B, eta_pos),
+        f, differentiable, eta, beta, B, eta_pos,
         # Later lines use the proofs of these two, so neither can be dropped.
-        *(assume("", 0 <= beta, lean="hbeta"), assume("", 0 < B, lean="hB")),
-        *(assume("lipschitz", LipschitzWith(from_nonnegative(beta), gradient(f)), lean="hlip"), x0, xp),
-        *(h, P, _time, auxiliary, q, C, unclipped, clipped, clipped_mean, Z, attempt_law, run_law),
+        assume("", 0 <= beta, lean="hbeta"), assume("", 0 < B, lean="hB"),
+        assume("lipschitz", LipschitzWith(from_nonnegative(beta), gradient(f)), lean="hlip"), x0, xp,
+        h, P, _time, auxiliary, q, C, unclipped, clipped, clipped_mean, Z, attempt_law, run_law,
     ],
     conclusion=And(
         clause("nu_probability", IsProbabilityMeasure(auxiliary)),

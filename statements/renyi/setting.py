@@ -1,32 +1,13 @@
 """The potential, the estimator along a Gaussian arc, and the laws that the theorems compare."""
 
-from lemmalab.statements import functions
-from lemmalab.statements.arithmetic import Max, Min, cast
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.functions import cos, exp, sin, sqrt, to_real
-from lemmalab.statements.linear import (
-    Differentiable,
-    LipschitzWith,
-    finrank,
-    first,
-    gradient,
-    inner,
-    norm,
-    pair,
-    second,
+from lemmalab import (
+    INNER_PRODUCT_SPACE, REAL, Definition, Differentiable, Fn, LipschitzWith, Max, Min, Pair, Term, Var,
+    assume, cast, cos, exp, finrank, first, gradient, inner, integral, lam, let, norm, pair, pi as half_turn,
+    push_forward, second, sin, space, sqrt, standard_gaussian, to_real, variables,
 )
-from lemmalab.statements.logic import assume, lam, let
-from lemmalab.statements.measures import integral, push_forward, standard_gaussian
 from lemmalab.statements.renyi.vocabulary import (
-    density,
-    half_open,
-    length_on,
-    nonnegative_by,
-    product,
-    tilted,
+    density, half_open, length_on, nonnegative_by, product, tilted,
 )
-from lemmalab.statements.sorts import INNER_PRODUCT_SPACE, REAL, Fn, Pair, space, variables
-from lemmalab.statements.terms import Term, Var
 
 NAMESPACE = "AutoSamplingTheory.ExampleCases.SmoothedPicardHMC"
 FORS = "Chen, Chewi, Daskalakis and Rakhlin, arXiv:2602.01338v1"
@@ -56,19 +37,17 @@ def step_condition(dimension: Term) -> Term:
 
 
 STANDING = (
-    *(E, f, differentiable, eta, beta, B, ell, eta_pos, beta_pos, B_pos, order),
+    E, f, differentiable, eta, beta, B, ell, eta_pos, beta_pos, B_pos, order,
     assume("d_pos", 0 < d, lean="hd"),
-    assume("lipschitz", LipschitzWith(from_positive(beta), gradient(f)), lean="hlip"),
-    *(x0, xp),
-    assume("center", norm((x0 - eta * gradient(f, xp)) - xp) <= reach, lean="hcenter"),
-    step_condition(d),
+    assume("lipschitz", LipschitzWith(from_positive(beta), gradient(f)), lean="hlip"), x0, xp,
+    assume("center", norm((x0 - eta * gradient(f, xp)) - xp) <= reach, lean="hcenter"), step_condition(d),
 )
 
 
 def along_arc(centre: Term, end: Term, time: Term, noise: Term) -> Term:
     """The velocity of the arc from centre + noise to end, against the change in the gradient."""
-    angle = functions.pi / 2 * time
-    velocity = functions.pi / 2 * (cos(angle) * (end - centre) - sin(angle) * noise)
+    angle = half_turn / 2 * time
+    velocity = half_turn / 2 * (cos(angle) * (end - centre) - sin(angle) * noise)
     return inner(
         velocity, gradient(f, xp) - gradient(f, centre + sin(angle) * (end - centre) + cos(angle) * noise)
     )

@@ -1,21 +1,12 @@
 """The steps of the comparison's proof. From the third on, they hold on any measure space."""
 
-from lemmalab.statements.arithmetic import Eq
-from lemmalab.statements.functions import exp, of_real, to_real
-from lemmalab.statements.logic import And, assume, clause, forall, instance, lam, let
-from lemmalab.statements.measures import (
-    Integrable,
-    IsProbabilityMeasure,
-    Measurable,
-    integral,
-    lower_integral,
+from lemmalab import (
+    REAL, And, Eq, Fn, Integrable, IsProbabilityMeasure, Measurable, Measure, Milestone, Term, Var, assume,
+    clause, exp, forall, instance, integral, lam, let, lower_integral, of_real, space, to_real, variables,
 )
-from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.renyi import setting
 from lemmalab.statements.renyi.setting import FORS, B, B_pos, beta, density_power, ell, eta, eta_pos, order
 from lemmalab.statements.renyi.vocabulary import AlmostEqual, SigmaFinite, density, tilted
-from lemmalab.statements.sorts import REAL, Fn, Measure, space, variables
-from lemmalab.statements.terms import Term, Var
 
 _NAMESPACE = f"{setting.NAMESPACE}.ClippedRenyiComparison"
 _LEMMA = f"{FORS}, proof of Lemma B.12"
@@ -24,8 +15,8 @@ d = Var("d")
 step_implies_ideal = Milestone(
     "renyi.step_implies_ideal",
     given=[
-        *(eta, beta, B, ell, d, eta_pos, assume("beta_pos", 0 < beta, lean="hbeta"), B_pos, order),
-        *(assume("d_pos", 0 < d, lean="hd"), setting.step_condition(d)),
+        eta, beta, B, ell, d, eta_pos, assume("beta_pos", 0 < beta, lean="hbeta"), B_pos, order,
+        assume("d_pos", 0 < d, lean="hd"), setting.step_condition(d),
     ],
     conclusion=clause("small_step", beta * eta < 1),
     title="Step 1: the step is small",
@@ -39,7 +30,7 @@ tilt_identity = Milestone(
     "renyi.tilt_identity",
     given=[
         *setting.STANDING,
-        *(setting.h, setting.q, setting.P, setting.nu, setting.m, setting.mB, setting.qhat, setting.pi, bias),
+        setting.h, setting.q, setting.P, setting.nu, setting.m, setting.mB, setting.qhat, setting.pi, bias,
     ],
     conclusion=clause("tilt", Eq(tilted(setting.qhat, bias), setting.pi)),
     title="Step 1: the ideal law is a tilt of the clipped one",
@@ -81,8 +72,8 @@ H = moment(2 * ell * abs(D(x)))
 exponential_domination = Milestone(
     "renyi.exponential_domination",
     given=[
-        *(X, mu, D, _measurable, k, _integrable(has_moment(k * abs(D(x))))),
-        *(alpha, assume("dominated", abs(alpha) <= k, lean="ha")),
+        X, mu, D, _measurable, k, _integrable(has_moment(k * abs(D(x)))),
+        alpha, assume("dominated", abs(alpha) <= k, lean="ha"),
     ],
     conclusion=And(
         clause("integrable", has_moment(alpha * D(x))),
@@ -136,8 +127,8 @@ power_identities = Milestone(
         clause("reverse_power", _power_identity(mu, mu_D, Z ** (ell - 1), -(ell - 1) * D(x))),
     ),
     title="Step 4: powers of the densities",
-    summary="In either direction, the integral of the ℓ-th power of the density is a power of the "
-    "normalizer times one exponential moment of D.",
+    summary="In either direction, the integral of the ℓ-th power of the density is a power of the normalizer "
+    "times one exponential moment of D.",
     source=_LEMMA,
     added=(_JOINED,),
     lean_name=f"{_NAMESPACE}.power_identities",
@@ -186,8 +177,8 @@ _power = density_power(mu1, mu2, x)
 ennreal_transfer = Milestone(
     "renyi.ennreal_transfer",
     given=[
-        *(X, mu1, mu2, instance("sigma_finite", SigmaFinite(mu1)), ell),
-        *(assume("ell_nonneg", 0 <= ell, lean="hs"), _integrable(Integrable(lam(x, _power), mu2))),
+        X, mu1, mu2, instance("sigma_finite", SigmaFinite(mu1)), ell,
+        assume("ell_nonneg", 0 <= ell, lean="hs"), _integrable(Integrable(lam(x, _power), mu2)),
     ],
     conclusion=clause(
         "transfer", Eq(of_real(integral(x, _power, mu2)), lower_integral(x, density(mu1, mu2, x) ** ell, mu2))
@@ -200,8 +191,8 @@ ennreal_transfer = Milestone(
 )
 
 STEPS = (
-    *(step_implies_ideal, tilt_identity, exponential_domination, density_formulas, power_identities),
-    *(jensen_reverse, jensen_forward, ennreal_transfer),
+    step_implies_ideal, tilt_identity, exponential_domination, density_formulas, power_identities,
+    jensen_reverse, jensen_forward, ennreal_transfer,
 )
 VARIANTS = (
     jensen_reverse.variant(

@@ -1,8 +1,11 @@
 """Mathlib's notions of tilts, densities and product measures."""
 
-from lemmalab.statements.sorts import ENNREAL, NAT, NNREAL, PROP, REAL, A, B, Fin, Fn, Measure, Pair, SetOf
-from lemmalab.statements.terms import ATOM, Notation, Notion, Var
+from lemmalab import (
+    ATOM, ENNREAL, NAT, NNREAL, PROP, REAL, TYPE, Fin, Fn, Measure, Notation, Notion, Pair, SetOf, Var,
+    variables,
+)
 
+A, B = variables("A B", TYPE)
 _mu, _nu, _n = Var("mu", Measure(A)), Var("nu", Measure(A)), Var("n", NAT)
 _f, _g = Var("f", Fn(A, REAL)), Var("g", Fn(A, REAL))
 _MEASURE = "Mathlib.MeasureTheory.Measure."

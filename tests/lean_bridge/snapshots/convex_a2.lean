@@ -268,6 +268,17 @@ theorem proposition_5_1_ii_printed {d : ℕ} {Ω : Type} [MeasurableSpace Ω] (P
       ENNReal.ofReal (beta2_printed b σ α L xs x * γ ^ 2) := by
   sorry
 
+theorem proposition_5_1_ii_without_gamma_lt_one {d : ℕ} {Ω : Type} [MeasurableSpace Ω]
+    (P : Measure Ω) [IsProbabilityMeasure P] (W : ℝ≥0 → Ω → SDEState d)
+    (hW : IsStandardBrownian P W) (b : SDEState d → SDEState d) (L α σ : ℝ)
+    (hLip : ∀ x y : SDEState d, ‖b x - b y‖ ≤ L * ‖x - y‖) (hC : ConvexA1.CondC b α) (hα : 0 < α)
+    (hαL : α ≤ L) (hb2 : C2Bounded b) (hσ : 0 < σ) (xs : SDEState d) (γ : ℝ) (hγ : 0 < γ)
+    (hγL : γ < α / (2 * L ^ 2)) (n : ℕ) (x : SDEState d) (X : ℝ≥0 → Ω → SDEState d)
+    (hX : IsAddSolution b σ W x X) :
+    eLpNorm (fun ω => X (ConvexA1.gridTime n γ) ω - eulerChain b σ γ x W n ω) 2 P ^ 2 ≤
+      ENNReal.ofReal (beta2 b σ α L xs x * γ ^ 2) := by
+  sorry
+
 def H2 {Ω : Type*} [MeasurableSpace Ω] {d : ℕ} (P : Measure Ω) (b : SDEState d → SDEState d) (σ : ℝ)
     (B : ℕ → ℝ≥0 → Ω → SDEState d) (x₀ : SDEState d) (η₀ 𝔞 c₂ : ℝ) : Prop :=
   0 < c₂ ∧
