@@ -24,8 +24,8 @@ BATCHES = 128
 LEAST_GAIN = 2.0
 SHRINKAGE = 0.9
 """A perfect fit would end the run before it met the rare events that spoil the fit. This keeps 1% of it."""
-WORK_WORTH_FITTING = 5e8
-"""About half a second. A shorter run would not repay two more kernels."""
+WORK_WORTH_FITTING = 6e7
+"""Nearly a tenth of a second. A shorter run would not repay two more kernels."""
 
 
 def worth_fitting(equilibrium: Equilibrium, remaining_steps: float) -> bool:
