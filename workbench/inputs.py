@@ -71,7 +71,7 @@ def read_table(path: Path | str) -> dict[str, Any]:
 @contextmanager
 def table_of(given: Mapping[str, Any] | Path | str) -> Iterator[Mapping[str, Any]]:
     """The keys of an instance or a model, however given. Messages from the block name its file."""
-    table = given if isinstance(given, Mapping) else read_table(given)
+    table = _table(list(given.items())) if isinstance(given, Mapping) else read_table(given)
     with nullcontext() if isinstance(given, Mapping) or _is_inline(given) else located(given):
         yield table
 

@@ -51,7 +51,8 @@ def _diffusion(keys: Mapping[str, Any]) -> Model:
     reject_unknown_keys(keys, [*DRIFT_KEYS, "f", "sigma", "x0", "d", "data", *CONSTANT_KEYS])
     given = [key for key in DRIFT_KEYS if key in keys]
     if len(given) != 1:
-        raise InputError(f"give either a drift b or a potential U, not {' and '.join(given) or 'neither'}")
+        found = f", not {' and '.join(given)}" if given else ""
+        raise InputError(f"give either a drift b or a potential U{found}")
     if "f" not in keys:
         raise InputError('f: give the function to average, such as f = "x1^2"')
     (key,) = given
