@@ -21,19 +21,14 @@ draft = Milestone(
     summary="On a quadratic whose curvature lies between μ and L, the iterates shrink at the rate μγ.",
     lean_name="Descent.rate",
     given=[
-        mu,
-        curvature,
-        L,
+        mu, curvature, L,
         assume("mu_pos", 0 < mu),
         assume("strongly_convex", mu <= curvature),
         assume("smooth", curvature <= L),
-        step,
-        assume("step_pos", 0 < step),
-        assume("step_bound", step <= 2 / L),
-        start,
-        n,
+        step, assume("step_pos", 0 < step), assume("step_bound", step <= 2 / L),
+        start, n,
     ],
     conclusion=clause("decay", abs(iterate) <= exp(-mu * step * n) * abs(start)),
-)
+)  # fmt: skip
 
 repaired = draft.variant("corrected", replacing={2 / L: 1 / L}, summary="The same, for steps up to 1/L.")

@@ -15,7 +15,7 @@ import sympy
 
 from lemmalab.lean_bridge.line_breaks import Doc, Fill, bracketed
 from lemmalab.statements import arithmetic as ar, functions as fn
-from lemmalab.statements.definitions import Definition, notions_in, unfolded
+from lemmalab.statements.definitions import Definition, declarations_in, unfolded
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.lowering import lower
 from lemmalab.statements.sorts import NAT, REAL
@@ -52,10 +52,11 @@ def cited(lemma: str, *arguments: Doc) -> Doc:
 
 def is_rational(term: Term) -> bool:
     """Whether it has no root, exp, log or real power, in any definition either."""
-    bodies = [notion.body for notion in set(notions_in(term)) if isinstance(notion, Definition)]
-    return all(map(is_rational, bodies)) and not any(
+    bodies = [found.body for found in declarations_in(term) if isinstance(found, Definition)]
+    return not any(
         part.is_a(*_IRRATIONAL) or (part.is_a(ar.POWER) and part.children[1].sort == REAL)
-        for part in term.subterms()
+        for source in (term, *bodies)
+        for part in source.subterms()
     )
 
 

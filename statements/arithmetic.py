@@ -13,7 +13,7 @@ import sympy
 
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.rewriting import applied
-from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, PROP, REAL, A, B, Vector, is_number
+from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, PROP, REAL, A, B, Fin, Vector, is_number
 from lemmalab.statements.terms import ARROW, App, Notion, Num, Operand, Term, Var
 
 _a, _b = Var("a", A), Var("b", A)
@@ -88,6 +88,9 @@ def real(value: Operand) -> Term:
 
 def _adapts(term: Term, sort: Term) -> bool:
     """Numerals also take the sort of a matrix or of ℝ≥0∞ beside them."""
+    if isinstance(term, Num) and sort.is_a(Fin) and isinstance(size := sort.children[0], Num):
+        # Lean would wrap a larger index round.
+        return term.sort == NAT and term.value < size.value
     if isinstance(term, Num):
         return term.value.denominator == 1 and sort != PROP and (term.sort == NAT or sort not in (NAT, INT))
     return (
@@ -129,6 +132,10 @@ def operate(notion: Notion, first: Operand, second: Operand, at_least: Term = NA
     if not is_number(left.sort):
         if left.sort == PROP:
             raise StatementError(f"{left} is a proposition, not a value: join propositions by And, Or or Iff")
+        if left.sort.is_a(Fin) and notion not in (EQ, NE):
+            raise StatementError(
+                f"the index {left} : {left.sort} can only be compared by Eq and Ne: index by ℕ instead"
+            )
         if notion in (LE, LT, GE, GT, MIN, MAX, DIVIDE):
             raise StatementError(f"{notion.name} takes numbers, but {left} : {left.sort}")
     if (notion is QUOTIENT or notion is REMAINDER) and left.sort not in (NAT, INT):
@@ -199,7 +206,7 @@ def power(base: Operand, exponent: Operand) -> Term:
 
 def negate(value: Operand) -> Term:
     term = term_of(value)
-    if term.sort in (PROP, ENNREAL):
+    if term.sort in (PROP, ENNREAL) or term.sort.is_a(Fin):
         raise StatementError(f"{term} : {term.sort} has no negative")
     return App(NEGATE, coerce(term, {NAT: INT, NNREAL: REAL}.get(term.sort, term.sort)))
 
@@ -242,7 +249,7 @@ def apply(function: Term, *arguments: Operand) -> Term:
     """A function at its arguments, or a coordinate of a vector."""
     for argument in arguments:
         if function.sort.is_a(Vector):
-            function = App(COORDINATE, function, term_of(argument))
+            function = App(COORDINATE, function, coerce(argument, Fin(function.sort.children[0])))
         elif function.sort.is_a(ARROW):
             function = applied(function, coerce(argument, function.sort.children[0]))
         else:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any
 
-from lemmalab.statements.arithmetic import term_of
+from lemmalab.statements.arithmetic import coerce, term_of
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.logic import lam
 from lemmalab.statements.rewriting import substitute
@@ -142,12 +142,12 @@ def structure_of(sort: Term | None) -> Structure | None:
     return sort.head if isinstance(sort, App) and isinstance(sort.head, Structure) else None
 
 
-def recursion(n: Var, zero: Term, previous: Var, step: Term) -> Term:
+def recursion(n: Var, zero: Operand, previous: Var, step: Operand) -> Term:
     """The body of a definition whose last parameter is n: `zero` at 0, and `step` at n + 1.
 
     In `step`, `previous` is the value at n.
     """
-    return RECURSION(zero, lam(n, previous, step), n)
+    return RECURSION(coerce(zero, previous.sort), lam(n, previous, coerce(step, previous.sort)), n)
 
 
 def abbreviation(name: str, notion: Notion, **options: Any) -> Notion:

@@ -39,8 +39,10 @@ def derive(statement: Term, suprema: Sequence[Supremum] = ()) -> tuple[Clause, .
         label: Clause(label or DEFAULT_LABEL, tuple(replace(o, label=label or DEFAULT_LABEL) for o in group))
         for label, group in groups.items()
     }
-    for supremum in suprema:
-        clauses[supremum.label] = Clause(supremum.label, (_supremum(clauses[supremum.of].main, supremum),))
+    for rule in suprema:
+        if rule.of not in clauses:
+            raise StatementError(f"the supremum {rule.label} is of {rule.of}, but no clause has that label")
+        clauses[rule.label] = Clause(rule.label, (_supremum(clauses[rule.of].main, rule),))
     return tuple(clauses.values())
 
 

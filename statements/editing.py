@@ -14,6 +14,10 @@ def replaced(terms: Sequence[Term], replacements: Mapping[Term, Operand], suffix
     """The terms with subterms replaced, also inside their definitions. Each must occur somewhere."""
     if not replacements:
         return list(terms)
+    if bare_value := next((str(old) for old in replacements if not isinstance(old, Term)), None):
+        raise StatementError(
+            f"{bare_value} is not a term: replace real({bare_value}), or a term that holds it"
+        )
     unused = set(replacements)
     altered: dict[Definition, Definition] = {}
 
@@ -39,11 +43,9 @@ def replaced(terms: Sequence[Term], replacements: Mapping[Term, Operand], suffix
 def dropped(term: Term, names: Collection[str]) -> Term:
     def rule(node: Term) -> Term | None:
         premise = node.children[0] if node.is_a(IMPLIES) else None
-        return (
-            dropped(node.children[1], names)
-            if isinstance(premise, Hypothesis) and premise.name in names
-            else None
-        )
+        if isinstance(premise, Hypothesis) and premise.name in names:
+            return dropped(node.children[1], names)
+        return None
 
     return rewrite(term, rule) if names else term
 

@@ -1,10 +1,14 @@
 """Mathlib's functions of real numbers, and finite sums and products."""
 
-from lemmalab.statements.arithmetic import term_of, unified
+from typing import TypeAlias
+
+from lemmalab.statements.arithmetic import coerce
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.logic import lam
 from lemmalab.statements.sorts import ENNREAL, INT, NAT, NNREAL, PROP, REAL, A, B, Fin, Fn, SetOf
 from lemmalab.statements.terms import ATOM, Notation, Notion, Operand, Term, Var
+
+Limits: TypeAlias = Var | tuple[Var, Operand, Operand]
 
 _x, _n, _k = Var("x"), Var("n", NAT), Var("k", NAT)
 _SPECIAL = "Mathlib.Analysis.SpecialFunctions."
@@ -62,7 +66,8 @@ to_nnreal = Notion("Real.toNNReal", [_x], NNREAL, latex="#x", imports=["Mathlib.
 infinity = Notion("infinity", [], ENNREAL, lean=Notation("∞", ATOM), latex=Notation(r"\infty", ATOM))()
 
 _term, _bounds = Var("f", Fn(A, B)), [Var("low", A), Var("high", A)]
-_BIG = [
+_BIG_OPERATORS = (("Sum", "∑", r"\sum"), ("Product", "∏", r"\prod"))
+_RANGES = [
     "Mathlib.Algebra.BigOperators.Group.Finset.Defs",
     "Mathlib.Data.Int.Interval",
     "Mathlib.Order.Interval.Finset.Nat",
@@ -74,17 +79,20 @@ SUM, PRODUCT = (
         B,
         lean=Notation(sign + " #{f.var} ∈ Finset.Icc #low #high, #{f.body:67}", 66),
         latex=Notation(command + "_{#{f.var} = #low}^{#high} #{f.body:67}", 66),
-        imports=_BIG,
+        imports=_RANGES,
     )
-    for name, sign, command in (("Sum", "∑", r"\sum"), ("Product", "∏", r"\prod"))
+    for name, sign, command in _BIG_OPERATORS
 )
-SUM_ALL = Notion(
-    "SumAll",
-    [_term],
-    B,
-    lean=Notation("∑ #{f.var}, #{f.body:67}", 66),
-    latex=Notation(r"\sum_{#{f.var}} #{f.body:67}", 66),
-    imports=["Mathlib.Data.Fintype.BigOperators"],
+SUM_ALL, PRODUCT_ALL = (
+    Notion(
+        f"{name}All",
+        [_term],
+        B,
+        lean=Notation(sign + " #{f.var}, #{f.body:67}", 66),
+        latex=Notation(command + "_{#{f.var}} #{f.body:67}", 66),
+        imports=["Mathlib.Data.Fintype.BigOperators"],
+    )
+    for name, sign, command in _BIG_OPERATORS
 )
 
 SET = Notion(
@@ -107,20 +115,22 @@ def set_of(variable: Var, condition: Term) -> Term:
     return SET(lam(variable, condition))
 
 
-def Sum(body: Operand, limits: Var | tuple[Var, Operand, Operand]) -> Term:
+def Sum(body: Operand, limits: Limits) -> Term:
     """Σ over `(index, low, high)`, both ends included, or over every value of an index in `Fin n`."""
+    return _over(SUM, SUM_ALL, body, limits)
+
+
+def Product(body: Operand, limits: Limits) -> Term:
+    return _over(PRODUCT, PRODUCT_ALL, body, limits)
+
+
+def _over(on_range: Notion, on_all: Notion, body: Operand, limits: Limits) -> Term:
     if isinstance(limits, Var):
         if not limits.sort.is_a(Fin):
-            raise StatementError(f"the sum over {limits} : {limits.sort} needs limits")
-        return SUM_ALL(lam(limits, body))
-    return _over_range(SUM, body, *limits)
-
-
-def Product(body: Operand, limits: tuple[Var, Operand, Operand]) -> Term:
-    return _over_range(PRODUCT, body, *limits)
-
-
-def _over_range(operator: Notion, body: Operand, index: Var, low: Operand, high: Operand) -> Term:
+            raise StatementError(f"a {on_range.name} over {limits} : {limits.sort} needs limits")
+        return on_all(lam(limits, body))
+    index, low, high = limits
     if index.sort not in (NAT, INT):
         raise StatementError(f"the index {index} must be a whole number, not {index.sort}")
-    return operator(lam(index, term_of(body)), *unified(low, high, index.sort))
+    low, high = (coerce(limit, index.sort) for limit in (low, high))
+    return on_range(lam(index, body), low, high)

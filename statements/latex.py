@@ -51,12 +51,7 @@ from lemmalab.statements.text import numeral
 
 _RELATION, _SUM, _BIG, _PRODUCT, _FRACTION, _POWER, _CALL = 50, 65, 66, 70, 74, 75, ATOM - 1
 _SIGNS = dict(zip(ar.COMPARISONS, (r"\le", "<", r"\ge", ">", "=", r"\ne"), strict=True))
-_QUANTIFIERS = {
-    logic.FORALL: r"\forall",
-    logic.EXISTS: r"\exists",
-    logic.EXISTS_LEAST: r"\exists",
-    logic.EXISTS_UNIQUE: r"\exists!",
-}
+_QUANTIFIERS = {"∀": r"\forall", "∃": r"\exists", "∃!": r"\exists!"}
 _NOTATIONS = {
     ar.ADD: Notation("#{a:65} + #{b:66}", _SUM),
     ar.SUBTRACT: Notation("#{a:65} - #{b:66}", _SUM),
@@ -227,7 +222,11 @@ class Printer:
         names = [*(parameter.name for parameter in term.head.parameters), *given]
         known = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
         slots = re.compile(rf"(?<!\\)#(?:({known})|\{{({known})(?:\.(var|body))?(?::(\d+))?\}})")
-        strength = (_CALL if slots.search(template) else ATOM) if notation[1] is None else notation[1]
+        strength = (
+            (_CALL if slots.search(template) else ATOM)
+            if notation.precedence is None
+            else notation.precedence
+        )
         return Printed(slots.sub(lambda slot: self._argument(slot, given), template), strength)
 
     def _argument(self, slot: re.Match[str], given: Mapping[str, Term]) -> str:
@@ -304,9 +303,8 @@ class Printer:
             variables, body = [*variables, function.variable], function.body
         if term.is_a(logic.EXISTS) and body.is_a(LipschitzWith) and variables == [body.children[0]]:
             return Printed(rf"{self.text(body.children[1], _RELATION + 1)} \text{{ is Lipschitz}}", _RELATION)
-        return Printed(
-            rf"{_QUANTIFIERS[term.head]}\, {', '.join(self.binders(variables))},\ {self.text(body)}", 0
-        )
+        sign = _QUANTIFIERS[logic.QUANTIFIERS[term.head]]
+        return Printed(rf"{sign}\, {', '.join(self.binders(variables))},\ {self.text(body)}", 0)
 
     def _integral(self, term: App) -> Printed | None:
         function = as_lambda(term.arguments[0])
@@ -352,7 +350,7 @@ _SPECIAL: dict[Notion, Callable[[Printer, App], Printed | None]] = {
     logic.IF: Printer._indicator,
     push_forward: Printer._law,
     RECURSION: Printer._recursion,
-} | dict.fromkeys(_QUANTIFIERS, Printer._quantified)
+} | dict.fromkeys(logic.QUANTIFIERS, Printer._quantified)
 
 
 def _numeral(number: Num) -> Printed:

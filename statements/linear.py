@@ -1,15 +1,27 @@
 """Mathlib's notions for vectors, matrices and pairs."""
 
+from lemmalab.statements.errors import StatementError
 from lemmalab.statements.sorts import ENNREAL, NAT, NNREAL, PROP, REAL, A, B, Fin, Fn, Matrix, Pair, Vector
-from lemmalab.statements.terms import ATOM, Notation, Notion, Var
+from lemmalab.statements.terms import ARROW, ATOM, Notation, Notion, Operand, Term, Var
 
 _d = Var("d", NAT)
 _x, _y = Var("x", A), Var("y", A)
 _u, _v, _M = Var("u", Fn(Fin(_d), REAL)), Var("v", Fn(Fin(_d), REAL)), Var("M", Matrix(_d))
 _pair = Var("p", Pair(A, B))
 
-norm = Notion("norm", [_x], REAL, lean=Notation("‖#{x:0}‖", ATOM), latex=Notation(r"\left\|#x\right\|", ATOM))
-enorm = Notion("enorm", [_x], ENNREAL, lean=Notation("‖#{x:0}‖ₑ", ATOM), latex=norm.latex)
+
+class _Norm(Notion):
+    """It is evaluated as Euclidean, so it is refused where Lean would read it otherwise."""
+
+    def __call__(self, *arguments: Operand) -> Term:
+        for vector in arguments:
+            if isinstance(vector, Term) and vector.sort.is_a(ARROW, Matrix, Pair):
+                raise StatementError(f"Lean gives {vector.sort} the supremum norm or none: use a Vector")
+        return super().__call__(*arguments)
+
+
+norm = _Norm("norm", [_x], REAL, lean=Notation("‖#{x:0}‖", ATOM), latex=Notation(r"\left\|#x\right\|", ATOM))
+enorm = _Norm("enorm", [_x], ENNREAL, lean=Notation("‖#{x:0}‖ₑ", ATOM), latex=norm.latex)
 inner = Notion(
     "inner",
     [_x, _y],

@@ -123,11 +123,11 @@ def _lower_operation(term: App, values: Mapping[str, Any], known: Callable[[Term
                 f"a recursion has a form in ordinary sympy only for a fixed count up to {_MAX_STEPS}"
             )
         return reduce(lambda earlier, n: step(sympy.Integer(n))(earlier), range(steps), value)
-    if term.is_a(fn.SUM_ALL):
+    if term.is_a(fn.SUM_ALL, fn.PRODUCT_ALL):
         function = as_lambda(term.arguments[0])
         size = int(lower(function.variable.sort.children[0], values, known))
         terms = (lower(function.body, {**values, function.variable.name: i}, known) for i in range(size))
-        return sum(terms, sympy.S.Zero)
+        return sum(terms, sympy.S.Zero) if term.is_a(fn.SUM_ALL) else sympy.Mul(*terms)
     if (
         term.head not in _OPERATIONS
         or term.is_partial

@@ -55,17 +55,22 @@ class Milestone:
     parent: Milestone | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.conclusion, Term) or self.conclusion.sort != PROP:
-            raise StatementError(
-                f"{self.id}: the conclusion must be a proposition, such as a <= b or Eq(a, b)"
-            )
         try:
-            unbound = [*self.statement.free, *map(str, self.statement.open_locals)]
-            if unbound:
-                raise StatementError(f"{', '.join(unbound)} must be listed in `given` before being used")
-            _ = self.clauses
+            self._check()
         except StatementError as error:
             raise StatementError(f"{self.id}: {error}") from None
+
+    def _check(self) -> None:
+        if not isinstance(self.conclusion, Term) or self.conclusion.sort != PROP:
+            raise StatementError("the conclusion must be a proposition, such as a <= b or Eq(a, b)")
+        for name in ("given", "added", "depends_on", "suprema", "properties", "proof"):
+            if not isinstance(getattr(self, name), list | tuple):
+                raise StatementError(f"`{name}` must be a list")
+        if not all(isinstance(id, str) for id in self.depends_on):
+            raise StatementError("`depends_on` takes ids, such as lemma.id")
+        if unbound := [*self.statement.free, *map(str, self.statement.open_locals)]:
+            raise StatementError(f"{', '.join(unbound)} must be listed in `given` before being used")
+        _ = self.clauses
 
     @cached_property
     def statement(self) -> Term:
@@ -146,20 +151,8 @@ class Milestone:
             if not (isinstance(old, Hypothesis) and old.name in dropping)
         ]
         title = f"{self.title or self.id}, {name.replace('_', ' ')}"
-        inherited: dict[str, Any] = {
-            "title": title,
-            "lean_name": "",
-            "expected": True,
-            "properties": (),
-            "proof": (),
-        }
-        return replace(
-            self,
-            id=f"{self.id}.{name}",
-            given=given,
-            conclusion=conclusion,
-            parent=self,
-            **inherited | details,
+        return self._derived(
+            name, given=given, conclusion=conclusion, **{"title": title, "proof": ()} | details
         )
 
     def without(self, name: str, **details: Any) -> Milestone:
@@ -174,16 +167,11 @@ class Milestone:
             return None
         labelled = any(isinstance(term, Labelled) for term in self.conclusion.subterms())
         conclusion = self.conclusion if labelled else clause(self.clauses[0].label, self.conclusion)
-        return replace(
-            self,
-            id=f"{self.id}.constants",
-            conclusion=And(conclusion, *self.properties),
-            only=labels,
-            lean_name="",
-            expected=True,
-            properties=(),
-            parent=self,
-        )
+        return self._derived("constants", conclusion=And(conclusion, *self.properties), only=labels)
+
+    def _derived(self, name: str, **changes: Any) -> Milestone:
+        not_inherited: dict[str, Any] = {"lean_name": "", "expected": True, "properties": ()}
+        return replace(self, id=f"{self.id}.{name}", parent=self, **not_inherited | changes)
 
 
 @dataclass(frozen=True, eq=False)

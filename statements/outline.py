@@ -5,14 +5,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from lemmalab.statements import logic
 from lemmalab.statements.arithmetic import COMPARISONS, EQ
 from lemmalab.statements.rewriting import as_lambda
-from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Notion, Term, Transparent, Var
+from lemmalab.statements.terms import App, Hypothesis, Labelled, Let, Local, Term, Transparent, Var
 
 Kind: TypeAlias = Literal["forall", "exists", "unique", "assume", "let", "fields"]
-_QUANTIFIERS: dict[Kind, tuple[Notion, ...]] = {
-    "forall": (logic.FORALL,),
-    "exists": (logic.EXISTS, logic.EXISTS_LEAST),
-    "unique": (logic.EXISTS_UNIQUE,),
-}
+_KINDS: dict[str, Kind] = {"∀": "forall", "∃": "exists", "∃!": "unique"}
 
 
 class Premise(NamedTuple):
@@ -79,10 +75,9 @@ def _peeled(term: Term) -> tuple[Kind, Term, Term] | None:
         return "let", term.local, term.body
     if term.is_a(logic.IMPLIES):
         return "assume", term.children[0], term.children[1]
-    for kind, quantifiers in _QUANTIFIERS.items():
-        if term.is_a(*quantifiers):
-            function = as_lambda(term.children[0])
-            return kind, function.variable, function.body
+    if isinstance(term, App) and term.head in logic.QUANTIFIERS:
+        function = as_lambda(term.children[0])
+        return _KINDS[logic.QUANTIFIERS[term.head]], function.variable, function.body
     return None
 
 

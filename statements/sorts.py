@@ -81,7 +81,7 @@ def space(
 
 
 def variables(names: str, sort: Term = REAL) -> tuple[Var, ...]:
-    return tuple(Var(name, sort) for name in names.split())
+    return tuple(Var(name, sort) for name in names.replace(",", " ").split())
 
 
 def is_number(sort: Term) -> bool:

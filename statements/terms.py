@@ -134,7 +134,7 @@ class Term(_Node):
 
     def __bool__(self) -> bool:
         if self.sort == PROP:
-            raise StatementError(f"{self} has no truth value in Python: write And(a < b, b < c)")
+            raise StatementError(f"{self} has no truth value in Python: use And, Or, Not, If, Min or Max")
         return True
 
     def __str__(self) -> str:
@@ -169,6 +169,10 @@ class Var(Term):
         classes: Sequence[str] = (),
         silent: bool = False,
     ) -> Var:
+        if sort is not None and not (isinstance(sort, Term) and sort.sort == TYPE):
+            raise StatementError(
+                f"the sort of {name} must be one such as REAL, NAT or Vector(d), not {sort!r}"
+            )
         variable: Var = super().__new__(cls)
         variable.name, variable.sort = name, REAL if sort is None else sort
         variable.lean, variable.latex, variable.implicit = lean, latex, implicit
@@ -453,9 +457,7 @@ def _sort_of(head: Notion, arguments: Sequence[Term]) -> Term:
 
 def _is_plain(sort: Term) -> bool:
     """Like ℝ or Prop. Other sorts can be equal and yet print differently, or depend on a value."""
-    return (
-        isinstance(sort, App) and not sort.arguments and type(sort.head) is Notion and sort.sort is not sort
-    )
+    return isinstance(sort, App) and not sort.arguments and type(sort.head) is Notion and sort != TYPE
 
 
 def _unify(expected: Term, actual: Term, found: dict[str, Term]) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from lemmalab.statements.clauses import Obligation
-from lemmalab.statements.definitions import RECURSION, Declaration, Definition, Structure
+from lemmalab.statements.definitions import RECURSION, Declaration, Definition, Structure, structure_of
 from lemmalab.statements.latex import Printer
 from lemmalab.statements.latex_names import escaped
 from lemmalab.statements.logic import And
@@ -89,8 +89,8 @@ def pointwise_block(obligation: Obligation, milestone: Milestone, printer: Print
 
 
 def _conditions_on(variable: Var) -> list[Term]:
-    head = variable.sort.head if isinstance(variable.sort, App) else None
-    return head.conditions_on(variable) if isinstance(head, Structure) else []
+    structure = structure_of(variable.sort)
+    return structure.conditions_on(variable) if structure else []
 
 
 def declaration_block(declaration: Declaration, printer: Printer) -> tuple[str, Block]:

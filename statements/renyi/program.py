@@ -2,17 +2,16 @@
 
 from lemmalab import (
     ENNREAL, NAT, NNREAL, PROP, REAL, And, Definition, Eq, Fin, Fn, If, Integrable, IsProbabilityMeasure,
-    LipschitzWith, Max, Measurable, Measure, Milestone, Min, Not, Pair, Primitive, Term, Var, assume, cast,
-    clause, exp, first, forall, gradient, inner, integral, inverse, lam, let, lower_integral, mass, member,
-    of_real, pair, push_forward, second, set_of, space, variables,
+    LipschitzWith, Max, Measurable, Measure, Milestone, Min, Not, Pair, Primitive, Product, Term, Var, assume,
+    cast, clause, exp, first, forall, gradient, inner, integral, inverse, lam, let, lower_integral, mass,
+    member, of_real, pair, push_forward, second, set_of, space, variables,
 )
 from lemmalab.statements.renyi.setting import (
     FORS, NAMESPACE, SPHMC, B, E, P, a, beta, differentiable, estimator, eta, eta_pos, f, h, q, uniform_time,
     x, x0, xp, z,
 )
 from lemmalab.statements.renyi.vocabulary import (
-    PRODUCT_ALL, SERIES, closed, independent_copies, length_on, nonnegative_by, poisson, position, product,
-    tilted,
+    SERIES, closed, independent_copies, length_on, nonnegative_by, poisson, position, product, tilted,
 )
 
 
@@ -46,7 +45,7 @@ attempts = Definition(
 accepted = Definition(
     "accepted",
     [_W, B],
-    set_of(_one, _coin <= PRODUCT_ALL(lam(_i, (B + _W(pair(first(_one), _draws(position(_i))))) / (2 * B)))),
+    set_of(_one, _coin <= Product((B + _W(pair(first(_one), _draws(position(_i))))) / (2 * B), _i)),
     summary="The attempts whose uniform number is at most the product of their factors.",
 )
 _first_hit = Primitive(

@@ -121,14 +121,6 @@ SigmaFinite = Notion(
 )
 
 position = Notion("Fin.val", [Var("i", Fin(_n))], NAT, lean=Notation("#i.val", ATOM), latex="#i")
-PRODUCT_ALL = Notion(
-    "ProductAll",
-    [Var("f", Fn(Fin(_n), REAL))],
-    REAL,
-    lean=Notation("∏ #{f.var}, #{f.body:67}", 66),
-    latex=Notation(r"\prod_{#{f.var} < #n} #{f.body:67}", 66),
-    imports=["Mathlib.Data.Fintype.BigOperators"],
-)
 SERIES = Notion(
     "tsum",
     [Var("f", Fn(NAT, ENNREAL))],

@@ -119,6 +119,10 @@ def test_dropping_the_only_condition_of_a_supremum_leaves_it_over_all_values():
         (lambda: Milestone("m", given=[x], conclusion=x + 1), "proposition"),
         (lambda: Milestone("m", given=[x], conclusion=And(clause("a", x <= x), 0 <= x)), "needs a label"),
         (lambda: LEMMA.variant("v", replacing={41 * x: x}), "does not occur"),
+        (lambda: LEMMA.variant("v", replacing={40: 41}), r"replace real\(40\)"),
+        (lambda: LEMMA.variant("v", added="A note."), "`added` must be a list"),
+        (lambda: LEMMA.variant("v", depends_on=[LEMMA]), "takes ids"),
+        (lambda: LEMMA.variant("v", suprema=[Supremum("s", of="three", over=y)]), "no clause has"),
         (lambda: LEMMA.without("absent"), "x_pos, small"),
     ],
 )

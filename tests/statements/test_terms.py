@@ -15,6 +15,7 @@ from lemmalab import (
     And,
     Definition,
     Eq,
+    Fin,
     Fn,
     Max,
     StatementError,
@@ -32,6 +33,7 @@ from lemmalab import (
     norm,
     of_real,
     parse,
+    recursion,
     variables,
 )
 from lemmalab.statements.rewriting import match, substitute
@@ -41,7 +43,7 @@ a, b, x, y = variables("a b x y")
 n, k = variables("n k", NAT)
 d = Var("d", NAT, implicit=True)
 u, v = variables("u v", Vector(d))
-
+row = Var("row", Fn(Fin(2), REAL))
 negative = -a
 
 real_terms = st.recursive(
@@ -112,6 +114,12 @@ def test_slash_never_rounds():
         (lambda: Definition("f", [x], x + y), "uses y"),
         (lambda: Sum(Var("k") * k, (k, 1, n)), "k is used both as ℝ and as ℕ"),
         (lambda: reduce(operator.sub, [x] * 200), "150 operations deep"),
+        (lambda: norm(row), "supremum norm"),
+        (lambda: row(Var("i", Fin(2)) + 1), "index by ℕ"),
+        (lambda: row(2), "cannot stand where Fin"),
+        (lambda: u(n), "cannot stand where Fin"),
+        (lambda: Var("m", int), "the sort of m"),
+        (lambda: Var("m", x), "the sort of m"),
         (lambda: lam(x, let("k", x + 1) * 2), "would change"),
     ],
 )
@@ -133,6 +141,11 @@ def test_a_definition_is_not_printed_as_the_operator_of_its_name():
 
 def test_two_structures_of_one_name_are_different_sorts():
     assert Structure("S", [], [x], [])() != Structure("S", [], [y], [])()
+
+
+def test_a_recursion_starts_from_a_plain_number_and_is_lowered_step_by_step():
+    halves = Definition("halves", [n], recursion(n, 1, x, x / 2 + n))
+    assert lower(halves(3)) == Fraction(21, 8)
 
 
 def test_a_numeral_takes_the_sort_beside_it():
