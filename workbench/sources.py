@@ -1,25 +1,19 @@
 """Where milestones come from. A source is plain data, so that another process or machine can load it."""
 
-import ast
-import atexit
-import shutil
-import sys
-import tempfile
-import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from lemmalab.claims import Claim
-from lemmalab.inputs import located, read_text
+from lemmalab.inputs import located
 from lemmalab.statements.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.errors import InputError
-from lemmalab.statements.files import write_file
+from lemmalab.statements.files import digest
 from lemmalab.statements.milestone import Collection, Milestone
+from lemmalab.user_files import names_defined, texts_of
 from lemmalab.witnesses.catalogue import witness_of
 from lemmalab.witnesses.witness import Witness
 
@@ -53,19 +47,14 @@ class PythonSource:
     """A user's file, with the text of it and of the modules beside it that it imports."""
 
     path: str
-    files: tuple[tuple[str, str], ...]
+    version: str
+    """A digest, which stands for the texts in comparisons and in the cache's keys."""
+    files: tuple[tuple[str, str], ...] = field(repr=False, compare=False)
 
     @staticmethod
     def read(path: Path) -> "PythonSource":
-        files: dict[str, str] = {}
-        pending = [path.resolve()]
-        folder = pending[0].parent
-        while pending:
-            file = pending.pop()
-            if (name := file.relative_to(folder).as_posix()) not in files:
-                files[name] = read_text(file)
-                pending += _local_imports(files[name], file, folder)
-        return PythonSource(str(path.resolve()), tuple(sorted(files.items())))
+        files = tuple(sorted(texts_of(path.resolve()).items()))
+        return PythonSource(str(path.resolve()), digest(*chain(*files)), files)
 
     def collection(self) -> Collection:
         return _loaded(self)[0]
@@ -91,59 +80,12 @@ def catalogue_name(milestone: Milestone) -> str | None:
     return name if name in COLLECTION_NAMES and milestone in collection(name).milestones else None
 
 
-def _local_imports(text: str, file: Path, folder: Path) -> Iterator[Path]:
-    try:
-        tree = ast.parse(text)
-    except (SyntaxError, ValueError) as error:
-        raise InputError(f"{file}, line {getattr(error, 'lineno', 1)}: {error.args[0]}") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            level, prefix = getattr(node, "level", 0), getattr(node, "module", None)
-            for alias in node.names:
-                place = file.parents[level - 1] if level else folder
-                for part in f"{prefix}.{alias.name}".split(".") if prefix else alias.name.split("."):
-                    place = place / part
-                    candidates = place.with_name(f"{part}.py"), place / "__init__.py"
-                    yield from (found for found in candidates if found.is_file() and folder in found.parents)
-
-
-def _folder_of(source: PythonSource) -> Path:
-    """The file's own folder if it is here and unchanged, and otherwise a copy, as on another machine."""
-    folder = Path(source.path).parent
-    if all((folder / name).is_file() and read_text(folder / name) == text for name, text in source.files):
-        return folder
-    folder = Path(tempfile.mkdtemp(prefix="lemmalab-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    for name, text in source.files:
-        write_file(folder / name, text)
-    return folder
-
-
 @cache
 def _loaded(source: PythonSource) -> tuple[Collection, list[Witness]]:
-    path = _folder_of(source) / Path(source.path).name
-    module = ModuleType(f"_lemmalab_file_{len(sys.modules)}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    sys.path.append(str(path.parent))
-    # A compiled copy is trusted by size and whole seconds, so a quick edit could be missed.
-    sys.dont_write_bytecode, wrote_bytecode = True, sys.dont_write_bytecode
-    try:
-        with redirect_stdout(sys.stderr):
-            exec(compile(dict(source.files)[path.name], path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
-        raise InputError(
-            f"{source.path}, line {lines[-1] if lines else 1}: {type(error).__name__}: {error}"
-        ) from None
-    finally:
-        sys.dont_write_bytecode = wrote_bytecode
-    with located(source.path):
-        return _collected(path.stem, vars(module)), [
-            v for v in vars(module).values() if isinstance(v, Witness)
-        ]
+    path = Path(source.path)
+    names = names_defined(path, dict(source.files))
+    with located(path):
+        return _collected(path.stem, names), [value for value in names.values() if isinstance(value, Witness)]
 
 
 def _milestones_in(value: object) -> list[Milestone]:

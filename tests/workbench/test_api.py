@@ -39,6 +39,20 @@ def test_a_report_is_rebuilt_from_the_results_of_a_run(tmp_path):
     assert front.read_text() == (tmp_path / "site/index.html").read_text()
 
 
+def test_each_paper_gets_its_own_neighbours_as_they_are_now(tmp_path):
+    def statement_in(folder, bound):
+        folder.mkdir(exist_ok=True)
+        (folder / "neighbour.py").write_text(f"BOUND = {bound}")
+        (folder / "paper.py").write_text(
+            "from lemmalab import *\nfrom neighbour import BOUND\nx = Var('x')\n"
+            "lemma = Milestone('m', given=[x], conclusion=sin(x) <= BOUND)"
+        )
+        return lemmalab.show(f"{folder}/paper.py:m")
+
+    for name, bound in [("first", 71), ("second", 72), ("first", 73)]:
+        assert f"≤ {bound}" in statement_in(tmp_path / name, bound)
+
+
 def test_an_assertion_fails_with_a_shrunk_counterexample():
     lemmalab.assert_holds(lemmalab.claim("n <= n**2", nat=["n"]))
     with pytest.raises(AssertionError, match="n = 3: lhs = 9, rhs = 8"):
