@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from textwrap import indent
 from typing import Any, NamedTuple
 
@@ -11,11 +12,12 @@ from lemmalab.lean_bridge.enclosures import LONGEST_SUM, is_rational, literal
 from lemmalab.lean_bridge.line_breaks import Doc, Fill, Lines, Row, bracketed, render
 from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements import arithmetic as ar, functions as fn, logic
-from lemmalab.statements.definitions import notions_in
+from lemmalab.statements.definitions import Definition, notions_in
 from lemmalab.statements.rewriting import as_lambda
 from lemmalab.statements.sorts import INT, NAT, REAL
-from lemmalab.statements.terms import Notion, Num, Term, bare
+from lemmalab.statements.terms import App, Notion, Num, Term, bare
 
+_LARGEST_TERM = 5000
 _RATIONAL = re.compile(r"-?\d{1,4000}(/\d{1,4000}|(\.\d{1,4000})?(e[-+]?\d{1,3})?)")
 
 # What `norm_num` settles at a rational point with no help.
@@ -71,7 +73,8 @@ def attempt(
         return None
     if notions <= _COMPUTED | _LEMMAS.keys() and not any(map(_may_fall_short, statement.subterms())):
         return Attempt(_opened([render(Lines(*steps), 2)]), imports)
-    decided = None if is_rational(statement) else Decider(point, _by(tactic))(statement)
+    needs_bounds = not is_rational(statement) and _unfolded_size(statement) <= _LARGEST_TERM
+    decided = Decider(point, _by(tactic))(statement) if needs_bounds else None
     if decided is None or decided.holds:
         return Attempt(_opened([_tentative([*steps, "done"])]), imports, _QUIET)
     proof = _tentative([Fill("exact", decided.proof)])
@@ -116,6 +119,14 @@ def _specialised(statement: Term, point: Mapping[str, Fraction], tactic: Doc) ->
     if any(term.is_a(*logic.QUANTIFIERS) for term in body.subterms()):
         return None
     return ["intro claim", Fill("have counterexample := @claim", *arguments), "revert counterexample", tactic]
+
+
+@lru_cache(maxsize=_LARGEST_TERM)
+def _unfolded_size(term: Term) -> int:
+    """At most. It can be exponential in the number of definitions."""
+    if isinstance(term, App) and isinstance(term.head, Definition):
+        return _unfolded_size(term.head.body) * max(map(_unfolded_size, term.children), default=1)
+    return 1 + sum(map(_unfolded_size, term.children))
 
 
 def _may_fall_short(term: Term) -> bool:

@@ -13,6 +13,8 @@ from lemmalab.statements.rewriting import substitute
 from lemmalab.statements.sorts import NAT, TYPE, A, Fn
 from lemmalab.statements.terms import App, Hypothesis, Notation, Notion, Operand, Term, Var
 
+_MAX_DEPTH = 40
+"""The printers and the evaluator recurse through definitions."""
 RECURSION = Notion("recursion", [Var("zero", A), Var("step", Fn(NAT, A, A)), Var("n", NAT)], A)
 
 
@@ -58,6 +60,10 @@ class Definition(Declaration):
     ) -> None:
         self.body, self.unfold = term_of(body), unfold
         self.alters: Definition | None = None
+        used = (part.head for part in self.body.subterms() if isinstance(part, App))
+        self.depth: int = 1 + max((other.depth for other in used if isinstance(other, Definition)), default=0)
+        if self.depth > _MAX_DEPTH:
+            raise StatementError(f"{name}: definitions may rest on each other at most {_MAX_DEPTH} deep")
         super().__init__(name, parameters, self.body.sort, **options)
         known = {variable.name for variable in (*self.implicit, *self.parameters)}
         unbound = [*(name for name in self.body.free if name not in known), *map(str, self.body.open_locals)]

@@ -16,6 +16,8 @@ from lemmalab.statements.logic import IMPLIES, And, Binder, Some, clause, forall
 from lemmalab.statements.sorts import PROP
 from lemmalab.statements.terms import Hypothesis, Labelled, Let, Local, Operand, Term, Var
 
+_MAX_BINDERS = 200
+
 
 class ProofStep(NamedTuple):
     """A step of the paper's proof, with the id of the milestone that checks it, if one does."""
@@ -66,6 +68,8 @@ class Milestone:
         for name in ("given", "added", "depends_on", "suprema", "properties", "proof"):
             if not isinstance(getattr(self, name), list | tuple):
                 raise StatementError(f"`{name}` must be a list")
+        if len(self.given) > _MAX_BINDERS:
+            raise StatementError(f"`given` may have at most {_MAX_BINDERS} entries")
         if not all(isinstance(id, str) for id in self.depends_on):
             raise StatementError("`depends_on` takes ids, such as lemma.id")
         if unbound := [*self.statement.free, *map(str, self.statement.open_locals)]:

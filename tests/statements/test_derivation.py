@@ -1,4 +1,5 @@
 from fractions import Fraction
+from functools import reduce
 
 import pytest
 
@@ -123,6 +124,8 @@ def test_dropping_the_only_condition_of_a_supremum_leaves_it_over_all_values():
         (lambda: LEMMA.variant("v", added="A note."), "`added` must be a list"),
         (lambda: LEMMA.variant("v", depends_on=[LEMMA]), "takes ids"),
         (lambda: LEMMA.variant("v", suprema=[Supremum("s", of="three", over=y)]), "no clause has"),
+        (lambda: Milestone("m", given=[x] * 201, conclusion=x <= x), "at most 200"),
+        (lambda: reduce(lambda d, _: Definition("d", [x], d(x)), range(40), scale), "40 deep"),
         (lambda: LEMMA.without("absent"), "x_pos, small"),
     ],
 )
