@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, Floats, is_diagonal
 from lemmalab.witnesses.euler.gibbs import langevin
 from lemmalab.witnesses.euler.paths import LANES, evaluator
 from lemmalab.witnesses.euler.program import PRODUCTS_PER_NANOSECOND
@@ -69,7 +69,7 @@ class Slopes:
         hessian = (hessian + hessian.T) / 2
         rescaled_rates, axes = np.linalg.eigh(hessian * np.outer(scales, scales))
         rescaled_rates = _trusted(rescaled_rates)
-        dense_work = 1.5 * size**2 / PRODUCTS_PER_NANOSECOND if _is_diagonal(factor) else 0.0
+        dense_work = size**2 / PRODUCTS_PER_NANOSECOND if is_diagonal(factor) else 0.0
         present_cost = _spread(np.abs(np.linalg.eigvalsh(hessian)))
         rescaled_cost = _spread(rescaled_rates)
         dense_cost = LEAST_GAIN * (1 + dense_work / model.plan(LANES).work)
@@ -96,7 +96,3 @@ def _trusted(eigenvalues: Floats) -> Floats:
 def _spread(rates: Floats) -> float:
     """Steps for the slowest mode to relax, when the fastest one sets the step."""
     return float(rates.max() / rates.min())
-
-
-def _is_diagonal(matrix: Floats) -> bool:
-    return bool(np.count_nonzero(matrix) == len(matrix))

@@ -13,7 +13,7 @@ from lemmalab.statements.errors import InputError
 from lemmalab.witnesses.euler.kernel import Layout
 from lemmalab.witnesses.euler.program import Program
 from lemmalab.witnesses.euler.shapes import Dissected, Shape
-from lemmalab.witnesses.euler.stages import LINE, Family, Rows
+from lemmalab.witnesses.euler.stages import LINE
 
 Floats = NDArray[np.float64]
 
@@ -91,18 +91,42 @@ class Diffusion:
             self._plans[lanes] = self._lay_out(lanes)
         return self._plans[lanes]
 
+    @property
+    def _dense_factor(self) -> Floats | None:
+        """The σ of a Gibbs target, unless it is diagonal."""
+        factor = None if self.mobility is None else constant_noise(self.sigma)
+        return factor if factor is not None and factor.ndim and not is_diagonal(factor) else None
+
+    def _name_drift(self, program: Program, force: range) -> None:
+        if isinstance(self.observables, CompiledField):
+            return
+        names = {x.name for f in self.observables for x in sympy.sympify(f, strict=True).free_symbols}
+        if used := [coordinate for coordinate in range(len(force)) if f"b{coordinate + 1}" in names]:
+            mobility = np.eye(len(force)) if self.mobility is None else self.mobility
+            program.name(map(drift_symbol, used), program.product(mobility[used], force))
+
     def _lay_out(self, lanes: int) -> Plan:
         size = self.dimension
         program = Program(size, lanes)
         normals = program.allocate(size)
-        gains, drift = _linear_map(program, self.mobility, _evaluate(program, self.drift))
+        force, factor = _evaluate(program, self.drift), self._dense_factor
+        gains, drift = _linear_map(program, self.mobility if factor is None else factor.T / 2, force)
         drift_stages = program.take_stages()
-        spreads, noise = _noise(program, self.sigma, normals)
+        spreads, noise = _noise(program, self.sigma if factor is None else 1, normals)
         first = program.add_numbers([*spreads, *gains])
-        state, *operands = (Rows(rows.start, 1) for rows in (program.state, noise, drift))
-        program.add_family(Family(_EULER_UPDATE, size, state, (state, *operands), (first, first + size)))
+        if factor is None:
+            program.add_family(
+                _EULER_UPDATE, program.state, [program.state, noise, drift], (first, first + size)
+            )
+        else:
+            # σ(σᵀ force·γ/2 + noise) takes two triangular products, in place of one and a full one.
+            push = program.allocate(size)
+            program.add_family(Shape("Add", (_SCALED, _SCALED)), push, [noise, drift], (first, first + size))
+            program.add_family(
+                Shape("Add", (_ROW, _ROW)), program.state, [program.state, program.product(factor, push)]
+            )
         move_stages = program.take_stages()
-        _name_drift(program, self.observables, gains, drift)
+        self._name_drift(program, force)
         observed = _evaluate(program, self.observables)
         return Plan(
             Layout(lanes, drift_stages, move_stages, program.take_stages(), normals, observed),
@@ -120,16 +144,6 @@ def drift_symbol(coordinate: int) -> sympy.Symbol:
     return sympy.Symbol(f"b{coordinate + 1}", real=True)
 
 
-def _name_drift(program: Program, observables: Field, gains: list[float], drift: range) -> None:
-    if isinstance(observables, CompiledField):
-        return
-    names = {symbol.name for f in observables for symbol in sympy.sympify(f, strict=True).free_symbols}
-    used = [coordinate for coordinate in range(len(drift)) if f"b{coordinate + 1}" in names]
-    rows = program.allocate(len(used))
-    program.assign(rows, [Dissected(_SCALED, (drift[i],), (gains[i],)) for i in used])
-    program.name(map(drift_symbol, used), rows)
-
-
 def _evaluate(program: Program, functions: Field) -> range:
     if isinstance(functions, CompiledField):
         return program.call(functions.address, functions.outputs, functions.work)
@@ -140,9 +154,14 @@ def _linear_map(program: Program, matrix: Floats | None, rows: range) -> tuple[l
     """matrix·rows, as a factor for each coordinate and the rows that it multiplies."""
     if matrix is None:
         return [1.0] * len(rows), rows
-    if len(matrix) == len(rows) and np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal()):
+    if is_diagonal(matrix):
         return matrix.diagonal().tolist(), rows
     return [1.0] * len(rows), program.product(matrix, rows)
+
+
+def is_diagonal(matrix: Floats) -> bool:
+    rows, columns = matrix.shape
+    return rows == columns and bool(np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal()))
 
 
 def constant_noise(sigma: Any) -> Floats | None:

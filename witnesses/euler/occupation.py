@@ -94,16 +94,3 @@ def replicate_level(
     for paths, numbers in blocks(model, start, step, count, rng, Level(step, horizon, coupled).substeps):
         averages[numbers] = window_average(paths, warm_start / step, horizon / step)
     return averages
-
-
-def replicate_estimator(
-    model: Diffusion, start: ArrayLike, schedule: Schedule, count: int, rng: np.random.Generator
-) -> Floats:
-    """Independent copies of the terms of (7): copy × level × test function. The levels add up to 𝒴."""
-    terms = [
-        replicate_level(
-            model, start, level.cell, schedule.warm_start, level.horizon, count, rng, level.coupled
-        )
-        for level in schedule.levels
-    ]
-    return np.stack(terms, axis=1)

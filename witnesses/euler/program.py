@@ -89,8 +89,12 @@ class Program:
         self._stages.append(Call(self._add_indices([address]), targets.start))
         return targets
 
-    def add_family(self, family: Family) -> None:
-        self._stages.append(family)
+    def add_family(
+        self, shape: Shape, target: range, operands: Sequence[range], numbers: tuple[int, ...] = ()
+    ) -> None:
+        """One formula for each row of `target`, on runs of rows and on runs of numbers at these offsets."""
+        runs = tuple(Rows(rows.start, 1) for rows in operands)
+        self._stages.append(Family(shape, len(target), Rows(target.start, 1), runs, numbers))
 
     def add_numbers(self, numbers: Sequence[float]) -> int:
         self.numbers += numbers

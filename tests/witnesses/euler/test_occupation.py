@@ -5,9 +5,10 @@ import pytest
 import sympy
 from hypothesis import given, strategies as st
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError
+from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, drift_symbol
+from lemmalab.witnesses.euler.gibbs import langevin
 from lemmalab.witnesses.euler.normals import normal_filler, seeded_streams
-from lemmalab.witnesses.euler.occupation import Schedule, replicate_estimator, replicate_level, window
+from lemmalab.witnesses.euler.occupation import Schedule, replicate_level, window
 from lemmalab.witnesses.euler.paths import LANES, Paths, coupled_end_states, end_states
 from lemmalab.witnesses.formula import Formula, coordinates
 
@@ -50,6 +51,19 @@ def test_coupled_paths_follow_the_recursion_on_the_same_normals(noise, lanes):
     np.testing.assert_allclose([paths.fine, paths.coarse], [fine, coarse], atol=1e-11)
 
 
+@pytest.mark.parametrize("lanes", [1, LANES])
+@pytest.mark.parametrize("factor", [[[0.5, 0], [0, 2]], [[1, 0], [-0.4, 0.8]]], ids=["diagonal", "dense"])
+def test_a_gibbs_chain_is_the_chain_of_its_drift_written_out(factor, lanes):
+    factor, observed = np.array(factor), [x1 * drift_symbol(1)]
+    written_out = Diffusion(list(factor @ factor.T @ DRIFT / 2), factor, observed)
+    sums = []
+    for model in (langevin(DRIFT, factor, observed), written_out):
+        paths = Paths(model, 0.1, np.random.SeedSequence(5), substeps=2, lanes=lanes)
+        paths.restart([2, 2])
+        sums.append(paths.observe(100))
+    np.testing.assert_allclose(*sums, atol=1e-10)
+
+
 @given(st.floats(-3, 20), st.floats(-3, 20))
 def test_a_cell_weighs_as_much_as_it_overlaps_the_window(start, end):
     low, high = sorted((start, end))
@@ -65,9 +79,10 @@ def test_a_cell_weighs_as_much_as_it_overlaps_the_window(start, end):
 )
 def test_the_terms_have_the_exact_moments_and_are_uncorrelated(slope, variances):
     model, count = Diffusion([-x1], [[1 + slope * x1]], [x1]), 60_000
-    terms = replicate_estimator(model, [2], Schedule(0.5, 0.3, (2.1, 2.1)), count, np.random.default_rng(0))[
-        :, :, 0
-    ]
+    rng = np.random.default_rng(0)
+    terms = np.hstack(
+        [replicate_level(model, [2], 0.5, 0.3, 2.1, count, rng, coupled) for coupled in (False, True)]
+    )
     offsets = terms - [0.715277777778, 0.105226304796]
     for errors in (offsets, offsets**2 - variances, offsets.prod(axis=1)):
         assert (np.abs(errors.mean(axis=0)) < 4 * errors.std(axis=0) / math.sqrt(count)).all()
