@@ -4,10 +4,10 @@ from flint import ctx
 
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.inquiry import Inquiry
+from lemmalab.witnesses.plain_family import plain_family
 from lemmalab.witnesses.rays import follow_rays
 from lemmalab.witnesses.results import Result
 from lemmalab.witnesses.scalar.engine import explore, prove
-from lemmalab.witnesses.scalar.fallback import plain_family
 from lemmalab.witnesses.search import FamilySearch
 from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.sweeps import plot_of

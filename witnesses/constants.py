@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from lemmalab.statements import arithmetic as ar
-from lemmalab.statements.clauses import Existential, Obligation
+from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.functions import of_real
 from lemmalab.statements.sorts import INT, NAT, NNREAL, REAL, is_number
 from lemmalab.statements.terms import Num, Term, Var, bare
@@ -77,11 +77,13 @@ def is_multiplicative(name: str, obligation: Obligation) -> bool:
     return number and name not in sides[0].free and _degree(sides[1], [name]) is not None
 
 
-def least_constant(obligation: Obligation, scope: Scope, names: Sequence[str]) -> Need:
-    """Several open constants are given one common value."""
+def least_constant(
+    obligation: Obligation, scope: Scope, names: Sequence[str], parts: Sequence[Obligation]
+) -> Need:
+    """Several open constants are given one common value. `parts` are all the milestone's obligations."""
     allowed = Room()
     for name in names:
-        allowed &= _allowed(obligation.constants[name], scope)
+        allowed &= _allowed(name, obligation, parts, scope)
     variable = obligation.constants[names[0]].variable
     solved = _solved(obligation.claim, variable, scope) if len(names) == 1 else None
     if solved is not None:
@@ -128,13 +130,18 @@ def _solved(claim: Term, variable: Var, scope: Scope) -> Room | None:
     return Room(floor=limit) if slope.sign() == 1 else Room(ceiling=limit)
 
 
-def _allowed(constant: Existential, scope: Scope) -> Room:
-    """What its sort and its linear conditions, such as 0 < ρ and ρ < 1, leave to a constant."""
-    variable = constant.variable
-    room = Room(floor=Limit(ZERO)) if variable.sort in (NAT, NNREAL) else Room()
-    for condition in constant.conditions:
-        if condition.free.keys() == {variable.name}:
-            room &= _solved(condition, variable, scope) or Room()
+def _allowed(name: str, obligation: Obligation, parts: Sequence[Obligation], scope: Scope) -> Room:
+    """What is left to a constant by its sort, and by parts such as ρ < 1 that speak of it alone."""
+    constant = obligation.constants[name]
+    beside = [
+        part.claim
+        for part in parts
+        if part.constants.get(name) is constant and set(part.hypotheses) <= set(obligation.hypotheses)
+    ]
+    room = Room(floor=Limit(ZERO)) if constant.variable.sort in (NAT, NNREAL) else Room()
+    for condition in (*constant.conditions, *beside):
+        if condition.free.keys() == {name}:
+            room &= _solved(condition, constant.variable, scope) or Room()
     return room
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpz
 
+from lemmalab.witnesses.effort import Undecided
 from lemmalab.witnesses.quantity import Quantity
 
 DEFAULT_DIGITS = 17
@@ -48,5 +49,9 @@ def digits_to_separate(first: Quantity, second: Quantity) -> int:
     if first.is_infinite or second.is_infinite or not (gap := first - second).sign():
         return DEFAULT_DIGITS
     size = first.ball.abs_upper().max(second.ball.abs_upper())
-    cancelled = float((size / abs(gap.away_from_zero()).mid()).log_base(10))
+    try:
+        cancelled = float((size / abs(gap.away_from_zero()).mid()).log_base(10))
+    except Undecided:
+        # Only algebra tells them apart.
+        return DEFAULT_DIGITS
     return int(min(_MAX_DIGITS, max(DEFAULT_DIGITS, cancelled + 5)))

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from lemmalab.statements import functions as fn, linear, logic
+from lemmalab.statements.arithmetic import CAST
 from lemmalab.statements.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.lowering import lower
@@ -118,11 +119,9 @@ class Scope:
         if isinstance(term, App) and not term.is_partial:
             return self._application(term)
         function = Closure(as_lambda(term), self)
-        return (
-            np.array([function(i) for i in self._indices(term.sort)], object)
-            if is_tuple(term.sort)
-            else function
-        )
+        if is_tuple(term.sort):
+            return np.array([function(index) for index in self._indices(term.sort)], object)
+        return function
 
     def _numeral(self, term: Num) -> Any:
         value = Quantity.of(term.value)
@@ -154,7 +153,8 @@ class Scope:
         operation = operation_of(term)
         if operation is None:
             raise NoRule(f"no rule gives a value to {head.name.rpartition('.')[2]} in {term}")
-        operands = [self.value(argument) for argument in term.arguments[: 1 if head.name == "cast" else None]]
+        # The second argument of a cast is a sort.
+        operands = list(map(self.value, term.arguments[:1] if head == CAST else term.arguments))
         try:
             return operation(*operands)
         except (TypeError, AttributeError):
@@ -179,9 +179,7 @@ class Scope:
         summand = self.value(function)
         terms = [apply_value(summand, Quantity.of(index)) for index in range(int(first), int(last) + 1)]
         if not terms:
-            return (ONE if product else ZERO).as_junk(
-                "an empty product is 1" if product else "an empty sum is 0"
-            )
+            return ONE.as_junk("an empty product is 1") if product else ZERO.as_junk("an empty sum is 0")
         total = reduce(operator.mul if product else operator.add, terms)
         return total.using(first.origin.merged(last.origin)) if isinstance(total, Quantity) else total
 
@@ -270,6 +268,7 @@ _SPECIAL_FORMS: dict[Any, Callable[..., Any]] = {
     fn.SUM: lambda scope, *parts: scope._over_range(*parts, product=False),
     fn.PRODUCT: lambda scope, *parts: scope._over_range(*parts, product=True),
     fn.SUM_ALL: lambda scope, function: reduce(operator.add, scope._over_indices(function), ZERO),
+    fn.PRODUCT_ALL: lambda scope, function: reduce(operator.mul, scope._over_indices(function), ONE),
     fn.SET: Scope.value,
     fn.member: lambda scope, point, members: apply_value(scope.value(members), scope.value(point)),
     linear.matrix_of: lambda scope, function: np.array(scope._over_indices(function), object),

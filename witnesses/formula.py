@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import operator
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
+from flint import fmpq
 from numpy.typing import NDArray
 
 from lemmalab.statements.errors import InputError, StatementError
@@ -23,6 +25,8 @@ from lemmalab.witnesses.quantity import Quantity
 Array: TypeAlias = NDArray[Any]
 
 _COORDINATE = re.compile(r"x_?([1-9][0-9]{0,5})")
+_FORM = sympy.Dummy("form", real=True)
+_DENSE_TERMS = 16
 _NAMES = "exp log sin cos tan sinh cosh tanh asin acos atan asinh sign floor"
 _RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _RELATIONS |= {"==": operator.eq, "!=": operator.ne}
@@ -86,7 +90,7 @@ def highest_coordinate(expression: sympy.Expr) -> int:
 def exact_value(expression: sympy.Expr, point: dict[sympy.Symbol, Quantity] | None = None) -> Quantity:
     """A sympy expression in ball arithmetic. Wide balls in the point give an enclosure of the range."""
     if expression.is_Rational:
-        return Quantity.of(int(expression.p)) / int(expression.q)
+        return Quantity(fmpq(expression.p, expression.q))
     if expression.is_Symbol and point is not None:
         return point[expression]
     if expression in (sympy.pi, sympy.E):
@@ -133,12 +137,32 @@ def _softplus_argument(argument: sympy.Expr) -> sympy.Expr | None:
     return argument.args[1].args[0] if is_softplus and argument.args[1].func is sympy.exp else None
 
 
+def _is_linear(summand: sympy.Expr) -> bool:
+    weight, rest = summand.as_coeff_Mul()
+    return bool(rest.is_Symbol and weight.is_Rational and abs(weight.p) < weight.q << 1000)
+
+
 def _tamed(derivative: sympy.Expr) -> sympy.Expr:
     """Write sinh/cosh as tanh, which neither overflows nor widens an interval."""
     for divisor in derivative.atoms(sympy.cosh):
         quotient = sympy.sinh(divisor.args[0]) / divisor
         derivative = derivative.subs(quotient, sympy.tanh(divisor.args[0]))
     return derivative
+
+
+@lru_cache(maxsize=4096)
+def _gradient(product: sympy.Expr) -> dict[sympy.Symbol, sympy.Expr]:
+    """Of one summand. A function of a single affine form, as in a regression, is differentiated once."""
+    if product.is_Symbol:
+        return {product: sympy.S.One}
+    symbols = product.free_symbols
+    for form in product.atoms(sympy.Add) if len(symbols) > 2 else ():
+        weights = {x: weight for x, weight in form.as_coefficients_dict().items() if x.free_symbols}
+        if weights.keys() == symbols and (outer := product.xreplace({form: _FORM})).free_symbols == {_FORM}:
+            slope = _gradient(outer)[_FORM].xreplace({_FORM: form})
+            return {symbol: weight * slope for symbol, weight in weights.items()}
+    # The pointwise derivative ignores a jump. Continuity is established apart.
+    return {x: _tamed(product.diff(x).replace(sympy.DiracDelta, lambda *_: 0)) for x in symbols}
 
 
 class Formula:
@@ -149,6 +173,7 @@ class Formula:
         """Ordinary sympy expressions in `symbols`, in an array of shape (), (n,) or (n, m)."""
         self.dimension, self.symbols = dimension, coordinates(dimension)
         self._identity = (tuple(self.entries.flat), self.entries.shape, dimension)
+        self._hash = hash(self._identity)
 
     @staticmethod
     def parse(source: Any, dimension: int) -> Formula:
@@ -165,7 +190,7 @@ class Formula:
         return isinstance(other, Formula) and self._identity == other._identity
 
     def __hash__(self) -> int:
-        return hash(self._identity)
+        return self._hash
 
     def __repr__(self) -> str:
         return f"Formula({self.entries.tolist()})"
@@ -200,10 +225,28 @@ class Formula:
         batch = points.shape[:-1]
         values = {symbol: points[..., index] for index, symbol in enumerate(self.symbols)}
         results = np.empty((*batch, self.entries.size))
+        matrix, others = self._dense_part
         with np.errstate(all="ignore"):
-            for index, entry in enumerate(self.entries.flat):
+            for index, entry in enumerate(others):
                 results[..., index] = float_value(entry, values)
+            if matrix is not None:
+                results += points @ matrix
         return results.reshape((*batch, *self.shape))
+
+    @cached_property
+    def _dense_part(self) -> tuple[Array | None, list[sympy.Expr]]:
+        """The summands c·xⱼ as a matrix, if they fill a good part of one, and the entries without them."""
+        split = [
+            sympy.sift(sympy.Add.make_args(entry), _is_linear, binary=True) for entry in self.entries.flat
+        ]
+        if sum(len(linear) for linear, _ in split) < max(_DENSE_TERMS, self.dimension * len(split) / 16):
+            return None, list(self.entries.flat)
+        place = {symbol: index for index, symbol in enumerate(self.symbols)}
+        matrix = np.zeros((self.dimension, len(split)))
+        for column, (linear, _) in enumerate(split):
+            for weight, symbol in (summand.as_coeff_Mul() for summand in linear):
+                matrix[place[symbol], column] += weight.p / weight.q
+        return matrix, [sympy.Add(*others) for _, others in split]
 
     @cached_property
     def derivative(self) -> Formula:
@@ -211,10 +254,13 @@ class Formula:
         place = {symbol: index for index, symbol in enumerate(self.symbols)}
         rows = np.full((self.entries.size, self.dimension), sympy.S.Zero, dtype=object)
         for row, entry in zip(rows, self.entries.flat, strict=True):
+            slopes = defaultdict(list)
             for summand in sympy.Add.make_args(entry):
-                for symbol in summand.free_symbols:
-                    # The pointwise derivative ignores a jump. Continuity is established apart.
-                    row[place[symbol]] += _tamed(summand.diff(symbol).replace(sympy.DiracDelta, lambda *_: 0))
+                coefficient, product = summand.as_coeff_Mul()
+                for symbol, slope in _gradient(product).items():
+                    slopes[symbol].append(coefficient * slope)
+            for symbol, terms in slopes.items():
+                row[place[symbol]] = sympy.Add(*terms)
         return Formula(rows.reshape(*self.shape, self.dimension), self.dimension)
 
     @cached_property
@@ -223,9 +269,9 @@ class Formula:
 
     @cached_property
     def is_affine(self) -> bool:
-        return all(entry.is_polynomial(*entry.free_symbols) for entry in self.entries.flat) and (
-            self.derivative.is_constant
-        )
+        summands = (summand for entry in self.entries.flat for summand in sympy.Add.make_args(entry))
+        is_polynomial = all(_is_linear(part) or part.is_polynomial(*part.free_symbols) for part in summands)
+        return is_polynomial and self.derivative.is_constant
 
     def affine_parts(self) -> tuple[Any, Any] | None:
         """(A, c) as quantities if the function is x ↦ Ax + c."""

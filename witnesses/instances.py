@@ -61,7 +61,7 @@ def _number_from_text(source: str) -> Quantity:
     formula, roots = source, dict[str, Quantity]()
     if any(word in source for word in ROOT_WORDS):
         # Roots are found by the scalar search, which itself reads instances.
-        from lemmalab.witnesses.scalar.roots import with_roots_named
+        from lemmalab.witnesses.scalar.root_values import with_roots_named
 
         formula, roots = with_roots_named(source)
     term = _parsed_number(formula, frozenset(roots))

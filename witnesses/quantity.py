@@ -19,7 +19,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 
 from lemmalab.witnesses.effort import Undecided
-from lemmalab.witnesses.zero_test import SYMPY_FAILURES, is_exactly_zero
+from lemmalab.witnesses.zero_test import SYMPY_FAILURES, is_exactly_zero, sign_after_cancelling
 
 MAX_EXACT_BITS = 60_000
 MAX_RECIPE_STEPS = 600
@@ -225,7 +225,12 @@ class Quantity:
         with suppress(*SYMPY_FAILURES):
             if is_exactly_zero(self.symbolic()):
                 return 0
-        return _ball_sign(self.recomputed(generous).ball)
+        sign = _ball_sign(self.recomputed(generous).ball)
+        with suppress(*SYMPY_FAILURES):
+            return (
+                sign_after_cancelling(self.symbolic()) if sign is None and self.outranges_precision else sign
+            )
+        return None
 
     def recomputed(self, bits: int) -> Quantity:
         """A closed form at more bits; any other value as it is."""

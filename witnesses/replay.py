@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from flint import ctx
 from pydantic import BaseModel
@@ -9,7 +10,7 @@ from pydantic import BaseModel
 from lemmalab.statements.clauses import Clause
 from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.statements.tokens import plain_name
-from lemmalab.witnesses.effort import CONFIRMATION_RISK, REFINE, Effort
+from lemmalab.witnesses.effort import CONFIRMATION_RISK, REFINE, Effort, Undecided
 from lemmalab.witnesses.evidence import measured, measured_sides
 from lemmalab.witnesses.inquiry import leans_false
 from lemmalab.witnesses.quantity import Quantity
@@ -109,7 +110,9 @@ def _relative_error(trial: Trial) -> float:
 def _looseness(side: Quantity) -> float:
     if side.is_infinite or side.sign() == 0:
         return 0.0
-    ball = side.away_from_zero() if side.sign() else side.ball
+    ball = side.ball
+    with suppress(Undecided):
+        ball = side.away_from_zero()
     return float(ball.rad() / ball.abs_upper())
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -200,7 +200,7 @@ class Subject:
             if reason := self.reason_unwitnessed(trial.obligation.claim):
                 trial.unwitnessed, trial.failure = True, reason
             elif replay or not trial.broken:
-                _check_claim(trial, scope, replay=replay)
+                _check_claim(trial, scope, self.milestone.obligations, replay=replay)
         except Missing as missing:
             trial.lacking = missing.names
         except Inadmissible as error:
@@ -271,7 +271,7 @@ def _keys_before(names: Iterable[str], obligation: Obligation, scope: InstanceSc
     return frozenset().union(*map(scope.sources, earlier))
 
 
-def _check_claim(trial: Trial, scope: InstanceScope, *, replay: bool) -> None:
+def _check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation], *, replay: bool) -> None:
     obligation = trial.obligation
     left_open = [name for name in obligation.constants if not scope.has(name)]
     relevant = {**obligation.constants, **obligation.thresholds}
@@ -290,7 +290,7 @@ def _check_claim(trial: Trial, scope: InstanceScope, *, replay: bool) -> None:
         _check_conditions(trial, scope)
         return
     trial.fixed_keys |= _keys_before(left_open, obligation, scope)
-    trial.need = least_constant(obligation, scope, left_open)
+    trial.need = least_constant(obligation, scope, left_open, parts)
     trial.holds = False if trial.need.hopeless else None
 
 

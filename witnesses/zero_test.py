@@ -1,4 +1,4 @@
-"""Decide by algebra whether a closed-form number is exactly zero."""
+"""Decide by algebra whether a closed-form number is exactly zero, or what is left of it once it cancels."""
 
 import math
 from collections.abc import Callable
@@ -39,6 +39,20 @@ def is_exactly_zero(number: sympy.Expr) -> bool:
         return sympy.count_ops(number) <= _MAX_OPERATIONS and _vanishes(_numerator(number))
     except (_TooLarge, *SYMPY_FAILURES):
         return False
+
+
+def sign_after_cancelling(number: sympy.Expr) -> int | None:
+    """Where just one term is left, as of cosh x − exp(x)/2, though it is too small to show in the sum."""
+    try:
+        if sympy.count_ops(number) > _MAX_OPERATIONS:
+            return None
+        exponentials = number.rewrite((sympy.sinh, sympy.cosh), sympy.exp)
+        _expanded_terms(exponentials)
+        coefficient, rest = sympy.expand(exponentials).as_coeff_Mul(rational=True)
+    except (_TooLarge, *SYMPY_FAILURES):
+        return None
+    is_positive = rest == 1 or (isinstance(rest, sympy.exp) and rest.args[0].is_Rational)
+    return int(sympy.sign(coefficient)) if is_positive else None
 
 
 def _vanishes(number: sympy.Expr) -> bool:

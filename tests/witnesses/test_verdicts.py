@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from lemmalab import (
+    NAT,
     PROP,
     REAL,
     And,
@@ -17,6 +18,7 @@ from lemmalab import (
     Quantity,
     Some,
     Truth,
+    Vector,
     Witness,
     assume,
     check,
@@ -24,6 +26,7 @@ from lemmalab import (
     evaluate,
     forall,
     log,
+    norm,
     variables,
 )
 from lemmalab.witnesses.rays import keeps_growing
@@ -170,3 +173,17 @@ def test_a_dropped_hypothesis_is_not_called_idle_where_no_method_reaches_beyond_
     result, milestone, witness = searched(mean(x) <= 2 * x, only_positive)
     assert result.verdict == "supported"
     assert check(milestone.without("x_pos"), witness).verdict == "inconclusive"
+
+
+def test_a_chain_of_inequalities_to_a_variable_with_no_value_is_not_taken_for_met():
+    milestone = Milestone("chain", given=[x, y, limit, x <= y, y <= limit, limit <= 1], conclusion=x <= 1)
+    assert evaluate(milestone, {"x": 5, "y": 5}).admissible is None
+
+
+def test_a_ray_stops_where_it_changes_a_dimension_that_the_constant_may_depend_on():
+    [d] = variables("d", NAT)
+    [u] = variables("u", Vector(d))
+    milestone = Milestone("norms", given=[d, Some(C), u], conclusion=norm(u) <= C)
+    witness = Witness()
+    witness.family(milestone)(lambda draw: draw.give(u=[1] * draw.count("size", 1, 4, towards=[300])))
+    assert check(milestone, witness).verdict == "supported"

@@ -1,6 +1,7 @@
 """Run nodes on one point in Arb's balls: the search's second look, where floats overflow or cancel.
 
-This only picks candidates, so a narrow ball around 0 is taken for 0. NaN stands for "out of reach".
+A narrow ball around 0 is taken for 0, which sets `tied`. A value is rigorous as long as that has not
+happened. NaN stands for "out of reach".
 """
 
 import math
@@ -13,11 +14,13 @@ from typing import Any
 from flint import arb, ctx, fmpq, fmpz
 
 from lemmalab.witnesses.scalar.nodes import LOOPS, Node, index_of, steps
+from lemmalab.witnesses.scalar.sum_bounds import bounded, can_bound
 
 NAN = arb("nan")
 MAX_TERMS = 1500
 _MAX_CLOSED_TERMS = 200_000
 _MAX_EXACT_FACTORIAL = 3000
+_FEW_FACTORS = 20
 _TRANSCENDENTAL = ("exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh")
 _COSTLY = {*_TRANSCENDENTAL, "log", "pow", "asin", "factorial", "binomial"}
 _ZERO, _ONE = arb(0), arb(1)
@@ -37,12 +40,15 @@ def ball_of(number: Fraction) -> arb:
 
 
 class Balls:
-    """The values at one point, at the working precision. `tied` says that some ball was taken for 0."""
+    """The values at one point, at the working precision. `tied` says that some ball was taken for 0.
 
-    def __init__(self, point: Mapping[Node, arb], terms: int = MAX_TERMS) -> None:
+    Loops may have `terms` terms in all. Given `splits`, a longer one is bounded in that many more blocks.
+    """
+
+    def __init__(self, point: Mapping[Node, arb], terms: int = MAX_TERMS, splits: int | None = None) -> None:
         self.values: dict[Node, Any] = dict(point)
         self.tied = self.junk = False
-        self.work, self.terms_left = 0, terms
+        self.work, self.terms_left, self.splits = 0, terms, splits
 
     def value(self, root: Node) -> Any:
         """A ball, or for a proposition True, False or None."""
@@ -127,8 +133,11 @@ class Balls:
     def _binomial(self, total: arb, chosen: arb) -> arb:
         if chosen > total:
             return _ZERO
-        if total.is_integer() and chosen.is_integer() and 0 <= chosen <= total < _MAX_EXACT_FACTORIAL:
-            return +arb(fmpz.bin_uiui(int(total.unique_fmpz()), int(chosen.unique_fmpz())))
+        if total.is_integer() and chosen.is_integer() and 0 <= chosen <= total:
+            if total < _MAX_EXACT_FACTORIAL:
+                return +arb(fmpz.bin_uiui(int(total.unique_fmpz()), int(chosen.unique_fmpz())))
+            if chosen < _FEW_FACTORS:
+                return (total - chosen + 1).rising(chosen) / _factorial(chosen)
         return _factorial(total) / (_factorial(chosen) * _factorial(total - chosen))
 
     def _gcd(self, first: arb, second: arb) -> arb:
@@ -139,6 +148,8 @@ class Balls:
         low, high = (whole_number(self.values[end]) for end in node.args[1:])
         if low is None or high is None:
             return NAN
+        if self.splits is not None and 0 < self.terms_left < high - low and can_bound(node, low, high):
+            return self._bounded(node, low, high, self.splits)
         self.terms_left -= max(0, high - low + 1)
         self.junk |= high < low
         total, combine = (_ZERO, operator.add) if node.op == "sum" else (_ONE, operator.mul)
@@ -155,6 +166,18 @@ class Balls:
             total = combine(total, self.values[node.args[0]])
         self.values = outer
         return NAN if self.terms_left < 0 else total
+
+    def _bounded(self, loop: Node, low: int, high: int, splits: int) -> arb:
+        known = {node: value for node, value in self.values.items() if loop.name not in node.free}
+
+        def at(node: Node, indices: arb) -> arb:
+            balls = Balls({**known, index_of(loop): indices})
+            value = balls.value(node)
+            self.work += balls.work
+            self.terms_left -= 1
+            return NAN if balls.junk or balls.tied else value
+
+        return bounded(loop, low, high, at, splits)
 
 
 def whole_number(ball: arb) -> int | None:

@@ -13,39 +13,24 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, ctx
 
-from lemmalab.statements.errors import InputError
-from lemmalab.witnesses import instances
-from lemmalab.witnesses.effort import NoMethod, Undecided
-from lemmalab.witnesses.instances import ROOT_WORDS
-from lemmalab.witnesses.scalar.balls import MAX_TERMS, Balls, closed_value, whole_number
-from lemmalab.witnesses.scalar.floats import ROUNDING, Array, Floats, Value, float_steps
+from lemmalab.witnesses.formula import Array
+from lemmalab.witnesses.scalar.balls import MAX_TERMS, Balls, closed_value
+from lemmalab.witnesses.scalar.floats import ROUNDING, Floats, Value, float_steps
 from lemmalab.witnesses.scalar.newton import ball_root, float_roots
 from lemmalab.witnesses.scalar.nodes import (
+    LOOPS,
     Node,
     constant,
     substituted,
     variable,
     variables_in,
 )
-from lemmalab.witnesses.scalar.roots import real_roots
+from lemmalab.witnesses.scalar.plain_numbers import fraction_of, snapped
 from lemmalab.witnesses.scalar.solving import Solution
-from lemmalab.witnesses.scalar.spelling import (
-    RECOGNITION_BITS,
-    algebraic_forms,
-    fraction_of,
-    polynomial_root,
-    recognised,
-    snapped,
-    text_of,
-)
 from lemmalab.witnesses.scalar.translation import Problem
-from lemmalab.witnesses.witness import Instance
-from lemmalab.witnesses.zero_test import SYMPY_FAILURES
 
 COLD_STEPS, WARM_STEPS = 24, 5
 _PRECISIONS = (192, 2048)
-_SPELLING_COST = 100_000
-_TIDY_LENGTH = 16
 _FEW_TERMS = 300
 _BALL_COST = 600
 """What one operation on balls costs, in rows of floats."""
@@ -159,10 +144,10 @@ class Chart:
 
     def _judgement(self, row: Array, terms: int) -> Judgement:
         """With more bits as long as a tie, or an overflow, may hide a violation."""
-        exact = self._exact_part(row)
+        exact = self.exact_part(row)
         for bits in _PRECISIONS:
             with ctx.workprec(bits):
-                point = self._balls(row, exact)
+                point = self.in_balls(row, exact)
                 if point is None:
                     return Judgement(False, None)
                 balls = Balls(point, terms)
@@ -181,12 +166,27 @@ class Chart:
             return admissible is not False and holds is not True and (junk_allowed or not junk)
         return admissible is True and holds is False and (junk_allowed or not junk)
 
-    def _spelled(self, node: Node, value: float) -> Node:
-        if node.whole:
-            return constant(int(fraction_of(value)))
-        return self.landmarks.get(value) or constant(fraction_of(value))
+    def rows_at(self, wholes: Sequence[int]) -> Array:
+        """Of a chart with one coordinate. They stand for these very numbers, though floats round them."""
+        self.landmarks = {**self.landmarks, **{float(whole): constant(whole) for whole in wholes}}
+        return np.array(wholes, float)[:, None]
 
-    def _exact_part(self, row: Array) -> dict[Node, Node]:
+    def is_open_far_out(self, row: Array) -> bool:
+        """Whether the row is admissible, its long sums have rough bounds, and those allow a violation."""
+        with ctx.workprec(_PRECISIONS[0]):
+            balls = Balls(self.in_balls(row, self.exact_part(row)) or {}, splits=0)
+            is_admissible, holds = balls.value(self.condition), balls.value(self.claim)
+        self.work.spent += _BALL_COST * balls.work
+        is_bounded = all(value.is_finite() for node, value in balls.values.items() if node.op in LOOPS)
+        return bool(is_admissible) and is_bounded and holds is not True
+
+    def _spelled(self, node: Node, value: float) -> Node:
+        landmark = self.landmarks.get(value)
+        if landmark is not None and (landmark.whole or not node.whole):
+            return landmark
+        return constant(int(fraction_of(value)) if node.whole else fraction_of(value))
+
+    def exact_part(self, row: Array) -> dict[Node, Node]:
         """The free coordinates, and the pivots too where they are plain numbers."""
         plain = np.concatenate([row[: len(self.free)], snapped(row[len(self.free) :], 1e-5)])
         exact = {node: self._spelled(node, float(v)) for node, v in zip(self.coordinates, plain, strict=True)}
@@ -197,102 +197,18 @@ class Chart:
                     return {node: value for node, value in exact.items() if node.whole or node in self.free}
         return exact
 
-    def _balls(self, row: Array, exact: Mapping[Node, Node]) -> dict[Node, arb] | None:
+    def in_balls(self, row: Array, exact: Mapping[Node, Node]) -> dict[Node, arb] | None:
         point = {node: closed_value(value, ctx.prec) for node, value in exact.items()}
         start = {
             node: arb(float(v)) for node, v in zip(self.coordinates, row, strict=True) if node not in exact
         }
         if not start:
             return point
-        root = ball_root(self._binding(list(start)), list(start), point, list(start.values()))
+        root = ball_root(self.equations_on(list(start)), list(start), point, list(start.values()))
         return None if root is None else point | dict(zip(start, root, strict=True))
 
-    def _binding(self, unknowns: Sequence[Node]) -> list[Node]:
+    def equations_on(self, unknowns: Sequence[Node]) -> list[Node]:
         return [e for e in self.equations if any(unknown.name in e.free for unknown in unknowns)]
-
-    def instance(self, row: Array, *, as_roots: bool = False) -> dict[str, int | str] | None:
-        """As an instance file holds it. `as_roots` keeps pivots as roots, though they have a closed form."""
-        exact = self._exact_part(row)
-        if as_roots:
-            exact = {node: value for node, value in exact.items() if node.whole or node in self.free}
-        self.work.spent += _SPELLING_COST * (1 + 10 * len(self.pivots))
-        with ctx.workprec(RECOGNITION_BITS):
-            point = self._balls(row, exact)
-            if point is None:
-                return None
-            balls = Balls(point)
-            forms = {node.name: form for node, form in (exact | self._roots(point, exact, as_roots)).items()}
-            values = [
-                value if as_roots else _plainest(value, balls.value(formula), node.whole)
-                for node, formula, value in zip(
-                    self.problem.variables, self.values, substituted(self.values, forms), strict=True
-                )
-            ]
-        return {
-            node.name: _raw(value, node.whole)
-            for node, value in zip(self.problem.variables, values, strict=True)
-        }
-
-    def _roots(
-        self, point: Mapping[Node, arb], exact: Mapping[Node, Node], as_roots: bool
-    ) -> dict[Node, Node]:
-        """Closed forms for the pivots if all have one, and otherwise their equations."""
-        unknowns = [node for node in self.pivots if node not in exact]
-        forms = {node: form for node in unknowns if (form := recognised(point[node])) is not None}
-        if len(forms) == len(unknowns) and not (as_roots and unknowns):
-            return forms
-        names = ["t"] if len(unknowns) == 1 else [f"t{n}" for n in range(1, len(unknowns) + 1)]
-        renaming = {node.name: variable(name) for node, name in zip(unknowns, names, strict=True)}
-        equations = substituted(
-            self._binding(unknowns), {n.name: form for n, form in exact.items()} | renaming
-        )
-        roots = _root_forms(equations[: len(unknowns)], names, [point[node] for node in unknowns])
-        return dict(zip(unknowns, roots, strict=True))
-
-
-def _root_forms(equations: Sequence[Node], names: Sequence[str], root: Sequence[arb]) -> list[Node]:
-    """Each is a variable whose name is its text, or a polynomial in one."""
-    formulas, guesses = [text_of(e) for e in equations], [f"{float(part):.12g}" for part in root]
-    if len(names) > 1:
-        call = ", ".join(f"({', '.join(parts)})" for parts in (formulas, names, guesses))
-        return algebraic_forms(root) or [variable(f"nsolve({call})[{place}]") for place in range(len(names))]
-    for value, minimal in real_roots(equations[0]) or []:
-        if value.overlaps(root[0]):
-            return [polynomial_root([int(c) for c in minimal.numer().coeffs()], root[0])]
-    return [variable(f"nsolve({formulas[0]}, {names[0]}, {guesses[0]})")]
-
-
-def has_root(instance: Instance) -> bool:
-    return any(word in str(value) for value in instance.values() for word in ROOT_WORDS)
-
-
-def _plainest(value: Node, ball: arb, whole: bool) -> Node:
-    if value.number is not None:
-        return value
-    if whole:
-        number = whole_number(ball)
-        return value if number is None else constant(number)
-    form = recognised(ball)
-    return form if form is not None and len(text_of(form)) <= len(text_of(value)) + 4 else value
-
-
-def _raw(value: Node, whole: bool) -> int | str:
-    number = value.number
-    if number is not None and number.denominator == 1 and abs(number) < (10**40 if whole else 10**7):
-        return int(number) if abs(number) < 2**53 else str(number)
-    return _tidied(text_of(value)) if number is None else text_of(value)
-
-
-def _tidied(text: str) -> str:
-    """As sympy writes it, where that is shorter and can be read back."""
-    if len(text) < _TIDY_LENGTH or any(word in text for word in ROOT_WORDS):
-        return text
-    try:
-        shorter = min(text, str(instances.number(text).symbolic()), key=len)
-        instances.number(shorter)
-    except (InputError, Undecided, NoMethod, *SYMPY_FAILURES):
-        return text
-    return shorter
 
 
 def _pivots(equations: Sequence[Node], candidates: Sequence[Node]) -> list[Node]:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.scalar.chart import WARM_STEPS, Screening
-from lemmalab.witnesses.scalar.floats import Array
 from lemmalab.witnesses.scalar.sampling import Sampler
 
 _MUTANTS = 16
@@ -24,7 +24,7 @@ def _ranks(screening: Screening) -> Array:
     return np.array(np.where(screening.admissible, merit, np.minimum(merit, 0) * 1e4 - 1e4))
 
 
-def _starts(sampler: Sampler, pool: Screening, count: int) -> Array:
+def best_starts(sampler: Sampler, pool: Screening, count: int) -> Array:
     """The best of small random groups, so that the starts are good and yet apart."""
     ranks = _ranks(pool)
     sizes = np.resize([2, 8, 32, 128], count)
@@ -38,7 +38,7 @@ def _starts(sampler: Sampler, pool: Screening, count: int) -> Array:
 def climb(sampler: Sampler, pool: Screening, climbers: int, rounds: int, limit: float) -> Iterator[Screening]:
     """Yields every batch of mutants, and last the climbers themselves."""
     chart, everyone = sampler.chart, np.arange(climbers)
-    rows, gauges = _starts(sampler, pool, climbers), everyone % _GAUGES
+    rows, gauges = best_starts(sampler, pool, climbers), everyone % _GAUGES
     ranks = _ranks(chart.screen(rows, gauges, WARM_STEPS))
     sizes, moves = np.full(climbers, 0.3), np.zeros_like(rows)
     for _ in range(rounds):

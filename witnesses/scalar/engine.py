@@ -12,11 +12,12 @@ from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evidence import ENOUGH_INSTANCES
 from lemmalab.witnesses.inquiry import Inquiry
 from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.scalar.chart import Chart, has_root
-from lemmalab.witnesses.scalar.hunt import Finding, Hunt
+from lemmalab.witnesses.scalar.chart import Chart
+from lemmalab.witnesses.scalar.counterexamples import Finding, Search
+from lemmalab.witnesses.scalar.exact_instances import has_root
 from lemmalab.witnesses.scalar.nodes import TRUE
+from lemmalab.witnesses.scalar.other_arithmetic import reread, truncates
 from lemmalab.witnesses.scalar.proving import asked, conflict_in, proof_of
-from lemmalab.witnesses.scalar.readings import reread, truncates
 from lemmalab.witnesses.scalar.translation import NotScalar, Problem, generalisation_of, problem_of
 from lemmalab.witnesses.trial import Trial
 from lemmalab.witnesses.witness import Instance
@@ -41,13 +42,13 @@ def explore(inquiry: Inquiry) -> list[Obligation]:
     problems = {o: problem for o in inquiry.evidence if (problem := _scalar(o)) is not None}
     effort = inquiry.settings.effort / max(1, len(problems)) ** 0.75
     with np.errstate(all="ignore"):
-        hunts = {o: _hunt(inquiry, o, problem, inquiry.tally) for o, problem in problems.items()}
-        for obligation in _standing(inquiry, hunts):
-            hunts[obligation].glance(effort)
-        for obligation in _standing(inquiry, hunts):
-            _pursue(inquiry, obligation, hunts[obligation], effort)
-        for hunt in hunts.values():
-            hunt.polish()
+        searches = {o: _search_of(inquiry, o, problem, inquiry.tally) for o, problem in problems.items()}
+        for obligation in _standing(inquiry, searches):
+            searches[obligation].glance(effort)
+        for obligation in _standing(inquiry, searches):
+            _pursue(inquiry, obligation, searches[obligation], effort)
+        for search in searches.values():
+            search.polish()
         if len(problems) == len(inquiry.evidence) and not inquiry.conflict:
             _compare_readings(inquiry, problems, effort * _OTHER_READING_EFFORT)
     return [obligation for obligation in inquiry.evidence if obligation not in problems]
@@ -59,13 +60,13 @@ def admissible_points(obligation: Obligation) -> list[Instance]:
     if problem is None:
         return []
     with np.errstate(all="ignore"), ctx.workprec(Effort().precision):
-        hunt = Hunt(
+        search = Search(
             replace(problem, claim=TRUE), lambda *_: Finding.NOTHING, np.random.default_rng(0), lambda: False
         )
-        hunt.glance(1)
-        if hunt.support.is_empty:
-            hunt.search(1)
-        found = list(hunt.support.instances())
+        search.glance(1)
+        if search.support.is_empty:
+            search.deepen(1)
+        found = list(search.support.instances())
     return [instance for instance in found if not has_root(instance)] or found
 
 
@@ -86,9 +87,9 @@ def _standing(inquiry: Inquiry, obligations: Iterable[Obligation]) -> Iterator[O
             yield obligation
 
 
-def _hunt(
+def _search_of(
     inquiry: Inquiry, obligation: Obligation, problem: Problem, keep: Callable[[Trial], object]
-) -> Hunt:
+) -> Search:
     def confirm(instance: Instance, chart: Chart) -> Finding:
         trial = _trial(inquiry, instance, obligation)
         if trial is None or not trial.violates or (trial.sampled and not _is_credible(trial, problem, chart)):
@@ -99,7 +100,7 @@ def _hunt(
         return Finding.JUNK if trial.junk else Finding.ROOTED if has_root(instance) else Finding.CLEAN
 
     generator = np.random.default_rng([inquiry.settings.seed % 2**64, inquiry.stream])
-    return Hunt(problem, confirm, generator, lambda: inquiry.out_of_time)
+    return Search(problem, confirm, generator, lambda: inquiry.out_of_time)
 
 
 def _is_credible(trial: Trial, problem: Problem, chart: Chart) -> bool:
@@ -118,34 +119,34 @@ def _trial(inquiry: Inquiry, instance: Instance, obligation: Obligation) -> Tria
         return None
 
 
-def _pursue(inquiry: Inquiry, obligation: Obligation, hunt: Hunt, effort: float) -> None:
+def _pursue(inquiry: Inquiry, obligation: Obligation, search: Search, effort: float) -> None:
     """After a glance has found no counterexample, or none of the best kind."""
-    evidence, problem = inquiry.evidence[obligation], hunt.atlas.problem
-    if hunt.support.is_empty and evidence.refutation is None and not inquiry.out_of_time:
+    evidence, problem = inquiry.evidence[obligation], search.charts.problem
+    if search.support.is_empty and evidence.refutation is None and not inquiry.out_of_time:
         conflict = conflict_in(problem)
         inquiry.conflict += [name for name in conflict if name not in inquiry.conflict]
         if conflict:
             return
-        hunt.offer(asked([problem.condition], effort))
+        search.offer(asked([problem.condition], effort))
     outcome = proof_of(problem, effort) if evidence.refutation is None and not inquiry.out_of_time else None
     evidence.proof = outcome if isinstance(outcome, str) else None
-    if hunt.support.is_empty and evidence.refutation is None:
-        hunt.search(max(effort, 1))
+    if search.support.is_empty and evidence.refutation is None:
+        search.deepen(max(effort, 1))
     elif evidence.proof is None:
-        hunt.search(effort if evidence.refutation is None else effort / 2)
+        search.deepen(effort if evidence.refutation is None else effort / 2)
     if not isinstance(outcome, str | None):
-        hunt.offer(outcome)
+        search.offer(outcome)
     if evidence.refutation is None:
-        _support(inquiry, obligation, hunt)
+        _support(inquiry, obligation, search)
 
 
-def _support(inquiry: Inquiry, obligation: Obligation, hunt: Hunt) -> None:
+def _support(inquiry: Inquiry, obligation: Obligation, search: Search) -> None:
     """The verdict and the worst ratio rest on points that the evaluator decided, never on floats."""
     evidence = inquiry.evidence[obligation]
-    evidence.methods.add(f"{hunt.work.points:,} points screened in floats")
-    wanted = _SUPPORTING_COSTLY if hunt.atlas.main or hunt.has_loops else _SUPPORTING
-    wanted = min(wanted, ENOUGH_INSTANCES + _SUPPORTING_STEPS // len(hunt.atlas.nodes))
-    for place, instance in enumerate(hunt.support.instances()):
+    evidence.methods.add(f"{search.work.points:,} points screened in floats")
+    wanted = _SUPPORTING_COSTLY if search.charts.main or search.has_loops else _SUPPORTING
+    wanted = min(wanted, ENOUGH_INSTANCES + _SUPPORTING_STEPS // len(search.charts.nodes))
+    for place, instance in enumerate(search.support.instances()):
         failures = evidence.undecided.total()
         if place >= 2 * wanted or evidence.decided >= max(wanted, failures) or evidence.is_settled:
             return
@@ -186,8 +187,8 @@ def _counterexample(
     trials = [_trial(inquiry, instance, obligation) for obligation in problems for instance in known]
     for obligation, problem in problems.items():
         if not any(trial is not None and trial.refutes for trial in trials):
-            hunt = _hunt(inquiry, obligation, problem, trials.append)
-            hunt.glance(effort)
-            if hunt.finding is Finding.NOTHING:
-                hunt.search(effort)
+            search = _search_of(inquiry, obligation, problem, trials.append)
+            search.glance(effort)
+            if search.finding is Finding.NOTHING:
+                search.deepen(effort)
     return next((trial for trial in reversed(trials) if trial is not None and trial.refutes), None)

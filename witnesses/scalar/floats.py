@@ -9,11 +9,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.scalar.balls import closed_value
 from lemmalab.witnesses.scalar.nodes import (
     COMPARISONS,
@@ -24,8 +24,6 @@ from lemmalab.witnesses.scalar.nodes import (
     schedule,
     variable,
 )
-
-Array: TypeAlias = NDArray[Any]
 
 ROUNDING = 4e-16
 CALL_COST = 1200
@@ -50,21 +48,21 @@ class Outcome(NamedTuple):
     margin: Any
 
 
-def _rounded(value: Any, error: Any) -> Value:
+def _with_rounding(value: Any, error: Any) -> Value:
     return Value(value, error + ROUNDING * abs(value))
 
 
 def _smooth(function: Callable[[Any], Any], slope: Callable[[Any, Any], Any]) -> Callable[[Value], Value]:
     def operation(x: Value) -> Value:
         result = function(x.value)
-        return _rounded(result, x.error * slope(x.value, result))
+        return _with_rounding(result, x.error * slope(x.value, result))
 
     return operation
 
 
 def _product(a: Value, b: Value) -> Value:
     error = (abs(a.value) + a.error) * b.error + abs(b.value) * a.error
-    return _rounded(a.value * b.value, error + _UNDERFLOW)
+    return _with_rounding(a.value * b.value, error + _UNDERFLOW)
 
 
 @cache
@@ -74,7 +72,7 @@ def _factorials() -> Array:
 
 def _factorial(n: Value) -> Value:
     known = (n.value >= 0) & (n.value <= _LARGEST_FACTORIAL)
-    return _rounded(_factorials()[np.where(known, n.value, -1).astype(int)], 0.0)
+    return _with_rounding(_factorials()[np.where(known, n.value, -1).astype(int)], 0.0)
 
 
 def _binomial(total: Value, chosen: Value) -> Value:
@@ -102,14 +100,14 @@ def _either(p: Outcome, q: Outcome) -> Outcome:
 
 
 _PLAIN: dict[str, Callable[..., Any]] = {
-    "add": lambda a, b: _rounded(a.value + b.value, a.error + b.error),
-    "sub": lambda a, b: _rounded(a.value - b.value, a.error + b.error),
+    "add": lambda a, b: _with_rounding(a.value + b.value, a.error + b.error),
+    "sub": lambda a, b: _with_rounding(a.value - b.value, a.error + b.error),
     "mul": _product,
     "neg": lambda x: Value(-x.value, x.error),
     "abs": lambda x: Value(abs(x.value), x.error),
     "min": lambda a, b: Value(np.minimum(a.value, b.value), np.maximum(a.error, b.error)),
     "max": lambda a, b: Value(np.maximum(a.value, b.value), np.maximum(a.error, b.error)),
-    "exp": lambda x: _rounded(value := np.exp(x.value), value * x.error * (1 + x.error) + _UNDERFLOW),
+    "exp": lambda x: _with_rounding(value := np.exp(x.value), value * x.error * (1 + x.error) + _UNDERFLOW),
     "sin": _smooth(np.sin, lambda x, y: 1),
     "cos": _smooth(np.cos, lambda x, y: 1),
     "sinh": _smooth(np.sinh, lambda x, y: abs(y) + 1),
@@ -216,25 +214,25 @@ class Floats:
         zero, value = self._is_zero(b), a.value / b.value
         self.junk |= zero
         error = (a.error + abs(value) * b.error) / (abs(b.value) - b.error)
-        return self._patched(_rounded(value, error + _UNDERFLOW), zero)
+        return self._patched(_with_rounding(value, error + _UNDERFLOW), zero)
 
     def _log(self, x: Value) -> Value:
         zero, size = self._is_zero(x), abs(x.value)
         self.junk |= zero | (x.value < 0)
-        return self._patched(_rounded(np.log(size), x.error / (size - x.error)), zero)
+        return self._patched(_with_rounding(np.log(size), x.error / (size - x.error)), zero)
 
     def _sqrt(self, x: Value) -> Value:
         zero, value = self._is_zero(x), np.sqrt(abs(x.value))
         negative = x.value < -x.error
         self.junk |= negative
-        return self._patched(_rounded(value, x.error / value), zero | negative)
+        return self._patched(_with_rounding(value, x.error / value), zero | negative)
 
     def _pow(self, base: Value, exponent: Value) -> Value:
         size = abs(base.value)
         if not np.ndim(exponent.value) and exponent.value in range(2, 65) and not exponent.error:
             lower = size if exponent.value == 2 else size ** (exponent.value - 1)
             value = lower * (base.value if exponent.value % 2 else size)
-            return _rounded(value, (exponent.value * lower + base.error) * base.error + _UNDERFLOW)
+            return _with_rounding(value, (exponent.value * lower + base.error) * base.error + _UNDERFLOW)
         self.work += 4 * self.rows
         zero, value = self._is_zero(base), size**exponent.value
         spread = abs(exponent.value) * base.error / size + abs(np.log(size)) * exponent.error
@@ -245,12 +243,12 @@ class Floats:
             value = np.where(negative, value * np.cos(np.pi * (exponent.value % 2)), value)
             self.junk |= negative & (exponent.value % 1 != 0)
         self.junk |= zero & (exponent.value <= exponent.error)
-        return self._patched(_rounded(value, error), zero, abs(exponent.value) <= exponent.error)
+        return self._patched(_with_rounding(value, error), zero, abs(exponent.value) <= exponent.error)
 
     def _asin(self, x: Value) -> Value:
         self.junk |= abs(x.value) > 1 + x.error
         room = np.sqrt(np.maximum(abs(1 - x.value**2), x.error + _UNDERFLOW))
-        return _rounded(np.arcsin(np.clip(x.value, -1, 1)), 2 * x.error / room)
+        return _with_rounding(np.arcsin(np.clip(x.value, -1, 1)), 2 * x.error / room)
 
     def _sign(self, x: Value) -> Value:
         return Value(np.where(self._is_zero(x), 0.0, np.sign(x.value)), 0 * x.error)

@@ -1,4 +1,4 @@
-"""Long sums and products of scalars, ten times faster than term by term in quantities."""
+"""Long sums and products of scalars, ten times faster than in quantities, and bounded where endless."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,8 @@ from lemmalab.witnesses.scalar.balls import Balls, whole_number
 from lemmalab.witnesses.scalar.nodes import variables_in
 from lemmalab.witnesses.scalar.translation import NotScalar, node_of
 
+_SPLITS = 1000
+
 
 def in_balls(term: Term, values: Mapping[str, Quantity], allowed: int) -> tuple[Quantity | None, int]:
     """Its value, or None where only exact arithmetic can tell, and how many terms it has."""
@@ -15,7 +17,7 @@ def in_balls(term: Term, values: Mapping[str, Quantity], allowed: int) -> tuple[
         node = node_of(term)
     except NotScalar:
         return None, 0
-    balls = Balls({variable: values[variable.name].ball for variable in variables_in(node)}, allowed)
+    balls = Balls({variable: values[variable.name].ball for variable in variables_in(node)}, allowed, _SPLITS)
     ball, terms = balls.value(node), allowed - balls.terms_left
     if balls.tied or balls.junk or not ball.is_finite():
         return None, terms

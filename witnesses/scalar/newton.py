@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from flint import arb, arb_mat, ctx
 
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.scalar.algebra import derivative
 from lemmalab.witnesses.scalar.balls import Balls
-from lemmalab.witnesses.scalar.floats import ROUNDING, Array, Floats, Value
+from lemmalab.witnesses.scalar.floats import ROUNDING, Floats, Value
 from lemmalab.witnesses.scalar.nodes import Node
 
 _DIFFERENCE = 1e-7

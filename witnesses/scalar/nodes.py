@@ -116,8 +116,11 @@ def _kind_of(op: str, args: tuple[Node, ...]) -> Kind:
 
 
 def constant(value: Operand) -> Node:
-    if isinstance(value, Node):
-        return value
+    return value if isinstance(value, Node) else _number(value)
+
+
+@lru_cache(maxsize=1024)
+def _number(value: int | Fraction) -> Node:
     kind: Kind = "real" if value.denominator != 1 else "int" if value < 0 else "nat"
     return _intern("const", number=Fraction(value), kind=kind)
 

@@ -10,13 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpz
 
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.scalar.algebra import linear_parts
 from lemmalab.witnesses.scalar.chart import Chart
-from lemmalab.witnesses.scalar.floats import Array, Floats, Value
+from lemmalab.witnesses.scalar.floats import Floats, Value
 from lemmalab.witnesses.scalar.nodes import Node, conjuncts
-from lemmalab.witnesses.scalar.spelling import familiar_irrationals, simple_fractions
+from lemmalab.witnesses.scalar.plain_numbers import familiar_irrationals, simple_fractions
 
 _IMPLIED_PER_VARIABLE = 8
+MANY_COORDINATES = 5
+_PERIODIC = 0.25
+"""Among many coordinates, this share of rows repeats its first values: symmetric claims are tight there."""
 _DECADES = np.array([1, 1, 2, 3, 3, 6, 12, 20, 40, 300])
 _SIMPLE, _MODEST, _ONE_SCALE, _ANY_SCALE, _LANDMARK, _NEAR_LANDMARK, _NEIGHBOUR = range(7)
 _ROW_STYLES = np.array([_SIMPLE, _MODEST, _MODEST, _MODEST, _ONE_SCALE, _ONE_SCALE, _ANY_SCALE, _ANY_SCALE])
@@ -53,7 +57,7 @@ def _landmark_values(numbers: Iterable[float]) -> Array:
     values = [0.0, 1.0]
     for number in numbers:
         values += [number, number - 1, number + 1, 1 / (number or 1), math.sqrt(abs(number))]
-        if 6 <= number < 1e12 and number.is_integer():
+        if 6 <= number < 2**53 and number.is_integer():
             divisors = [1]
             for prime, power in fmpz(int(number)).factor():
                 divisors = [d * int(prime) ** k for d in divisors for k in range(power + 1)][:200]
@@ -116,12 +120,18 @@ class Sampler:
         decades = random.choice(_DECADES, count)
         scale, row_style = 10 ** (decades * random.uniform(-1, 1, count)), random.choice(_ROW_STYLES, count)
         mixing, unsigned = random.choice([0, 0.3, 1], count), random.random(count) < 0.4
+        is_periodic = (random.random(count) < _PERIODIC) & (len(self.whole) >= MANY_COORDINATES)
+        period, jitter = random.choice([1, 1, 2, 2, 3], count), random.choice([0, 0.01, 0.1], count)
         for position, node in enumerate(self.chart.coordinates):
             style = np.where(random.random(count) < mixing, random.integers(7, size=count), row_style)
             earlier = rows[np.arange(count), random.integers(position, size=count)] if position else scale
             values = self._styled(style, decades, scale, earlier, node.whole)
             values = np.where(unsigned | (style >= _LANDMARK), 1, random.choice([1, -1], count)) * values
-            values = self._inside(values, *self._range(node, floats), style, decades)
+            low, high = self._range(node, floats)
+            values = self._inside(values, low, high, style, decades)
+            repeats = np.flatnonzero(is_periodic & (period <= position))
+            repeated = rows[repeats, position % period[repeats]] * random.normal(1, jitter[repeats])
+            values[repeats] = np.clip(repeated, low[repeats], high[repeats])
             rows[:, position] = np.rint(values) if node.whole else values
             floats.values[node] = Value(rows[:, position], np.float64(0))
         self.chart.work.spent += floats.work + (80 * count + 60_000) * len(self.whole)

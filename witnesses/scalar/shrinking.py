@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.scalar.chart import Chart
-from lemmalab.witnesses.scalar.floats import Array
-from lemmalab.witnesses.scalar.spelling import difficulty, fraction_of, simple_fractions, snapped
+from lemmalab.witnesses.scalar.plain_numbers import difficulty, fraction_of, simple_fractions, snapped
 
 _PASSES = 12
 _JUDGED_PER_MOVE = 30

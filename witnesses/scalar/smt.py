@@ -21,7 +21,7 @@ from lemmalab.witnesses.scalar.algebra import polynomial_in
 from lemmalab.witnesses.scalar.balls import ball_of
 from lemmalab.witnesses.scalar.intervals import Intervals
 from lemmalab.witnesses.scalar.nodes import LOOPS, Node, constant, schedule, variables_in
-from lemmalab.witnesses.scalar.spelling import RECOGNITION_BITS, recognised
+from lemmalab.witnesses.scalar.recognition import RECOGNITION_BITS, recognised
 
 _MAX_NODES = 500
 _MAX_DEGREE = 12

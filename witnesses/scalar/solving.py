@@ -4,8 +4,10 @@ The solutions only propose points, and the hypotheses are checked on each. So a 
 spurious, as a root of a negative number is, and need not be complete.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from lemmalab.witnesses.scalar.algebra import Polynomial, Ratio, ratio_of
@@ -42,17 +44,38 @@ def solutions(equations: Sequence[Node], unknowns: Sequence[Node]) -> Iterator[S
         if not pending:
             return
         definitions, rest = pending.pop()
-        numerators = {equation: _vanishes(equation) for equation in rest}
-        if False in numerators.values():
+        truths = {equation: _vanishes(equation) for equation in rest}
+        if False in truths.values():
             continue
-        rest = tuple(equation for equation, vanishes in numerators.items() if vanishes is None)
-        moves = [(move, e) for e in rest for move in _moves(e, [o for o in rest if o is not e], unknowns)]
+        rest = tuple(equation for equation, vanishes in truths.items() if vanishes is None)
+        moves = list(_best_moves(rest, unknowns))
         if not moves:
             yield Solution(definitions, rest)
             continue
         move, solved = min(moves, key=lambda pair: pair[0].rank)
         others = tuple(equation for equation in rest if equation is not solved)
         pending.extend(_taken(branch, definitions, others) for branch in reversed(move.branches))
+
+
+def _best_moves(equations: Sequence[Node], unknowns: Sequence[Node]) -> Iterator[tuple[_Move, Node]]:
+    places = {unknown.name: (place, unknown) for place, unknown in enumerate(unknowns)}
+    mentions = Counter(name for equation in equations for name in equation.free)
+    for equation in equations:
+        own = tuple(sorted(places[name] for name in equation.free if name in places))
+        shared = frozenset(name for name in equation.free if mentions[name] > 1)
+        if (move := _best_move(equation, own, shared)) is not None:
+            yield move, equation
+
+
+@lru_cache(maxsize=4096)
+def _best_move(equation: Node, own: tuple[tuple[int, Node], ...], shared: frozenset[str]) -> _Move | None:
+    """`own` are its unknowns with their places among all, and other equations mention the `shared` ones."""
+    places = {unknown: place for place, unknown in own}
+    for side, other in (equation.args[::-1], equation.args) if equation.op == "sub" else ():
+        # x = … is taken as it is written, junk values and all.
+        if side in places and side.name not in other.free and (other.whole or not side.whole):
+            return _Move((-1, -places[side]), [_Branch((), side, other)])
+    return min(_moves(equation, list(places), shared), key=lambda move: move.rank, default=None)
 
 
 def _vanishes(equation: Node) -> bool | None:
@@ -75,12 +98,7 @@ def _taken(branch: _Branch, definitions: Mapping[str, Node], others: tuple[Node,
     return Solution(updated | change, tuple(substituted(equations, {branch.unknown.name: branch.value})))
 
 
-def _moves(equation: Node, others: Sequence[Node], unknowns: Sequence[Node]) -> Iterator[_Move]:
-    for side, other in (equation.args[::-1], equation.args) if equation.op == "sub" else ():
-        # x = … is taken as it is written, junk values and all.
-        if side in unknowns and side.name not in other.free and (other.whole or not side.whole):
-            yield _Move((-1, -unknowns.index(side)), [_Branch((), side, other)])
-            return
+def _moves(equation: Node, unknowns: Sequence[Node], shared: frozenset[str]) -> Iterator[_Move]:
     ratio = ratio_of(equation)
     if ratio is None:
         return
@@ -94,7 +112,7 @@ def _moves(equation: Node, others: Sequence[Node], unknowns: Sequence[Node]) -> 
     for order, unknown in enumerate(reversed(reals or involved)):
         holders = [(position, g) for position, g in present if unknown.name in g.free]
         if len(holders) == 1:
-            entangles = len(involved) > 1 and any(unknown.name in other.free for other in others)
+            entangles = len(involved) > 1 and unknown.name in shared
             move = _isolating(ratio, factors[0], *holders[0], unknown, entangles)
             if move is not None:
                 yield _Move((unknown.whole, *move.rank, order), move.branches)

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import mpmath
 import numpy as np
+import pytest
 from flint import arb, ctx
 from formulas import DIGITS, formulas, fractions, number, reference
 from hypothesis import assume, given, settings, strategies as st
@@ -18,8 +19,8 @@ from lemmalab.witnesses.scalar.balls import Balls, ball_of
 from lemmalab.witnesses.scalar.floats import ROUNDING, Floats, Value
 from lemmalab.witnesses.scalar.intervals import Intervals, span
 from lemmalab.witnesses.scalar.nodes import apply, constant, variable
+from lemmalab.witnesses.scalar.printing import text_of
 from lemmalab.witnesses.scalar.smt import ask
-from lemmalab.witnesses.scalar.spelling import text_of
 from lemmalab.witnesses.scalar.translation import node_of
 from lemmalab.witnesses.witness import Witness
 
@@ -123,3 +124,31 @@ def test_the_facts_given_to_the_solver_allow_the_true_value(formula, point):
     pinned = [apply("eq", variable(name), constant(at)) for name, at in point.items()]
     close = apply("le", apply("abs", node - nearby), Fraction(1, 10**9))
     assert not ask([*pinned, close], 20_000).is_impossible
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("floor(5 + exp(-x))", 5),
+        ("ceiling(tanh(x))", 1),
+        ("floor(tanh(-x))", -1),
+        ("sign(tanh(x) - tanh(2*x))", -1),
+    ],
+)
+def test_a_part_far_below_the_precision_still_decides_a_floor_or_a_sign(text, value):
+    assert int(exactly(text, {"x": 10**30})) == value
+
+
+@settings(quick, max_examples=60)
+@given(formulas(), fractions, st.integers(-300, 300), st.sampled_from(["Sum", "Product"]))
+def test_the_bounds_on_a_long_loop_hold_its_value(formula, y, low, loop):
+    node = node_of(parse(f"{loop}({formula.text}, (x, {low}, {low + 420}))"))
+    with ctx.workprec(128):
+        point = {variable("y"): ball_of(y)}
+        added, bounded = Balls(point), Balls(point, terms=400, splits=10)
+        assert bounded.value(node).overlaps(added.value(node)) or added.tied
+
+
+def test_an_endless_sum_is_bounded_closely():
+    total = exactly("Sum(1/k**2, (k, 1, 10**30))", {}).ball
+    assert total.contains(arb.pi() ** 2 / 6) and total.rad() < 1e-7

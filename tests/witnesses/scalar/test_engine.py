@@ -106,13 +106,48 @@ def test_a_change_of_truth_under_leans_arithmetic_is_pointed_out():
 @pytest.mark.parametrize(
     "conclusion",
     [
-        "Sum(1/k**2, (k, 1, 10**12)) <= 2",
+        "Sum(floor(k/2)/k**3, (k, 1, 10**12)) <= 2",
+        "log(1 + exp(10**5)) <= 10**5",
         "Sum(Sum(Sum(1/(i + j + k), (i, 1, 10**4)), (j, 1, 10**4)), (k, 1, 10**4)) <= 5",
         "9**9**9**9**9 <= 1",
     ],
 )
 def test_what_is_out_of_reach_is_inconclusive(conclusion):
     assert tried(conclusion).verdict == "inconclusive"
+
+
+def cyclic(count):
+    terms = (f"x{i}/(x{(i + 1) % count} + x{(i + 2) % count})" for i in range(count))
+    return f"{' + '.join(terms)} >= {count}/2", [f"x{i} > 0" for i in range(count)], []
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "given", "nat"),
+    [
+        ("x**2 - 61*y**2 != 1", ["y >= 1"], ["x", "y"]),
+        ("x < 0", ["y >= 1", "x**2 = 991*y**2 + 1"], ["x", "y"]),
+        ("Abs(cos(n)) >= 1e-12", [], ["n"]),
+        ("Sum(1/k, (k, 1, n)) <= 50", [], ["n"]),
+        ("Product(1 + 1/k**2, (k, 1, n)) <= 3.67607", [], ["n"]),
+        ("Mod(binomial(n, 2), 1000003) != 0", ["n >= 2"], ["n"]),
+        ("tanh(x) >= 1", ["x >= 1e5"], []),
+        ("cosh(x) <= exp(x)/2", ["x >= 1e5"], []),
+        cyclic(20),
+    ],
+)
+def test_a_counterexample_that_no_counting_or_random_step_reaches_is_found(conclusion, given, nat):
+    subject = Subject(claim(conclusion, given, nat=nat))
+    replay = evaluate(subject, check(subject).counterexample.instance)
+    assert (replay.admissible, replay.clauses[0].holds) == (True, False)
+
+
+def test_values_that_double_in_length_with_each_equation_are_not_written_out():
+    chain = [f"x{i + 1} = x{i}**2/(1 + x{i}**2)" for i in range(60)]
+    assert tried("x60 >= 0", *chain).verdict == "supported"
+
+
+def test_a_negative_number_taken_for_a_natural_one_is_a_junk_value():
+    assert tried("factorial(n) = n*factorial(n - 1)", nat="n").counterexample.junk_value
 
 
 def test_a_seed_reproduces_a_search():

@@ -13,15 +13,18 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from lemmalab.witnesses.scalar.atlas import Atlas
-from lemmalab.witnesses.scalar.chart import Chart, Screening, Work, has_root
-from lemmalab.witnesses.scalar.climbing import climb
-from lemmalab.witnesses.scalar.floats import Array
-from lemmalab.witnesses.scalar.nodes import LOOPS
-from lemmalab.witnesses.scalar.sampling import Sampler
+from lemmalab.witnesses.formula import Array
+from lemmalab.witnesses.scalar.chart import Chart, Screening, Work
+from lemmalab.witnesses.scalar.climbing import best_starts, climb
+from lemmalab.witnesses.scalar.descent import descend
+from lemmalab.witnesses.scalar.exact_instances import has_root, instance_at
+from lemmalab.witnesses.scalar.near_whole import near_whole_values
+from lemmalab.witnesses.scalar.nodes import LOOPS, steps
+from lemmalab.witnesses.scalar.plain_numbers import snapped
+from lemmalab.witnesses.scalar.sampling import MANY_COORDINATES, Sampler
 from lemmalab.witnesses.scalar.shrinking import shrunk
-from lemmalab.witnesses.scalar.spelling import snapped
-from lemmalab.witnesses.scalar.support import Support
+from lemmalab.witnesses.scalar.supporting_points import SupportingPoints
+from lemmalab.witnesses.scalar.thin_sets import Charts
 from lemmalab.witnesses.scalar.translation import Problem
 from lemmalab.witnesses.witness import Instance
 
@@ -38,6 +41,10 @@ _GLIMPSE = 10_000
 _LIKELY_PER_BATCH = 4
 _POLISHING = 40
 _PLAIN_LENGTH = 3
+_FEW_DENOMINATORS = 8
+"""So few, and the slope is rational."""
+_DESCENT_ROWS = 400
+_ENDLESS = (1e9, 1e30)
 
 
 class Finding(IntEnum):
@@ -54,7 +61,7 @@ class Finding(IntEnum):
 Confirm: TypeAlias = Callable[[Instance, Chart], Finding]
 
 
-class Hunt:
+class Search:
     def __init__(
         self,
         problem: Problem,
@@ -63,56 +70,75 @@ class Hunt:
         out_of_time: Callable[[], bool],
     ) -> None:
         self.work, self.generator = Work(), generator
-        self.atlas = Atlas(problem, self.work, generator)
-        self.support = Support()
+        self.charts = Charts(problem, self.work, generator)
+        self.support = SupportingPoints()
         self.finding = Finding.NOTHING
-        self.has_loops = any(node.op in LOOPS for node in self.atlas.nodes)
+        self.has_loops = any(node.op in LOOPS for node in self.charts.nodes)
         self._confirm, self._out_of_time = confirm, out_of_time
         self._tried: set[tuple[str, bool]] = set()
         self._disappointments: Counter[tuple[Chart, bool, bool]] = Counter()
         self._length = 0
-        self._main = [self._sampler(chart) for chart in self.atlas.main or [self.atlas.plain]]
+        self._main = [self._sampler(chart) for chart in self.charts.main or [self.charts.plain]]
 
     def _sampler(self, chart: Chart) -> Sampler:
-        return Sampler(chart, self.atlas.numbers, self.generator)
+        return Sampler(chart, self.charts.numbers, self.generator)
 
     def _is_over(self, limit: float = np.inf) -> bool:
         return self.work.spent > limit or self.finding is Finding.CLEAN or self._out_of_time()
 
     def glance(self, effort: float) -> None:
         """The main charts, briefly. With equalities the unsolved one goes first, for its plain points."""
-        if self.atlas.main:
-            self._survey(self._sampler(self.atlas.plain), 8 * effort, climbing=False)
+        if self.charts.main:
+            self._survey(self._sampler(self.charts.plain), 8 * effort, climbing=False)
         for sampler in self._main:
             self._survey(sampler, 60 * effort / len(self._main))
 
-    def search(self, effort: float) -> None:
+    def deepen(self, effort: float) -> None:
         """The thin sets, and then the main charts at length."""
         limit = self.work.spent + 240 * effort * MILLISECOND
-        special = self.atlas.special()
-        while not self._is_over(limit) and (chart := next(special, None)) is not None:
+        for chart in self.charts.special(limit) if not self._is_over() else ():
             self._survey(self._sampler(chart), 12 * effort)
-        others = [self._sampler(chart) for chart in self.atlas.turned()]
+            if self._is_over():
+                return
+        turned = self.charts.turned(self.work.spent + 60 * effort * MILLISECOND)
+        others = [self._sampler(chart) for chart in turned]
         for sampler in others:
             self._survey(sampler, 30 * effort / len(others))
         share = 200 * effort + max(0, limit - self.work.spent) / MILLISECOND / 4
         samplers = self._main
-        if self.atlas.main and any(node.whole for node in self.atlas.plain.free):
+        if _suits_descent(samplers[0].chart):
+            self._descend(samplers[0], share)
+            share /= 2
+        if self.charts.main and any(node.whole for node in self.charts.plain.free):
             # Any of the whole variables may be the small one, so each is counted through in turn.
-            samplers, share = [*samplers, *others, self._sampler(self.atlas.plain)], 2 * share
+            samplers, share = [*samplers, *others, self._sampler(self.charts.plain)], 2 * share
         weights = [1 if sampler.chart.has_admissible else 0.15 for sampler in samplers]
         for sampler, weight in zip(samplers, weights, strict=True):
             self._survey(sampler, share * weight / sum(weights))
+        self._lengthen_sums()
+
+    def _lengthen_sums(self) -> None:
+        """A slowly growing sum can pass its bound long after the last term that can be added up."""
+        tightest = self.support.tightest() if self.has_loops else None
+        if tightest is None or tightest[0].is_solved:
+            return
+        chart, row = tightest
+        ends = {name for node in self.charts.nodes if node.op in LOOPS for name in node.args[2].free}
+        is_end = np.array([node.name in ends for node in chart.coordinates], bool)
+        for length in _ENDLESS if is_end.any() else ():
+            far = np.where(is_end, length, row)
+            if not self._is_over() and chart.is_open_far_out(far) and (instance := instance_at(chart, far)):
+                self._submit(instance, chart)
 
     def polish(self) -> None:
         """A narrow counterexample cannot shrink one coordinate at a time, but may be plain on a thin set."""
         limit = self.work.spent + _POLISHING * MILLISECOND
-        for chart in self.atlas.special() if self.finding is Finding.CLEAN else ():
-            if self._length <= _PLAIN_LENGTH * len(chart.values) or self.work.spent > limit:
-                return
+        plain = _PLAIN_LENGTH * len(self.charts.problem.variables)
+        charts = self.charts.special(limit)
+        while self.finding is Finding.CLEAN and self._length > plain and (chart := next(charts, None)):
             screening = chart.screen(self._sampler(chart).grid(300))
             for row in screening.rows[screening.violated & screening.certain & ~screening.junk][:1]:
-                instance = chart.instance(row) if chart.violates(row, True, False) else None
+                instance = instance_at(chart, row) if chart.violates(row, True, False) else None
                 if instance is not None and _length(instance) < self._length - 1 and not has_root(instance):
                     self._submit(instance, chart)
 
@@ -120,10 +146,10 @@ class Hunt:
         """A solver's model: first in floats, from where it can be shrunk, and then exactly."""
         if answer.point is None or self._is_over():
             return
-        for chart in (*self.atlas.main, self.atlas.plain):
+        for chart in (*self.charts.main, self.charts.plain):
             row = np.array([[answer.point.get(node.name, 0.0) for node in chart.coordinates]])
             self._follow_up(chart, chart.screen(row), MILLISECOND)
-        for chart in self.atlas.charts_on(answer.equations):
+        for chart in self.charts.charts_on(answer.equations):
             self._survey(self._sampler(chart), 3)
 
     def _survey(self, sampler: Sampler, milliseconds: float, *, climbing: bool = True) -> None:
@@ -151,6 +177,15 @@ class Hunt:
         if dense and len(chart.free) == 1:
             limit = max(limit, self.work.spent + budget / 3)
         self._look_again(chart, grid, np.flatnonzero(grid.doubtful & dense), limit)
+        if dense and len(chart.coordinates) == 1:
+            self._try_near_whole(chart)
+
+    def _try_near_whole(self, chart: Chart) -> None:
+        wholes = near_whole_values(chart.free[0], steps(chart.condition, chart.claim))
+        if len(wholes) > _FEW_DENOMINATORS and not self._is_over():
+            screening = chart.screen(chart.rows_at(wholes))
+            self._look_again(chart, screening, np.flatnonzero(screening.doubtful), np.inf)
+            self.support.remember(chart, screening)
 
     def _climb(self, sampler: Sampler, pool: Screening, limit: float) -> None:
         chart, budget = sampler.chart, limit - self.work.spent
@@ -165,6 +200,17 @@ class Hunt:
         # A tie that the climbers only approached may lie at a plain point.
         nearby = [snapped(screening.rows, tolerance) for tolerance in (1e-2, 1e-5)]
         self._follow_up(chart, chart.screen(sampler.clipped(np.vstack(nearby))), budget / 20)
+
+    def _descend(self, sampler: Sampler, milliseconds: float) -> None:
+        chart, limit = sampler.chart, self.work.spent + milliseconds * MILLISECOND
+        count = int(np.clip(_DESCENT_ROWS // len(chart.free), 2, 24))
+        while not self._is_over(limit):
+            starts = best_starts(sampler, chart.screen(sampler.draw(_DESCENT_ROWS)), count)
+            for screening in descend(sampler, starts * self.generator.normal(1, 0.05, starts.shape), limit):
+                self._follow_up(chart, screening, 0, remember=False)
+                if self._is_over():
+                    return
+            self.support.remember(chart, screening)
 
     def _follow_up(self, chart: Chart, screening: Screening, budget: float, *, remember: bool = True) -> None:
         """Take up what looks like a violation, then what floats left in doubt while the budget lasts."""
@@ -209,11 +255,11 @@ class Hunt:
             self._disappointments[kind] += 1
 
     def _is_confirmed(self, chart: Chart, row: Array, junk_allowed: bool) -> bool:
-        if self.finding is Finding.ROOTED and has_root(chart.instance(row) or {}):
+        if self.finding is Finding.ROOTED and has_root(instance_at(chart, row) or {}):
             return False
         is_junk = junk_allowed and chart.screen(row[None]).junk[0]
         for option in (shrunk(chart, row, junk_allowed=is_junk), row):
-            instance = chart.instance(option)
+            instance = instance_at(chart, option)
             if instance is None or (self.finding is Finding.ROOTED and has_root(instance)):
                 continue
             if self._submit(instance, chart):
@@ -221,7 +267,7 @@ class Hunt:
         # Algebra may fail to see that a closed form meets the equalities.
         if instance is None or self.finding >= Finding.ROOTED or not chart.is_solved:
             return False
-        rooted = self.atlas.as_roots(instance)
+        rooted = self.charts.as_roots(instance)
         return rooted is not None and self._submit(rooted, chart)
 
     def _submit(self, instance: Instance, chart: Chart) -> bool:
@@ -234,6 +280,11 @@ class Hunt:
             self.finding, self._length = finding, _length(instance)
         self.work.spent += _CONFIRMING * MILLISECOND
         return is_better
+
+
+def _suits_descent(chart: Chart) -> bool:
+    is_real = not chart.pivots and not any(node.whole for node in chart.free)
+    return is_real and len(chart.free) >= MANY_COORDINATES and chart.has_admissible
 
 
 def _length(instance: Instance) -> int:

@@ -4,11 +4,11 @@ import pytest
 
 from lemmalab.statements.arithmetic import Eq, Ne, real
 from lemmalab.statements.definitions import Definition, recursion
-from lemmalab.statements.functions import Sum, exp, log, sin, sqrt
-from lemmalab.statements.linear import inner, norm
+from lemmalab.statements.functions import Sum, exp, infinity, log, sin, sqrt, tanh
+from lemmalab.statements.linear import determinant, inner, norm
 from lemmalab.statements.logic import And, Some, assume, clause, exists, forall, let
 from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import NAT, REAL, Fn, Vector, variables
+from lemmalab.statements.sorts import ENNREAL, INT, NAT, REAL, Fn, Matrix, Vector, variables
 from lemmalab.statements.terms import Notion, Var
 from lemmalab.witnesses.checking import check
 from lemmalab.witnesses.trial import Subject
@@ -73,6 +73,53 @@ def test_a_constant_or_threshold_is_suspect_just_when_none_serves(given, conclus
 )
 def test_vectors_functions_and_recursions_are_sampled(given, conclusion, verdict):
     assert checked(given, conclusion).verdict == verdict
+
+
+small = [x, positive, assume("small", x < 10)]
+z, extended, A = Var("z", INT), Var("a", ENNREAL), Var("A", Matrix(d))
+
+
+@pytest.mark.parametrize(
+    ("given", "conclusion", "verdict"),
+    [
+        ([x], exists(C, And(x <= C, C <= x - 1)), "suspect"),
+        ([x], exists(C, And(x < C, C < x)), "suspect"),
+        ([x], exists(C, And(x <= C, C <= x)), "supported"),
+        ([x], exists(z, And(x < z, z <= x + 1)), "supported"),
+        ([x], exists(z, And(x < z, z <= x + Fraction(1, 2))), "suspect"),
+        ([n], exists(k, Eq(n * (n + 1), 2 * k)), "supported"),
+        ([n], exists(k, Eq(n**2, 2 * k)), "suspect"),
+        ([Some(C), x], abs(x) <= C * x, "suspect"),
+        ([Some(C), x], C <= sin(x), "supported"),
+        ([Some(C), *small], And(0 < C, C <= sin(x)), "suspect"),
+        ([Some(C), *small], x <= -C, "supported"),
+        ([Some(C), *small], And(0 < C, C < 1, x <= C * x), "suspect"),
+        ([Some(C), *small], And(0 < C, C < 1, x <= 2 * C * x), "supported"),
+        ([Some(C), *small], And(0 < C, C < 1, 1 <= C**x), "suspect"),
+        ([Some(C), *small], And(0 < C, C < 1, exp(-x) <= C**x), "supported"),
+        ([Some(C), Some(delta), *small], And(0 < delta, delta < 1, 1 <= C * delta**x), "inconclusive"),
+        ([Some(N), n, assume("few", n <= 3)], n <= N - 5, "supported"),
+        (small, And(exists(C, x + 1 <= C), exists(C, C <= x)), "supported"),
+    ],
+)
+def test_one_value_of_a_constant_must_serve_every_part_and_meet_its_conditions(given, conclusion, verdict):
+    assert checked(given, conclusion).verdict == verdict
+
+
+def test_subtracting_infinity_leaves_zero():
+    assert checked([extended], extended - infinity <= extended).verdict == "supported"
+
+
+def test_singular_matrices_are_drawn():
+    assert checked([d, A], Ne(determinant(A), 0)).verdict == "refuted"
+
+
+@pytest.mark.parametrize("flat", [tanh, lambda t: log(1 + exp(t)) - t])
+def test_a_hypothesis_that_saturates_far_out_raises_no_suspicion(flat):
+    milestone = Milestone("m", given=[x, y, assume("same", Eq(flat(x), flat(y)))], conclusion=Eq(x, y))
+    witness = Witness()
+    witness.family(milestone, draws=3)(lambda draw: draw.give(x=draw.scale("x", 1e5, 1e6), y=10**7))
+    assert check(Subject(milestone, witness)).verdict in ("vacuous", "inconclusive")
 
 
 def test_a_notion_of_the_users_own_is_sampled_through_its_rule():

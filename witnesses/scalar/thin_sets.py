@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice, pairwise
+from itertools import chain, combinations, islice, pairwise
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from lemmalab.witnesses.instances import number
 from lemmalab.witnesses.scalar.algebra import derivative, whole_exponent
 from lemmalab.witnesses.scalar.balls import closed_value
 from lemmalab.witnesses.scalar.chart import Chart, Work
+from lemmalab.witnesses.scalar.exact_instances import instance_at
 from lemmalab.witnesses.scalar.nodes import (
     COMPARISONS,
     PROPOSITIONS,
@@ -28,21 +29,21 @@ from lemmalab.witnesses.scalar.nodes import (
     steps,
     variable,
 )
+from lemmalab.witnesses.scalar.plain_numbers import familiar_irrationals, fraction_of
 from lemmalab.witnesses.scalar.solving import Solution, solutions
-from lemmalab.witnesses.scalar.spelling import familiar_irrationals, fraction_of
 from lemmalab.witnesses.scalar.translation import Problem
 from lemmalab.witnesses.witness import Instance
 
 OFFSET = variable("~offset")
 _MAIN_BRANCHES = 32
-_BRANCHES = 6
+_BRANCHES, _INTERSECTION_BRANCHES = 6, 2
 _MAX_SURFACES = 40
 _MAX_LANDMARKS = 60
 _SOLVING_COST = 4000
 """Per node of the equations, in rows of floats."""
 
 
-class Atlas:
+class Charts:
     def __init__(self, problem: Problem, work: Work, generator: np.random.Generator) -> None:
         self.problem, self.work, self.generator = problem, work, generator
         self.nodes = steps(problem.condition, problem.claim)
@@ -64,14 +65,11 @@ class Atlas:
         self.work.spent += _SOLVING_COST * len(steps(*equations)) * len(equations)
         unknowns = self.problem.variables[turn:] + self.problem.variables[:turn]
         for solution in islice(solutions(equations, unknowns), branches):
-            yield from self._if_new(solution)
-
-    def _if_new(self, solution: Solution) -> Iterator[Chart]:
-        key = tuple(sorted(solution.definitions.items(), key=lambda pair: pair[0])), solution.rest
-        if key not in self._seen:
-            self._seen.add(key)
-            self.work.spent += _SOLVING_COST * len(self.nodes)
-            yield self._chart(solution)
+            key = tuple(sorted(solution.definitions.items(), key=lambda pair: pair[0])), solution.rest
+            if key not in self._seen:
+                self._seen.add(key)
+                self.work.spent += _SOLVING_COST * len(self.nodes)
+                yield self._chart(solution)
 
     def as_roots(self, instance: Instance) -> Instance | None:
         """The same point as a root of the equalities themselves, which then hold by construction."""
@@ -80,15 +78,23 @@ class Atlas:
             row = np.array([float(number(instance[node.name])) for node in chart.coordinates])
         except InputError:
             return None
-        return chart.instance(row, as_roots=True) if chart.pivots and np.isfinite(row).all() else None
+        return instance_at(chart, row, as_roots=True) if chart.pivots and np.isfinite(row).all() else None
 
-    def turned(self) -> Iterator[Chart]:
+    def turned(self, limit: float) -> Iterator[Chart]:
         """The equalities solved for other variables, which then have plain values in their turn."""
         for turn in range(1, min(4, len(self.problem.variables))):
-            yield from self.charts_on([], turn=turn)
+            if self.work.spent <= limit:
+                yield from self.charts_on([], turn=turn)
 
-    def special(self) -> Iterator[Chart]:
-        """The likeliest first."""
+    def special(self, limit: float) -> Iterator[Chart]:
+        """On the thin sets, until the work spent passes the limit."""
+        for surfaces, branches in self._thin_sets():
+            if self.work.spent > limit:
+                return
+            yield from self.charts_on(surfaces, branches)
+
+    def _thin_sets(self) -> Iterator[tuple[Sequence[Node], int]]:
+        """The likeliest first, each with the number of its branches to search."""
         boundaries = self._boundaries(self.problem.condition)
         ties, singularities = self._boundaries(self.problem.claim), self._singularities()
         diagonals = [a - b for a, b in combinations(self.problem.variables[:6], 2)]
@@ -96,15 +102,15 @@ class Atlas:
         denied = [part.gap for part in conjuncts(negation(self.problem.claim)) if part.op == "eq"]
         limits = [comparison.gap for comparison in boundaries]
         surfaces = [*limits, *singularities, *(comparison.gap for comparison in ties), *diagonals]
-        for group in (denied, *([surface] for surface in surfaces), level, limits):
-            yield from self.charts_on(group)
-        yield from self._stationary()
-        yield from self._far()
-        for comparison in boundaries:
-            yield from self._beside(*comparison.args)
-        for singularity in singularities:
-            yield from self.charts_on([singularity - OFFSET])
-        yield from self._intersections(surfaces, level)
+        groups = chain(
+            [denied, *([surface] for surface in surfaces), level, limits],
+            self._stationary(),
+            self._far(),
+            *(_beside(*comparison.args) for comparison in boundaries),
+            ([singularity - OFFSET] for singularity in singularities),
+        )
+        yield from ((group, _BRANCHES) for group in groups if group)
+        yield from ((group, _INTERSECTION_BRANCHES) for group in self._intersections(surfaces, level))
 
     def _boundaries(self, claim: Node) -> list[Node]:
         excluded = [part for part in conjuncts(self.problem.condition) if part.op in ("eq", "ne")]
@@ -117,37 +123,35 @@ class Atlas:
         ]
         return list(dict.fromkeys(found))[:_MAX_SURFACES]
 
-    def _stationary(self) -> Iterator[Chart]:
+    def _stationary(self) -> Iterator[list[Node]]:
         """Where the claim's margin is least, however narrow the dip."""
         for chart in (self.main or [self.plain])[:4]:
             reals = [node for node in chart.free if not node.whole]
             if chart.claim.op in ("le", "lt", "ne") and not chart.pivots and len(reals) <= 5:
                 slopes = [derivative(chart.claim.gap, node.name) for node in reals]
-                for group in (slopes, slopes[1:], *([slope] for slope in slopes)):
-                    yield from self.charts_on(group)
+                yield from (slopes, slopes[1:], *([slope] for slope in slopes))
 
-    def _far(self) -> Iterator[Chart]:
+    def _far(self) -> Iterator[list[Node]]:
         """Beyond the range of floats, one variable at a time."""
         for node in self.problem.variables[:4] if not self.equalities else ():
-            power = constant(10) ** variable(OFFSET.name, "nat" if node.whole else "int")
-            yield from self._if_new(Solution({node.name: power}, ()))
+            yield [node - constant(10) ** variable(OFFSET.name, "nat" if node.whole else "int")]
 
-    def _beside(self, lhs: Node, rhs: Node) -> Iterator[Chart]:
-        """At all distances from a boundary, even those that floats cannot add to it."""
-        yield from self.charts_on([rhs - lhs - OFFSET])
-        if any(side.number is None or abs(side.number) > 1e100 for side in (lhs, rhs) if not side.free):
-            yield from self.charts_on([rhs - lhs * apply("exp", OFFSET)])
-
-    def _intersections(self, surfaces: Sequence[Node], level: Sequence[Node]) -> Iterator[Chart]:
+    def _intersections(self, surfaces: Sequence[Node], level: Sequence[Node]) -> Iterator[list[Node]]:
         room = len(self.problem.variables) - len(self.equalities)
         if room < 2:
             return
-        for surface in surfaces[:8]:
-            yield from self.charts_on([*level, surface], 2)
+        yield from ([*level, surface] for surface in surfaces[:8])
         for _ in range(min(200, len(surfaces) ** 2)):
             size = min(room, len(surfaces), 1 + int(self.generator.geometric(0.6)))
             chosen = sorted(self.generator.choice(len(surfaces), size, replace=False))
-            yield from self.charts_on([surfaces[index] for index in chosen], 2)
+            yield [surfaces[index] for index in chosen]
+
+
+def _beside(lhs: Node, rhs: Node) -> Iterator[list[Node]]:
+    """At all distances from a boundary, even those that floats cannot add to it."""
+    yield [rhs - lhs - OFFSET]
+    if any(side.number is None or abs(side.number) > 1e100 for side in (lhs, rhs) if not side.free):
+        yield [rhs - lhs * apply("exp", OFFSET)]
 
 
 def _singular_sets(node: Node) -> list[Node]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.scalar.chart import Chart, Screening
-from lemmalab.witnesses.scalar.floats import Array
+from lemmalab.witnesses.scalar.exact_instances import instance_at
 from lemmalab.witnesses.witness import Instance
 
 _KEPT_PER_BATCH = 40
@@ -22,7 +23,7 @@ class _Point(NamedTuple):
     merit: float
 
 
-class Support:
+class SupportingPoints:
     def __init__(self) -> None:
         self._batches: list[list[_Point]] = []
         self._tightest: list[_Point] = []
@@ -32,6 +33,9 @@ class Support:
     @property
     def is_empty(self) -> bool:
         return not (self._batches or self._beyond_floats)
+
+    def tightest(self) -> tuple[Chart, Array] | None:
+        return max(self._tightest, key=lambda point: point.merit)[:2] if self._tightest else None
 
     def remember_judged(self, chart: Chart, row: Array) -> None:
         """A point that only balls can see to be admissible, as under x ≥ exp(20000)."""
@@ -60,15 +64,15 @@ class Support:
         for chart, row in self._rows():
             judgement = chart.judge(row)
             if judgement.admissible and judgement.holds:
-                instance = chart.instance(row)
-                if instance is not None and (key := _identity(instance)) not in seen:
+                instance = instance_at(chart, row)
+                if instance is not None and (key := _key_of(instance)) not in seen:
                     seen.add(key)
                     yield instance
             elif judgement.admissible is not False and len(postponed) < (_TIGHTEST if len(row) else 1):
                 postponed.append((chart, row))
         if not seen:
             yield from filter(
-                lambda found: found is not None, (chart.instance(row) for chart, row in postponed)
+                lambda found: found is not None, (instance_at(chart, row) for chart, row in postponed)
             )
 
     def _rows(self) -> Iterator[tuple[Chart, Array]]:
@@ -77,16 +81,16 @@ class Support:
         spread = [point for turn in zip_longest(*self._batches[:12]) for point in turn if point is not None]
         others = [point for batch in self._batches[12:] for point in batch[:2]]
         yield from (point[:2] for point in plain)
-        yield from ((point.chart, _rounded(point)) for point in tightest)
+        yield from ((point.chart, _with_fewest_digits(point)) for point in tightest)
         yield from (point[:2] for point in [*spread, *self._beyond_floats, *others, *self._unclear][:_LOOKS])
 
 
-def _identity(instance: Instance) -> str:
+def _key_of(instance: Instance) -> str:
     """One root may be written with different equations."""
     return re.sub(r"nsolve\(.*?, t, ", "", str(instance))
 
 
-def _rounded(point: _Point) -> Array:
+def _with_fewest_digits(point: _Point) -> Array:
     """The same point with the fewest digits that keep it as tight."""
     options = np.array([[float(f"{value:.{digits}g}") for value in point.row] for digits in range(1, 18)])
     screening = point.chart.screen(options)
