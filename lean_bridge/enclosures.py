@@ -149,7 +149,8 @@ class Encloser:
         low, high = (
             Fraction(context.ln(context.divide(Decimal(end.numerator), end.denominator))) for end in x[:2]
         )
-        margin = self.unit / 10 * (x[:2] != (1, 1))
+        # Decimal has rounded, except at log 1.
+        margin = 0 if x.low == x.high == 1 else self.unit / 10
         low, high = self._outward(low - margin, high + margin)
         return self._by("of_log", [low, high], x, self._taylor(low), self._taylor(high))
 

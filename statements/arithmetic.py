@@ -108,10 +108,12 @@ def unified(first: Operand, second: Operand, at_least: Term = NAT) -> tuple[Term
     if not (is_number(left.sort) and is_number(right.sort)):
         sort = right.sort if is_number(left.sort) else left.sort
         return coerce(left, sort), coerce(right, sort)
-    sort = _narrowest(left.sort, right.sort, at_least)
-    if sort is None and not any(_adapts(term, ENNREAL) for term in (left, right) if term.sort != ENNREAL):
+    narrowest = _narrowest(left.sort, right.sort, at_least)
+    if narrowest is None and not any(
+        _adapts(term, ENNREAL) for term in (left, right) if term.sort != ENNREAL
+    ):
         raise StatementError(f"cannot combine {left} : {left.sort} with {right} : {right.sort}")
-    sort = ENNREAL if sort is None else sort
+    sort = narrowest or ENNREAL
     return coerce(left, sort), coerce(right, sort)
 
 

@@ -155,7 +155,10 @@ class _Parser:
     def atom(self) -> Term:
         token = self.next
         if self.take("√"):
-            return fn.sqrt(self.nested(self.atom))
+            root = fn.sqrt(self.nested(self.atom))
+            if self.next.text == "**" and self.tokens[self.place - 1].kind != "sign":
+                raise self.error("it is unclear how far the root reaches: write √(x²) or (√x)²")
+            return root
         if opening := self.take("(", "|"):
             inner = self.enclosed(bars=opening == "|")
             self.expect(")" if opening == "(" else "|")

@@ -438,7 +438,7 @@ def specialised(sort: Term, values: Mapping[str, Term]) -> Term:
     return sort.rebuilt([specialised(child, values) for child in sort.children])
 
 
-_PLAIN_RESULTS: dict[tuple[Notion | Term, ...], Term] = {}
+_PLAIN_RESULTS: dict[tuple[_Node, ...], Term] = {}
 """By a notion and the sorts of its arguments, where all are plain: most of any statement is arithmetic."""
 
 

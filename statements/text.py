@@ -29,7 +29,7 @@ _INFIX = INFIX | {
     ar.POWER: Infix("^", 75, 76, 75),
 }
 _UNSPACED = ("*", "/", "^")
-_AROUND = {
+_AROUND: dict[Notion, str] = {
     ar.ABS: "||",
     **dict.fromkeys([linear.norm, linear.enorm], "‖‖"),
     **dict.fromkeys([fn.floor, fn.nat_floor], "⌊⌋"),
@@ -96,6 +96,9 @@ def _operation(term: App) -> tuple[str, int]:
         function = as_lambda(operands[0])
         limits = ", ".join(map(text, (function.variable, *operands[1:])))
         return f"{head.name}({text(function.body)}, ({limits}))", ATOM
+    if head in (fn.SUM_ALL, fn.PRODUCT_ALL):
+        function = as_lambda(operands[0])
+        return f"{head.name.removesuffix('All')}({text(function.body)}, {function.variable})", ATOM
     return _call(term)
 
 

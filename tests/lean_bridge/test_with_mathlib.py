@@ -21,15 +21,8 @@ from lemmalab.statements.terms import Var
 
 pytestmark = needs_mathlib
 
-RATIONAL = [
-    "four_fractions_between_one_and_two",
-    "inverse_square_differences",
-    "lcm_product_slope_rounded_up",
-    "power_ratio_induction_step",
-    "square_of_sum_near_origin",
-    "three_factors_of_2001",
-    "zero_to_any_power",
-]
+# Two have sums that `norm_num` does not expand, and one fails only at an irrational point.
+OUT_OF_REACH = {"minor_arc_integral_test", "visit_count_root_sum", "parabola_chord_length"}
 
 
 def faults(milestones, folder):
@@ -51,7 +44,7 @@ def test_every_function_of_a_formula_elaborates_with_its_own_imports(tmp_path):
     assert faults(claims, tmp_path) == {}
 
 
-def test_every_published_claim_elaborates_and_the_rational_false_ones_are_disproved(tmp_path):
+def test_every_published_claim_elaborates_and_the_false_ones_are_disproved(tmp_path):
     keys = ("name", "variables", "hypotheses", "conclusion")
     (tmp_path / "claims.json").write_text(
         json.dumps([{key: c[key] for key in keys} for c in cases("claims")])
@@ -65,7 +58,7 @@ def test_every_published_claim_elaborates_and_the_rational_false_ones_are_dispro
     disproved = {
         theorem["id"] for theorem in theorems if theorem["disproof"] and theorem["disproof"]["went_through"]
     }
-    assert disproved >= set(RATIONAL)
+    assert disproved >= {c["name"] for c in cases("claims") if c["truth"] == "false"} - OUT_OF_REACH
 
 
 def test_a_disproof_is_a_solution_in_a_prove2me_workspace(tmp_path):

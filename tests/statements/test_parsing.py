@@ -53,6 +53,7 @@ def test_pasted_text_reads_as_typed_text(pasted, typed):
         ("Mod(x)", "Mod does not take 1"),
         ("sine(x)", "did you mean sin"),
         ("exp + 1", "exp is a function"),
+        ("√x² >= 0", "how far the root reaches"),
         ("x!", "must be a whole number"),
         ("a" + " % 7" * 200, "150 operations deep"),
     ],
