@@ -10,7 +10,7 @@ from lemmalab.inputs import located
 from lemmalab.statements.errors import InputError
 from lemmalab.statements.parsing import parse
 from lemmalab.statements.sorts import PROP
-from lemmalab.witnesses.euler.diffusion import Floats
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.euler.shapes import real_number
 from lemmalab.witnesses.formula import Array, expression_of, highest_coordinate
 

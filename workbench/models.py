@@ -10,7 +10,8 @@ import sympy
 from lemmalab.inputs import located
 from lemmalab.model_values import exact_numbers, floats, formulas, highest_used
 from lemmalab.statements.errors import InputError, reject_unknown_keys
-from lemmalab.witnesses.euler.diffusion import Diffusion, Field, Floats, size_of
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, Field, size_of
 from lemmalab.witnesses.euler.gibbs import force_of, langevin, require_defined
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.formula import Array, Formula, coordinates, exact_value, expression_of
@@ -107,7 +108,7 @@ def _start(keys: Mapping[str, Any], dimension: int) -> list[sympy.Expr]:
 
 
 def _sigma(keys: Mapping[str, Any], dimension: int) -> Array:
-    """One formula, or a square matrix of them."""
+    """One formula, a diagonal or a square matrix of them."""
     sigma = formulas({"sigma": "sqrt(2)", **keys}, "sigma", (0, 1, 2), dimension)
     if sigma.shape != (dimension,) * sigma.ndim:
         raise InputError(
@@ -117,9 +118,7 @@ def _sigma(keys: Mapping[str, Any], dimension: int) -> Array:
         raise InputError("sigma: it is 0, so there is no noise and no law to average over")
     if any(entry.is_number and abs(entry) > LARGEST_SIGMA for entry in sigma.flat):
         raise InputError(f"sigma: its entries may be at most {LARGEST_SIGMA:g}")
-    if sigma.size == 1:
-        return sigma.reshape(())
-    return np.where(np.eye(dimension, dtype=bool), sigma, sympy.S.Zero) if sigma.ndim == 1 else sigma
+    return sigma.reshape(()) if sigma.size == 1 else sigma
 
 
 def _invertible(sigma: Array) -> Floats:
@@ -128,7 +127,7 @@ def _invertible(sigma: Array) -> Floats:
             "sigma: with a potential it must be constant; for noise that varies, give the drift b"
         )
     factor = floats("sigma", sigma)
-    if factor.ndim and np.linalg.slogdet(factor).sign == 0:
+    if np.linalg.slogdet(factor).sign == 0 if factor.ndim == 2 else not factor.all():
         raise InputError("sigma: it is singular, so the chain cannot reach all of exp(−U); leave it out")
     return factor
 

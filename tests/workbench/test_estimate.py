@@ -30,6 +30,7 @@ KNOWN = {
     "rotating": ({"b": ["-x1 + 3*x2", "-3*x1 - x2"], "f": "x1^2"}, 1, 0.03),
     "kinetic": ({"b": ["x2", "-x1 - x2/2"], "sigma": [0, 1], "f": "x1^2"}, 1, 0.03),
     "multiplicative": ({"b": "-x1", "sigma": "sqrt(1 + x1^2/4)", "f": "x1^2"}, 4 / 7, 0.01),
+    "diagonal noise": ({"b": ["-x1", "-x2"], "sigma": [3, "sqrt(1 + x2^2/4)"], "f": "x2^2"}, 4 / 7, 0.02),
     "indicator": ({"U": "x1^2/2", "f": "x1 > 1"}, stats.norm.sf(1), 0.002),
 }
 
@@ -123,6 +124,7 @@ def test_a_chain_that_explodes_or_does_not_mix_gives_no_number(model, options, m
         ({"U": "x1^2 + floor(x1)", "f": "x1"}, "U: floor may jump"),
         ({"U": "x1^2", "f": "x1", "sigma": "1 + x1^2"}, "sigma: with a potential"),
         ({"U": "x1^2 + x2^2", "f": "x1", "sigma": [[1, 1], [1, 1]]}, "sigma: it is singular"),
+        ({"U": "x1^2 + x2^2", "f": "x1", "sigma": [1, 0]}, "sigma: it is singular"),
         ({"b": ["-x1"], "f": "x1", "sigma": 0}, "sigma: it is 0"),
         ({"b": ["-x1"], "f": "x1", "sigma": [[1, 0]]}, "sigma: give one value"),
         ({"b": ["-x1"], "f": "x1", "x0": [0, 0]}, "x0: it has 2 entries"),

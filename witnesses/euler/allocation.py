@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmalab.witnesses.euler.diffusion import Floats
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium, MixingError
 from lemmalab.witnesses.euler.runner import Runner

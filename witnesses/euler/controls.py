@@ -12,7 +12,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 import sympy
 
-from lemmalab.witnesses.euler.diffusion import CompiledField, Floats, constant_noise, drift_symbol
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import CompiledField, constant_noise, drift_symbol
+from lemmalab.witnesses.euler.operators import rows_of
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium
 from lemmalab.witnesses.euler.runner import Runner
@@ -67,9 +69,9 @@ def _generator_terms(functions: list[sympy.Basic], sigma: Floats, centre: Floats
     pairs = (
         combinations_with_replacement(used, 2) if len(used) <= MOST_CROSSED else zip(used, used, strict=True)
     )
-    covariance = sigma @ sigma.T if sigma.ndim else sigma**2 * np.eye(len(state))
+    noise = dict(zip(used, rows_of(sigma, used, len(state)), strict=True))
     offset, drift = {i: state[i] - centre[i] for i in used}, {i: drift_symbol(i) for i in used}
-    quadratic = [offset[i] * drift[j] + offset[j] * drift[i] + covariance[i, j] for i, j in pairs]
+    quadratic = [offset[i] * drift[j] + offset[j] * drift[i] + noise[i] @ noise[j] for i, j in pairs]
     return [*drift.values(), *quadratic]
 
 

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, Floats, is_diagonal
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion
 from lemmalab.witnesses.euler.gibbs import langevin
+from lemmalab.witnesses.euler.operators import rows_of, times
 from lemmalab.witnesses.euler.paths import LANES, evaluator
 from lemmalab.witnesses.euler.program import PRODUCTS_PER_NANOSECOND
 
@@ -25,7 +27,7 @@ class Slopes:
 
     def drift(self, model: Diffusion, points: Floats) -> Floats:
         values = self._field(points)
-        return values if model.mobility is None else np.asarray(values @ model.mobility)
+        return values if model.mobility is None else times(values, model.mobility)
 
     def stiffness(self, model: Diffusion, cloud: Floats, moves: Floats) -> float:
         """The spectral radius of the drift's Jacobian by power iteration, in mean square over the cloud."""
@@ -59,17 +61,18 @@ class Slopes:
 
     def preconditioned(self, model: Diffusion, cloud: Floats, step: float) -> Diffusion:
         """The Langevin diffusion of the same target that mixes fastest for its cost, going by the Hessian."""
-        factor, size = np.asarray(model.sigma), model.dimension
+        sigma, size = np.asarray(model.sigma), model.dimension
+        factor = rows_of(sigma, range(size), size)
         shifts = factor.T * math.sqrt(step)
         secants = [(self._field(cloud - shift) - self._field(cloud + shift)).mean(axis=0) for shift in shifts]
-        hessian = np.array(secants) @ factor / (2 * math.sqrt(step))  # in the coordinates of the noise
+        hessian = times(np.array(secants), sigma) / (2 * math.sqrt(step))  # in the coordinates of the noise
         if not (np.isfinite(hessian).all() and hessian.diagonal().all()):
             return model
         scales = np.abs(hessian.diagonal()) ** -0.5
         hessian = (hessian + hessian.T) / 2
         rescaled_rates, axes = np.linalg.eigh(hessian * np.outer(scales, scales))
         rescaled_rates = _trusted(rescaled_rates)
-        dense_work = size**2 / PRODUCTS_PER_NANOSECOND if is_diagonal(factor) else 0.0
+        dense_work = size**2 / PRODUCTS_PER_NANOSECOND if sigma.ndim < 2 else 0.0
         present_cost = _spread(np.abs(np.linalg.eigvalsh(hessian)))
         rescaled_cost = _spread(rescaled_rates)
         dense_cost = LEAST_GAIN * (1 + dense_work / model.plan(LANES).work)

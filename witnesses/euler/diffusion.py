@@ -10,12 +10,12 @@ import sympy
 from numpy.typing import NDArray
 
 from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.euler.kernel import Layout
+from lemmalab.witnesses.euler.operators import compact, rows_of
 from lemmalab.witnesses.euler.program import Program
 from lemmalab.witnesses.euler.shapes import Dissected, Shape
 from lemmalab.witnesses.euler.stages import LINE
-
-Floats = NDArray[np.float64]
 
 _ROW, _NUMBER = Shape("row"), Shape("number")
 _SCALED = Shape("Mul", (_NUMBER, _ROW))
@@ -73,13 +73,13 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class Diffusion:
-    """Formulas are in symbols named x1 … xd. `sigma` is a number, or d rows of d numbers or formulas."""
+    """Formulas are in symbols named x1 … xd. `sigma` is one number or formula, a diagonal, or d rows of d."""
 
     drift: Field
     sigma: Any
     observables: Field = ()
     mobility: Floats | None = None
-    """σσᵀ/2 for a Gibbs target. Then `drift` is −∇U, and b is this matrix times it."""
+    """σσᵀ/2 for a Gibbs target. Then `drift` is −∇U, and b is this times it."""
     _plans: dict[int, Plan] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -95,15 +95,15 @@ class Diffusion:
     def _dense_factor(self) -> Floats | None:
         """The σ of a Gibbs target, unless it is diagonal."""
         factor = None if self.mobility is None else constant_noise(self.sigma)
-        return factor if factor is not None and factor.ndim and not is_diagonal(factor) else None
+        return factor if factor is not None and factor.ndim == 2 else None
 
     def _name_drift(self, program: Program, force: range) -> None:
         if isinstance(self.observables, CompiledField):
             return
         names = {x.name for f in self.observables for x in sympy.sympify(f, strict=True).free_symbols}
         if used := [coordinate for coordinate in range(len(force)) if f"b{coordinate + 1}" in names]:
-            mobility = np.eye(len(force)) if self.mobility is None else self.mobility
-            program.name(map(drift_symbol, used), program.product(mobility[used], force))
+            mobility = rows_of(np.ones(()) if self.mobility is None else self.mobility, used, len(force))
+            program.name(map(drift_symbol, used), program.product(mobility, force))
 
     def _lay_out(self, lanes: int) -> Plan:
         size = self.dimension
@@ -150,22 +150,16 @@ def _evaluate(program: Program, functions: Field) -> range:
     return program.formulas([sympy.sympify(function, strict=True) for function in functions])
 
 
-def _linear_map(program: Program, matrix: Floats | None, rows: range) -> tuple[list[float], range]:
-    """matrix·rows, as a factor for each coordinate and the rows that it multiplies."""
-    if matrix is None:
-        return [1.0] * len(rows), rows
-    if is_diagonal(matrix):
-        return matrix.diagonal().tolist(), rows
-    return [1.0] * len(rows), program.product(matrix, rows)
-
-
-def is_diagonal(matrix: Floats) -> bool:
-    rows, columns = matrix.shape
-    return rows == columns and bool(np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal()))
+def _linear_map(program: Program, operator: Floats | None, rows: range) -> tuple[list[float], range]:
+    """operator·rows, as a factor for each coordinate and the rows that it multiplies."""
+    operator = np.ones(()) if operator is None else compact(operator)
+    if operator.ndim < 2:
+        return np.broadcast_to(operator, len(rows)).tolist(), rows
+    return [1.0] * len(operator), program.product(operator, rows)
 
 
 def constant_noise(sigma: Any) -> Floats | None:
-    """σ as a float or a matrix of floats, or None if it depends on the state."""
+    """σ in floats, or None if it depends on the state."""
     try:
         return np.asarray(sigma, dtype=float)
     except TypeError:
@@ -175,15 +169,18 @@ def constant_noise(sigma: Any) -> Floats | None:
 def _noise(program: Program, sigma: Any, normals: range) -> tuple[list[float], range]:
     size, constant = len(normals), constant_noise(sigma)
     if constant is not None:
-        return (
-            _linear_map(program, constant, normals) if constant.ndim else ([float(constant)] * size, normals)
-        )
-    matrix = np.asarray(sigma, dtype=object)
-    entries = matrix if matrix.ndim else np.diag([sigma] * size)
-    places = [place for place, entry in np.ndenumerate(entries) if entry != 0]
-    values = _evaluate(program, [entries[place] for place in places])
-    terms = program.allocate(len(places))
-    pairs = [(value, normals[column]) for value, (_, column) in zip(values, places, strict=True)]
-    program.assign(terms, [Dissected(Shape("Mul", (_ROW, _ROW)), pair, ()) for pair in pairs])
-    row_of_term = np.array([row for row, _ in places])
-    return _linear_map(program, (np.arange(size)[:, None] == row_of_term).astype(float), terms)
+        return _linear_map(program, constant, normals)
+    entries = np.asarray(sigma, dtype=object)
+    if entries.ndim < 2:
+        return [1.0] * size, _products(program, np.broadcast_to(entries, size), normals)
+    rows, columns = (entries != 0).nonzero()
+    terms = _products(program, entries[rows, columns], [normals[column] for column in columns])
+    return _linear_map(program, np.equal.outer(np.arange(size), rows).astype(float), terms)
+
+
+def _products(program: Program, formulas: NDArray[Any], factors: Sequence[int]) -> range:
+    """Each formula times a row."""
+    values, products = _evaluate(program, formulas.tolist()), program.allocate(len(factors))
+    pairs = zip(values, factors, strict=True)
+    program.assign(products, [Dissected(Shape("Mul", (_ROW, _ROW)), pair, ()) for pair in pairs])
+    return products

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmalab.witnesses.euler.diffusion import Floats
+from lemmalab.witnesses.arrays import Floats
 
 FASTEST_DECAY, SLOWEST_DECAY = 1 / 3, 3 / 4
 """Of the remaining bias, from one level to the next. For smooth models it tends to 1/4."""

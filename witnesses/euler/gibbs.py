@@ -8,7 +8,9 @@ import sympy
 from sympy.core.parameters import distribute
 
 from lemmalab.statements.errors import InputError
-from lemmalab.witnesses.euler.diffusion import Diffusion, Field, Floats, size_of
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, Field
+from lemmalab.witnesses.euler.operators import compact, times
 from lemmalab.witnesses.euler.paths import LANES, evaluator
 
 _MAY_JUMP = (sympy.sign, sympy.floor, sympy.ceiling, sympy.Mod, sympy.Heaviside, sympy.Piecewise)
@@ -16,8 +18,8 @@ _MAY_JUMP = (sympy.sign, sympy.floor, sympy.ceiling, sympy.Mod, sympy.Heaviside,
 
 def langevin(force: Field, sigma: Floats, observables: Field) -> Diffusion:
     """dX = σσᵀ force/2 dt + σ dW, where the force is −∇U. Every invertible σ gives the same law."""
-    factor = sigma if sigma.ndim else sigma * np.eye(size_of(force))
-    return Diffusion(force, factor, observables, mobility=factor @ factor.T / 2)
+    factor = compact(sigma)
+    return Diffusion(force, factor, observables, mobility=times(factor, factor.T) / 2)
 
 
 def require_defined(potential: sympy.Expr, start: Floats) -> None:

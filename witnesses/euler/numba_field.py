@@ -9,7 +9,7 @@ from numba.core.errors import NumbaError
 from numba.extending import is_jitted
 
 from lemmalab.statements.errors import InputError
-from lemmalab.witnesses.euler.diffusion import Floats
+from lemmalab.witnesses.arrays import Floats
 
 _CALL_WORK = 50
 _ROWS = numba.types.CPointer(numba.float64)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, Floats, size_of
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, size_of
 from lemmalab.witnesses.euler.paths import Paths, blocks
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import sympy
 from numpy.typing import ArrayLike, NDArray
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Field, Floats, aligned_zeros
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Field, aligned_zeros
 from lemmalab.witnesses.euler.kernel import compiled_kernel
 from lemmalab.witnesses.euler.normals import BATCH, normal_filler, seeded_streams
 

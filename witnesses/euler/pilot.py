@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.euler.curvature import Slopes
-from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError
 from lemmalab.witnesses.euler.paths import LANES, require_finite
 from lemmalab.witnesses.euler.runner import Runner
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, Floats
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion
 from lemmalab.witnesses.euler.occupation import Level, Schedule, window_average
 from lemmalab.witnesses.euler.pilot import Pilot
 from lemmalab.witnesses.euler.results import Estimate, LevelSummary

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import sympy
-from numpy.typing import NDArray
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.euler.shapes import Dissected, Shape, dissect, real_number
 from lemmalab.witnesses.euler.stages import LINE, Call, Family, Product, Rows, Stage, tile_height
 
@@ -67,7 +67,7 @@ class Program:
             leaves = tuple(rows[column] for column in operands), tuple(offsets[column] for column in numbers)
             self._stages.append(Family(shape, len(members), target, *leaves))
 
-    def product(self, matrix: NDArray[np.float64], operands: Sequence[int]) -> range:
+    def product(self, matrix: Floats, operands: Sequence[int]) -> range:
         """Multiply rows by a matrix and return the rows of the result."""
         height = tile_height(self.lanes, len(matrix))
         padded = np.pad(matrix, ((0, -len(matrix) % height), (0, 0)))

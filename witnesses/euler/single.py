@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.euler.allocation import Allocation
-from lemmalab.witnesses.euler.diffusion import Diffusion, Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Pilot
 from lemmalab.witnesses.euler.results import Estimate

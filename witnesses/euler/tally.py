@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from lemmalab.witnesses.euler.diffusion import ExplosionError, Floats, size_of
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.euler.diffusion import ExplosionError, size_of
 from lemmalab.witnesses.euler.occupation import level_of
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium

@@ -10,9 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.euler.allocation import Allocation
 from lemmalab.witnesses.euler.controls import with_controls, worth_fitting
-from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, Floats
+from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError
 from lemmalab.witnesses.euler.extrapolation import level_weights, residual_bias
 from lemmalab.witnesses.euler.paths import LANES
 from lemmalab.witnesses.euler.pilot import Equilibrium, Pilot
