@@ -14,7 +14,7 @@ from lemmalab.statements.rewriting import substitute
 from lemmalab.statements.sorts import ENNREAL, NAT, NNREAL, REAL
 from lemmalab.statements.terms import Num, Term, Var, bare, operands_of
 
-_ZERO = Num(0, REAL)
+_ZERO, _TINY = Num(0, REAL), Num(1, REAL) / 10**40
 
 
 def at_least_value(
@@ -44,6 +44,9 @@ def _derived(
     if factors is None:
         return None
     room = substitute(bound.lhs, {constant.name: _ZERO}) < bound.rhs
+    if not bound.existentials:
+        # A g that is level at first, such as c·k where k = 0, needs no room.
+        room = logic.Or(room, substitute(bound.claim, {constant.name: _TINY}))
     derived = [
         replace(s.noting(f"leave room for 0 < {constant}"), claim=room, label=need.label) for s in strict[:1]
     ]

@@ -73,6 +73,8 @@ def test_a_least_constant_is_eliminated_and_a_maximum_split():
         pytest.param((0 <= C, 1 <= C * abs(floor(x)), C <= 5), False, id="a factor 0"),
         pytest.param((0 <= C, abs(x) <= C, -C <= -5), True, id="a falling bound"),
         pytest.param((x <= C, C**2 <= Max(x, 0) ** 2), True, id="no sign"),
+        pytest.param((0 < C, abs(x) <= C, C * abs(x) <= x**2), True, id="a bound that is level at x = 0"),
+        pytest.param((0 < C, abs(x) <= C, C <= abs(x)), False, id="no room at x = 0"),
     ],
 )
 def test_a_least_constant_keeps_the_truth_of_the_statement(parts, is_true):
