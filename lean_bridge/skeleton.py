@@ -56,11 +56,6 @@ def mathlib_imports(units: Iterable[Unit], inherited: Sequence[Unit] = ()) -> li
     return sorted(needed.difference(present, *map(mathlib.brought_by, needed | present)))
 
 
-def theorem_text(milestone: Milestone) -> str:
-    """The theorem alone, with `sorry` for its proof."""
-    return Library().theorem(milestone).text(SORRY, documented=False)
-
-
 def skeleton_text(milestone: Milestone, library: Library | None = None) -> str:
     """One file that needs nothing but Mathlib. A shared `library` prints each definition only once."""
     units = (library or Library()).units(milestone)

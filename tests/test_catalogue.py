@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from checks import cases
 
-from lemmalab import evaluate, latex, milestone, real
-from lemmalab.lean_bridge.skeleton import theorem_text
+from lemmalab import evaluate, latex, milestone, real, show
 from lemmalab.targets import resolve
 
 ROOT = Path(__file__).parents[1]
@@ -39,7 +38,10 @@ def test_any_hypothesis_can_be_dropped():
 def test_one_constant_changes_the_lean_the_latex_and_the_bound():
     original = milestone("renyi.clipped_renyi_comparison")
     altered = original.variant("altered", replacing={real(40): 41})
-    for printed in (theorem_text, lambda found: latex(found.statement)):
+    for printed in (
+        lambda found: show(found, "lean").rpartition("theorem ")[2],
+        lambda found: latex(found.statement),
+    ):
         assert ("40" in printed(original), "41" in printed(original)) == (True, False)
         assert ("40" in printed(altered), "41" in printed(altered)) == (False, True)
     instance = {"f": "x1", "eta": "1/36", "beta": 1, "B": "1/10", "ell": 2, "x0": [0], "xp": [0]}

@@ -5,9 +5,9 @@ from hypothesis import given, strategies as st
 from leans import catalogue
 
 from lemmalab.claims import claim
-from lemmalab.lean_bridge.library import Library
+from lemmalab.lean_bridge.library import SORRY, Library
 from lemmalab.lean_bridge.names import docstring, file_stem, theorem_name
-from lemmalab.lean_bridge.skeleton import skeleton_text, theorem_text
+from lemmalab.lean_bridge.skeleton import skeleton_text
 from lemmalab.statements.arithmetic import Eq, Max, cast, inverse, real
 from lemmalab.statements.definitions import Definition, recursion
 from lemmalab.statements.functions import Sum, sqrt
@@ -21,6 +21,10 @@ x, y = variables("x y")
 n, m = variables("n m", NAT)
 k, v = Var("k", INT), Var("v", Vector(n))
 half = let("h", x / 2)
+
+
+def theorem_text(milestone):
+    return Library().theorem(milestone).text(SORRY, documented=False)
 
 
 def printed(conclusion):
