@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from decimal import ROUND_CEILING
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -9,12 +10,14 @@ import sympy
 from flint import arb_poly, ctx, fmpq, fmpq_poly
 
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.digits import rounded
 from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.langevin.matrices import ball_matrix, eigenvalues, rational_matrix
 from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity, derived
 
 _MAX_EXACT_SIZE = 24
+_DIGITS = 12
 
 
 @contextmanager
@@ -38,6 +41,11 @@ def largest(values: Iterable[Quantity]) -> Quantity:
 
 def least(values: Iterable[Quantity]) -> Quantity:
     return -largest(-value for value in values)
+
+
+def decimal_above(value: Quantity) -> Quantity:
+    top = value.ball.upper() + value.ball.rad()
+    return Quantity.of(rounded(Quantity.of(top.upper().fmpq()).fraction, _DIGITS, ROUND_CEILING))
 
 
 def value_at(polynomial: fmpq_poly, point: Quantity) -> Quantity:
@@ -97,11 +105,17 @@ def growth_rate(matrix: Array) -> Quantity:
     return top_eigenvalue((matrix + matrix.T) / 2)
 
 
+def gram(matrix: Array) -> Array:
+    """matrix·matrixᵀ."""
+    if (exact := rational_matrix(matrix)) is None:
+        product: Array = matrix @ matrix.T
+        return product
+    entries = [Quantity(entry) for entry in (exact * exact.transpose()).entries()]
+    return np.array(entries, dtype=object).reshape(len(matrix), -1)
+
+
 def operator_norm(matrix: Array) -> Quantity:
     if matrix.size == 1:
         size: Quantity = abs(matrix.item())
         return size
-    if (exact := rational_matrix(matrix)) is not None:
-        gram = np.array([Quantity(entry) for entry in (exact * exact.transpose()).entries()], dtype=object)
-        return elementary.sqrt(top_eigenvalue(gram.reshape(len(matrix), -1)))
-    return elementary.sqrt(top_eigenvalue(matrix @ matrix.T))
+    return elementary.sqrt(top_eigenvalue(gram(matrix)))

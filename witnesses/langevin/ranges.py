@@ -8,7 +8,7 @@ gets an enclosure, by interval arithmetic on the parts' ranges.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from flint import fmpq, fmpq_poly
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.formula import exact_value
 from lemmalab.witnesses.langevin.algebraic import fixed_precision, largest, least, real_roots, value_at
-from lemmalab.witnesses.langevin.shape import directions, is_affine
+from lemmalab.witnesses.langevin.shape import along_direction, is_affine
 from lemmalab.witnesses.langevin.substitutions import PARAMETER, Piece, rational_pieces
 from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Quantity
@@ -60,12 +60,9 @@ def value_range(expression: sympy.Expr) -> Range:
     if not expression.free_symbols:
         value = exact_value(expression)
         return Range(value, value, exact=True)
-    if len(directions(expression)) == 1:
-        _, *others = sorted(expression.free_symbols, key=str)
-        on_line = expression.xreplace(dict.fromkeys(others, sympy.S.Zero))
-        if (found := _rational_range(on_line) or _bump_range(on_line)) is not None:
-            return found
-    return _from_parts(expression)
+    profile = along_direction(expression)
+    found = None if profile is None else _rational_range(profile) or _bump_range(profile)
+    return found or _from_parts(expression)
 
 
 def _rational_range(expression: sympy.Expr) -> Range | None:
@@ -134,33 +131,27 @@ def _fraction(expression: sympy.Expr) -> tuple[fmpq_poly, fmpq_poly]:
     return top // common, bottom // common
 
 
+def _is_between(point: Quantity, start: Quantity | None, stop: Quantity | None) -> bool:
+    return (start is None or (point - start).sign() != -1) and (stop is None or (point - stop).sign() != 1)
+
+
 def _piece_range(piece: Piece) -> Range:
     top, bottom = _fraction(piece.function)
     ends = [None if end is None else exact_value(end) for end in (piece.start, piece.stop)]
 
-    def within(polynomial: fmpq_poly) -> Iterator[Quantity]:
-        for root in real_roots(polynomial):
-            if all(
-                end is None or (root - end).sign() != side for end, side in zip(ends, (-1, 1), strict=True)
-            ):
-                yield root
+    def within(polynomial: fmpq_poly) -> list[Quantity]:
+        return [root for root in real_roots(polynomial) if _is_between(root, *ends)]
 
-    poles = list(within(bottom))
-    slope = top.derivative() * bottom - top * bottom.derivative()
-    if any(all(end is None or (pole - end).sign() != 0 for end in ends) for pole in poles):
+    finite_ends = [end for end in ends if end is not None]
+    if any(all((pole - end).sign() != 0 for end in finite_ends) for pole in within(bottom)):
         return Range()
-    points = (
-        [*within(slope // slope.gcd(bottom**2)), *(end for end in ends if end is not None)] if slope else []
-    )
-    values = [
-        value_at(top, point) / under for point in points if (under := value_at(bottom, point)).sign() != 0
-    ]
+    slope = top.derivative() * bottom - top * bottom.derivative()
+    points = [*within(slope // slope.gcd(bottom**2)), *finite_ends] if slope else []
+    values = [value_at(top, at) / under for at in points if (under := value_at(bottom, at)).sign() != 0]
+    excess, lead = top.degree() - bottom.degree(), top.leading_coefficient() / bottom.leading_coefficient()
+    # The signs of the infinities that the function tends to, with 0 for one that is not known.
     escapes = set()
     for end, side in zip(ends, (-1, 1), strict=True):
-        excess, lead = (
-            top.degree() - bottom.degree(),
-            top.leading_coefficient() / bottom.leading_coefficient(),
-        )
         if not slope or (end is None and excess <= 0):
             values.append(Quantity.of(lead if excess == 0 else 0))
         elif end is None:

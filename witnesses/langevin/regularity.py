@@ -76,7 +76,7 @@ def _joins_up(expression: sympy.Expr) -> bool:
 
 
 def is_continuous(function: Formula) -> bool:
-    return all(_is_regular(entry, smooth=False) for entry in function.entries.flat)
+    return function.is_affine or all(_is_regular(entry, smooth=False) for entry in function.entries.flat)
 
 
 def _on_radius(rows: list[list[sympy.Expr]]) -> Formula:
@@ -114,9 +114,11 @@ def contracts_at(drift: Formula, rate: Quantity) -> bool | None:
 def _certified(drift: Formula, gauge: Gauge, name: str) -> Quantity:
     found = [bound.upper for bound in _suprema(drift, gauge)]
     bounds = [bound for bound in found if bound is not None]
-    if not bounds or len(bounds) < len(found) or not is_continuous(drift):
+    if not bounds or len(bounds) < len(found) or not all(map(is_continuous, _distinct_blocks(drift))):
         raise NoMethod(f"no {name} could be certified from the formula of the drift")
-    return algebraic.largest(bounds)
+    bound = algebraic.largest(bounds)
+    # An enclosure could not be told from itself when the hypothesis is checked against it.
+    return bound if bound.is_closed_form else algebraic.decimal_above(bound)
 
 
 def lipschitz_bound(drift: Formula) -> Quantity:
@@ -161,10 +163,7 @@ def _second_derivatives(block: Formula) -> tuple[Formula, Formula]:
 
 
 def _is_bounded(field: Formula) -> bool | None:
-    spans = [span for span, _ in box_of(field).terms]
-    if all(span.is_bounded for span in spans):
-        return True
-    return False if box_of(field).independent and all(span.exact for span in spans) else None
+    return box_of(field).is_bounded
 
 
 def _block_is_c2_bounded(block: Formula) -> bool | None:

@@ -92,6 +92,14 @@ def directions(expression: sympy.Basic) -> frozenset[Direction]:
     return frozenset().union(*map(directions, parts))
 
 
+def along_direction(expression: sympy.Expr) -> sympy.Expr | None:
+    """A function of one linear form, as a function of one coordinate that has the same range."""
+    if len(directions(expression)) != 1:
+        return None
+    _, *others = sorted(expression.free_symbols, key=str)
+    return expression.xreplace(dict.fromkeys(others, sympy.S.Zero))
+
+
 def slopes(forms: Iterable[Direction], symbols: Sequence[sympy.Symbol]) -> Floats:
     """The forms as the rows of a matrix, in an order that does not depend on hashing."""
     return np.array(sorted([float(dict(form).get(symbol, 0)) for symbol in symbols] for form in forms))

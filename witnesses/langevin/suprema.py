@@ -7,12 +7,12 @@ box of their ranges: that bounds the supremum, and gives it exactly when the φ�
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import sympy
@@ -20,10 +20,11 @@ import sympy
 from lemmalab.witnesses.effort import NoMethod, Undecided
 from lemmalab.witnesses.formula import Array, Formula, exact_value
 from lemmalab.witnesses.langevin import algebraic
-from lemmalab.witnesses.langevin.ranges import Range, value_range
+from lemmalab.witnesses.langevin.bisection import tight_range
+from lemmalab.witnesses.langevin.ranges import value_range
 from lemmalab.witnesses.langevin.shape import Direction, directions, slopes
 from lemmalab.witnesses.langevin.states import Floats
-from lemmalab.witnesses.operations import ZERO
+from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 SEARCHED = "supremum by a multi-scale search"
@@ -45,17 +46,34 @@ GROWTH_RATE = Gauge(
 )
 
 
+_Weight: TypeAlias = dict[tuple[int, ...], Quantity]
+"""A matrix, by its entries that are not 0."""
+
+
 class Box(NamedTuple):
+    """constant + Σ scalar × weight."""
+
     constant: Array
-    terms: list[tuple[Range, Array]]
+    weights: dict[sympy.Expr, _Weight]
     independent: bool
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the formula comes as near as one likes to every corner."""
+        return self.independent and all(value_range(scalar).exact for scalar in self.weights)
+
+    @property
+    def is_bounded(self) -> bool | None:
+        if all(value_range(scalar).is_bounded or tight_range(scalar).is_bounded for scalar in self.weights):
+            return True
+        return False if self.is_exact else None
 
 
 @lru_cache(maxsize=1024)
 @algebraic.fixed_precision()
 def box_of(field: Formula) -> Box:
     constant = np.full(field.shape, ZERO, dtype=object)
-    weights: dict[sympy.Expr, Array] = defaultdict(lambda: np.full(field.shape, ZERO, dtype=object))
+    weights: dict[sympy.Expr, _Weight] = defaultdict(dict)
     for place, entry in np.ndenumerate(field.entries):
         groups: dict[frozenset[Direction], dict[sympy.Expr, sympy.Expr]] = defaultdict(dict)
         for term in sympy.Add.make_args(_with_signs(entry)):
@@ -68,15 +86,30 @@ def box_of(field: Formula) -> Box:
         for group in groups.values():
             unit = group[min(group, key=sympy.default_sort_key)]
             scalar = sympy.Add(*(moving * (factor / unit) for moving, factor in group.items()))
-            weights[scalar][place] += exact_value(unit)
-    terms = [(value_range(scalar), weight) for scalar, weight in weights.items()]
+            weights[scalar][place] = exact_value(unit)
     forms = slopes((form for scalar in weights for form in directions(scalar)), field.symbols)
-    return Box(constant, terms, not weights or np.linalg.matrix_rank(forms) == len(forms))
+    return Box(constant, dict(weights), not weights or np.linalg.matrix_rank(forms) == len(forms))
+
+
+def _shifted(matrix: Array, terms: Iterable[tuple[Quantity, _Weight]]) -> Array:
+    """matrix + Σ factor × weight."""
+    total = matrix.copy()
+    for factor, weight in terms:
+        for place, entry in weight.items():
+            total[place] += factor * entry
+    return total
+
+
+def _compact(weight: _Weight) -> Array:
+    """As a square matrix, without the coordinates that are neither among its rows nor its columns."""
+    rank = {index: new for new, index in enumerate(sorted({index for place in weight for index in place}))}
+    moved = {tuple(rank[index] for index in place): entry for place, entry in weight.items()}
+    return _shifted(np.full((len(rank), len(rank)), ZERO, dtype=object), [(ONE, moved)])
 
 
 def _with_signs(entry: sympy.Expr) -> sympy.Expr:
     """One spelling for the step at a kink, so that its occurrences are seen to move together."""
-    if not entry.has(sympy.Heaviside):
+    if entry.is_Atom or not entry.has(sympy.Heaviside):
         return entry
 
     def spelled(argument: sympy.Expr, *_: sympy.Expr) -> sympy.Expr:
@@ -95,23 +128,30 @@ class Supremum:
     @algebraic.fixed_precision()
     def upper(self) -> Quantity | None:
         """A certified upper bound, if one is found."""
-        constant, terms, _ = box_of(self.field)
-        if not all(span.is_bounded for span, _ in terms):
+        box = box_of(self.field)
+        if not box.is_bounded:
             return None
-        steps = [[weight * end for end in span.finite_ends] for span, weight in terms]
-        if len(terms) <= _MAX_CORNER_TERMS:
-            return algebraic.largest(self.gauge.exact(sum(corner, constant)) for corner in product(*steps))
-        if (extremes := _extreme_corners(constant, steps)) is not None:
-            return algebraic.largest(map(self.gauge.exact, extremes))
-        middle = sum(((low + high) / 2 for low, high in steps), constant)
-        halves = [(high - low) / 2 for low, high in steps]
-        reaches = (algebraic.largest(map(self.gauge.exact, (half, -half))) for half in halves)
-        return sum(reaches, self.gauge.exact(middle))
+        weights, spans = list(box.weights.values()), [tight_range(each).finite_ends for each in box.weights]
+        corners = product(*spans) if len(spans) <= _MAX_CORNER_TERMS else _extreme_corners(box, spans)
+        if corners is None:
+            return self._about_the_middle(box, spans)
+        matrices = (_shifted(box.constant, zip(corner, weights, strict=True)) for corner in corners)
+        return algebraic.largest(map(self.gauge.exact, matrices))
+
+    def _about_the_middle(self, box: Box, spans: list[list[Quantity]]) -> Quantity:
+        """The rest is bounded entry by entry, which suits sparse weights, or term by term."""
+        weights, radii = list(box.weights.values()), [(high - low) / 2 for low, high in spans]
+        middle = _shifted(box.constant, zip(((low + high) / 2 for low, high in spans), weights, strict=True))
+        sizes = ({place: abs(entry) for place, entry in weight.items()} for weight in weights)
+        by_entries = self.gauge.exact(_shifted(middle * ZERO, zip(radii, sizes, strict=True)))
+        reaches = (algebraic.largest(map(self.gauge.exact, (part, -part))) for part in map(_compact, weights))
+        by_terms = sum((radius * reach for radius, reach in zip(radii, reaches, strict=True)), ZERO)
+        return self.gauge.exact(middle) + algebraic.least([by_entries, by_terms])
 
     @property
     def is_exact(self) -> bool:
-        _, terms, independent = box_of(self.field)
-        return independent and len(terms) <= _MAX_CORNER_TERMS and all(span.exact for span, _ in terms)
+        box = box_of(self.field)
+        return box.is_exact and len(box.weights) <= _MAX_CORNER_TERMS
 
     @cached_property
     @algebraic.fixed_precision()
@@ -128,7 +168,7 @@ class Supremum:
         if self.upper is not None and (self.is_exact or (self.upper - self.lower).ball.contains(0)):
             return self.upper
         (best, point), (other, _) = self._searches
-        if self.upper is not None and float(self.upper) - best <= 1e-9 * abs(best):
+        if self.upper is not None and float(self.upper) - best <= 1e-8 * abs(best):
             return Quantity.between(self.lower, self.upper, "interval bounds")
         if self.upper is None and self._gauged(point[None] * 64)[0] > 1.5 * best:
             raise NoMethod("a derivative of the formula seems to be unbounded")
@@ -168,21 +208,18 @@ class Supremum:
         return float(values.max()), points[values.argmax()]
 
 
-def _extreme_corners(constant: Array, steps: list[list[Array]]) -> tuple[Array, Array] | None:
+def _extreme_corners(box: Box, spans: list[list[Quantity]]) -> list[tuple[Quantity, ...]] | None:
     """Symmetric corners below and above all others as quadratic forms, as in a logistic regression."""
-    if not all(
-        np.array_equal(matrix, matrix.T) for matrix in (constant, *(high - low for low, high in steps))
-    ):
+    parts = [_compact(weight) for weight in box.weights.values()]
+    if not all(np.array_equal(matrix, matrix.T) for matrix in (box.constant, *parts)):
         return None
-    bottom = top = constant
-    for ends in steps:
-        ordered = (
-            pair for pair in (ends, ends[::-1]) if algebraic.growth_rate(pair[0] - pair[1]).sign() in (-1, 0)
-        )
-        if (pair := next(ordered, None)) is None:
+    rising = []
+    for part, ends in zip(parts, spans, strict=True):
+        side = next((side for side in (1, -1) if algebraic.growth_rate(-side * part).sign() in (-1, 0)), None)
+        if side is None:
             return None
-        bottom, top = bottom + pair[0], top + pair[1]
-    return bottom, top
+        rising.append(ends[::side])
+    return list(zip(*rising, strict=True))
 
 
 @lru_cache(maxsize=2048)

@@ -14,7 +14,7 @@ from lemmalab.witnesses.elementary import exp, rpow, sqrt
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.regularity import lipschitz_constant
 from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
-from lemmalab.witnesses.multilevel import moments, orbits, stability
+from lemmalab.witnesses.multilevel import moments, orbits, simulation, stability
 from lemmalab.witnesses.multilevel.averages import Average, Model, Window
 from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity
@@ -129,14 +129,10 @@ def has_bounded_moments(
 def _simulated(
     model: Model, start: Point, top: Quantity, effort: Effort
 ) -> Iterator[tuple[Quantity, Floats, Floats]]:
-    from lemmalab.witnesses.multilevel import simulation
-
     for count, step in product(_STEPS, _steps_up_to(top)):
         yield step, *simulation.pairs(model, start, float(step), count, effort)
 
 
 def _l2_norm(sample: Floats, effort: Effort) -> Quantity:
-    from lemmalab.witnesses.multilevel import simulation
-
     sizes = np.linalg.norm(sample.reshape(len(sample), -1), axis=1)
     return sqrt(abs(simulation.mean_square(sizes, effort))) if sizes.any() else ZERO

@@ -195,4 +195,7 @@ class Grid:
 
 @lru_cache(maxsize=16)
 def grid_for(model: Model, resolution: Resolution, step: float, start: float | None) -> Grid:
-    return Grid(model, *support(model, resolution.depth, step, start), resolution)
+    """A long tail or a far start would leave the wells within a stencil of the other end."""
+    (low, high), wells = support(model, resolution.depth, step, start), _wells(model.drift)
+    room = (high - low) * len(_STENCIL) * 0.7 / resolution.points
+    return Grid(model, min(low, wells[0] - room), max(high, wells[1] + room), resolution)

@@ -59,12 +59,13 @@ class Response(NamedTuple):
         return Response(factor, steady, late, steady - cells.head - factor.across * late)
 
 
+_MAX_MODES = 24
 _ONE = Factor(arb(1), arb(1), arb(1))
 
 
 def spectrum(drift: AffineDrift, test: Formula) -> Spectrum | None:
-    """The modes that the test function sees, if they are distinct and none has rate 0."""
-    return _spectrum(drift, test, ctx.prec) if drift.is_centred else None
+    """The modes that the test function sees, if they are few and distinct. None of them may have rate 0."""
+    return _spectrum(drift, test, ctx.prec)
 
 
 @lru_cache(maxsize=64)
@@ -92,11 +93,13 @@ def _krylov(drift: AffineDrift, test: Formula) -> tuple[fmpq_poly, fmpq_mat] | N
         return None
     rows = [gradient.transpose()]
     while True:
-        for _ in range(min(len(rows), matrix.nrows() + 1 - len(rows))):
+        for _ in range(min(len(rows), min(matrix.nrows(), _MAX_MODES) + 1 - len(rows))):
             rows.append(rows[-1] * matrix)
         echelon, rank = fmpq_mat([row.entries() for row in rows]).transpose().rref()
         if rank < len(rows):
             break
+        if rank > _MAX_MODES:
+            return None
     polynomial = fmpq_poly([*(-echelon[index, rank] for index in range(rank)), 1])
     if polynomial.gcd(polynomial.derivative()).degree() > 0:
         return None

@@ -1,18 +1,94 @@
 """Window averages in dimension 1 for any drift, noise and test function, by backward recursion."""
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 
-from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.panels import gibbs_density, resolved
+from lemmalab.witnesses.langevin.sampling import allowance
+from lemmalab.witnesses.langevin.shape import has_kink
 from lemmalab.witnesses.langevin.states import Floats
+from lemmalab.witnesses.multilevel import stand_ins
 from lemmalab.witnesses.multilevel.averages import Average, Model
 from lemmalab.witnesses.multilevel.grid import Resolution, grid_for, on_line, support
+from lemmalab.witnesses.quantity import Quantity
 
+RECURSION = "backward recursion on two grids"
 _CELLS_PER_CHECK = 8
 _CELL_OVERHEAD = 1e5
 """What numpy's calls cost in each cell, counted in multiplications."""
+_POINTS = (26, 36, 48, 68, 96, 136, 192, 272, 384)
+_PLANE_WORK = 4e8
+"""Multiplications that the search may spend on one correcting level."""
+_UNDERFLOW = 1e-290
+_SETTLED_HALVINGS, _TRANSIENT_HALVINGS = 6, 16
+"""Rounding grows like 1/γ. Steps that many halvings below a model's natural one are extrapolated."""
+
+
+def equilibrium(model: Model, step: Quantity | None, effort: Effort) -> Quantity:
+    """π^γ(f), or π(f) if there is no step."""
+    rank, rounding, pace = 1 + 2 * effort.level, 1e-13 * _size_of_test(model), stand_ins.pace_of(model)
+    if step is None:
+        return _on_two_grids(model, partial(_diffusion_equilibrium, model), rank, rounding)
+    if pace is not None and float(step) < float(longest := pace.step / 2**_SETTLED_HALVINGS) / 4:
+        limit = equilibrium(model, None, effort)
+        return limit + step * stand_ins.extrapolated(
+            lambda each: (equilibrium(model, each, effort) - limit) / each, longest, step, effort
+        )
+    rounding *= max(1, 0.1 / float(step))
+    return _on_two_grids(model, partial(_scheme_equilibrium, model, float(step)), rank, rounding)
+
+
+def transient(model: Model, average: Average, effort: Effort) -> Quantity:
+    """The mean of an uncorrected average, less π^γ(f)."""
+
+    def on_grids(each: Average) -> Quantity:
+        (coarse, _), (fine, noise) = (_transient(model, each, r) for r in _resolutions(1 + 2 * effort.level))
+        return _estimate(model, coarse, fine, noise + _UNDERFLOW)
+
+    pace, cell = stand_ins.pace_of(model), float(average.window.cell)
+    if pace is not None and cell < float(longest := pace.step / 2**_TRANSIENT_HALVINGS):
+        return stand_ins.transient(on_grids, longest, average, effort)
+    return on_grids(average)
+
+
+def variance(model: Model, average: Average, effort: Effort) -> Quantity:
+    work = _PLANE_WORK * 8**effort.level
+    # One scheme costs far less than a pair.
+    if not stand_ins.is_fine(model, average, effort.level + (0 if average.corrected else 2)):
+        return _variance_on_grids(model, average, effort.level, work)
+    # Many levels share a stand-in, so it may take longer.
+    on_grids = partial(_variance_on_grids, model, level=effort.level, work=10 * work)
+    return stand_ins.variance(on_grids, model, average, 100 * 30**effort.level, effort)
+
+
+@lru_cache(maxsize=32)
+def _variance_on_grids(model: Model, average: Average, level: int, work: float) -> Quantity:
+    rank = level + (not average.corrected)
+    found = _on_two_grids(model, lambda resolution: _variance(model, average, resolution, work), rank)
+    # Two grids can stop at the same cell. And being wider than the gap between the two schemes
+    # of a level, they err erratically at a kink.
+    finer, is_kinked = _resolutions(rank)[1], average.corrected and has_kink(model.test)
+    return found * (1 + allowance(10 / finer.points if is_kinked else 5 * finer.settling, RECURSION))
+
+
+def _resolutions(rank: int) -> list[Resolution]:
+    return [Resolution(points) for points in _POINTS[min(rank, len(_POINTS) - 2) :][:2]]
+
+
+def _on_two_grids(
+    model: Model, compute: Callable[[Resolution], float], rank: int, floor: float = 0
+) -> Quantity:
+    coarse, fine = map(compute, _resolutions(rank))
+    return _estimate(model, coarse, fine, floor)
+
+
+def _estimate(model: Model, coarse: float, fine: float, floor: float) -> Quantity:
+    """Grids converge slowly at a kink or from a far start, and more so under a moving noise's long tails."""
+    safety = 6 if model.noise.is_constant else 15
+    return Quantity.estimated(fine, safety * abs(fine - coarse) + 1e-12 * abs(fine) + floor, RECURSION)
 
 
 def _invariant(transition: Floats) -> Floats:
@@ -21,18 +97,17 @@ def _invariant(transition: Floats) -> Floats:
     return weights
 
 
-def size_of_test(model: Model) -> float:
+def _size_of_test(model: Model) -> float:
     """How large f is where the invariant law lives, which sets the rounding error."""
     return float(np.abs(on_line(model.test, np.linspace(*support(model, 4, 0.0, None), 9))).max())
 
 
-def equilibrium(model: Model, step: float, resolution: Resolution) -> float:
-    """π^γ(f)."""
+def _scheme_equilibrium(model: Model, step: float, resolution: Resolution) -> float:
     grid = grid_for(model, resolution, step, None)
     return float(_invariant(grid.transition(step)) @ grid.test)
 
 
-def diffusion_equilibrium(model: Model, resolution: Resolution) -> float:
+def _diffusion_equilibrium(model: Model, resolution: Resolution) -> float:
     """π(f), from the density σ⁻² exp(∫ 2b/σ²)."""
     edges = np.linspace(*support(model, resolution.depth + 4, 0.0, None), 9)
     tolerance = resolution.tolerance / 100
@@ -46,29 +121,28 @@ def diffusion_equilibrium(model: Model, resolution: Resolution) -> float:
     return resolved(lambda x: density(x) * on_line(model.test, x), density.edges, tolerance).integral
 
 
-def transient(model: Model, average: Average, resolution: Resolution) -> float:
-    """The mean of an uncorrected average, less π^γ(f)."""
+def _transient(model: Model, average: Average, resolution: Resolution) -> tuple[float, float]:
+    """The value, and the rounding of the terms that it is made of, which a symmetry may cancel."""
     cells, step, start = average.window.cells(), float(average.step), float(average.start[0])
     grid = grid_for(model, resolution, step, start)
     single = grid.transition(step)
     invariant = _invariant(single)
     # Without its eigenvalue 1, the matrix can be raised to any power, and a tiny result keeps its digits.
-    decay, excess = (
-        np.linalg.matrix_power(single - invariant, average.stride),
-        grid.test - invariant @ grid.test,
-    )
+    decay = np.linalg.matrix_power(single - invariant, average.stride)
+    excess = grid.test - invariant @ grid.test
     last = np.linalg.matrix_power(decay, cells.span) @ excess
     total = np.linalg.solve(np.eye(len(decay)) - decay, excess - last)
     total += float(cells.tail) * last - float(cells.head) * excess
-    value = grid.at(start) @ np.linalg.matrix_power(decay, cells.first) @ total / float(cells.length)
+    memory = grid.at(start) @ np.linalg.matrix_power(decay, cells.first) / float(cells.length)
+    value, size = memory @ total, np.abs(memory).sum() * np.abs(total).mean()
     if cells.first == 0:
         # No noise has smoothed f in cell 0.
         share = float((1 - cells.head) / cells.length) if cells.span else 1
         value += share * (on_line(model.test, start) - grid.at(start) @ grid.test)
-    return float(value)
+    return float(value), float(size) * (resolution.tolerance + 1e-16 * average.stride * (1 + cells.first))
 
 
-def variance(model: Model, average: Average, resolution: Resolution, work: float) -> float:
+def _variance(model: Model, average: Average, resolution: Resolution, work: float) -> float:
     """The variance of a level. A correcting one lives on the plane of the two schemes."""
     step, start = float(average.window.cell), float(average.start[0])
     grid = grid_for(model, resolution, step, start)

@@ -153,8 +153,7 @@ def mean(Y: Any, effort: Effort) -> Any:
 def root_mean_square_error(Y: Any, effort: Effort) -> Any:
     if not isinstance(Y, Levels):
         return NotImplemented
-    target = moments.equilibrium(Y.model, None, effort)
-    return sqrt(abs(Y.variance(effort) + (Y.mean(effort) - target) ** 2))
+    return sqrt(abs(Y.variance(effort) + moments.bias(Y.model, Y.averages, effort) ** 2))
 
 
 @witness.value(integral(symbols.y, symbols.f(symbols.y), symbols.pi))

@@ -20,7 +20,7 @@ from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.elementary import exp, pi, rpow, sqrt
 from lemmalab.witnesses.formula import Array, Formula, exact_value
 from lemmalab.witnesses.langevin import regularity
-from lemmalab.witnesses.langevin.algebraic import largest, least, operator_norm, top_eigenvalue
+from lemmalab.witnesses.langevin.algebraic import gram, largest, least, operator_norm, top_eigenvalue
 from lemmalab.witnesses.langevin.ranges import value_range
 from lemmalab.witnesses.langevin.shape import approximate_zero
 from lemmalab.witnesses.langevin.states import Point, square_distance
@@ -113,7 +113,7 @@ class Stability:
         if norm(self.drift(point)).sign() != 0:
             found = approximate_zero(self.drift)
             point = tuple(Quantity.of(Fraction(each).limit_denominator(10**6)) for each in found)
-        return point, 2 * norm(self.drift(point)) / self._contracting(ZERO, noisy=False)
+        return point, 2 * norm(self.drift(point)) / self.contracting_gap(ZERO, noisy=False)
 
     def distance(self, point: Point) -> Quantity:
         """At least the distance to the zero of the drift."""
@@ -128,7 +128,7 @@ class Stability:
     def gap(self, step: Quantity, *, noisy: bool) -> Quantity:
         return _gap(self, step, noisy and not self.noise.is_constant)
 
-    def _contracting(self, step: Quantity, *, noisy: bool = True) -> Quantity:
+    def contracting_gap(self, step: Quantity, *, noisy: bool = True) -> Quantity:
         gap = self.gap(step, noisy=noisy)
         if gap.sign() != 1:
             raise NoMethod("the scheme is not shown to contract at every step up to η₀")
@@ -138,9 +138,9 @@ class Stability:
         """A level that ‖Xₙ − x°‖₂ does not cross upwards, from a start at distance `offset` from x°."""
         bounds, level, slope = [], self.central_noise, self.noise_slope
         if self.noise_ceiling is not None:
-            bounds.append(self.noise_ceiling / sqrt(self._contracting(step, noisy=False)))
+            bounds.append(self.noise_ceiling / sqrt(self.contracting_gap(step, noisy=False)))
         if not self.noise.is_constant and (not bounds or self.gap(step, noisy=True).sign() == 1):
-            gap = self._contracting(step)
+            gap = self.contracting_gap(step)
             bounds.append(_larger_root(gap, 2 * level * slope, level**2))
             if self.is_affine:
                 bounds.append(sqrt(level * (level + 2 * slope * offset) / gap))
@@ -156,12 +156,12 @@ class Stability:
         if _is_scalar(self.affine.matrix) and (1 + step * self.affine.matrix[0, 0]).sign() != -1:
             # The mean runs straight from the start to x°.
             mean = largest([apart, sqrt(square_distance(start, point))])
-        variance = (self.central_noise + self.noise_slope * offset) ** 2 / self._contracting(step)
+        variance = (self.central_noise + self.noise_slope * offset) ** 2 / self.contracting_gap(step)
         return least([bound, sqrt(mean**2 + variance)])
 
     def confluence(self, step: Quantity, offset: Quantity, order: Quantity) -> Quantity:
         """A c₂ for (H₂), from a start at distance `offset` from x°."""
-        gap, steep, slope = self._contracting(step), self.steepness, self.noise_slope
+        gap, steep, slope = self.contracting_gap(step), self.steepness, self.noise_slope
         if offset.sign() == 0 and (settled := self._settled_confluence(step, order)) is not None:
             return settled
         moment = largest([offset, self.spread(step / 2, offset)])
@@ -172,7 +172,7 @@ class Stability:
         rough = (order - 1).sign() in (-1, 0)
         if rough:
             pull = steep + slope**2
-            ends = [(self._contracting(ZERO), ZERO), (gap, step)]
+            ends = [(self.contracting_gap(ZERO), ZERO), (gap, step)]
             roots = [_larger_root(each, pull, slope**2 / 2 - end * steep**2 / 4) for each, end in ends]
             bounds.append(largest([*roots, step * steep / 2]) * sqrt(jump) * rpow(step, (1 - order) / 2))
         bend = self._bend()
@@ -196,7 +196,7 @@ class Stability:
         rate, slope = -self.affine.matrix[0, 0], self.noise_slope
         if not (rate.is_exact and slope.is_exact and step.is_exact) or (order - power).sign() not in (-1, 0):
             return None
-        gamma, calm = fmpq_poly([0, 1]), self._contracting(ZERO).rational
+        gamma, calm = fmpq_poly([0, 1]), self.contracting_gap(ZERO).rational
         half = 1 - gamma * rate.rational / 2
         coarse, fine = (calm - gamma * rate.rational**2 / halving for halving in (1, 2))
         both = (1 - half**2 * (2 * half - 1)) // gamma - half * slope.rational**2
@@ -242,10 +242,10 @@ def stability(drift: Formula, noise: Formula) -> Stability:
 def _gap(system: Stability, step: Quantity, noisy: bool) -> Quantity:
     if system.affine is not None and (system.is_affine or not noisy):
         matrix = system.affine.matrix
-        form = matrix + matrix.T + matrix.T @ matrix * step
+        form = matrix + matrix.T + gram(matrix.T) * step
         if noisy and (slopes := noise_parts(system.noise, system.affine.centre)[1]) is not None:
             stacked = slopes.reshape(-1, len(matrix))
-            form = form + stacked.T @ stacked
+            form = form + gram(stacked.T)
         return -top_eigenvalue(form)
     if noisy:
         return system.gap(step, noisy=False) - system.noise_slope**2

@@ -8,10 +8,9 @@ from hypothesis import given, settings, strategies as st
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.multilevel import moments, powers, recursion, simulation
+from lemmalab.witnesses.multilevel import closed_forms, moments, powers, recursion, simulation
 from lemmalab.witnesses.multilevel.averages import Average, Model, Window
 from lemmalab.witnesses.multilevel.coefficients import affine_drift
-from lemmalab.witnesses.multilevel.grid import Resolution
 from lemmalab.witnesses.quantity import Grade
 
 pytestmark = pytest.mark.usefixtures("many_bits")
@@ -87,7 +86,7 @@ def test_equal_rates_merge_so_a_high_dimension_costs_one_mode():
     variance = both(wide, level([0] * size, "1/4", 1, 1000, True))[1]
     single = both(model_of(["-x1"], "1", "x1"), level([0], "1/4", 1, 1000, True))[1]
     assert variance.ball.overlaps(single.ball * size)
-    assert variance.origin.methods == {moments.GEOMETRIC}
+    assert variance.origin.methods == {closed_forms.GEOMETRIC}
 
 
 @pytest.mark.parametrize(
@@ -110,18 +109,17 @@ def test_the_formulas_agree_with_runs_of_the_real_estimator(b, sigma, f, start):
     model = model_of(b, sigma, f)
     for corrected in (False, True):
         average = level(start, "1/4", "0.37", "3.1", corrected)
-        sample = simulation.runs(model, (average,), EFFORT)
-        mean, variance = moments._mean(model, average, EFFORT), moments._variance(model, average, EFFORT)
+        mean, variance = both(model, average)[0], moments._variance_by_formula(model, average, EFFORT)
         assert max(mean.grade, variance.grade) < Grade.STATISTICAL
-        assert simulation.mean_of(sample, EFFORT).ball.overlaps(mean.ball)
-        assert simulation.variance_of(sample, EFFORT).ball.overlaps(variance.ball)
-        assert not simulation.variance_of(sample, EFFORT).ball.overlaps(variance.ball * 1.5)
+        assert simulation.mean(model, [average], EFFORT).ball.overlaps(mean.ball)
+        simulated = simulation.variance(model, [average], EFFORT).ball
+        assert simulated.overlaps(variance.ball) and not simulated.overlaps(variance.ball * 1.5)
 
 
 @pytest.mark.parametrize("corrected", [False, True])
 def test_the_recursion_agrees_with_the_closed_form_on_a_huge_horizon(corrected):
     model, average = model_of(["1 - x1"], "3/2", "2*x1"), level([3], "1/8", "2.3", 10**15, corrected)
-    found = recursion.variance(model, average, Resolution(60), 1e11)
+    found = float(recursion.variance(model, average, EFFORT))
     assert found == pytest.approx(float(both(model, average)[1]), rel=1e-5)
 
 
@@ -141,7 +139,7 @@ def test_the_mean_of_a_kinked_function_is_covered_by_its_error(effort):
 
 
 def test_a_run_too_long_to_repeat_is_refused_with_the_remedy():
-    model = model_of(["-x1 - tanh(x2)/2", "-x2"], "1", "Abs(x1)")
+    model = model_of(["-tanh(x1 + x2)", "-x2"], "1", "Abs(x1)")
     with pytest.raises(NoMethod, match="larger ε"):
         both(model, level([0, 0], "1/4", 1, 10**12, False))
 
@@ -158,5 +156,5 @@ def test_a_run_too_long_to_repeat_is_refused_with_the_remedy():
 def test_the_error_of_the_coarsest_grids_covers_the_closed_form(rate, sigma, start, step, closing, corrected):
     model = model_of([f"-{rate}*x1"], [[sigma]], "x1")
     average = level([start], step, "0.3", closing, corrected)
-    found = moments._variance_on_line(model, average, Effort(0))
+    found = recursion.variance(model, average, Effort(0))
     assert found.ball.overlaps(both(model, average)[1].ball)

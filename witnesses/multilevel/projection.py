@@ -1,0 +1,50 @@
+"""The modes that a linear test function sees of a large matrix, found in a Krylov subspace.
+
+Every moment is made of rows v·g(A), for the gradient v and functions g that are smooth on the
+spectrum of A. A few dozen powers of A and of its inverse span those rows almost exactly.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from flint import acb, acb_mat
+from scipy import linalg
+
+from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.langevin.states import Floats
+from lemmalab.witnesses.multilevel.coefficients import AffineDrift
+from lemmalab.witnesses.multilevel.modes import Spectrum
+
+_JITTER = 1e-13
+_EXHAUSTED = 1e-10
+
+
+@lru_cache(maxsize=16)
+def projected_spectrum(drift: AffineDrift, test: Formula, order: int) -> Spectrum:
+    """Each order jitters the matrix its own way, so that two of them also differ by what rounding does."""
+    matrix, gradient = drift.matrix.astype(float), test.derivative(drift.centre).astype(float)
+    matrix *= 1 + _JITTER * np.random.default_rng(order).standard_normal(matrix.shape)
+    basis = _krylov_basis(matrix, gradient, order)
+    values, vectors = np.linalg.eig(basis @ matrix @ basis.T)
+    try:
+        rows = (gradient @ basis.T @ vectors)[:, None] * np.linalg.solve(vectors, basis)
+    except np.linalg.LinAlgError:
+        raise NoMethod("the modes of the drift cannot be told apart") from None
+    return Spectrum([acb(-value) for value in values.tolist()], acb_mat(rows.tolist()))
+
+
+def _krylov_basis(matrix: Floats, gradient: Floats, order: int) -> Floats:
+    """Orthonormal rows that span v, vA⁻¹, vA, vA⁻², …"""
+    factors = linalg.lu_factor(matrix.T)
+    rows = (gradient / np.linalg.norm(gradient))[None]
+    while len(rows) < min(order, len(matrix)):
+        source = rows[max(len(rows) - 2, 0)]
+        row = linalg.lu_solve(factors, source) if len(rows) % 2 else source @ matrix
+        length = np.linalg.norm(row)
+        for _ in range(2):
+            row -= rows @ row @ rows
+        if np.linalg.norm(row) <= _EXHAUSTED * length:
+            break
+        rows = np.vstack([rows, row / np.linalg.norm(row)])
+    return rows
