@@ -32,16 +32,26 @@ class Local(NamedTuple):
         return self.mean - self.bias.floats
 
 
+class Leading(NamedTuple):
+    """exp(tilt·m) times a power of D, if signed, or else of V."""
+
+    order: int
+    signed: bool
+    tilt: float
+
+    def __call__(self, at: Local) -> Wide:
+        base = at.bias if self.signed else at.excess
+        return Wide(base.mantissa**self.order, self.order * base.exponent + self.tilt * at.mean)
+
+
 class Observable(NamedTuple):
-    """A function of (m, D, V) to average under q."""
+    """A function of (m, D, V) to average under q. The other fields tell a sampling method where to look."""
 
     function: Callable[[Local], Wide]
-    order: int
-    """Its degree in D or V where those are small, which tells a sampling method where to look."""
+    leading: Leading | None = None
+    """It is nearly a multiple of this where clipping is rare. None if it does not vanish with V."""
     growth: float = 0.0
     """It grows like exp(growth · m) where nearly everything is clipped."""
-    square: float = 0.0
-    """It is close to square · exp(m) · D² where D is small."""
 
 
 class Clipping(NamedTuple):
@@ -72,9 +82,9 @@ class Clipping(NamedTuple):
         total = np.maximum(1 + shift * self.error, np.abs(balance))
         return Local(self.mean, Wide(balance, self.log_excess), Wide(total, self.log_excess))
 
-    def observed(self, observable: Observable, level: float) -> tuple[Wide, Wide]:
-        """The observable's values and their errors."""
-        value, *moved = (observable.function(self.local(level, shift)) for shift in (0, -1, 1))
+    def observed(self, function: Callable[[Local], Wide], level: float) -> tuple[Wide, Wide]:
+        """The function's values and their errors."""
+        value, *moved = (function(self.local(level, shift)) for shift in (0, -1, 1))
         unit = np.maximum.reduce([each.log_size for each in (value, *moved)])
         unit = np.where(np.isneginf(unit), 0, unit)
         gaps = [np.abs(each.over_exp(unit) - value.over_exp(unit)) for each in moved]
@@ -85,7 +95,7 @@ def tolerance(effort: Effort, axes: int = 1) -> float:
     """The bound on the relative error that the outer quadrature aims for. The error is far below it."""
     if effort.level < REFINE:
         return (0.15, 5e-3 * axes**2)[effort.level]
-    return (1e-4, 1e-3, 6e-3)[axes - 1] / 4.0 ** min(effort.level - REFINE, 3)
+    return (1e-4, 1e-3)[axes - 1] / 4.0 ** min(effort.level - REFINE, 3)
 
 
 class AbstractMethod(ABC):
@@ -120,7 +130,7 @@ class AbstractMethod(ABC):
     def average(self, observable: Observable, effort: Effort) -> Quantity:
         def integrand(cube: Floats) -> tuple[Wide, Wide]:
             points, log_density = self.chart(cube)
-            values, errors = self._remembered(points, effort).observed(observable, self.level)
+            values, errors = self._remembered(points, effort).observed(observable.function, self.level)
             return values.times_exp(log_density), errors.times_exp(log_density)
 
         with np.errstate(all="ignore"):

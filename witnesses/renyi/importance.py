@@ -1,16 +1,15 @@
-"""Averages for a quadratic potential with four or more blocks, by importance sampling.
+"""Averages for a quadratic potential by importance sampling, which any number of blocks allows.
 
 Chernoff's bound (W − B)₊ ≤ exp(ξ(W − B))/(eξ), averaged over the noise, is a Gaussian function of
 the point. Raised to the observable's order and summed over signs and times, it gives a Gaussian
 mixture that dominates the integrand, so the weights are bounded however rare clipping is. Many
 points get the cheap saddle-point value, and a few, drawn by weight, correct it by contour inversion.
-The mean of D² has a deterministic formula, so a second moment leaves only a remainder to sample.
+The observable's leading term has a deterministic mean, which leaves only a remainder to sample.
 """
 
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,17 +18,16 @@ from flint import arb
 
 from lemmalab.witnesses.effort import REFINE, SEARCH, Effort, Undecided
 from lemmalab.witnesses.quantity import Grade, Quantity
-from lemmalab.witnesses.renyi.clipping import Local, Observable, tolerance
+from lemmalab.witnesses.renyi.clipping import Leading, Observable
 from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
-from lemmalab.witnesses.renyi.transform import Exponent, Saddles, mean_square_bias
+from lemmalab.witnesses.renyi.transform import Exponent, Transform
 from lemmalab.witnesses.renyi.wide import Floats, Wide, ball_of
 
-_BATCH = 2**13
-"""Points times blocks in one pass, which keeps the arrays in the cache."""
-_CONTOUR_WORK = 7e8
-"""Pairs of nodes times blocks, which is some ten seconds."""
+_METHOD = "importance sampling, with contour inversion at each point"
+_BATCH = 2**12
 _DEFENSIVE_SHARE = 0.02
 _LEAST_EFFECTIVE_POINTS = 100
+_MOST_DOUBLINGS = 7
 
 
 class _Mixture(NamedTuple):
@@ -55,98 +53,95 @@ class _Mixture(NamedTuple):
         return top + np.log(np.exp(logs - top[:, None]).sum(axis=1))  # type: ignore[no-any-return]
 
 
+class _Sample(NamedTuple):
+    """Points, as columns, with rows for the observable and its leading term, times the weight."""
+
+    points: Floats
+    terms: Wide
+
+    @property
+    def unit(self) -> float:
+        return float(self.terms.log_size.max())
+
+    @property
+    def effective_points(self) -> float:
+        sizes = np.abs(self.terms.over_exp(self.unit)[0])
+        return float(sizes.sum() ** 2 / (sizes**2).sum())
+
+
 class ImportanceMethod(ContourMethod):
-    name = "importance sampling, with contour inversion at each point"
-
     def average(self, observable: Observable, effort: Effort) -> Quantity:
-        count = 2 ** (9, 13, 16, 18, 20)[min(effort.level, 4)] // max(len(self.blocks.sizes) // 8, 1)
-        leading = self._mean_square_bias(effort.level) if observable.square else None
-        if leading is None:
-            return self._sampled(observable, effort, max(count, 256))
-
-        def remainder(at: Local) -> Wide:
-            whole, exponent = observable.function(at), 2 * at.bias.exponent + at.mean
-            unit = np.maximum(whole.exponent, exponent)
-            square = Wide(observable.square * at.bias.mantissa**2, exponent)
-            return Wide(whole.over_exp(unit) - square.over_exp(unit), unit)
-
-        rest = self._sampled(observable._replace(function=remainder), effort, max(count // 8, 256))
-        leading *= arb(1, tolerance(effort, 2)) * observable.square
-        return rest + Quantity.enclosed(leading, "double contour integral", Grade.NUMERICAL)
-
-    def _mean_square_bias(self, level: int) -> arb | None:
-        """On finer and longer contours until two agree or the work is spent. None if they are far apart."""
-        square, previous = None, None
-        for rung in range(8 if level >= REFINE else 0):
-            divisions, terms = (
-                2 * round(self.arc_divisions(Effort(SEARCH)) / 2 * 1.35**rung),
-                round(12 * 1.6**rung),
-            )
-            if len(self.blocks.sizes) * (2 * divisions * terms) ** 2 > _CONTOUR_WORK * 4 ** min(
-                level - REFINE, 1
-            ):
-                break
-            value = _square_on_contours(self, divisions, terms)
-            square, previous = None if previous is None else value + arb(0, 1) * abs(value - previous), value
-            if square is not None and square.rel_accuracy_bits() >= 8:
-                break
-        return square if square is not None and square.rel_accuracy_bits() >= 2 else None
-
-    def _sampled(self, observable: Observable, effort: Effort, count: int) -> Quantity:
-        generator = effort.generator(observable.order)
+        """A lattice does better with one block, and with two unless it has been tried and fell short."""
+        has_been_tried = effort.level > REFINE and observable.leading is not None
+        if len(self.blocks.sizes) <= (1 if has_been_tried else 2):
+            return super().average(observable, effort)
         with np.errstate(all="ignore"):
-            mixture = self._mixture(observable, effort)
-            points = mixture.draw(self.blocks, count, generator)
-            rough, spread, unit = self._weighted(observable, mixture, points, replace(effort, level=SEARCH))
-            sizes = np.abs(rough) + spread
-            if not sizes.sum() ** 2 > _LEAST_EFFECTIVE_POINTS * (sizes**2).sum():
-                raise Undecided("a few points carry all the weight of the importance sample")
-            value, variance, bias = rough.mean(), rough.var() / count, spread.mean()
-            if effort.level > SEARCH:
-                chosen = generator.choice(count, max(count // 128, 128), p=sizes / sizes.sum())
-                exact, spread, _ = self._weighted(observable, mixture, points[:, chosen], effort, unit)
-                scale = sizes.mean() / sizes[chosen]
-                corrections = (exact - rough[chosen]) * scale
-                variance *= max(1 + corrections.mean() / value, 1) ** 2
-                value, bias = value + corrections.mean(), (spread * scale).mean()
-                variance += corrections.var() / len(chosen)
-        ball = arb(value, effort.z * math.sqrt(variance) + bias) * ball_of(1, unit)
-        return Quantity.enclosed(ball, self.name, Grade.STATISTICAL)
+            return Quantity.enclosed(self._sampled(observable, effort), _METHOD, Grade.STATISTICAL)
+
+    def _sampled(self, observable: Observable, effort: Effort) -> arb:
+        generator, mixture = effort.generator(), self._mixture(observable)
+        known = _leading_mean(self, observable.leading)
+        sample = self._rough_sample(observable, mixture, effort, generator)
+        unit, count = sample.unit, sample.points.shape[1]
+        whole, leading = sample.terms.over_exp(unit)
+        slope = 0.0 if known is None else float(whole @ leading / (leading @ leading))
+        rest = whole - slope * leading
+
+        sizes = np.abs(rest) / (np.abs(rest).mean() or 1) + np.abs(whole) / np.abs(whole).mean()
+        chosen = generator.choice(count, max(count // 64, 128), p=sizes / sizes.sum())
+        terms, errors = self._weighted(observable, mixture, sample.points[:, chosen], effort)
+        scale = sizes.mean() / sizes[chosen]
+        corrections = ([1, -slope] @ terms.over_exp(unit) - rest[chosen]) * scale
+        bias = (np.abs(errors.over_exp(unit)[0]) * scale).mean()
+
+        variance = rest.var() / count + corrections.var() / len(chosen)
+        remainder = arb(rest.mean() + corrections.mean(), effort.z * math.sqrt(variance) + bias)
+        return remainder * ball_of(1, unit) + slope * (0 if known is None else known)
+
+    def _rough_sample(
+        self, observable: Observable, mixture: _Mixture, effort: Effort, generator: np.random.Generator
+    ) -> _Sample:
+        """With saddle-point values. It grows until enough points share the weight to show its variance."""
+        count = max(2 ** min(9 + 2 * effort.level, 20) // max(len(self.blocks.sizes) // 8, 1), 256)
+        parts = []
+        for doubling in range(_MOST_DOUBLINGS):
+            points = mixture.draw(self.blocks, count << max(doubling - 1, 0), generator)
+            parts.append((points, *self._weighted(observable, mixture, points, Effort(SEARCH))[0]))
+            points, *terms = map(np.hstack, zip(*parts, strict=True))
+            if (sample := _Sample(points, Wide(*terms))).effective_points > _LEAST_EFFECTIVE_POINTS:
+                return sample
+        raise Undecided("a few points carry all the weight of the importance sample")
 
     def _weighted(
-        self,
-        observable: Observable,
-        mixture: _Mixture,
-        points: Floats,
-        effort: Effort,
-        unit: float | None = None,
-    ) -> tuple[Floats, Floats, float]:
-        """The observable and its error times the importance weight, in units of exp(unit)."""
-        parts = []
-        for batch in np.array_split(points, min(points.size // _BATCH + 1, points.shape[1]), axis=1):
-            values, errors = self.clipping(batch, effort).observed(observable, self.level)
-            log_weights = -mixture.log_ratio(self.blocks, batch)
-            parts.append([*values.times_exp(log_weights), *errors.times_exp(log_weights)])
-        rows = np.hstack(parts)
-        values, errors = Wide(*rows[:2]), Wide(*rows[2:])
-        unit = float(errors.log_size.max()) if unit is None else unit
-        return values.over_exp(unit), errors.over_exp(unit), unit
+        self, observable: Observable, mixture: _Mixture, points: Floats, effort: Effort
+    ) -> tuple[Wide, Wide]:
+        """The observable and its leading term, as rows, times the importance weight; and their errors."""
+        parts, functions = [], (observable.function, observable.leading or observable.function)
+        for batch in np.array_split(points, points.shape[1] // _BATCH + 1, axis=1):
+            clipping, log_weights = self.clipping(batch, effort), -mixture.log_ratio(self.blocks, batch)
+            observed = (clipping.observed(function, self.level) for function in functions)
+            parts.append([[side.times_exp(log_weights) for side in pair] for pair in observed])
+        values, errors = np.concatenate(parts, axis=-1).transpose(1, 2, 0, 3)
+        return Wide(*values), Wide(*errors)
 
-    def _mixture(self, observable: Observable, effort: Effort) -> _Mixture:
-        """One Gaussian for each sign and time, and two for the case that most draws are clipped."""
+    def _mixture(self, observable: Observable) -> _Mixture:
+        """One Gaussian for each sign and time, and two for the bulk, in case clipping is not rare."""
         mean = Exponent.of_mean(self.blocks)
-        divisions = self.arc_divisions(replace(effort, level=SEARCH))
-        saddles = Saddles.of(self.blocks, self.level, observable.order, divisions, mean.times(0))
-        bounds = Exponent.of_transform(self.blocks, saddles.angles, saddles.xi).times(observable.order)
-        shares = saddles.weights * np.exp((saddles.log_masses - saddles.log_masses.max()) / observable.order)
-        tilts = Exponent(
-            *map(np.hstack, zip(bounds, mean.times(0), mean.times(observable.growth), strict=True))
-        )
-        shares = np.append((1 - 2 * _DEFENSIVE_SHARE) * shares / shares.sum(), [_DEFENSIVE_SHARE] * 2)
+        parts, shares = [mean.times(0), mean.times(observable.growth)], np.array([0.5, 0.5])
+        if observable.leading is not None:
+            order, transform = observable.leading.order, Transform(self.blocks, self.level, 0)
+            angles, weights, xi = transform.saddles(order, self.arc_divisions(Effort(SEARCH)))
+            logs = transform.log_bound(angles, xi, order)
+            masses = weights * np.exp((logs - logs.max()) / order)
+            parts.append(Exponent.of_transform(self.blocks, angles, xi).times(order))
+            shares = np.append([_DEFENSIVE_SHARE] * 2, (1 - 2 * _DEFENSIVE_SHARE) * masses / masses.sum())
+        tilts = Exponent(*map(np.hstack, zip(*parts, strict=True)))
         return _Mixture(tilts.precision, tilts.linear / tilts.precision, shares)
 
 
 @lru_cache(maxsize=16)
-def _square_on_contours(method: ImportanceMethod, divisions: int, terms: int) -> arb:
-    with np.errstate(all="ignore"):
-        return mean_square_bias(method.blocks, method.level, divisions, terms)
+def _leading_mean(method: ImportanceMethod, leading: Leading | None) -> arb | None:
+    if leading is None or (leading.tilt * method.blocks.curvatures).min() <= -1:
+        return None
+    transform = Transform(method.blocks, method.level, leading.tilt)
+    return transform.moment(leading, method.arc_divisions(Effort(SEARCH)))

@@ -15,8 +15,10 @@ from flint import arb
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.effort import SEARCH, Effort
 from lemmalab.witnesses.quantity import Quantity, monotone
-from lemmalab.witnesses.renyi.clipping import AbstractMethod, Local, Observable, tolerance
+from lemmalab.witnesses.renyi.clipping import AbstractMethod, Leading, Local, Observable, tolerance
 from lemmalab.witnesses.renyi.wide import Wide, expm1, power_gap
+
+_NEGLIGIBLE_MASS = 1e-8
 
 
 def _ideal_mean(method: AbstractMethod, observable: Observable, effort: Effort) -> Quantity:
@@ -27,7 +29,9 @@ def _ideal_mean(method: AbstractMethod, observable: Observable, effort: Effort) 
 @lru_cache(maxsize=16)
 def _lost_mass(method: AbstractMethod, effort: Effort) -> Quantity:
     """M = E_π exp(−D) − 1."""
-    return _ideal_mean(method, Observable(lambda at: expm1(at.bias.times(-1)), 1, 1), effort)
+    return _ideal_mean(
+        method, Observable(lambda at: expm1(at.bias.times(-1)), Leading(1, True, 1), 1), effort
+    )
 
 
 @lru_cache(maxsize=16)
@@ -38,14 +42,17 @@ def clipped_normalizer(method: AbstractMethod, effort: Effort) -> Quantity:
         # The velocity along the arc is symmetric, so E_q m_B = 0.
         return Wide.of(np.expm1(at.clipped_mean) - at.clipped_mean)
 
-    return 1 + method.average(Observable(above_tangent, 1), effort)
+    return 1 + method.average(Observable(above_tangent), effort)
 
 
 def normalizer_through_ideal(method: AbstractMethod, effort: Effort) -> Quantity:
     """Z where π exists. If the two laws are close, only the small M needs a quadrature."""
-    if float(method.log_normalizer()) < min(method.level / 8, 0.1):
-        return (1 + _lost_mass(method, effort)) * elementary.exp(method.log_normalizer())
-    return clipped_normalizer(method, effort)
+    if float(method.log_normalizer()) >= min(method.level / 8, 0.1):
+        return clipped_normalizer(method, effort)
+    lost = _lost_mass(method, replace(effort, level=SEARCH))
+    if lost.ball.rad() > _NEGLIGIBLE_MASS:
+        lost = _lost_mass(method, effort)
+    return (1 + lost) * elementary.exp(method.log_normalizer())
 
 
 @lru_cache(maxsize=16)
@@ -54,10 +61,10 @@ def power_excess(method: AbstractMethod, alpha: Quantity, effort: Effort) -> Qua
     power = float(alpha)
     lost = _lost_mass(method, replace(effort, level=SEARCH))
     if not abs(lost.ball) * max(abs(power), 1) < 0.5:
-        direct = Observable(lambda at: Wide(np.ones_like(at.mean), -power * at.bias.floats), 1, 1 - power)
+        direct = Observable(lambda at: Wide(np.ones_like(at.mean), -power * at.bias.floats), growth=1 - power)
         log_mass = elementary.log(clipped_normalizer(method, effort)) - method.log_normalizer()
         return _ideal_mean(method, direct, effort) * elementary.exp(-alpha * log_mass) - 1
-    gaps = Observable(lambda at: power_gap(at.bias.times(-1), power), 2, 1 - power, power * (power - 1) / 2)
+    gaps = Observable(lambda at: power_gap(at.bias.times(-1), power), Leading(2, True, 1), 1 - power)
     gap = _ideal_mean(method, gaps, effort)
     excess = _normalized(gap, lost, alpha)
     if excess.ball.rad() - gap.ball.rad() > tolerance(effort) / 4 * abs(excess.ball.mid()):
@@ -85,4 +92,4 @@ def growth(method: AbstractMethod, rate: float, effort: Effort, *, of_bias: bool
         size = Wide(np.abs(at.bias.mantissa), at.bias.exponent) if of_bias else at.excess
         return expm1(size.times(rate)).times_exp(at.clipped_mean if weighted else 0)
 
-    return method.average(Observable(integrand, 1), effort)
+    return method.average(Observable(integrand, Leading(1, False, int(weighted))), effort)

@@ -26,7 +26,7 @@ from lemmalab.witnesses.renyi.potential import (
     is_confined,
     is_quadratic,
 )
-from lemmalab.witnesses.renyi.quadratic import MAX_BLOCKS, Blocks, ContourMethod
+from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.renyi.sampler import Sampler
 from lemmalab.witnesses.renyi.wide import Floats, ball_of
 
@@ -133,7 +133,7 @@ class Oracle:
         if not is_quadratic(self.proposal.potential):
             return self._line_method()
         blocks = Blocks.of(*self.proposal.spectrum(self.proposal.reference))
-        return (ContourMethod if len(blocks.sizes) <= MAX_BLOCKS else ImportanceMethod)(blocks, self._level)
+        return ImportanceMethod(blocks, self._level)
 
     @cached_property
     def _curved_axis(self) -> int:

@@ -116,7 +116,7 @@ def _observed_law(
         def bump(mean: Floats, centre: float = centre, width: float = means[:1000].std()) -> Floats:
             return 1 / (1 + ((mean - centre) / width) ** 2)
 
-        weighted = Observable(lambda at: Wide(bump(at.mean), at.clipped_mean), 1)
+        weighted = Observable(lambda at: Wide(bump(at.mean), at.clipped_mean))
         truths.append(
             compare("eq", _mean(bump(means[1000:]), effort), quadrature.average(weighted, finer) / total)
         )

@@ -2,7 +2,7 @@
 
 In the eigenbasis of the Hessian the estimator is a Gaussian quadratic form in the auxiliary draw,
 so its excess is one contour integral for each point and time. Coordinates that share an eigenvalue
-and have no offset enter only through their norm: they form one block. With up to three blocks the
+and have no offset enter only through their norm: they form one block. With one or two blocks the
 average over the point is a deterministic quadrature.
 """
 
@@ -22,7 +22,8 @@ from lemmalab.witnesses.renyi.wide import Floats
 
 MAX_DEPTH = 3e4
 """The largest clipping level, in units of the estimator. The left sides are near exp(−depth)."""
-MAX_BLOCKS = 3
+_BATCH = 2**13
+"""Points times blocks times angles in one pass, which keeps the arrays in the cache."""
 _SAME = 1e-11
 _NEGLIGIBLE_LOGS = 14.0
 """Times this far below the peak keep their saddle-point value, whose error no longer shows."""
@@ -80,7 +81,7 @@ class ContourMethod(AbstractMethod):
             raise NoMethod(
                 f"B/(η·‖Hess f‖) is above {MAX_DEPTH * np.pi / 2:.0f}, the reach of the quadrature"
             )
-        self.divisions = ((48,), (16, 12), (16, 8, 10))[min(len(blocks.sizes), MAX_BLOCKS) - 1]
+        self.divisions = (48,) if len(blocks.sizes) == 1 else (16, 12)
         self._scale = float(np.sqrt(blocks.sizes.sum() + 2 * self.depth))
 
     @property
@@ -99,16 +100,14 @@ class ContourMethod(AbstractMethod):
         sine, cosine = np.sin(np.pi / 2 * cube[:, 0]), np.cos(np.pi / 2 * cube[:, 0])
         radius = 2 * self._scale * sine**3 / cosine
         jacobian = np.pi * self._scale * sine**2 * (3 + (sine / cosine) ** 2)
-        signed, points = offsets[:, 0] > 0, []
-        for axis in range(1, len(sizes)):
-            # An angle splits off one block. The last one also carries the sign of the last block.
-            last_signed = signed[axis] and axis == len(sizes) - 1
-            width, turn = np.pi / 2 * 2 ** (int(signed[axis - 1]) + last_signed), 2 * np.pi * cube[:, axis]
-            angle = width * (turn - np.sin(turn)) / (2 * np.pi) - np.pi / 2 * last_signed
+        columns = radius[None]
+        if len(sizes) == 2:
+            # The angle spans a quadrant, doubled for each block that has a sign.
+            first, second = (int(offset > 0) for offset in offsets[:, 0])
+            width, turn = np.pi / 2 * 2 ** (first + second), 2 * np.pi * cube[:, 1]
+            angle = width * (turn - np.sin(turn)) / (2 * np.pi) - np.pi / 2 * second
             jacobian = jacobian * radius * width * (1 - np.cos(turn))
-            points.append(radius * np.cos(angle))
-            radius = radius * np.sin(angle)
-        columns = np.array([*points, radius])
+            columns = radius * np.array([np.cos(angle), np.sin(angle)])
         return columns, np.log(jacobian) + self._log_density(columns)
 
     def _log_density(self, points: Floats) -> Floats:
@@ -125,6 +124,13 @@ class ContourMethod(AbstractMethod):
         return 4 * math.ceil(density * (4 + math.sqrt(rarity)))
 
     def clipping(self, points: Floats, effort: Effort) -> Clipping:
+        size = max(_BATCH // (len(points) * self.arc_divisions(effort)), 4)
+        batches = (points[:, start : start + size] for start in range(0, points.shape[1], size))
+        return Clipping(
+            *map(np.hstack, zip(*(self._clipping(batch, effort) for batch in batches), strict=True))
+        )
+
+    def _clipping(self, points: Floats, effort: Effort) -> Clipping:
         angles, weights = arc_rule(self.arc_divisions(effort))
         forms = self._forms(points, angles)
         can_clip = forms.can_be_positive()

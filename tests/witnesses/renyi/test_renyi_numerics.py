@@ -18,12 +18,14 @@ from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.instances import VECTOR, number
 from lemmalab.witnesses.renyi import contour, integrals, lattice, moments
+from lemmalab.witnesses.renyi.clipping import Leading, Observable
 from lemmalab.witnesses.renyi.importance import ImportanceMethod
 from lemmalab.witnesses.renyi.line import LineMethod
 from lemmalab.witnesses.renyi.oracle import oracle_of
 from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.renyi.registry import witness
 from lemmalab.witnesses.renyi.sampler import arc_estimates
+from lemmalab.witnesses.renyi.transform import Transform
 from lemmalab.witnesses.renyi.wide import Wide, power_gap
 from lemmalab.witnesses.replay import evaluate
 
@@ -97,21 +99,36 @@ def test_the_two_methods_of_one_variable_agree(curvature, offset, level):
     assert abs(first.mid() / second.mid() - 1) < 2e-3 and first.overlaps(second)
 
 
-def test_importance_sampling_agrees_with_the_lattice():
-    blocks = Blocks.of(np.array([0.02] * 6 + [-0.015] * 5), np.zeros(11))
-    sampled = moments.power_excess(ImportanceMethod(blocks, 0.25), FORWARD, Effort(2)).ball
-    assert sampled.overlaps(moments.power_excess(ContourMethod(blocks, 0.25), FORWARD, Effort(1)).ball)
-    assert sampled.rad() < sampled.mid() / 50
+@pytest.mark.parametrize(
+    ("curvatures", "offsets", "level"),
+    [
+        ([0.1], [1], 0.05),
+        ([1e-3], [1], 1),
+        ([0.01, -0.01], [0.5, 0.3], 0.5),
+        ([2e-3] * 500, [0.5] * 500, 0.5),
+    ],
+    ids=["mostly clipped", "near 1e-270", "two tails of one size", "many dimensions"],
+)
+@pytest.mark.parametrize("term", [Leading(1, False, 0), Leading(2, True, 1)], ids=["V", "D squared"])
+def test_the_inverted_transform_agrees_with_the_lattice(curvatures, offsets, level, term):
+    method = ContourMethod(Blocks.of(np.array(curvatures), np.array(offsets)), level)
+    with np.errstate(all="ignore"):
+        inverted = Transform(method.blocks, level, term.tilt).moment(term, method.arc_divisions(Effort(0)))
+    summed = method.average(Observable(term), Effort(1)).ball
+    assert float(inverted.mid() / summed.mid()) == pytest.approx(1, abs=3e-3)
+    assert inverted.rad() < inverted.mid() / 200
 
 
-def test_three_blocks_of_one_curvature_are_two():
+@pytest.mark.parametrize("level", [0.3, 5])
+def test_three_sampled_blocks_of_one_curvature_are_two_on_a_lattice(level):
     apart = Blocks(*np.array([[0.02, 0.02, 0.02], [0.6, 0.0, 0.8], [1, 2, 1]])[:, :, None])
     together = Blocks.of(np.full(4, 0.02), np.array([0.6, 0, 0, 0.8]))
-    first, second = (
-        moments.power_excess(ContourMethod(each, 0.3), FORWARD, Effort(0)) for each in (apart, together)
-    )
+    sampled = moments.power_excess(ImportanceMethod(apart, level), FORWARD, Effort(2)).ball
     assert len(together.sizes) == 2
-    assert float(first) == pytest.approx(float(second), rel=0.02)
+    assert sampled.contains(
+        moments.power_excess(ContourMethod(together, level), FORWARD, Effort(1)).ball.mid()
+    )
+    assert sampled.rad() < sampled.mid() / 50
 
 
 def test_the_definition_agrees_where_doubles_can_follow_it():
