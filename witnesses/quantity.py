@@ -226,11 +226,10 @@ class Quantity:
             if is_exactly_zero(self.symbolic()):
                 return 0
         sign = _ball_sign(self.recomputed(generous).ball)
-        with suppress(*SYMPY_FAILURES):
-            return (
-                sign_after_cancelling(self.symbolic()) if sign is None and self.outranges_precision else sign
-            )
-        return None
+        if sign is None and self.outranges_precision:
+            with suppress(*SYMPY_FAILURES):
+                return sign_after_cancelling(self.symbolic())
+        return sign
 
     def recomputed(self, bits: int) -> Quantity:
         """A closed form at more bits; any other value as it is."""

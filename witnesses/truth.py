@@ -7,7 +7,8 @@ from flint import arb, ctx
 
 from lemmalab.witnesses.quantity import ARITHMETIC, Grade, Origin, Quantity, method
 
-_ALLOWED_SIGNS = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
+ALLOWED_SIGNS = {"le": (-1, 0), "lt": (-1,), "ge": (0, 1), "gt": (1,), "eq": (0,), "ne": (-1, 1)}
+"""Of the left side minus the right."""
 # How small the error must be, against the sides, for their agreement to count as a tie.
 _TIE_IN_INEQUALITY = {Grade.SYMBOLIC: 1e-25, Grade.CERTIFIED: 1e-25, Grade.NUMERICAL: 1e-7}
 _TIE_IN_EQUALITY = _TIE_IN_INEQUALITY | {Grade.NUMERICAL: 1e-4, Grade.STATISTICAL: 0.1}
@@ -42,7 +43,7 @@ class Truth(NamedTuple):
 
 def compare(relation: str, lhs: Quantity, rhs: Quantity) -> Truth:
     """The relation is named as its notion is: le, lt, ge, gt, eq or ne."""
-    origin, allowed = lhs.origin.merged(rhs.origin), _ALLOWED_SIGNS[relation]
+    origin, allowed = lhs.origin.merged(rhs.origin), ALLOWED_SIGNS[relation]
     if lhs.is_infinite or rhs.is_infinite:
         return Truth(lhs.is_infinite - rhs.is_infinite in allowed, origin, sides=(lhs, rhs))
     gap = lhs - rhs

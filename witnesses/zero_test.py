@@ -42,17 +42,23 @@ def is_exactly_zero(number: sympy.Expr) -> bool:
 
 
 def sign_after_cancelling(number: sympy.Expr) -> int | None:
-    """Where just one term is left, as of cosh x − exp(x)/2, though it is too small to show in the sum."""
+    """Where the terms that are left have one sign, as in cosh x − exp(x)/2, however small they are."""
     try:
         if sympy.count_ops(number) > _MAX_OPERATIONS:
             return None
-        exponentials = number.rewrite((sympy.sinh, sympy.cosh), sympy.exp)
-        _expanded_terms(exponentials)
-        coefficient, rest = sympy.expand(exponentials).as_coeff_Mul(rational=True)
+        parts = sympy.together(number.rewrite((sympy.sinh, sympy.cosh), sympy.exp)).as_numer_denom()
+        above, below = map(_multiplied_out, parts)
     except (_TooLarge, *SYMPY_FAILURES):
         return None
-    is_positive = rest == 1 or (isinstance(rest, sympy.exp) and rest.args[0].is_Rational)
-    return int(sympy.sign(coefficient)) if is_positive else None
+    return 0 if above == 0 else _common_sign(above) * _common_sign(below) or None
+
+
+def _common_sign(total: sympy.Expr) -> int:
+    """Of a sum of rational multiples of exponentials, or 0 if it has none or is another sum."""
+    terms = total.as_coefficients_dict()
+    signs = {int(sympy.sign(weight)) for weight in terms.values()}
+    is_plain = all(term == 1 or (term.func is sympy.exp and term.args[0].is_Rational) for term in terms)
+    return signs.pop() if is_plain and len(signs) == 1 else 0
 
 
 def _vanishes(number: sympy.Expr) -> bool:
@@ -93,9 +99,12 @@ def _is_small_sum_of_angles(number: sympy.Expr) -> bool:
 
 
 def _numerator(number: sympy.Expr) -> sympy.Expr:
-    numerator = sympy.together(number.replace(sympy.log, _log_of_factors)).as_numer_denom()[0]
-    _expanded_terms(numerator)
-    return sympy.expand(numerator)
+    return _multiplied_out(sympy.together(number.replace(sympy.log, _log_of_factors)).as_numer_denom()[0])
+
+
+def _multiplied_out(number: sympy.Expr) -> sympy.Expr:
+    _expanded_terms(number)
+    return sympy.expand(number)
 
 
 def _expanded_terms(number: sympy.Expr) -> int:

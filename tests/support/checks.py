@@ -48,7 +48,7 @@ def _checked(milestone_id, settings):
 
 
 def assert_case_agrees(case):
-    """Within the case's tolerance, and with a stated error that reaches the reference."""
+    """Within the case's tolerance, and with a stated error under 1% or that tolerance."""
     evaluation = evaluate(subject(case["milestone"]), case["instance"], case["clause"])
     assert evaluation.admissible is not False, evaluation.failed_hypotheses
     for side in ("lhs", "rhs"):

@@ -15,6 +15,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from lemmalab.witnesses.scalar.nodes import LOOPS, Node, index_of, steps
 from lemmalab.witnesses.scalar.sum_bounds import bounded, can_bound
+from lemmalab.witnesses.truth import ALLOWED_SIGNS
 
 NAN = arb("nan")
 MAX_TERMS = 1500
@@ -24,13 +25,16 @@ _FEW_FACTORS = 20
 _TRANSCENDENTAL = ("exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh")
 _COSTLY = {*_TRANSCENDENTAL, "log", "pow", "asin", "factorial", "binomial"}
 _ZERO, _ONE = arb(0), arb(1)
-_ALLOWED_SIGNS = {"le": (0, 1), "lt": (1,), "eq": (0,), "ne": (-1, 1)}
+CONNECTIVES: dict[str, Callable[..., Any]] = {
+    "and": lambda p, q: False if False in (p, q) else p and q,
+    "or": lambda p, q: True if True in (p, q) else None if None in (p, q) else False,
+}
+"""On True, False and None for unknown."""
 _PLAIN: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
     **{name: getattr(arb, name) for name in (*_TRANSCENDENTAL, "min", "max", "pi")},
     "factorial": lambda n: _factorial(n),
-    "and": lambda p, q: False if False in (p, q) else p and q,
-    "or": lambda p, q: True if True in (p, q) else None if None in (p, q) else False,
+    **CONNECTIVES,
     "if": lambda condition, then, otherwise: NAN if condition is None else then if condition else otherwise,
 }
 
@@ -63,7 +67,7 @@ class Balls:
                 values[node] = _PLAIN[node.op](*[values[arg] for arg in node.args])
             elif node.number is not None:
                 values[node] = ball_of(node.number)
-            elif node.op in _ALLOWED_SIGNS:
+            elif node.op in ALLOWED_SIGNS:
                 values[node] = self._compare(node.op, values[node.args[0]], values[node.args[1]])
             elif node.op in LOOPS:
                 values[node] = self._loop(node)
@@ -83,8 +87,8 @@ class Balls:
         return None
 
     def _compare(self, relation: str, lhs: arb, rhs: arb) -> bool | None:
-        sign = self.sign_of(rhs - lhs, rhs.abs_lower())
-        return None if sign is None else sign in _ALLOWED_SIGNS[relation]
+        sign = self.sign_of(lhs - rhs, rhs.abs_lower())
+        return None if sign is None else sign in ALLOWED_SIGNS[relation]
 
     def _junk(self, value: arb) -> arb:
         self.junk = True
@@ -193,4 +197,6 @@ def _factorial(n: arb) -> arb:
 @lru_cache(maxsize=4096)
 def closed_value(node: Node, bits: int = 256) -> arb:
     with ctx.workprec(bits):
+        if node.number is not None:
+            return ball_of(node.number)
         return Balls({}, _MAX_CLOSED_TERMS if bits <= 256 else MAX_TERMS).value(node)

@@ -157,27 +157,22 @@ class Search:
         chart, budget = sampler.chart, milliseconds * MILLISECOND
         if self._is_over():
             return
-        limit, per_row = self.work.spent + budget, 2 * chart.size * (3 if chart.pivots else 1) + 20
-        count = int(np.clip(budget / 8 / (per_row + 80 * len(chart.coordinates)), 64, 30_000))
-        if not chart.free:
-            count = min(count, 300)
-        dense = any(node.whole for node in chart.free)
-        # Where a whole number is solved for, nothing leads from one solution to the next: counting is all.
-        solved = [node for node in chart.problem.variables if node.name in chart.definitions]
-        counted = (0.9 if any(node.whole for node in solved) else 0.3) * budget / per_row
-        grid = chart.screen(sampler.grid(int(np.clip(counted, 64, 500_000)) if dense else count))
+        limit, (plain_count, random_count) = self.work.spent + budget, _row_counts(chart, budget)
+        grid = chart.screen(sampler.grid(plain_count))
         self._follow_up(chart, grid, budget / 6)
         if not chart.coordinates or self._is_over():
             return
-        pool = chart.screen(sampler.draw(count))
+        pool = chart.screen(sampler.draw(random_count))
         self._follow_up(chart, pool, budget / 6)
+        is_counted = len(chart.free) == 1 and chart.free[0].whole
         is_futile = self.finding is Finding.ROOTED and chart.pivots
         if climbing and chart.free and not is_futile and not self._is_over():
             self._climb(sampler, pool, max(limit, self.work.spent + budget / 3))
-        if dense and len(chart.free) == 1:
+        if is_counted:
             limit = max(limit, self.work.spent + budget / 3)
-        self._look_again(chart, grid, np.flatnonzero(grid.doubtful & dense), limit)
-        if dense and len(chart.coordinates) == 1:
+        if any(node.whole for node in chart.free):
+            self._look_again(chart, grid, np.flatnonzero(grid.doubtful), limit)
+        if is_counted and not chart.pivots:
             self._try_near_whole(chart)
 
     def _try_near_whole(self, chart: Chart) -> None:
@@ -280,6 +275,19 @@ class Search:
             self.finding, self._length = finding, _length(instance)
         self.work.spent += _CONFIRMING * MILLISECOND
         return is_better
+
+
+def _row_counts(chart: Chart, budget: float) -> tuple[int, int]:
+    """How many plain rows and how many random ones the budget affords."""
+    per_row = 2 * chart.size * (3 if chart.pivots else 1) + 20
+    count = int(
+        np.clip(budget / 8 / (per_row + 80 * len(chart.coordinates)), 64, 30_000 if chart.free else 300)
+    )
+    if not any(node.whole for node in chart.free):
+        return count, count
+    # Where a whole number is solved for, nothing leads from one solution to the next: counting is all.
+    solves_whole = any(node.whole and node.name in chart.definitions for node in chart.problem.variables)
+    return int(np.clip((0.9 if solves_whole else 0.3) * budget / per_row, 64, 500_000)), count
 
 
 def _suits_descent(chart: Chart) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from flint import arb, ctx
 
 from lemmalab.witnesses.scalar.algebra import whole_exponent
-from lemmalab.witnesses.scalar.balls import Balls, ball_of
+from lemmalab.witnesses.scalar.balls import CONNECTIVES, Balls, ball_of
 from lemmalab.witnesses.scalar.nodes import COMPARISONS, PROPOSITIONS, Node, schedule
 
 INF = math.inf
@@ -179,8 +179,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "asinh": _increasing(arb.asinh),
     "sign": _stepwise(lambda end: (end > 0) - (end < 0)),
     "floor": _stepwise(lambda end: math.floor(end) if math.isfinite(end) else end),
-    "and": lambda p, q: False if False in (p, q) else p and q,
-    "or": lambda p, q: True if True in (p, q) else None if None in (p, q) else False,
+    **CONNECTIVES,
     "if": lambda condition, a, b: _hull(a, b) if condition is None else a if condition else b,
 }
 

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from flint import fmpz
@@ -14,6 +14,7 @@ from lemmalab.witnesses.scalar.nodes import PI, Node, apply
 _SHORT_DENOMINATOR = 10**5
 
 
+@lru_cache(maxsize=4096)
 def fraction_of(value: float) -> Fraction:
     """The short decimal or short fraction that a float stands for."""
     decimal = Fraction(f"{value:.13g}")

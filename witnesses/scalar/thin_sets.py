@@ -51,7 +51,7 @@ class Charts:
         self.landmarks = familiar_irrationals() | self.numbers
         self.equalities = [part.gap for part in conjuncts(problem.condition) if part.op == "eq"]
         self.plain = self._chart(Solution({}, ()))
-        self._seen: set[object] = {((), ())}
+        self._seen: set[object] = {((), ())}  # The plain chart has no definition and no equation.
         self.main = list(self.charts_on([], _MAIN_BRANCHES)) if self.equalities else []
 
     def _chart(self, solution: Solution) -> Chart:
