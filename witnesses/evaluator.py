@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -62,6 +62,8 @@ class Scope:
         self.bindings, self.parent, self.root = bindings or {}, parent, root or self
         self.terms_left = MAX_TERMS
         self._memory: dict[Term, Any] = {}
+        self._arguments: Mapping[str, tuple[Scope, Term]] = {}
+        self._calls: dict[object, Any] = {}
 
     def binding(self, values: Mapping[str, Any]) -> Scope:
         thunks = {name: (lambda value=value: value) for name, value in values.items()}
@@ -143,9 +145,7 @@ class Scope:
     def _application(self, term: App) -> Any:
         head = term.head
         if isinstance(head, Definition):
-            arguments = head.inferred(term.arguments).items()
-            thunks = {name: (lambda argument=argument: self.value(argument)) for name, argument in arguments}
-            return Scope(self.witness, self.effort, thunks, root=self.root).value(head.body)
+            return self._unfolded(head, term.arguments)
         if isinstance(head, Projection):
             return getattr(self.value(term.arguments[0]), head.field.name)
         if head in _SPECIAL_FORMS:
@@ -161,6 +161,20 @@ class Scope:
             if all(isinstance(operand, Quantity | np.ndarray) for operand in operands):
                 raise
             raise NoRule(f"no rule gives a value to {term}") from None
+
+    def _unfolded(self, definition: Definition, arguments: Sequence[Term]) -> Any:
+        """Definitions that hand their parameters on to the same other one share its value."""
+        sources = {
+            name: self._arguments.get(term.name, (self, term)) if isinstance(term, Var) else (self, term)
+            for name, term in definition.inferred(arguments).items()
+        }
+        call = definition, *sources.values()
+        if call not in self._calls:
+            thunks = {name: partial(scope.value, term) for name, (scope, term) in sources.items()}
+            inner = Scope(self.witness, self.effort, thunks, root=self.root)
+            inner._arguments, inner._calls = sources, self._calls
+            self._calls[call] = inner.value(definition.body)
+        return self._calls[call]
 
     def _spend(self, terms: int) -> None:
         self.root.terms_left -= max(0, terms)

@@ -11,6 +11,7 @@ from lemmalab import (
     PROP,
     REAL,
     And,
+    Definition,
     Grade,
     Milestone,
     NoMethod,
@@ -187,3 +188,14 @@ def test_a_ray_stops_where_it_changes_a_dimension_that_the_constant_may_depend_o
     witness = Witness()
     witness.family(milestone)(lambda draw: draw.give(u=[1] * draw.count("size", 1, 4, towards=[300])))
     assert check(milestone, witness).verdict == "supported"
+
+
+def test_definitions_that_each_use_the_two_before_are_evaluated_once_each():
+    calls, witness = [], Witness()
+    witness.value(mean(x))(lambda x: calls.append(x) or x)
+    chain = [Definition(f"c{n}", [x], mean(x)) for n in range(2)]
+    for n in range(2, 12):
+        chain.append(Definition(f"c{n}", [x], chain[-1](x) + chain[-2](x)))
+    milestone = Milestone("chain", given=[y], conclusion=chain[-1](y) <= chain[-1](2 * y))
+    value = evaluate(milestone, {"y": 1}, witness).clauses[0]
+    assert (value.lhs.value, value.rhs.value, len(calls)) == ("144", "288", 4)
