@@ -8,10 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.panels import Panels, gibbs_density
-from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
+from lemmalab.witnesses.langevin.states import Point, as_floats
 
 _TAIL_DROP = 48.0
 _LADDER = 1.06 ** np.arange(-360, 361)

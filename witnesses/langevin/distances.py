@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
 from lemmalab.witnesses.langevin import line, regularity, short_flow
 from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, centred_w1
@@ -15,7 +16,6 @@ from lemmalab.witnesses.langevin.sampling import SIMULATION
 from lemmalab.witnesses.langevin.states import (
     Distance,
     Equilibrium,
-    Floats,
     Point,
     Scheme,
     Solution,

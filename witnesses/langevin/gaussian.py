@@ -10,6 +10,7 @@ from operator import attrgetter
 import numpy as np
 from flint import arb, arb_mat
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.langevin.matrices import (
     eigenvalues,
@@ -22,7 +23,6 @@ from lemmalab.witnesses.langevin.matrices import (
     square_norm,
     to_floats,
 )
-from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.quantity import Quantity
 
 CLOSED_FORM = "Gaussian closed form"

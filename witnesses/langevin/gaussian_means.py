@@ -8,6 +8,7 @@ import numpy as np
 import sympy
 from flint import arb, arb_mat
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.gaussian import (
@@ -24,7 +25,6 @@ from lemmalab.witnesses.langevin.quadratics import is_quadratic, root_of_quadrat
 from lemmalab.witnesses.langevin.quadrature import hermite_rule as hermite_rule, tensor
 from lemmalab.witnesses.langevin.sampling import allowance, sample_mean
 from lemmalab.witnesses.langevin.shape import directions, slopes
-from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 

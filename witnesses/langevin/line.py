@@ -8,11 +8,12 @@ import numpy as np
 from flint import arb
 from scipy.special import ndtr
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.axes import Line
 from lemmalab.witnesses.langevin.panels import Curve, Panels, resolved
 from lemmalab.witnesses.langevin.quadrature import hermite_rule
-from lemmalab.witnesses.langevin.states import Equilibrium, Floats, Scheme, Solution, State
+from lemmalab.witnesses.langevin.states import Equilibrium, Scheme, Solution, State
 from lemmalab.witnesses.langevin.transfer import Operator, Resolution, operator
 from lemmalab.witnesses.quantity import Quantity
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq_mat
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.formula import Array
-from lemmalab.witnesses.langevin.states import Floats, Point
+from lemmalab.witnesses.langevin.states import Point
 from lemmalab.witnesses.quantity import Quantity
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import sympy
 
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.formula import Formula, exact_value
 from lemmalab.witnesses.langevin import line, regularity
@@ -24,7 +25,6 @@ from lemmalab.witnesses.langevin.shape import radial_function, renumbered, used_
 from lemmalab.witnesses.langevin.states import (
     Distance,
     Equilibrium,
-    Floats,
     Scheme,
     State,
     as_floats,

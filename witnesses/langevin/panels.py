@@ -13,8 +13,8 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.langevin.states import Floats
 
 Curve = Callable[[Floats], Floats]
 

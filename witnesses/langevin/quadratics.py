@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 import sympy
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.formula import Formula, exact_value, float_value
 from lemmalab.witnesses.langevin.algebraic import top_eigenvalue
-from lemmalab.witnesses.langevin.states import Floats
 
 
 def is_quadratic(expression: sympy.Expr) -> bool:

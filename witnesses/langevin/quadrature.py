@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.polynomial import hermite_e, legendre
 
-from lemmalab.witnesses.langevin.states import Floats
+from lemmalab.witnesses.arrays import Floats
 
 
 @lru_cache(maxsize=64)

@@ -174,6 +174,8 @@ def _from_parts(expression: sympy.Expr) -> Range:
         factor, moving = expression.as_independent(*expression.free_symbols)
         if factor != 1:
             return value_range(moving).scaled(exact_value(factor))
+        if _is_product_of_shares(expression):
+            return Range(ZERO, ONE)
         # Algebraic factors may be bounded only together, as in x/√(1 + x²).
         calls = [part for part in parts if part.atoms(sympy.Function)]
         together = sympy.Mul(*(part for part in parts if part not in calls))
@@ -196,6 +198,19 @@ def _from_parts(expression: sympy.Expr) -> Range:
     if expression.is_Pow and expression.exp.is_Rational:
         return _power(value_range(expression.base), exact_value(expression.exp), even=expression.exp.is_even)
     return Range()
+
+
+def _is_product_of_shares(expression: sympy.Expr) -> bool:
+    """Whether it is one or two terms of a sum of positive terms, each over that sum, as in a softmax."""
+    top, bottom = sympy.fraction(expression, exact=True)
+    divisors = [part for part in sympy.Mul.make_args(bottom) if part.as_base_exp()[0].is_Add]
+    if len(divisors) != 1:
+        return False
+    (total, count), rest = divisors[0].as_base_exp(), bottom / divisors[0]
+    if count not in (1, 2) or not all(term.is_positive for term in total.args):
+        return False
+    shares = [top / rest] if count == 1 else (top / rest / term for term in total.args)
+    return any(share in total.args for share in shares)
 
 
 def _sum(ranges: list[Range], exact: bool) -> Range:

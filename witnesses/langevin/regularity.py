@@ -23,6 +23,8 @@ _SMOOTH = {
     getattr(sympy, name) for name in ["exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh", "erf"]
 }
 _KINKED = {sympy.Abs, sympy.Max, sympy.Min}
+_MAX_DERIVATIVE_SIZE = 500_000
+"""Occurrences of coordinates in a Jacobian, about: sympy takes seconds to write that many."""
 _RADIUS = coordinates(1)[0]
 
 
@@ -86,6 +88,9 @@ def _on_radius(rows: list[list[sympy.Expr]]) -> Formula:
 @lru_cache(maxsize=512)
 def _jacobian(block: Formula) -> Formula:
     """A radial drift looks the same along every ray, and is steepest in the plane of the ray and its turn."""
+    summands = (summand for entry in block.entries for summand in sympy.Add.make_args(entry))
+    if sum(len(summand.free_symbols) ** 2 for summand in summands) > _MAX_DERIVATIVE_SIZE:
+        raise NoMethod("the formula couples too many coordinates for its derivatives to be bounded")
     if block.is_affine or (radial := radial_drift(block)) is None:
         return block.derivative
     outward, turning = (factor + 2 * SQUARE * factor.diff(SQUARE) for factor in (radial.pull, radial.swirl))
@@ -115,7 +120,7 @@ def _certified(drift: Formula, gauge: Gauge, name: str) -> Quantity:
     found = [bound.upper for bound in _suprema(drift, gauge)]
     bounds = [bound for bound in found if bound is not None]
     if not bounds or len(bounds) < len(found) or not all(map(is_continuous, _distinct_blocks(drift))):
-        raise NoMethod(f"no {name} could be certified from the formula of the drift")
+        raise NoMethod(f"no {name} could be certified from the formula")
     bound = algebraic.largest(bounds)
     # An enclosure could not be told from itself when the hypothesis is checked against it.
     return bound if bound.is_closed_form else algebraic.decimal_above(bound)

@@ -3,8 +3,8 @@
 import numpy as np
 from flint import arb
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
-from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.quantity import Grade, Quantity
 
 SIMULATION = "simulation"

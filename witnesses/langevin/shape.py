@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 import sympy
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.formula import Formula, coordinates
-from lemmalab.witnesses.langevin.states import Floats
 
 Direction: TypeAlias = frozenset[tuple[sympy.Symbol, sympy.Expr]]
 Block: TypeAlias = tuple[tuple[int, ...], Formula]

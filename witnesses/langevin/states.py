@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.operations import ZERO as ZERO
 from lemmalab.witnesses.quantity import Quantity
 
-Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[Quantity, ...]
 
 

@@ -17,13 +17,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import sympy
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod, Undecided
 from lemmalab.witnesses.formula import Array, Formula, exact_value
 from lemmalab.witnesses.langevin import algebraic
 from lemmalab.witnesses.langevin.bisection import tight_range
 from lemmalab.witnesses.langevin.ranges import value_range
 from lemmalab.witnesses.langevin.shape import Direction, directions, slopes
-from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Quantity
 

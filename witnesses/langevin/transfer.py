@@ -18,11 +18,11 @@ from flint import arb
 from scipy import sparse
 from scipy.linalg import solve_banded
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.langevin.axes import Line
 from lemmalab.witnesses.langevin.panels import Panels, resolved
 from lemmalab.witnesses.langevin.quadrature import panel_rule
-from lemmalab.witnesses.langevin.states import Floats
 
 _REACH = 9.5
 _NEGLIGIBLE = 1e-19

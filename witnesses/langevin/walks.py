@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin import regularity
@@ -22,7 +23,6 @@ from lemmalab.witnesses.langevin.sampling import SIMULATION, allowance, sample_m
 from lemmalab.witnesses.langevin.shape import approximate_zero
 from lemmalab.witnesses.langevin.states import (
     Equilibrium,
-    Floats,
     Scheme,
     Solution,
     State,

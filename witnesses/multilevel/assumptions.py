@@ -9,11 +9,12 @@ from itertools import product
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
 from lemmalab.witnesses.elementary import exp, rpow, sqrt
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.regularity import lipschitz_constant
-from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
+from lemmalab.witnesses.langevin.states import Point, as_floats
 from lemmalab.witnesses.multilevel import moments, orbits, simulation, stability
 from lemmalab.witnesses.multilevel.averages import Average, Model, Window
 from lemmalab.witnesses.operations import ONE, ZERO

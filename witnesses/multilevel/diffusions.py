@@ -55,16 +55,11 @@ def _curved_drift(draw: Draw, rate: Fraction, width: float) -> Drift:
 
 
 def linear_test(draw: Draw, drift: Drift) -> str:
-    """It reads the first few coordinates, and may be constant."""
+    """It reads the first few coordinates."""
     slopes = draw.direction("slope", min(len(drift.rows), 4)) if len(drift.rows) > 1 else [Fraction(1)]
     level = draw.signed("level of f", 1, 100, towards=[1e8])
-    if draw.chance("constant f", 0.1):
-        return str(level)
-    return (
-        f"{combination([(slope, f'x{index + 1}') for index, slope in enumerate(slopes)])} + {level}".replace(
-            "+ -", "- "
-        )
-    )
+    linear = combination([(slope, f"x{index + 1}") for index, slope in enumerate(slopes)])
+    return f"{linear} {'-' if level < 0 else '+'} {abs(level)}"
 
 
 def curved_test(draw: Draw, drift: Drift, width: float) -> str:
@@ -80,7 +75,7 @@ def start(
 ) -> list[Fraction]:
     """Often at the centre, and else up to `reach` units from it, but within the limit."""
     size = len(drift.rows)
-    if draw.chance(f"{name} at the centre", 0.4):
+    if not reach or draw.chance(f"{name} at the centre", 0.4):
         return [drift.centre] * size
     distance = min(unit * float(draw.scale(f"|{name}|", 0.1, reach, towards=[1e8])), limit)
     heading = draw.direction(name, size)
@@ -115,6 +110,11 @@ def _line(draw: Draw, top: Fraction) -> tuple[Diffusion, Fraction]:
 def scalar(draw: Draw, top: Fraction) -> Diffusion:
     """An Ornstein–Uhlenbeck process, up to the step at which its scheme stops contracting."""
     return _line(draw, top)[0]
+
+
+def with_constant_test(draw: Draw, top: Fraction) -> Diffusion:
+    """Then [f]₁ = 0, and any error at all defeats every universal constant."""
+    return scalar(draw, top)._replace(test="1")
 
 
 def scalar_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:

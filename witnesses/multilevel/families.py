@@ -31,19 +31,24 @@ _MOST_LEVELS = 150
 
 
 class Kind(NamedTuple):
-    """A kind of diffusion. A `coarse` one gets few levels, and `rays` are the knobs to push far out."""
-
     diffusion: Callable[[Draw, Fraction], Diffusion]
-    coarse: bool
+    coarse: bool = False
+    """Few levels and the longest step."""
     rays: Container[str] | None = ()
+    """The knobs to push far out, or None for all."""
+    reach: float = 100
+    """How many widths of the invariant law the start may be from its centre."""
 
 
-_SCALAR = Kind(diffusions.scalar, False, None)
-_MOVING = Kind(diffusions.scalar_with_moving_noise, False, ("margin of stability", "alpha × T_R"))
-_MATRIX = Kind(diffusions.matrix, False, ("d/2", "L/alpha"))
-_MOVING_MATRIX = Kind(diffusions.matrix_with_moving_noise, True)
-_CURVED = Kind(diffusions.curved, True, ("sigma",))
-_FEW_LEVELS = Kind(diffusions.scalar, True, ("level of f",))
+_SCALAR = Kind(diffusions.scalar, rays=None)
+_MOVING = Kind(diffusions.scalar_with_moving_noise, rays=("margin of stability", "alpha × T_R"))
+_MATRIX = Kind(diffusions.matrix, rays=("d/2", "L/alpha"))
+_MOVING_MATRIX = Kind(diffusions.matrix_with_moving_noise, coarse=True, reach=3)
+_CURVED = Kind(diffusions.curved, coarse=True, rays=("sigma",), reach=3)
+_FEW_LEVELS = Kind(diffusions.scalar, coarse=True, rays=("level of f",), reach=3)
+_CONSTANT_TEST = Kind(diffusions.with_constant_test, coarse=True, reach=3)
+# From the centre the certified c₂ and c₄ are the least ones, so a universal constant is needed in full.
+_CENTRED_MOVING = _MOVING._replace(coarse=True, rays=("margin of stability",), reach=0)
 
 
 def _above(value: Quantity) -> Fraction:
@@ -54,7 +59,7 @@ def _slack(draw: Draw, name: str, hypothesis: str) -> Fraction:
     """Mostly none. Where the assumption is not made, its constant may be far too small."""
     if not draw.assumes(hypothesis):
         return draw.scale(f"slack of {name}", 1e-3, 1, towards=[1e-12])
-    return draw.scale(f"slack of {name}", 1, 100) if draw.chance(f"loose {name}", 0.25) else Fraction(1)
+    return draw.scale(f"slack of {name}", 1, 100) if draw.chance(f"loose {name}", 0.12) else Fraction(1)
 
 
 def _give_rate(draw: Draw, model: Model, top: Fraction) -> Fraction:
@@ -83,6 +88,8 @@ def _give_orders(draw: Draw, model: Model) -> tuple[Fraction, Fraction]:
     lowest = (1 + order) / Fraction(4) + (order > 1) * Fraction(1, 10)
     weak = draw.choice("delta", (Fraction(1), Fraction(1), lowest, draw.uniform("delta between", lowest, 1)))
     weak = weak if model.noise.is_constant or stability.is_linear(model) else lowest
+    if not draw.assumes("delta_range") and draw.uses("delta") and draw.chance("delta out of range", 0.6):
+        weak = draw.choice("side of delta", (lowest / 2, lowest / 10, Fraction(2), Fraction(0)))
     draw.give(**{name: value for name, value in (("a", order), ("delta", weak)) if draw.uses(name)})
     return order, weak
 
@@ -96,7 +103,7 @@ def _give_assumptions(
         raise Inadmissible("no step is positive")
     drift, noise, test, width = diffusion_of(draw, top)
     draw.give(b=drift.rows, sigma=noise, f=test)
-    model = model_of(*(draw.value(draw_variable) for draw_variable in (symbols.b, symbols.sigma, symbols.f)))
+    model = model_of(*map(draw.value, (symbols.b, symbols.sigma, symbols.f)))
     rate, step = _give_rate(draw, model, top), Quantity.of(top)
     for name in filter(draw.uses, ("x", "x0")):
         draw.give(**{name: diffusions.start(draw, drift, width, reach, name)})
@@ -221,7 +228,7 @@ def _accuracy(draw: Draw, *, coarse: bool) -> Fraction:
 
 
 def _family(draw: Draw, kind: Kind, schedule: Callable[..., None]) -> None:
-    schedule(draw, _give_assumptions(draw, kind.diffusion, 3 if kind.coarse else 100), coarse=kind.coarse)
+    schedule(draw, _give_assumptions(draw, kind.diffusion, kind.reach), coarse=kind.coarse)
     if kind.rays is not None:
         diffusions.keep_rays(draw, kind.rays)
 
@@ -253,16 +260,28 @@ _register(
     _GEOMETRIC,
     ["integrable", "bias", "variance", "mse"],
     _geometric,
-    {_SCALAR: (20, 25), _MOVING: (15, 50), _MATRIX: (6, 0), _MOVING_MATRIX: (3, 0), _CURVED: (5, 3)},
+    {
+        _SCALAR: (20, 25),
+        _MOVING: (8, 5),
+        _CENTRED_MOVING: (20, 60),
+        _MATRIX: (6, 0),
+        _MOVING_MATRIX: (3, 0),
+        _CURVED: (5, 3),
+    },
 )
 _register([bounds.proposition_3_1], ["cost"], _geometric, {_SCALAR: (10, 0)})
 _register(
     (*_THEOREMS, *REMARKS),
     ["error"],
     _scheduled,
-    {_SCALAR: (10, 6), _MATRIX: (3, 0), _FEW_LEVELS: (45, 15)},
+    {_SCALAR: (10, 6), _MATRIX: (3, 0), _FEW_LEVELS: (30, 15), _CONSTANT_TEST: (30, 0)},
 )
-_register(_THEOREMS, ["error"], _scheduled, {_MOVING: (8, 25), _MOVING_MATRIX: (2, 0), _CURVED: (4, 0)})
+_register(
+    _THEOREMS,
+    ["error"],
+    _scheduled,
+    {_MOVING: (8, 5), _CENTRED_MOVING: (15, 45), _MOVING_MATRIX: (2, 0), _CURVED: (4, 0)},
+)
 # Under a large κ the bias rises with σ for longer than a grid can follow it, which would look like growth.
 _register(REMARKS, ["error"], _scheduled, {_CURVED._replace(rays=()): (4, 0)})
 _register(

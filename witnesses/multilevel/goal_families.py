@@ -68,12 +68,13 @@ def unclimbed(draw: Draw) -> None:
     diffusions.keep_rays(draw, ["|x0|"])
 
 
-@witness.family(*GOALS, draws=70, climbs=0)
+@witness.family(*GOALS, draws=60, climbs=0)
 def powers_of_two(draw: Draw) -> None:
     """Here the ceiling in R and the condition on ε fall on their boundaries."""
     rate = draw.choice("alpha", (Fraction(1), Fraction(1, 4)))
     drift = diffusions.affine_drift(draw, rate, [[1]])
-    draw.give(b=drift.rows, f=diffusions.linear_test(draw, drift), alpha=rate, L=draw.choice("L", (1, 2)))
+    test = "1" if draw.chance("constant f", 0.5) else diffusions.linear_test(draw, drift)
+    draw.give(b=drift.rows, f=test, alpha=rate, L=draw.choice("L", (1, 2)))
     size = Fraction(2) ** draw.choice("size", range(3) if draw.assumes("noise_bound") else range(-4, 2))
     if draw.uses(gamma0.name):
         draw.give(gamma0=rate / 2 ** draw.choice("gamma0", (1, 3, 5)))

@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.polynomial import polynomial
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.panels import resolved
 from lemmalab.witnesses.langevin.quadrature import hermite_rule, panel_rule
-from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.multilevel.averages import Model
 
 _OFFSETS = np.geomspace(1e-9, 1e9, 600)

@@ -13,9 +13,10 @@ import numpy as np
 from flint import arb_mat
 from numpy.polynomial import polynomial
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.langevin.matrices import from_entries, identity, to_floats
-from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
+from lemmalab.witnesses.langevin.states import Point, as_floats
 from lemmalab.witnesses.multilevel.averages import Average, Model, Window
 from lemmalab.witnesses.multilevel.coefficients import AffineDrift, affine_drift
 from lemmalab.witnesses.multilevel.powers import cell_maps, on_second_moments

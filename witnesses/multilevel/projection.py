@@ -10,9 +10,9 @@ import numpy as np
 from flint import acb, acb_mat
 from scipy import linalg
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.multilevel.coefficients import AffineDrift
 from lemmalab.witnesses.multilevel.modes import Spectrum
 

@@ -5,11 +5,11 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.panels import gibbs_density, resolved
 from lemmalab.witnesses.langevin.sampling import allowance
 from lemmalab.witnesses.langevin.shape import has_kink
-from lemmalab.witnesses.langevin.states import Floats
 from lemmalab.witnesses.multilevel import stand_ins
 from lemmalab.witnesses.multilevel.averages import Average, Model
 from lemmalab.witnesses.multilevel.grid import Resolution, grid_for, on_line, support

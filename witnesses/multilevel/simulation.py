@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.langevin.sampling import allowance, sample_mean
-from lemmalab.witnesses.langevin.states import Floats, Point, as_floats
+from lemmalab.witnesses.langevin.states import Point, as_floats
 from lemmalab.witnesses.multilevel.averages import Average, Model
 from lemmalab.witnesses.quantity import Grade, Quantity
 
