@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import expm, solve_continuous_lyapunov
 from scipy.optimize import brentq
 
-from lemmalab.witnesses.queue.exact import Floats
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.queue.model import QueueModel
 
 _TIME_STEPS = 24

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.quantity import Quantity
-from lemmalab.witnesses.queue.exact import Floats
 from lemmalab.witnesses.queue.model import QueueModel
 
 Field = Callable[[Floats], Floats]

@@ -4,19 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.langevin.quadrature import legendre_rule, panel_rule, tensor
 from lemmalab.witnesses.queue.density import AbstractDensity, Field, TooLarge, noise_frame
-from lemmalab.witnesses.queue.exact import Floats
+from lemmalab.witnesses.queue.intervals import absolute_integral, cut, interpolant, spread
 from lemmalab.witnesses.queue.model import QueueModel
-from lemmalab.witnesses.queue.panels import (
-    absolute_integral,
-    cut,
-    interpolant,
-    panel_rule,
-    spread,
-    tensor,
-    unit_rule,
-)
 
+MAX_DIMENSION = 3
 _LINE_NODES = 14
 _MAX_CELLS = 1.5e6
 _MAX_BINS = 4500
@@ -24,15 +18,23 @@ _NO_ACROSS = tensor([])
 
 
 def _merged(first: AbstractDensity, second: AbstractDensity) -> list[Floats]:
-    """Panels that resolve both, with edges where a Lyapunov weight changes piece and no slivers."""
-    totals, *across = (np.union1d(*pair) for pair in zip(first.edges, second.edges, strict=True))
-    merged = [cut(totals, (-1, 0)), *across]
-    return [edges[np.append(True, np.diff(edges) > 1e-9 * np.diff(edges).mean())] for edges in merged]
+    """Panels that resolve both. In s they keep every edge, and gain those of a Lyapunov weight's pieces."""
+    (totals, other_totals), *across = zip(first.edges, second.edges, strict=True)
+    totals = cut(np.union1d(totals, other_totals), (-1, 0))
+    slivers = np.diff(totals, prepend=-np.inf) < 1e-9 * np.diff(totals).mean()
+    return [totals[~slivers], *(_overlaid(*pair) for pair in across)]
+
+
+def _overlaid(first: Floats, second: Floats) -> Floats:
+    """Of two rows of even panels: the finer one, continued by the other where that reaches further."""
+    fine, coarse = sorted((first, second), key=lambda edges: edges[1] - edges[0])
+    margin = (fine[1] - fine[0]) / 2
+    return np.union1d(fine, coarse[(coarse < fine[0] - margin) | (coarse > fine[-1] + margin)])
 
 
 def _line_distance(first: AbstractDensity, second: AbstractDensity, weight: Field | None) -> float:
     """∫weight·|density difference|, or with no weight ∫|difference of distribution functions|."""
-    (edges,), (nodes, _) = _merged(first, second), unit_rule(_LINE_NODES)
+    (edges,), (nodes, _) = _merged(first, second), legendre_rule(_LINE_NODES)
     totals = spread(edges, nodes).ravel()
     gap = (first.on_grid(totals, _NO_ACROSS) - second.on_grid(totals, _NO_ACROSS)).ravel()
     if weight is None:

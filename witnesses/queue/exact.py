@@ -11,7 +11,6 @@ from flint import arb, fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 Exact: TypeAlias = NDArray[np.object_]
-Floats: TypeAlias = NDArray[np.float64]
 
 
 def rational(value: Fraction | float) -> fmpq:

@@ -221,8 +221,7 @@ def _halving(phases: int, count: int, worst: Instance) -> Iterator[Instance]:
         yield {**keys, "varsigma": Fraction(1, 100), "eta": largest / 2**halvings}
 
 
-# With three phases the distance is only bracketed, too widely for a fit.
 for _phases, _count, _service in ((1, 6, "exponential"), (2, 5, "Erlang-2"), (3, 4, "Erlang-3")):
     _title = f"The error with {_service} service"
-    _sweep = witness.sweep(stein.theorem, clause="wasserstein", key="eta", title=_title, fit=_phases < 3)
+    _sweep = witness.sweep(stein.theorem, clause="wasserstein", key="eta", title=_title, fit=True)
     _sweep(partial(_halving, _phases, _count))

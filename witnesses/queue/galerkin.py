@@ -6,7 +6,6 @@ neighbours. A function is a vector of coefficients, and a law the functional tha
 """
 
 import math
-from collections.abc import Iterable
 from functools import cache, cached_property
 
 import numpy as np
@@ -15,17 +14,17 @@ from scipy import sparse
 from scipy.interpolate import PPoly, pade
 from scipy.sparse.linalg import SuperLU, splu
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.queue.bulk import Bulk
-from lemmalab.witnesses.queue.density import AbstractDensity, Field, Frame, TooLarge, noise_frame
-from lemmalab.witnesses.queue.exact import Floats
-from lemmalab.witnesses.queue.hermite import hermite_basis
-from lemmalab.witnesses.queue.panels import cut, even_edges, interpolant, panel_rule, spread
+from lemmalab.witnesses.queue.density import Field, TooLarge
+from lemmalab.witnesses.queue.hermite_frame import HermiteDensity, HermiteFrame
+from lemmalab.witnesses.queue.intervals import cut, even_edges, interpolant, spread
 
 METHOD = "spectral Galerkin solution of the Kolmogorov equation"
-# By dimension: the degrees in s and across at resolution 0, each with its growth per resolution.
-_DEGREES = {1: (8, 2, 0, 0), 2: (6, 2, 8, 4), 3: (5, 1, 4, 2), 4: (5, 1, 3, 1)}
+# By dimension: the degree in s at resolution 0, and its growth per resolution.
+_DEGREES = {1: (8, 2), 2: (6, 2), 3: (5, 1), 4: (5, 1)}
 _MAX_DEGREE = 16
-_MAX_WORK = 1.5e8
+_MAX_WORK = 1.5e9
 _MAX_PANELS = 400
 _PANEL_WIDTH = 2.2
 
@@ -56,36 +55,16 @@ def _edges(bulk: Bulk, reach: float, stretch: float) -> Floats:
 class Galerkin:
     def __init__(self, bulk: Bulk, resolution: int) -> None:
         self.model = model = bulk.model
-        if model.dimension not in _DEGREES:
-            raise TooLarge(f"the Kolmogorov equation is solved for up to {max(_DEGREES)} phases")
-        along, along_growth, across, across_growth = _DEGREES[model.dimension]
-        self.degree = along + along_growth * resolution
+        self.frame = HermiteFrame(model, bulk.mean, bulk.covariance, resolution)
+        degree, growth = _DEGREES[model.dimension]
+        self.basis, self.degree = self.frame.basis, degree + growth * resolution
         self.reach = 7.5 + resolution / 2
         self.bulk, self.edges = bulk, _edges(bulk, self.reach, 1 - resolution % 2 / 10)
-        self.basis = hermite_basis(model.dimension - 1, across + across_growth * resolution)
         panels = len(self.edges) - 1
-        if self.degree > _MAX_DEGREE or panels * self.degree**2 * self.basis.size**3 > 10 * _MAX_WORK:
+        if self.degree > _MAX_DEGREE or panels * self.degree**2 * self.basis.size**3 > _MAX_WORK:
             raise TooLarge("the grid for the Kolmogorov equation would be too large")
         self.node_index = self.degree * np.arange(panels)[:, None] + np.arange(self.degree + 1)
         self.totals = np.append(spread(self.edges, _lobatto(self.degree)[0][:-1]), self.edges[-1])
-        self.frame = Frame.decorrelating(bulk.covariance)
-        self._standardise(bulk)
-
-    def _standardise(self, bulk: Bulk) -> None:
-        """The Hermite variables are u = factor⁻¹(across − centre), wide enough for the whole path."""
-        rows = self.frame.matrix[1:]
-        self.centre = rows @ bulk.mean
-        self.factor = np.linalg.cholesky(1.15 * rows @ bulk.covariance @ rows.T)
-        self.whitening = np.linalg.inv(self.factor)
-        self.jacobian = np.vstack([self.frame.matrix[:1], self.whitening @ rows])
-        """∂(s, u)/∂x."""
-
-    def hermite_variables(self, points: Floats) -> Floats:
-        variables: Floats = points @ self.jacobian[1:].T - self.whitening @ self.centre
-        return variables
-
-    def states(self, totals: Floats, variables: Floats) -> Floats:
-        return self.frame.grid(totals, self.centre + variables @ self.factor.T)
 
     @cached_property
     def mass(self) -> Floats:
@@ -100,8 +79,8 @@ class Galerkin:
     @cached_property
     def drift_terms(self) -> tuple[Floats, Floats]:
         """g at the nodes with u = 0, and ∂g/∂u, which is the same in both regimes."""
-        centres = self.states(self.totals, np.zeros((1, self.basis.variables)))[:, 0]
-        return self.model.drift(centres), -self.model.jacobians[0] @ np.linalg.inv(self.jacobian)[:, 1:]
+        centres = self.frame.states(self.totals, np.zeros((1, self.basis.variables)))[:, 0]
+        return self.model.drift(centres), -self.model.jacobians[0] @ np.linalg.inv(self.frame.jacobian)[:, 1:]
 
     @cached_property
     def generator(self) -> sparse.csc_array:
@@ -109,8 +88,11 @@ class Galerkin:
         widths = np.diff(self.edges)[:, None, None]
         first = self._assembled(weights[:, None] * derivative * np.ones_like(widths))
         second = self._assembled(-derivative.T * weights @ derivative / widths)
-        central, linear = self.drift_terms[0] @ self.jacobian.T, self.jacobian @ self.drift_terms[1]
-        noise = self.jacobian @ self.model.noise @ self.jacobian.T / 2
+        central, linear = (
+            self.drift_terms[0] @ self.frame.jacobian.T,
+            self.frame.jacobian @ self.drift_terms[1],
+        )
+        noise = self.frame.jacobian @ self.model.noise @ self.frame.jacobian.T / 2
         lower, position = self.basis.derivatives, self.basis.positions
         terms = [(first * central[:, :1] + noise[0, 0] * second, np.eye(self.basis.size))]
         if self.basis.variables:
@@ -129,7 +111,7 @@ class Galerkin:
 
     def coefficients(self, function: Field) -> Floats:
         nodes, projection = self.basis.projection
-        return (function(self.states(self.totals, nodes)) @ projection).ravel()
+        return (function(self.frame.states(self.totals, nodes)) @ projection).ravel()
 
     def point_mass(self, point: Floats) -> Floats:
         panel = np.searchsorted(self.edges, point.sum(), side="right") - 1
@@ -139,10 +121,15 @@ class Galerkin:
         values = legendre.legvander(2 * local - 1, self.degree)
         along = np.zeros(len(self.totals))
         along[self.node_index[panel]] = np.linalg.solve(values[1:].T, values[0])
-        return np.outer(along, self.basis(self.hermite_variables(point[None]))).ravel()
+        return np.outer(along, self.basis(self.frame.variables(point[None]))).ravel()
 
-    def total_mass(self, law: Floats) -> float:
-        return float(law[:: self.basis.size].sum())
+    def density(self, law: Floats) -> HermiteDensity:
+        profile = self.interpolated(law / np.repeat(self.mass, self.basis.size) / self.frame.total_mass(law))
+
+        def inside(totals: Floats) -> Floats:
+            return np.asarray(np.nan_to_num(profile(totals, extrapolate=False)))
+
+        return HermiteDensity(self.frame, inside, self.edges, self.degree + 2, self.reach)
 
     def pinned(self, total: float) -> tuple[SuperLU, Floats]:
         """The generator made regular at a likely total, factorised, and the invariant law."""
@@ -150,7 +137,7 @@ class Galerkin:
         pin[np.abs(self.totals - total).argmin() * self.basis.size] = 1
         factors = splu(sparse.csc_array(self.generator - sparse.diags_array(pin)))
         law = factors.solve(pin, trans="T")
-        return factors, law / self.total_mass(law)
+        return factors, law / self.frame.total_mass(law)
 
     def time_steps(self) -> int:
         """Enough to damp the start's sharpness, and to move under a deviation at a time."""
@@ -173,30 +160,3 @@ def evolved(generator: sparse.csc_array, law: Floats, time: float, steps: int) -
     for _ in range(steps):
         law = np.real(sum(residue * factors.solve(law + 0j, trans="T") for factors, residue in solvers))
     return law
-
-
-class GalerkinDensity(AbstractDensity):
-    def __init__(self, grid: Galerkin, law: Floats) -> None:
-        self.grid = grid
-        self._profile = grid.interpolated(law / np.repeat(grid.mass, grid.basis.size) / grid.total_mass(law))
-        rows = noise_frame(grid.model).matrix[1:]
-        deviations = np.sqrt(np.diag(rows @ grid.bulk.covariance @ rows.T))
-        span = grid.reach * np.linspace(-1, 1, 9)
-        self.edges = [grid.edges, *(rows @ grid.bulk.mean)[:, None] + np.outer(deviations, span)]
-
-    def _profile_at(self, totals: Floats) -> Floats:
-        profile: Floats = np.nan_to_num(self._profile(totals, extrapolate=False))
-        return profile
-
-    def on_grid(self, totals: Floats, across: Floats) -> Floats:
-        grid = self.grid
-        variables = grid.hermite_variables(noise_frame(grid.model).grid(totals, across)).clip(-40, 40)
-        gaussian = np.exp(-(variables**2 + math.log(math.tau)).sum(axis=-1) / 2) / np.linalg.det(grid.factor)
-        rows = zip(variables, self._profile_at(totals), strict=True)
-        density: Floats = gaussian * np.array([grid.basis(row) @ profile for row, profile in rows])
-        return density
-
-    def quadrature(self, cuts: Iterable[float]) -> tuple[Floats, Floats]:
-        totals, weights = panel_rule(cut(self.grid.edges, cuts), self.grid.degree + 2)
-        nodes, projection = self.grid.basis.projection
-        return self.grid.states(totals, nodes), weights[:, None] * self._profile_at(totals) @ projection.T

@@ -1,14 +1,14 @@
 """Orthonormal Hermite polynomials of bounded total degree in a few variables."""
 
-import math
 from functools import cache, cached_property
 from itertools import product
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss, hermevander
+from numpy.polynomial.hermite_e import hermevander
+from scipy.special import comb, factorial
 
-from lemmalab.witnesses.queue.exact import Floats
-from lemmalab.witnesses.queue.panels import tensor
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.langevin.quadrature import hermite_rule, tensor
 
 
 class HermiteBasis:
@@ -22,11 +22,21 @@ class HermiteBasis:
 
     def __call__(self, points: Floats) -> Floats:
         """Every polynomial's value, along a new last axis in place of the points' own."""
-        norms = np.sqrt([float(math.factorial(order)) for order in range(self.degree + 1)])
+        norms = np.sqrt(factorial(np.arange(self.degree + 1)))
         values = np.ones((*points.shape[:-1], self.size))
         for axis in range(self.variables):
             values *= (hermevander(points[..., axis], self.degree) / norms)[..., self._orders[:, axis]]
         return values
+
+    def shifts(self, offsets: Floats) -> Floats:
+        """For each row b, the matrix S with H(u + b) = H(u)S."""
+        orders = np.arange(self.degree + 1)
+        gaps = np.maximum(orders - orders[:, None], 0)
+        factors = np.sqrt(comb(orders, orders[:, None]) / factorial(gaps))
+        matrices = np.ones((len(offsets), self.size, self.size))
+        for own, along in zip(self._orders.T, offsets.T, strict=True):
+            matrices *= (factors * (along[:, None] ** orders)[:, gaps])[:, own[:, None], own]
+        return matrices
 
     @cached_property
     def derivatives(self) -> Floats:
@@ -44,9 +54,9 @@ class HermiteBasis:
     @cached_property
     def projection(self) -> tuple[Floats, Floats]:
         """Gauss–Hermite nodes, and the matrix that takes values there to coefficients."""
-        line, weights = hermegauss(self.degree + 4)
+        line, weights = hermite_rule(self.degree + 4)
         nodes = tensor([line] * self.variables)
-        return nodes, tensor([weights / weights.sum()] * self.variables).prod(axis=1)[:, None] * self(nodes)
+        return nodes, tensor([weights] * self.variables).prod(axis=1)[:, None] * self(nodes)
 
 
 hermite_basis = cache(HermiteBasis)

@@ -15,13 +15,14 @@ from lemmalab.statements.queue.distances import first, second
 from lemmalab.statements.queue.model import g, noise, x, y
 from lemmalab.statements.queue.processes import B, Pr, X, eta, f, k, mu, nu, omega, semigroup, t
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.instances import VECTOR
 from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity, method
 from lemmalab.witnesses.queue import measurement, measures
-from lemmalab.witnesses.queue.exact import Floats, rounded
+from lemmalab.witnesses.queue.exact import rounded
 from lemmalab.witnesses.queue.laws import Law
 from lemmalab.witnesses.queue.measures import Measure, OneStep, PointMass, chain_law, diffusion_law
 from lemmalab.witnesses.queue.model import QueueModel

@@ -9,7 +9,7 @@ from scipy import sparse
 from lemmalab.witnesses.queue import galerkin, nystrom
 from lemmalab.witnesses.queue.bulk import Bulk, stationary_bulk, transient_bulk
 from lemmalab.witnesses.queue.density import AbstractDensity, TooLarge
-from lemmalab.witnesses.queue.galerkin import Galerkin, GalerkinDensity, evolved
+from lemmalab.witnesses.queue.galerkin import Galerkin, evolved
 from lemmalab.witnesses.queue.model import QueueModel
 
 
@@ -37,15 +37,30 @@ class Law:
         return galerkin.METHOD if self.step is None else nystrom.METHOD
 
 
-@lru_cache(maxsize=32)
 def density(law: Law, resolution: int) -> AbstractDensity:
+    found = _density_or_reason(law, resolution)
+    if isinstance(found, str):
+        raise TooLarge(found)
+    return found
+
+
+@lru_cache(maxsize=32)
+def _density_or_reason(law: Law, resolution: int) -> AbstractDensity | str:
+    """A solver may take seconds to fail, so failures are remembered too."""
+    try:
+        return _solved(law, resolution)
+    except TooLarge as error:
+        return str(error)
+
+
+def _solved(law: Law, resolution: int) -> AbstractDensity:
     if law.step is not None:
         return nystrom.chain_density(law.bulk, law.step, law.steps, resolution)
     grid = Galerkin(law.bulk, resolution)
     if law.start is None:
-        return GalerkinDensity(grid, grid.pinned(law.bulk.mean.sum())[1])
+        return grid.density(grid.pinned(law.bulk.mean.sum())[1])
     start = grid.point_mass(np.array(law.start))
-    return GalerkinDensity(grid, evolved(grid.generator, start, law.time, grid.time_steps()))
+    return grid.density(evolved(grid.generator, start, law.time, grid.time_steps()))
 
 
 def local_error_moment(law: Law, power: int, resolution: int) -> float:
@@ -68,5 +83,5 @@ def local_error_moment(law: Law, power: int, resolution: int) -> float:
         rate = sparse.kronsum(np.tensordot(across, grid.basis.positions, 1), sparse.diags_array(along)) / unit
         system = sparse.csc_array(transport + sparse.kron(raising, rate))
         moments = evolved(system, np.pad(first, (0, power * len(first))), law.time, grid.time_steps())
-        total += grid.total_mass(moments[-len(first) :])
+        total += grid.frame.total_mass(moments[-len(first) :])
     return float(total * unit**power)

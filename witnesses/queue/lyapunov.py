@@ -9,15 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
-from lemmalab.witnesses.queue.exact import (
-    Exact,
-    Floats,
-    exact,
-    identity,
-    inverse,
-    is_positive_definite,
-    rounded,
-)
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.queue.exact import Exact, exact, identity, inverse, is_positive_definite, rounded
 from lemmalab.witnesses.queue.model import QueueModel
 from lemmalab.witnesses.queue.piecewise import Piecewise, coordinates, cutoff, generator
 from lemmalab.witnesses.queue.positivity import is_nonnegative, upper_bound
@@ -40,6 +33,11 @@ def _dissipations(model: QueueModel, Q: Exact) -> tuple[Exact, Exact]:
     return idle + idle.T, busy + busy.T
 
 
+def is_common_form(model: QueueModel, Q: Exact) -> bool:
+    """Whether a symmetric Q is definite, and decays with idle servers and across a queue."""
+    return all(map(is_positive_definite, (Q, *_dissipations(model, Q))))
+
+
 @_cached
 def common_form(model: QueueModel) -> Exact:
     """Q with QR + R′Q ≻ 0 and QΠR + R′Π′Q ⪰ 0: diag(1/γ), scaled to entries of absolute sum 1.
@@ -53,7 +51,7 @@ def common_form(model: QueueModel) -> Exact:
     if unreached.any():
         sojourn = inverse(model.R[np.ix_(unreached, unreached)])
         Q[unreached, unreached] = sojourn.sum(axis=0) / sojourn.sum(axis=1)
-        while not all(map(is_positive_definite, (Q, *_dissipations(model, Q)))):
+        while not is_common_form(model, Q):
             Q[unreached, unreached] *= 2
     normalised: Exact = Q / Q.sum()
     return normalised

@@ -54,7 +54,11 @@ def common_form(M: Any) -> Array:
 
 @_supplies(kappa)
 def weight(M: Any, Q: Array) -> Quantity:
-    return Quantity.of(lyapunov.default_weight(model_of(M), rationals(Q)))
+    """With a Q that no κ would mend, any value shows that."""
+    form = rationals(Q)
+    if not lyapunov.is_common_form(model_of(M), (form + form.T) / 2):
+        return Quantity.of(1)
+    return Quantity.of(lyapunov.default_weight(model_of(M), (form + form.T) / 2))
 
 
 _supplies(c2)(lambda: 1)

@@ -6,11 +6,11 @@ from types import ModuleType
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import REFINE, Effort, NoMethod, Undecided
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.queue import distances, laws
 from lemmalab.witnesses.queue.density import AbstractDensity, Field, TooLarge, resolved
-from lemmalab.witnesses.queue.exact import Floats
 from lemmalab.witnesses.queue.laws import Law, density
 
 _GOOD_BITS = 4
@@ -88,7 +88,9 @@ def _distance(
             runs=2 if first.model.dimension == 1 else 3,
         )
 
-    value = _best(solve, otherwise, effort)
+    value = (
+        _best(solve, otherwise, effort) if first.model.dimension <= distances.MAX_DIMENSION else otherwise()
+    )
     if effort.level < REFINE and value.sign() is None and value.ball.rad() < _NEGLIGIBLE * size:
         # A factor exp(ct) would make evidence of what is only rounding.
         raise Undecided("the distance is below the solver's error")

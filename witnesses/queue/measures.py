@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb, arb_mat
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.evaluator import as_formula
 from lemmalab.witnesses.formula import Array, Formula
@@ -14,7 +15,6 @@ from lemmalab.witnesses.langevin.gaussian_means import gaussian_mean
 from lemmalab.witnesses.operations import norm, squared_norm
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.queue import lyapunov, measurement, stein
-from lemmalab.witnesses.queue.exact import Floats
 from lemmalab.witnesses.queue.laws import Law
 from lemmalab.witnesses.queue.lyapunov_rules import expanded
 from lemmalab.witnesses.queue.model import QueueModel

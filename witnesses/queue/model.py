@@ -15,9 +15,9 @@ import sympy
 from flint import arb, fmpq
 
 from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.queue.exact import (
     Exact,
-    Floats,
     exact,
     identity,
     inverse,
@@ -261,7 +261,7 @@ def _check_rates(p: Exact, v: Exact, P: Exact, slack: fmpq) -> None:
 
 
 def _given_covariance(reader: _Reader, sigma: Any) -> Exact:
-    if not isinstance(sigma, Sequence):
+    if not isinstance(sigma, Sequence | np.ndarray):
         sigma = np.eye(reader.size, dtype=object) * sigma
     factor = reader.shaped("sigma", sigma, 2)
     covariance = reader.array("sigma", factor @ factor.T, 2)

@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.queue.exact import Exact, Floats
+from lemmalab.witnesses.queue.exact import Exact
 from lemmalab.witnesses.queue.model import QueueModel
 
 PIECES = ((None, -1), (-1, 0), (0, None))

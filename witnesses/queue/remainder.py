@@ -9,14 +9,14 @@ import math
 import numpy as np
 from flint import arb
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.langevin.quadrature import panel_rule
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.queue import simulation, stein
 from lemmalab.witnesses.queue.density import resolved
-from lemmalab.witnesses.queue.exact import Floats
 from lemmalab.witnesses.queue.laws import Law, density
-from lemmalab.witnesses.queue.panels import panel_rule
 
 _LONGEST_NOISE = 9.0
 _NEGLIGIBLE_MASS = 1e-11
@@ -53,7 +53,8 @@ class _Jumps:
         law, size = density(self.law, resolution), self.law.model.dimension
         cuts = np.linspace(law.edges[0][0], law.edges[0][-1], 16 << resolution if size == 1 else 0)
         states, weights = law.quadrature(cuts)
-        states, weights = states[weights > _NEGLIGIBLE_MASS], weights[weights > _NEGLIGIBLE_MASS]
+        heavy = np.abs(weights) > _NEGLIGIBLE_MASS
+        states, weights = states[heavy], weights[heavy]
         count = 2 if size == 1 else 3 + 3 * resolution
         # Each state turns its directions by the golden angle, so that their errors cancel.
         turns = np.arange(len(states)) * (1 + math.sqrt(5)) / 2 * (size - 1)
@@ -99,7 +100,7 @@ class _Jumps:
         jumps = shift[:, None] + lengths[..., None] * noise[:, None]
         solution = stein.solution(model, self.h, states, resolution)
         remainders = np.abs(solution.taylor_remainder(states[:, None], jumps))
-        with np.errstate(divide="ignore"):
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
             means: Floats = (remainders * np.exp(np.log(weights) + log_chi - self.log_unit)).sum(axis=1)
         return means
 

@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import erf
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.euler.diffusion import Diffusion
 from lemmalab.witnesses.euler.paths import coupled_end_states, end_states
 from lemmalab.witnesses.langevin import sampling
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.queue.density import Field
-from lemmalab.witnesses.queue.exact import Floats
 from lemmalab.witnesses.queue.laws import Law
 from lemmalab.witnesses.queue.model import QueueModel
 from lemmalab.witnesses.queue.observables import drift_formulas

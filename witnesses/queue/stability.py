@@ -17,6 +17,7 @@ from lemmalab.witnesses.quantity import Grade
 from lemmalab.witnesses.queue.exact import Exact, exact, identity, is_positive_definite, rational
 from lemmalab.witnesses.queue.lyapunov import common_form, default_weight, far_forms, lyapunov_function
 from lemmalab.witnesses.queue.model import QueueModel
+from lemmalab.witnesses.queue.piecewise import MAX_DIMENSION
 
 _DIRECTIONS = 64
 _ROUNDS, _STEPS = 12, 128
@@ -37,7 +38,7 @@ def has_invariant_law(model: QueueModel, step: fmpq) -> tuple[bool | None, Grade
         return (None if step else False), Grade.CERTIFIED
     if model.dimension == 1:
         return _stable_on_the_line(1 - step, 1 - step * model.alpha), Grade.CERTIFIED
-    if _contracts_lyapunov_function(model, step):
+    if model.dimension <= MAX_DIMENSION and _contracts_lyapunov_function(model, step):
         return True, Grade.CERTIFIED
     decays = _orbits_decay(model, float(step))
     return decays, Grade.CERTIFIED if decays is False and _expands_a_form(model, step) else Grade.NUMERICAL

@@ -10,14 +10,16 @@ from numpy.polynomial import chebyshev, legendre
 from scipy.interpolate import PPoly
 from scipy.special import roots_jacobi
 
+from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.langevin.quadrature import panel_rule
 from lemmalab.witnesses.queue import galerkin
 from lemmalab.witnesses.queue.bulk import stationary_bulk
 from lemmalab.witnesses.queue.density import TooLarge
-from lemmalab.witnesses.queue.exact import Floats
 from lemmalab.witnesses.queue.galerkin import Galerkin
+from lemmalab.witnesses.queue.intervals import cut, even_edges, interpolant, spread
 from lemmalab.witnesses.queue.model import QueueModel
-from lemmalab.witnesses.queue.panels import cut, even_edges, interpolant, panel_rule, spread
 
 _MAX_PANELS = 4000
 _MAX_NODES = 16
@@ -85,6 +87,8 @@ def refined(edges: Floats, h: Formula, count: int) -> Floats:
     top = np.linalg.inv(chebyshev.chebvander(nodes, count + 1))[-2:]
     while len(edges) < _MAX_PANELS:
         values = h.floats(spread(edges, (nodes + 1) / 2)[..., None])
+        if not np.isfinite(values).all():
+            raise NoMethod("a function is not finite, in doubles, on the grid of the queue's solver")
         widths, sizes = np.diff(edges), 1 + np.abs(edges[1:])
         rough = (np.abs(values @ top.T).max(axis=1) > 1e-12 * sizes) & (widths > 1e-11 * sizes)
         if not rough.any():
@@ -151,7 +155,7 @@ class _LineSolution(AbstractSolution):
 
 class _GalerkinSolution(AbstractSolution):
     def __init__(self, grid: Galerkin, h: Formula) -> None:
-        self._grid = grid
+        self._frame = grid.frame
         factors, law = grid.pinned(grid.bulk.mean.sum())
         source = grid.coefficients(h.floats)
         source[:: grid.basis.size] -= law @ source
@@ -160,15 +164,15 @@ class _GalerkinSolution(AbstractSolution):
         self._profile = grid.interpolated(coefficients)
 
     def derivative(self, points: Floats, axes: tuple[int, ...] = ()) -> Floats:
-        grid = self._grid
+        frame = self._frame
         # ∂/∂xᵢ is ∂/∂s plus a matrix on the Hermite coefficients: collect the matrices by order in s.
-        matrices = np.eye(grid.basis.size)[None]
+        matrices = np.eye(frame.basis.size)[None]
         for axis in axes:
-            across = np.tensordot(grid.jacobian[1:, axis], grid.basis.derivatives, 1)
+            across = np.tensordot(frame.jacobian[1:, axis], frame.basis.derivatives, 1)
             matrices = np.pad(across @ matrices, [(0, 1), (0, 0), (0, 0)]) + np.pad(
                 matrices, [(1, 0), (0, 0), (0, 0)]
             )
         totals = points.sum(axis=-1)
         profile = sum(self._profile(totals, order) @ matrix.T for order, matrix in enumerate(matrices))
-        values: Floats = (profile * grid.basis(grid.hermite_variables(points))).sum(axis=-1)
+        values: Floats = (profile * frame.basis(frame.variables(points))).sum(axis=-1)
         return values

@@ -9,12 +9,13 @@ import sympy
 from flint import fmpq
 
 from lemmalab.statements.errors import InputError
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Inadmissible, NoMethod
 from lemmalab.witnesses.evaluator import as_formula
 from lemmalab.witnesses.formula import Array, Formula
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.queue.density import Field
-from lemmalab.witnesses.queue.exact import Exact, Floats, exact, nearest_rational
+from lemmalab.witnesses.queue.exact import Exact, exact, nearest_rational
 from lemmalab.witnesses.queue.model import OutOfRange, QueueModel, queue_model
 from lemmalab.witnesses.queue.piecewise import Piecewise, coordinates
 

@@ -131,6 +131,12 @@ def test_a_given_lyapunov_function_is_established_at_equality_and_never_trusted(
     assert evaluated("lemma_a_1_generator", "generator", instance | change).admissible is admissible
 
 
+@pytest.mark.parametrize("Q", [[[0, 0], [0, 0]], [[1, 1], [1, 1]]])
+def test_a_singular_form_gives_no_lyapunov_function(Q):
+    instance = keys(ERLANG, Q=Q, c1="1/10", c1_breve=9, ell=1, cl=9, x=[1, 0])
+    assert not evaluated("lemma_a_1_generator", "generator", instance).admissible
+
+
 def test_the_chain_is_stable_up_to_the_known_steps():
     switching, single = queue(SWITCHING, sigma=1), queue(EXPONENTIAL, 3)
     assert has_invariant_law(switching, fmpq(1, 4)) == (False, Grade.CERTIFIED)

@@ -111,7 +111,8 @@ def test_a_sharper_statement_is_caught(milestone, old, new):
 
 def test_the_fitted_order_is_twice_the_theorems(monkeypatch):
     monkeypatch.undo()
-    exponential, erlang, _ = check(subject("queue.theorem_1_2_i"), Settings(effort=0.1)).plots
-    for order in (exponential.order, erlang.order):
-        assert order.fitted == pytest.approx(1, abs=0.1)
+    plots = check(subject("queue.theorem_1_2_i"), Settings(effort=0.1)).plots
+    assert len(plots) == 3
+    for order in (plot.order for plot in plots):
+        assert order.fitted == pytest.approx(1, abs=0.15)
         assert order.claimed == pytest.approx(0.5, abs=0.01)

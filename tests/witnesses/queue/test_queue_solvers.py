@@ -18,13 +18,15 @@ from queues import (
     models,
     queue,
 )
-from scipy import integrate, special, stats
+from scipy import integrate, linalg, special, stats
 
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.queue import measurement, simulation, stein
+from lemmalab.witnesses.queue import measurement, nystrom, simulation, stein
+from lemmalab.witnesses.queue.hermite_transfer import HermiteTransfer
 from lemmalab.witnesses.queue.laws import Law
 from lemmalab.witnesses.queue.observables import drift_formulas
+from lemmalab.witnesses.queue.plane_transfer import PlaneTransfer
 
 
 def square(points):
@@ -64,7 +66,7 @@ def test_two_phases_match_the_reversible_density():
     )
 
 
-@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 1e-4), (3, 0.02), (6, 0.02)])
+@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 1e-4), (3, 1e-5), (4, 1e-3), (6, 0.02)])
 def test_the_chain_of_a_linear_model_has_its_gaussian_second_moment(size, within):
     found = evaluated("proposition_2_1", "moments", parallel(size) | {"eta": "1/8", "ell": 2})
     assert_covers(found.lhs, 1 / size + size / (2 - 1 / 8), within=within)
@@ -77,7 +79,7 @@ def test_the_increment_of_a_linear_model_is_gaussian(size, within):
     assert_covers(found.lhs, expected, within=within)
 
 
-@pytest.mark.parametrize(("size", "within"), [(1, 1e-7), (2, 0.02), (3, 0.8)])
+@pytest.mark.parametrize(("size", "within"), [(1, 1e-7), (2, 0.02), (3, 0.05), (4, 0.8)])
 def test_the_wasserstein_error_of_a_linear_model_is_the_change_of_scale(size, within):
     found = evaluated("theorem_1_2_i", "wasserstein", parallel(size) | {"eta": "1/8", "varsigma": "1/2"})
     assert_covers(found.lhs, stats.chi(size).mean() * ((2 - 1 / 8) ** -0.5 - 2**-0.5), within=within)
@@ -93,6 +95,42 @@ def test_the_wasserstein_error_has_its_known_size(service, alpha, beta, step, ra
     assert_covers(found, ratio * step, slack * step, within=0.02)
 
 
+def test_hermite_moments_agree_with_the_even_grid_across():
+    for law in (Law(queue(ERLANG), 1 / 8), Law(queue(HYPEREXPONENTIAL, 3, -1), 1 / 16, (2.0, -1.0), 0.5)):
+        grid, moments = (
+            nystrom.solved(kind, law.bulk, law.step, law.steps, 2)
+            for kind in (PlaneTransfer, HermiteTransfer)
+        )
+        totals, across = np.linspace(-2, 2, 9), np.linspace(-1, 1, 5)[:, None]
+        assert moments.on_grid(totals, across) == pytest.approx(grid.on_grid(totals, across), abs=1e-5)
+
+
+@pytest.mark.parametrize("ell", [8, 40])
+def test_a_moment_that_lies_in_the_tails_is_covered(ell):
+    exact = stats.norm(scale=(2 - 1 / 8) ** -0.5).moment(ell)
+    for level in (2, 4):
+        law = Law(queue(EXPONENTIAL, 1, 0, sigma=1), 1 / 8)
+        assert_covers(measurement.mean(law, lambda x: x[..., 0] ** ell, Effort(level)), exact, within=0.2)
+
+
+def test_the_diffusion_is_the_limit_of_birth_and_death_chains():
+    """Exact in time, so that only the mesh is extrapolated."""
+
+    def distance(per_unit):
+        x = np.arange(-6 * per_unit, 4 * per_unit + 1) / per_unit
+        potential, start = x + np.where(x > 0, 2, 1) * x**2, np.searchsorted(x, -0.25)
+        up, down = (np.exp(side * np.diff(potential) / 2) * per_unit**2 / 2 for side in (-1, 1))
+        rates, modes = linalg.eigh_tridiagonal(-np.append(up, 0) - np.append(0, down), np.sqrt(up * down))
+        gap = np.exp((potential[start] - potential) / 2) * (
+            modes[:, :-1] @ (np.exp(rates) * modes[start])[:-1]
+        )
+        return np.abs(gap.cumsum()).sum() / per_unit
+
+    model = queue(EXPONENTIAL, 2, HALF, sigma=1)
+    found = measurement.wasserstein(Law(model, None, (-0.25,), 1), Law(model), Effort())
+    assert_covers(found, (4 * distance(64) - distance(32)) / 3, slack=1e-8)
+
+
 def test_the_diffusion_is_the_limit_of_its_chains():
     model, steps = queue(EXPONENTIAL, 2, HALF, sigma=1), 1 / np.array([32, 64, 128, 256])
     laws = [(Law(model, step, (-0.25,), 1), Law(model, step)) for step in (None, *steps)]
@@ -101,7 +139,7 @@ def test_the_diffusion_is_the_limit_of_its_chains():
     assert_covers(exact, limit, slack=1e-6)
 
 
-@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 0.01), (3, 0.5)])
+@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 0.01), (3, 0.02), (4, 0.5)])
 def test_total_variation_between_gaussians_is_covered(size, within):
     """After 12 steps the variances agree to 1e-3, and the distance is nearly that of a shift."""
     found = evaluated("proposition_2_1", "tv", parallel(size) | {"eta": "1/4", "k": 12, "x": [9] * size})
@@ -121,7 +159,7 @@ def test_the_local_error_has_its_limit_on_and_off_the_kink(service, alpha, noise
 
 def test_simulation_covers_the_solver_with_three_phases():
     model = queue(FEEDBACK)
-    for law in (Law(model), Law(model, None, (2.0, -1.0, 0.0), 1)):
+    for law in (Law(model), Law(model, 1 / 8), Law(model, None, (2.0, -1.0, 0.0), 1)):
         solved = float(measurement.mean(law, square, Effort(0)))
         assert_covers(simulation.mean(law, square, Effort(2)), solved, within=0.1)
 

@@ -1,30 +1,16 @@
-"""Quadrature and interpolation on a row of intervals."""
+"""A row of intervals, and piecewise polynomials on it."""
 
 from collections.abc import Iterable
-from functools import cache
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 from scipy.interpolate import PPoly
 
-from lemmalab.witnesses.queue.exact import Floats
-
-
-@cache
-def unit_rule(count: int) -> tuple[Floats, Floats]:
-    """Gauss–Legendre nodes and weights on [0, 1]."""
-    nodes, weights = leggauss(count)
-    return (nodes + 1) / 2, weights / 2
+from lemmalab.witnesses.arrays import Floats
 
 
 def spread(edges: Floats, unit_nodes: Floats) -> Floats:
     """The same nodes in every panel, one panel to a row."""
     return edges[:-1, None] + np.diff(edges)[:, None] * unit_nodes
-
-
-def panel_rule(edges: Floats, count: int) -> tuple[Floats, Floats]:
-    nodes, weights = unit_rule(count)
-    return spread(edges, nodes).ravel(), np.outer(np.diff(edges), weights).ravel()
 
 
 def even_edges(low: float, high: float, width: float) -> Floats:
@@ -49,10 +35,3 @@ def absolute_integral(function: PPoly) -> float:
     """∫|f|, split where f changes sign."""
     roots = function.roots(extrapolate=False)
     return float(np.abs(np.diff(function.antiderivative()(cut(function.x, roots)))).sum())
-
-
-def tensor(axes: list[Floats]) -> Floats:
-    """Every choice of one entry from each axis, one to a row. No axes give one empty row."""
-    if not axes:
-        return np.zeros((1, 0))
-    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
