@@ -13,12 +13,12 @@ from lemmalab.cores import available_cores
 from lemmalab.inputs import table_of
 from lemmalab.statements.errors import InputError, reject_unknown_keys
 from lemmalab.statements.progress import Progress, unwatched
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
 from lemmalab.witnesses.instances import plain, read_instance
 from lemmalab.witnesses.renyi import guarantees
 from lemmalab.witnesses.renyi.oracle import oracle_of
 from lemmalab.witnesses.renyi.sampler import Sampler
-from lemmalab.witnesses.renyi.wide import Floats
 
 MAX_COORDINATES = 10**9
 """Of all the points together, which is 8 GB."""

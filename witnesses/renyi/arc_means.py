@@ -3,20 +3,19 @@
 Nothing here uses the closed form of m or the bias D, so it is what identities are checked against.
 """
 
-import itertools
 import math
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
-from lemmalab.witnesses.langevin.gaussian_means import hermite_rule
+from lemmalab.witnesses.langevin.quadrature import hermite_rule, tensor
 from lemmalab.witnesses.langevin.states import Point
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.renyi.clipping import arc_rule
 from lemmalab.witnesses.renyi.oracle import UNCLIPPED, Proposal
 from lemmalab.witnesses.renyi.potential import is_quadratic
 from lemmalab.witnesses.renyi.sampler import arc_estimates
-from lemmalab.witnesses.renyi.wide import Floats
 
 _MAX_NUMBERS = 2**22
 
@@ -37,8 +36,7 @@ def _noise_rule(proposal: Proposal, fineness: int, *, clipped: bool) -> tuple[Fl
             "the mean of the estimator is integrated in at most 3 dimensions, unless f is quadratic"
         )
     nodes, weights = hermite_rule(max(fineness // 2**dimension, 4))
-    places = np.array(list(itertools.product(range(len(nodes)), repeat=dimension)))
-    return nodes[places], weights[places].prod(axis=1)
+    return tensor([nodes] * dimension), tensor([weights] * dimension).prod(axis=1)
 
 
 def arc_mean(proposal: Proposal, point: Point, effort: Effort, level: float = math.inf) -> Quantity:
@@ -53,9 +51,17 @@ def arc_mean(proposal: Proposal, point: Point, effort: Effort, level: float = ma
             raise NoMethod("the dimension is too high for the quadrature of the estimator's mean")
         sines = np.repeat(np.sin(angles), len(noise))[:, None]
         draws = np.tile(noise * proposal.deviation, (len(angles), 1))
-        values = np.clip(arc_estimates(proposal.gradient_gap, end, sines, draws), -level, level)
-        estimates.append(times[0] @ values.reshape(len(angles), -1) @ weights / weights.sum())
+        values = arc_estimates(proposal.gradient_gap, end, sines, draws).reshape(len(angles), -1)
+        shares = np.outer(times[0], weights / weights.sum())
+        estimates.append((shares * np.clip(values, -level, level)).sum())
     centre, slope = proposal.in_doubles
     blur = 1e-12 + 1e-14 * np.abs(centre).max() / proposal.deviation
     rounding = blur * np.abs(values).mean() + 1e-15 * np.abs(end * slope).sum()
-    return Quantity.estimated(estimates[-1], 4 * np.ptp(estimates) + rounding, "quadrature of the estimator")
+    error = 4 * np.ptp(estimates) + _kink_error(values, shares, level) + rounding
+    return Quantity.estimated(estimates[-1], error, "quadrature of the estimator")
+
+
+def _kink_error(values: Floats, shares: Floats, level: float) -> float:
+    """Where the estimator crosses ±level the rule errs erratically, and its runs may agree by chance."""
+    crossings = np.diff(np.sign(values) * (np.abs(values) > level)) != 0
+    return float((np.abs(np.diff(values)) * np.maximum(shares[:, 1:], shares[:, :-1]))[crossings].sum() / 8)

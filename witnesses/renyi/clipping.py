@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import REFINE, Effort
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.renyi import lattice
-from lemmalab.witnesses.renyi.wide import Floats, Wide
+from lemmalab.witnesses.renyi.wide import Wide
 
 
 class Local(NamedTuple):

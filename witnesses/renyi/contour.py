@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Undecided
-from lemmalab.witnesses.renyi.wide import Floats
+from lemmalab.witnesses.langevin.quadrature import legendre_rule
 
 Complexes = NDArray[np.complex128]
 
@@ -24,7 +25,7 @@ approximation is Stirling's for Γ(1/2), which is 14 % low."""
 CONTOUR_ERROR = 3e-6
 
 _MAX_STEPS = 200
-_ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(5)
+_ROOTS, _WEIGHTS = legendre_rule(5)
 
 
 class Forms(NamedTuple):
@@ -114,9 +115,9 @@ def log_contour_value(forms: Forms, saddles: Floats) -> Floats:
         step = direction * _step_length(forms, xi, direction, first, second)
         piece = np.zeros_like(xi)
         for root, weight in zip(_ROOTS, _WEIGHTS, strict=True):
-            last = np.exp(forms.exponent(xi + step * (1 + root) / 2) - heights[open_places])
+            last = np.exp(forms.exponent(xi + step * root) - heights[open_places])
             piece += weight * last
-        totals[open_places] += (piece * step).imag / 2
+        totals[open_places] += (piece * step).imag
         xi = xi + step
         first, second = forms.derivatives(xi)
         going = np.abs(last / first) > CONTOUR_ERROR / 4 * np.abs(totals[open_places])

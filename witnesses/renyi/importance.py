@@ -16,12 +16,13 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import REFINE, SEARCH, Effort, Undecided
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.renyi.clipping import Leading, Observable
 from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.renyi.transform import Exponent, Transform
-from lemmalab.witnesses.renyi.wide import Floats, Wide, ball_of
+from lemmalab.witnesses.renyi.wide import Wide, ball_of
 
 _METHOD = "importance sampling, with contour inversion at each point"
 _BATCH = 2**12

@@ -18,8 +18,9 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Undecided
-from lemmalab.witnesses.renyi.wide import Floats, Wide, ball_of
+from lemmalab.witnesses.renyi.wide import Wide, ball_of
 
 Nodes = NDArray[np.int64]
 Integrand = Callable[[Floats], tuple[Wide, Wide]]

@@ -14,11 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.renyi import lattice
 from lemmalab.witnesses.renyi.clipping import AbstractMethod, Clipping, whole_line
-from lemmalab.witnesses.renyi.wide import Floats, Wide
+from lemmalab.witnesses.renyi.wide import Wide
 
 _REACH = 6.5
 """Of the noise beyond its onset, in standard deviations."""

@@ -14,6 +14,7 @@ import sympy
 from flint import arb, arb_mat
 
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Array, Formula, coordinates
 from lemmalab.witnesses.langevin.shape import renumbered
@@ -22,7 +23,7 @@ from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.renyi import lattice
 from lemmalab.witnesses.renyi.oracle import Oracle
 from lemmalab.witnesses.renyi.potential import gradient_blocks, is_confined
-from lemmalab.witnesses.renyi.wide import Floats, Wide
+from lemmalab.witnesses.renyi.wide import Wide
 
 _NORMAL_SCORES = np.array([0, 1, -2, Fraction(7, 2)], object)
 

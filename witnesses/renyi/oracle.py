@@ -10,10 +10,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 from flint import arb, ctx
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.formula import Array, Formula
 from lemmalab.witnesses.langevin.shape import renumbered
-from lemmalab.witnesses.langevin.states import ZERO, Point, as_floats
+from lemmalab.witnesses.langevin.states import Point, as_floats
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity, method
 from lemmalab.witnesses.renyi.clipping import AbstractMethod
 from lemmalab.witnesses.renyi.importance import ImportanceMethod
@@ -28,7 +30,7 @@ from lemmalab.witnesses.renyi.potential import (
 )
 from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.renyi.sampler import Sampler
-from lemmalab.witnesses.renyi.wide import Floats, ball_of
+from lemmalab.witnesses.renyi.wide import ball_of
 
 UNCLIPPED = ZERO.using(method("affine f: the estimator vanishes"))
 _FARTHEST = 1e10

@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 import sympy
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod, Undecided
 from lemmalab.witnesses.formula import Formula, float_value
 from lemmalab.witnesses.langevin.regularity import contraction_rate, is_continuous
 from lemmalab.witnesses.langevin.shape import blocks
 from lemmalab.witnesses.quantity import Quantity
-from lemmalab.witnesses.renyi.wide import Floats
 
 
 @lru_cache(maxsize=256)

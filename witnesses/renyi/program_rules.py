@@ -20,6 +20,7 @@ from lemmalab.statements.renyi.setting import q, x
 from lemmalab.statements.sorts import ENNREAL
 from lemmalab.statements.terms import Var
 from lemmalab.witnesses import elementary
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import CONFIRM, Effort, NoMethod
 from lemmalab.witnesses.formula import Array, Formula
 from lemmalab.witnesses.langevin.regularity import is_lipschitz
@@ -30,8 +31,7 @@ from lemmalab.witnesses.renyi.clipping import Observable
 from lemmalab.witnesses.renyi.measures import Clipped
 from lemmalab.witnesses.renyi.oracle import Oracle, oracle_of
 from lemmalab.witnesses.renyi.potential import gradient_of
-from lemmalab.witnesses.renyi.sampler import Draws
-from lemmalab.witnesses.renyi.wide import Floats, Wide
+from lemmalab.witnesses.renyi.wide import Wide
 from lemmalab.witnesses.truth import Truth, all_of, compare
 from lemmalab.witnesses.witness import Witness
 
@@ -39,6 +39,8 @@ witness = Witness()
 
 SIMULATION = "simulation of the sampler"
 _POINTS = 30_000
+_PILOT = 1000
+"""Points that place the test functions, and are not used again."""
 _MAX_NUMBERS = 3e7
 _other, _law = Var("other", ENNREAL), Var("law", q.sort)
 
@@ -60,7 +62,7 @@ def _simulated(oracle: Oracle, effort: Effort) -> _Run:
     count = int(min(_POINTS * 4**effort.level, affordable))
     if count < _POINTS // 20:
         raise NoMethod("B or the dimension is too large to simulate the sampler")
-    draws: Draws = oracle.sampler.draw(count, effort.generator())
+    draws = oracle.sampler.draw(count, effort.generator())
     return _Run(draws.points, 1 / _mean(draws.attempts, effort), _mean(draws.queries, effort))
 
 
@@ -110,16 +112,18 @@ def _observed_law(
     finer = replace(effort, level=max(effort.level, CONFIRM))
     total, quadrature = integrals.normalizer(law.oracle, finer), law.oracle.method
     means = law.oracle.means(_simulated(oracle, effort).points)
-    truths = []
-    for centre in np.quantile(means[:1000], [0.25, 0.75]):
+    pilot, means, truths = means[:_PILOT], means[_PILOT:], []
+    if not pilot.std() > 0:
+        raise NoMethod(
+            "f is affine wherever the sampler went, so its output cannot be told from the proposal"
+        )
+    for centre in np.quantile(pilot, [0.25, 0.75]):
 
-        def bump(mean: Floats, centre: float = centre, width: float = means[:1000].std()) -> Floats:
+        def bump(mean: Floats, centre: float = centre, width: float = pilot.std()) -> Floats:
             return 1 / (1 + ((mean - centre) / width) ** 2)
 
         weighted = Observable(lambda at: Wide(bump(at.mean), at.clipped_mean))
-        truths.append(
-            compare("eq", _mean(bump(means[1000:]), effort), quadrature.average(weighted, finer) / total)
-        )
+        truths.append(compare("eq", _mean(bump(means), effort), quadrature.average(weighted, finer) / total))
     return all_of(truths)
 
 

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.renyi import contour
 from lemmalab.witnesses.renyi.clipping import AbstractMethod, Clipping, arc_rule, whole_line
-from lemmalab.witnesses.renyi.wide import Floats
 
 MAX_DEPTH = 3e4
 """The largest clipping level, in units of the estimator. The left sides are near exp(−depth)."""

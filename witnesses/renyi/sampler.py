@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lemmalab.statements.progress import Progress
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.renyi.wide import Floats
 
 _BATCH_NUMBERS = 2**16
 """Coordinates in one batch of attempts, which keeps the arrays in the cache."""

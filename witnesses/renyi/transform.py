@@ -17,11 +17,12 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
+from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Undecided
 from lemmalab.witnesses.renyi.clipping import Leading, arc_rule
 from lemmalab.witnesses.renyi.contour import principal_log
 from lemmalab.witnesses.renyi.quadratic import Blocks
-from lemmalab.witnesses.renyi.wide import Floats, ball_of
+from lemmalab.witnesses.renyi.wide import ball_of
 
 _NEGLIGIBLE_LOG = 12.0
 _NUDGE = 1e-6

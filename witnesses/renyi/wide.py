@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 from flint import arb
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from lemmalab.witnesses.arrays import Floats
 
 _SERIES_RADIUS = 0.1
 _SERIES_ORDERS = np.arange(2, 12)

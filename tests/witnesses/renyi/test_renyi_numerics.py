@@ -215,6 +215,11 @@ def test_what_doubles_cannot_hold_is_left_undecided(name, points):
     assert all(found.holds is not False for found in evaluate(subject(f"renyi.{name}"), instance).clauses)
 
 
+def test_quadratures_that_agree_by_chance_do_not_break_the_tilt_identity():
+    found = clause("tilt_identity", "tilt", f="exp(-x1**2)", beta=2, eta="1/90", B="1/2", x0=["1/20"])
+    assert (found.admissible, found.holds) == (True, True)
+
+
 def test_a_two_point_space_breaks_the_power_mean_below_order_two():
     instance = {"weights": ["1/2", "1/2"], "D": [0, "log(9)"], "ell": "3/2"}
     found = evaluate(subject("renyi.jensen_reverse.without_ell"), instance, "power_mean").clauses[0]
