@@ -5,9 +5,8 @@ from fractions import Fraction as F
 from checks import subject
 from hypothesis import assume, strategies as st
 
-from lemmalab.witnesses.queue.exact import exact, inverse, rational
+from lemmalab.witnesses.queue.exact import exact, fractions, inverse, rational
 from lemmalab.witnesses.queue.model import queue_model, service_matrix
-from lemmalab.witnesses.queue.parts import fractions
 from lemmalab.witnesses.replay import evaluate
 
 HALF = F(1, 2)

@@ -73,9 +73,8 @@ def _queue_moments(mean: float, deviation: float) -> tuple[float, float]:
     if not deviation:
         return float(mean > 0), 0.0
     ratio = mean / deviation
-    return math.erfc(-ratio / math.sqrt(2)) / 2, deviation * math.exp(-ratio * ratio / 2) / math.sqrt(
-        math.tau
-    )
+    height = math.exp(-ratio * ratio / 2) / math.sqrt(math.tau)
+    return math.erfc(-ratio / math.sqrt(2)) / 2, deviation * height
 
 
 def _averaged_drift(model: QueueModel, waiting: float, excess: float) -> tuple[Floats, Floats]:

@@ -1,16 +1,19 @@
 """Rational vectors and matrices, as numpy arrays of flint's `fmpq`."""
 
-import math
 from collections.abc import Iterable
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
-from flint import arb, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
+from lemmalab.witnesses.digits import rounded
+
 Exact: TypeAlias = NDArray[np.object_]
+_NUDGE = Fraction(1, 10**12)
 
 
 def rational(value: Fraction | float) -> fmpq:
@@ -42,8 +45,19 @@ def is_positive_definite(matrix: Exact) -> bool:
     return all(fmpq_mat(matrix[:k, :k].tolist()).det() > 0 for k in range(1, len(matrix) + 1))
 
 
-def rounded(value: float | fmpq, *, up: bool, digits: int = 3) -> fmpq:
-    """A short decimal strictly above or below a positive number."""
-    unit = fmpq(10) ** (math.floor(float(arb(value).log_base(10))) + 1 - digits)
-    count = (value if isinstance(value, fmpq) else rational(value)) / unit
-    return unit * (count.floor() + 1 if up else count.ceil() - 1)
+def fractions(values: Any) -> Any:
+    """A rational or an array of them, as an instance holds it."""
+    return Fraction(int(values.p), int(values.q)) if isinstance(values, fmpq) else [*map(fractions, values)]
+
+
+def just_above(value: float | fmpq, digits: int = 3) -> fmpq:
+    """A short decimal strictly above a positive number."""
+    return rational(rounded(_fraction(value) * (1 + _NUDGE), digits, ROUND_CEILING))
+
+
+def just_below(value: float | fmpq, digits: int = 3) -> fmpq:
+    return rational(rounded(_fraction(value) * (1 - _NUDGE), digits, ROUND_FLOOR))
+
+
+def _fraction(value: float | fmpq) -> Fraction:
+    return fractions(value) if isinstance(value, fmpq) else Fraction(value)

@@ -15,9 +15,10 @@ from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.queue import chain, lyapunov as stated, stein
 from lemmalab.statements.queue.model import r
 from lemmalab.statements.queue.processes import eta, k
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.queue import lyapunov, parts
-from lemmalab.witnesses.queue.exact import exact, rational
+from lemmalab.witnesses.queue.exact import exact, fractions, rational
 from lemmalab.witnesses.queue.model import QueueModel, queue_model
 from lemmalab.witnesses.queue.parts import MILD, MODERATE, WIDE, Spread
 from lemmalab.witnesses.queue.stability import safe_step
@@ -38,11 +39,9 @@ def _by_dimension(
 
     def register(function: Builder) -> Builder:
         for size, count in enumerate(draws, start=1):
-            family = witness.family(
-                milestone, clauses=clauses, draws=count, climbs=count // 2 if size == 1 else 0, rays=size == 1
-            )
-            if count:
-                family(partial(build, function, size, MODERATE if size == 1 else MILD))
+            climbs, spread = (count // 2, MODERATE) if size == 1 else (0, MILD)
+            family = witness.family(milestone, clauses=clauses, draws=count, climbs=climbs, rays=size == 1)
+            family(partial(build, function, size, spread))
         return function
 
     return register
@@ -167,7 +166,7 @@ def _exponent(draw: Draw) -> None:
 
 def _step(draw: Draw, queue: QueueModel) -> Fraction:
     """A grid grows as the step shrinks, so the step stays within a few octaves of the witness's threshold."""
-    largest = parts.fractions(safe_step(queue))
+    largest = fractions(safe_step(queue))
     share = draw.scale("eta share", 1 / 4 if queue.dimension == 1 else 1 / 2, 1, towards=[1 / 40])
     step: Fraction = min(largest, rounded(largest * share))
     draw.give(eta=step)
@@ -216,7 +215,7 @@ def _halving(phases: int, count: int, worst: Instance) -> Iterator[Instance]:
     first, *routing = np.eye(phases + 1, phases, dtype=int).tolist()
     keys: dict[str, Any] = {"p": first, "v": [phases] * phases, "P": routing, "ca2": 1}
     keys |= {name: Fraction(worst[name]) for name in ("alpha", "beta")}
-    largest = parts.fractions(safe_step(queue_model(**keys)))
+    largest = fractions(safe_step(queue_model(**keys)))
     for halvings in range(count):
         yield {**keys, "varsigma": Fraction(1, 100), "eta": largest / 2**halvings}
 

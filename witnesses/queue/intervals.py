@@ -3,9 +3,17 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.polynomial import chebyshev
 from scipy.interpolate import PPoly
 
 from lemmalab.witnesses.arrays import Floats
+from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.queue.density import TooLarge
+
+_MAX_PANELS = 4000
+# Off centre, so that a kink at a round number is closed in on and its boundary layer resolved.
+_SPLIT = 0.47
 
 
 def spread(edges: Floats, unit_nodes: Floats) -> Floats:
@@ -20,6 +28,22 @@ def even_edges(low: float, high: float, width: float) -> Floats:
 def cut(edges: Floats, points: Iterable[float]) -> Floats:
     """The edges, and those of the points that fall between them."""
     return np.union1d(edges, [point for point in points if edges[0] < point < edges[-1]])
+
+
+def refined(edges: Floats, function: Formula, count: int) -> Floats:
+    """Splits panels until the function is a polynomial on each, to rounding."""
+    nodes = chebyshev.chebpts2(count + 2)
+    top = np.linalg.inv(chebyshev.chebvander(nodes, count + 1))[-2:]
+    while len(edges) < _MAX_PANELS:
+        values = function.floats(spread(edges, (nodes + 1) / 2)[..., None])
+        if not np.isfinite(values).all():
+            raise NoMethod("a function is not finite, in doubles, on the grid of the queue's solver")
+        widths, sizes = np.diff(edges), 1 + np.abs(edges[1:])
+        rough = (np.abs(values @ top.T).max(axis=1) > 1e-12 * sizes) & (widths > 1e-11 * sizes)
+        if not rough.any():
+            return edges
+        edges = np.union1d(edges, (edges[:-1] + _SPLIT * widths)[rough])
+    raise TooLarge("a function varies too fast for the grid of the queue's solver")
 
 
 def interpolant(edges: Floats, unit_nodes: Floats, values: Floats) -> PPoly:

@@ -22,7 +22,7 @@ from lemmalab.witnesses.instances import VECTOR
 from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity, method
 from lemmalab.witnesses.queue import measurement, measures
-from lemmalab.witnesses.queue.exact import rounded
+from lemmalab.witnesses.queue.exact import just_below
 from lemmalab.witnesses.queue.laws import Law
 from lemmalab.witnesses.queue.measures import Measure, OneStep, PointMass, chain_law, diffusion_law
 from lemmalab.witnesses.queue.model import QueueModel
@@ -73,7 +73,7 @@ witness.unwitnessed(chain.strong_feller, "continuity has no numerical meaning; i
 @witness.produces(model.c)
 def mixing_rate(M: Any) -> Quantity:
     """Well below the slower regime's rate, which for one phase is itself below the spectral gap."""
-    return Quantity.of(rounded(model_of(M).slowest_rate / 3, up=False, digits=2))
+    return Quantity.of(just_below(model_of(M).slowest_rate / 3, digits=2))
 
 
 @witness.produces(chain.factor)

@@ -10,7 +10,15 @@ import numpy as np
 from flint import fmpq
 
 from lemmalab.witnesses.arrays import Floats
-from lemmalab.witnesses.queue.exact import Exact, exact, identity, inverse, is_positive_definite, rounded
+from lemmalab.witnesses.queue.exact import (
+    Exact,
+    exact,
+    identity,
+    inverse,
+    is_positive_definite,
+    just_above,
+    just_below,
+)
 from lemmalab.witnesses.queue.model import QueueModel
 from lemmalab.witnesses.queue.piecewise import Piecewise, coordinates, cutoff, generator
 from lemmalab.witnesses.queue.positivity import is_nonnegative, upper_bound
@@ -73,7 +81,7 @@ def critical_weight(model: QueueModel, Q: Exact) -> float:
 
 def default_weight(model: QueueModel, Q: Exact) -> fmpq:
     doubled = 2 * critical_weight(model, Q)
-    return rounded(doubled, up=True) if doubled > 1 + 1e-9 else fmpq(1)
+    return just_above(doubled) if doubled > 1 + 1e-9 else fmpq(1)
 
 
 def lyapunov_function(model: QueueModel, Q: Exact, kappa: fmpq, shift: fmpq) -> Piecewise:
@@ -119,7 +127,7 @@ def slowest_direction(model: QueueModel, function: Piecewise) -> Floats:
 def default_rate(model: QueueModel, function: Piecewise) -> fmpq:
     """Half of c*. Where no rate serves, a token one lets the search show that."""
     best = critical_rate(model, function)
-    return rounded(best / 2, up=False) if best > 0 else fmpq(1, 1000)
+    return just_below(best / 2) if best > 0 else fmpq(1, 1000)
 
 
 @_cached
@@ -141,7 +149,7 @@ def drift_constant(model: QueueModel, function: Piecewise, rate: fmpq, power: in
         return None
     # 𝒜V^ℓ + c₁V^ℓ ≤ ℓbV^(ℓ−1) − (ℓ − 1)c₁V^ℓ, which is largest at V = b/c₁.
     b = first + (power - 1) * noise / 2
-    return rounded(rate * (b / rate) ** power, up=True, digits=5)
+    return just_above(rate * (b / rate) ** power, digits=5)
 
 
 def _least_multiple(lower: Piecewise, upper: Piecewise) -> fmpq | None:
@@ -168,5 +176,5 @@ def growth(function: Piecewise) -> Growth:
     return Growth(
         None if inverse_lower is None else 1 / inverse_lower,
         _least_multiple(function, square + 1),
-        None if slope_squared is None else rounded(float(slope_squared) ** 0.5, up=True),
+        None if slope_squared is None else just_above(float(slope_squared) ** 0.5),
     )

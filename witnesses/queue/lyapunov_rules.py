@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import comb
 from typing import Any
 
 from flint import fmpq
@@ -35,7 +34,6 @@ from lemmalab.witnesses.witness import Witness
 
 witness = Witness()
 _EXACT = "exact positivity of polynomials"
-_MAX_TERMS = 300_000
 
 
 def _supplies(variable: Var) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -85,20 +83,13 @@ def power(V: Any, ell: Quantity) -> Any:
     )
 
 
-def expanded(function: Power) -> Piecewise:
-    size, exponent = function.base.dimension, function.exponent
-    if 8 * exponent * comb(2 * exponent + size - 1, size - 1) > _MAX_TERMS:
-        raise NoMethod(f"the power {exponent} of V has too many terms in dimension {size}")
-    return function.base**exponent
-
-
 def _polynomial(V: Any) -> Piecewise:
     found = polynomial_of(V)
     if found is None:
         raise NoMethod(
             "constants are found for V of the form (A.4) and for polynomials: give them in the instance"
         )
-    return found.base if found.exponent == 1 else expanded(found)
+    return found.expanded()
 
 
 @_supplies(c1)

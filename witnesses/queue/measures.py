@@ -14,9 +14,9 @@ from lemmalab.witnesses.langevin.gaussian import Gaussian
 from lemmalab.witnesses.langevin.gaussian_means import gaussian_mean
 from lemmalab.witnesses.operations import norm, squared_norm
 from lemmalab.witnesses.quantity import Quantity
-from lemmalab.witnesses.queue import lyapunov, measurement, stein
+from lemmalab.witnesses.queue import lyapunov, measurement
+from lemmalab.witnesses.queue.intervals import refined
 from lemmalab.witnesses.queue.laws import Law
-from lemmalab.witnesses.queue.lyapunov_rules import expanded
 from lemmalab.witnesses.queue.model import QueueModel
 from lemmalab.witnesses.queue.one_step import step_mean
 from lemmalab.witnesses.queue.values import (
@@ -76,7 +76,7 @@ def mean(measure: Measure, function: Any, effort: Effort, *, positive_part: bool
     if isinstance(measure, OneStep):
         if polynomial is not None and not (positive_part and lyapunov.growth(polynomial.base).lower is None):
             start, step = rationals(measure.start), rationals(measure.step)
-            value = step_mean(measure.model, expanded(polynomial), start, step)
+            value = step_mean(measure.model, polynomial.expanded(), start, step)
             return allowing_for_rounding(value, measure.model, polynomial, measure.start, measure.step)
         if not positive_part:
             return gaussian_mean(measure.gaussian, as_formula(function, size), effort)
@@ -92,7 +92,7 @@ def _kinks(law: Law, function: Any) -> list[float]:
     """With one phase, edges that close in on wherever a formula is not smooth."""
     if law.model.dimension > 1 or not isinstance(function, Formula) or polynomial_of(function):
         return []
-    return list(stein.refined(np.linspace(*law.bulk.extent(10), 8), function, 10))
+    return list(refined(np.linspace(*law.bulk.extent(10), 8), function, 10))
 
 
 def norm_moment(measure: PointMass | Law, centre: Array, power: int, effort: Effort) -> Quantity:

@@ -1,7 +1,6 @@
 """Laws of the Euler chain, on a box that grows until it holds them."""
 
 import math
-from contextlib import suppress
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, gmres
@@ -14,6 +13,7 @@ from lemmalab.witnesses.queue.plane_transfer import PlaneTransfer
 from lemmalab.witnesses.queue.transfer import AbstractTransfer
 
 METHOD = "Nyström solution of the chain's transfer equation"
+_SHORT_STEP = 0.1
 _MAX_WORK = 1e11
 _REACH_GROWTH = 1.3
 _MOST_BOXES = 8
@@ -22,11 +22,16 @@ _POLISHING_STEPS = 16
 
 def chain_density(bulk: Bulk, step: float, steps: int | None, resolution: int) -> AbstractDensity:
     """The law after `steps` ≥ 1 steps from the start of the bulk's path, or the invariant law."""
-    if bulk.model.dimension == 2:
-        # A grid needs no likeness to a Gaussian, but grows as the step shrinks.
-        with suppress(TooLarge):
-            return solved(PlaneTransfer, bulk, step, steps, resolution)
-    return solved(HermiteTransfer, bulk, step, steps, resolution)
+    if bulk.model.dimension != 2:
+        return solved(HermiteTransfer, bulk, step, steps, resolution)
+    # A grid across needs no likeness to a Gaussian, but grows as the step shrinks.
+    kinds: list[type[AbstractTransfer]] = [PlaneTransfer, HermiteTransfer]
+    if steps is None and step * float(bulk.model.fastest_rate) < _SHORT_STEP:
+        kinds.reverse()
+    try:
+        return solved(kinds[0], bulk, step, steps, resolution)
+    except TooLarge:
+        return solved(kinds[1], bulk, step, steps, resolution)
 
 
 def solved(

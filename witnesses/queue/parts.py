@@ -8,10 +8,11 @@ import numpy as np
 from flint import fmpq
 
 from lemmalab.statements.errors import InputError
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.queue import lyapunov
-from lemmalab.witnesses.queue.exact import Exact, exact, inverse, rational
+from lemmalab.witnesses.queue.exact import Exact, exact, fractions, inverse, rational
 from lemmalab.witnesses.queue.model import QueueModel, queue_model, service_matrix
 from lemmalab.witnesses.queue.piecewise import Piecewise, coordinates
 from lemmalab.witnesses.queue.positivity import maximiser
@@ -26,10 +27,6 @@ class Spread(NamedTuple):
 
 
 WIDE, MODERATE, MILD = Spread(100, 100, 10), Spread(6, 10, 2), Spread(3, 3, 1.4)
-
-
-def fractions(values: Any) -> Any:
-    return Fraction(int(values.p), int(values.q)) if isinstance(values, fmpq) else [*map(fractions, values)]
 
 
 def _shares(draw: Draw, name: str, count: int, skipped: int = -1) -> list[fmpq]:

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
 
-from lemmalab.witnesses.queue.exact import Exact, exact, rational, rounded
+from lemmalab.witnesses.queue.exact import Exact, exact, just_above, rational
 from lemmalab.witnesses.queue.piecewise import PIECES, Piecewise
 
 Interval = tuple[int | None, int | None]
@@ -42,7 +42,7 @@ def upper_bound(function: Piecewise) -> fmpq | None:
         return None
     highest = function.at(point)
     candidates = [highest] if highest > 0 and highest.height_bits() < 40 else []
-    candidates.append(rounded(highest, up=True, digits=5) if highest > 0 else fmpq(1))
+    candidates.append(just_above(highest, digits=5) if highest > 0 else fmpq(1))
     return next((bound for bound in candidates if is_nonnegative(bound - function)), None)
 
 

@@ -113,6 +113,5 @@ class _Jumps:
         panels = 2 + 2 * resolution if shift.shape[1] == 1 else 2
         nodes, weights = panel_rule(np.linspace(0, 1, panels + 1) ** 2, 8)
         spans = [(low, np.minimum(high, np.hypot(low, _LONGEST_NOISE)) - low) for low, high in intervals]
-        return np.hstack([low + span * nodes for low, span in spans]), np.hstack(
-            [span * weights for _, span in spans]
-        )
+        lengths = np.hstack([low + span * nodes for low, span in spans])
+        return lengths, np.hstack([span * weights for _, span in spans])

@@ -6,27 +6,23 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.polynomial import chebyshev, legendre
+from numpy.polynomial import legendre
 from scipy.interpolate import PPoly
 from scipy.special import roots_jacobi
 
 from lemmalab.witnesses.arrays import Floats
-from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin.quadrature import panel_rule
 from lemmalab.witnesses.queue import galerkin
 from lemmalab.witnesses.queue.bulk import stationary_bulk
 from lemmalab.witnesses.queue.density import TooLarge
 from lemmalab.witnesses.queue.galerkin import Galerkin
-from lemmalab.witnesses.queue.intervals import cut, even_edges, interpolant, spread
+from lemmalab.witnesses.queue.intervals import cut, even_edges, interpolant, refined, spread
 from lemmalab.witnesses.queue.model import QueueModel
 
-_MAX_PANELS = 4000
 _MAX_NODES = 16
 _HERMITE_REACH = 5
 """Deviations beyond which a Hermite series is not to be trusted."""
-# Off centre, so that a kink at a round number is closed in on and its boundary layer resolved.
-_SPLIT = 0.47
 
 
 class AbstractSolution(ABC):
@@ -79,22 +75,6 @@ def _radau(count: int) -> tuple[Floats, Floats]:
     nodes = np.append(roots_jacobi(count - 1, 1, 0)[0], 1)
     integrals = legendre.legval(nodes, legendre.legint(np.eye(count), lbnd=-1)).T
     return (nodes + 1) / 2, integrals @ np.linalg.inv(legendre.legvander(nodes, count - 1)) / 2
-
-
-def refined(edges: Floats, h: Formula, count: int) -> Floats:
-    """Splits panels until h is a polynomial on each, to rounding."""
-    nodes = chebyshev.chebpts2(count + 2)
-    top = np.linalg.inv(chebyshev.chebvander(nodes, count + 1))[-2:]
-    while len(edges) < _MAX_PANELS:
-        values = h.floats(spread(edges, (nodes + 1) / 2)[..., None])
-        if not np.isfinite(values).all():
-            raise NoMethod("a function is not finite, in doubles, on the grid of the queue's solver")
-        widths, sizes = np.diff(edges), 1 + np.abs(edges[1:])
-        rough = (np.abs(values @ top.T).max(axis=1) > 1e-12 * sizes) & (widths > 1e-11 * sizes)
-        if not rough.any():
-            return edges
-        edges = np.union1d(edges, (edges[:-1] + _SPLIT * widths)[rough])
-    raise TooLarge("h varies too fast for the grid of the Stein equation")
 
 
 class _LineSolution(AbstractSolution):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from lemmalab.witnesses.queue.piecewise import Piecewise, coordinates
 _LARGEST = 1e15
 _LARGEST_RATIONAL = 1e100
 _MAX_POWER = 40
+_MAX_TERMS = 300_000
 _ROUNDED = "rational approximation of irrational inputs"
 _FIELDS = ("alpha", "beta", "p", "v", "P", "sigma")
 
@@ -118,6 +120,12 @@ class Power:
             value += outer[1] * self.base.gradient[axes[0]].gradient[axes[1]].at(y)
         return allowing_for_rounding(Quantity.of(value), point, self)
 
+    def expanded(self) -> Piecewise:
+        size, exponent = self.base.dimension, self.exponent
+        if 8 * exponent * comb(2 * exponent + size - 1, size - 1) > _MAX_TERMS:
+            raise NoMethod(f"the power {exponent} of V has too many terms in dimension {size}")
+        return self.base if exponent == 1 else self.base**exponent
+
     def floats(self, points: Floats) -> Floats:
         return self.base(points) ** self.exponent
 
@@ -138,12 +146,10 @@ def _polynomial_formula(function: Formula) -> Power | None:
     if not all(factor.is_Rational for _, factor in terms):
         return None
     y = coordinates(function.dimension)
-    return Power(
-        sum(
-            (np.prod(y ** np.array(powers, object)) * nearest_rational(c) for powers, c in terms),
-            y[0] * 0,
-        )
+    monomials = (
+        np.prod(y ** np.array(powers, object)) * nearest_rational(factor) for powers, factor in terms
     )
+    return Power(sum(monomials, y[0] * 0))
 
 
 def field_of(function: Any, dimension: int) -> Field:

@@ -24,9 +24,8 @@ def _noise_rule(proposal: Proposal, fineness: int, *, clipped: bool) -> tuple[Fl
     dimension = proposal.potential.dimension
     if is_quadratic(proposal.potential) and not clipped:
         # Exact for polynomials of degree 3.
-        return math.sqrt(dimension) * np.vstack([np.eye(dimension), -np.eye(dimension)]), np.ones(
-            2 * dimension
-        )
+        axes = math.sqrt(dimension) * np.eye(dimension)
+        return np.vstack([axes, -axes]), np.ones(2 * dimension)
     if dimension == 1:
         # Even spacing, since the integrand may have kinks.
         nodes = np.linspace(-8, 8, 8 * fineness)

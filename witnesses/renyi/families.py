@@ -10,7 +10,8 @@ from lemmalab.statements.renyi.comparison import comparison
 from lemmalab.statements.renyi.parents import ideal_law, mean_exponential
 from lemmalab.statements.renyi.program import program
 from lemmalab.statements.renyi.setting import B, ell, eta, reach
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.instances import VECTOR, number
 from lemmalab.witnesses.renyi.potential import gradient_of

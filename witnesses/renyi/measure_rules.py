@@ -42,6 +42,7 @@ from lemmalab.witnesses.renyi.measures import (
     Massive,
     Normal,
     Tilt,
+    real_integral,
 )
 from lemmalab.witnesses.truth import Truth, all_of, compare
 from lemmalab.witnesses.witness import Witness
@@ -51,7 +52,6 @@ witness = Witness()
 _g, _extended = Var("g", D.sort), Var("D", Fn(X, ENNREAL))
 _low, _high, _total = variables("low high total")
 _FINITE_SUM = "a finite sum"
-_NOT_INTEGRABLE = "the integral of a function that is not integrable is 0"
 
 
 def _read_measure(raw: Any, _: int) -> Finite | Normal:
@@ -72,11 +72,6 @@ for _key in (mu, mu1, mu2, "weights"):
 witness.key(D, Reader(lambda raw, _: (LIST if isinstance(raw, list | tuple) else FUNCTION).read(raw, 1)))
 witness.default(mu)(lambda weights: weights)
 witness.unwitnessed(Measurable(Var("g", Fn(X, Var("Y", X.sort)))), "measurability has no numerical meaning")
-
-
-def real_integral(value: Quantity) -> Quantity:
-    """Lean's reading of an integral that may diverge."""
-    return ZERO.using(value.origin).as_junk(_NOT_INTEGRABLE) if value.is_infinite else value
 
 
 def _gibbs(measure: Any) -> Gibbs | None:

@@ -25,7 +25,13 @@ from lemmalab.witnesses.renyi.oracle import Oracle
 from lemmalab.witnesses.renyi.potential import gradient_blocks, is_confined
 from lemmalab.witnesses.renyi.wide import Wide
 
+_NOT_INTEGRABLE = "the integral of a function that is not integrable is 0"
 _NORMAL_SCORES = np.array([0, 1, -2, Fraction(7, 2)], object)
+
+
+def real_integral(value: Quantity) -> Quantity:
+    """Lean's reading of an integral that may diverge."""
+    return ZERO.using(value.origin).as_junk(_NOT_INTEGRABLE) if value.is_infinite else value
 
 
 @dataclass(frozen=True)
@@ -133,10 +139,8 @@ def _log_block_integral(energy: Formula, gradient: Formula, place: tuple[int, ..
 
     with np.errstate(all="ignore"):
         ball = lattice.integrate(integrand, (128,), 1e-9)
-    total: Quantity = elementary.log(Quantity.enclosed(ball, "trapezoid rule", Grade.NUMERICAL)) + curve(
-        [ZERO]
-    )
-    return total
+    at_origin: Quantity = curve([ZERO])
+    return elementary.log(Quantity.enclosed(ball, "trapezoid rule", Grade.NUMERICAL)) + at_origin
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,7 @@ from lemmalab.witnesses.operations import ONE, inner
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.renyi import integrals
 from lemmalab.witnesses.renyi.arc_means import arc_mean
-from lemmalab.witnesses.renyi.measure_rules import real_integral
-from lemmalab.witnesses.renyi.measures import NO_MASS, Clipped, Dirac, Ideal, Normal, Tilt
+from lemmalab.witnesses.renyi.measures import NO_MASS, Clipped, Dirac, Ideal, Normal, Tilt, real_integral
 from lemmalab.witnesses.renyi.oracle import oracle_of, proposal_of
 from lemmalab.witnesses.renyi.potential import gradient_of, is_confined, is_differentiable
 from lemmalab.witnesses.truth import Truth

@@ -15,9 +15,9 @@ from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.instances import read_instance
 from lemmalab.witnesses.quantity import Grade
 from lemmalab.witnesses.queue import lyapunov, piecewise
-from lemmalab.witnesses.queue.exact import exact, rational, rounded
+from lemmalab.witnesses.queue.exact import exact, fractions, just_above, rational
 from lemmalab.witnesses.queue.one_step import step_mean
-from lemmalab.witnesses.queue.parts import fractions, tight_point
+from lemmalab.witnesses.queue.parts import tight_point
 from lemmalab.witnesses.queue.positivity import is_nonnegative
 from lemmalab.witnesses.queue.stability import has_invariant_law, safe_step
 
@@ -72,7 +72,7 @@ def test_every_model_has_a_proved_drift_condition_and_none_beyond_the_optimum(mo
 @quickly
 def test_the_function_decays_exactly_above_the_critical_weight(model):
     critical = lyapunov.critical_weight(model, lyapunov.common_form(model))
-    weights = [rounded(max(critical, 1e-3) * share, up=True) for share in (0.9, 1.1)]
+    weights = [just_above(max(critical, 1e-3) * share) for share in (0.9, 1.1)]
     below, above = (lyapunov.critical_rate(model, explicit(model, weight)) for weight in weights)
     assert above > 0
     assert below < 0 or critical < 1e-3

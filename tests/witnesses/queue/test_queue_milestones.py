@@ -28,8 +28,8 @@ BY_HAND = [
     ("queue.lemma_a_4", "contraction"),
     ("queue.lemma_a_4", "drift"),
     ("queue.lyapunov_a4_a7", "nonneg"),
+    ("queue.lemma_a_2", "irreducible"),
 ]
-BY_HAND += [("queue.lemma_a_2", "irreducible")]
 COMPARISONS = [
     (milestone.id, clause.label)
     for milestone in COLLECTION.milestones

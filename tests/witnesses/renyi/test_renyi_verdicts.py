@@ -13,10 +13,11 @@ from checks import (
 
 from lemmalab.statements.arithmetic import real
 from lemmalab.statements.catalogue import collection
-from lemmalab.statements.renyi import setting
+from lemmalab.statements.renyi import program, setting
 from lemmalab.statements.renyi.comparison import comparison
 from lemmalab.witnesses.checking import check
 from lemmalab.witnesses.replay import evaluate
+from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.trial import Subject
 
 REQUIRED = {name: truth == "true" for name, truth in cases("verdicts").items() if name.startswith("renyi.")}
@@ -25,7 +26,7 @@ NUMERICAL = [
     (milestone.id, clause.label)
     for milestone in ORIGINALS
     for clause in milestone.clauses
-    # No factor tightens an equality with 0.
+    # No factor tightens an equality with 0, so that one has a test of its own.
     if clause.main.is_comparison and clause.label != "terminates"
 ]
 
@@ -51,6 +52,14 @@ def test_verdict_is_right(name):
 @pytest.mark.parametrize(("name", "label"), NUMERICAL)
 def test_tightened_bound_fails(name, label):
     assert_tightened_bound_fails(name, label)
+
+
+def test_a_sampler_that_may_never_accept_is_refuted():
+    original = subject("renyi.clipped_gradient_program")
+    claim = original.milestone.clause("terminates").claim
+    endless = original.milestone.variant("endless", replacing={claim: 0 < program.never})
+    result = check(Subject(endless, original.witness), Settings(effort=0.1))
+    assert result.counterexample.clause == "terminates"
 
 
 def test_only_measurability_goes_unwitnessed():
