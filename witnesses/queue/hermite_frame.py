@@ -38,7 +38,7 @@ class HermiteFrame:
         """∂(s, u)/∂x."""
 
     def variables(self, points: Floats) -> Floats:
-        return (points - self.mean) @ self.jacobian[1:].T
+        return np.asarray((points - self.mean) @ self.jacobian[1:].T)
 
     def states(self, totals: Floats, variables: Floats) -> Floats:
         return self._frame.grid(totals, self._frame.matrix[1:] @ self.mean + variables @ self._factor.T)

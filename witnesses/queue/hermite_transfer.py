@@ -52,7 +52,7 @@ class HermiteTransfer(AbstractTransfer):
             part.reshape(self._firsts, -1, basis.size)
             for part in (projection, basis(moves - variables[0]) @ self._blur)
         )
-        self._split = np.hstack(before.mT @ after)
+        self._split = np.hstack(list(before.mT @ after))
 
     def _landing(self, states: Floats) -> tuple[Floats, Floats]:
         """The mean of the new total, and that of the new u were the total to land at the centre."""
@@ -67,7 +67,7 @@ class HermiteTransfer(AbstractTransfer):
     def _rows(self, masses: Floats) -> Floats:
         size = self._across.basis.size
         split = (masses.reshape(-1, size) @ self._split).reshape(-1, self._firsts, size)
-        return (split @ self._shifts).reshape(-1, size)
+        return np.reshape(split @ self._shifts, (-1, size))
 
     def _arrival(self, totals: Floats, means: Floats) -> Stepper:
         """From the rows of these means to the densities of the moments at the totals, which are sorted."""

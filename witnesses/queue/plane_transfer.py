@@ -18,7 +18,8 @@ _Factors = tuple[Floats, Floats]
 class PlaneTransfer(AbstractTransfer):
     def __init__(self, bulk: Bulk, step: float, reach: float, resolution: int) -> None:
         super().__init__(bulk, step, reach, resolution)
-        self.across = even_edges(*self.box[1], self.lengths[1] * (0.9 - 0.05 * min(resolution, 6)))[:, None]
+        low, high = self.box[1]
+        self.across = even_edges(low, high, self.lengths[1] * (0.9 - 0.05 * min(resolution, 6)))[:, None]
         nodes = len(self.totals) * len(self.across)
         if nodes * (len(self.totals) + len(self.across)) > MAX_ENTRIES:
             raise TooLarge(TOO_FINE)
@@ -64,7 +65,8 @@ class _Mixture(AbstractDensity):
     def __init__(self, grid: PlaneTransfer, means: Floats, masses: Floats) -> None:
         self._grid, kept = grid, np.abs(masses) > 1e-30
         self._means, self._masses = means[kept], masses[kept] / masses.sum()
-        self.edges = [grid.edges, np.linspace(*grid.box[1], (len(grid.across) + 9) // 5)]
+        low, high = grid.box[1]
+        self.edges = [grid.edges, np.linspace(low, high, (len(grid.across) + 9) // 5)]
 
     def on_grid(self, totals: Floats, across: Floats) -> Floats:
         if len(self._means) * (len(totals) + len(across)) > 4 * MAX_ENTRIES:

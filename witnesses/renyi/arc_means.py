@@ -17,7 +17,7 @@ from lemmalab.witnesses.renyi.oracle import UNCLIPPED, Proposal
 from lemmalab.witnesses.renyi.potential import is_quadratic
 from lemmalab.witnesses.renyi.sampler import arc_estimates
 
-_MAX_NUMBERS = 2**22
+_MAX_NUMBERS = 2**26
 
 
 def _noise_rule(proposal: Proposal, fineness: int, *, clipped: bool) -> tuple[Floats, Floats]:
@@ -34,7 +34,7 @@ def _noise_rule(proposal: Proposal, fineness: int, *, clipped: bool) -> tuple[Fl
         raise NoMethod(
             "the mean of the estimator is integrated in at most 3 dimensions, unless f is quadratic"
         )
-    nodes, weights = hermite_rule(max(fineness // 2**dimension, 4))
+    nodes, weights = hermite_rule(fineness // 2**dimension)
     return tensor([nodes] * dimension), tensor([weights] * dimension).prod(axis=1)
 
 
@@ -42,22 +42,26 @@ def arc_mean(proposal: Proposal, point: Point, effort: Effort, level: float = ma
     """E clip W(x), over the time and the noise."""
     if proposal.is_flat:
         return UNCLIPPED
-    end, estimates = proposal.standardised(point) * proposal.deviation, []
-    for fineness in (share << min(effort.level, 2) for share in (36, 48, 64)):
-        noise, weights = _noise_rule(proposal, fineness, clipped=level < math.inf)
-        angles, times = arc_rule(fineness)
-        if noise.size * len(angles) > _MAX_NUMBERS * 4**effort.level:
-            raise NoMethod("the dimension is too high for the quadrature of the estimator's mean")
-        sines = np.repeat(np.sin(angles), len(noise))[:, None]
-        draws = np.tile(noise * proposal.deviation, (len(angles), 1))
-        values = arc_estimates(proposal.gradient_gap, end, sines, draws).reshape(len(angles), -1)
-        shares = np.outer(times[0], weights / weights.sum())
-        estimates.append((shares * np.clip(values, -level, level)).sum())
+    end = proposal.standardised(point) * proposal.deviation
+    runs = [_quadrature(proposal, end, share << min(effort.level, 2), level) for share in (36, 48, 64)]
+    estimates, errors = zip(*runs, strict=True)
+    error = 4 * np.ptp(estimates) + errors[-1]
+    return Quantity.estimated(estimates[-1], error, "quadrature of the estimator")
+
+
+def _quadrature(proposal: Proposal, end: Floats, fineness: int, level: float) -> tuple[float, float]:
+    """The mean, and the errors that a comparison of runs may miss."""
+    noise, weights = _noise_rule(proposal, fineness, clipped=level < math.inf)
+    angles, times = arc_rule(fineness)
+    if noise.size * len(angles) > _MAX_NUMBERS:
+        raise NoMethod("the dimension is too high for the quadrature of the estimator's mean")
+    draws = noise * proposal.deviation
+    values = np.array([arc_estimates(proposal.gradient_gap, end, sine, draws) for sine in np.sin(angles)])
+    shares = np.outer(times[0], weights / weights.sum())
     centre, slope = proposal.in_doubles
     blur = 1e-12 + 1e-14 * np.abs(centre).max() / proposal.deviation
     rounding = blur * np.abs(values).mean() + 1e-15 * np.abs(end * slope).sum()
-    error = 4 * np.ptp(estimates) + _kink_error(values, shares, level) + rounding
-    return Quantity.estimated(estimates[-1], error, "quadrature of the estimator")
+    return (shares * np.clip(values, -level, level)).sum(), _kink_error(values, shares, level) + rounding
 
 
 def _kink_error(values: Floats, shares: Floats, level: float) -> float:

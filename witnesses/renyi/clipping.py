@@ -40,7 +40,7 @@ class Leading(NamedTuple):
     signed: bool
     tilt: float
 
-    def __call__(self, at: Local) -> Wide:
+    def values(self, at: Local) -> Wide:
         base = at.bias if self.signed else at.excess
         return Wide(base.mantissa**self.order, self.order * base.exponent + self.tilt * at.mean)
 
@@ -157,6 +157,19 @@ def whole_line(t: Floats, scale: float) -> tuple[Floats, Floats]:
     slope = np.tan(np.pi * (t - 0.5))
     u = scale * slope
     return u, np.log(np.pi * scale * (1 + slope**2)) - (u * u + np.log(2 * np.pi)) / 2
+
+
+def half_line(t: Floats, scale: float) -> tuple[Floats, Floats]:
+    """A chart of a radius that is flat at 0, and its derivative."""
+    sine, cosine = np.sin(np.pi / 2 * t), np.cos(np.pi / 2 * t)
+    return 2 * scale * sine**3 / cosine, np.pi * scale * sine**2 * (3 + (sine / cosine) ** 2)
+
+
+def polar(cube: Floats, scale: float, start: float, width: float) -> tuple[Floats, Floats]:
+    """A chart of a sector of the plane that is flat at its edges: the points, and the Jacobian."""
+    (radius, jacobian), turn = half_line(cube[:, 0], scale), 2 * np.pi * cube[:, 1]
+    angle = start + width * (turn - np.sin(turn)) / (2 * np.pi)
+    return radius * np.array([np.cos(angle), np.sin(angle)]), jacobian * radius * width * (1 - np.cos(turn))
 
 
 @cache

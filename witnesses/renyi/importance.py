@@ -117,10 +117,13 @@ class ImportanceMethod(ContourMethod):
         self, observable: Observable, mixture: _Mixture, points: Floats, effort: Effort
     ) -> tuple[Wide, Wide]:
         """The observable and its leading term, as rows, times the importance weight; and their errors."""
-        parts, functions = [], (observable.function, observable.leading or observable.function)
+        leading = observable.function if observable.leading is None else observable.leading.values
+        parts = []
         for batch in np.array_split(points, points.shape[1] // _BATCH + 1, axis=1):
             clipping, log_weights = self.clipping(batch, effort), -mixture.log_ratio(self.blocks, batch)
-            observed = (clipping.observed(function, self.level) for function in functions)
+            observed = (
+                clipping.observed(function, self.level) for function in (observable.function, leading)
+            )
             parts.append([[side.times_exp(log_weights) for side in pair] for pair in observed])
         values, errors = np.concatenate(parts, axis=-1).transpose(1, 2, 0, 3)
         return Wide(*values), Wide(*errors)

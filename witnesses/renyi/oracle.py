@@ -17,9 +17,9 @@ from lemmalab.witnesses.langevin.shape import renumbered
 from lemmalab.witnesses.langevin.states import Point, as_floats
 from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity, method
+from lemmalab.witnesses.renyi.arcs import ArcMethod
 from lemmalab.witnesses.renyi.clipping import AbstractMethod
 from lemmalab.witnesses.renyi.importance import ImportanceMethod
-from lemmalab.witnesses.renyi.line import LineMethod
 from lemmalab.witnesses.renyi.potential import (
     gradient_blocks,
     gradient_of,
@@ -133,33 +133,37 @@ class Oracle:
         if self.proposal.is_flat:
             raise NoMethod("an affine f is evaluated for a positive B only")
         if not is_quadratic(self.proposal.potential):
-            return self._line_method()
+            return self._arc_method()
         blocks = Blocks.of(*self.proposal.spectrum(self.proposal.reference))
         return ImportanceMethod(blocks, self._level)
 
     @cached_property
-    def _curved_axis(self) -> int:
+    def _curved_axes(self) -> tuple[int, ...]:
         parts = gradient_blocks(self.proposal.potential).items()
-        axes = [axis for block, places in parts if not block.is_constant for axis in np.ravel(places)]
-        if len(axes) > 1:
+        axes = [int(axis) for block, places in parts if not block.is_constant for axis in np.ravel(places)]
+        if len(axes) > 2:
             raise NoMethod(
-                "no method reaches a potential that is not quadratic and curves in more than one coordinate"
+                "no method reaches a potential that is not quadratic and curves in more than two coordinates"
             )
-        return int(axes[0])
+        return tuple(sorted(axes))
 
-    def _line_method(self) -> LineMethod:
-        potential, axis, deviation = self.proposal.potential, self._curved_axis, self.proposal.deviation
-        others = {symbol: 0 for symbol in potential.symbols if symbol != potential.symbols[axis]}
-        curve = renumbered(potential, potential.expression.subs(others), (axis,))
-        centre, tangent = float(self.proposal.centre[axis]), float(self.proposal.slope[axis])
-        base, gradient = float(curve.floats(np.array([centre]))), gradient_on_rows(curve)
-        if not (abs(base) + abs(centre * tangent)) * _LEAST_SIGNAL < min(self._level, 1):
+    def _arc_method(self) -> ArcMethod:
+        potential, axes, deviation = self.proposal.potential, self._curved_axes, self.proposal.deviation
+        others = {symbol: 0 for axis, symbol in enumerate(potential.symbols) if axis not in axes}
+        curved = renumbered(potential, potential.expression.subs(others), axes)
+        centre, tangent = (vector[list(axes)] for vector in self.proposal.in_doubles)
+        base, gradient = float(curved.floats(centre)), gradient_on_rows(curved)
+        if not (abs(base) + np.abs(centre * tangent).sum()) * _LEAST_SIGNAL < min(self._level, 1):
             raise NoMethod("f is too large at h for doubles: move the origin nearer to x0")
-        return LineMethod(
-            lambda u: curve.floats(centre + deviation * u[..., None]) - base - tangent * deviation * u,
-            lambda u: deviation * (gradient(centre + deviation * u) - tangent),
-            self._level,
-        )
+
+        def height(u: Floats) -> Floats:
+            return np.asarray(curved.floats(centre + deviation * u.T) - base - deviation * u.T @ tangent)
+
+        def slope(u: Floats) -> Floats:
+            rows = centre + deviation * u.reshape(len(axes), -1).T
+            return (deviation * (gradient(rows) - tangent)).T.reshape(u.shape)
+
+        return ArcMethod(height, slope, self._level, len(axes))
 
     def means(self, points: Floats) -> Floats:
         """m at the rows, in closed form."""
@@ -177,7 +181,7 @@ class Oracle:
             curvatures, offsets, u = spectrum[:, spectrum[0] != 0, None]
             local = ContourMethod(Blocks(curvatures, offsets, np.ones_like(u)), self._level)
         else:
-            u = self.proposal.standardised(point)[[self._curved_axis], None]
+            u = self.proposal.standardised(point)[list(self._curved_axes), None]
         with np.errstate(all="ignore"):
             clipping = local.clipping(u, Effort(effort.level + REFINE))
         _, log_excess, balance, error = (float(row[0]) for row in clipping)

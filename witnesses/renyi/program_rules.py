@@ -21,7 +21,7 @@ from lemmalab.statements.sorts import ENNREAL
 from lemmalab.statements.terms import Var
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.arrays import Floats
-from lemmalab.witnesses.effort import CONFIRM, Effort, NoMethod
+from lemmalab.witnesses.effort import CONFIRM, REFINE, Effort, NoMethod
 from lemmalab.witnesses.formula import Array, Formula
 from lemmalab.witnesses.langevin.regularity import is_lipschitz
 from lemmalab.witnesses.operations import ZERO
@@ -58,8 +58,8 @@ def _mean(values: Array, effort: Effort) -> Quantity:
 
 @lru_cache(maxsize=2)
 def _simulated(oracle: Oracle, effort: Effort) -> _Run:
-    affordable = _MAX_NUMBERS * 2**effort.level / oracle.sampler.numbers_per_point
-    count = int(min(_POINTS * 4**effort.level, affordable))
+    affordable = _MAX_NUMBERS * 2 ** min(effort.level, REFINE) / oracle.sampler.numbers_per_point
+    count = int(min(_POINTS * 4 ** min(effort.level, REFINE + 1), affordable))
     if count < _POINTS // 20:
         raise NoMethod("B or the dimension is too large to simulate the sampler")
     draws = oracle.sampler.draw(count, effort.generator())

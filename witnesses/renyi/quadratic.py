@@ -18,7 +18,7 @@ from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.renyi import contour
-from lemmalab.witnesses.renyi.clipping import AbstractMethod, Clipping, arc_rule, whole_line
+from lemmalab.witnesses.renyi.clipping import AbstractMethod, Clipping, arc_rule, half_line, polar, whole_line
 
 MAX_DEPTH = 3e4
 """The largest clipping level, in units of the estimator. The left sides are near exp(−depth)."""
@@ -92,22 +92,20 @@ class ContourMethod(AbstractMethod):
         return self.blocks.log_moment(1)
 
     def chart(self, cube: Floats) -> tuple[Floats, Floats]:
-        """Polar coordinates, since the mass lies near a sphere. Both maps are flat at their ends."""
+        """Polar coordinates, since the mass lies near a sphere."""
         _, offsets, sizes = self.blocks
         if len(sizes) == 1 and offsets.any():
             u, log_density = whole_line(cube[:, 0], self._scale)
             return u[None], log_density
-        sine, cosine = np.sin(np.pi / 2 * cube[:, 0]), np.cos(np.pi / 2 * cube[:, 0])
-        radius = 2 * self._scale * sine**3 / cosine
-        jacobian = np.pi * self._scale * sine**2 * (3 + (sine / cosine) ** 2)
-        columns = radius[None]
-        if len(sizes) == 2:
+        if len(sizes) == 1:
+            radius, jacobian = half_line(cube[:, 0], self._scale)
+            columns = radius[None]
+        else:
             # The angle spans a quadrant, doubled for each block that has a sign.
             first, second = (int(offset > 0) for offset in offsets[:, 0])
-            width, turn = np.pi / 2 * 2 ** (first + second), 2 * np.pi * cube[:, 1]
-            angle = width * (turn - np.sin(turn)) / (2 * np.pi) - np.pi / 2 * second
-            jacobian = jacobian * radius * width * (1 - np.cos(turn))
-            columns = radius * np.array([np.cos(angle), np.sin(angle)])
+            columns, jacobian = polar(
+                cube, self._scale, -np.pi / 2 * second, np.pi / 2 * 2 ** (first + second)
+            )
         return columns, np.log(jacobian) + self._log_density(columns)
 
     def _log_density(self, points: Floats) -> Floats:

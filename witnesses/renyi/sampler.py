@@ -56,7 +56,7 @@ class Run(NamedTuple):
 
 
 def arc_estimates(
-    gradient_gap: Callable[[Floats], Floats], ends: Floats, sines: Floats, noise: Floats
+    gradient_gap: Callable[[Floats], Floats], ends: Floats, sines: Floats | float, noise: Floats
 ) -> Floats:
     """W for rows of x − h, sin(πr/2) and z."""
     cosines = np.sqrt(1 - sines * sines)

@@ -18,9 +18,9 @@ from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.instances import VECTOR, number
 from lemmalab.witnesses.renyi import contour, integrals, lattice, moments
+from lemmalab.witnesses.renyi.arcs import ArcMethod
 from lemmalab.witnesses.renyi.clipping import Leading, Observable
 from lemmalab.witnesses.renyi.importance import ImportanceMethod
-from lemmalab.witnesses.renyi.line import LineMethod
 from lemmalab.witnesses.renyi.oracle import oracle_of
 from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.renyi.registry import witness
@@ -93,10 +93,29 @@ def test_a_contour_gives_the_excess_of_a_noncentral_chi_square(size, centrality,
     ("curvature", "offset", "level"), [(0.03, 0.7, 0.2), (-0.002, 0.0, 1.0), (0.4, 2.0, 0.3)]
 )
 def test_the_two_methods_of_one_variable_agree(curvature, offset, level):
-    line = LineMethod(lambda u: curvature * (u / 2 - offset) * u, lambda u: curvature * (u - offset), level)
+    line = ArcMethod(
+        lambda u: curvature * (u[0] / 2 - offset) * u[0], lambda u: curvature * (u - offset), level, 1
+    )
     quadratic = ContourMethod(Blocks.of(np.array([curvature]), np.array([offset])), level)
     first, second = (moments.power_excess(method, FORWARD, Effort(1)).ball for method in (line, quadratic))
     assert abs(first.mid() / second.mid() - 1) < 2e-3 and first.overlaps(second)
+
+
+def test_the_two_methods_of_two_variables_agree():
+    """The ripple is too small to show, but keeps the potential from being taken for a quadratic."""
+    quadratic = "x1**2/2 + x1*x3/3 - x3**2/5 + x2"
+    exact, rippled = (
+        oracle(f, "1/70", "1/2", ["1/20"] * 3, [0] * 3) for f in (quadratic, quadratic + " + cos(x1)/10**9")
+    )
+    assert isinstance(rippled.method, ArcMethod)
+    first = moments.power_excess(exact.method, FORWARD, Effort(1)).ball
+    second = moments.power_excess(rippled.method, FORWARD, Effort(0)).ball
+    assert float(first.mid() / second.mid()) == pytest.approx(1, abs=0.01)
+    point = tuple(VECTOR.read(["1/5", 1, "-1/4"], 3))
+    for first, second in zip(
+        *(each.bias_and_excess(point, Effort(0)) for each in (exact, rippled)), strict=True
+    ):
+        assert first.ball.overlaps(second.ball) and second.ball.rel_accuracy_bits() > 7
 
 
 @pytest.mark.parametrize(
@@ -114,7 +133,7 @@ def test_the_inverted_transform_agrees_with_the_lattice(curvatures, offsets, lev
     method = ContourMethod(Blocks.of(np.array(curvatures), np.array(offsets)), level)
     with np.errstate(all="ignore"):
         inverted = Transform(method.blocks, level, term.tilt).moment(term, method.arc_divisions(Effort(0)))
-    summed = method.average(Observable(term), Effort(1)).ball
+    summed = method.average(Observable(term.values), Effort(1)).ball
     assert float(inverted.mid() / summed.mid()) == pytest.approx(1, abs=3e-3)
     assert inverted.rad() < inverted.mid() / 200
 
@@ -202,10 +221,16 @@ def test_a_divergent_integral_is_zero_among_the_reals_and_infinite_above_them():
 
 def test_a_potential_out_of_reach_gets_no_value_and_a_reason():
     found = clause(
-        "clipped_renyi_comparison", "forward", f="cos(x1) + cos(x2)", eta="1/100", B=1, x0=[0, 0], xp=[0, 0]
+        "clipped_renyi_comparison",
+        "forward",
+        f="cos(x1) + cos(x2) + x3**2/2",
+        eta="1/100",
+        B=1,
+        x0=[0] * 3,
+        xp=[0] * 3,
     )
     assert (found.lhs, found.holds) == (None, None)
-    assert "more than one coordinate" in found.note
+    assert "more than two coordinates" in found.note
 
 
 @pytest.mark.parametrize("name", ["clipped_gradient_program", "ideal_rgo_identification", "tilt_identity"])

@@ -16,6 +16,7 @@ from lemmalab.statements.catalogue import collection
 from lemmalab.statements.renyi import program, setting
 from lemmalab.statements.renyi.comparison import comparison
 from lemmalab.witnesses.checking import check
+from lemmalab.witnesses.renyi.finiteness import tails_are_gaussian
 from lemmalab.witnesses.replay import evaluate
 from lemmalab.witnesses.settings import Settings
 from lemmalab.witnesses.trial import Subject
@@ -60,6 +61,13 @@ def test_a_sampler_that_may_never_accept_is_refuted():
     endless = original.milestone.variant("endless", replacing={claim: 0 < program.never})
     result = check(Subject(endless, original.witness), Settings(effort=0.1))
     assert result.counterexample.clause == "terminates"
+
+
+def test_finiteness_is_shown_for_all_instances_only_under_the_step_condition():
+    grades = {clause.label: clause.grade for clause in checked(comparison.id).clauses}
+    assert [*grades.values()].count("symbolic") == 6 and grades["forward"] == "numerical"
+    for dropped in ("step", "lipschitz"):
+        assert tails_are_gaussian(comparison.without(dropped).clause("forward_integrable")) is None
 
 
 def test_only_measurability_goes_unwitnessed():
