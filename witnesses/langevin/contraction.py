@@ -15,27 +15,27 @@ from lemmalab.statements.langevin.inequalities import l2, scheme_at
 from lemmalab.statements.linear import norm
 from lemmalab.statements.logic import assume
 from lemmalab.statements.rewriting import match
-from lemmalab.statements.terms import Var, bare
+from lemmalab.statements.terms import Term, Var, bare
 from lemmalab.witnesses.scalar.engine import prove
 from lemmalab.witnesses.witness import Witness
 
 witness = Witness()
 
 _exponent, _span = Var("exponent"), Var("span")
-_gap = l2(scheme_at(s.x) - scheme_at(s.y)) ** 2
-_BOUND = of_real(norm(s.x - s.y) ** 2 * exp(_exponent * s.t))
+
+
+def _bounded_with(exponent: Term) -> Term:
+    return l2(scheme_at(s.x) - scheme_at(s.y)) ** 2 <= of_real(norm(s.x - s.y) ** 2 * exp(exponent * s.t))
 
 
 @witness.prover
 def contracts_on_every_path(obligation: Obligation) -> str | None:
     assumed = {bare(hypothesis) for hypothesis in obligation.hypotheses}
-    exponent = (match(_gap <= _BOUND, obligation.claim) or {}).get("exponent")
-    if exponent is None or not assumed >= {lipschitz.body, contraction.body, gamma_pos.body}:
+    exponent = (match(_bounded_with(_exponent), obligation.claim) or {}).get("exponent")
+    # A match may also have renamed the drift, the step or the starts.
+    if exponent is None or "t" in exponent.free or bare(obligation.claim) != _bounded_with(exponent):
         return None
-    if (
-        bare(obligation.claim) != (_gap <= of_real(norm(s.x - s.y) ** 2 * exp(exponent * s.t)))
-        or "t" in exponent.free
-    ):
+    if not assumed >= {lipschitz.body, contraction.body, gamma_pos.body}:
         return None
     one_step = replace(
         obligation,

@@ -1,17 +1,19 @@
 """Distances between two states of a model: between their laws, and along one Brownian path."""
 
+from collections import Counter
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
 from lemmalab.witnesses import elementary
 from lemmalab.witnesses.arrays import Floats
-from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
-from lemmalab.witnesses.langevin import line, regularity, short_flow
+from lemmalab.witnesses.effort import REFINE, SEARCH, Effort, NoMethod
+from lemmalab.witnesses.langevin import line, plane, regularity, short_flow
 from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, centred_w1
 from lemmalab.witnesses.langevin.matrices import column
 from lemmalab.witnesses.langevin.means import mean
-from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies
+from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies, sharpest
 from lemmalab.witnesses.langevin.sampling import SIMULATION
 from lemmalab.witnesses.langevin.states import (
     Distance,
@@ -45,7 +47,7 @@ def _square_w2(model: Model, first: State, second: Equilibrium, effort: Effort) 
         return model.gaussians(first, second).square_w2()
     return first_that_applies(
         lambda: line.square_w2(model.axis(first), first, second, effort),
-        lambda: model.walk().cloud((first, second), effort).distance(2) ** 2,
+        lambda: model.cloud((first, second), effort).distance(2) ** 2,
     )
 
 
@@ -54,17 +56,34 @@ def w1(model: Model, first: Equilibrium, second: Equilibrium, effort: Effort) ->
     """Exact where a method reaches it, and otherwise a bracket. Never the distance between two samples."""
     if model.dimension == 0:
         return ZERO
+
+    def on_plane() -> Quantity:
+        if effort.level < REFINE:
+            raise OtherShape
+        return plane.w1(model.plane(), first, second, effort)
+
     if model.is_affine:
-        return centred_w1([pair for _, pair in model.paired_factors(first, second)])
+        return sharpest(
+            effort, lambda: centred_w1([pair for _, pair in model.paired_factors(first, second)]), on_plane
+        )
     if model.is_product:
-        parts = [w1(part, first, second, effort) for _, part in model.blocks]
-        upper = elementary.minimum(sum(parts, ZERO), elementary.sqrt(square_w2(model, first, second, effort)))
-        lower = elementary.sqrt(sum((part**2 for part in parts), ZERO))
-        return Quantity.between(lower, upper, "W₁ of a product, from its factors")
+        return sharpest(effort, lambda: _w1_of_product(model, first, second, effort), on_plane)
     return first_that_applies(
         lambda: line.w1(model.axis(first), first, second, effort),
-        lambda: model.walk().cloud((first, second), effort).distance(1),
+        lambda: sharpest(effort, on_plane, lambda: model.cloud((first, second), effort).distance(1)),
     )
+
+
+def _w1_of_product(model: Model, first: Equilibrium, second: Equilibrium, effort: Effort) -> Quantity:
+    parts = [w1(part, first, second, effort) for _, part in model.blocks]
+    upper = elementary.minimum(sum(parts, ZERO), elementary.sqrt(square_w2(model, first, second, effort)))
+    lower = elementary.sqrt(sum((part**2 for part in parts), ZERO))
+    if effort.level > SEARCH:
+        with suppress(NoMethod):
+            lines = Counter(part.line() for _, part in model.blocks)
+            below, above = line.w1_of_product(lines, first, second, effort)
+            lower, upper = elementary.maximum(lower, below), elementary.minimum(upper, above)
+    return Quantity.between(lower, upper, "W₁ of a product, from its factors")
 
 
 def mean_square_gap(model: Model, first: Scheme | Solution, second: Scheme, effort: Effort) -> Quantity:
@@ -91,7 +110,7 @@ def _gap(model: Model, fine: Scheme | Solution, coarse: Scheme, effort: Effort) 
             return Quantity.enclosed(system.mean_square_gap(fine, coarse).nonnegative_part(), CLOSED_FORM)
 
     def simulated() -> Quantity:
-        return model.walk().cloud((fine, coarse), effort).mean_square(np.subtract)
+        return model.cloud((fine, coarse), effort).mean_square(np.subtract)
 
     if isinstance(fine, Solution):
         return first_that_applies(lambda: _one_step_gap(model, fine, coarse, effort), simulated)
@@ -167,7 +186,7 @@ def _simulated_square_drift(
     count = _SIMULATED_TIMES * min(1 + int(steepness * float(time)), 4)
     values = [square_distance(tuple(model.drift(start)), (ZERO,) * model.dimension)]
     for index in range(1, count + 1):
-        cloud = model.walk().cloud((Solution(start, time * index / count),), effort)
+        cloud = model.cloud((Solution(start, time * index / count),), effort)
         values.append(cloud.mean(square_drift, 4 * steepness * (1 + abs(float(values[-1])) ** 0.5)))
     bend = float(np.abs(np.diff([float(value) for value in values], 2)).max())
     top = max(value.ball.upper() for value in values) + bend / 4

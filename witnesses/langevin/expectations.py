@@ -97,11 +97,9 @@ def _as_shifted_distance(function: Function) -> tuple[Array, Quantity] | None:
     body = function.term.body
     opened = unfolded(body) if isinstance(body, App) and isinstance(body.head, Definition) else body
     holes = match(_SHIFTED_DISTANCE, Lambda(function.term.variable, opened))
-    return (
-        None
-        if holes is None
-        else (function.scope.value(holes["point"]), function.scope.value(holes["shift"]))
-    )
+    if holes is None:
+        return None
+    return function.scope.value(holes["point"]), function.scope.value(holes["shift"])
 
 
 @witness.value(*(lower_integral(s.y, of_real(norm(gap) ** 2), s.pi) for gap in (s.y - _point, _point - s.y)))
@@ -123,9 +121,7 @@ def _mean_at(f: Function, Y: Random, effort: Effort) -> Any:
 
 @witness.value(_mean_at_Y - _mean_under_pi)
 def _mean_less_equilibrium(f: Function, Y: Random, pi: Random, effort: Effort) -> Any:
-    if not _are_random(Y, pi):
-        return NotImplemented
-    if not isinstance(pi.state, Equilibrium):
+    if not (_are_random(Y, pi) and isinstance(pi.state, Equilibrium)):
         return NotImplemented
     return mean_gap(Y.model, Y.state, _equilibrium(Y, pi), as_formula(f, Y.model.dimension), effort)
 

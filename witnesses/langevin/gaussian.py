@@ -23,14 +23,13 @@ from lemmalab.witnesses.langevin.matrices import (
     square_norm,
     to_floats,
 )
+from lemmalab.witnesses.langevin.quadrature import mean_square_root
 from lemmalab.witnesses.quantity import Quantity
 
 CLOSED_FORM = "Gaussian closed form"
 LAPLACE = "Laplace transform of a Gaussian norm"
 LAPLACE_ACCURACY = 2e-14
-_LOG_STEP = 0.25
 _DAMPINGS = (0.05, 0.15, 0.4, 1, 4)
-_RATES = np.exp(np.arange(-72, 72, _LOG_STEP))[:, None]
 
 
 @dataclass(frozen=True)
@@ -86,20 +85,20 @@ def mean_norm(factors: Sequence[Gaussian]) -> Quantity:
 
 
 def mean_root(factors: Sequence[tuple[Floats, Floats]], floor: float = 0.0) -> float:
-    """E √(floor + |Y|²), from the means and covariances of Y's independent parts.
-
-    √q = ∫ (1 − exp(−sq)) s^(−3/2) ds / (2√π), by the trapezoid rule in log s.
-    """
+    """E √(floor + |Y|²), from the means and covariances of Y's independent parts."""
     spectra = [(mean, *np.linalg.eigh(covariance)) for mean, covariance in factors]
     variances = np.maximum(np.concatenate([values for _, values, _ in spectra]), 0)
     offsets = np.concatenate([(mean @ axes) ** 2 for mean, _, axes in spectra])
     size = floor + variances.sum() + offsets.sum()
     if size == 0:
         return 0.0
-    rates = _RATES / size
-    stretch = 2 * rates * variances
-    exponent = (np.log1p(stretch) / 2 + rates * offsets / (1 + stretch)).sum(axis=1) + rates[:, 0] * floor
-    return float(-np.expm1(-exponent) @ rates[:, 0] ** -0.5 * _LOG_STEP / (2 * np.sqrt(np.pi)))
+
+    def exponent(rates: Floats) -> Floats:
+        stretch = 2 * rates * variances
+        parts: Floats = np.log1p(stretch) / 2 + rates * offsets / (1 + stretch)
+        return parts.sum(axis=1) + rates[:, 0] * floor
+
+    return mean_square_root(exponent, size)
 
 
 @dataclass(frozen=True)

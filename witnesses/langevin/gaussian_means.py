@@ -28,7 +28,7 @@ from lemmalab.witnesses.langevin.shape import directions, slopes
 from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
-_REACH = 9.0
+_REACHES = (9.5, 19.0, 38.0)
 _MAX_GRID_RANK = 3
 _MAGNIFIED = 1e-4
 
@@ -155,7 +155,15 @@ def _on_line(function: Callable[[Floats], Floats], effort: Effort) -> Floats:
         return values
 
     tolerance = 1e-15 if effort.level else 1e-11
-    coarse, fine = (resolved(weighted, np.linspace(-_REACH, _REACH, count), tolerance) for count in (5, 8))
+    for reach in _REACHES:
+        coarse, fine = (resolved(weighted, np.linspace(-reach, reach, count), tolerance) for count in (5, 8))
+        # A function that grows fast has mass beyond the ends, which neither resolution sees.
+        beyond = float(np.abs(weighted(np.array([-reach, reach]))).sum())
+        if beyond < tolerance * fine.mass_bound:
+            break
+    else:
+        if beyond:
+            raise NoMethod("the function grows too fast for its Gaussian mean to be found by quadrature")
     # An odd function integrates to 0 at both resolutions, however large its parts.
     return np.array([coarse.integral, fine.integral + tolerance * fine.mass_bound, fine.integral])
 

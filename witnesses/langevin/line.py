@@ -1,7 +1,8 @@
 """Means and Wasserstein distances along one coordinate, each computed at two resolutions."""
 
+from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.axes import Line
 from lemmalab.witnesses.langevin.panels import Curve, Panels, resolved
-from lemmalab.witnesses.langevin.quadrature import hermite_rule
+from lemmalab.witnesses.langevin.quadrature import hermite_rule, mean_square_root
 from lemmalab.witnesses.langevin.states import Equilibrium, Scheme, Solution, State
-from lemmalab.witnesses.langevin.transfer import Operator, Resolution, operator
+from lemmalab.witnesses.langevin.transfer import Resolution, excess_of, operator
 from lemmalab.witnesses.quantity import Quantity
 
 TRANSFER = "transfer operator"
@@ -47,20 +48,16 @@ def _at_two_resolutions(compute: Callable[[Resolution], Estimate], effort: Effor
     return Quantity.estimated(fine.value, error, TRANSFER)
 
 
-def _operator(line: Line, step: Quantity, resolution: Resolution) -> Operator:
-    return operator(line, float(step), resolution)
-
-
 @lru_cache(maxsize=64)
 def _density(line: Line, state: State, resolution: Resolution) -> Panels:
     if isinstance(state, Equilibrium):
         if state.step is None:
             return line.gibbs(resolution.panels, resolution.tolerance)
-        return _operator(line, state.step, resolution).invariant_density
+        return operator(line, float(state.step), resolution).invariant_density
     if isinstance(state, Solution) or (state.steps > 0 and not state.on_grid):
         raise NoMethod("the transfer operator gives densities on the grid of a scheme only")
     step = state.step if state.steps else state.remainder
-    return _operator(line, step, resolution).law(line.position(state.start), max(state.steps, 1))
+    return operator(line, float(step), resolution).law(line.position(state.start), max(state.steps, 1))
 
 
 def _rounding(line: Line, *states: State) -> float:
@@ -79,8 +76,8 @@ def _rounding(line: Line, *states: State) -> float:
 def _excess(line: Line, first: State, second: State, resolution: Resolution) -> Excess:
     noise = _rounding(line, first, second)
     if isinstance(first, Scheme) and first.on_grid and second == Equilibrium(first.step):
-        chain = _operator(line, first.step, resolution)
-        density, scale, slowest = chain.excess(line.position(first.start), first.steps)
+        chain = operator(line, float(first.step), resolution)
+        density, scale, slowest = excess_of(chain, line.position(first.start), first.steps)
         return Excess(density, scale, noise * (slowest + density.mass_bound) + 1e-15 * first.steps * slowest)
     one, other = _density(line, first, resolution), _density(line, second, resolution)
     edges = np.union1d(one.edges, other.edges)
@@ -159,6 +156,47 @@ def square_w2(line: Line, first: State, second: State, effort: Effort) -> Quanti
         return Estimate(arb(square), arb(square * 2e-9 + 2 * np.sqrt(square) * shake))
 
     return _at_two_resolutions(compute, effort)
+
+
+def w1_of_product(
+    lines: Counter[Line], first: State, second: State, effort: Effort
+) -> tuple[Quantity, Quantity]:
+    """For independent coordinates, so many along each line: a lower and an upper bound.
+
+    Below is the change in the mean distance to a centre, and above the cost of matching quantiles.
+    """
+
+    @cache
+    def compute(resolution: Resolution) -> tuple[float, float, float]:
+        scores = np.linspace(-_LAST_QUANTILE, _LAST_QUANTILE, 20 * resolution.panels + 1)
+        weights = np.exp(-(scores**2) / 2) / np.exp(-(scores**2) / 2).sum()
+        one, other = (
+            np.array([_quantiles(_density(line, state, resolution), scores) for line in lines])
+            for state in (first, second)
+        )
+        centre, copies = (other @ weights)[:, None], np.array(list(lines.values()))
+        wide, narrow, moved = (
+            _mean_length(rows**2, weights, copies) for rows in (one - centre, other - centre, one - other)
+        )
+        return abs(wide - narrow), moved, wide
+
+    def bound(side: int) -> Quantity:
+        return _at_two_resolutions(
+            lambda each: Estimate(arb(compute(each)[side]), arb(1e-8 * compute(each)[2])), effort
+        )
+
+    return bound(0), bound(1)
+
+
+def _mean_length(squares: Floats, weights: Floats, copies: Floats) -> float:
+    """E√(Σ Yᵢ²), where row i holds the values of Yᵢ², which has so many independent copies."""
+
+    def exponent(rates: Floats) -> Floats:
+        losses = np.array([-np.expm1(-rates * row) @ weights for row in squares])
+        total: Floats = copies @ -np.log1p(-np.minimum(losses, 1 - 1e-16))
+        return total
+
+    return mean_square_root(exponent, float(copies @ squares @ weights) + 1e-300)
 
 
 def _fisher_energy(excess: Panels, base: Panels) -> float:

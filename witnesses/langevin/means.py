@@ -12,20 +12,27 @@ from lemmalab.witnesses import elementary
 from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.formula import Formula, exact_value
-from lemmalab.witnesses.langevin import line, regularity
+from lemmalab.witnesses.langevin import line, plane, regularity
 from lemmalab.witnesses.langevin.axes import Line
 from lemmalab.witnesses.langevin.gaussian import CLOSED_FORM, Gaussian, mean_norm
 from lemmalab.witnesses.langevin.gaussian_means import gaussian_mean, gaussian_mean_gap
 from lemmalab.witnesses.langevin.matrices import column
-from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies
+from lemmalab.witnesses.langevin.model import Model, OtherShape, first_that_applies, sharpest
 from lemmalab.witnesses.langevin.panels import Curve
 from lemmalab.witnesses.langevin.quadratics import is_quadratic
 from lemmalab.witnesses.langevin.sampling import allowance
-from lemmalab.witnesses.langevin.shape import radial_function, renumbered, used_coordinates
+from lemmalab.witnesses.langevin.shape import (
+    directions,
+    radial_function,
+    renumbered,
+    slopes,
+    used_coordinates,
+)
 from lemmalab.witnesses.langevin.states import (
     Distance,
     Equilibrium,
     Scheme,
+    Solution,
     State,
     as_floats,
     fixed_point,
@@ -36,6 +43,8 @@ from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 Observable: TypeAlias = Formula | Distance
+
+_Integrator: TypeAlias = Callable[[Line, Curve], Quantity]
 
 _ANGLES = (250, 360)
 _ROUNDING = 1e-14
@@ -55,7 +64,7 @@ def mean(model: Model, state: State, function: Observable, effort: Effort) -> Qu
 
 def mean_gap(model: Model, first: State, second: Equilibrium, function: Formula, effort: Effort) -> Quantity:
     """The first mean minus the second, to an accuracy relative to that difference."""
-    if fixed_point(first) is not None:
+    if fixed_point(first) is not None or (isinstance(first, Solution) and not model.is_affine):
         return mean(model, first, function, effort) - mean(model, second, function, effort)
     gaps = (
         _mean_gap(part, restricted(first, kept), second, term, effort)
@@ -102,7 +111,7 @@ def _mean(model: Model, state: State, function: Observable, effort: Effort) -> Q
             model, state, function, lambda axis, curve: line.mean(axis, state, curve, effort)
         ),
         lambda: _by_quadrature(model, state, function, effort),
-        lambda: _simulated(model, (state,), function, effort),
+        lambda: _on_plane_or_simulated(model, (state,), function, effort),
     )
 
 
@@ -115,29 +124,23 @@ def _mean_gap(
         lambda: _along_axis(
             model, first, function, lambda axis, curve: line.mean_gap(axis, first, second, curve, effort)
         ),
-        lambda: _simulated(model, (first, second), function, effort),
+        lambda: _on_plane_or_simulated(model, (first, second), function, effort),
     )
 
 
-def _along_axis(
-    model: Model, state: State, function: Observable, integrate: Callable[[Line, Curve], Quantity]
-) -> Quantity:
+def _along_axis(model: Model, state: State, function: Observable, integrate: _Integrator) -> Quantity:
     """On the line, or on the radius with the function averaged over each sphere."""
     if model.dimension == 1:
         return integrate(model.line(), lambda points: function.floats(points[..., None]))
     centre, size = np.array(model.radius().centre), model.dimension
-    if isinstance(function, Distance):
-        is_round, is_square = np.array_equal(as_floats(function.centre), centre), function.power == 2
-    else:
-        profile, is_square = radial_function(function), is_quadratic(function.expression)
-        is_round = profile is not None and np.array_equal(np.array(profile.centre, float), centre)
+    is_round = _is_round(function, centre)
     axis = model.axis(state, round_function=is_round)
 
-    def over(spokes: Floats) -> Quantity:
+    def over(spokes: Floats, weights: Floats) -> Quantity:
         def averaged(radii: Floats) -> Floats:
             """An odd function leaves only rounding, which must not be taken for detail to resolve."""
             values = function.floats(centre + radii[..., None, None] * spokes)
-            means = values.mean(axis=-1)
+            means = values @ weights / weights.sum()
             return np.where(np.abs(means) > _ROUNDING * np.abs(values).max(axis=-1), means, 0)
 
         if is_round:
@@ -145,13 +148,36 @@ def _along_axis(
         rounding = _ROUNDING * float(np.abs(function.floats(centre + axis.bulk[1] * spokes)).max())
         return integrate(axis, averaged) + allowance(rounding, line.TRANSFER)
 
-    if is_round or is_square:
-        return over(np.eye(1, size) if is_round else np.vstack([np.eye(size), -np.eye(size)]))
-    if size > 2:
-        raise OtherShape
+    if is_round:
+        return over(np.eye(1, size), np.ones(1))
+    if function.power == 2 if isinstance(function, Distance) else is_quadratic(function.expression):
+        return over(np.vstack([np.eye(size), -np.eye(size)]), np.ones(2 * size))
+    frame = np.eye(2) if size == 2 else _frame_of(function, centre)
     turns = ((np.arange(count) + 0.3) * 2 * np.pi / count for count in _ANGLES)
-    rough, fine = (over(np.stack([np.cos(angles), np.sin(angles)], axis=1)) for angles in turns)
+    rough, fine = (
+        over(np.stack([np.cos(angles), np.sin(angles)], axis=1) @ frame, np.abs(np.sin(angles)) ** (size - 2))
+        for angles in turns
+    )
     return Quantity.between(fine - 4 * (fine - rough), fine + 4 * (fine - rough), "mean over angles")
+
+
+def _is_round(function: Observable, centre: Floats) -> bool:
+    if isinstance(function, Distance):
+        return np.array_equal(as_floats(function.centre), centre)
+    profile = radial_function(function)
+    return profile is not None and np.array_equal(np.array(profile.centre, float), centre)
+
+
+def _frame_of(function: Observable, centre: Floats) -> Floats:
+    """An axis through the centre about which the function is symmetric, and a unit vector across it."""
+    if isinstance(function, Distance):
+        forms = (as_floats(function.centre) - centre)[None]
+    else:
+        forms = slopes(directions(function.expression), function.symbols)
+    if len(forms) != 1:
+        raise OtherShape
+    frame: Floats = np.linalg.svd(forms)[2][:2]
+    return frame
 
 
 def _by_quadrature(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
@@ -163,9 +189,19 @@ def _by_quadrature(model: Model, state: State, function: Observable, effort: Eff
     return value + model.sigma**2 * last_span * model.dimension if is_square else value
 
 
-def _simulated(model: Model, states: tuple[State, ...], function: Observable, effort: Effort) -> Quantity:
+def _on_plane_or_simulated(
+    model: Model, states: tuple[State, ...], function: Observable, effort: Effort
+) -> Quantity:
     """The mean at the first state, less that at the second if there is one."""
-    cloud = model.walk().cloud(states, effort)
+    return sharpest(
+        effort,
+        lambda: plane.mean(model.plane(), states, function.floats, effort),
+        lambda: _simulated(model, states, function, effort),
+    )
+
+
+def _simulated(model: Model, states: tuple[State, ...], function: Observable, effort: Effort) -> Quantity:
+    cloud = model.cloud(states, effort)
     if isinstance(function, Distance) and function.power == 2:
         return cloud.mean_square(lambda points: points - as_floats(function.centre))
     slope = 1.0

@@ -11,12 +11,14 @@ from typing import TypeVar
 import sympy
 from flint import ctx
 
-from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod
 from lemmalab.witnesses.formula import Formula, coordinates
 from lemmalab.witnesses.langevin.affine import AffineSystem
 from lemmalab.witnesses.langevin.axes import Line, Radius
+from lemmalab.witnesses.langevin.clouds import Cloud, cloud_of
 from lemmalab.witnesses.langevin.gaussian import Gaussian, GaussianPair
 from lemmalab.witnesses.langevin.matrices import ball_matrix, identity
+from lemmalab.witnesses.langevin.plane import Plane
 from lemmalab.witnesses.langevin.shape import along_radius, block_around, blocks, radial_drift
 from lemmalab.witnesses.langevin.states import Equilibrium, Scheme, State, restricted
 from lemmalab.witnesses.langevin.walks import Walk
@@ -26,6 +28,7 @@ MAX_COUPLED = 400
 """Coordinates that a Gaussian law may have to hold at once."""
 _FULL_PRECISION_SIZE = 24
 _MAX_RADIAL_DIMENSION = 60
+_SHARP = 8e-3
 _T = TypeVar("_T")
 
 
@@ -61,18 +64,22 @@ class Model:
         kept, drift = block_around(self.drift, used)
         return kept, Model(drift, self.sigma)
 
+    @property
+    def bits(self) -> int:
+        """Large matrices get fewer bits, which is where their time goes."""
+        return ctx.prec if self.dimension <= _FULL_PRECISION_SIZE else max(128, ctx.prec // 16)
+
     @contextmanager
     def system(self) -> Iterator[AffineSystem]:
-        """Large matrices get fewer bits, which is where their time goes."""
         self._require_size()
-        with ctx.workprec(ctx.prec if self.dimension <= _FULL_PRECISION_SIZE else 96 + ctx.prec // 8):
+        with ctx.workprec(self.bits):
             yield _system(self, ctx.prec)
 
     def gaussian_factors(self, state: State) -> list[tuple[tuple[int, ...], Gaussian]]:
-        return [(kept, _law(part, restricted(state, kept), ctx.prec)) for kept, part in self.blocks]
+        return [(kept, _law(part, restricted(state, kept), part.bits)) for kept, part in self.blocks]
 
     def paired_factors(self, first: State, second: Equilibrium) -> list[tuple[tuple[int, ...], GaussianPair]]:
-        return [(kept, _laws(part, restricted(first, kept), second, ctx.prec)) for kept, part in self.blocks]
+        return [(kept, _laws(part, restricted(first, kept), second, part.bits)) for kept, part in self.blocks]
 
     def gaussian(self, state: State) -> Gaussian:
         self._require_size()
@@ -89,7 +96,7 @@ class Model:
     @property
     def _noise(self) -> float:
         if not 1e-100 < abs(float(self.sigma)) < 1e100:
-            raise NoMethod("the transfer operator needs noise")
+            raise NoMethod("a method on a grid needs noise")
         return abs(float(self.sigma))
 
     def line(self) -> Line:
@@ -114,8 +121,16 @@ class Model:
             return self.radius()
         raise OtherShape
 
+    def plane(self) -> Plane:
+        if self.dimension != 2:
+            raise OtherShape
+        return Plane(self.drift, self._noise)
+
     def walk(self) -> Walk:
         return Walk(self.drift, float(self.sigma))
+
+    def cloud(self, states: tuple[State, ...], effort: Effort) -> Cloud:
+        return cloud_of(self.walk(), states, effort)
 
 
 @dataclass(frozen=True)
@@ -144,8 +159,29 @@ def _law(model: Model, state: State, _bits: int) -> Gaussian:
 
 @lru_cache(maxsize=64)
 def _laws(model: Model, first: State, second: Equilibrium, bits: int) -> GaussianPair:
+    base = _law(model, second, bits)
     with model.system() as system:
-        return system.beside(first, second, _law(model, second, bits))
+        return system.beside(first, second, base)
+
+
+def sharpest(effort: Effort, *methods: Callable[[], Quantity]) -> Quantity:
+    """The first value within 1%, or else the narrowest. A search takes the first that it gets."""
+    found, reasons = [], []
+    for method in methods:
+        try:
+            found.append(method())
+        except NoMethod as reason:
+            reasons.append(reason)
+            continue
+        if effort.level == SEARCH or found[-1].ball.rad() <= _SHARP * abs(found[-1].ball.mid()):
+            return found[-1]
+    if not found:
+        raise _for_all(reasons)
+    return min(found, key=lambda value: value.ball.rad())
+
+
+def _for_all(reasons: list[NoMethod]) -> NoMethod:
+    return NoMethod("; ".join(dict.fromkeys(filter(None, map(str, reasons)))))
 
 
 def first_that_applies(*methods: Callable[[], _T]) -> _T:
@@ -155,5 +191,5 @@ def first_that_applies(*methods: Callable[[], _T]) -> _T:
         try:
             return method()
         except NoMethod as reason:
-            reasons.append(str(reason))
-    raise NoMethod("; ".join(dict.fromkeys(filter(None, reasons))))
+            reasons.append(reason)
+    raise _for_all(reasons)

@@ -144,7 +144,7 @@ class Operator:
         """The density after one step or more."""
         if steps <= 64:
             return self.density(next(islice(self.trajectory(start), steps - 1, None)))
-        excess, scale, _ = self.excess(start, steps)
+        excess, scale, _ = excess_of(self, start, steps)
         settled = self.invariant_density
         edges = np.union1d(excess.edges, settled.edges)
         return resolved(
@@ -249,7 +249,9 @@ class Grid:
         """Signed weights of total mass 0 after so many steps, as an array of size about 1 and a scale."""
         size, scale = len(self.nodes), arb(1)
         stepping = steps * (2 * self.matrix.nnz + _ITERATION_COST)
-        squaring = size**3 * steps.bit_length() / 10 if size <= _MAX_DENSE else np.inf
+        # The last squarings would cost more than applying the power that many times.
+        squarings = (steps // max(size // 8, 1)).bit_length()
+        squaring = size**3 * (squarings + 1) / 10 if size <= _MAX_DENSE else np.inf
         if min(stepping, squaring) > self.operator.resolution.work:
             raise NoMethod("the transfer operator would need too many steps")
         if stepping <= squaring:
@@ -258,10 +260,13 @@ class Grid:
                 modes, scale = _rescaled(modes - np.outer(invariant, modes.sum(axis=0)), scale)
             return modes, scale
         power, factor = self.matrix.toarray() - invariant[:, None], arb(1)
-        for bit in bin(steps)[:1:-1]:
-            if bit == "1":
+        for _ in range(squarings):
+            steps, odd = divmod(steps, 2)
+            if odd:
                 modes, scale = _rescaled(power @ modes, scale * factor)
             power, factor = _rescaled(power @ power, factor**2)
+        for _ in range(steps):
+            modes, scale = _rescaled(power @ modes, scale * factor)
         return modes, scale
 
 
@@ -270,6 +275,9 @@ def _rescaled(array: Floats, scale: arb) -> tuple[Floats, arb]:
     if size == 0:
         raise NoMethod("the transfer operator underflowed")
     return array / size, scale * size
+
+
+excess_of = lru_cache(maxsize=16)(Operator.excess)
 
 
 @lru_cache(maxsize=24)

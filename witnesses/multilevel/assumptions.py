@@ -21,23 +21,21 @@ from lemmalab.witnesses.operations import ONE, ZERO
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.truth import Truth, compare
 
-CERTIFICATE = "contraction bounds for all steps and times"
-SUBDIVISION = "subdivision of the steps"
+_CERTIFICATES = (
+    ("contraction bounds for all steps and times", Grade.CERTIFIED),
+    ("subdivision of the steps", Grade.NUMERICAL),
+)
 SCAN = "a scan of steps and times"
 _HALVINGS = (0, 2, 5, 20)
-_STEPS = (1, 2, 4, 16, 64, 256)
-_OFFSETS = (0, 1, -1, 100, -100)
+_STEPS: tuple[int, ...] = (1, 2, 4, 16, 64, 256)
+_OFFSETS: tuple[int, ...] = (0, 1, -1, 100, -100)
 
 Sides = tuple[Quantity, Quantity]
 
 
-def _decided(
-    scan: Callable[[], Iterator[Sides]], bound: Callable[[], bool], subdivided: Callable[[], bool] = bool
-) -> Truth:
-    for certificate, name, grade in (
-        (bound, CERTIFICATE, Grade.CERTIFIED),
-        (subdivided, SUBDIVISION, Grade.NUMERICAL),
-    ):
+def _decided(scan: Callable[[], Iterator[Sides]], *certificates: Callable[[], bool]) -> Truth:
+    """The certificates are the contraction bound and, if there is one, the subdivision."""
+    for certificate, (name, grade) in zip(certificates, _CERTIFICATES, strict=False):
         with suppress(NoMethod, Undecided):
             if certificate():
                 return Truth.shown(True, name, grade)
@@ -71,11 +69,12 @@ def forgets_its_start(model: Model, rate: Quantity, top: Quantity, c1: Formula, 
     def scan() -> Iterator[Sides]:
         steepness, size = lipschitz_constant(model.test), model.dimension
         # A grid cannot follow the tiniest steps or the farthest starts, which a closed form can.
-        reach = None if stability.is_linear(model) else 3
-        axes = np.eye(size, dtype=int)[:3].tolist()
-        for step, offset, axis in product(_steps_up_to(top)[:reach], _OFFSETS[:reach], axes):
+        steps, offsets, counts = _steps_up_to(top), _OFFSETS, (0, *_STEPS, 2**14, 2**28)
+        if not stability.is_linear(model):
+            steps, offsets, counts = steps[:3], offsets[:3], counts[:5]
+        for step, offset, axis in product(steps, offsets, np.eye(size, dtype=int)[:3].tolist()):
             start = tuple(Quantity.of(offset * entry) for entry in axis)
-            for count in (0, *_STEPS, 2**14, 2**28)[: None if reach is None else 5]:
+            for count in counts:
                 cell = Average(start, Window(step, step * count, step * (count + 1)))
                 bound = c1(start) * steepness * exp(-rate * step * count)
                 yield abs(moments.transient(model, cell, effort)), bound

@@ -79,15 +79,16 @@ class Cells(NamedTuple):
     def length(self) -> arb:
         return self.span + self.tail - self.head
 
+    def weight(self, index: int) -> arb:
+        """In the average, of the cell that many after the first."""
+        return ((1 if index < self.span else self.tail) - (self.head if index == 0 else 0)) / self.length
+
     def weights(self) -> Iterator[tuple[int, float]]:
         """From the last cell back to cell 0: runs of cells, and the weight of each in the average."""
-        length = float(self.length)
-        if self.span == 0:
-            yield 1, 1.0
-        else:
-            yield 1, float(self.tail) / length
-            yield self.span - 1, 1 / length
-            yield 1, float(1 - self.head) / length
+        yield 1, float(self.weight(self.span))
+        if self.span:
+            yield self.span - 1, 1 / float(self.length)
+            yield 1, float(self.weight(0))
         yield self.first, 0.0
 
 

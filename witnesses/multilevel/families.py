@@ -274,7 +274,7 @@ _register(
     (*_THEOREMS, *REMARKS),
     ["error"],
     _scheduled,
-    {_SCALAR: (10, 6), _MATRIX: (3, 0), _FEW_LEVELS: (30, 15), _CONSTANT_TEST: (30, 0)},
+    {_SCALAR: (10, 6), _MATRIX: (3, 0), _FEW_LEVELS: (45, 15), _CONSTANT_TEST: (30, 0)},
 )
 _register(
     _THEOREMS,

@@ -34,8 +34,7 @@ def transient(model: Model, drift: AffineDrift, average: Average, effort: Effort
     negligible, total = norm_bound(reached.linear) * arb(10) ** -(6 + 3 * effort.level), ZERO
     for index in range(cells.span + 1):
         gap = gaussian_mean_gap(reached.approaching(base, start), model.test, effort)
-        weight = (1 if index < cells.span else cells.tail) - (cells.head if index == 0 else 0)
-        total += gap * Quantity.enclosed(weight / cells.length, CELLS)
+        total += gap * Quantity.enclosed(cells.weight(index), CELLS)
         if norm_bound(reached.linear) <= negligible and index > 0:
             # What is left decays as fast as what came before, so it is worth no more cells than that.
             return total + allowance(gap.ball.abs_upper() * index / cells.length, CELLS)

@@ -58,10 +58,13 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
     if model.test.is_constant:
         return ZERO
     if average.corrected:
-        if model.dimension > 1 and _linear(model) is None and _gaussian(model) is not None:
-            with suppress(NoMethod):
-                if stand_ins.is_fine(model, average):
-                    return stand_ins.fading(model, average)
+        if (
+            model.dimension > 1
+            and _linear(model) is None
+            and _gaussian(model)
+            and stand_ins.is_fine(model, average)
+        ):
+            return stand_ins.fading(model, average)
         fine, coarse = (replace(average, stride=stride, corrected=False) for stride in (average.stride, 1))
         return transient(model, fine, effort) - transient(model, coarse, effort)
     if (drift := _linear(model)) is not None:
@@ -71,6 +74,14 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
     if (drift := _gaussian(model)) is None:
         raise NoMethod("no formula gives the mean of this time average")
     return gaussian_cells.transient(model, drift, average, effort)
+
+
+def lone_transient(model: Model, average: Average, effort: Effort) -> Quantity:
+    """Of an uncorrected average that is no part of a sum, and so is worth a simulation of its own."""
+    return first_that_applies(
+        lambda: transient(model, average, effort),
+        lambda: simulation.transient(model, average, stand_ins.settling_time(model, average), effort),
+    )
 
 
 def _limits(averages: Sequence[Average]) -> dict[Quantity, int]:

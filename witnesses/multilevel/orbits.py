@@ -27,6 +27,7 @@ from lemmalab.witnesses.quantity import Quantity
 MAX_DIMENSION = 4
 _MAX_INTERVALS = 400
 _MAX_ENTRIES = 4e6
+_MAX_WORK = 1e8
 _FORGOTTEN = 1e-12
 _MARGIN = 1e-7
 """Far above both what the orbit has left to do once it is forgotten and the rounding of doubles."""
@@ -40,12 +41,16 @@ class _System(NamedTuple):
     start: Floats
     top: float
 
-    def ceilings(self, readings: Floats, low: float, high: float) -> tuple[float, float]:
+    def powers(self, low: float, high: float) -> Floats:
+        """Of the longest step of the interval, with G taken at its middle."""
+        generator = polynomial.polyval((low + high) / 2, self.series)
+        return _powers(np.eye(len(self.start)) + high * self.top * generator)
+
+    def ceilings(self, readings: Floats, powers: Floats, low: float, high: float) -> tuple[float, float]:
         """The least of the readings at its highest: on the middle orbit, and on any in the interval."""
         middle, radius = (low + high) / 2, (high - low) / 2
-        taylor = [polynomial.polyval(middle, polynomial.polyder(self.series, k)) for k in range(4)]
-        sway = np.tensordot([radius, radius**2 / 2, radius**3 / 6], np.abs(taylor[1:]), 1)
-        powers = _powers(np.eye(len(self.start)) + high * self.top * taylor[0])
+        taylor = [polynomial.polyval(middle, polynomial.polyder(self.series, k)) for k in (1, 2, 3)]
+        sway = np.tensordot([radius, radius**2 / 2, radius**3 / 6], np.abs(taylor), 1)
         orbit, push = powers @ self.start, high * self.top * sway[1:]
         feedback, values = np.abs(powers[:, :, 1:]).sum(axis=0) @ push, orbit @ readings.T
         typical = float(values.min(axis=1).max())
@@ -107,11 +112,13 @@ def _mean_square(linear: Floats) -> Floats:
 
 def _stays_under(system: _System, readings: Floats, limit: Callable[[float], float]) -> bool:
     """Whether, at each step, some reading stays under the limit. That may fall as the step grows."""
-    pending = [(0.0, 1.0)]
+    pending, work = [(0.0, 1.0)], 0
     for _ in range(_MAX_INTERVALS):
         low, high = pending.pop()
         try:
-            typical, certain = system.ceilings(readings, low, high)
+            powers = system.powers(low, high)
+            typical, certain = system.ceilings(readings, powers, low, high)
+            work += powers.size + len(powers) * readings.size
         except NoMethod:
             if high < 1 or high - low < 0.1:
                 raise
@@ -120,8 +127,8 @@ def _stays_under(system: _System, readings: Floats, limit: Callable[[float], flo
             if typical > limit(high * system.top) and high - low < high / 100:
                 return False
             pending += [(low, (low + high) / 2), ((low + high) / 2, high)]
-        if not pending:
-            return True
+        if not pending or work > _MAX_WORK:
+            return not pending
     return False
 
 

@@ -7,15 +7,15 @@ spectrum of A. A few dozen powers of A and of its inverse span those rows almost
 from functools import lru_cache
 
 import numpy as np
-from flint import acb, acb_mat
+from flint import acb_mat, ctx
 from scipy import linalg
 
 from lemmalab.witnesses.arrays import Floats
-from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.multilevel.coefficients import AffineDrift
 from lemmalab.witnesses.multilevel.modes import Spectrum
 
+_BITS = 192
 _JITTER = 1e-13
 _EXHAUSTED = 1e-10
 
@@ -26,12 +26,16 @@ def projected_spectrum(drift: AffineDrift, test: Formula, order: int) -> Spectru
     matrix, gradient = drift.matrix.astype(float), test.derivative(drift.centre).astype(float)
     matrix *= 1 + _JITTER * np.random.default_rng(order).standard_normal(matrix.shape)
     basis = _krylov_basis(matrix, gradient, order)
-    values, vectors = np.linalg.eig(basis @ matrix @ basis.T)
-    try:
-        rows = (gradient @ basis.T @ vectors)[:, None] * np.linalg.solve(vectors, basis)
-    except np.linalg.LinAlgError:
-        raise NoMethod("the modes of the drift cannot be told apart") from None
-    return Spectrum([acb(-value) for value in values.tolist()], acb_mat(rows.tolist()))
+    # Far from a normal matrix the eigenvectors are nearly parallel, and doubles would lose them.
+    with ctx.workprec(_BITS):
+        projected = acb_mat((basis @ matrix @ basis.T).tolist())
+        values, vectors = projected.eig(right=True, algorithm="approx")
+        amplitudes = (acb_mat([(basis @ gradient).tolist()]) * vectors).entries()
+        duals = vectors.solve(acb_mat(basis.tolist()), algorithm="approx").tolist()
+        rows = [
+            [amplitude * entry for entry in dual] for amplitude, dual in zip(amplitudes, duals, strict=True)
+        ]
+        return Spectrum([-value for value in values], acb_mat(rows).mid())
 
 
 def _krylov_basis(matrix: Floats, gradient: Floats, order: int) -> Floats:

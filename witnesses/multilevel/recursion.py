@@ -137,8 +137,7 @@ def _transient(model: Model, average: Average, resolution: Resolution) -> tuple[
     value, size = memory @ total, np.abs(memory).sum() * np.abs(total).mean()
     if cells.first == 0:
         # No noise has smoothed f in cell 0.
-        share = float((1 - cells.head) / cells.length) if cells.span else 1
-        value += share * (on_line(model.test, start) - grid.at(start) @ grid.test)
+        value += float(cells.weight(0)) * (on_line(model.test, start) - grid.at(start) @ grid.test)
     return float(value), float(size) * (resolution.tolerance + 1e-16 * average.stride * (1 + cells.first))
 
 

@@ -134,9 +134,8 @@ def long_time_bias(
     effort: Effort,
 ) -> Quantity:
     levels = Levels(b, sigma, f, x).add(gamma * m, tau, T, int(m), corrected=False)
-    return sum(
-        (moments.transient(levels.model, each, effort) for each in levels.averages), ZERO.using(levels.origin)
-    )
+    parts = (moments.lone_transient(levels.model, each, effort) for each in levels.averages)
+    return sum(parts, ZERO.using(levels.origin))
 
 
 @witness.value(setting.evariance(_Y, symbols.P))

@@ -90,6 +90,38 @@ def pairs(model: Model, start: Point, step: float, steps: int, effort: Effort) -
         return coupled_end_states(_compiled(model), as_floats(start), step, steps, count, generator)
 
 
+def transient(model: Model, average: Average, settling: float, effort: Effort) -> Quantity:
+    """The mean of an uncorrected average less π^γ(f), as its gap to a settled scheme on the same path.
+
+    A scheme counts as settled, and the two as merged, after the time `settling`.
+    """
+    step, cells, generator = float(average.step), average.window.cells(), effort.generator()
+    burn_in = math.ceil(settling / step)
+    followed = min(cells.first + cells.span, cells.first + burn_in // average.stride) + 1
+    # numpy is slower than the compiled kernel, which reads no scheme at every other step.
+    count = _run_count(10 * (burn_in + 2 * followed * average.stride), model, effort)
+
+    def advanced(points: Floats, steps: int) -> Floats:
+        for _ in range(steps):
+            shocks, noise = (
+                generator.normal(scale=step**0.5, size=points.shape[-2:]),
+                model.noise.floats(points),
+            )
+            jumps = (noise @ shocks[..., None])[..., 0] if model.noise.shape else noise[..., None] * shocks
+            points = points + step * model.drift.floats(points) + jumps
+        return points
+
+    starts = np.tile(as_floats(average.start), (count, 1))
+    pair = advanced(np.stack([starts, advanced(starts, burn_in)]), cells.first * average.stride)
+    total, rounding = np.zeros(count), 0.0
+    for index in range(followed - cells.first):
+        values, weight = model.test.floats(pair), float(cells.weight(index))
+        total += weight * (values[0] - values[1])
+        rounding += 1e-14 * abs(weight) * float(np.abs(values).max())
+        pair = advanced(pair, average.stride)
+    return sample_mean(total, effort) + allowance(rounding + 1e-5 * float(np.abs(total).mean()), SIMULATED)
+
+
 def mean(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
     sample = _runs(model, tuple(averages), effort)
     return sample_mean(sample, effort) + allowance(1e-13 * float(np.abs(sample).max()), SIMULATED)

@@ -53,12 +53,10 @@ def pace_of(model: Model) -> Pace | None:
     """None unless the scheme is shown to contract in mean square."""
     system = stability(model.drift, model.noise)
     try:
-        if system.gap(ZERO, noisy=True).sign() != 1:
-            return None
         # A rotation shortens the step by L/α, as it does in the hypotheses.
-        steepness, calm = float(system.steepness), float(system.gap(ZERO, noisy=True))
+        steepness, calm = float(system.steepness), float(system.contracting_gap(ZERO))
         step = Quantity.of(_power_of_two_below(min(1 / (8 * steepness), calm / (4 * steepness**2))))
-        return Pace(step, float(system.gap(step, noisy=True)) / 2)
+        return Pace(step, float(system.contracting_gap(step)) / 2)
     except (NoMethod, Undecided):
         return None
 
@@ -154,6 +152,13 @@ def step_bias(mean_of: Moment, model: Model, start: Point, step: Quantity, effor
         return -2 * mean_of(Average(start, Window(cell, opening, 3 * opening), 2, corrected=True)) / cell
 
     return step * extrapolated(slope, pace.step, 2 * step / 3, effort)
+
+
+def settling_time(model: Model, average: Average) -> float:
+    """After it, the scheme is a millionth of its spread away from a settled one."""
+    system = stability(model.drift, model.noise)
+    spread, distance = float(system.spread(average.step)), float(system.distance(average.start))
+    return math.log(1e6 * (1 + distance / (spread or 1))) / float(system.contracting_gap(average.step) / 2)
 
 
 def fading(model: Model, average: Average) -> Quantity:

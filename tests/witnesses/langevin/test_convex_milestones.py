@@ -123,6 +123,13 @@ def test_alpha_and_L_are_derived_and_the_top_step_is_admissible():
     assert evaluate(subject("convex_a2.prop_5_2"), instance | {"gamma": "0.1000001"}).admissible is False
 
 
+def test_constants_that_are_only_enclosed_are_derived_and_then_established():
+    size = 60
+    b = [f"-3*x{i}" + (f" + x{i - 1}" if i > 1 else "") for i in range(1, size + 1)]
+    instance = {"b": b, "sigma": 1, "gamma": "1/20", "xstar": [0] * size}
+    assert evaluate(subject("convex_a1.lemma_5_1_i"), instance, "stationary_moment").admissible is True
+
+
 def test_a_supremum_that_the_instance_misstates_is_named():
     instance = ROTATION | {"xstar": [0, 0], "grad_norm": 1}
     found = evaluate(subject("convex_a2.prop_5_2"), instance)
@@ -130,7 +137,14 @@ def test_a_supremum_that_the_instance_misstates_is_named():
 
 
 def test_a_hypothesis_that_is_only_searched_leaves_the_instance_open():
-    instance = {"b": ["-3*x1 + x1*tanh(x1)"], "alpha": 1, "L": 5, "sigma": 1, "gamma": "1/50", "xstar": [0]}
+    instance = {
+        "b": ["-3*x1 + Abs(x1)*tanh(x1)"],
+        "alpha": 1,
+        "L": 5,
+        "sigma": 1,
+        "gamma": "1/50",
+        "xstar": [0],
+    }
     found = evaluate(subject("convex_a1.prop_5_2"), instance)
     assert (found.admissible, found.clauses[0].holds) == (None, True)
     assert set(found.unestablished_hypotheses) == {"lipschitz", "contraction"}

@@ -12,7 +12,7 @@ from scipy import integrate, linalg, stats
 from lemmalab.witnesses.effort import Effort, Inadmissible
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.langevin import distances, line, short_flow
+from lemmalab.witnesses.langevin import distances, line, plane, short_flow
 from lemmalab.witnesses.langevin.means import mean, mean_gap
 from lemmalab.witnesses.langevin.model import Model
 from lemmalab.witnesses.langevin.states import Distance, Equilibrium, Scheme, Solution
@@ -89,8 +89,48 @@ def test_isotropic_w1_is_exact_in_a_thousand_dimensions():
 
 
 def test_anisotropic_w1_is_bracketed_between_a_test_function_and_a_map():
-    found = distances.w1(model("-x1 + 2*x2", "-x1 - 2*x2"), PI, Equilibrium(number("1/25")), FINE)
+    found = distances.w1(model("-x1 + 2*x2", "-x1 - 2*x2"), PI, Equilibrium(number("1/25")), CONFIRM)
     assert 0.02154 < found.ball.lower() < found.ball.upper() < 0.02188
+
+
+@pytest.mark.parametrize("entries", [("-x1 + x2/2 + 3", "-2*x2 - x1"), ("-x1 - tanh(3*x1)/3", "-x2")])
+def test_the_grids_of_the_plane_cover_the_closed_forms_and_the_line(entries):
+    both, step, f = model(*entries), number("1/8"), Formula.parse("Abs(x1) + x2^2", 2)
+    start, settled = point(1, -2), Equilibrium(step)
+    for state in (
+        PI,
+        settled,
+        Scheme(start, step, 7),
+        Scheme(start, step, 2, step / 30),
+        Scheme(start, step, 10**9),
+    ):
+        assert_agree(plane.mean(both.plane(), [state], f.floats, FINE), mean(both, state, f, FINE), 0.01)
+
+
+def test_transport_in_the_plane_agrees_with_the_radial_solver():
+    radial, settled = model(*RADIAL), Equilibrium(number("1/10"))
+    assert_agree(plane.w1(radial.plane(), PI, settled, FINE), distances.w1(radial, PI, settled, FINE), 0.01)
+
+
+def test_a_function_of_one_direction_is_averaged_over_spheres():
+    length = "sqrt(1 + x1^2 + x2^2 + x3^2)"
+    radial = model(*(f"-x{i} - x{i}/{length}" for i in (1, 2, 3)))
+    found = mean(radial, PI, Formula.parse("Abs(3*x1 + 4*x3)", 3), CONFIRM)
+    # On a sphere in three dimensions, a coordinate is uniform.
+    assert_agree(found, mean(radial, PI, Distance(point(0, 0, 0), 1), FINE) * 5 / 2, 1e-3)
+
+
+def test_a_long_walk_is_simulated_over_its_recent_past_only():
+    affine, step = model("-x1"), number("1/4")
+    pair = Scheme(point(50), step / 2, 2 * 10**12), Scheme(point(50), step, 10**12)
+    simulated = affine.cloud(pair, CONFIRM).mean_square(np.subtract)
+    assert_agree(simulated, distances.mean_square_gap(affine, *pair, FINE), 0.2)
+
+
+def test_the_diffusion_at_a_time_is_not_taken_for_a_settled_one():
+    bent, f = model("-x1 - tanh(x1)/1000"), Formula.parse("x1", 1)
+    found = mean_gap(bent, Solution(point(3), number("1/2")), PI, f, CONFIRM)
+    assert abs(float(found) - 3 * math.exp(-0.5)) < 0.05
 
 
 def test_an_unstable_step_has_no_invariant_law():
@@ -161,6 +201,7 @@ def test_the_gibbs_mean_of_a_kinked_function_under_a_kinked_drift():
         ("cos(x1)*cos(x2)", math.exp(-0.5)),
         ("sqrt(x1^2 + x2^2 + x3^2 + x4^2)", stats.chi(4).mean() / math.sqrt(2)),
         ("cos(x1)*cos(x2)*cos(x3)*cos(x4)", math.exp(-1)),
+        ("exp(10*x1)", math.exp(25)),
         ("(x1 - 1)^2 + 3*x2*x4", 1.5),
     ],
 )
@@ -176,7 +217,7 @@ def test_a_gap_of_means_far_below_the_range_of_doubles():
 
 def test_a_simulation_covers_the_radial_solver():
     radial, settled = model(*RADIAL), Equilibrium(number("1/8"))
-    cloud, exact = radial.walk().cloud((PI, settled), CONFIRM), distances.w1(radial, PI, settled, FINE)
+    cloud, exact = radial.cloud((PI, settled), CONFIRM), distances.w1(radial, PI, settled, FINE)
     assert (cloud.distance(1).grade, exact.grade) == (Grade.STATISTICAL, Grade.NUMERICAL)
     assert_agree(cloud.distance(1), exact)
     simulated = cloud.mean(lambda one, other: np.abs(one[:, 0]) - np.abs(other[:, 0]), 2)
@@ -186,9 +227,7 @@ def test_a_simulation_covers_the_radial_solver():
 @pytest.mark.parametrize("settled", [PI, Equilibrium(number("1/5"))])
 def test_a_simulated_scheme_waits_for_the_equilibrium_beside_it(settled):
     bent, scheme = model("-x1 - tanh(x1)/2"), Scheme(point(2), number("1/5"), 3)
-    simulated = (
-        bent.walk().cloud((scheme, settled), CONFIRM).mean(lambda x, y: (np.abs(x) - np.abs(y))[:, 0], 2)
-    )
+    simulated = bent.cloud((scheme, settled), CONFIRM).mean(lambda x, y: (np.abs(x) - np.abs(y))[:, 0], 2)
     assert_agree(simulated, mean_gap(bent, scheme, settled, Formula.parse("Abs(x1)", 1), FINE), 0.2)
 
 
@@ -197,7 +236,7 @@ def test_a_simulation_covers_quadrature_and_the_one_step_solver():
     for pair in ((Scheme(x, step / 2, 4), Scheme(x, step, 2)), (Solution(x, step), Scheme(x, step, 1))):
         exact = distances.mean_square_gap(bent, *pair, FINE)
         assert exact.grade == Grade.NUMERICAL
-        assert_agree(bent.walk().cloud(pair, CONFIRM).mean_square(np.subtract), exact, 0.1)
+        assert_agree(bent.cloud(pair, CONFIRM).mean_square(np.subtract), exact, 0.1)
 
 
 def test_the_radius_of_a_scheme_from_any_start_agrees_with_quadrature():
@@ -225,9 +264,8 @@ def test_a_product_is_solved_factor_by_factor():
     settled = Equilibrium(number("1/8"))
     one = mean(single, settled, Distance(point(0), 2), FINE)
     assert_agree(mean(double, settled, Distance(point(0, 0), 2), FINE), 2 * one, 1e-10)
-    alone, both = (distances.w1(each, PI, settled, FINE) for each in (single, double))
-    assert float(both.ball.lower()) == pytest.approx(math.sqrt(2) * float(alone), rel=1e-6)
-    assert both.ball.upper() < 2 * alone.ball
+    bracket = distances.w1(double, PI, settled, CONFIRM)
+    assert_agree(bracket, plane.w1(double.plane(), PI, settled, FINE), 0.01)
 
 
 def test_late_on_the_gap_between_two_starts_is_bracketed_on_every_path():

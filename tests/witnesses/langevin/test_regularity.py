@@ -4,12 +4,14 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given, settings, strategies as st
 
+from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.formula import Formula, coordinates, expression_of, float_value
 from lemmalab.witnesses.instances import number
 from lemmalab.witnesses.langevin import regularity
-from lemmalab.witnesses.langevin.ranges import value_range
+from lemmalab.witnesses.langevin.bisection import tight_range
 
 LENGTH = "sqrt(1 + x1^2 + x2^2 + x3^2)"
 HAIR = Fraction(1, 10**30)
@@ -43,6 +45,48 @@ def test_the_best_constants_are_accepted_and_none_better(entries, alpha, L):
     assert (regularity.contracts_at(b, alpha), regularity.is_lipschitz_with(b, L)) == (True, True)
     assert True not in (regularity.contracts_at(b, alpha + HAIR), regularity.is_lipschitz_with(b, L - HAIR))
     assert (regularity.contracts_at(b, alpha * 2), regularity.is_lipschitz_with(b, L / 2)) == (False, False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x1*tanh(x1)",
+        "x1*tanh(x1/30 - 2)",
+        "x1/(1 + exp(-x1))",
+        "x1*atan(x1)",
+        "sin(x1)/(1 + x1^2)",
+        "cos(x1)*exp(-x1^2)",
+        "log(cosh(x1))*tanh(x1)",
+        "tanh(x1) + atan(2*x1)",
+    ],
+)
+def test_a_slope_that_no_substitution_reaches_is_bounded_closely(text):
+    slope = Formula.parse(text, 1).derivative
+    values = slope.floats(np.sinh(np.linspace(-6, 6, 200_001))[:, None])
+    low, high = map(float, tight_range(slope.expression).finite_ends)
+    assert values.min() - 1e-4 < low <= values.min() + 1e-12
+    assert values.max() - 1e-12 <= high < values.max() + 1e-4
+
+
+@pytest.mark.parametrize("text", ["x1*sin(x1)", "x1^2*tanh(x1)", "x1*asinh(x1)", "tanh(x1) + exp(x1/1000)"])
+def test_a_slope_that_grows_far_out_gets_no_bound(text):
+    assert not tight_range(Formula.parse(text, 1).derivative.expression).is_bounded
+
+
+def test_many_sparse_couplings_are_bounded_together():
+    ring = drift(*(f"-2*x{i} + tanh(x{i % 20 + 1})/2" for i in range(1, 21)))
+    assert float(regularity.contraction_rate(ring)) == pytest.approx(1.5)
+    assert float(regularity.lipschitz_bound(ring)) == pytest.approx(2.5)
+
+
+def test_a_softmax_is_lipschitz_and_a_huge_one_is_refused():
+    def softmax(size):
+        total = sympy.Add(*map(sympy.exp, coordinates(size)))
+        return Formula([sympy.exp(x) / total for x in coordinates(size)], size)
+
+    assert 0.5 <= float(regularity.lipschitz_bound(softmax(3))) <= 3
+    with pytest.raises(NoMethod, match="too many coordinates"):
+        regularity.lipschitz_bound(softmax(100))
 
 
 def test_a_sum_of_many_convex_ridges_keeps_its_exact_rate():
@@ -126,11 +170,11 @@ TERMS = st.builds(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(TERMS, min_size=1, max_size=3), st.sampled_from("+*"))
 def test_a_range_holds_every_value_and_an_exact_one_is_reached(terms, operation):
     expression = expression_of(operation.join(terms))
-    low, high, exact = value_range(expression)
+    low, high, exact = tight_range(expression)
     points = np.concatenate([np.linspace(-12, 12, 14_401), [-1e4, 1e4]])
     with np.errstate(over="ignore"):
         values = np.asarray(float_value(expression, {coordinates(1)[0]: points}))

@@ -161,6 +161,26 @@ def test_the_real_estimator_has_the_error_that_the_recursion_finds():
     )
 
 
+def test_at_a_tiny_eps_simulated_stand_ins_agree_with_those_on_a_grid():
+    line = {"b": ["-x1 - tanh(x1)/2"], "f": "sqrt(1 + x1^2)", "x0": [0], "sigma": "1/2"}
+    plane = line | {"b": [*line["b"], "-x2"], "f": "sqrt(1 + x1^2) + x2/1000000", "x0": [0, 0]}
+    rest = {"gamma0": "1/8", "eps": "1e-7"}
+    on_grid, simulated = (
+        evaluate(subject("convex_a2.theorem_2_3"), each | rest, "error", patience=0).clauses[0].lhs
+        for each in (line, plane)
+    )
+    assert (on_grid.grade, simulated.grade) == ("numerical", "statistical")
+    errors = float(on_grid.error) + float(simulated.error)
+    assert abs(float(on_grid.value) - float(simulated.value)) < errors < float(on_grid.value) / 5
+
+
+@pytest.mark.parametrize(
+    "name", ["general.theorem_2_1_ii.without_eps_lt_one", "convex_a1.theorem_2_2_refined.without_noise_bound"]
+)
+def test_an_error_on_a_constant_function_refutes_whatever_the_constant(name):
+    assert checked(name).verdict == "refuted"
+
+
 def test_a_norm_under_gaussian_laws_has_the_bias_that_its_closed_form_gives():
     instance = ORNSTEIN | {"b": ["-x1", "-x2"], "f": "sqrt(x1**2 + x2**2)", "c1": "sqrt(x1**2 + x2**2) + 2"}
     instance |= {"x": [0, 0], "x0": [0, 0], "gamma": "1/2", "m": 1, "tau": "1/2", "T": 1}

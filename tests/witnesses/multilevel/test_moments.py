@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.multilevel import closed_forms, moments, powers, recursion, simulation
+from lemmalab.witnesses.multilevel import closed_forms, moments, powers, recursion, simulation, stand_ins
 from lemmalab.witnesses.multilevel.averages import Average, Model, Window
 from lemmalab.witnesses.multilevel.coefficients import affine_drift
 from lemmalab.witnesses.quantity import Grade
@@ -158,3 +159,48 @@ def test_the_error_of_the_coarsest_grids_covers_the_closed_form(rate, sigma, sta
     average = level([start], step, "0.3", closing, corrected)
     found = recursion.variance(model, average, Effort(0))
     assert found.ball.overlaps(both(model, average)[1].ball)
+
+
+@pytest.mark.parametrize("corrected", [False, True])
+def test_a_projection_agrees_with_matrix_powers_on_a_drift_far_from_normal(corrected):
+    size = 18
+    b = [f"-3*x{i}" + (f" + 2*x{i + 1}" if i < size else "") for i in range(1, size + 1)]
+    model, average = model_of(b, "1", "x1"), level([1] * size, "1/8", "0.3", 40, corrected)
+    drift = affine_drift(model.drift)
+    found = closed_forms.variance(model, drift, average, EFFORT)
+    assert found.origin.methods == {closed_forms.PROJECTED}
+    assert found.ball.overlaps(powers.gaussian_moments(model, drift, average, noisy=True)[1])
+    assert found.ball.rad() < found.ball.mid() / 100
+
+
+@settings(max_examples=20)
+@given(
+    st.sampled_from(["1", "1 + x1/8"]),
+    st.sampled_from(["1e-3", "1e-13"]),
+    st.sampled_from([0, 25]),
+    st.sampled_from(["0.3", "4", "1e9"]),
+    st.booleans(),
+)
+def test_coarser_stand_ins_cover_the_closed_form_at_a_tiny_step(sigma, step, opening, length, corrected):
+    model = model_of(["1 - x1"], [[sigma]], "x1")
+    average = level([0], step, opening, opening + Fraction(length), corrected)
+    assert recursion.variance(model, average, Effort(0)).ball.overlaps(both(model, average)[1].ball)
+
+
+def test_a_transient_that_a_symmetry_cancels_is_covered_by_its_error():
+    model, average = model_of(["1 - x1"], "1", "x1"), level([1], "1e-3", 0, 4, False)
+    assert recursion.transient(model, average, EFFORT).ball.contains(0)
+
+
+def test_a_long_tail_does_not_push_the_law_against_the_end_of_a_grid():
+    model, average = model_of(["(1 - x1)/7"], [["1 + x1/8"]], "x1"), level([0], "0.07", "9.1", "9.17", True)
+    assert recursion.variance(model, average, Effort(0)).ball.overlaps(both(model, average)[1].ball)
+
+
+@pytest.mark.parametrize("stride", [1, 2])
+def test_a_simulated_transient_covers_the_closed_form(stride):
+    model = model_of(["-x1 + x2/2", "-x2"], [["1 + x2/4", "0"], ["1/2", "1"]], "x1")
+    average = replace(level([2, -1], "1/4", "0.6", 1000, False), stride=stride)
+    found = simulation.transient(model, average, stand_ins.settling_time(model, average), Effort(1))
+    assert found.ball.overlaps(moments.transient(model, average, EFFORT).ball)
+    assert found.ball.rad() < abs(found.ball.mid()) / 4
