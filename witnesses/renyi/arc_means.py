@@ -18,6 +18,8 @@ from lemmalab.witnesses.renyi.potential import is_quadratic
 from lemmalab.witnesses.renyi.sampler import arc_estimates
 
 _MAX_NUMBERS = 2**26
+_BEYOND_THE_NODES = 1e-14
+"""At least the chance that the noise passes 8 deviations."""
 
 
 def _noise_rule(proposal: Proposal, fineness: int, *, clipped: bool) -> tuple[Floats, Floats]:
@@ -61,10 +63,13 @@ def _quadrature(proposal: Proposal, end: Floats, fineness: int, level: float) ->
     centre, slope = proposal.in_doubles
     blur = 1e-12 + 1e-14 * np.abs(centre).max() / proposal.deviation
     rounding = blur * np.abs(values).mean() + 1e-15 * np.abs(end * slope).sum()
-    return (shares * np.clip(values, -level, level)).sum(), _kink_error(values, shares, level) + rounding
+    kinks = _kink_error(values, shares, level) + _kink_error(values.T, shares.T, level)
+    return (shares * np.clip(values, -level, level)).sum(), kinks + rounding + _BEYOND_THE_NODES * (
+        1 + np.abs(values).max()
+    )
 
 
 def _kink_error(values: Floats, shares: Floats, level: float) -> float:
-    """Where the estimator crosses ±level the rule errs erratically, and its runs may agree by chance."""
+    """Where a row crosses ±level the rule errs erratically, and its runs may agree by chance."""
     crossings = np.diff(np.sign(values) * (np.abs(values) > level)) != 0
     return float((np.abs(np.diff(values)) * np.maximum(shares[:, 1:], shares[:, :-1]))[crossings].sum() / 8)

@@ -240,8 +240,15 @@ def test_what_doubles_cannot_hold_is_left_undecided(name, points):
     assert all(found.holds is not False for found in evaluate(subject(f"renyi.{name}"), instance).clauses)
 
 
-def test_quadratures_that_agree_by_chance_do_not_break_the_tilt_identity():
-    found = clause("tilt_identity", "tilt", f="exp(-x1**2)", beta=2, eta="1/90", B="1/2", x0=["1/20"])
+@pytest.mark.parametrize(
+    "instance",
+    [
+        {"f": "exp(-x1**2)", "beta": 2, "eta": "1/90", "B": "1/2", "x0": ["1/20"]},
+        {"f": "exp(-x1**2)/2", "eta": "1/40", "B": "1/4", "x0": ["4/25"], "xp": ["3/25"]},
+    ],
+)
+def test_quadratures_that_agree_by_chance_do_not_break_the_tilt_identity(instance):
+    found = clause("tilt_identity", "tilt", **instance)
     assert (found.admissible, found.holds) == (True, True)
 
 
