@@ -49,6 +49,16 @@ class Bulk:
             for J in model.jacobians
         ]
 
+    @cached_property
+    def regime_covariances(self) -> list[Floats]:
+        """Of the state at that time, if each regime held everywhere."""
+        limits = [solve_continuous_lyapunov(J, self.model.noise) for J in self.model.jacobians]
+        horizon = min(self.time, _FORGETTING_TIME / self.model.slowest_rate)
+        decays = (expm(-horizon * J) for J in self.model.jacobians)
+        # After a very short time the difference is all rounding, and the noise gives its shape.
+        floor = 1e-10 * self.model.noise / self.model.slowest_rate
+        return [limit - decay @ limit @ decay.T + floor for limit, decay in zip(limits, decays, strict=True)]
+
     def extent(self, reach: float) -> tuple[float, float]:
         """Totals beyond which the density is about exp(−reach²/2) of its peak."""
         return -self._end(0, -1, reach), self._end(1, 1, reach)

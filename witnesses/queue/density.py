@@ -1,5 +1,6 @@
 """A law that a deterministic solver has computed at one resolution."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -47,6 +48,12 @@ class Frame:
 def noise_frame(model: QueueModel) -> Frame:
     """The frame in which the noise of s is independent of the rest. Densities are compared in it."""
     return Frame.decorrelating(model.noise)
+
+
+def normal_density(gaps: Floats, deviation: float) -> Floats:
+    # The floor keeps subnormal numbers, which are slow, out of the products.
+    exponent = np.minimum(np.square(gaps / deviation), 500)
+    return np.asarray(np.exp(-0.5 * exponent - math.log(deviation * math.sqrt(math.tau))))
 
 
 class AbstractDensity(ABC):

@@ -7,6 +7,7 @@ neighbours. A function is a vector of coefficients, and a law the functional tha
 
 import math
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -55,7 +56,7 @@ def _edges(bulk: Bulk, reach: float, stretch: float) -> Floats:
 class Galerkin:
     def __init__(self, bulk: Bulk, resolution: int) -> None:
         self.model = model = bulk.model
-        self.frame = HermiteFrame(model, bulk.mean, bulk.covariance, resolution)
+        self.frame = HermiteFrame(bulk, bulk.covariance, resolution)
         degree, growth = _DEGREES[model.dimension]
         self.basis, self.degree = self.frame.basis, degree + growth * resolution
         self.reach = 7.5 + resolution / 2
@@ -101,8 +102,24 @@ class Galerkin:
                 (first, np.tensordot(linear[0], position, 1) + 2 * np.tensordot(noise[0, 1:], lower, 1)),
                 (sparse.eye_array(len(self.totals)), (outer @ lower).sum(axis=0)),
                 *zip(map(sparse.diags_array, central.T[1:]), lower, strict=True),
+                *self._bending(first, central[:, 0], linear[0], noise[0]),
             ]
         return sparse.csc_array(sum(sparse.kron(along, across, format="csc") for along, across in terms))
+
+    def _bending(
+        self, first: sparse.coo_array, central: Floats, linear: Floats, noise: Floats
+    ) -> list[tuple[Any, Floats]]:
+        """What Itô's formula adds for the frame's bend, given the drift of s and half its covariances."""
+        _, slope, curvature = self.frame.ramp(self.totals)
+        lower = self.basis.derivatives
+        bent = np.tensordot(self.frame.bend, lower, 1)
+        across = np.tensordot(linear, self.basis.positions, 1) + 2 * np.tensordot(noise[1:], lower, 1)
+        return [
+            (sparse.diags_array(slope * central + curvature * noise[0]), -bent),
+            (sparse.diags_array(slope), -across @ bent),
+            (first * slope[:, None], -2 * noise[0] * bent),
+            (sparse.diags_array(slope**2), noise[0] * bent @ bent),
+        ]
 
     def interpolated(self, coefficients: Floats) -> PPoly:
         """Hermite coefficients as functions of s."""

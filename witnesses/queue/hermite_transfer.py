@@ -2,7 +2,11 @@
 
 Given s, a step is affine in the Hermite variables u, and moves s by a multiple of u₁ alone. Given the
 new total too, the new u is Gaussian, so its moments are known. The kernel in s is banded.
+Its mean is a part from the old state plus a part from the new total. Far out each is large, and
+shifting moments by one and then the other would cancel, so both are taken from a nearby anchor.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,12 +14,19 @@ from scipy.linalg import expm
 
 from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.queue.bulk import Bulk
-from lemmalab.witnesses.queue.density import AbstractDensity, TooLarge
+from lemmalab.witnesses.queue.density import AbstractDensity, TooLarge, normal_density
 from lemmalab.witnesses.queue.hermite_frame import HermiteDensity, HermiteFrame
-from lemmalab.witnesses.queue.transfer import MAX_ENTRIES, TOO_FINE, AbstractTransfer, Stepper, normal_density
+from lemmalab.witnesses.queue.transfer import MAX_ENTRIES, TOO_FINE, AbstractTransfer, Stepper
 
 _BAND = 9.5
 """Deviations of one step's noise."""
+
+
+class _Sources(NamedTuple):
+    """For each, the mean of the new total, and its anchor."""
+
+    means: Floats
+    anchors: Floats
 
 
 class HermiteTransfer(AbstractTransfer):
@@ -24,7 +35,7 @@ class HermiteTransfer(AbstractTransfer):
     def __init__(self, bulk: Bulk, step: float, reach: float, resolution: int) -> None:
         super().__init__(bulk, step, reach, resolution)
         self._reach = reach
-        self._across = across = HermiteFrame(self.model, bulk.mean, self.covariance, resolution)
+        self._across = across = HermiteFrame(bulk, self.covariance, resolution)
         basis = across.basis
         self._firsts = len(np.unique(basis.projection[0][:, :1], axis=0))
         sources, band = len(self.totals) * self._firsts, 5 * self.count
@@ -36,18 +47,18 @@ class HermiteTransfer(AbstractTransfer):
         """The regression of the noise of u on that of s."""
         residual = noise[1:, 1:] - np.outer(self._lean, noise[1:, 0])
         self._blur = expm((np.tensordot(residual, basis.derivatives, 1) @ basis.derivatives).sum(axis=0) / 2)
-        self._prepare(bulk.mean.sum())
+        self._prepare()
 
-    def _prepare(self, centre: float) -> None:
+    def _prepare(self) -> None:
         """The landing of a node is that of its total at u = 0, plus a linear function of u."""
-        self._centre, basis = centre, self._across.basis
+        basis = self._across.basis
         nodes, projection = basis.projection
-        means, variables = self._landing(
-            self._across.states(self.totals, np.zeros((1, basis.variables)))[:, 0]
-        )
+        centres = self._across.states(self.totals, np.zeros((1, basis.variables)))[:, 0]
+        means, variables = self._landing(centres)
         pushes, moves = self._landing(self._across.states(self.totals[:1], nodes)[0])
-        self._means = np.add.outer(means, pushes.reshape(self._firsts, -1)[:, 0] - means[0]).ravel()
-        self._shifts = basis.shifts(variables)
+        anchors, pushes = self._anchors(means), pushes.reshape(self._firsts, -1)[:, 0] - means[0]
+        self._nodes = _Sources(np.add.outer(means, pushes).ravel(), np.repeat(anchors, self._firsts))
+        self._shifts = basis.shifts(variables + self._from_total(anchors))
         before, after = (
             part.reshape(self._firsts, -1, basis.size)
             for part in (projection, basis(moves - variables[0]) @ self._blur)
@@ -55,47 +66,68 @@ class HermiteTransfer(AbstractTransfer):
         self._split = np.hstack(list(before.mT @ after))
 
     def _landing(self, states: Floats) -> tuple[Floats, Floats]:
-        """The mean of the new total, and that of the new u were the total to land at the centre."""
+        """The mean of the new total, and the old state's part of the mean of the new u."""
         images = self.moved(states)
         means = images.sum(axis=-1)
-        return means, self._across.variables(images) + np.outer(self._centre - means, self._lean)
+        return means, self._across.straight(images) - np.outer(means, self._lean)
 
-    def _from_point(self, start: Floats) -> tuple[Floats, Floats]:
+    def _from_total(self, totals: Floats) -> Floats:
+        """The new total's part of the mean of the new u."""
+        return np.outer(totals, self._lean) - np.outer(self._across.ramp(totals)[0], self._across.bend)
+
+    def _anchors(self, means: Floats) -> Floats:
+        steepness = np.linalg.norm(self._lean) + np.linalg.norm(self._across.bend) or 1
+        return np.asarray(np.round(means * steepness) / steepness)
+
+    def _from_point(self, start: Floats) -> tuple[_Sources, Floats]:
         means, variables = self._landing(start[None])
-        return means, self._across.basis(variables) @ self._blur
+        return _Sources(means, means), self._across.basis(variables + self._from_total(means)) @ self._blur
 
     def _rows(self, masses: Floats) -> Floats:
         size = self._across.basis.size
         split = (masses.reshape(-1, size) @ self._split).reshape(-1, self._firsts, size)
         return np.reshape(split @ self._shifts, (-1, size))
 
-    def _arrival(self, totals: Floats, means: Floats) -> Stepper:
-        """From the rows of these means to the densities of the moments at the totals, which are sorted."""
+    def _arrival(self, totals: Floats, sources: _Sources) -> Stepper:
+        """From the rows of the sources to the densities of the moments at the totals, which are sorted."""
         reach = _BAND * self.deviations[0]
-        starts, stops = np.searchsorted(totals, [means - reach, means + reach])
-        bounds = np.append(0, np.cumsum(stops - starts))
-        places = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], stops - starts)
-        values = normal_density(totals[places] - np.repeat(means, stops - starts), self.deviations[0])
-        kernel = sparse.csc_array((values, places, bounds), (len(totals), len(means)))
-        shifts = self._across.basis.shifts(np.outer(totals - self._centre, self._lean))
-        return lambda rows: ((kernel @ rows)[:, None] @ shifts)[:, 0]
+        starts, stops = np.searchsorted(totals, [sources.means - reach, sources.means + reach])
+        counts, (anchors, groups) = stops - starts, np.unique(sources.anchors, return_inverse=True)
+        bounds = np.append(0, np.cumsum(counts))
+        places = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], counts)
+        values = normal_density(totals[places] - np.repeat(sources.means, counts), self.deviations[0])
+        if not self._across.basis.variables:
+            return sparse.csc_array((values, places, bounds), (len(totals), len(counts))).dot
+        # One row for each total and each anchor that reaches it.
+        pairs, rows = np.unique(places * len(anchors) + np.repeat(groups, counts), return_inverse=True)
+        places, groups = np.divmod(pairs, len(anchors))
+        if len(pairs) * self._across.basis.size**2 > 2 * MAX_ENTRIES:
+            raise TooLarge(TOO_FINE)
+        kernel = sparse.csc_array((values, rows, bounds), (len(pairs), len(counts)))
+        shifts = self._across.basis.shifts(
+            self._from_total(totals[places]) - self._from_total(anchors[groups])
+        )
+        gather = sparse.csc_array(
+            (np.ones(len(pairs)), places, np.arange(len(pairs) + 1)), (len(totals), len(pairs))
+        )
+        return lambda moments: gather @ ((kernel @ moments)[:, None] @ shifts)[:, 0]
 
     def first(self, start: Floats) -> Floats:
-        means, rows = self._from_point(start)
-        return (self.weights[:, None] * self._arrival(self.totals, means)(rows)).ravel()
+        sources, rows = self._from_point(start)
+        return (self.weights[:, None] * self._arrival(self.totals, sources)(rows)).ravel()
 
     def stepper(self) -> Stepper:
-        arrival = self._arrival(self.totals, self._means)
+        arrival = self._arrival(self.totals, self._nodes)
         return lambda masses: (self.weights[:, None] * arrival(self._rows(masses))).ravel()
 
     def total(self, masses: Floats) -> float:
         return self._across.total_mass(masses)
 
     def density(self, start: Floats, masses: Floats | None) -> tuple[AbstractDensity, float]:
-        means, rows = self._from_point(start) if masses is None else (self._means, self._rows(masses))
+        sources, rows = self._from_point(start) if masses is None else (self._nodes, self._rows(masses))
 
         def profile(totals: Floats) -> Floats:
-            return np.asarray(self._arrival(totals, means)(rows) / rows[:, 0].sum())
+            return np.asarray(self._arrival(totals, sources)(rows) / rows[:, 0].sum())
 
         density = HermiteDensity(self._across, profile, self.edges, self.count, self._reach)
-        return density, self.leak(means[:, None], rows[:, 0])
+        return density, self.leak(sources.means[:, None], rows[:, 0])

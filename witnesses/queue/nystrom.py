@@ -13,7 +13,7 @@ from lemmalab.witnesses.queue.plane_transfer import PlaneTransfer
 from lemmalab.witnesses.queue.transfer import AbstractTransfer
 
 METHOD = "Nyström solution of the chain's transfer equation"
-_SHORT_STEP = 0.1
+_SHORT_STEP = 0.5
 _MAX_WORK = 1e11
 _REACH_GROWTH = 1.3
 _MOST_BOXES = 8

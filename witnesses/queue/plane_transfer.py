@@ -8,9 +8,9 @@ import numpy as np
 from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.langevin.quadrature import panel_rule
 from lemmalab.witnesses.queue.bulk import Bulk
-from lemmalab.witnesses.queue.density import AbstractDensity, TooLarge
+from lemmalab.witnesses.queue.density import AbstractDensity, TooLarge, normal_density
 from lemmalab.witnesses.queue.intervals import cut, even_edges
-from lemmalab.witnesses.queue.transfer import MAX_ENTRIES, TOO_FINE, AbstractTransfer, Stepper, normal_density
+from lemmalab.witnesses.queue.transfer import MAX_ENTRIES, TOO_FINE, AbstractTransfer, Stepper
 
 _Factors = tuple[Floats, Floats]
 

@@ -28,7 +28,7 @@ _HERMITE_REACH = 5
 class AbstractSolution(ABC):
     @abstractmethod
     def derivative(self, points: Floats, axes: tuple[int, ...] = ()) -> Floats:
-        """f, or its partial derivative along each of the 0-based axes in turn."""
+        """f, or its partial derivative along one or two 0-based axes."""
 
     def taylor_remainder(self, points: Floats, jumps: Floats) -> Floats:
         """f(w + δ) less its second-order expansion at w."""
@@ -144,15 +144,15 @@ class _GalerkinSolution(AbstractSolution):
         self._profile = grid.interpolated(coefficients)
 
     def derivative(self, points: Floats, axes: tuple[int, ...] = ()) -> Floats:
-        frame = self._frame
-        # ∂/∂xᵢ is ∂/∂s plus a matrix on the Hermite coefficients: collect the matrices by order in s.
-        matrices = np.eye(frame.basis.size)[None]
+        frame, totals = self._frame, points.sum(axis=-1)
+        _, slope, curvature = frame.ramp(totals)[..., None]
+        bent = np.tensordot(frame.bend, frame.basis.derivatives, 1).T
+        # The Hermite coefficients and their derivatives in s. Each axis uses up the highest.
+        jets = [self._profile(totals, order) for order in range(len(axes) + 1)]
         for axis in axes:
-            across = np.tensordot(frame.jacobian[1:, axis], frame.basis.derivatives, 1)
-            matrices = np.pad(across @ matrices, [(0, 1), (0, 0), (0, 0)]) + np.pad(
-                matrices, [(1, 0), (0, 0), (0, 0)]
-            )
-        totals = points.sum(axis=-1)
-        profile = sum(self._profile(totals, order) @ matrix.T for order, matrix in enumerate(matrices))
-        values: Floats = (profile * frame.basis(frame.variables(points))).sum(axis=-1)
-        return values
+            across = np.tensordot(frame.jacobian[1:, axis], frame.basis.derivatives, 1).T
+            jets = [
+                jets[order + 1] + jet @ across - (slope * jet + order * curvature * jets[0]) @ bent
+                for order, jet in enumerate(jets[:-1])
+            ]
+        return np.asarray((jets[0] * frame.basis(frame.variables(points))).sum(axis=-1))

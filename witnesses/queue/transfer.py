@@ -4,7 +4,6 @@ Gauss–Legendre panels in s have an edge at the kink and resolve one step's noi
 directions across. Nothing is normalised, so the mass that leaks from the box can be measured.
 """
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
@@ -84,9 +83,3 @@ class AbstractTransfer(ABC):
     @abstractmethod
     def density(self, start: Floats, masses: Floats | None) -> tuple[AbstractDensity, float]:
         """The law one step after the masses, or after the start if there are none yet; and its leak."""
-
-
-def normal_density(gaps: Floats, deviation: float) -> Floats:
-    # The floor keeps subnormal numbers, which are slow, out of the products.
-    exponent = np.minimum(np.square(gaps / deviation), 500)
-    return np.asarray(np.exp(-0.5 * exponent - math.log(deviation * math.sqrt(math.tau))))

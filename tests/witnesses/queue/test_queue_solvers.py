@@ -5,6 +5,7 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given, settings
 from queues import (
     ERLANG,
@@ -52,6 +53,17 @@ def test_exponential_service_has_the_erlang_a_probability_of_waiting(alpha, beta
 def test_the_drift_has_mean_zero_under_the_invariant_law(model):
     found = measurement.mean(Law(model), lambda x: model.drift(x)[..., 0], Effort(0))
     assert found.ball.contains(0)
+
+
+def test_phases_of_very_different_rates_with_patient_customers_are_solved():
+    """The fast phase follows the queue and ignores idle servers, so the law lies along a bent ridge."""
+    service = {"p": [F(9, 10), F(1, 10)], "v": [9, F(1, 9)], "P": [[0, 0], [0, 0]]}
+    model = queue(service, F(1, 10), 0, sigma=[[sympy.sqrt(F(801, 100)), 0], [0, F(1, 30)]])
+    # This noise makes the process reversible, with a density in closed form.
+    points = np.stack(np.meshgrid(np.linspace(-12, 55, 1341), np.linspace(-1, 3, 201)), axis=-1)
+    weights = np.exp(points.sum(axis=-1).clip(min=0) ** 2 - points**2 @ [900 / 801, 100])
+    expected = np.average(square(points), weights=weights)
+    assert_covers(measurement.mean(Law(model), square, Effort()), expected, 1e-4 * expected, within=1e-3)
 
 
 def test_two_phases_match_the_reversible_density():
