@@ -40,9 +40,9 @@ def _ceiling(expression: sympy.Expr) -> Quantity | None:
     (variable,) = expression.free_symbols
     halves = [_HalfLine(expression.xreplace({variable: side * variable}), variable) for side in (1, -1)]
     pieces = [
-        (-half.bound(*ends), index, *ends)
+        (-half.bound(low, high), index, low, high)
         for index, half in enumerate(halves)
-        for ends in ((0, 1), (1, math.inf))
+        for low, high in ((0.0, 1.0), (1.0, math.inf))
     ]
     heapq.heapify(pieces)
     for _ in range(_MAX_SPLITS):

@@ -56,6 +56,7 @@ class Cloud:
             bias += 2 * float(sample_mean(values - statistic(*self.rougher), self.effort).ball.abs_upper())
         return sample_mean(values, self.effort) + allowance(bias, SIMULATION)
 
+    @np.errstate(all="ignore")
     def mean_square(self, vector: Statistic) -> Quantity:
         """E|vector|², for a vector that is 1-Lipschitz in each draw."""
         size = float(np.sqrt(np.square(vector(*self.points)).sum(axis=-1).mean()))

@@ -23,6 +23,7 @@ from lemmalab.witnesses.langevin.states import (
     Solution,
     State,
     fixed_point,
+    require_doubles,
     restricted,
     square_distance,
     substeps,
@@ -45,6 +46,7 @@ def square_w2(model: Model, first: State, second: Equilibrium, effort: Effort) -
 def _square_w2(model: Model, first: State, second: Equilibrium, effort: Effort) -> Quantity:
     if model.is_affine:
         return model.gaussians(first, second).square_w2()
+    require_doubles(first, second)
     return first_that_applies(
         lambda: line.square_w2(model.axis(first), first, second, effort),
         lambda: model.cloud((first, second), effort).distance(2) ** 2,
@@ -60,12 +62,14 @@ def w1(model: Model, first: Equilibrium, second: Equilibrium, effort: Effort) ->
     def on_plane() -> Quantity:
         if effort.level < REFINE:
             raise OtherShape
+        require_doubles(first, second)
         return plane.w1(model.plane(), first, second, effort)
 
     if model.is_affine:
         return sharpest(
             effort, lambda: centred_w1([pair for _, pair in model.paired_factors(first, second)]), on_plane
         )
+    require_doubles(first, second)
     if model.is_product:
         return sharpest(effort, lambda: _w1_of_product(model, first, second, effort), on_plane)
     return first_that_applies(
@@ -108,6 +112,7 @@ def _gap(model: Model, fine: Scheme | Solution, coarse: Scheme, effort: Effort) 
     if model.is_affine:
         with model.system() as system:
             return Quantity.enclosed(system.mean_square_gap(fine, coarse).nonnegative_part(), CLOSED_FORM)
+    require_doubles(fine, coarse)
 
     def simulated() -> Quantity:
         return model.cloud((fine, coarse), effort).mean_square(np.subtract)
@@ -164,6 +169,7 @@ def largest_square_drift(model: Model, start: Point, time: Quantity, effort: Eff
         with model.system() as system:
             return system.largest_drift(column(start), time.ball)
 
+    require_doubles(*start, time)
     steepness = float(regularity.lipschitz_bound(model.drift))
 
     def by_coordinate() -> Quantity:

@@ -6,13 +6,15 @@ unless the statement lacks the hypothesis that ties them to the drift.
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_CEILING
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from lemmalab.statements.langevin.symbols import alpha
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 
 _SMOOTH_BENDS = ("tanh({})", "log(1 + exp({}))", "atan({})", "({0} + sin({0}))/2")
 _KINKED_BENDS = ("Max(-1, Min(1, {}))", "Max(0, {})")
@@ -49,8 +51,8 @@ def _give(draw: Draw, entries: Sequence[str], rate: Fraction, steepness: Fractio
 
 
 def _rounded_up(value: float) -> Fraction:
-    unit = Fraction(10) ** (math.floor(math.log10(value)) - 3)
-    return math.ceil(Fraction(value * (1 - 1e-13)) / unit) * unit
+    """A norm that is a short decimal but for the rounding of doubles stays that decimal."""
+    return rounded(value * (1 - 1e-13), 4, ROUND_CEILING)
 
 
 def combination(terms: Sequence[tuple[Fraction, str]]) -> str:

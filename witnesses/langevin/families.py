@@ -10,7 +10,8 @@ from fractions import Fraction
 import numpy as np
 
 from lemmalab.statements.langevin import symbols as s
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.langevin import drifts

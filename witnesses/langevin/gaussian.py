@@ -95,8 +95,9 @@ def mean_root(factors: Sequence[tuple[Floats, Floats]], floor: float = 0.0) -> f
 
     def exponent(rates: Floats) -> Floats:
         stretch = 2 * rates * variances
-        parts: Floats = np.log1p(stretch) / 2 + rates * offsets / (1 + stretch)
-        return parts.sum(axis=1) + rates[:, 0] * floor
+        parts = np.log1p(stretch) / 2 + rates * offsets / (1 + stretch)
+        total: Floats = parts.sum(axis=1) + rates[:, 0] * floor
+        return total
 
     return mean_square_root(exponent, size)
 

@@ -22,7 +22,7 @@ from lemmalab.witnesses.langevin.gaussian import (
 from lemmalab.witnesses.langevin.matrices import ball_matrix, column, norm_bound, to_floats
 from lemmalab.witnesses.langevin.panels import resolved
 from lemmalab.witnesses.langevin.quadratics import is_quadratic, root_of_quadratic
-from lemmalab.witnesses.langevin.quadrature import hermite_rule as hermite_rule, tensor
+from lemmalab.witnesses.langevin.quadrature import tensor
 from lemmalab.witnesses.langevin.sampling import allowance, sample_mean
 from lemmalab.witnesses.langevin.shape import directions, slopes
 from lemmalab.witnesses.operations import ZERO

@@ -36,6 +36,7 @@ from lemmalab.witnesses.langevin.states import (
     State,
     as_floats,
     fixed_point,
+    require_doubles,
     restricted,
     square_distance,
 )
@@ -106,6 +107,7 @@ def _mean(model: Model, state: State, function: Observable, effort: Effort) -> Q
         if function.power == 1:
             return mean_norm(factors)
         return Quantity.enclosed(sum(factor.second_moment() for factor in factors), CLOSED_FORM)
+    require_doubles(state)
     return first_that_applies(
         lambda: _along_axis(
             model, state, function, lambda axis, curve: line.mean(axis, state, curve, effort)
@@ -120,6 +122,7 @@ def _mean_gap(
 ) -> Quantity:
     if model.is_affine and isinstance(function, Formula):
         return gaussian_mean_gap(model.gaussians(first, second), function, effort)
+    require_doubles(first, second)
     return first_that_applies(
         lambda: _along_axis(
             model, first, function, lambda axis, curve: line.mean_gap(axis, first, second, curve, effort)

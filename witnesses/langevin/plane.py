@@ -130,7 +130,7 @@ def _invariant_density(plane: Plane, state: Equilibrium, span: float, fineness: 
 
     def residual(masses: Floats) -> Floats:
         """With the last term, the one solution is the fixed law of mass 1."""
-        return masses - cell * advance(masses).ravel() + guess * float(masses.sum())
+        return np.asarray(masses - cell * advance(masses).ravel() + guess * masses.sum())
 
     system = sparse_linalg.LinearOperator((len(nodes),) * 2, residual, dtype=float)
     masses, failed = sparse_linalg.gmres(system, guess, rtol=1e-12, restart=150, maxiter=3)
@@ -191,7 +191,7 @@ def _diffusion_density(plane: Plane, fineness: float) -> _Density:
             np.sinc((target[:, None] - axis) / (axis[1] - axis[0]))
             for target, axis in zip(targets, axes, strict=True)
         )
-        return first @ values @ second.T
+        return np.asarray(first @ values @ second.T)
 
     return density
 
@@ -220,7 +220,7 @@ def mean(
     for fineness, points in ((coarse, _READ_POINTS - 123), (fine, _READ_POINTS - 61), (fine, _READ_POINTS)):
         nodes, masses = _masses(plane, states, fineness, points)
         values = function(nodes)
-        estimates.append(values @ masses)
+        estimates.append(float(values @ masses))
         size = float(np.abs(values).mean())
     if not np.isfinite([*estimates, size]).all():
         raise NoMethod("the function is not finite, in doubles, where the law lives")

@@ -15,6 +15,7 @@ def allowance(size: float | arb, name: str) -> Quantity:
     return Quantity.estimated(0.0, size + 1e-300, name)
 
 
+@np.errstate(all="ignore")
 def sample_mean(values: Floats, effort: Effort) -> Quantity:
     """The normal interval, plus Bernstein's second term, which widens it when a few draws dominate."""
     if not np.isfinite(values).all():

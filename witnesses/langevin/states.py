@@ -7,10 +7,12 @@ import numpy as np
 
 from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.operations import ZERO as ZERO
+from lemmalab.witnesses.operations import ZERO
 from lemmalab.witnesses.quantity import Quantity
 
 Point: TypeAlias = tuple[Quantity, ...]
+
+_LARGEST = 1e100
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,23 @@ def _require_positive(step: Quantity) -> None:
         raise NoMethod("the Euler scheme is evaluated for positive steps only")
 
 
+def require_doubles(*values: Quantity | State) -> None:
+    """Closed forms take numbers of any size. Grids and simulations must be able to square them."""
+    for value in values:
+        if not isinstance(value, Quantity):
+            require_doubles(*_numbers_of(value))
+        elif value.sign() and not 1 / _LARGEST < abs(float(value)) < _LARGEST:
+            raise NoMethod("beyond closed forms, steps, times and starts must be between 1e-100 and 1e100")
+
+
+def _numbers_of(state: State) -> Point:
+    if isinstance(state, Scheme):
+        return (*state.start, state.step, Quantity.of(state.steps), state.remainder)
+    if isinstance(state, Solution):
+        return (*state.start, state.time)
+    return () if state.step is None else (state.step,)
+
+
 def as_floats(point: Point) -> Floats:
     return np.array([float(coordinate) for coordinate in point])
 
@@ -97,7 +116,7 @@ def substeps(fine: Scheme, coarse: Scheme) -> int:
     """How many steps of one scheme make a step of the other, when both stop at the same time."""
     if fine is coarse:
         return 1
-    ratio = round(float(coarse.step) / float(fine.step))
+    ratio = round((coarse.step / fine.step).fraction)
     same_grid = ratio >= 1 and (fine.step * ratio - coarse.step).sign() == 0
     same_end = fine.steps == ratio * coarse.steps and (fine.remainder - coarse.remainder).sign() == 0
     if not (same_grid and same_end and (ratio == 1 or coarse.on_grid)):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from lemmalab.witnesses.draws import rounded
+from lemmalab.witnesses.digits import rounded
 from lemmalab.witnesses.instances import number
 from lemmalab.witnesses.langevin.families import MANY_STEPS, ONE_STEP
 from lemmalab.witnesses.witness import Instance, Witness

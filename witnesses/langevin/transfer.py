@@ -228,9 +228,8 @@ class Grid:
         pinned = int(np.argmax(np.cumsum(drifts * self.widths)))
         source = np.eye(1, size, pinned)[0]
         matrix = self.matrix.tocoo()
-        below, above = (
-            max(int(offsets.max()), 0) for offsets in (matrix.row - matrix.col, matrix.col - matrix.row)
-        )
+        offsets = matrix.row - matrix.col
+        below, above = int(offsets.max(initial=0)), -int(offsets.min(initial=0))
         if size * min(below + above, size) > 4 * self.operator.resolution.max_entries:
             raise NoMethod("one step moves too far for a transfer operator")
         try:
@@ -238,7 +237,7 @@ class Grid:
                 weights: Floats = np.linalg.solve(np.diag(1 + source) - matrix.toarray(), source)
             else:
                 bands = np.zeros((below + above + 1, size))
-                bands[above + matrix.row - matrix.col, matrix.col] = -matrix.data
+                bands[above + offsets, matrix.col] = -matrix.data
                 bands[above] += 1 + source
                 weights = solve_banded((below, above), bands, source, overwrite_ab=True)
         except np.linalg.LinAlgError:

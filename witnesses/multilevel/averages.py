@@ -10,11 +10,13 @@ import sympy
 from flint import arb, ctx
 
 from lemmalab.witnesses import elementary
-from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.effort import Effort, NoMethod
+from lemmalab.witnesses.formula import Formula, exact_value
+from lemmalab.witnesses.langevin import model as additive
 from lemmalab.witnesses.langevin.matrices import sharp
+from lemmalab.witnesses.langevin.means import mean as additive_mean
 from lemmalab.witnesses.langevin.shape import block_around, renumbered, used_coordinates
-from lemmalab.witnesses.langevin.states import Point
+from lemmalab.witnesses.langevin.states import Equilibrium, Point, require_doubles
 from lemmalab.witnesses.quantity import Quantity
 
 
@@ -33,6 +35,13 @@ class Model:
     @property
     def is_deterministic(self) -> bool:
         return all(entry == 0 for entry in self.noise.entries.flat)
+
+    def settled_mean(self, step: Quantity | None, effort: Effort) -> Quantity:
+        """π^γ(f) or π(f), by the methods for a constant scalar noise."""
+        if not (self.noise.is_constant and self.noise.entries.size == 1):
+            raise NoMethod("beyond dimension 1, this invariant law is found for a scalar noise only")
+        diffusion = additive.Model(self.drift, exact_value(self.noise.expression))
+        return additive_mean(diffusion, Equilibrium(step), self.test, effort)
 
     def at(self, point: Point) -> Quantity:
         value: Quantity = self.test(point)
@@ -130,7 +139,7 @@ class Window:
     @property
     def size(self) -> float:
         """About how many cells lie between time 0 and the end."""
-        return max(float(self.closing) / float(self.cell), 1.0)
+        return max(float(self.closing.ball / self.cell.ball), 1.0)
 
 
 @dataclass(frozen=True)
@@ -149,6 +158,9 @@ class Average:
     @property
     def step(self) -> Quantity:
         return self.window.cell / self.stride
+
+    def require_doubles(self) -> None:
+        require_doubles(*self.start, self.window.cell, self.window.opening, self.window.closing)
 
 
 def _position(time: Quantity, cell: Quantity) -> tuple[int, arb]:

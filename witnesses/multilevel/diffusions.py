@@ -5,7 +5,8 @@ from collections.abc import Container, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.langevin.drifts import combination
 
 

@@ -13,7 +13,8 @@ from lemmalab.statements.langevin.multilevel import R, eps, gamma0, r0, schedule
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.terms import Labelled, Var
 from lemmalab.witnesses.bounds import Bound
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.multilevel import diffusions, stability
 from lemmalab.witnesses.multilevel.averages import Model, model_of

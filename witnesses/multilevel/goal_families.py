@@ -8,7 +8,8 @@ from lemmalab.statements.convex_a1.goals import theorem_2_2, theorem_2_2_refined
 from lemmalab.statements.convex_a2.goals import theorem_2_3, theorem_2_3_refined
 from lemmalab.statements.langevin import symbols
 from lemmalab.statements.langevin.multilevel import gamma0
-from lemmalab.witnesses.draws import Draw, rounded
+from lemmalab.witnesses.digits import rounded
+from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.langevin import drifts
 from lemmalab.witnesses.multilevel import diffusions
 from lemmalab.witnesses.multilevel.diffusions import Drift

@@ -8,11 +8,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from lemmalab.witnesses.effort import REFINE, SEARCH, Effort, NoMethod
-from lemmalab.witnesses.formula import exact_value
-from lemmalab.witnesses.langevin import model as additive
-from lemmalab.witnesses.langevin.means import mean as additive_mean
 from lemmalab.witnesses.langevin.model import first_that_applies
-from lemmalab.witnesses.langevin.states import Equilibrium
 from lemmalab.witnesses.multilevel import closed_forms, gaussian_cells, recursion, simulation, stand_ins
 from lemmalab.witnesses.multilevel.averages import Average, Model
 from lemmalab.witnesses.multilevel.coefficients import AffineDrift, affine_drift
@@ -47,10 +43,7 @@ def equilibrium(model: Model, step: Quantity | None, effort: Effort) -> Quantity
         return gaussian_cells.equilibrium(model, drift, step, effort)
     if model.dimension == 1:
         return recursion.equilibrium(model, step, effort)
-    if model.noise.shape:
-        raise NoMethod("beyond dimension 1, this invariant law is found for a scalar noise only")
-    diffusion = additive.Model(model.drift, exact_value(model.noise.expression))
-    return additive_mean(diffusion, Equilibrium(step), model.test, effort)
+    return model.settled_mean(step, effort)
 
 
 def transient(model: Model, average: Average, effort: Effort) -> Quantity:
@@ -69,6 +62,7 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
         return transient(model, fine, effort) - transient(model, coarse, effort)
     if (drift := _linear(model)) is not None:
         return closed_forms.transient(model, drift, average, effort)
+    average.require_doubles()
     if model.dimension == 1:
         return recursion.transient(model, average, effort)
     if (drift := _gaussian(model)) is None:
@@ -78,10 +72,12 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
 
 def lone_transient(model: Model, average: Average, effort: Effort) -> Quantity:
     """Of an uncorrected average that is no part of a sum, and so is worth a simulation of its own."""
-    return first_that_applies(
-        lambda: transient(model, average, effort),
-        lambda: simulation.transient(model, average, stand_ins.settling_time(model, average), effort),
-    )
+
+    def simulated() -> Quantity:
+        average.require_doubles()
+        return simulation.transient(model, average, stand_ins.settling_time(model, average), effort)
+
+    return first_that_applies(lambda: transient(model, average, effort), simulated)
 
 
 def _limits(averages: Sequence[Average]) -> dict[Quantity, int]:
@@ -91,7 +87,7 @@ def _limits(averages: Sequence[Average]) -> dict[Quantity, int]:
     return {step: count for step, count in counts.items() if count}
 
 
-def _settled_mean(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
+def _sum_of_limits(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
     if (drift := _linear(model)) is not None:
         return model.at(drift.centre) * sum(not average.corrected for average in averages)
     return sum((count * equilibrium(model, step, effort) for step, count in _limits(averages).items()), ZERO)
@@ -108,6 +104,7 @@ def _variance_by_formula(model: Model, average: Average, effort: Effort) -> Quan
         return closed_forms.variance(model, drift, average, effort)
     if model.dimension != 1:
         raise NoMethod("no formula gives the variance of this time average")
+    average.require_doubles()
     return recursion.variance(model, average, effort)
 
 
@@ -131,7 +128,7 @@ def _reached(
 def mean(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
     """Of a sum of levels. Those that no formula reaches are simulated."""
     found = _reached(transient, model, averages, effort)
-    total = sum(found, _settled_mean(model, averages[: len(found)], effort))
+    total = sum(found, _sum_of_limits(model, averages[: len(found)], effort))
     return total + simulation.mean(model, averages[len(found) :], effort) if averages[len(found) :] else total
 
 
@@ -144,6 +141,7 @@ def bias(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
         return mean(model, averages, effort) - equilibrium(model, None, effort)
 
     def by_stand_ins() -> Quantity:
+        averages[-1].require_doubles()
         (finest,), start = limits, averages[0].start
         left = [stand_ins.fading(model, average) for average in averages]
         lasting = stand_ins.step_bias(
@@ -173,6 +171,7 @@ def _simulated_variance(model: Model, averages: Sequence[Average], effort: Effor
     uncertain = [average for average in averages if not _is_certain(model, average)]
 
     def of_level(average: Average) -> Quantity:
+        average.require_doubles()
         own = _effort_on(model, average, averages, effort)
         relaxations = _SIMULATED_RELAXATIONS // (1 if own is effort else 4)
 

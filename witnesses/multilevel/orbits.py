@@ -16,7 +16,7 @@ from numpy.polynomial import polynomial
 from lemmalab.witnesses.arrays import Floats
 from lemmalab.witnesses.effort import NoMethod
 from lemmalab.witnesses.langevin.matrices import from_entries, identity, to_floats
-from lemmalab.witnesses.langevin.states import Point, as_floats
+from lemmalab.witnesses.langevin.states import Point, as_floats, require_doubles
 from lemmalab.witnesses.multilevel.averages import Average, Model, Window
 from lemmalab.witnesses.multilevel.coefficients import AffineDrift, affine_drift
 from lemmalab.witnesses.multilevel.powers import cell_maps, on_second_moments
@@ -27,7 +27,7 @@ from lemmalab.witnesses.quantity import Quantity
 MAX_DIMENSION = 4
 _MAX_INTERVALS = 400
 _MAX_ENTRIES = 4e6
-_MAX_WORK = 1e8
+_MAX_WORK = 3e7
 _FORGOTTEN = 1e-12
 _MARGIN = 1e-7
 """Far above both what the orbit has left to do once it is forgotten and the rounding of doubles."""
@@ -73,7 +73,7 @@ def _powers(step: Floats) -> Floats:
     while not np.abs(step[1:, 1:]).max() < _FORGOTTEN:
         if powers.size > _MAX_ENTRIES or not np.abs(step).max() < 1e100:
             raise NoMethod("the second moments settle too slowly to be followed")
-        powers, step = np.concatenate([powers, powers @ step]), step @ step
+        powers, step = np.concatenate([powers, np.tensordot(powers, step, 1)]), step @ step
     return np.concatenate([powers, step[None]])
 
 
@@ -82,6 +82,7 @@ def _system(model: Model, start: Point, top: Quantity, scaling: int) -> tuple[_S
     drift, size = affine_drift(model.drift), model.dimension
     if drift is None or not (drift.is_centred and model.noise.is_affine and 0 < size <= MAX_DIMENSION):
         raise NoMethod("subdivision takes a small affine model")
+    require_doubles(top, *start)
     order = 1 + size * (2 if scaling else 1)
     basis = np.eye(order)
     if scaling:
@@ -122,7 +123,7 @@ def _stays_under(system: _System, readings: Floats, limit: Callable[[float], flo
         except NoMethod:
             if high < 1 or high - low < 0.1:
                 raise
-            typical, certain = 0, np.inf
+            typical, certain, work = 0, np.inf, work + int(_MAX_ENTRIES)
         if not certain < limit(high * system.top):
             if typical > limit(high * system.top) and high - low < high / 100:
                 return False

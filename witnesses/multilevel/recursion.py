@@ -1,6 +1,7 @@
 """Window averages in dimension 1 for any drift, noise and test function, by backward recursion."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from lemmalab.witnesses.effort import Effort, NoMethod
 from lemmalab.witnesses.langevin.panels import gibbs_density, resolved
 from lemmalab.witnesses.langevin.sampling import allowance
 from lemmalab.witnesses.langevin.shape import has_kink
+from lemmalab.witnesses.langevin.states import require_doubles
 from lemmalab.witnesses.multilevel import stand_ins
 from lemmalab.witnesses.multilevel.averages import Average, Model
 from lemmalab.witnesses.multilevel.grid import Resolution, grid_for, on_line, support
@@ -30,13 +32,18 @@ _SETTLED_HALVINGS, _TRANSIENT_HALVINGS = 6, 16
 def equilibrium(model: Model, step: Quantity | None, effort: Effort) -> Quantity:
     """π^γ(f), or π(f) if there is no step."""
     rank, rounding, pace = 1 + 2 * effort.level, 1e-13 * _size_of_test(model), stand_ins.pace_of(model)
-    if step is None:
-        return _on_two_grids(model, partial(_diffusion_equilibrium, model), rank, rounding)
-    if pace is not None and float(step) < float(longest := pace.step / 2**_SETTLED_HALVINGS) / 4:
+    if step is not None and pace and float(step) < float(longest := pace.step / 2**_SETTLED_HALVINGS) / 4:
         limit = equilibrium(model, None, effort)
         return limit + step * stand_ins.extrapolated(
             lambda each: (equilibrium(model, each, effort) - limit) / each, longest, step, effort
         )
+    if step is None:
+        return _on_two_grids(model, partial(_diffusion_equilibrium, model), rank, rounding)
+    require_doubles(step)
+    if has_kink(model.drift) and model.noise.is_constant:
+        # Panels close in on a kink, which a uniform grid cannot.
+        with suppress(NoMethod):
+            return model.settled_mean(step, effort)
     rounding *= max(1, 0.1 / float(step))
     return _on_two_grids(model, partial(_scheme_equilibrium, model, float(step)), rank, rounding)
 
@@ -91,10 +98,16 @@ def _estimate(model: Model, coarse: float, fine: float, floor: float) -> Quantit
     return Quantity.estimated(fine, safety * abs(fine - coarse) + 1e-12 * abs(fine) + floor, RECURSION)
 
 
+def _solved(matrix: Floats, target: Floats) -> Floats:
+    try:
+        return np.asarray(np.linalg.solve(matrix, target), dtype=float)
+    except np.linalg.LinAlgError:
+        raise NoMethod("the scheme has no single invariant law on a grid") from None
+
+
 def _invariant(transition: Floats) -> Floats:
     size = len(transition)
-    weights: Floats = np.linalg.solve(np.eye(size) - transition.T + 1 / size, np.full(size, 1 / size))
-    return weights
+    return _solved(np.eye(size) - transition.T + 1 / size, np.full(size, 1 / size))
 
 
 def _size_of_test(model: Model) -> float:
@@ -113,7 +126,10 @@ def _diffusion_equilibrium(model: Model, resolution: Resolution) -> float:
     tolerance = resolution.tolerance / 100
 
     def variance(places: Floats) -> Floats:
-        return on_line(model.noise, places) ** 2
+        squares = on_line(model.noise, places) ** 2
+        if not (squares > 1e-200).all():
+            raise NoMethod("the invariant density needs a noise that does not vanish where the law lives")
+        return squares
 
     density = gibbs_density(
         lambda x: 2 * on_line(model.drift, x) / variance(x), lambda x: -np.log(variance(x)), edges, tolerance
@@ -121,6 +137,7 @@ def _diffusion_equilibrium(model: Model, resolution: Resolution) -> float:
     return resolved(lambda x: density(x) * on_line(model.test, x), density.edges, tolerance).integral
 
 
+@np.errstate(all="ignore")
 def _transient(model: Model, average: Average, resolution: Resolution) -> tuple[float, float]:
     """The value, and the rounding of the terms that it is made of, which a symmetry may cancel."""
     cells, step, start = average.window.cells(), float(average.step), float(average.start[0])
@@ -131,7 +148,7 @@ def _transient(model: Model, average: Average, resolution: Resolution) -> tuple[
     decay = np.linalg.matrix_power(single - invariant, average.stride)
     excess = grid.test - invariant @ grid.test
     last = np.linalg.matrix_power(decay, cells.span) @ excess
-    total = np.linalg.solve(np.eye(len(decay)) - decay, excess - last)
+    total = _solved(np.eye(len(decay)) - decay, excess - last)
     total += float(cells.tail) * last - float(cells.head) * excess
     memory = grid.at(start) @ np.linalg.matrix_power(decay, cells.first) / float(cells.length)
     value, size = memory @ total, np.abs(memory).sum() * np.abs(total).mean()
@@ -165,6 +182,7 @@ def _variance(model: Model, average: Average, resolution: Resolution, work: floa
     return float(origin @ plane @ origin)
 
 
+@np.errstate(all="ignore")
 def _backward(
     average: Average,
     integrand: Floats,

@@ -132,6 +132,7 @@ def variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quant
     return mean_square((sample - sample.mean()) * math.sqrt(len(sample) / (len(sample) - 1)), effort)
 
 
+@np.errstate(all="ignore")
 def mean_square(sample: Floats, effort: Effort) -> Quantity:
     """Widened, as a sample that misses the long tail of the squares understates its own error."""
     squares = sample**2

@@ -65,7 +65,7 @@ def is_fine(model: Model, average: Average, level: int = SEARCH) -> bool:
     """Whether longer steps should stand in for its own. A higher level of effort follows shorter steps."""
     if average.window.size <= _FEW_CELLS or (pace := pace_of(model)) is None:
         return False
-    return float(average.window.cell) < float(pace.step) / 2 / 3**level
+    return float(average.window.cell) < float(pace.step) / 2 / math.pow(3, level)
 
 
 def _required_pace(model: Model) -> Pace:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from lemmalab.statements.general import bounds, theorem
 from lemmalab.statements.langevin.multilevel import tau_le_half
-from lemmalab.witnesses.draws import rounded
+from lemmalab.witnesses.digits import rounded
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.instances import number

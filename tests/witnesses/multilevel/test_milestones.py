@@ -181,6 +181,16 @@ def test_an_error_on_a_constant_function_refutes_whatever_the_constant(name):
     assert checked(name).verdict == "refuted"
 
 
+def test_past_the_range_of_doubles_only_a_closed_form_gives_a_number():
+    instance = {"sigma": 1, "f": "x1", "x0": [0], "gamma0": "1/8", "eps": "1e-170"}
+    affine, curved = (
+        evaluate(subject("convex_a2.theorem_2_3"), instance | {"b": [b]}, "error").clauses[0]
+        for b in ("-x1", "-x1 - tanh(x1)")
+    )
+    assert affine.lhs.grade == "certified"
+    assert curved.lhs is None and "1e100" in curved.note
+
+
 def test_a_norm_under_gaussian_laws_has_the_bias_that_its_closed_form_gives():
     instance = ORNSTEIN | {"b": ["-x1", "-x2"], "f": "sqrt(x1**2 + x2**2)", "c1": "sqrt(x1**2 + x2**2) + 2"}
     instance |= {"x": [0, 0], "x0": [0, 0], "gamma": "1/2", "m": 1, "tau": "1/2", "T": 1}
