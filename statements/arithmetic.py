@@ -200,6 +200,9 @@ def remainder(first: Operand, second: Operand) -> Term:
 
 def power(base: Operand, exponent: Operand) -> Term:
     """A natural, integer or real power, according to the sort of the exponent."""
+    if isinstance(base, float):
+        # Python turns a Fraction into a float before it hands over the power.
+        raise StatementError(f"the base {base} is not a term: write it like (real(1) / 2) ** n")
     base, exponent = _number(base, "a power"), _number(exponent, "an exponent")
     if exponent.sort == NAT:
         return App(POWER, base, exponent)

@@ -1,7 +1,8 @@
 """Remove an ∃ constant by giving it its least value.
 
 With 0 ≤ c and an increasing g, some c has lhs ≤ c·k everywhere and g(c) ≤ rhs just when g(lhs/k) ≤ rhs
-everywhere. That g increases is read off its shape and the hypotheses. Only k ≥ 0 is taken on trust.
+everywhere. That g increases and k ≥ 0 is read off their shapes and the hypotheses. Only the sign of a measure
+of a function, such as its Lipschitz constant, is taken on trust.
 """
 
 from collections.abc import Sequence
@@ -10,9 +11,10 @@ from functools import reduce
 
 from lemmalab.statements import arithmetic as ar, functions as fn, linear, logic
 from lemmalab.statements.clauses import EXTENDED, Obligation
+from lemmalab.statements.definitions import Definition, Primitive
 from lemmalab.statements.rewriting import substitute
 from lemmalab.statements.sorts import ENNREAL, NAT, NNREAL, REAL
-from lemmalab.statements.terms import Num, Term, Var, bare, operands_of
+from lemmalab.statements.terms import ARROW, App, Num, Term, Var, bare, operands_of
 
 _ZERO, _TINY = Num(0, REAL), Num(1, REAL) / 10**40
 
@@ -53,6 +55,8 @@ def _derived(
     signs = _Signs(need.hypotheses)
     lhs = bare(need.lhs)
     least = EXTENDED(lhs) if lhs.sort == ENNREAL else lhs if signs.is_nonnegative(lhs) else ar.Max(lhs, 0)
+    if not all(signs.is_nonnegative(factor) or _measures_a_function(factor) for factor in factors):
+        return None
     if factors:
         divisor = reduce(ar.multiply, factors)
         least = least / divisor
@@ -62,6 +66,12 @@ def _derived(
             derived.append(replace(need.noting(f"where {constant} has the factor 0"), claim=claim))
     claim = substitute(bound.claim, {constant.name: least})
     return [*derived, replace(need.noting(f"take the least {constant}"), claim=claim)]
+
+
+def _measures_a_function(factor: Term) -> bool:
+    factor = bare(factor)
+    is_named = isinstance(factor, App) and isinstance(factor.head, Definition | Primitive)
+    return is_named and [argument.sort.is_a(ARROW) for argument in factor.children] == [True]
 
 
 def _split_maximum(part: Obligation, constant: Var) -> list[Obligation]:

@@ -2,7 +2,9 @@
 
 from flint import ctx
 
+from lemmalab.statements.clauses import Obligation
 from lemmalab.witnesses.effort import Effort
+from lemmalab.witnesses.extremes import try_extremes, unchecked_link
 from lemmalab.witnesses.inquiry import Inquiry
 from lemmalab.witnesses.plain_family import plain_family
 from lemmalab.witnesses.rays import follow_rays
@@ -43,7 +45,19 @@ def _search(searches: list[FamilySearch]) -> None:
         for obligation in search.obligations:
             if search.family.rays and obligation.existentials:
                 follow_rays(search, obligation)
+            if search.family.is_plain and obligation.existentials:
+                _challenge(search.inquiry, obligation)
             search.shrink(obligation)
+
+
+def _challenge(inquiry: Inquiry, obligation: Obligation) -> None:
+    """Look harder at ∃ variables that no witness gives values to."""
+    evidence, produced = inquiry.evidence[obligation], inquiry.subject.witness.tables.productions
+    is_open = not any(produced.get(existential.variable.name) for existential in obligation.existentials)
+    if is_open and not (evidence.is_settled or evidence.suspicion):
+        try_extremes(inquiry, obligation)
+        parts = [part for part in inquiry.evidence if part.existentials[:1] == obligation.existentials[:1]]
+        evidence.doubt = evidence.doubt or unchecked_link(parts)
 
 
 def _prove_what_stands(inquiry: Inquiry) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from lemmalab.statements import arithmetic as ar
-from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.clauses import Existential, Obligation
 from lemmalab.statements.functions import of_real
 from lemmalab.statements.sorts import INT, NAT, NNREAL, REAL, is_number
 from lemmalab.statements.terms import Num, Term, Var, bare
@@ -18,7 +18,13 @@ from lemmalab.witnesses.truth import Truth
 
 _OCTAVES = 1000
 _BISECTIONS = 24
+_NEGLIGIBLE = 1e-290
+_PROBED_POWERS = (-20, -4, -2, -1, 1, 2, 4, 20)
 _PROBES = (Fraction(1, 2**40), Fraction(1, 4), Fraction(1, 2), Fraction(3, 4), 1 - Fraction(1, 2**40))
+
+
+class Unserved(NoMethod):
+    """No value was found for an ∃ variable, and none was ruled out."""
 
 
 class Need(NamedTuple):
@@ -83,7 +89,7 @@ def least_constant(
     """Several open constants are given one common value. `parts` are all the milestone's obligations."""
     allowed = Room()
     for name in names:
-        allowed &= _allowed(name, obligation, parts, scope)
+        allowed &= allowed_to(obligation.constants[name], obligation, parts, scope)
     variable = obligation.constants[names[0]].variable
     solved = _solved(obligation.claim, variable, scope) if len(names) == 1 else None
     if solved is not None:
@@ -93,24 +99,50 @@ def least_constant(
         return scope.binding(dict.fromkeys(names, value)).truth(obligation.claim)
 
     need = _polynomial_need(obligation, scope, names, truth_at) or _by_search(", ".join(names), truth_at)
+    if scope.is_plain and need.least is None and not need.hopeless:
+        raise _unserved(need.name)
     if not _is_ruled_out(need, allowed, truth_at):
-        return need
+        return _with_room(variable, need, allowed, truth_at) if scope.is_plain and len(names) == 1 else need
     if len(names) > 1:
         raise NoMethod(f"no common value of {need.name} meets their conditions: supply them by a witness")
     return Need(variable.name, None)
 
 
+def _with_room(variable: Var, need: Need, allowed: Room, truth_at: Callable[[Quantity], Truth]) -> Need:
+    """A need that was searched for bounds the constant only if the claim turns there and nowhere else."""
+    if need.least is None or need.least.is_infinite or not need.least.ball > _NEGLIGIBLE:
+        return need
+    wants_small = need.name.startswith("1/")
+    limit = Limit(need.least.inverse() if wants_small else need.least)
+    room = Room(ceiling=limit) if wants_small else Room(floor=limit)
+
+    def agrees(value: Quantity) -> bool:
+        only = Room(Limit(value), Limit(value))
+        return (only & allowed).is_empty or truth_at(value).holds in (None, not (only & room).is_empty)
+
+    probes = [limit.value * Fraction(3) ** power for power in _PROBED_POWERS]
+    if not all(map(agrees, probes)):
+        raise Unserved(f"the claim is not monotone in {variable.name}: supply a value by a witness")
+    if not all(agrees(-probe) for probe in probes):
+        return need
+    room &= allowed
+    return need._replace(room=room.in_whole_numbers() if variable.sort in (NAT, INT) else room)
+
+
+def is_linear(claim: Term, name: str) -> bool:
+    """Whether it compares finite numbers, each of degree at most 1 in the variable."""
+    claim = bare(claim)
+    return (
+        (is_inequality(claim) or claim.is_a(ar.EQ))
+        and claim.children[0].sort in (REAL, NNREAL, INT, NAT)
+        and {_degree(side, [name]) for side in claim.children} <= {0, 1}
+    )
+
+
 def _solved(claim: Term, variable: Var, scope: Scope) -> Room | None:
     """The values at which a comparison holds, if it is linear in the variable with a slope of known sign."""
     claim = bare(claim)
-    if not (is_inequality(claim) or claim.is_a(ar.EQ)) or claim.children[0].sort not in (
-        REAL,
-        NNREAL,
-        INT,
-        NAT,
-    ):
-        return None
-    if not {_degree(side, [variable.name]) for side in claim.children} <= {0, 1}:
+    if not is_linear(claim, variable.name):
         return None
     scopes = [scope.binding({variable.name: value}) for value in (ZERO, ONE)]
     (small, small_at_one), (large, large_at_one) = (
@@ -124,15 +156,26 @@ def _solved(claim: Term, variable: Var, scope: Scope) -> Room | None:
     )
     if not slope.sign():
         return None
-    limit = Limit((small - large) / slope, strict=claim.is_a(ar.LT, ar.GT))
+    limit = Limit(_sharp((small - large) / slope), strict=claim.is_a(ar.LT, ar.GT))
     if claim.is_a(ar.EQ):
         return Room(limit, limit)
     return Room(floor=limit) if slope.sign() == 1 else Room(ceiling=limit)
 
 
-def _allowed(name: str, obligation: Obligation, parts: Sequence[Obligation], scope: Scope) -> Room:
-    """What is left to a constant by its sort, and by parts such as ρ < 1 that speak of it alone."""
-    constant = obligation.constants[name]
+def _sharp(value: Quantity) -> Quantity:
+    """With more bits where its terms cancel, as in the remainder of a series near 0."""
+    for bits in (1024, 8192):
+        if not value.is_exact and value.ball.rel_accuracy_bits() < _BISECTIONS:
+            value = value.recomputed(bits)
+    return value
+
+
+def allowed_to(
+    constant: Existential, obligation: Obligation, parts: Sequence[Obligation], scope: Scope
+) -> Room:
+    """What is left to an ∃ variable by its sort, and by parts such as ρ < 1 or N ≤ 1/ε."""
+    name = constant.variable.name
+    earlier = {v.name for v in constant.after if scope.is_plain and is_number(v.sort)}
     beside = [
         part.claim
         for part in parts
@@ -140,7 +183,7 @@ def _allowed(name: str, obligation: Obligation, parts: Sequence[Obligation], sco
     ]
     room = Room(floor=Limit(ZERO)) if constant.variable.sort in (NAT, NNREAL) else Room()
     for condition in (*constant.conditions, *beside):
-        if condition.free.keys() == {name}:
+        if condition.free.keys() - earlier == {name}:
             room &= _solved(condition, constant.variable, scope) or Room()
     return room
 
@@ -199,10 +242,12 @@ def _by_search(name: str, truth_at: Callable[[Quantity], Truth]) -> Need:
         return _bisected(f"1/{name}", lambda value: truth_at(value.inverse()))
     need = _bisected(name, truth_at)
     if need.least is None:
-        raise NoMethod(
-            f"no value tried for {name} serves, and the claim is not monotone in it: supply one by a witness"
-        )
+        raise _unserved(name)
     return need
+
+
+def _unserved(name: str) -> Unserved:
+    return Unserved(f"no value tried for {name} serves: supply one by a witness")
 
 
 def _bisected(name: str, truth_at: Callable[[Quantity], Truth]) -> Need:

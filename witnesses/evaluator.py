@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from lemmalab.statements import functions as fn, linear, logic
-from lemmalab.statements.arithmetic import CAST
+from lemmalab.statements.arithmetic import CAST, Ne
 from lemmalab.statements.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.lowering import lower
-from lemmalab.statements.rewriting import as_lambda
+from lemmalab.statements.rewriting import applied, as_lambda, fresh
 from lemmalab.statements.sorts import INT, NAT, REAL, Fin, Matrix, Vector, is_number, is_tuple
 from lemmalab.statements.terms import App, Apply, Lambda, Num, Term, Transparent, Var
-from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
+from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.formula import Formula, coordinates
 from lemmalab.witnesses.operations import ONE, ZERO, diagonal, operation_of
 from lemmalab.witnesses.quantity import Quantity
@@ -27,8 +27,9 @@ from lemmalab.witnesses.witness import Rule, Witness, head_of
 
 MAX_TERMS = 200_000
 """Terms of sums and steps of recursions, in all, that one instance may ask for."""
+NO_VALUE_FOUND = "a search for the value of an ∃, which found none"
 _LONG_SUM = 3000
-_SAMPLED_POINTS = 6
+_SAMPLED_POINTS, _THOROUGH_POINTS = 6, 48
 _ABSENT = object()
 
 
@@ -64,6 +65,11 @@ class Scope:
         self._memory: dict[Term, Any] = {}
         self._arguments: Mapping[str, tuple[Scope, Term]] = {}
         self._calls: dict[object, Any] = {}
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every term means what the language says, with no rule of a witness to overrule it."""
+        return not self.witness.tables.values
 
     def binding(self, values: Mapping[str, Any]) -> Scope:
         thunks = {name: (lambda value=value: value) for name, value in values.items()}
@@ -122,7 +128,7 @@ class Scope:
             return self._application(term)
         function = Closure(as_lambda(term), self)
         if is_tuple(term.sort):
-            return np.array([function(index) for index in self._indices(term.sort)], object)
+            return np.array([function(index) for index in self.indices(term.sort)], object)
         return function
 
     def _numeral(self, term: Num) -> Any:
@@ -131,10 +137,10 @@ class Scope:
             return value
         if term.sort.is_a(Fin):
             return int(value)
-        size = len(self._indices(term.sort))
+        size = len(self.indices(term.sort))
         return diagonal(np.full(size, value)) if term.sort.is_a(Matrix) else np.full(size, value)
 
-    def _indices(self, sort: Term) -> range:
+    def indices(self, sort: Term) -> range:
         """Of `Fin n`, or of the vectors or matrices of that size."""
         while not is_number(sort.sort):
             if not sort.children:
@@ -151,6 +157,12 @@ class Scope:
         if head in _SPECIAL_FORMS:
             return _SPECIAL_FORMS[head](self, *term.arguments)
         operation = operation_of(term)
+        if operation is None and self.is_plain:
+            # These rules build on this module.
+            from lemmalab.witnesses.calculus import RULES
+
+            if head in RULES:
+                return RULES[head](self, *term.arguments)
         if operation is None:
             raise NoRule(f"no rule gives a value to {head.name.rpartition('.')[2]} in {term}")
         # The second argument of a cast is a sort.
@@ -176,7 +188,7 @@ class Scope:
             self._calls[call] = inner.value(definition.body)
         return self._calls[call]
 
-    def _spend(self, terms: int) -> None:
+    def spend(self, terms: int) -> None:
         self.root.terms_left -= max(0, terms)
         if self.root.terms_left < 0:
             raise NoMethod(f"sums and recursions may have at most {MAX_TERMS} terms in all")
@@ -189,7 +201,7 @@ class Scope:
             quick = self._in_balls(App(fn.PRODUCT if product else fn.SUM, function, low, high))
             if quick is not None:
                 return quick
-        self._spend(length)
+        self.spend(length)
         summand = self.value(function)
         terms = [apply_value(summand, Quantity.of(index)) for index in range(int(first), int(last) + 1)]
         if not terms:
@@ -206,16 +218,16 @@ class Scope:
         values = {name: self.value(variable) for name, variable in term.free.items()}
         total, terms = in_balls(term, values, self.root.terms_left)
         if total is not None or terms > self.root.terms_left:
-            self._spend(terms)
+            self.spend(terms)
         return total
 
     def _over_indices(self, function: Term) -> list[Any]:
         values = self.value(function)
-        return [apply_value(values, index) for index in self._indices(function.sort)]
+        return [apply_value(values, index) for index in self.indices(function.sort)]
 
     def _recursion(self, zero: Term, step: Term, count: Term) -> Any:
         steps, value, advance = int(self.value(count)), self.value(zero), self.value(step)
-        self._spend(steps)
+        self.spend(steps)
         for index in range(steps):
             value = advance(Quantity.of(index))(value)
         return value
@@ -238,10 +250,12 @@ class Scope:
         return all_of([self._implies(first, second), self._implies(second, first)])
 
     def _forall(self, predicate: Term) -> Truth:
-        """Exact over `Fin n`. Over numbers and vectors a few points can only refute."""
+        """Exact over `Fin n`. Over numbers and vectors, what cannot be decided is sampled."""
         domain = predicate.sort.children[0]
         if domain.is_a(Fin):
             return all_of(self._over_indices(predicate))
+        if (truth := self._decided(logic.FORALL(predicate))) is not None:
+            return truth
         holds = self.value(predicate)
         found = all_of(holds(point) for point in self._sample(domain))
         return found if found.holds is False else all_of([found, Truth.sampled(f"∀ over {domain}, sampled")])
@@ -250,17 +264,48 @@ class Scope:
         domain = predicate.sort.children[0]
         if domain.is_a(Fin):
             return any_of(self._over_indices(predicate))
+        if (truth := self._decided(logic.EXISTS(predicate))) is not None:
+            return truth
         holds = self.value(predicate)
         found = any_of(holds(point) for point in self._sample(domain))
-        return found if found.holds else Truth(None)
+        return found if found.holds else Truth.shown(None, NO_VALUE_FOUND)
+
+    def _exists_unique(self, predicate: Term) -> Truth:
+        one = as_lambda(predicate).variable
+        one = fresh(one, set(predicate.free))
+        other = fresh(one, {one.name, *predicate.free})
+        two = logic.And(applied(predicate, one), applied(predicate, other), Ne(one, other))
+        truth = self.truth(logic.And(logic.EXISTS(predicate), logic.Not(logic.exists(one, other, two))))
+        # Two roots are easier to enclose one at a time.
+        for cut in (0, 2) if truth.holds is None and one.sort == REAL else ():
+            sides = [
+                logic.exists(one, logic.And(side, applied(predicate, one))) for side in (one < cut, cut < one)
+            ]
+            if (both := self.truth(logic.And(*sides))).holds:
+                return both.negated()
+        return truth
+
+    def _decided(self, quantified: Term) -> Truth | None:
+        # The scalar search builds on this module.
+        from lemmalab.witnesses.scalar.deciding import decided
+
+        return decided(quantified, self) if self.is_plain else None
 
     def _sample(self, sort: Term) -> Iterator[Any]:
         if not (is_number(sort) or sort.is_a(Vector) or is_tuple(sort)):
             raise NoRule(f"no rule decides a quantifier over {sort}")
         generator = self.effort.generator(self.root.terms_left)
-        self._spend(_SAMPLED_POINTS)
-        for scale in np.geomspace(0.1, 100, _SAMPLED_POINTS):
-            draws = generator.normal(scale=scale, size=1 if is_number(sort) else len(self._indices(sort)))
+        is_thorough = self.is_plain and self.effort.level > SEARCH and self.parent is None
+        scales = (
+            np.geomspace(1e-3, 1e3, _THOROUGH_POINTS)
+            if is_thorough
+            else np.geomspace(0.1, 100, _SAMPLED_POINTS)
+        )
+        self.spend(len(scales))
+        if is_thorough and sort == NAT:
+            yield from map(Quantity.of, range(_THOROUGH_POINTS))
+        for scale in scales:
+            draws = generator.normal(scale=scale, size=1 if is_number(sort) else len(self.indices(sort)))
             point = np.array([Quantity.of(Fraction(draw).limit_denominator(1000)) for draw in draws], object)
             if not is_number(sort):
                 yield point
@@ -279,6 +324,7 @@ _SPECIAL_FORMS: dict[Any, Callable[..., Any]] = {
     logic.FORALL: Scope._forall,
     logic.EXISTS: Scope._exists,
     logic.EXISTS_LEAST: Scope._exists,
+    logic.EXISTS_UNIQUE: Scope._exists_unique,
     fn.SUM: lambda scope, *parts: scope._over_range(*parts, product=False),
     fn.PRODUCT: lambda scope, *parts: scope._over_range(*parts, product=True),
     fn.SUM_ALL: lambda scope, function: reduce(operator.add, scope._over_indices(function), ZERO),
@@ -296,7 +342,7 @@ def apply_value(function: Any, argument: Any) -> Any:
         return function[int(argument)] if int(argument) < len(function) else ZERO
     if not callable(function):
         raise NoRule(f"no rule applies a {type(function).__name__} to an argument")
-    return function(argument)
+    return function([argument] if isinstance(function, Formula) and np.ndim(argument) == 0 else argument)
 
 
 class Closure:

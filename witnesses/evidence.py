@@ -10,7 +10,7 @@ from flint import arb
 
 from lemmalab.statements.clauses import Obligation
 from lemmalab.witnesses.digits import DEFAULT_DIGITS, decimal, digits_to_separate, value_and_error
-from lemmalab.witnesses.instances import plain
+from lemmalab.witnesses.instances import described, is_modest, plain
 from lemmalab.witnesses.quantity import Grade, Quantity
 from lemmalab.witnesses.results import ClauseResult, Constant, Counterexample, Measured, Ray, Verdict
 from lemmalab.witnesses.trial import Trial
@@ -84,6 +84,10 @@ class Evidence:
     worst_severity: float = -math.inf
     refutation: Trial | None = None
     suspicion: tuple[str, Trial | None] | None = None
+    doubt: str = ""
+    """Why the instances that hold do not add up to support."""
+    unserved: str = ""
+    """A modest instance on which no value was found for an ∃ variable."""
     rays: list[Ray] = field(default_factory=list)
     beyond: Counter[str] = field(default_factory=Counter)
     """Instances outside a dropped hypothesis, by why they had no value, and under "" those that had."""
@@ -108,6 +112,8 @@ class Evidence:
             self.undecided[f"the hypothesis {trial.unknown[0]} could not be established"] += 1
         elif trial.holds is None and trial.need is None:
             self.undecided[trial.failure or "the errors were too wide"] += 1
+            if trial.unserved and is_modest(trial.instance) and not self.unserved:
+                self.unserved = f"{trial.failure}, at {described(trial.instance)}"
         else:
             self._record_decided(trial)
 
@@ -139,6 +145,8 @@ class Evidence:
             return "vacuous", f"{note} (failing most: {most})" if most else note
         if self.decided and self.proof:
             return "supported", self.proof
+        if self.doubt or self.unserved:
+            return "inconclusive", self.doubt or self.unserved
         if self.beyond.total() > 2 * self.beyond[""]:
             cause = next(failure for failure, _ in self.beyond.most_common() if failure)
             return "inconclusive", f"most instances beyond the dropped hypothesis have no value: {cause}"

@@ -72,7 +72,8 @@ class Inquiry:
 
     def sharpened(self, trial: Trial) -> Trial:
         """Confirm a violation with more precision and fresh draws, and refine one that may be hiding."""
-        if trial.violates and trial.origin.grade <= Grade.CERTIFIED and not trial.origin.methods:
+        is_firm = not trial.sampled or self.evidence[trial.obligation].suspicion is not None
+        if trial.violates and is_firm and trial.origin.grade <= Grade.CERTIFIED and not trial.origin.methods:
             return trial
         was_violated = trial.violates
         for _ in range(_REFINEMENTS):

@@ -23,6 +23,7 @@ from lemmalab.statements.sorts import (
     REAL,
     Fin,
     Matrix,
+    Vector,
     is_number,
     is_point,
     is_tuple,
@@ -32,9 +33,11 @@ from lemmalab.witnesses.effort import Effort, Undecided
 from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.formula import Formula
 from lemmalab.witnesses.quantity import Quantity
+from lemmalab.witnesses.recurrences import ONWARDS, Start
 from lemmalab.witnesses.witness import Instance, Witness
 
 MAX_DIMENSION = 20_000
+INFINITY = "oo"
 ROOT_WORDS = ("nsolve", "CRootOf")
 _PLAIN_FRACTION = re.compile(r"-?[0-9]{1,100}/[1-9][0-9]{0,100}")
 
@@ -89,6 +92,8 @@ def _described(raw: Any) -> str:
 @cache
 def _number_in(sort: Term) -> Reader:
     def read(raw: Any, _: int) -> Quantity:
+        if sort == ENNREAL and raw == INFINITY:
+            return Quantity.infinity("arithmetic")
         value = number(raw)
         if sort in (NAT, INT) and not (value.is_exact and value.rational.q == 1):
             raise InputError(f"expected a whole number, not {raw}")
@@ -138,12 +143,28 @@ def _matrix_function(raw: Any, dimension: int) -> Formula:
     return Formula.parse(np.array(rows, object).reshape(dimension, dimension), dimension)
 
 
+def _sequence(raw: Any, _: int) -> Any:
+    if isinstance(raw, str) and "x1" in raw:
+        return FUNCTION.read(raw, 1)
+    entries = _listed(raw, None)
+    return Start(list(_numbers(entries[:-1], None))) if entries[-1:] == [ONWARDS] else _numbers(raw, None)
+
+
+def _vector_sequence(raw: Any, dimension: int) -> Start:
+    entries = _listed(raw, None)
+    if entries[-1:] != [ONWARDS]:
+        raise InputError(f'expected its first vectors, and then "{ONWARDS}"')
+    return Start([_numbers(entry, dimension) for entry in entries[:-1]])
+
+
 NUMBER, INTEGER, NATURAL = _number_in(REAL), _number_in(INT), _number_in(NAT)
 LIST = Reader(lambda raw, _: _numbers(raw, None))
+SEQUENCE, VECTOR_SEQUENCE = Reader(_sequence), Reader(_vector_sequence)
 VECTOR = Reader(_numbers, spans=True)
 MATRIX = Reader(_matrix, spans=True)
 INDEX = Reader(_index)
 FUNCTION = Reader(lambda raw, d: Formula.parse(_formula_text(raw), d))
+REAL_FUNCTION = Reader(lambda raw, _: FUNCTION.read(raw, 1))
 VECTOR_FUNCTION = Reader(
     lambda raw, d: Formula.parse([_formula_text(e) for e in _listed(raw, d)], d), spans=True
 )
@@ -160,8 +181,10 @@ def _reader_for(sort: Term) -> Reader | None:
     if not sort.is_a(ARROW):
         return None
     domain, target = sort.children
-    if domain == NAT and target == REAL:
-        return LIST
+    if domain == NAT and (target == REAL or target.is_a(Vector)):
+        return SEQUENCE if target == REAL else VECTOR_SEQUENCE
+    if domain == target == REAL:
+        return REAL_FUNCTION
     if is_point(domain) and (target == REAL or is_point(target)):
         return FUNCTION if target == REAL else VECTOR_FUNCTION
     return None
@@ -188,7 +211,11 @@ def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone
 
 def dimension_of(instance: Instance, known: Mapping[str, Reader]) -> int | None:
     """The key `d`, or else the length of a list with one entry per coordinate."""
-    if "d" in instance and known["d"] is not NUMBER and any(reader.spans for reader in known.values()):
+    if (
+        "d" in instance
+        and known["d"] is not NUMBER
+        and any(r.spans or r is VECTOR_SEQUENCE for r in known.values())
+    ):
         return int(_read("d", instance["d"], NATURAL, 0))
     return next((len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans), None)
 
@@ -209,6 +236,16 @@ def _read(key: str, raw: Any, reader: Reader, dimension: int) -> Any:
         return reader.read(raw, dimension)
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
+
+
+def is_modest(instance: Instance) -> bool:
+    """Whether each number written in it is 0, or within a factor of 100 of 1."""
+    sizes = map(Fraction, re.findall(r"[0-9]+(?:/[1-9][0-9]*)?", str(list(plain(instance).values()))))
+    return all(not size or Fraction(1, 100) <= size <= 100 for size in sizes)
+
+
+def described(instance: Instance) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in plain(instance).items()) or "the only instance"
 
 
 def plain(raw: Any) -> Any:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 from lemmalab.statements.clauses import Obligation
 from lemmalab.witnesses.evidence import measured
+from lemmalab.witnesses.far_out import fades
 from lemmalab.witnesses.instances import plain
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.results import Point, Ray
@@ -18,7 +20,7 @@ _SHORTEST_RAY = 8
 _VIOLATIONS = 4
 _RISES = 3
 _KEEPS_PACE = 0.9
-_MARKED_GROWTH = 4
+_MARKED_GROWTH, _SLOW_GROWTH = 4, 1.05
 
 
 def follow_rays(search: FamilySearch, obligation: Obligation) -> None:
@@ -31,7 +33,7 @@ def follow_rays(search: FamilySearch, obligation: Obligation) -> None:
     # A side condition such as 0 < C·k needs nothing of C anywhere, so it has no ray to follow.
     is_side = not inquiry.is_main(obligation)
     # A violation deep inside the threshold is the likeliest to last, and each needs rays of its own.
-    broken = sorted(broken, key=lambda found: -found.trial.threshold_room)[:_VIOLATIONS]
+    broken = sorted(broken, key=lambda found: -found.trial.threshold_depth)[:_VIOLATIONS]
     starts = broken or ([] if is_side and all(_needs_nothing(found.trial) for found in needy) else needy)
     followed: set[tuple[str, float]] = set()
     for start in starts:
@@ -58,11 +60,7 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
     stops = [value * (limit / value) ** (step / _POINTS) for step in range(1, _POINTS + _FURTHER_POINTS + 1)]
     walked = [(value, start.trial), *_walk(search, start, knob, stops[:_POINTS])]
     if start.trial.violates:
-        inwards = walked[-1][1].threshold_room > start.trial.threshold_room
-        if inwards and len(walked) > _RISES and all(trial.violates for _, trial in walked):
-            inquiry.suspect(
-                walked[-1][1], f"violated all along {knob} → {limit:g}, so the threshold keeps shrinking"
-            )
+        _judge_violations(search, [trial for _, trial in walked], knob, limit)
         return
     if keeps_growing(_needs(walked)):
         walked += _walk(search, start, knob, stops[_POINTS:])
@@ -70,13 +68,57 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
     if len(needs) < len(walked) or len(needs) < 3:
         return
     reference = max((float(need) for need in (needs[0], *_needs([(0, baseline)]))), default=0)
-    grows = keeps_growing(needs) and bool(needs[-1].ball > _MARKED_GROWTH * reference)
+    is_rising = keeps_growing(needs) and not _fades(search, walked[-1][1], knob)
+    grows = is_rising and bool(needs[-1].ball > _MARKED_GROWTH * reference)
     points = [Point(x=f"{x:.4g}", lhs=measured(need, 6)) for (x, _), need in zip(walked, needs, strict=True)]
     evidence.rays.append(Ray(knob=knob, points=points, grows=grows, farthest=plain(walked[-1][1].instance)))
-    if grows and start.trial.need is not None:
+    if is_rising and start.trial.need is not None:
         span = f"from {float(needs[0]):.3g} to {float(needs[-1]):.3g}"
         span += f" as {knob} goes from {value:.3g} to {walked[-1][0]:.3g}"
-        inquiry.suspect(walked[-1][1], f"the least {start.trial.need.name} keeps growing: {span}")
+        if grows:
+            inquiry.suspect(walked[-1][1], f"the least {start.trial.need.name} keeps growing: {span}")
+        elif search.family.is_plain and needs[-1].ball > _SLOW_GROWTH * needs[-1 - _RISES].ball:
+            evidence.doubt = (
+                f"the least {start.trial.need.name} is still growing, slowly, as {knob} → {walked[-1][0]:.3g}"
+            )
+
+
+def _judge_violations(search: FamilySearch, walked: Sequence[Trial], knob: str, limit: float) -> None:
+    """In the plain family, a violation that eases or that comes and goes leaves a doubt."""
+    trials, inquiry = [trial for trial in walked if trial.violates], search.inquiry
+    is_late = any(trial.violates for trial in walked[-2:])
+    if not (is_late and _leads_inwards(trials)) or _fades(search, trials[-1], knob):
+        return
+    is_throughout = len(trials) == len(walked) > _RISES
+    eases = search.family.is_plain and _eases(trials[-2], trials[-1], Fraction(101, 100))
+    if is_throughout and not eases:
+        inquiry.suspect(
+            trials[-1], f"violated all along {knob} → {limit:g}, so the threshold keeps shrinking"
+        )
+    elif search.family.is_plain and not _eases(trials[-2], trials[-1], Fraction(5, 4)):
+        how = "though less and less" if eases else "though not everywhere"
+        inquiry.evidence[trials[-1].obligation].doubt = f"still violated as {knob} → {limit:g}, {how}"
+
+
+def _eases(earlier: Trial, later: Trial, factor: Fraction) -> bool:
+    """Whether the ratio of the two sides falls by that factor."""
+    return (
+        earlier.ratio is not None
+        and later.ratio is not None
+        and (earlier.ratio - factor * later.ratio).sign() == 1
+    )
+
+
+def _leads_inwards(trials: Sequence[Trial]) -> bool:
+    """Whether to its end the ray goes deeper into the threshold."""
+    if len(trials) < _RISES:
+        return False
+    depths = [trial.threshold_depth for trial in trials]
+    return depths[-1] - depths[-2] > max(0, depths[-1] - depths[0]) / (4 * len(depths))
+
+
+def _fades(search: FamilySearch, trial: Trial, knob: str) -> bool:
+    return search.family.is_plain and fades(search.inquiry, trial, knob)
 
 
 def _walk(search: FamilySearch, start: Found, knob: str, stops: Sequence[float]) -> list[tuple[float, Trial]]:

@@ -10,6 +10,7 @@ from lemmalab.statements.sorts import TYPE, Measure
 from lemmalab.statements.terms import Hypothesis, Term, Var
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.evaluator import Missing, Scope
+from lemmalab.witnesses.recurrences import Continued, Start, recurrence_of
 from lemmalab.witnesses.witness import Rule, Witness, head_of
 
 
@@ -96,7 +97,7 @@ class InstanceScope(Scope):
     def _resolve(self, name: str) -> Any:
         if name in self.given:
             self._resolving[-1][1].add(name)
-            return self.given[name]
+            return self._continued(name) if isinstance(self.given[name], Start) else self.given[name]
         sort = self.variables[name].sort if name in self.variables else None
         if structure := structure_of(sort):
             return Record(**{field.name: self.lookup(field.name) for field in structure.fields})
@@ -113,6 +114,13 @@ class InstanceScope(Scope):
         if sort == TYPE or (sort is not None and sort.is_a(Measure) and _is_abstract(sort.children[0])):
             return Ambient()
         raise Missing(*lacking)
+
+    def _continued(self, name: str) -> Continued:
+        start, recurrence = self.given[name], recurrence_of(name, self.hypotheses)
+        if recurrence is None or recurrence.order != len(start.terms):
+            raise Missing(f"a recurrence that continues {name} from {len(start.terms)} term(s)")
+        self.by_construction.add(recurrence.hypothesis)
+        return Continued(name, start, recurrence, self)
 
     def _sources_of(self, name: str) -> Iterable[tuple[Rule, Mapping[str, Term], Hypothesis | None]]:
         tables = self.witness.tables

@@ -15,13 +15,15 @@ from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.rewriting import match
 from lemmalab.statements.sorts import is_number
 from lemmalab.statements.terms import Hypothesis, Term, bare
-from lemmalab.witnesses.constants import Need, is_multiplicative, least_constant
+from lemmalab.witnesses.constants import Need, Unserved, is_linear, is_multiplicative, least_constant
 from lemmalab.witnesses.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
-from lemmalab.witnesses.evaluator import Missing, NoRule
+from lemmalab.witnesses.evaluator import NO_VALUE_FOUND, Missing, NoRule
 from lemmalab.witnesses.instances import dimension_of, read_instance, readers
 from lemmalab.witnesses.operations import ONE, is_inequality
+from lemmalab.witnesses.pointwise import joint_claim
 from lemmalab.witnesses.quantity import ARITHMETIC, Grade, Origin, Quantity
 from lemmalab.witnesses.resolution import InstanceScope
+from lemmalab.witnesses.thresholds import depth_inside
 from lemmalab.witnesses.truth import Truth
 from lemmalab.witnesses.witness import Instance, Witness
 
@@ -42,6 +44,8 @@ class Trial:
     failure: str = ""
     """Why the claim has no value here."""
     unwitnessed: bool = False
+    unserved: bool = False
+    """Whether no value was found for an ∃ variable, so that this may be a counterexample."""
     holds: bool | None = None
     lhs: Quantity | None = None
     rhs: Quantity | None = None
@@ -49,8 +53,8 @@ class Trial:
     junk_in_hypotheses: frozenset[str] = frozenset()
     need: Need | None = None
     open_threshold: bool = False
-    threshold_room: float = 0.0
-    """By how much the hypotheses on open thresholds hold if those are 1. It grows towards their limit."""
+    threshold_depth: float = 0.0
+    """Of a violation: how far open thresholds must be tightened to shut it out, in octaves."""
     produced: Mapping[str, Any] = field(default_factory=dict)
     """The witness's own values for ∃ variables."""
     fixed_keys: frozenset[str] = frozenset()
@@ -77,9 +81,8 @@ class Trial:
     @property
     def refutes(self) -> bool:
         """A violation under a value that we chose for an ∃ variable does not refute: another may do."""
-        chose = (
-            self.produced or self.open_threshold or self.obligation.constants.keys() & self.instance.keys()
-        )
+        given = self.instance.keys() & {*self.obligation.constants, *self.obligation.thresholds}
+        chose = self.produced or self.open_threshold or given
         return self.violates and self.admissible is True and not chose
 
     @property
@@ -133,11 +136,20 @@ class Subject:
         )
 
     def trials(
-        self, instance: Instance, obligations: Iterable[Obligation], effort: Effort, *, replay: bool = False
+        self,
+        instance: Instance,
+        obligations: Iterable[Obligation],
+        effort: Effort,
+        *,
+        replay: bool = False,
+        overruled: Mapping[str, Any] | None = None,
     ) -> list[Trial]:
-        """A search stops at a hypothesis that fails. A replay evaluates the claim all the same."""
+        """A search stops at a hypothesis that fails. A replay evaluates the claim all the same.
+
+        `overruled` has values for keys that no text could give.
+        """
         with ctx.workprec(effort.precision):
-            values = read_instance(instance, self.readers)
+            values = {**read_instance(instance, self.readers), **(overruled or {})}
             scopes: dict[object, InstanceScope] = {}
             shared: dict[Term, Any] = {}
             trials = []
@@ -201,13 +213,15 @@ class Subject:
                 trial.unwitnessed, trial.failure = True, reason
             elif replay or not trial.broken:
                 _check_claim(trial, scope, self.milestone.obligations, replay=replay)
+            if trial.violates and trial.open_threshold:
+                trial.threshold_depth = depth_inside(trial.obligation, scope)
         except Missing as missing:
             trial.lacking = missing.names
         except Inadmissible as error:
             trial.broken.append(str(error))
             trial.failure = str(error)
         except (NoMethod, Undecided) as error:
-            trial.failure = str(error)
+            trial.failure, trial.unserved = str(error), isinstance(error, Unserved)
             trial.unwitnessed = isinstance(error, NoRule) and not trial.obligation.is_comparison
         if trial.unwitnessed:
             trial.origin = Origin(Grade.NONE)
@@ -243,9 +257,6 @@ def _truth_of_hypothesis(hypothesis: Hypothesis, trial: Trial, scope: InstanceSc
         return Truth(True)
     if absent and absent <= obligation.thresholds.keys():
         trial.open_threshold = True
-        sides = scope.binding(dict.fromkeys(absent, ONE)).truth(hypothesis).sides
-        if sides is not None:
-            trial.threshold_room += float(sides[1] - sides[0]) * (-1 if bare(hypothesis).is_a(GE, GT) else 1)
         trial.fixed_keys |= _keys_before(absent, obligation, scope)
         return Truth(True)
     try:
@@ -282,16 +293,34 @@ def _check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation]
         raise Missing(*unreadable)
     if replay and (lacking := _lacking(obligation, scope)):
         raise Missing(*lacking)
+    if left_open and _is_settled_pointwise(trial, scope, parts):
+        return
     truth = scope.binding(dict.fromkeys(left_open, ONE)).truth(obligation.claim)
     trial.origin = truth.origin
     trial.lhs, trial.rhs = truth.sides or (None, None)
     if not left_open:
         trial.holds = True if truth.likely else truth.holds
+        if trial.holds is None and NO_VALUE_FOUND in truth.origin.methods:
+            raise Unserved("an ∃ in the claim could be neither met nor ruled out")
         _check_conditions(trial, scope)
         return
     trial.fixed_keys |= _keys_before(left_open, obligation, scope)
     trial.need = least_constant(obligation, scope, left_open, parts)
     trial.holds = False if trial.need.hopeless else None
+
+
+def _is_settled_pointwise(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation]) -> bool:
+    """Where that fails, only one variable in a linear claim can still be treated as a constant."""
+    obligation = trial.obligation
+    is_open = scope.is_plain and not any(map(scope.has, obligation.constants))
+    joint = joint_claim(obligation, parts) if is_open else None
+    if joint is None:
+        return False
+    truth, names = scope.truth(joint), list(obligation.constants)
+    if truth.holds is None and not (len(names) == 1 and is_linear(obligation.claim, names[0])):
+        raise Unserved(f"a value of {', '.join(names)} could be neither found nor ruled out")
+    trial.holds, trial.origin = truth.holds, truth.origin
+    return truth.holds is not None
 
 
 def _lacking(obligation: Obligation, scope: InstanceScope) -> list[str]:

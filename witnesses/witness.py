@@ -56,6 +56,8 @@ class Family:
     draws: int = 40
     climbs: int = 20
     rays: bool = True
+    is_plain: bool = False
+    """Whether it was made from the statement alone."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ SYMPY_FAILURES = (ArithmeticError, AttributeError, BasePolynomialError, RuntimeE
 """What sympy raises on numbers that are beyond it, such as the arcsine of the sine of 10¹²⁰."""
 _MAX_OPERATIONS = 400
 _MAX_TERMS = 500
+_MAX_BITS = 4000
 _TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh)
 _MAX_ANGLES = 3
 _MAX_ARGUMENT = 10_000
@@ -35,6 +36,9 @@ def is_exactly_zero(number: sympy.Expr) -> bool:
     """True only when shown. The size limits keep sympy from running for minutes."""
     if number.is_Rational:
         return bool(number == 0)
+    # sympy may test any of these for being prime.
+    if any(max(abs(part.p), part.q).bit_length() > _MAX_BITS for part in number.atoms(sympy.Rational)):
+        return False
     try:
         return sympy.count_ops(number) <= _MAX_OPERATIONS and _vanishes(_numerator(number))
     except (_TooLarge, *SYMPY_FAILURES):

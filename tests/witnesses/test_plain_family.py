@@ -82,13 +82,13 @@ z, extended, A = Var("z", INT), Var("a", ENNREAL), Var("A", Matrix(d))
 @pytest.mark.parametrize(
     ("given", "conclusion", "verdict"),
     [
-        ([x], exists(C, And(x <= C, C <= x - 1)), "suspect"),
-        ([x], exists(C, And(x < C, C < x)), "suspect"),
+        ([x], exists(C, And(x <= C, C <= x - 1)), "refuted"),
+        ([x], exists(C, And(x < C, C < x)), "refuted"),
         ([x], exists(C, And(x <= C, C <= x)), "supported"),
         ([x], exists(z, And(x < z, z <= x + 1)), "supported"),
-        ([x], exists(z, And(x < z, z <= x + Fraction(1, 2))), "suspect"),
+        ([x], exists(z, And(x < z, z <= x + Fraction(1, 2))), "refuted"),
         ([n], exists(k, Eq(n * (n + 1), 2 * k)), "supported"),
-        ([n], exists(k, Eq(n**2, 2 * k)), "suspect"),
+        ([n], exists(k, Eq(n**2, 2 * k)), "refuted"),
         ([Some(C), x], abs(x) <= C * x, "suspect"),
         ([Some(C), x], C <= sin(x), "supported"),
         ([Some(C), *small], And(0 < C, C <= sin(x)), "suspect"),

@@ -2,7 +2,7 @@
 
 Polynomials, quotients, roots and floors are stated exactly, with Lean's junk values. Any other
 function becomes an unknown about which only a few true facts are given. So "no" is a proof, while
-a model is only a candidate.
+a model with such an unknown is only a candidate.
 """
 
 from __future__ import annotations
@@ -39,6 +39,8 @@ class Answer(NamedTuple):
     is_impossible: bool = False
     point: dict[str, float] | None = None
     equations: tuple[Node, ...] = ()
+    is_solution: bool = False
+    """Whether the model is more than a candidate, as everything was stated exactly."""
 
 
 def ask(claims: Sequence[Node], work: int) -> Answer:
@@ -135,6 +137,7 @@ class _Encoding:
         self.terms: dict[Node, Any] = {}
         self.degrees: defaultdict[Node, int] = defaultdict(lambda: 1)
         self.facts: list[Any] = []
+        self.is_exact = True
         for node in nodes:
             self.terms[node] = self._term(node)
         functions = [node for node in nodes if node.op in (*_INCREASING, "log", "sin", "cos", "cosh")]
@@ -161,6 +164,7 @@ class _Encoding:
         if exact is not None:
             return exact
         unknown = self._unknown(node.whole)
+        self.is_exact &= node.op in ("var", "div", "sqrt", "floor") and not (node.whole and self.relaxed)
         self.facts += _FACTS[node.op](unknown, *operands) if node.op in _FACTS else []
         if not node.free and node.op != "sqrt":
             ends = zip(Intervals({}).value(node), (1, -1), strict=True)
@@ -193,6 +197,7 @@ class _Encoding:
         raised, power = math.prod([value] * exponent.denominator), math.prod([base] * times)
         relation = z3.If(base == 0, value == 0, raised == power if exponent > 0 else raised * power == 1)
         is_whole = exponent.denominator == 1
+        self.is_exact &= is_whole
         self.facts.append(relation if is_whole else z3.Implies(base >= 0, z3.And(value >= 0, relation)))
         return value
 
@@ -206,7 +211,8 @@ class _Encoding:
         model = solver.model()
         values = {n: model.eval(self.terms[n], True) for n in variables_in(*claims) if n in self.terms}
         point = {node.name: float(ball_of(_fraction(value))) for node, value in values.items()}
-        return Answer(False, point, tuple(_pinning(node, value) for node, value in values.items()))
+        equations = tuple(_pinning(node, value) for node, value in values.items())
+        return Answer(False, point, equations, self.is_exact)
 
 
 def _fraction(value: Any) -> Fraction:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import count
 
@@ -25,13 +26,14 @@ from lemmalab.witnesses.scalar.nodes import (
     constant,
     loop,
     negation,
+    substituted,
     variable,
 )
 from lemmalab.witnesses.trial import name_of
 
 _MAX_UNROLLED = 400
 _LONGEST_UNROLLED = 24
-_KINDS: dict[Term, Kind] = {REAL: "real", NNREAL: "real", INT: "int", NAT: "nat"}
+KINDS: dict[Term, Kind] = {REAL: "real", NNREAL: "real", INT: "int", NAT: "nat"}
 
 
 class NotScalar(Exception):
@@ -51,12 +53,23 @@ class Problem:
     def condition(self) -> Node:
         return conjunction([*self.domain, *(hypothesis for _, hypothesis in self.hypotheses)])
 
+    def given(self, values: Mapping[str, Fraction]) -> Problem:
+        """With some of its variables fixed."""
+        fixed = {name: constant(value) for name, value in values.items()}
+        hypotheses = [(name, substituted([premise], fixed)[0]) for name, premise in self.hypotheses]
+        return Problem(
+            tuple(unknown for unknown in self.variables if unknown.name not in fixed),
+            tuple(premise for premise in self.domain if premise.free.isdisjoint(fixed)),
+            tuple((name, premise) for name, premise in hypotheses if premise.free),
+            substituted([self.claim], fixed)[0],
+        )
+
 
 def problem_of(obligation: Obligation) -> Problem:
     """The obligation itself, if it is scalar throughout and has no ∃."""
     if obligation.constants or obligation.thresholds:
         raise NotScalar
-    translator = _Translator(abstracting=False)
+    translator = Translator(abstracting=False)
     for declared in obligation.variables:
         translator.node(declared)
     hypotheses = [(name_of(h), translator.node(h)) for h in obligation.hypotheses]
@@ -67,7 +80,7 @@ def generalisation_of(obligation: Obligation) -> Problem:
     """A scalar problem that implies it: other numbers become unknowns, and other hypotheses are dropped."""
     if obligation.constants:
         raise NotScalar
-    translator = _Translator(abstracting=True)
+    translator = Translator(abstracting=True)
     claim, hypotheses = translator.node(obligation.claim), []
     for hypothesis in obligation.hypotheses:
         for part in logic.conjuncts(bare(hypothesis)):
@@ -80,7 +93,7 @@ def generalisation_of(obligation: Obligation) -> Problem:
 
 
 def node_of(term: Term) -> Node:
-    return _Translator(abstracting=False).node(term)
+    return Translator(abstracting=False).node(term)
 
 
 def _named(op: str) -> Callable[..., Node]:
@@ -127,7 +140,7 @@ _OPERATIONS: dict[Notion, Callable[..., Node]] = {
 }
 
 
-class _Translator:
+class Translator:
     def __init__(self, *, abstracting: bool) -> None:
         self.abstracting = abstracting
         self.unknowns: dict[Term, Node] = {}
@@ -146,19 +159,19 @@ class _Translator:
             try:
                 self._known[key] = self._translated(term, indices)
             except NotScalar:
-                if not self.abstracting or indices or term.sort not in _KINDS:
+                if not self.abstracting or indices or term.sort not in KINDS:
                     raise
                 self._known[key] = self._unknown(term, f"?{len(self.unknowns)}")
         return self._known[key]
 
     def _unknown(self, term: Term, name: str) -> Node:
-        unknown = self.unknowns[term] = variable(name, _KINDS[term.sort])
+        unknown = self.unknowns[term] = variable(name, KINDS[term.sort])
         if term.sort in (NAT, NNREAL) or term.is_a(linear.norm):
             self.domain.append(apply("le", 0, unknown))
         return unknown
 
     def _translated(self, term: Term, indices: Mapping[str, Node]) -> Node:
-        if term.sort not in _KINDS and (term.sort != PROP or not isinstance(term, App)):
+        if term.sort not in KINDS and (term.sort != PROP or not isinstance(term, App)):
             raise NotScalar
         if isinstance(term, Var):
             return indices.get(term.name) or self._unknown(term, term.name)
