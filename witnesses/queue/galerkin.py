@@ -1,4 +1,4 @@
-"""The diffusion's generator as a sparse matrix, for up to four phases.
+"""The diffusion's generator as a sparse matrix, for up to five phases.
 
 The drift has one kink, at s = 0, and is linear across. So s gets Lobatto spectral elements with
 an edge at 0, and the other directions get Hermite polynomials, in which linear terms couple only
@@ -23,7 +23,7 @@ from lemmalab.witnesses.queue.intervals import cut, even_edges, interpolant, spr
 
 METHOD = "spectral Galerkin solution of the Kolmogorov equation"
 # By dimension: the degree in s at resolution 0, and its growth per resolution.
-_DEGREES = {1: (8, 2), 2: (6, 2), 3: (5, 1), 4: (5, 1)}
+_DEGREES = {1: (8, 2), 2: (6, 2), 3: (5, 1), 4: (5, 1), 5: (5, 1)}
 _MAX_DEGREE = 16
 _MAX_WORK = 1.5e9
 _MAX_PANELS = 400

@@ -1,4 +1,4 @@
-"""Laws as functions of the total s times Hermite polynomials across, for up to four phases."""
+"""Laws as functions of the total s times Hermite polynomials across, for up to five phases."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ from lemmalab.witnesses.queue.hermite import hermite_basis
 from lemmalab.witnesses.queue.intervals import cut, even_edges
 
 # By dimension: the degree at resolution 0, and its growth per resolution.
-_DEGREES = {1: (0, 0), 2: (8, 4), 3: (4, 2), 4: (3, 1)}
+_DEGREES = {1: (0, 0), 2: (8, 4), 3: (4, 2), 4: (3, 1), 5: (2, 1)}
 _WIDENING = 1.15
 _RAMP_WIDTH = 0.4
 """In deviations of s."""
@@ -62,7 +62,8 @@ class HermiteFrame:
         return np.asarray((points - self.mean) @ self.jacobian[1:].T)
 
     def variables(self, points: Floats) -> Floats:
-        return self.straight(points) - np.multiply.outer(self.ramp(points.sum(axis=-1))[0], self.bend)
+        bent: Floats = np.multiply.outer(self.ramp(points.sum(axis=-1))[0], self.bend)
+        return self.straight(points) - bent
 
     def states(self, totals: Floats, variables: Floats) -> Floats:
         """Indexed by total and by row of `variables`."""

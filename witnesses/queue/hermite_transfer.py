@@ -1,4 +1,4 @@
-"""The chain's step for one to four phases, on Hermite moments across.
+"""The chain's step for one to five phases, on Hermite moments across.
 
 Given s, a step is affine in the Hermite variables u, and moves s by a multiple of u₁ alone. Given the
 new total too, the new u is Gaussian, so its moments are known. The kernel in s is banded.
@@ -73,7 +73,8 @@ class HermiteTransfer(AbstractTransfer):
 
     def _from_total(self, totals: Floats) -> Floats:
         """The new total's part of the mean of the new u."""
-        return np.outer(totals, self._lean) - np.outer(self._across.ramp(totals)[0], self._across.bend)
+        bent = np.outer(self._across.ramp(totals)[0], self._across.bend)
+        return np.asarray(np.outer(totals, self._lean) - bent)
 
     def _anchors(self, means: Floats) -> Floats:
         steepness = np.linalg.norm(self._lean) + np.linalg.norm(self._across.bend) or 1
@@ -97,7 +98,8 @@ class HermiteTransfer(AbstractTransfer):
         places = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], counts)
         values = normal_density(totals[places] - np.repeat(sources.means, counts), self.deviations[0])
         if not self._across.basis.variables:
-            return sparse.csc_array((values, places, bounds), (len(totals), len(counts))).dot
+            line = sparse.csc_array((values, places, bounds), (len(totals), len(counts)))
+            return lambda masses: line @ masses
         # One row for each total and each anchor that reaches it.
         pairs, rows = np.unique(places * len(anchors) + np.repeat(groups, counts), return_inverse=True)
         places, groups = np.divmod(pairs, len(anchors))

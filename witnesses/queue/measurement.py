@@ -13,7 +13,7 @@ from lemmalab.witnesses.queue import distances, laws
 from lemmalab.witnesses.queue.density import AbstractDensity, Field, TooLarge, resolved
 from lemmalab.witnesses.queue.laws import Law, density
 
-_GOOD_BITS = 4
+_GOOD_BITS, _REFINED_BITS = 4, 7
 _NEGLIGIBLE = 1e-5
 
 
@@ -32,13 +32,18 @@ def at_highest_level(solve: Callable[[int], Quantity], effort: Effort) -> Quanti
     return solve(0)
 
 
-def _best(solve: Callable[[int], Quantity], otherwise: Callable[[], Quantity], effort: Effort) -> Quantity:
+def _best(
+    solve: Callable[[int], Quantity],
+    otherwise: Callable[[], Quantity],
+    effort: Effort,
+    bits: int = _GOOD_BITS,
+) -> Quantity:
     """Falls back if there is no solution or a poor one, and keeps the narrower."""
     try:
         solved = at_highest_level(solve, effort)
     except TooLarge:
         return otherwise()
-    if solved.ball.rel_accuracy_bits() < _GOOD_BITS and solved.ball.rad() > _NEGLIGIBLE:
+    if solved.ball.rel_accuracy_bits() < bits and solved.ball.rad() > _NEGLIGIBLE:
         with suppress(NoMethod):
             return min(solved, otherwise(), key=lambda value: float(value.ball.rad()))
     return solved
@@ -49,6 +54,8 @@ def mean(law: Law, function: Field, effort: Effort, cuts: Sequence[float] = ()) 
 
     def solve(level: int) -> Quantity:
         sizes = []
+        if law.model.dimension >= 4 and law.start is not None and level >= REFINE:
+            level -= 1  # Following such a law in time is slow, and the coarser grid usually does.
 
         def integral(resolution: int) -> float:
             states, weights = density(law, resolution).quadrature((-1, 0, *cuts))
@@ -59,7 +66,8 @@ def mean(law: Law, function: Field, effort: Effort, cuts: Sequence[float] = ()) 
         value = resolved(integral, level, law.method, runs=2 if law.model.dimension == 1 else 3)
         return value + Quantity.estimated(0.0, 1e-11 * max(sizes) + 1e-300, law.method)
 
-    return _best(solve, lambda: _simulation().mean(law, function, effort), effort)
+    bits = _REFINED_BITS if effort.level > REFINE else _GOOD_BITS
+    return _best(solve, lambda: _simulation().mean(law, function, effort), effort, bits)
 
 
 def local_error_moment(law: Law, power: int, effort: Effort) -> Quantity:

@@ -17,7 +17,7 @@ from lemmalab.witnesses.instances import VECTOR, number
 from lemmalab.witnesses.renyi.potential import gradient_of
 from lemmalab.witnesses.witness import Instance, Witness
 
-witness = Witness()
+witness: Witness = Witness()
 
 Potential = Callable[[Draw], tuple[str, int]]
 """Draws a formula whose gradient is 1-Lipschitz, and its dimension."""

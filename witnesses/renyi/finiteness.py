@@ -13,7 +13,7 @@ from lemmalab.statements.renyi.setting import B, beta, differentiable, ell, eta
 from lemmalab.statements.terms import bare
 from lemmalab.witnesses.witness import Witness
 
-witness = Witness()
+witness: Witness = Witness()
 
 _LABELS = "pi_probability qhat_probability pi_ac qhat_ac forward_integrable reverse_integrable"
 _CLAIMS = {bare(comparison.clause(label).claim) for label in _LABELS.split()}

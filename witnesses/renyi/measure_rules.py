@@ -47,7 +47,7 @@ from lemmalab.witnesses.renyi.measures import (
 from lemmalab.witnesses.truth import Truth, all_of, compare
 from lemmalab.witnesses.witness import Witness
 
-witness = Witness()
+witness: Witness = Witness()
 
 _g, _extended = Var("g", D.sort), Var("D", Fn(X, ENNREAL))
 _low, _high, _total = variables("low high total")

@@ -28,7 +28,7 @@ from lemmalab.witnesses.renyi.potential import gradient_of, is_confined, is_diff
 from lemmalab.witnesses.truth import Truth
 from lemmalab.witnesses.witness import Witness
 
-witness = Witness()
+witness: Witness = Witness()
 witness.key("d", NATURAL)
 witness.value(finrank(E))(lambda d: d)
 witness.value(setting.from_positive(beta), program.from_nonnegative(beta))(lambda beta: beta)

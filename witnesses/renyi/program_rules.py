@@ -35,7 +35,7 @@ from lemmalab.witnesses.renyi.wide import Wide
 from lemmalab.witnesses.truth import Truth, all_of, compare
 from lemmalab.witnesses.witness import Witness
 
-witness = Witness()
+witness: Witness = Witness()
 
 SIMULATION = "simulation of the sampler"
 _POINTS = 30_000
