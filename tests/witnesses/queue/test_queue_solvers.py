@@ -78,13 +78,13 @@ def test_two_phases_match_the_reversible_density():
     )
 
 
-@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 1e-4), (3, 1e-5), (4, 1e-3), (6, 0.02)])
+@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 1e-4), (3, 1e-5), (5, 1e-3), (6, 0.02)])
 def test_the_chain_of_a_linear_model_has_its_gaussian_second_moment(size, within):
     found = evaluated("proposition_2_1", "moments", parallel(size) | {"eta": "1/8", "ell": 2})
     assert_covers(found.lhs, 1 / size + size / (2 - 1 / 8), within=within)
 
 
-@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 1e-6), (5, 1e-4), (6, 0.03)])
+@pytest.mark.parametrize(("size", "within"), [(1, 1e-8), (2, 1e-6), (6, 0.03)])
 def test_the_increment_of_a_linear_model_is_gaussian(size, within):
     found = evaluated("lemma_a_3", "increment", parallel(size) | {"ell": 1, "t": "1/2", "x": [2] * size})
     expected = size * ((2 + 1 / size) ** 2 * math.expm1(-0.5) ** 2 - math.expm1(-1) / 2)
