@@ -40,7 +40,8 @@ def _plane_block(draw: Draw) -> list[list[Fraction]]:
     blocks = (
         [[one, -size], [size, one]],
         [[one, zero], [zero, 1 + size]],
-        [[1 + size, size], [zero, 1 + size]],
+        # Equal rates would leave the shear no modes, and matrix powers are far slower.
+        [[1 + size, size], [zero, 1 + size / 2]],
     )
     return draw.choice("block", blocks)
 

@@ -89,7 +89,9 @@ def _give_orders(draw: Draw, model: Model) -> tuple[Fraction, Fraction]:
     lowest = (1 + order) / Fraction(4) + (order > 1) * Fraction(1, 10)
     weak = draw.choice("delta", (Fraction(1), Fraction(1), lowest, draw.uniform("delta between", lowest, 1)))
     weak = weak if model.noise.is_constant or stability.is_linear(model) else lowest
-    if not draw.assumes("delta_range") and draw.uses("delta") and draw.chance("delta out of range", 0.6):
+    # The remarks, which alone have a κ, state the range of δ apart. Elsewhere it is part of (H₃).
+    is_free = not draw.assumes("delta_range" if draw.uses("kappa") else "h3")
+    if is_free and draw.uses("delta") and draw.chance("delta out of range", 0.6):
         weak = draw.choice("side of delta", (lowest / 2, lowest / 10, Fraction(2), Fraction(0)))
     draw.give(**{name: value for name, value in (("a", order), ("delta", weak)) if draw.uses(name)})
     return order, weak
