@@ -88,10 +88,10 @@ def _on_radius(rows: list[list[sympy.Expr]]) -> Formula:
 @lru_cache(maxsize=512)
 def _jacobian(block: Formula) -> Formula:
     """A radial drift looks the same along every ray, and is steepest in the plane of the ray and its turn."""
-    summands = (summand for entry in block.entries for summand in sympy.Add.make_args(entry))
-    if sum(len(summand.free_symbols) ** 2 for summand in summands) > _MAX_DERIVATIVE_SIZE:
-        raise NoMethod("the formula couples too many coordinates for its derivatives to be bounded")
     if block.is_affine or (radial := radial_drift(block)) is None:
+        summands = (summand for entry in block.entries for summand in sympy.Add.make_args(entry))
+        if sum(len(summand.free_symbols) ** 2 for summand in summands) > _MAX_DERIVATIVE_SIZE:
+            raise NoMethod("the formula couples too many coordinates for its derivatives to be bounded")
         return block.derivative
     outward, turning = (factor + 2 * SQUARE * factor.diff(SQUARE) for factor in (radial.pull, radial.swirl))
     return _on_radius([[outward, -radial.swirl], [turning, radial.pull]])

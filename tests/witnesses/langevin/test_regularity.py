@@ -89,6 +89,11 @@ def test_a_softmax_is_lipschitz_and_a_huge_one_is_refused():
         regularity.lipschitz_bound(softmax(100))
 
 
+def test_a_radial_field_is_bounded_past_the_limit_on_other_jacobians():
+    length = sympy.sqrt(1 + sympy.Add(*(x**2 for x in coordinates(80))))
+    assert float(regularity.lipschitz_bound(Formula([x / length for x in coordinates(80)], 80))) == 1
+
+
 def test_a_sum_of_many_convex_ridges_keeps_its_exact_rate():
     ridges = [f"tanh(x1 + {k}*x2)" for k in range(8)]
     b = drift("-x1 - " + " - ".join(ridges), "-x2" + "".join(f" - {k}*{r}" for k, r in enumerate(ridges)))
