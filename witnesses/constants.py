@@ -9,7 +9,8 @@ from lemmalab.statements.clauses import Existential, Obligation
 from lemmalab.statements.functions import of_real
 from lemmalab.statements.sorts import INT, NAT, NNREAL, REAL, is_number
 from lemmalab.statements.terms import Num, Term, Var, bare
-from lemmalab.witnesses.effort import NoMethod
+from lemmalab.witnesses.effort import NoMethod, Undecided
+from lemmalab.witnesses.elementary import ceiling
 from lemmalab.witnesses.evaluator import Scope
 from lemmalab.witnesses.operations import ONE, ZERO, is_inequality, ordered_sides
 from lemmalab.witnesses.quantity import Quantity
@@ -96,7 +97,11 @@ def least_constant(
         return _linear_need(variable, solved, allowed)
 
     def truth_at(value: Quantity) -> Truth:
-        return scope.binding(dict.fromkeys(names, value)).truth(obligation.claim)
+        try:
+            value = ceiling(value) if variable.sort in (NAT, INT) else value
+            return scope.binding(dict.fromkeys(names, value)).truth(obligation.claim)
+        except Undecided:
+            return Truth(None)
 
     need = _polynomial_need(obligation, scope, names, truth_at) or _by_search(", ".join(names), truth_at)
     if scope.is_plain and need.least is None and not need.hopeless:

@@ -16,7 +16,7 @@ from lemmalab.statements.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.errors import StatementError
 from lemmalab.statements.lowering import lower
 from lemmalab.statements.rewriting import applied, as_lambda, fresh
-from lemmalab.statements.sorts import INT, NAT, REAL, Fin, Matrix, Vector, is_number, is_tuple
+from lemmalab.statements.sorts import ENNREAL, INT, NAT, REAL, Fin, Matrix, Vector, is_number, is_tuple
 from lemmalab.statements.terms import App, Apply, Lambda, Num, Term, Transparent, Var
 from lemmalab.witnesses.effort import SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.formula import Formula, coordinates
@@ -304,6 +304,8 @@ class Scope:
         self.spend(len(scales))
         if is_thorough and sort == NAT:
             yield from map(Quantity.of, range(_THOROUGH_POINTS))
+        if self.is_plain and sort == ENNREAL:
+            yield Quantity.infinity("arithmetic")
         for scale in scales:
             draws = generator.normal(scale=scale, size=1 if is_number(sort) else len(self.indices(sort)))
             point = np.array([Quantity.of(Fraction(draw).limit_denominator(1000)) for draw in draws], object)

@@ -139,7 +139,7 @@ class Evidence:
         if not self.is_witnessed:
             return "inconclusive", self.unwitnessed
         failures = self.undecided.total()
-        if not self.decided and not failures:
+        if not (self.decided or failures or self.doubt):
             most = ", ".join(name for name, _ in self.rejected.most_common(3))
             note = "no instance that meets the hypotheses was found"
             return "vacuous", f"{note} (failing most: {most})" if most else note

@@ -112,7 +112,8 @@ class _Challenge:
             if len(later) > 1 or any(node.op in LOOPS for node in steps(self.problem.claim)):
                 self.inquiry.evidence[self.obligation].doubt = reason
         elif not (len(later) == 1 and self.obligation.thresholds and fades(self.inquiry, trial, later[0])):
-            self.inquiry.suspect(trial, reason)
+            # The first is the easiest to read.
+            self.inquiry.suspect(violations[0], reason)
 
     def _starts(self) -> Iterator[Values]:
         """Plain admissible values of what the ∃ variables may depend on."""
@@ -120,7 +121,7 @@ class _Challenge:
         unknowns = [node for node in self.problem.variables if node.name in names]
         premises = (*self.problem.domain, *(hypothesis for _, hypothesis in self.problem.hypotheses))
         condition = conjunction(premise for premise in premises if premise.free <= names)
-        generator, seen = random.Random(self.inquiry.settings.seed), []
+        generator, seen = random.Random(self.inquiry.settings.seed), list[Values]()
         for attempt in range(_ATTEMPTS):
             pool = _PLAIN[: attempt + 1]
             values = {
@@ -181,10 +182,10 @@ class _Challenge:
 
     def _is_best_choice(self, trial: Trial, rooms: list[Room], generosity: int) -> bool:
         """Whether no other value of a variable, over its whole range, does better on this instance."""
-        shares = [Fraction(share) for share in (2, 3, 10, 100, math.isqrt(generosity), generosity)]
+        shares = (1, 2, 3, 10, 100, math.isqrt(generosity), generosity)
         for name, room, e in zip(self.names, rooms, self.chosen, strict=True):
             is_whole = e.variable.sort in (NAT, INT)
-            others = {_towards(room, side, share, is_whole) for side in (1, -1) for share in (1, *shares)}
+            others = {_towards(room, side, share, is_whole) for side in (1, -1) for share in shares}
             for value in others | {Fraction(0)} if room == Room() else others:
                 rival = self._trial({**trial.instance, name: plain(value)})
                 if rival is None or not rival.violates or _is_closer(rival, trial):
@@ -201,7 +202,7 @@ def _is_closer(rival: Trial, trial: Trial) -> bool:
     return (large - small - (known_large - known_small)).sign() == 1
 
 
-def _towards(room: Room, side: int, generosity: int | Fraction, is_whole: bool) -> Fraction:
+def _towards(room: Room, side: int, generosity: int, is_whole: bool) -> Fraction:
     """A value near one end of the room: within 1/generosity of its width, or that far out."""
     room = room.in_whole_numbers() if is_whole else room
     end, other = (room.ceiling, room.floor) if side == 1 else (room.floor, room.ceiling)

@@ -214,7 +214,7 @@ def dimension_of(instance: Instance, known: Mapping[str, Reader]) -> int | None:
     if (
         "d" in instance
         and known["d"] is not NUMBER
-        and any(r.spans or r is VECTOR_SEQUENCE for r in known.values())
+        and any(r.spans or r in (INDEX, VECTOR_SEQUENCE) for r in known.values())
     ):
         return int(_read("d", instance["d"], NATURAL, 0))
     return next((len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans), None)

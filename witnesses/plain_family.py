@@ -14,6 +14,7 @@ from lemmalab.statements import functions as fn
 from lemmalab.statements.arithmetic import EQ
 from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.definitions import RECURSION, declarations_in
+from lemmalab.statements.errors import InputError
 from lemmalab.statements.linear import LipschitzWith
 from lemmalab.statements.logic import QUANTIFIERS, conjuncts
 from lemmalab.statements.sorts import ENNREAL, INT, NAT, REAL, Fin, Matrix, is_number
@@ -23,7 +24,9 @@ from lemmalab.witnesses.draws import Draw
 from lemmalab.witnesses.effort import Inadmissible
 from lemmalab.witnesses.elementary import sqrt
 from lemmalab.witnesses.evaluator import Missing
+from lemmalab.witnesses.formula import Array
 from lemmalab.witnesses.instances import number
+from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.recurrences import ONWARDS, recurrence_of
 from lemmalab.witnesses.trial import Subject
 from lemmalab.witnesses.witness import Family
@@ -167,18 +170,27 @@ class _Builder:
         ]
 
     def _normalise(self, draw: Draw, name: str) -> None:
-        """Scale a vector to meet an equation such as Σ wᵢ = 1, ‖x‖ = r or ⟨x, x⟩ = 1."""
         for side, other in self.equations:
-            if name not in side.free or name in other.free or not is_number(side.sort):
-                continue
-            entries = [number(entry) for entry in draw.instance[name]]
-            with suppress(Missing):
-                ratio = draw.value(other) / draw.value(side)
-                for factor in (ratio, sqrt(ratio)):
-                    draw.give(**{name: [_written(factor * entry) for entry in entries]})
-                    if (draw.value(side) - draw.value(other)).sign() == 0:
-                        return
-            draw.give(**{name: list(map(_written, entries))})
+            if name in side.free and name not in other.free and is_number(side.sort):
+                with suppress(Missing):
+                    _meet(draw, name, side, draw.value(other))
+
+
+def _meet(draw: Draw, name: str, side: Term, target: Quantity) -> None:
+    """Scale a vector to meet Σ wᵢ = 1 or ⟨x, x⟩ = r, or move its last entry to meet ⟨x, y⟩ = 0."""
+
+    def value_at(vector: Array) -> Quantity:
+        draw.give(**{name: _written(vector)})
+        value: Quantity = draw.value(side)
+        return value
+
+    drawn = np.array([number(entry) for entry in draw.instance[name]], object)
+    last = np.eye(len(drawn), dtype=int)[-1].astype(object)
+    first = value_at(drawn)
+    moved = drawn + last * ((target - first) / (value_at(drawn + last) - first))
+    scaled = [drawn * (target / first), drawn * sqrt(target / first)] if target.sign() else []
+    if not any((value_at(vector) - target).sign() == 0 for vector in (*scaled, moved)):
+        value_at(drawn)
 
 
 def _equations(hypotheses: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
@@ -202,4 +214,10 @@ def _written(value: Any) -> Any:
         return list(map(_written, value))
     if isinstance(value, int):
         return value + 1
-    return instances.INFINITY if value.is_infinite else value.fraction if value.is_exact else value.symbolic()
+    if value.is_infinite:
+        return instances.INFINITY
+    try:
+        number(text := str(value.symbolic()))
+    except (InputError, ValueError):
+        raise Inadmissible("the value has no form that an instance can hold") from None
+    return value.fraction if value.is_exact else text

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from lemmalab.statements.clauses import Obligation
+from lemmalab.witnesses.digits import decimal
 from lemmalab.witnesses.evidence import measured
 from lemmalab.witnesses.far_out import fades
 from lemmalab.witnesses.instances import plain
@@ -73,7 +74,7 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
     points = [Point(x=f"{x:.4g}", lhs=measured(need, 6)) for (x, _), need in zip(walked, needs, strict=True)]
     evidence.rays.append(Ray(knob=knob, points=points, grows=grows, farthest=plain(walked[-1][1].instance)))
     if is_rising and start.trial.need is not None:
-        span = f"from {float(needs[0]):.3g} to {float(needs[-1]):.3g}"
+        span = f"from {decimal(needs[0].ball, 3)} to {decimal(needs[-1].ball, 3)}"
         span += f" as {knob} goes from {value:.3g} to {walked[-1][0]:.3g}"
         if grows:
             inquiry.suspect(walked[-1][1], f"the least {start.trial.need.name} keeps growing: {span}")

@@ -20,10 +20,10 @@ class Start(NamedTuple):
 
 
 class Recurrence(NamedTuple):
-    """The term at `index` + `order` is `step`. That meets a weak inequality too."""
+    """The term at `counter` + `order` is `step`. That meets a weak inequality too."""
 
     hypothesis: Hypothesis
-    index: Var
+    counter: Var
     order: int
     step: Term
 

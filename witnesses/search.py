@@ -9,10 +9,12 @@ from typing import NamedTuple
 from flint import ctx
 
 from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.errors import InputError
 from lemmalab.witnesses.draws import Draw, Knobs
 from lemmalab.witnesses.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.evidence import severity
 from lemmalab.witnesses.inquiry import Inquiry
+from lemmalab.witnesses.instances import read_instance
 from lemmalab.witnesses.trial import Trial
 from lemmalab.witnesses.witness import Family
 
@@ -41,7 +43,16 @@ class FamilySearch:
         try:
             with ctx.workprec(Effort(SEARCH).precision):
                 self.family.build(draw)
+                if self.family.is_plain:
+                    read_instance(draw.instance, self.inquiry.subject.readers)
         except (Inadmissible, NoMethod, Undecided):
+            return None
+        except InputError as error:
+            if not self.family.is_plain:
+                raise
+            # An instance has one dimension, and a statement may have several.
+            for obligation in self.obligations:
+                self.inquiry.evidence[obligation].doubt = f"some instances cannot be written ({error})"
             return None
         return draw
 

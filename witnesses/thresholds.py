@@ -1,11 +1,13 @@
 """How deep an instance lies inside a threshold that has no value, such as the N of "for all n ≥ N"."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.terms import Term
 from lemmalab.witnesses.effort import NoMethod, Undecided
-from lemmalab.witnesses.evaluator import Missing
+from lemmalab.witnesses.evaluator import Missing, Scope
 from lemmalab.witnesses.quantity import Quantity
 from lemmalab.witnesses.resolution import InstanceScope
 
@@ -18,11 +20,14 @@ _WAYS_OUT = ((1, 1), (1, -1), (-1, 1))
 def depth_inside(obligation: Obligation, scope: InstanceScope) -> float:
     """By how many octaves the thresholds must be tightened from 1 to shut the instance out."""
     names = [name for name in obligation.thresholds if not scope.has(name)]
-    hypotheses = [h for h in obligation.hypotheses if not h.free.keys().isdisjoint(names)]
+    ones = scope.binding(dict.fromkeys(names, Quantity.of(1)))
+    return min(_depth(name, [h for h in obligation.hypotheses if name in h.free], ones) for name in names)
 
+
+def _depth(name: str, hypotheses: Sequence[Term], scope: Scope) -> float:
     def admits(sign: int, octave: float) -> bool:
         value = Quantity.of(sign * Fraction(2.0**octave))
-        inner = scope.binding(dict.fromkeys(names, value))
+        inner = scope.binding({name: value})
         try:
             return all(inner.truth(hypothesis).holds is not False for hypothesis in hypotheses)
         except (Missing, NoMethod, Undecided):

@@ -258,6 +258,9 @@ def _truth_of_hypothesis(hypothesis: Hypothesis, trial: Trial, scope: InstanceSc
     if absent and absent <= obligation.thresholds.keys():
         trial.open_threshold = True
         trial.fixed_keys |= _keys_before(absent, obligation, scope)
+        if scope.is_plain and absent & obligation.constants.keys():
+            # What an instance needs of a constant says nothing if the same constant shuts it out.
+            return Truth(scope.binding(dict.fromkeys(absent, ONE)).truth(hypothesis).holds)
         return Truth(True)
     try:
         return scope.truth(hypothesis)
@@ -301,7 +304,7 @@ def _check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation]
     if not left_open:
         trial.holds = True if truth.likely else truth.holds
         if trial.holds is None and NO_VALUE_FOUND in truth.origin.methods:
-            raise Unserved("an ∃ in the claim could be neither met nor ruled out")
+            raise Unserved("a quantifier in the claim could not be decided")
         _check_conditions(trial, scope)
         return
     trial.fixed_keys |= _keys_before(left_open, obligation, scope)

@@ -123,6 +123,8 @@ def test_a_quantified_hypothesis_is_established(given, conclusion, verdict):
         ([], exists(c, C, And(0 < c, forall(x, 3 * x**2 - x**4 <= C - c * x**2))), "supported"),
         ([], exists(C, c, And(0 < c, c < 1, forall(n, 1 / (real(n) + 1) <= C * c**n))), "suspect"),
         ([], exists(c, And(0 < c, forall(x, 1 <= x, x <= 2, And(x <= c**2, c**3 <= 2 * x)))), "suspect"),
+        ([], exists(C, And(0 < C, forall(x, C <= x, C * log(x) <= x))), "supported"),
+        ([], exists(delta, N, forall(x, n, abs(x) < delta, N <= n, x + 1 / n < half)), "supported"),
         ([], exists_least(c, And(0 <= c, forall(x, abs(x) <= 1, x - x**2 <= c * x), c <= 5)), "supported"),
         ([], exists_least(c, And(0 <= c, forall(x, abs(x) <= 1, x - x**2 <= c * x), c <= half)), "suspect"),
     ],
@@ -134,6 +136,7 @@ def test_constants_and_thresholds_are_suspect_just_when_none_serves(given, concl
 @pytest.mark.parametrize(
     "conclusion",
     [
+        forall(d, Var("v", Vector(d + 1)), 0 <= norm(Var("v", Vector(d + 1))) - 1),
         exists(x, forall(y, 6 * y - y**2 <= 6 * x - x**2)),
         exists(c, C, And(C <= c, forall(x, 0 <= x, x <= 1, And(c <= 1 + x, 1 + x <= C)))),
         exists(C, forall(n, 3 <= n, Sum(1 / real(k), (k, 1, n)) <= C * log(log(n)))),

@@ -52,7 +52,10 @@ def decided(claim: Term, scope: Scope) -> Truth | None:
         is_met = _can_be_met(condition)
     if is_met is not None:
         return Truth(is_met == is_existence, question.origin)
-    return Truth.shown(None, NO_VALUE_FOUND) if is_existence else Truth.sampled("∀, screened in floats")
+    # No screening meets an equation, so there it is no evidence that nothing was found.
+    if is_existence or any(part.op == "eq" for part in conjuncts(condition)):
+        return Truth.shown(None, NO_VALUE_FOUND)
+    return Truth.sampled("∀, screened in floats")
 
 
 @lru_cache(maxsize=1024)

@@ -92,15 +92,13 @@ class Question(Translator):
         if isinstance(term, Var):
             return self._vectors.get(indices[term.name], indices[term.name])
         if isinstance(term, Apply) or term.is_a(ar.COORDINATE):
-            return self._applied(*term.children, indices)
+            return self._applied(term.children[0], term.children[1], indices)
         if term.is_a(linear.gradient) and term.children[0].free.keys().isdisjoint(indices):
             # Few statements need it, and it takes a while to load.
             from lemmalab.witnesses.calculus import gradient_of
 
-            point = self.node(term.children[1], indices)
-            return _formula_at(gradient_of(self.scope, term.children[0]), point).reshape(
-                np.shape([point])[1:]
-            )[()]
+            point: Any = self.node(term.children[1], indices)
+            return _formula_at(gradient_of(self.scope, term.children[0]), point).reshape(np.shape(point))[()]
         if term.is_a(fn.SUM_ALL, fn.PRODUCT_ALL):
             function = as_lambda(term.children[0])
             name, sort = function.variable.name, function.variable.sort
