@@ -222,8 +222,10 @@ class Scope:
         return total
 
     def _over_indices(self, function: Term) -> list[Any]:
-        values = self.value(function)
-        return [apply_value(values, index) for index in self.indices(function.sort)]
+        values, indices = self.value(function), self.indices(function.sort)
+        # A ray leads to thousands of entries, which a double sum cannot afford.
+        self.spend(len(indices) if self.is_plain and self.effort.level == SEARCH else 0)
+        return [apply_value(values, index) for index in indices]
 
     def _recursion(self, zero: Term, step: Term, count: Term) -> Any:
         steps, value, advance = int(self.value(count)), self.value(zero), self.value(step)

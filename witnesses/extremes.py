@@ -34,7 +34,8 @@ from lemmalab.witnesses.witness import Instance
 
 _GENEROSITIES = (10**3, 10**9, 10**27, 10**81)
 _PLAIN = [Fraction(tenths, 10) for tenths in (10, 5, 20, 0, 1, -10, 30, 9, 50, -5)]
-_STARTS, _ATTEMPTS = 4, 200
+_TINY = Fraction(1, 10**6)
+_STARTS, _SHARP_STARTS, _ATTEMPTS = 4, 16, 200
 _TELLING = 2
 _MAX_VARIABLES = 3
 _EFFORT = 0.5
@@ -90,7 +91,7 @@ class _Challenge:
     def run(self) -> None:
         evidence = self.inquiry.evidence[self.obligation]
         starts = list(self._starts())
-        for earlier in starts:
+        for earlier in (*starts, *self._tiny_starts(starts)):
             for corner in list(self.corners):
                 with suppress(NoMethod, Undecided):
                     self._judge(earlier, self._violations(earlier, corner))
@@ -108,27 +109,50 @@ class _Challenge:
         last = ", ".join(f"{name} = {decimal(number(trial.instance[name]).ball, 12)}" for name in self.names)
         reason = f"each value tried fails{where}, as far as {last}"
         later = [variable.name for variable in self.obligation.variables if variable.name not in earlier]
-        if len(violations) < len(_GENEROSITIES):
-            if len(later) > 1 or any(node.op in LOOPS for node in steps(self.problem.claim)):
-                self.inquiry.evidence[self.obligation].doubt = reason
-        elif not (len(later) == 1 and self.obligation.thresholds and fades(self.inquiry, trial, later[0])):
+        is_plain, is_total = _TINY not in earlier.values(), len(violations) == len(_GENEROSITIES)
+        is_hard = len(later) > 1 or any(node.op in LOOPS for node in steps(self.problem.claim))
+        if (
+            is_total
+            and len(later) == 1
+            and self.obligation.thresholds
+            and fades(self.inquiry, trial, later[0])
+        ):
+            return
+        if is_total and is_plain:
             # The first is the easiest to read.
             self.inquiry.suspect(violations[0], reason)
+        elif is_total or (is_plain and is_hard):
+            self.inquiry.evidence[self.obligation].doubt = reason
+
+    def _tiny_starts(self, starts: Sequence[Values]) -> list[Values]:
+        """A limit that is only slightly wrong shows at a tiny ε."""
+        if not (starts and self.obligation.thresholds):
+            return []
+        reals = [x.name for x in self.problem.variables if x.name in starts[0] and not x.whole]
+        tiny: list[Values] = [{**starts[0], name: _TINY} for name in reals]
+        return list(filter(self._is_admissible, tiny))[:_STARTS]
+
+    def _is_admissible(self, values: Values) -> bool:
+        premises = (*self.problem.domain, *(hypothesis for _, hypothesis in self.problem.hypotheses))
+        condition = conjunction(premise for premise in premises if premise.free <= values.keys())
+        [closed] = substituted([condition], {name: constant(value) for name, value in values.items()})
+        return bool(Intervals({}).value(closed))
 
     def _starts(self) -> Iterator[Values]:
         """Plain admissible values of what the ∃ variables may depend on."""
         names = {variable.name for variable in _last(self.chosen).after}
         unknowns = [node for node in self.problem.variables if node.name in names]
-        premises = (*self.problem.domain, *(hypothesis for _, hypothesis in self.problem.hypotheses))
-        condition = conjunction(premise for premise in premises if premise.free <= names)
         generator, seen = random.Random(self.inquiry.settings.seed), list[Values]()
+        # Under a bound such as N ≤ 1/ε it is a sharp inequality, which may fail at few values.
+        limits = self.obligation.thresholds.keys()
+        is_sharp = any(limits & part.constants.keys() for part in self.inquiry.evidence)
+        wanted = _SHARP_STARTS if is_sharp else _STARTS
         for attempt in range(_ATTEMPTS):
             pool = _PLAIN[: attempt + 1]
             values = {
                 x.name: generator.choice([v for v in pool if v % 1 == 0 or not x.whole]) for x in unknowns
             }
-            [closed] = substituted([condition], {name: constant(value) for name, value in values.items()})
-            if values not in seen and len(seen) < _STARTS and Intervals({}).value(closed):
+            if values not in seen and len(seen) < wanted and self._is_admissible(values):
                 seen.append(values)
                 yield values
 

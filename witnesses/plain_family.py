@@ -33,7 +33,7 @@ from lemmalab.witnesses.witness import Family
 
 _FAR = 1e120
 _LONGEST_SUM = 2000
-_VECTOR_SIZES, _MATRIX_SIZES = (40, 200), (7, 16)
+_VECTOR_SIZES, _MATRIX_SIZES = (24, 200), (7, 16)
 """The largest that is drawn, and where a ray leads."""
 _SMALL_SHARE = 0.3
 _SMALL = (1, 0, 0, 2, Fraction(1, 2), 3, -1, 4, -2, Fraction(1, 4))

@@ -164,6 +164,11 @@ def test_recurrences_weights_and_infinity_are_drawn(given, conclusion, verdict):
     assert verdict_of(given, conclusion) == verdict
 
 
+def test_a_limit_that_is_slightly_wrong_is_not_supported():
+    conclusion = exists(N, forall(n, N <= n, abs((1 + 1 / real(n)) ** n - real(2718) / 1000) < eps))
+    assert verdict_of([eps, 0 < eps], conclusion) in ("suspect", "inconclusive")
+
+
 def test_a_sequence_is_a_list_a_formula_or_the_start_of_a_recurrence():
     fibonacci = lemma([u, forall(k, Eq(u(k + 2), u(k + 1) + u(k))), n], u(n) <= 100)
     found = [evaluate(fibonacci, {"u": given, "n": 10}) for given in ([0, 1, "..."], "x1**2", [0, 1])]
