@@ -5,10 +5,13 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from lemmalab.statements.arithmetic import EQ
 from lemmalab.statements.clauses import Obligation
+from lemmalab.statements.terms import bare
 from lemmalab.witnesses.constants import Need
 from lemmalab.witnesses.effort import SEARCH, Effort
 from lemmalab.witnesses.evidence import Evidence
+from lemmalab.witnesses.instances import described
 from lemmalab.witnesses.quantity import Grade
 from lemmalab.witnesses.results import ClauseResult, Plot, Result, Verdict
 from lemmalab.witnesses.rooms import Room
@@ -72,7 +75,8 @@ class Inquiry:
 
     def sharpened(self, trial: Trial) -> Trial:
         """Confirm a violation with more precision and fresh draws, and refine one that may be hiding."""
-        is_firm = not trial.sampled or self.evidence[trial.obligation].suspicion is not None
+        evidence = self.evidence[trial.obligation]
+        is_firm = not trial.sampled or evidence.suspicion or evidence.doubt
         if trial.violates and is_firm and trial.origin.grade <= Grade.CERTIFIED and not trial.origin.methods:
             return trial
         was_violated = trial.violates
@@ -97,11 +101,20 @@ class Inquiry:
             if evidence.refutation is None or evidence.refutation.junk or not trial.junk:
                 evidence.refutation = trial
         elif trial.violates and trial.sampled:
-            self.suspect(trial, f"violated, but {', '.join(trial.sampled)} could only be sampled")
+            self._weigh_sampled(trial)
         elif trial.violates and not trial.open_threshold:
             self.suspect(trial, "violated with the witness's own values for the ∃ variables")
         elif trial.counts and trial.need is not None and not trial.open_threshold:
             self._weigh_need(trial, trial.need)
+
+    def _weigh_sampled(self, trial: Trial) -> None:
+        """With no witness, the search tends to find just the instances that slip through the sampling."""
+        reason = f"violated, but {', '.join(trial.sampled)} could only be sampled"
+        equations = {name_of(h) for h in trial.obligation.hypotheses if bare(h).is_a(EQ)}
+        if self.subject.witness.tables.values or equations.issuperset(trial.sampled):
+            self.suspect(trial, reason)
+        else:
+            self.evidence[trial.obligation].doubt = f"{reason}, at {described(trial.instance)}"
 
     def _weigh_need(self, trial: Trial, need: Need) -> None:
         """One value must serve every part and every instance that agree on what the constant depends on."""

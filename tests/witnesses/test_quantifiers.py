@@ -169,6 +169,11 @@ def test_a_limit_that_is_slightly_wrong_is_not_supported():
     assert verdict_of([eps, 0 < eps], conclusion) in ("suspect", "inconclusive")
 
 
+def test_a_violation_that_slips_through_a_sampled_hypothesis_raises_no_suspicion():
+    is_almost_positive = forall(eps, 0 < eps, exists(x, And(0 <= x, abs(x - a) < eps)))
+    assert verdict_of([a, -real(1) / 10**9 <= a, a < 0, is_almost_positive], 0 <= a) == "inconclusive"
+
+
 def test_a_sequence_is_a_list_a_formula_or_the_start_of_a_recurrence():
     fibonacci = lemma([u, forall(k, Eq(u(k + 2), u(k + 1) + u(k))), n], u(n) <= 100)
     found = [evaluate(fibonacci, {"u": given, "n": 10}) for given in ([0, 1, "..."], "x1**2", [0, 1])]
