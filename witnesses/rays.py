@@ -63,7 +63,8 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
     if start.trial.violates:
         _judge_violations(search, [trial for _, trial in walked], knob, limit)
         return
-    if keeps_growing(_needs(walked)):
+    # Two rises earn the second stretch, as a need that starts with a dip has had no time for three.
+    if keeps_growing(_needs(walked), _RISES - 1):
         walked += _walk(search, start, knob, stops[_POINTS:])
     needs = _needs(walked)
     if len(needs) < len(walked) or len(needs) < 3:
@@ -150,9 +151,9 @@ def _needs(walked: Sequence[tuple[float, Trial]]) -> list[Quantity]:
     ]
 
 
-def keeps_growing(needs: Sequence[Quantity]) -> bool:
+def keeps_growing(needs: Sequence[Quantity], count: int = _RISES) -> bool:
     """Whether the last rises, over equal factors of the knob, are real and do not die away."""
-    rises = [later - earlier for earlier, later in pairwise(needs)][-_RISES:]
-    if len(rises) < _RISES or any(rise.sign() != 1 for rise in rises):
+    rises = [later - earlier for earlier, later in pairwise(needs)][-count:]
+    if len(rises) < count or any(rise.sign() != 1 for rise in rises):
         return False
     return all(later.ball.upper() >= _KEEPS_PACE * earlier.ball.lower() for earlier, later in pairwise(rises))
