@@ -18,9 +18,9 @@ from lemmalab.statements.clauses import Obligation
 from lemmalab.statements.sorts import INT, NAT, REAL
 from lemmalab.statements.terms import Term, Var
 from lemmalab.witnesses.bounds import Bound, admissible_range
-from lemmalab.witnesses.digits import rounded as rounded
+from lemmalab.witnesses.digits import rounded
 from lemmalab.witnesses.effort import SEARCH, Effort
-from lemmalab.witnesses.instances import dimension_of, plain, read_instance
+from lemmalab.witnesses.instances import AlreadyRead, dimension_of, plain, read_instance
 from lemmalab.witnesses.resolution import InstanceScope
 from lemmalab.witnesses.trial import Subject
 
@@ -54,6 +54,7 @@ class Draw:
         self.positions: dict[str, float] = {}
         self.rays: dict[str, tuple[float, Sequence[float]]] = {}
         self.instance: dict[str, Any] = {}
+        self._already_read: AlreadyRead = {}
 
     @property
     def knobs(self) -> Knobs:
@@ -174,7 +175,7 @@ class Draw:
         return value
 
     def _scope(self) -> InstanceScope:
-        values = read_instance(self.instance, self._subject.readers)
+        values = read_instance(self.instance, self._subject.readers, self._already_read)
         variables = [variable for o in self._obligations for variable in o.variables]
         hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
         existentials = [e.variable.name for o in self._obligations for e in o.existentials]

@@ -220,14 +220,24 @@ def dimension_of(instance: Instance, known: Mapping[str, Reader]) -> int | None:
     return next((len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans), None)
 
 
-def read_instance(instance: Instance, known: Mapping[str, Reader]) -> dict[str, Any]:
+AlreadyRead = dict[str, tuple[tuple[Any, int], Any]]
+"""By key: what was written and in which dimension, and the value read from it."""
+
+
+def read_instance(
+    instance: Instance, known: Mapping[str, Reader], earlier: AlreadyRead | None = None
+) -> dict[str, Any]:
     """The values of the keys, with the dimension `d` added where a list shows it."""
     reject_unknown_keys(instance, known)
     found = dimension_of(instance, known)
     dimension = 1 if found is None else found
     if dimension > MAX_DIMENSION:
         raise InputError(f"d: the dimension may be at most {MAX_DIMENSION}")
-    values = {key: _read(key, raw, known[key], dimension) for key, raw in instance.items()}
+    earlier = {} if earlier is None else earlier
+    for key, raw in instance.items():
+        if key not in earlier or earlier[key][0] != (raw, dimension):
+            earlier[key] = (raw, dimension), _read(key, raw, known[key], dimension)
+    values = {key: earlier[key][1] for key in instance}
     return values if found is None else {"d": Quantity.of(dimension), **values}
 
 
