@@ -84,7 +84,14 @@ def pointwise_block(obligation: Obligation, milestone: Milestone, printer: Print
     given |= {condition for variable in obligation.variables for condition in _conditions_on(variable)}
     bodies = {term.body for term in given if isinstance(term, Hypothesis)} | given
     own: list[Term] = [h for h in obligation.hypotheses if h.body not in bodies]
-    rows = [Row("assume", _items(Premise("assume", own), printer))] if own else []
+    # A value that may depend on the whole instance belongs to the claim.
+    chosen: list[Term] = [
+        e.variable
+        for e in obligation.existentials
+        if e.after == obligation.variables and e.variable.name in obligation.claim.free
+    ]
+    premises = [Premise("assume", own), Premise("exists", chosen)]
+    rows = [Row(premise.kind, _items(premise, printer)) for premise in premises if premise.terms]
     return Block(rows=rows, claim=printer.text(obligation.claim))
 
 

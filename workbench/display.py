@@ -90,10 +90,10 @@ def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[st
     yield f"{clause.label}: {clause.verdict} ({clause.grade})" + (f": {clause.note}" if clause.note else "")
     if clause.counterexample is not None:
         yield from (f"  {line}" for line in _counterexample(target, clause.counterexample))
-    elif clause.constant is not None:
+    elif clause.constant is not None and clause.verdict != "inconclusive":
         least = _short(clause.constant.least.value)
         yield f"  needs {clause.constant.name} ≥ {least}, at {_instance(clause.constant.instance)}"
-    elif clause.worst_ratio is not None:
+    elif clause.constant is None and clause.worst_ratio is not None:
         yield f"  worst ratio {_short(clause.worst_ratio)}, at {_instance(clause.worst_instance or {})}"
     if clause.sampled_hypotheses:
         yield f"  only sampled: {', '.join(clause.sampled_hypotheses)}"

@@ -19,7 +19,14 @@ from lemmalab.statements.measures import integral
 from lemmalab.statements.milestone import Milestone
 from lemmalab.statements.sorts import NAT, NNREAL, REAL, Fn, Matrix, Measure, Vector, space, variables
 from lemmalab.statements.terms import Num, Var
-from lemmalab.statements.typesetting import Item, Row, block, declaration_latex, milestone_latex
+from lemmalab.statements.typesetting import (
+    Item,
+    Row,
+    block,
+    declaration_latex,
+    milestone_latex,
+    pointwise_block,
+)
 
 a, b, c, alpha, C = variables("a b c alpha C")
 n, k, d = variables("n k d", NAT)
@@ -212,6 +219,14 @@ def test_variables_are_gathered_but_never_across_an_existential():
 def test_a_variable_is_not_moved_over_a_hypothesis_on_its_namesake():
     rows = block(forall(a, 0 < a, a, a <= 1), Printer()).rows
     assert [row.kind for row in rows] == ["forall", "assume", "forall"]
+
+
+def test_a_clause_shows_an_existential_only_if_it_is_chosen_for_each_instance():
+    a, root = variables("a r")
+    for binders, kinds in (([a, Some(root)], ["exists"]), ([Some(root), a], [])):
+        milestone = Milestone("m", given=binders, conclusion=a <= root**2)
+        shown = pointwise_block(milestone.obligations[0], milestone, Printer())
+        assert [row.kind for row in shown.rows] == kinds
 
 
 def test_a_recursion_is_two_equations():
