@@ -25,7 +25,7 @@ Ablate = Annotated[bool, typer.Option("--ablate", help="Also check each statemen
 
 def run(
     targets: Targets = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("lemmalab-out"),
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write.")] = Path("lemmalab-out"),
     seed: Seed = 0,
     effort: EffortOption = 1.0,
     budget: Budget = None,

@@ -7,16 +7,16 @@ from flint import ctx
 from lemmalab.statements.renyi.comparison import comparison
 from lemmalab.statements.renyi.program import program
 from lemmalab.statements.terms import Term
+from lemmalab.witnesses.catalogue import witness_of
 from lemmalab.witnesses.digits import decimal
 from lemmalab.witnesses.effort import Effort
 from lemmalab.witnesses.instances import number, read_instance
 from lemmalab.witnesses.quantity import Quantity
-from lemmalab.witnesses.renyi.registry import witness
 from lemmalab.witnesses.resolution import InstanceScope
 from lemmalab.witnesses.trial import Subject
 from lemmalab.witnesses.witness import Instance
 
-COMPARISON = Subject(comparison, witness)
+COMPARISON = Subject(comparison, witness_of("renyi"))
 _DIGITS = 6
 
 
@@ -35,7 +35,7 @@ class Guarantee(NamedTuple):
 
 def _value(term: Term, instance: Instance) -> Quantity:
     with ctx.workprec(Effort().precision):
-        scope = InstanceScope(witness, Effort(), read_instance(instance, COMPARISON.readers))
+        scope = InstanceScope(COMPARISON.witness, Effort(), read_instance(instance, COMPARISON.readers))
         value: Quantity = scope.value(term)
         return value
 
