@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from flint import ctx
 
-from lemmalab.statements.renyi.comparison import comparison
-from lemmalab.statements.renyi.program import program
+from lemmalab.statements.catalogue import collection
 from lemmalab.statements.terms import Term
 from lemmalab.witnesses.catalogue import witness_of
 from lemmalab.witnesses.digits import decimal
@@ -16,6 +15,9 @@ from lemmalab.witnesses.resolution import InstanceScope
 from lemmalab.witnesses.trial import Subject
 from lemmalab.witnesses.witness import Instance
 
+# By id: the public names import this module, and the catalogue's files import the public names.
+_BY_ID = {milestone.id: milestone for milestone in collection("renyi").milestones}
+comparison, program = _BY_ID["renyi.clipped_renyi_comparison"], _BY_ID["renyi.clipped_gradient_program"]
 COMPARISON = Subject(comparison, witness_of("renyi"))
 _DIGITS = 6
 
