@@ -1,8 +1,9 @@
 """CPU time of the Euler kernel per coordinate and step, beside its peers, in float64.
 
-    python benchmarks/euler_kernel.py [--all]
+    taskset -c 0 python benchmarks/euler_kernel.py [--all]
 
-Compilation is left out. The JAX peers run if they are installed (`pip install ".[peers]"`).
+On one core no peer is charged for threads that wait. Compilation is left out.
+The JAX peers run if they are installed (`pip install ".[peers]"`).
 Coupled rows count fine and coarse steps, and only the peers that can couple two chains take part.
 """
 

@@ -1,6 +1,6 @@
 """CPU seconds to a root-mean-square error of 2e-4 on E|x1|, beside BlackJAX's samplers.
 
-    python benchmarks/time_to_answer.py [DIMENSION ...]
+    taskset -c 0 python benchmarks/time_to_answer.py [DIMENSION ...]
 
 lemmalab runs in full, pilots included. A sampler's time is extrapolated from a short run of many chains,
 as its variance falls like 1/T; its warm-up is left out, and it gets the best of a few settings. Compilation

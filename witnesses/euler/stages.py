@@ -83,7 +83,7 @@ class Family:
 def tile_height(lanes: int, rows: int) -> int:
     """How many rows of a matrix product are summed at once, in registers."""
     if lanes > 1 or rows <= LINE:
-        return min(4 if lanes > 1 else LINE, rows)
+        return min(6 if lanes > 1 else LINE, rows)
     tiles = math.ceil(rows / (8 * LINE))
     return LINE * math.ceil(rows / tiles / LINE)
 
