@@ -53,16 +53,26 @@ def _log_ratio(trial: Trial) -> float:
     return -math.inf if trial.ratio is None else _log10(trial.ratio.ball.mid())
 
 
+def _size(trial: Trial) -> Quantity | None:
+    return trial.ratio if trial.need is None else trial.need.least
+
+
 def severity(trial: Trial) -> float:
     """What the search climbs: log₁₀ of the ratio, or of the constant needed, at its lower end."""
     if not trial.counts:
         return -math.inf
     if trial.violates or (trial.need is not None and trial.need.least is None):
         return math.inf
-    size = trial.ratio if trial.need is None else trial.need.least
+    size = _size(trial)
     if size is None or size.is_infinite:
         return -math.inf
     return _log10(size.ball.lower()) if size.sign() else _log10(size.ball.mid()) - 1
+
+
+def _rank(trial: Trial) -> tuple[bool, float]:
+    """A size that its error cannot tell from 0 is worth climbing from, but shows nothing in a result."""
+    score, size = severity(trial), _size(trial)
+    return score == math.inf or (score > -math.inf and size is not None and size.sign() == 1), score
 
 
 @dataclass
@@ -81,7 +91,7 @@ class Evidence:
     sampled: set[str] = field(default_factory=set)
     log_ratios: list[float] = field(default_factory=list)
     worst: Trial | None = None
-    worst_severity: float = -math.inf
+    worst_rank: tuple[bool, float] = (False, -math.inf)
     refutation: Trial | None = None
     suspicion: tuple[str, Trial | None] | None = None
     doubt: str = ""
@@ -128,8 +138,8 @@ class Evidence:
         self.sampled.update(trial.sampled)
         if abs(log_ratio := _log_ratio(trial)) < _FAR:
             self.log_ratios.append(log_ratio)
-        if (score := severity(trial)) > self.worst_severity or self.worst is None:
-            self.worst, self.worst_severity = trial, score
+        if (rank := _rank(trial)) > self.worst_rank or self.worst is None:
+            self.worst, self.worst_rank = trial, rank
 
     def verdict(self) -> tuple[Verdict, str]:
         if self.refutation is not None:

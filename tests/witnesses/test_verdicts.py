@@ -131,6 +131,14 @@ def test_a_constant_that_keeps_growing_is_suspect(growth):
     assert searched(growth <= C, binders=[Some(C), *POSITIVE])[0].verdict == "suspect"
 
 
+def test_a_need_that_is_lost_in_its_error_is_not_reported_as_the_least_constant():
+    def blurred_far_out(x):
+        return Quantity.between(0, 1000, "cancellation") if float(x) > 10 else x / (1 + x)
+
+    result = searched(mean(x) <= C, blurred_far_out, binders=[Some(C), *POSITIVE])[0]
+    assert 0.5 < float(result.clauses[0].constant.least.value) < 1
+
+
 def test_a_constant_may_grow_with_what_stands_before_it():
     assert searched(mean(x) <= C, binders=[*POSITIVE, Some(C)])[0].verdict == "supported"
 
