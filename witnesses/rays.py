@@ -65,7 +65,10 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
         return
     # Two rises earn the second stretch, as a need that starts with a dip has had no time for three.
     if keeps_growing(_needs(walked), _RISES - 1):
+        first_stretch = len(walked)
         walked += _walk(search, start, knob, stops[_POINTS:])
+        while len(walked) > first_stretch + 1 and _ends_blurred(_needs(walked)):
+            walked.pop()
     needs = _needs(walked)
     if len(needs) < len(walked) or len(needs) < 3:
         return
@@ -149,6 +152,11 @@ def _needs(walked: Sequence[tuple[float, Trial]]) -> list[Quantity]:
     return [
         trial.need.least for _, trial in walked if trial.need is not None and trial.need.least is not None
     ]
+
+
+def _ends_blurred(needs: Sequence[Quantity]) -> bool:
+    """Whether the last error could hide a rise like the one before, so that it shows no levelling off."""
+    return bool(4 * needs[-1].ball.rad() > needs[-2].ball.mid() - needs[-3].ball.mid() > 0)
 
 
 def keeps_growing(needs: Sequence[Quantity], count: int = _RISES) -> bool:

@@ -139,6 +139,13 @@ def test_a_need_that_is_lost_in_its_error_is_not_reported_as_the_least_constant(
     assert 0.5 < float(result.clauses[0].constant.least.value) < 1
 
 
+def test_growth_is_not_excused_by_errors_that_swamp_the_end_of_a_ray():
+    def blurred_at_the_end(x):
+        return Quantity.between(0, 100 * x, "cancellation") if float(x) > 1e12 else x
+
+    assert searched(mean(x) <= C, blurred_at_the_end, binders=[Some(C), *POSITIVE])[0].verdict == "suspect"
+
+
 def test_a_constant_may_grow_with_what_stands_before_it():
     assert searched(mean(x) <= C, binders=[*POSITIVE, Some(C)])[0].verdict == "supported"
 
