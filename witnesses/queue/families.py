@@ -140,7 +140,9 @@ def short_times(draw: Draw, queue: QueueModel) -> None:
 
 def _single_steps(draw: Draw, dimensions: Sequence[int], spread: Spread) -> None:
     queue = parts.model(draw, dimensions, spread)
-    parts.point(draw, queue.dimension, 30, [1e6], parts.lyapunov_function(draw, queue))
+    # With no threshold on the step, it is far out that a long one may outrun the drift.
+    furthest, far = (30, 1e6) if draw.assumes("small_step") else (1e5, 1e10)
+    parts.point(draw, queue.dimension, furthest, [far], parts.lyapunov_function(draw, queue))
     draw.admissible(eta, 1e-3, 0.36, towards=[1e-9])
 
 
@@ -160,8 +162,10 @@ def steps(draw: Draw) -> None:
 
 
 def _exponent(draw: Draw) -> None:
-    if draw.uses("varsigma"):
+    if draw.assumes("varsigma_pos"):
         draw.admissible(stein.varsigma, 1e-3, 1)
+    elif draw.uses("varsigma"):
+        draw.give(varsigma=-draw.uniform("varsigma", 0, 1))
 
 
 def _step(draw: Draw, queue: QueueModel) -> Fraction:
