@@ -162,7 +162,7 @@ def _gradient(product: sympy.Expr) -> dict[sympy.Symbol, sympy.Expr]:
             slope = _gradient(outer)[_FORM].xreplace({_FORM: form})
             return {symbol: weight * slope for symbol, weight in weights.items()}
     # The pointwise derivative ignores a jump. Continuity is established apart.
-    return {x: _tamed(product.diff(x).replace(sympy.DiracDelta, lambda *_: 0)) for x in symbols}
+    return {x: _tamed(product.diff(x).replace(sympy.DiracDelta, lambda *_: sympy.S.Zero)) for x in symbols}
 
 
 class Formula:

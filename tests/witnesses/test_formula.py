@@ -33,3 +33,7 @@ def test_a_gradient_is_the_one_that_sympy_finds(text):
 def test_a_dense_linear_part_adds_to_the_rest():
     formula = Formula.parse([f"{row}*({FORM}) + tanh(x{row}) + pi*x1" for row in range(1, 6)], DIMENSION)
     assert np.allclose(formula.floats(POINTS), by_sympy(formula.entries, formula.symbols))
+
+
+def test_a_lone_kink_has_a_second_derivative_away_from_it():
+    assert Formula.parse("Max(x1, 0)", 1).derivative.derivative.entries.item() == 0
