@@ -8,7 +8,7 @@ from flint import ctx
 from pydantic import BaseModel
 
 from lemmalab.statements.clauses import Clause
-from lemmalab.statements.errors import InputError, reject_unknown_keys
+from lemmalab.statements.errors import InputError
 from lemmalab.statements.tokens import plain_name
 from lemmalab.witnesses.effort import CONFIRMATION_RISK, REFINE, Effort, Undecided
 from lemmalab.witnesses.evidence import measured, measured_sides
@@ -51,7 +51,6 @@ def evaluate(
 ) -> Evaluation:
     clauses = subject.milestone.clauses
     if label is not None:
-        reject_unknown_keys([label], [clause.label for clause in clauses], "clause")
         clauses = tuple(clause for clause in clauses if clause.label == label)
     spellings = {plain_name(key): key for key in subject.readers}
     instance = {spellings.get(plain_name(key), key): value for key, value in instance.items()}

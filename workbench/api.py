@@ -61,7 +61,7 @@ def evaluate(
     """Both sides of each clause on one instance, which is a file or a mapping with its keys."""
     subject = _subject(target, witness, arithmetic)
     reject_unknown_keys(
-        [clause] if clause else [], [known.label for known in subject.milestone.clauses], "clause"
+        [] if clause is None else [clause], [known.label for known in subject.milestone.clauses], "clause"
     )
     with table_of(instance) as values:
         return replay.evaluate(subject, values, clause, seed)
