@@ -21,16 +21,16 @@ import sympy
 from hypothesis import HealthCheck, Phase, assume, given, seed, settings, strategies as st
 from hypothesis.errors import Unsatisfiable
 
-from lemmalab.claims import Claim
-from lemmalab.statements.lowering import lower, symbol
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import INT, NAT, REAL
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.scalar.nodes import PROPOSITIONS, negation, steps
-from lemmalab.witnesses.scalar.smt import ask
-from lemmalab.witnesses.scalar.translation import problem_of
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.inputs.claims import Claim
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.sorts import INT, NAT, REAL
+from lemmalab.statements.syntax.lowering import lower, symbol
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.symbolic.nodes import PROPOSITIONS, negation, steps
+from lemmalab.witnesses.symbolic.smt import ask
+from lemmalab.witnesses.symbolic.translation import problem_of
+from lemmalab.witnesses.verdicts.settings import Settings
 
 SAMPLE = Path(__file__).parents[1] / "tests" / "cases" / "claims.json"
 # Python's exact powers and sums of larger whole numbers would outlast the time allowed.

@@ -19,9 +19,9 @@ import numba
 import numpy as np
 import sympy
 
-from lemmalab.witnesses.euler.diffusion import Diffusion
-from lemmalab.witnesses.euler.paths import coupled_end_states, end_states
-from lemmalab.witnesses.formula import coordinates
+from lemmalab.witnesses.simulation.diffusion import Diffusion
+from lemmalab.witnesses.simulation.paths import coupled_end_states, end_states
+from lemmalab.witnesses.symbolic.formula import coordinates
 
 STEP, SIGMA, SECONDS = 0.01, math.sqrt(2), 0.1
 DRIFTS: dict[str, Callable[[Any, Any], Any]] = {

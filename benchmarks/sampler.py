@@ -6,7 +6,7 @@ The time is that of the whole call, parsing and bounds included, after one call 
 import time
 
 import lemmalab
-from lemmalab.cores import available_cores
+from lemmalab.running.cores import available_cores
 
 
 def summed(term: str, dimension: int) -> str:

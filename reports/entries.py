@@ -12,7 +12,7 @@ from typing import get_args
 
 from lemmalab.reports.numbers import log10, parsed
 from lemmalab.reports.record import CollectionRecord, DefinitionRecord, Run, Statement
-from lemmalab.witnesses.results import Ablation, ClauseResult, GradeName, Result, Verdict
+from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, GradeName, Result, Verdict
 
 GRADES: tuple[GradeName, ...] = get_args(GradeName)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)

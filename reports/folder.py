@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.files import digest, write_file
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.files import digest, write_file
 
 SIGNATURE = "Written by lemmalab report, which replaces this file when it runs again."
 """Every file starts with it, so one is still known for ours after an interrupted build."""

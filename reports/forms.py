@@ -10,8 +10,8 @@ from markupsafe import Markup
 from lemmalab.reports.entries import Entry
 from lemmalab.reports.mathml import markup, tree
 from lemmalab.reports.record import Run, Statement
-from lemmalab.statements.latex_links import unlinked
-from lemmalab.statements.typesetting import WORDS, Block
+from lemmalab.statements.syntax.latex_links import unlinked
+from lemmalab.statements.syntax.typesetting import WORDS, Block
 
 _FORMS = ("printed", "published", "corrected")
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 import math_core
 from markupsafe import Markup
 
-from lemmalab.statements.latex_links import LINK
+from lemmalab.statements.syntax.latex_links import LINK
 
 _CONVERTER = math_core.LatexToMathML(allow_unreliable_rendering=True)
 _HTML_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)[A-Za-z]+;")

@@ -9,7 +9,7 @@ from decimal import Context, Decimal
 import mpmath
 from markupsafe import Markup
 
-from lemmalab.witnesses.results import Measured
+from lemmalab.witnesses.verdicts.results import Measured
 
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 60
 _LONGEST_VALUE = 400

@@ -18,8 +18,8 @@ from lemmalab.reports.entries import GRADES, VERDICTS, Entry, groups_of
 from lemmalab.reports.folder import SIGNATURE
 from lemmalab.reports.record import Run, anchor
 from lemmalab.reports.replay import replay_command
-from lemmalab.statements.latex_names import symbol
-from lemmalab.statements.typesetting import WORDS, Block
+from lemmalab.statements.syntax.latex_names import symbol
+from lemmalab.statements.syntax.typesetting import WORDS, Block
 
 _PACKAGE = Path(__file__).parent
 _MARKED = (Token.Keyword, Token.Comment, Token.String, Token.Number, Token.Generic.Error)

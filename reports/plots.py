@@ -10,7 +10,7 @@ import mpmath
 
 from lemmalab.reports.axes import Axis
 from lemmalab.reports.numbers import parsed
-from lemmalab.witnesses.results import ClauseResult, Measured, Order, Plot, Ray
+from lemmalab.witnesses.verdicts.results import ClauseResult, Measured, Order, Plot, Ray
 
 _LEFT, _RIGHT, _TOP = 52, 352, 6
 _FULL_HEIGHT, _RAY_HEIGHT, _SMALL_HEIGHT = 200, 140, 80

@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
-from lemmalab.lean_bridge.manifest import State
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.typesetting import Block
-from lemmalab.witnesses.results import Result
+from lemmalab.lean_bridge.project.manifest import State
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.syntax.typesetting import Block
+from lemmalab.witnesses.verdicts.results import Result
 
 FORMAT = 1
 LeanStatus: TypeAlias = State

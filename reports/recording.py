@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 
-from lemmalab.lean_bridge.library import SORRY, Library
-from lemmalab.lean_bridge.names import qualified, theorem_name
-from lemmalab.lean_bridge.skeleton import skeleton_text
+from lemmalab.lean_bridge.printing.library import SORRY, Library
+from lemmalab.lean_bridge.printing.names import qualified, theorem_name
+from lemmalab.lean_bridge.project.skeleton import skeleton_text
 from lemmalab.reports.record import (
     ClauseRecord,
     CollectionRecord,
@@ -18,13 +18,13 @@ from lemmalab.reports.record import (
     StepRecord,
     anchor,
 )
-from lemmalab.statements.clauses import Clause, Obligation
-from lemmalab.statements.definitions import Declaration
-from lemmalab.statements.latex import Printer, latex, original
-from lemmalab.statements.milestone import Collection, Milestone
-from lemmalab.statements.terms import Local, Notion
-from lemmalab.statements.typesetting import block, declaration_block, pointwise_block
-from lemmalab.witnesses.results import Result
+from lemmalab.statements.claims.clauses import Clause, Obligation
+from lemmalab.statements.claims.milestone import Collection, Milestone
+from lemmalab.statements.core.definitions import Declaration
+from lemmalab.statements.core.terms import Local, Notion
+from lemmalab.statements.syntax.latex import Printer, latex, original
+from lemmalab.statements.syntax.typesetting import block, declaration_block, pointwise_block
+from lemmalab.witnesses.verdicts.results import Result
 
 
 def record_run(

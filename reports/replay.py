@@ -3,7 +3,7 @@
 import json
 import shlex
 
-from lemmalab.witnesses.results import Counterexample
+from lemmalab.witnesses.verdicts.results import Counterexample
 
 _LONGEST_ARGUMENT = 100_000
 """Linux takes 128 kB in one argument. A shell's own `printf` has no limit."""

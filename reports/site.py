@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lemmalab.reports.folder import SiteFolder
 from lemmalab.reports.record import Run
-from lemmalab.statements.files import digest
+from lemmalab.statements.core.files import digest
 
 
 def build_site(run: Run, out: Path) -> Path:

@@ -7,7 +7,7 @@ import pytest
 from checks import cases
 
 from lemmalab import evaluate, latex, milestone, real, show
-from lemmalab.targets import resolve
+from lemmalab.inputs.targets import resolve
 
 ROOT = Path(__file__).parents[1]
 CATALOGUE = {target.milestone.id: target.milestone for target in resolve()}

@@ -5,13 +5,19 @@ from .api import (
     instances as instances,
 )
 from .browsing import milestone as milestone, milestones as milestones, show as show
-from .claims import claim as claim
 from .estimation import estimate as estimate
+from .inputs.claims import claim as claim
 from .pipeline import run as run
 from .reporting import report as report
 from .sampling import Sample as Sample, sample as sample
 from .skeletons import blueprint as blueprint, lean as lean
-from .statements.arithmetic import (
+from .statements.claims.derivation import Supremum as Supremum, infimum as infimum, supremum as supremum
+from .statements.claims.milestone import (
+    Collection as Collection,
+    Milestone as Milestone,
+    ProofStep as ProofStep,
+)
+from .statements.core.arithmetic import (
     Eq as Eq,
     Max as Max,
     Min as Min,
@@ -21,16 +27,62 @@ from .statements.arithmetic import (
     inverse as inverse,
     real as real,
 )
-from .statements.definitions import (
+from .statements.core.definitions import (
     Definition as Definition,
     Primitive as Primitive,
     Structure as Structure,
     abbreviation as abbreviation,
     recursion as recursion,
 )
-from .statements.derivation import Supremum as Supremum, infimum as infimum, supremum as supremum
-from .statements.errors import InputError as InputError, StatementError as StatementError
-from .statements.functions import (
+from .statements.core.errors import InputError as InputError, StatementError as StatementError
+from .statements.core.logic import (
+    And as And,
+    If as If,
+    Iff as Iff,
+    Implies as Implies,
+    Not as Not,
+    Or as Or,
+    Some as Some,
+    assume as assume,
+    clause as clause,
+    exists as exists,
+    exists_least as exists_least,
+    exists_unique as exists_unique,
+    forall as forall,
+    instance as instance,
+    lam as lam,
+    let as let,
+)
+from .statements.core.rewriting import substitute as substitute
+from .statements.core.sorts import (
+    ENNREAL as ENNREAL,
+    INNER_PRODUCT_SPACE as INNER_PRODUCT_SPACE,
+    INT as INT,
+    NAT as NAT,
+    NNREAL as NNREAL,
+    PROP as PROP,
+    REAL as REAL,
+    TYPE as TYPE,
+    Fin as Fin,
+    Fn as Fn,
+    Matrix as Matrix,
+    Measure as Measure,
+    Pair as Pair,
+    SetOf as SetOf,
+    Vector as Vector,
+    space as space,
+    variables as variables,
+)
+from .statements.core.terms import (
+    ATOM as ATOM,
+    Hypothesis as Hypothesis,
+    Notation as Notation,
+    Notion as Notion,
+    Operand as Operand,
+    Term as Term,
+    Var as Var,
+)
+from .statements.mathlib.functions import (
     Product as Product,
     Sum as Sum,
     acos as acos,
@@ -63,8 +115,7 @@ from .statements.functions import (
     to_nnreal as to_nnreal,
     to_real as to_real,
 )
-from .statements.latex import latex as latex
-from .statements.linear import (
+from .statements.mathlib.linear import (
     Continuous as Continuous,
     Differentiable as Differentiable,
     LipschitzWith as LipschitzWith,
@@ -87,26 +138,7 @@ from .statements.linear import (
     times_vector as times_vector,
     transpose as transpose,
 )
-from .statements.logic import (
-    And as And,
-    If as If,
-    Iff as Iff,
-    Implies as Implies,
-    Not as Not,
-    Or as Or,
-    Some as Some,
-    assume as assume,
-    clause as clause,
-    exists as exists,
-    exists_least as exists_least,
-    exists_unique as exists_unique,
-    forall as forall,
-    instance as instance,
-    lam as lam,
-    let as let,
-)
-from .statements.lowering import lower as lower
-from .statements.measures import (
+from .statements.mathlib.measures import (
     Integrable as Integrable,
     IsProbabilityMeasure as IsProbabilityMeasure,
     Measurable as Measurable,
@@ -119,45 +151,11 @@ from .statements.measures import (
     push_forward as push_forward,
     standard_gaussian as standard_gaussian,
 )
-from .statements.milestone import Collection as Collection, Milestone as Milestone, ProofStep as ProofStep
-from .statements.parsing import parse as parse
-from .statements.rewriting import substitute as substitute
-from .statements.sorts import (
-    ENNREAL as ENNREAL,
-    INNER_PRODUCT_SPACE as INNER_PRODUCT_SPACE,
-    INT as INT,
-    NAT as NAT,
-    NNREAL as NNREAL,
-    PROP as PROP,
-    REAL as REAL,
-    TYPE as TYPE,
-    Fin as Fin,
-    Fn as Fn,
-    Matrix as Matrix,
-    Measure as Measure,
-    Pair as Pair,
-    SetOf as SetOf,
-    Vector as Vector,
-    space as space,
-    variables as variables,
-)
-from .statements.terms import (
-    ATOM as ATOM,
-    Hypothesis as Hypothesis,
-    Notation as Notation,
-    Notion as Notion,
-    Operand as Operand,
-    Term as Term,
-    Var as Var,
-)
-from .witnesses import elementary as elementary
-from .witnesses.catalogue import witness_of as witness_of
-from .witnesses.draws import Draw as Draw
-from .witnesses.effort import Effort as Effort, Inadmissible as Inadmissible, NoMethod as NoMethod
-from .witnesses.euler.results import Estimate as Estimate
-from .witnesses.evaluator import as_formula as as_formula
-from .witnesses.formula import Formula as Formula
-from .witnesses.instances import (
+from .statements.syntax.latex import latex as latex
+from .statements.syntax.lowering import lower as lower
+from .statements.syntax.parsing import parse as parse
+from .witnesses.domains.draws import Draw as Draw
+from .witnesses.domains.instances import (
     FUNCTION as FUNCTION,
     LIST as LIST,
     MATRIX as MATRIX,
@@ -166,7 +164,13 @@ from .witnesses.instances import (
     VECTOR as VECTOR,
     VECTOR_FUNCTION as VECTOR_FUNCTION,
 )
-from .witnesses.quantity import Grade as Grade, Quantity as Quantity
-from .witnesses.results import Result as Result
-from .witnesses.truth import Truth as Truth
-from .witnesses.witness import Witness as Witness
+from .witnesses.evaluation.evaluator import as_formula as as_formula
+from .witnesses.evaluation.witness import Witness as Witness
+from .witnesses.numbers import elementary as elementary
+from .witnesses.numbers.effort import Effort as Effort, Inadmissible as Inadmissible, NoMethod as NoMethod
+from .witnesses.numbers.quantity import Grade as Grade, Quantity as Quantity
+from .witnesses.numbers.truth import Truth as Truth
+from .witnesses.papers.catalogue import witness_of as witness_of
+from .witnesses.simulation.results import Estimate as Estimate
+from .witnesses.symbolic.formula import Formula as Formula
+from .witnesses.verdicts.results import Result as Result

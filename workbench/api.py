@@ -5,19 +5,19 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lemmalab.inputs import table_of
-from lemmalab.sources import catalogue_name
-from lemmalab.statements.catalogue import collection
-from lemmalab.statements.errors import reject_unknown_keys
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.parsing import Arithmetic
-from lemmalab.targets import resolve_one
-from lemmalab.witnesses import replay
-from lemmalab.witnesses.catalogue import witness_of
-from lemmalab.witnesses.results import Result
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
-from lemmalab.witnesses.witness import Instance, Witness
+from lemmalab.inputs.files import table_of
+from lemmalab.inputs.sources import catalogue_name
+from lemmalab.inputs.targets import resolve_one
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.errors import reject_unknown_keys
+from lemmalab.statements.papers.catalogue import collection
+from lemmalab.statements.syntax.parsing import Arithmetic
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.evaluation.witness import Instance, Witness
+from lemmalab.witnesses.papers.catalogue import witness_of
+from lemmalab.witnesses.verdicts import replay
+from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.witnesses.verdicts.settings import Settings
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -44,7 +44,7 @@ def check(
     budget: float | None = None,
 ) -> Result:
     """Search for a counterexample and give a verdict."""
-    from lemmalab.witnesses import checking  # `evaluate` needs no search
+    from lemmalab.witnesses.search import checking
 
     return checking.check(_subject(target, witness), Settings(seed, effort, budget))
 
@@ -91,7 +91,7 @@ def instances(target: Milestone | str, witness: Witness | None = None) -> "Searc
 
     Rational values are ints or Fractions. Formulas and irrational values are text.
     """
-    from lemmalab.witnesses.strategies import admissible_instances
+    from lemmalab.witnesses.search.strategies import admissible_instances
 
     strategy = admissible_instances(_subject(target, witness))
     return strategy.map(lambda instance: {key: _with_fractions(value) for key, value in instance.items()})

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from lemmalab.statements.errors import reject_unknown_keys
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.parsing import Arithmetic
-from lemmalab.targets import resolve, resolve_one
+from lemmalab.inputs.targets import resolve, resolve_one
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.errors import reject_unknown_keys
+from lemmalab.statements.syntax.parsing import Arithmetic
 
 Form = Literal["text", "latex", "lean"]
 
@@ -26,13 +26,13 @@ def show(target: Milestone | str, form: Form = "text") -> str:
     reject_unknown_keys([form], ["text", "latex", "lean"], "form")
     shown = milestone(target) if isinstance(target, str) else target
     if form == "lean":
-        from lemmalab.lean_bridge.skeleton import skeleton_text
+        from lemmalab.lean_bridge.project.skeleton import skeleton_text
 
         return skeleton_text(shown)
     if form == "latex":
-        from lemmalab.statements.typesetting import milestone_latex
+        from lemmalab.statements.syntax.typesetting import milestone_latex
 
         return milestone_latex(shown)
-    from lemmalab.statements.synopsis import synopsis
+    from lemmalab.statements.syntax.synopsis import synopsis
 
     return synopsis(shown)

@@ -6,9 +6,15 @@ from typing import Annotated
 
 import typer
 
-from lemmalab import browse_commands, check_commands, estimate_command, lean_command, sample_command
-from lemmalab.spawning import collect_garbage_seldom
-from lemmalab.statements.errors import InputError
+from lemmalab.commands import (
+    browse as browse_commands,
+    estimate as estimate_command,
+    lean as lean_command,
+    sample as sample_command,
+    verdicts as check_commands,
+)
+from lemmalab.running.spawning import collect_garbage_seldom
+from lemmalab.statements.core.errors import InputError
 
 app = typer.Typer(
     help="Find out whether a statement is true before proving it in Lean.",

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lemmalab.cores import available_cores
-from lemmalab.inputs import table_of
-from lemmalab.models import Model, read_model
-from lemmalab.statements.errors import InputError, reject_unknown_keys
-from lemmalab.statements.progress import Progress, unwatched
-from lemmalab.witnesses.euler.prescribed import prescribed_estimate
-from lemmalab.witnesses.euler.results import Estimate
-from lemmalab.witnesses.euler.runner import Runner
-from lemmalab.witnesses.euler.single import euler_average
-from lemmalab.witnesses.euler.tuned import tuned_estimate
+from lemmalab.inputs.files import table_of
+from lemmalab.inputs.models import Model, read_model
+from lemmalab.running.cores import available_cores
+from lemmalab.statements.core.errors import InputError, reject_unknown_keys
+from lemmalab.statements.core.progress import Progress, unwatched
+from lemmalab.witnesses.simulation.prescribed import prescribed_estimate
+from lemmalab.witnesses.simulation.results import Estimate
+from lemmalab.witnesses.simulation.runner import Runner
+from lemmalab.witnesses.simulation.single import euler_average
+from lemmalab.witnesses.simulation.tuned import tuned_estimate
 
 
 def estimate(
@@ -58,7 +58,7 @@ def estimate(
 def _by_theorem(
     model: Model, eps: float, theorem: str | None, runner: Runner, announce: Callable[[str], None] | None
 ) -> Estimate:
-    from lemmalab.theorem_schedules import theorem_schedule  # it loads the catalogue
+    from lemmalab.inputs.theorem_schedules import theorem_schedule  # it loads the catalogue
 
     chosen = theorem_schedule(model, eps, theorem)
     if announce:

@@ -7,16 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lemmalab.claims import Claim
-from lemmalab.running import Runner
-from lemmalab.sources import ClaimSource
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.files import write_file
-from lemmalab.statements.parsing import Arithmetic
-from lemmalab.statements.progress import Progress, unwatched
-from lemmalab.targets import Target, resolve
-from lemmalab.witnesses.results import Result
-from lemmalab.witnesses.settings import Settings
+from lemmalab.inputs.claims import Claim
+from lemmalab.inputs.sources import ClaimSource
+from lemmalab.inputs.targets import Target, resolve
+from lemmalab.running.batches import Runner
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.files import write_file
+from lemmalab.statements.core.progress import Progress, unwatched
+from lemmalab.statements.syntax.parsing import Arithmetic
+from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.witnesses.verdicts.settings import Settings
 
 if TYPE_CHECKING:
     from lemmalab.reports.record import LeanStatus, Run

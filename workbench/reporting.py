@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lemmalab.lean_bridge.manifest import FILE_NAME
-from lemmalab.lean_bridge.statuses import stored_states
+from lemmalab.lean_bridge.project.manifest import FILE_NAME
+from lemmalab.lean_bridge.project.statuses import stored_states
 from lemmalab.reports.record import load_run
 from lemmalab.reports.site import build_site
 

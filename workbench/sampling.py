@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from flint import ctx
 
-from lemmalab.cores import available_cores
-from lemmalab.inputs import table_of
-from lemmalab.statements.errors import InputError, reject_unknown_keys
-from lemmalab.statements.progress import Progress, unwatched
-from lemmalab.witnesses.arrays import Floats
-from lemmalab.witnesses.effort import Effort, NoMethod, Undecided
-from lemmalab.witnesses.instances import plain, read_instance
-from lemmalab.witnesses.renyi import guarantees
-from lemmalab.witnesses.renyi.oracle import oracle_of
-from lemmalab.witnesses.renyi.sampler import Sampler
+from lemmalab.inputs.files import table_of
+from lemmalab.running.cores import available_cores
+from lemmalab.statements.core.errors import InputError, reject_unknown_keys
+from lemmalab.statements.core.progress import Progress, unwatched
+from lemmalab.witnesses.domains.instances import plain, read_instance
+from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numbers.effort import Effort, NoMethod, Undecided
+from lemmalab.witnesses.papers.renyi import guarantees
+from lemmalab.witnesses.papers.renyi.oracle import oracle_of
+from lemmalab.witnesses.papers.renyi.sampler import Sampler
 
 MAX_COORDINATES = 10**9
 """Of all the points together, which is 8 GB."""

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lemmalab.cores import available_cores
-from lemmalab.lean_bridge import comparison, verification
-from lemmalab.lean_bridge.blueprint import Blueprint, write_blueprint
-from lemmalab.lean_bridge.findings import Refutation
-from lemmalab.lean_bridge.manifest import LayoutName
-from lemmalab.lean_bridge.project import Project, write_project
-from lemmalab.lean_bridge.runner import TIMEOUT, find_lean
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.parsing import Arithmetic
-from lemmalab.statements.progress import Progress, unwatched
-from lemmalab.targets import Target, resolve
+from lemmalab.inputs.targets import Target, resolve
+from lemmalab.lean_bridge.checking import comparison, verification
+from lemmalab.lean_bridge.checking.runner import TIMEOUT, find_lean
+from lemmalab.lean_bridge.project.blueprint import Blueprint, write_blueprint
+from lemmalab.lean_bridge.project.findings import Refutation
+from lemmalab.lean_bridge.project.manifest import LayoutName
+from lemmalab.lean_bridge.project.writing import Project, write_project
+from lemmalab.running.cores import available_cores
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.progress import Progress, unwatched
+from lemmalab.statements.syntax.parsing import Arithmetic
 
 if TYPE_CHECKING:
-    from lemmalab.witnesses.results import Result
+    from lemmalab.witnesses.verdicts.results import Result
 
 
 @dataclass(frozen=True)
@@ -106,8 +106,8 @@ def _searched(
     if not (wanted or others):
         return []
     # The search takes longer to import than a project takes to write.
-    from lemmalab.running import Runner
-    from lemmalab.witnesses.settings import Settings
+    from lemmalab.running.batches import Runner
+    from lemmalab.witnesses.verdicts.settings import Settings
 
     runner = Runner(Settings(seed), jobs, progress=progress)
     return [*runner.check(wanted), *runner.remembered(others)]

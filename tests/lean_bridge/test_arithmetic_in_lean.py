@@ -6,17 +6,18 @@ from textwrap import indent
 
 from leans import RATIONALS, elaborated, needs_lean, needs_mathlib
 
-from lemmalab.lean_bridge.context import Context
-from lemmalab.lean_bridge.line_breaks import render
-from lemmalab.lean_bridge.printer import Printer
-from lemmalab.statements import arithmetic as ar, functions as fn
-from lemmalab.statements.logic import And, If, Not, Or
-from lemmalab.statements.sorts import INT, NAT, PROP, REAL
-from lemmalab.statements.terms import ATOM, Num, Var
-from lemmalab.witnesses.effort import Effort
-from lemmalab.witnesses.evaluator import Scope
-from lemmalab.witnesses.quantity import Quantity
-from lemmalab.witnesses.witness import Witness
+from lemmalab.lean_bridge.printing.context import Context
+from lemmalab.lean_bridge.printing.line_breaks import render
+from lemmalab.lean_bridge.printing.printer import Printer
+from lemmalab.statements.core import arithmetic as ar
+from lemmalab.statements.core.logic import And, If, Not, Or
+from lemmalab.statements.core.sorts import INT, NAT, PROP, REAL
+from lemmalab.statements.core.terms import ATOM, Num, Var
+from lemmalab.statements.mathlib import functions as fn
+from lemmalab.witnesses.evaluation.evaluator import Scope
+from lemmalab.witnesses.evaluation.witness import Witness
+from lemmalab.witnesses.numbers.effort import Effort
+from lemmalab.witnesses.numbers.quantity import Quantity
 
 POINT = {Var("x"): Fraction(-7, 3), Var("y"): 0, Var("n", NAT): 5, Var("m", NAT): 2, Var("k", INT): -3}
 NUMERALS = [Num(value, NAT) for value in (0, 1, 2, 3, 7, 10**40 + 1)]

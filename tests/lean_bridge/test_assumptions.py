@@ -5,8 +5,8 @@ import json
 import pytest
 from leans import elaborated, needs_lean, needs_mathlib
 
-from lemmalab.lean_bridge.mathlib import import_order
-from lemmalab.lean_bridge.names import identifier
+from lemmalab.lean_bridge.printing.mathlib import import_order
+from lemmalab.lean_bridge.printing.names import identifier
 
 OPENED = "open MeasureTheory ProbabilityTheory\nopen scoped ENNReal NNReal Matrix"
 MATHLIB = "".join(f"import {module}\n" for module in import_order()) + OPENED

@@ -6,11 +6,11 @@ from pathlib import Path
 from commands import lemmalab
 from leans import edit, whole
 
-from lemmalab.lean_bridge.blueprint import write_blueprint
-from lemmalab.lean_bridge.manifest import Status
-from lemmalab.lean_bridge.project import write_project
-from lemmalab.statements.catalogue import collection
-from lemmalab.statements.milestone import Collection
+from lemmalab.lean_bridge.project.blueprint import write_blueprint
+from lemmalab.lean_bridge.project.manifest import Status
+from lemmalab.lean_bridge.project.writing import write_project
+from lemmalab.statements.claims.milestone import Collection
+from lemmalab.statements.papers.catalogue import collection
 
 
 def built(project):

@@ -1,16 +1,16 @@
 import pytest
 from leans import needs_lean, whole
 
-from lemmalab.lean_bridge.comparison import compare
-from lemmalab.lean_bridge.project import write_project
-from lemmalab.lean_bridge.runner import find_lean
-from lemmalab.statements.arithmetic import Eq, coerce
-from lemmalab.statements.definitions import Definition, Structure, recursion
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.logic import assume
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import NAT, variables
-from lemmalab.statements.terms import Var
+from lemmalab.lean_bridge.checking.comparison import compare
+from lemmalab.lean_bridge.checking.runner import find_lean
+from lemmalab.lean_bridge.project.writing import write_project
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.arithmetic import Eq, coerce
+from lemmalab.statements.core.definitions import Definition, Structure, recursion
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.logic import assume
+from lemmalab.statements.core.sorts import NAT, variables
+from lemmalab.statements.core.terms import Var
 
 pytestmark = needs_lean
 

@@ -5,8 +5,8 @@ from formulas import DIGITS, formulas, fractions, number, reference
 from hypothesis import given, settings, strategies as st
 
 from lemmalab import parse, real
-from lemmalab.lean_bridge.enclosures import Encloser, OutOfReach
-from lemmalab.statements.rewriting import substitute
+from lemmalab.lean_bridge.disproof.enclosures import Encloser, OutOfReach
+from lemmalab.statements.core.rewriting import substitute
 
 
 @settings(max_examples=300)

@@ -4,18 +4,18 @@ import pytest
 from hypothesis import given, strategies as st
 from leans import catalogue
 
-from lemmalab.claims import claim
-from lemmalab.lean_bridge.library import SORRY, Library
-from lemmalab.lean_bridge.names import docstring, file_stem, theorem_name
-from lemmalab.lean_bridge.skeleton import skeleton_text
-from lemmalab.statements.arithmetic import Eq, Max, cast, inverse, real
-from lemmalab.statements.definitions import Definition, recursion
-from lemmalab.statements.functions import Sum, sqrt
-from lemmalab.statements.linear import gradient, norm
-from lemmalab.statements.logic import And, If, Not, Some, assume, exists, forall, let
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import INT, NAT, REAL, Fn, Vector, space, variables
-from lemmalab.statements.terms import Var
+from lemmalab.inputs.claims import claim
+from lemmalab.lean_bridge.printing.library import SORRY, Library
+from lemmalab.lean_bridge.printing.names import docstring, file_stem, theorem_name
+from lemmalab.lean_bridge.project.skeleton import skeleton_text
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.arithmetic import Eq, Max, cast, inverse, real
+from lemmalab.statements.core.definitions import Definition, recursion
+from lemmalab.statements.core.logic import And, If, Not, Some, assume, exists, forall, let
+from lemmalab.statements.core.sorts import INT, NAT, REAL, Fn, Vector, space, variables
+from lemmalab.statements.core.terms import Var
+from lemmalab.statements.mathlib.functions import Sum, sqrt
+from lemmalab.statements.mathlib.linear import gradient, norm
 
 x, y = variables("x y")
 n, m = variables("n m", NAT)

@@ -10,17 +10,17 @@ from hypothesis import given, strategies as st
 from leans import catalogue, edit, file_of, needs_lean, whole
 
 from lemmalab import lean
-from lemmalab.claims import claim
-from lemmalab.lean_bridge.findings import Refutation
-from lemmalab.lean_bridge.merging import merged
-from lemmalab.lean_bridge.project import write_project
-from lemmalab.statements.arithmetic import Eq
-from lemmalab.statements.catalogue import collection
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import NAT
-from lemmalab.statements.terms import Var
+from lemmalab.inputs.claims import claim
+from lemmalab.lean_bridge.project.findings import Refutation
+from lemmalab.lean_bridge.project.merging import merged
+from lemmalab.lean_bridge.project.writing import write_project
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.arithmetic import Eq
+from lemmalab.statements.core.definitions import Definition
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.sorts import NAT
+from lemmalab.statements.core.terms import Var
+from lemmalab.statements.papers.catalogue import collection
 
 PROOF = "  -- a month of work\n  omega"
 n = Var("n", NAT)

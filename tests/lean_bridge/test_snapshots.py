@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from lemmalab.lean_bridge.library import SORRY, Library
-from lemmalab.lean_bridge.skeleton import lean_file, mathlib_imports
-from lemmalab.statements.catalogue import COLLECTION_NAMES, collection
+from lemmalab.lean_bridge.printing.library import SORRY, Library
+from lemmalab.lean_bridge.project.skeleton import lean_file, mathlib_imports
+from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 
 
 @pytest.mark.parametrize("name", COLLECTION_NAMES)

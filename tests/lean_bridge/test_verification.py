@@ -5,13 +5,13 @@ import pytest
 from commands import as_json, lemmalab
 from leans import edit, file_of, needs_lean, whole
 
-from lemmalab.lean_bridge.findings import Refutation
-from lemmalab.lean_bridge.project import write_project
-from lemmalab.lean_bridge.runner import Message, find_lean, messages_in
-from lemmalab.lean_bridge.verification import verify
-from lemmalab.statements.logic import assume
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import NAT, variables
+from lemmalab.lean_bridge.checking.runner import Message, find_lean, messages_in
+from lemmalab.lean_bridge.checking.verification import verify
+from lemmalab.lean_bridge.project.findings import Refutation
+from lemmalab.lean_bridge.project.writing import write_project
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.logic import assume
+from lemmalab.statements.core.sorts import NAT, variables
 
 TRUE, FALSE = whole("n <= 40*n"), whole("n*n <= 40*n", "1 <= n", name="false_one")
 EDITS = {

@@ -7,17 +7,17 @@ from checks import cases
 from commands import as_json
 from leans import catalogue, needs_mathlib
 
-from lemmalab.claims import claim
-from lemmalab.lean_bridge.comparison import compare
-from lemmalab.lean_bridge.findings import Refutation
-from lemmalab.lean_bridge.project import write_project
-from lemmalab.lean_bridge.runner import find_lean
-from lemmalab.lean_bridge.skeleton import skeleton_text
-from lemmalab.lean_bridge.verification import verify
-from lemmalab.statements.definitions import Definition, recursion
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import NAT
-from lemmalab.statements.terms import Var
+from lemmalab.inputs.claims import claim
+from lemmalab.lean_bridge.checking.comparison import compare
+from lemmalab.lean_bridge.checking.runner import find_lean
+from lemmalab.lean_bridge.checking.verification import verify
+from lemmalab.lean_bridge.project.findings import Refutation
+from lemmalab.lean_bridge.project.skeleton import skeleton_text
+from lemmalab.lean_bridge.project.writing import write_project
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.definitions import Definition, recursion
+from lemmalab.statements.core.sorts import NAT
+from lemmalab.statements.core.terms import Var
 
 pytestmark = needs_mathlib
 

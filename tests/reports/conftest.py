@@ -7,8 +7,8 @@ from playwright.sync_api import sync_playwright
 from lemmalab.reports.record import Run, load_run
 from lemmalab.reports.recording import record_run
 from lemmalab.reports.site import build_site
-from lemmalab.statements.catalogue import COLLECTION_NAMES, collection
-from lemmalab.witnesses.results import Result
+from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
+from lemmalab.witnesses.verdicts.results import Result
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]

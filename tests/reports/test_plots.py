@@ -5,7 +5,7 @@ from hypothesis import given, settings, strategies as st
 
 from lemmalab.reports.numbers import comparison, digits_apart, instance_value, number, ratio
 from lemmalab.reports.plots import ray_figure, sides_figure, spread_figure
-from lemmalab.witnesses.results import ClauseResult, Measured, Order, Plot, Point, Ray
+from lemmalab.witnesses.verdicts.results import ClauseResult, Measured, Order, Plot, Point, Ray
 
 
 def measured(value, error="0"):

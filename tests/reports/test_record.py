@@ -5,12 +5,12 @@ import pytest
 from lemmalab.reports.record import Run, load_run
 from lemmalab.reports.recording import record_run
 from lemmalab.reports.site import build_site
-from lemmalab.statements.arithmetic import real
-from lemmalab.statements.definitions import Definition
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.milestone import Collection, Milestone
-from lemmalab.statements.terms import Var
-from lemmalab.witnesses.results import Result
+from lemmalab.statements.claims.milestone import Collection, Milestone
+from lemmalab.statements.core.arithmetic import real
+from lemmalab.statements.core.definitions import Definition
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.terms import Var
+from lemmalab.witnesses.verdicts.results import Result
 
 x = Var("x")
 

@@ -16,11 +16,11 @@ from lemmalab.reports.record import Run, Statement
 from lemmalab.reports.recording import record_run
 from lemmalab.reports.replay import replay_command
 from lemmalab.reports.site import build_site
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.logic import assume, clause
-from lemmalab.statements.milestone import Collection, Milestone, ProofStep
-from lemmalab.statements.terms import Var
-from lemmalab.witnesses.results import Result
+from lemmalab.statements.claims.milestone import Collection, Milestone, ProofStep
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.logic import assume, clause
+from lemmalab.statements.core.terms import Var
+from lemmalab.witnesses.verdicts.results import Result
 
 HERE = Path(__file__).parent
 

@@ -7,19 +7,31 @@ import pytest
 import sympy
 from hypothesis import given, settings, strategies as st
 
-from lemmalab.statements.arithmetic import Eq, Max, Min, cast, inverse, real
-from lemmalab.statements.catalogue import COLLECTION_NAMES, collection
-from lemmalab.statements.definitions import Definition, Structure, recursion
-from lemmalab.statements.functions import Sum, exp, log, of_real, sqrt
-from lemmalab.statements.latex import Printer, latex
-from lemmalab.statements.latex_names import escaped, symbol
-from lemmalab.statements.linear import LipschitzWith, gradient, norm, transpose
-from lemmalab.statements.logic import And, If, Implies, Not, Or, Some, assume, clause, exists, forall, let
-from lemmalab.statements.measures import integral
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import NAT, NNREAL, REAL, Fn, Matrix, Measure, Vector, space, variables
-from lemmalab.statements.terms import Num, Var
-from lemmalab.statements.typesetting import (
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.arithmetic import Eq, Max, Min, cast, inverse, real
+from lemmalab.statements.core.definitions import Definition, Structure, recursion
+from lemmalab.statements.core.logic import (
+    And,
+    If,
+    Implies,
+    Not,
+    Or,
+    Some,
+    assume,
+    clause,
+    exists,
+    forall,
+    let,
+)
+from lemmalab.statements.core.sorts import NAT, NNREAL, REAL, Fn, Matrix, Measure, Vector, space, variables
+from lemmalab.statements.core.terms import Num, Var
+from lemmalab.statements.mathlib.functions import Sum, exp, log, of_real, sqrt
+from lemmalab.statements.mathlib.linear import LipschitzWith, gradient, norm, transpose
+from lemmalab.statements.mathlib.measures import integral
+from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
+from lemmalab.statements.syntax.latex import Printer, latex
+from lemmalab.statements.syntax.latex_names import escaped, symbol
+from lemmalab.statements.syntax.typesetting import (
     Item,
     Row,
     block,

@@ -36,8 +36,8 @@ from lemmalab import (
     recursion,
     variables,
 )
-from lemmalab.statements.rewriting import match, substitute
-from lemmalab.statements.sorts import Measure
+from lemmalab.statements.core.rewriting import match, substitute
+from lemmalab.statements.core.sorts import Measure
 
 a, b, x, y = variables("a b x y")
 n, k = variables("n k", NAT)

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import mpmath
 
-from lemmalab.statements.arithmetic import GE, GT, LE, LT, coerce
-from lemmalab.statements.catalogue import collection
-from lemmalab.statements.clauses import Clause
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.rewriting import substitute
-from lemmalab.statements.terms import bare
-from lemmalab.witnesses.catalogue import witness_of
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.replay import evaluate
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.statements.claims.clauses import Clause
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.arithmetic import GE, GT, LE, LT, coerce
+from lemmalab.statements.core.rewriting import substitute
+from lemmalab.statements.core.terms import bare
+from lemmalab.statements.papers.catalogue import collection
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.papers.catalogue import witness_of
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.verdicts.replay import evaluate
+from lemmalab.witnesses.verdicts.settings import Settings
 
 CASES = Path(__file__).parents[1] / "cases"
 

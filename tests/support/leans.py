@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from lemmalab.claims import claim
-from lemmalab.lean_bridge.runner import Source, find_lean
-from lemmalab.statements.catalogue import COLLECTION_NAMES, collection
+from lemmalab.inputs.claims import claim
+from lemmalab.lean_bridge.checking.runner import Source, find_lean
+from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 
 HAS_LEAN = shutil.which("lean") is not None
 HAS_MATHLIB = any(

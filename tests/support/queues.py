@@ -5,9 +5,9 @@ from fractions import Fraction as F
 from checks import subject
 from hypothesis import assume, strategies as st
 
-from lemmalab.witnesses.queue.exact import exact, fractions, inverse, rational
-from lemmalab.witnesses.queue.model import queue_model, service_matrix
-from lemmalab.witnesses.replay import evaluate
+from lemmalab.witnesses.papers.queue.exact import exact, fractions, inverse, rational
+from lemmalab.witnesses.papers.queue.model import queue_model, service_matrix
+from lemmalab.witnesses.verdicts.replay import evaluate
 
 HALF = F(1, 2)
 EXPONENTIAL = {"p": [1], "v": [1], "P": [[0]]}

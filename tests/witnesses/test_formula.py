@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import sympy
 
-from lemmalab.witnesses.formula import Formula
+from lemmalab.witnesses.symbolic.formula import Formula
 
 DIMENSION = 5
 FORM = "x1 - 2*x2 + x3/3 + 5*x4 - x5 + 1"

@@ -2,17 +2,17 @@ from fractions import Fraction
 
 import pytest
 
-from lemmalab.statements.arithmetic import Eq, Ne, real
-from lemmalab.statements.definitions import Definition, recursion
-from lemmalab.statements.functions import Sum, exp, infinity, log, sin, sqrt, tanh
-from lemmalab.statements.linear import determinant, inner, norm
-from lemmalab.statements.logic import And, Some, assume, clause, exists, forall, let
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import ENNREAL, INT, NAT, REAL, Fn, Matrix, Vector, variables
-from lemmalab.statements.terms import Notion, Var
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.trial import Subject
-from lemmalab.witnesses.witness import Witness
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.arithmetic import Eq, Ne, real
+from lemmalab.statements.core.definitions import Definition, recursion
+from lemmalab.statements.core.logic import And, Some, assume, clause, exists, forall, let
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fn, Matrix, Vector, variables
+from lemmalab.statements.core.terms import Notion, Var
+from lemmalab.statements.mathlib.functions import Sum, exp, infinity, log, sin, sqrt, tanh
+from lemmalab.statements.mathlib.linear import determinant, inner, norm
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.evaluation.witness import Witness
+from lemmalab.witnesses.search.checking import check
 
 x, y, C, delta = variables("x y C delta")
 n, k, d, N = variables("n k d N", NAT)

@@ -30,7 +30,7 @@ from lemmalab import (
     norm,
     variables,
 )
-from lemmalab.witnesses.rays import keeps_growing
+from lemmalab.witnesses.search.rays import keeps_growing
 
 x, y, C, limit = variables("x y C limit")
 mean, Regular = Notion("mean", [x], REAL), Notion("Regular", [x], PROP)

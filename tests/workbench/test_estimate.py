@@ -11,9 +11,9 @@ import typer
 from scipy import stats
 from typer.testing import CliRunner
 
-from lemmalab import estimate_command
+from lemmalab.commands import estimate as estimate_command
 from lemmalab.estimation import estimate
-from lemmalab.statements.errors import InputError
+from lemmalab.statements.core.errors import InputError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 GAUSSIAN = {"U": "x1^2/2", "f": "x1^2"}

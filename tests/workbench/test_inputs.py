@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from lemmalab import InputError, claim, evaluate
-from lemmalab.inputs import read_table
-from lemmalab.targets import resolve
+from lemmalab.inputs.files import read_table
+from lemmalab.inputs.targets import resolve
 
 CLAIM = claim("alpha*x0 <= 1", ["0 < alpha"])
 CLEAN = {

@@ -3,8 +3,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lemmalab.witnesses.euler.machine import WORD, Code, Compiled, new_module
-from lemmalab.witnesses.euler.normals import BATCH, STREAMS, next_words, normal_filler, seeded_streams
+from lemmalab.witnesses.simulation.kernel.machine import WORD, Code, Compiled, new_module
+from lemmalab.witnesses.simulation.kernel.normals import (
+    BATCH,
+    STREAMS,
+    next_words,
+    normal_filler,
+    seeded_streams,
+)
 
 
 def reference_words(seed, count):

@@ -5,12 +5,12 @@ import pytest
 import sympy
 from hypothesis import given, strategies as st
 
-from lemmalab.witnesses.euler.diffusion import Diffusion, ExplosionError, drift_symbol
-from lemmalab.witnesses.euler.gibbs import langevin
-from lemmalab.witnesses.euler.normals import normal_filler, seeded_streams
-from lemmalab.witnesses.euler.occupation import Schedule, replicate_level, window
-from lemmalab.witnesses.euler.paths import LANES, Paths, coupled_end_states, end_states
-from lemmalab.witnesses.formula import Formula, coordinates
+from lemmalab.witnesses.simulation.diffusion import Diffusion, ExplosionError, drift_symbol
+from lemmalab.witnesses.simulation.gibbs import langevin
+from lemmalab.witnesses.simulation.kernel.normals import normal_filler, seeded_streams
+from lemmalab.witnesses.simulation.occupation import Schedule, replicate_level, window
+from lemmalab.witnesses.simulation.paths import LANES, Paths, coupled_end_states, end_states
+from lemmalab.witnesses.symbolic.formula import Formula, coordinates
 
 x1, x2 = coordinates(2)
 DRIFT = [-x1 + x2 / 2 - sympy.tanh(x1), -x2 - sympy.sin(x1)]

@@ -4,11 +4,11 @@ import pytest
 import sympy
 from hypothesis import given, settings, strategies as st
 
-from lemmalab.statements.errors import InputError
-from lemmalab.witnesses.euler.diffusion import Diffusion
-from lemmalab.witnesses.euler.gibbs import force_of
-from lemmalab.witnesses.euler.paths import LANES, Paths, evaluator
-from lemmalab.witnesses.formula import Formula, coordinates, expression_of
+from lemmalab.statements.core.errors import InputError
+from lemmalab.witnesses.simulation.diffusion import Diffusion
+from lemmalab.witnesses.simulation.gibbs import force_of
+from lemmalab.witnesses.simulation.paths import LANES, Paths, evaluator
+from lemmalab.witnesses.symbolic.formula import Formula, coordinates, expression_of
 
 x1, x2, x3 = coordinates(3)
 

@@ -13,14 +13,14 @@ from checks import (
     subject,
 )
 
-from lemmalab.statements.catalogue import collection
-from lemmalab.statements.functions import exp
-from lemmalab.statements.langevin.symbols import alpha, t
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.langevin.contraction import contracts_on_every_path
-from lemmalab.witnesses.replay import evaluate
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.statements.mathlib.functions import exp
+from lemmalab.statements.papers.catalogue import collection
+from lemmalab.statements.papers.langevin.symbols import alpha, t
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.papers.langevin.contraction import contracts_on_every_path
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.verdicts.replay import evaluate
+from lemmalab.witnesses.verdicts.settings import Settings
 
 LIGHT = 0.25
 

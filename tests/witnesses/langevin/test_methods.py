@@ -9,14 +9,14 @@ from flint import arb
 from hypothesis import given, settings, strategies as st
 from scipy import integrate, linalg, stats
 
-from lemmalab.witnesses.effort import Effort, Inadmissible
-from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.langevin import distances, line, plane, short_flow
-from lemmalab.witnesses.langevin.means import mean, mean_gap
-from lemmalab.witnesses.langevin.model import Model
-from lemmalab.witnesses.langevin.states import Distance, Equilibrium, Scheme, Solution
-from lemmalab.witnesses.quantity import Grade, Quantity
+from lemmalab.witnesses.domains.instances import number
+from lemmalab.witnesses.numbers.effort import Effort, Inadmissible
+from lemmalab.witnesses.numbers.quantity import Grade, Quantity
+from lemmalab.witnesses.papers.langevin import distances, line, plane, short_flow
+from lemmalab.witnesses.papers.langevin.means import mean, mean_gap
+from lemmalab.witnesses.papers.langevin.model import Model
+from lemmalab.witnesses.papers.langevin.states import Distance, Equilibrium, Scheme, Solution
+from lemmalab.witnesses.symbolic.formula import Formula
 
 pytestmark = pytest.mark.usefixtures("many_bits")
 

@@ -7,11 +7,11 @@ import pytest
 import sympy
 from hypothesis import given, settings, strategies as st
 
-from lemmalab.witnesses.effort import NoMethod
-from lemmalab.witnesses.formula import Formula, coordinates, expression_of, float_value
-from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.langevin import regularity
-from lemmalab.witnesses.langevin.bisection import tight_range
+from lemmalab.witnesses.domains.instances import number
+from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.papers.langevin import regularity
+from lemmalab.witnesses.papers.langevin.bisection import tight_range
+from lemmalab.witnesses.symbolic.formula import Formula, coordinates, expression_of, float_value
 
 LENGTH = "sqrt(1 + x1^2 + x2^2 + x3^2)"
 HAIR = Fraction(1, 10**30)

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import assume, example, given, settings, strategies as st
 
-from lemmalab.witnesses.effort import Effort, NoMethod
-from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.multilevel import assumptions, orbits, stability
-from lemmalab.witnesses.multilevel.averages import model_of
+from lemmalab.witnesses.domains.instances import number
+from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.papers.multilevel import assumptions, orbits, stability
+from lemmalab.witnesses.papers.multilevel.averages import model_of
+from lemmalab.witnesses.symbolic.formula import Formula
 
 pytestmark = pytest.mark.usefixtures("many_bits")
 

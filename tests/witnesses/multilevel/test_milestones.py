@@ -13,15 +13,15 @@ from checks import (
     subject,
 )
 
-from lemmalab.statements.catalogue import collection
-from lemmalab.statements.convex_a1 import goals as first_order
-from lemmalab.statements.convex_a2 import goals as second_order
-from lemmalab.statements.langevin.multilevel import ca, gamma0
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.multilevel.costs import geometric_series
-from lemmalab.witnesses.replay import evaluate
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.statements.papers.catalogue import collection
+from lemmalab.statements.papers.convex_a1 import goals as first_order
+from lemmalab.statements.papers.convex_a2 import goals as second_order
+from lemmalab.statements.papers.langevin.multilevel import ca, gamma0
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.papers.multilevel.costs import geometric_series
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.verdicts.replay import evaluate
+from lemmalab.witnesses.verdicts.settings import Settings
 
 MILESTONES = {
     each.id: each

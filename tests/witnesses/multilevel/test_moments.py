@@ -6,13 +6,20 @@ import pytest
 from flint import arb
 from hypothesis import given, settings, strategies as st
 
-from lemmalab.witnesses.effort import Effort, NoMethod
-from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.multilevel import closed_forms, moments, powers, recursion, simulation, stand_ins
-from lemmalab.witnesses.multilevel.averages import Average, Model, Window
-from lemmalab.witnesses.multilevel.coefficients import affine_drift
-from lemmalab.witnesses.quantity import Grade
+from lemmalab.witnesses.domains.instances import number
+from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.quantity import Grade
+from lemmalab.witnesses.papers.multilevel import (
+    closed_forms,
+    moments,
+    powers,
+    recursion,
+    simulation,
+    stand_ins,
+)
+from lemmalab.witnesses.papers.multilevel.averages import Average, Model, Window
+from lemmalab.witnesses.papers.multilevel.coefficients import affine_drift
+from lemmalab.witnesses.symbolic.formula import Formula
 
 pytestmark = pytest.mark.usefixtures("many_bits")
 

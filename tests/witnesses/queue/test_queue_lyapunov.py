@@ -8,18 +8,18 @@ from hypothesis import given, settings, strategies as st
 from queues import ERLANG, EXPONENTIAL, FEEDBACK, HYPEREXPONENTIAL, SWITCHING, evaluated, keys, models, queue
 from scipy import integrate, stats
 
-from lemmalab.statements.queue import lyapunov as stated
-from lemmalab.statements.queue.model import M, g, noise, x
-from lemmalab.statements.queue.processes import generator
-from lemmalab.witnesses.effort import Effort
-from lemmalab.witnesses.instances import read_instance
-from lemmalab.witnesses.quantity import Grade
-from lemmalab.witnesses.queue import lyapunov, piecewise
-from lemmalab.witnesses.queue.exact import exact, fractions, just_above, rational
-from lemmalab.witnesses.queue.one_step import step_mean
-from lemmalab.witnesses.queue.parts import tight_point
-from lemmalab.witnesses.queue.positivity import is_nonnegative
-from lemmalab.witnesses.queue.stability import has_invariant_law, safe_step
+from lemmalab.statements.papers.queue import lyapunov as stated
+from lemmalab.statements.papers.queue.model import M, g, noise, x
+from lemmalab.statements.papers.queue.processes import generator
+from lemmalab.witnesses.domains.instances import read_instance
+from lemmalab.witnesses.numbers.effort import Effort
+from lemmalab.witnesses.numbers.quantity import Grade
+from lemmalab.witnesses.papers.queue import lyapunov, piecewise
+from lemmalab.witnesses.papers.queue.exact import exact, fractions, just_above, rational
+from lemmalab.witnesses.papers.queue.one_step import step_mean
+from lemmalab.witnesses.papers.queue.parts import tight_point
+from lemmalab.witnesses.papers.queue.positivity import is_nonnegative
+from lemmalab.witnesses.papers.queue.stability import has_invariant_law, safe_step
 
 quickly = settings(max_examples=15, deadline=None, derandomize=True)
 

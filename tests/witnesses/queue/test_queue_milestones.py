@@ -11,15 +11,15 @@ from checks import (
     subject,
 )
 
-from lemmalab.statements.arithmetic import real
-from lemmalab.statements.functions import exp, sqrt
-from lemmalab.statements.queue import chain, lyapunov, stein
-from lemmalab.statements.queue.collection import COLLECTION
-from lemmalab.statements.queue.model import x
-from lemmalab.statements.queue.processes import eta
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.statements.core.arithmetic import real
+from lemmalab.statements.mathlib.functions import exp, sqrt
+from lemmalab.statements.papers.queue import chain, lyapunov, stein
+from lemmalab.statements.papers.queue.collection import COLLECTION
+from lemmalab.statements.papers.queue.model import x
+from lemmalab.statements.papers.queue.processes import eta
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.verdicts.settings import Settings
 
 REQUIRED = {name: truth == "true" for name, truth in cases("verdicts").items() if name.startswith("queue.")}
 EFFORT = 0.25

@@ -6,10 +6,10 @@ import sympy
 from hypothesis import given, settings
 from queues import ERLANG, EXPONENTIAL, FEEDBACK, HALF, evaluated, keys, models, queue
 
-from lemmalab.statements.errors import InputError
-from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.queue.model import arrival_covariance, queue_model
-from lemmalab.witnesses.queue.observables import default_observables, drift_formulas
+from lemmalab.statements.core.errors import InputError
+from lemmalab.witnesses.papers.queue.model import arrival_covariance, queue_model
+from lemmalab.witnesses.papers.queue.observables import default_observables, drift_formulas
+from lemmalab.witnesses.symbolic.formula import Formula
 
 
 @pytest.mark.parametrize(

@@ -21,13 +21,13 @@ from queues import (
 )
 from scipy import integrate, linalg, special, stats
 
-from lemmalab.witnesses.effort import Effort
-from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.queue import measurement, nystrom, simulation, stein
-from lemmalab.witnesses.queue.hermite_transfer import HermiteTransfer
-from lemmalab.witnesses.queue.laws import Law
-from lemmalab.witnesses.queue.observables import drift_formulas
-from lemmalab.witnesses.queue.plane_transfer import PlaneTransfer
+from lemmalab.witnesses.numbers.effort import Effort
+from lemmalab.witnesses.papers.queue import measurement, nystrom, simulation, stein
+from lemmalab.witnesses.papers.queue.hermite_transfer import HermiteTransfer
+from lemmalab.witnesses.papers.queue.laws import Law
+from lemmalab.witnesses.papers.queue.observables import drift_formulas
+from lemmalab.witnesses.papers.queue.plane_transfer import PlaneTransfer
+from lemmalab.witnesses.symbolic.formula import Formula
 
 
 def square(points):

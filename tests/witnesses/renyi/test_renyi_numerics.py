@@ -11,23 +11,23 @@ from flint import arb, ctx
 from hypothesis import given, settings, strategies as st
 from scipy import integrate, stats
 
-from lemmalab.statements.errors import InputError
-from lemmalab.statements.renyi import setting
-from lemmalab.witnesses.effort import Effort
-from lemmalab.witnesses.evaluator import Scope
-from lemmalab.witnesses.formula import Formula
-from lemmalab.witnesses.instances import VECTOR, number
-from lemmalab.witnesses.renyi import contour, integrals, lattice, moments
-from lemmalab.witnesses.renyi.arcs import ArcMethod
-from lemmalab.witnesses.renyi.clipping import Leading, Observable
-from lemmalab.witnesses.renyi.importance import ImportanceMethod
-from lemmalab.witnesses.renyi.oracle import oracle_of
-from lemmalab.witnesses.renyi.quadratic import Blocks, ContourMethod
-from lemmalab.witnesses.renyi.registry import witness
-from lemmalab.witnesses.renyi.sampler import arc_estimates
-from lemmalab.witnesses.renyi.transform import Transform
-from lemmalab.witnesses.renyi.wide import Wide, power_gap
-from lemmalab.witnesses.replay import evaluate
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.papers.renyi import setting
+from lemmalab.witnesses.domains.instances import VECTOR, number
+from lemmalab.witnesses.evaluation.evaluator import Scope
+from lemmalab.witnesses.numbers.effort import Effort
+from lemmalab.witnesses.papers.renyi import contour, integrals, lattice, moments
+from lemmalab.witnesses.papers.renyi.arcs import ArcMethod
+from lemmalab.witnesses.papers.renyi.clipping import Leading, Observable
+from lemmalab.witnesses.papers.renyi.importance import ImportanceMethod
+from lemmalab.witnesses.papers.renyi.oracle import oracle_of
+from lemmalab.witnesses.papers.renyi.quadratic import Blocks, ContourMethod
+from lemmalab.witnesses.papers.renyi.registry import witness
+from lemmalab.witnesses.papers.renyi.sampler import arc_estimates
+from lemmalab.witnesses.papers.renyi.transform import Transform
+from lemmalab.witnesses.papers.renyi.wide import Wide, power_gap
+from lemmalab.witnesses.symbolic.formula import Formula
+from lemmalab.witnesses.verdicts.replay import evaluate
 
 quick = settings(max_examples=30, deadline=None, derandomize=True)
 FORWARD = number(-1)

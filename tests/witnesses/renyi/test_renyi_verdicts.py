@@ -11,15 +11,15 @@ from checks import (
     subject,
 )
 
-from lemmalab.statements.arithmetic import real
-from lemmalab.statements.catalogue import collection
-from lemmalab.statements.renyi import program, setting
-from lemmalab.statements.renyi.comparison import comparison
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.renyi.finiteness import tails_are_gaussian
-from lemmalab.witnesses.replay import evaluate
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.statements.core.arithmetic import real
+from lemmalab.statements.papers.catalogue import collection
+from lemmalab.statements.papers.renyi import program, setting
+from lemmalab.statements.papers.renyi.comparison import comparison
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.papers.renyi.finiteness import tails_are_gaussian
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.verdicts.replay import evaluate
+from lemmalab.witnesses.verdicts.settings import Settings
 
 REQUIRED = {name: truth == "true" for name, truth in cases("verdicts").items() if name.startswith("renyi.")}
 ORIGINALS = [milestone for milestone in collection("renyi").milestones if milestone.parent is None]

@@ -9,20 +9,20 @@ from flint import arb, ctx
 from formulas import DIGITS, formulas, fractions, number, reference
 from hypothesis import assume, given, settings, strategies as st
 
-from lemmalab.statements.parsing import parse
-from lemmalab.witnesses.digits import value_and_error
-from lemmalab.witnesses.effort import Effort, Undecided
-from lemmalab.witnesses.evaluator import Scope
-from lemmalab.witnesses.quantity import Quantity
-from lemmalab.witnesses.scalar.algebra import derivative
-from lemmalab.witnesses.scalar.balls import Balls, ball_of
-from lemmalab.witnesses.scalar.floats import ROUNDING, Floats, Value
-from lemmalab.witnesses.scalar.intervals import Intervals, span
-from lemmalab.witnesses.scalar.nodes import apply, constant, variable
-from lemmalab.witnesses.scalar.printing import text_of
-from lemmalab.witnesses.scalar.smt import ask
-from lemmalab.witnesses.scalar.translation import node_of
-from lemmalab.witnesses.witness import Witness
+from lemmalab.statements.syntax.parsing import parse
+from lemmalab.witnesses.evaluation.evaluator import Scope
+from lemmalab.witnesses.evaluation.witness import Witness
+from lemmalab.witnesses.numbers.digits import value_and_error
+from lemmalab.witnesses.numbers.effort import Effort, Undecided
+from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.symbolic.algebra import derivative
+from lemmalab.witnesses.symbolic.balls import Balls, ball_of
+from lemmalab.witnesses.symbolic.floats import ROUNDING, Floats, Value
+from lemmalab.witnesses.symbolic.intervals import Intervals, span
+from lemmalab.witnesses.symbolic.nodes import apply, constant, variable
+from lemmalab.witnesses.symbolic.printing import text_of
+from lemmalab.witnesses.symbolic.smt import ask
+from lemmalab.witnesses.symbolic.translation import node_of
 
 points = st.fixed_dictionaries({"x": fractions, "y": fractions})
 reaches = st.sampled_from([0, Fraction(1, 100), Fraction(1, 2), 3, None])

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from lemmalab.claims import Claim, claim
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.replay import evaluate
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.inputs.claims import Claim, claim
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.verdicts.replay import evaluate
+from lemmalab.witnesses.verdicts.settings import Settings
 
 CASES = Path(__file__).parents[2] / "cases"
 VERDICTS = {"true": "supported", "false": "refuted", "vacuous": "vacuous"}

@@ -1,12 +1,12 @@
 import pytest
 
-from lemmalab.claims import claim
-from lemmalab.statements.functions import exp
-from lemmalab.statements.linear import inner, norm
-from lemmalab.statements.logic import Some, assume
-from lemmalab.statements.milestone import Milestone
-from lemmalab.statements.sorts import NAT, Vector, variables
-from lemmalab.witnesses.scalar.engine import prove
+from lemmalab.inputs.claims import claim
+from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.logic import Some, assume
+from lemmalab.statements.core.sorts import NAT, Vector, variables
+from lemmalab.statements.mathlib.functions import exp
+from lemmalab.statements.mathlib.linear import inner, norm
+from lemmalab.witnesses.search.scalar.engine import prove
 
 x, C = variables("x C")
 [d] = variables("d", NAT)

@@ -6,10 +6,10 @@ and is broken by turning the last sign of its larger side. So every planted faul
 
 from collections import Counter
 
-from lemmalab.claims import claim
-from lemmalab.witnesses.checking import check
-from lemmalab.witnesses.settings import Settings
-from lemmalab.witnesses.trial import Subject
+from lemmalab.inputs.claims import claim
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.search.checking import check
+from lemmalab.witnesses.verdicts.settings import Settings
 
 TIGHT = [
     ("x > 0", "2*sqrt(7)", "x + 7/x"),

@@ -2,11 +2,11 @@ import mpmath
 import pytest
 from flint import arb, ctx
 
-from lemmalab.claims import claim
-from lemmalab.statements.errors import InputError
-from lemmalab.witnesses.instances import number
-from lemmalab.witnesses.replay import evaluate
-from lemmalab.witnesses.trial import Subject
+from lemmalab.inputs.claims import claim
+from lemmalab.statements.core.errors import InputError
+from lemmalab.witnesses.domains.instances import number
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.verdicts.replay import evaluate
 
 OMEGA = "nsolve(t*exp(t) - 1, t, 0.5)"
 SYSTEM = "nsolve((s + exp(t) - 3, t - cos(s)), (s, t), (1.5, 0.2))"

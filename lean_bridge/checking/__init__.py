@@ -1,0 +1,1 @@
+"""Running Lean, and what it says of a statement or a proof."""

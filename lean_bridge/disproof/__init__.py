@@ -1,0 +1,1 @@
+"""Lean proofs that a statement is false."""

@@ -1,0 +1,1 @@
+"""Terms and declarations as Lean text."""

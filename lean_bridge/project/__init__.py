@@ -1,0 +1,1 @@
+"""Lake projects, Prove2Me workspaces and blueprints on disk."""

@@ -1,0 +1,1 @@
+"""Milestones, their variants, and the clauses that are derived from them."""

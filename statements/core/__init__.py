@@ -1,0 +1,1 @@
+"""Terms, sorts, rewriting and definitions: the language before any mathematics."""

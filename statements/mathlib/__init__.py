@@ -1,0 +1,1 @@
+"""The notions that Mathlib has, one module to a subject."""

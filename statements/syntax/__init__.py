@@ -1,0 +1,1 @@
+"""Terms from and to text: the formula parser, plain text, LaTeX and sympy."""

@@ -1,0 +1,90 @@
+"""The functions that a formula may call, under sympy's names, as terms."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+
+from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core.errors import StatementError
+from lemmalab.statements.core.sorts import INT, NAT
+from lemmalab.statements.core.terms import Notion, Term
+from lemmalab.statements.mathlib import functions as fn
+
+
+def whole(term: Term, rounding: Notion) -> Term:
+    return term if term.sort in (NAT, INT) else rounding(term)
+
+
+def _natural(term: Term) -> Term:
+    if term.sort not in (NAT, INT):
+        raise StatementError(f"{term} must be a whole number: declare its variables nat or int")
+    return term if term.sort == NAT else fn.to_nat(term)
+
+
+def _binomial(n: Term, k: Term) -> Term:
+    if k.sort == INT:
+        return logic.If(k < 0, 0, _binomial(n, fn.to_nat(k)))
+    return fn.binomial(_natural(n), _natural(k))
+
+
+def _modulo(value: Term, modulus: Term, *, as_lean: bool = False) -> Term:
+    """On paper it has the sign of the modulus, and in Lean's ℤ it is never negative."""
+    if value.sort not in (NAT, INT) or modulus.sort not in (NAT, INT):
+        return ar.real(value) - modulus * fn.floor(value / modulus)
+    if as_lean or modulus.sort == NAT:
+        return value % modulus
+    return logic.If(modulus < 0, -(-value % modulus), value % modulus)
+
+
+_SAME_NAME = "exp sqrt sin cos tan sinh cosh tanh asin acos atan asinh sign"
+_ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
+    **{name: getattr(fn, name) for name in _SAME_NAME.split()},
+    **{f"arc{name}": getattr(fn, f"a{name}") for name in ("sin", "cos", "tan", "sinh")},
+    **dict.fromkeys(["log", "ln"], fn.log),
+    **dict.fromkeys(["Abs", "abs"], ar.absolute),
+    **dict.fromkeys(["ceiling", "ceil"], lambda x: whole(x, fn.ceiling)),
+    "floor": lambda x: whole(x, fn.floor),
+    "frac": lambda x: x - fn.floor(x),
+    "log2": lambda x: fn.logb(2, x),
+    "log10": lambda x: fn.logb(10, x),
+    "cbrt": lambda x: x ** Fraction(1, 3),
+    "cot": lambda x: fn.cos(x) / fn.sin(x),
+    "sec": lambda x: 1 / fn.cos(x),
+    "csc": lambda x: 1 / fn.sin(x),
+    "coth": lambda x: fn.cosh(x) / fn.sinh(x),
+    "sech": lambda x: 1 / fn.cosh(x),
+    "atanh": lambda x: fn.log(fn.sqrt((1 + x) / (1 - ar.real(x)))),
+    "acosh": lambda x: fn.log(x + fn.sqrt(ar.real(x) ** 2 - 1)),
+    "factorial": lambda n: fn.factorial(_natural(n)),
+    "Not": logic.Not,
+}
+_TWO_ARGUMENTS: dict[str, Callable[[Term, Term], Term]] = {
+    **{notion.name.capitalize(): partial(ar.operate, notion) for notion in ar.COMPARISONS},
+    "log": lambda x, base: fn.logb(base, x),
+    "root": lambda x, degree: x ** (1 / degree),
+    "binomial": _binomial,
+    "gcd": fn.gcd,
+    "Mod": _modulo,
+    "Pow": ar.power,
+    "Rational": ar.divide,
+    "Implies": logic.Implies,
+    "Equivalent": logic.Iff,
+}
+_ANY_ARGUMENTS: dict[str, Callable[..., Term]] = {
+    "Min": ar.Min,
+    "Max": ar.Max,
+    "min": ar.Min,
+    "max": ar.Max,
+    "And": logic.And,
+    "Or": logic.Or,
+}
+FUNCTIONS = frozenset({*_ONE_ARGUMENT, *_TWO_ARGUMENTS, *_ANY_ARGUMENTS})
+
+
+def called(name: str, arguments: Sequence[Term], *, as_lean: bool = False) -> Term:
+    """`name` is one of `FUNCTIONS`."""
+    tables: dict[int, Mapping[str, Callable[..., Term]]] = {1: _ONE_ARGUMENT, 2: _TWO_ARGUMENTS}
+    function = _ANY_ARGUMENTS.get(name) or tables.get(len(arguments), {}).get(name)
+    if function is None:
+        raise StatementError(f"{name} does not take {len(arguments)} argument(s)")
+    return _modulo(*arguments, as_lean=as_lean) if name == "Mod" else function(*arguments)

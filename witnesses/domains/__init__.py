@@ -1,0 +1,1 @@
+"""For each sort: how its values are read, written and shaped."""

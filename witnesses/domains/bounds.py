@@ -1,0 +1,83 @@
+"""Read off the hypotheses the range that they leave to one variable."""
+
+import math
+from collections.abc import Iterable, Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR
+from fractions import Fraction
+from typing import NamedTuple
+
+from lemmalab.statements.core import arithmetic as ar
+from lemmalab.statements.core.logic import conjuncts
+from lemmalab.statements.core.sorts import INT, NAT
+from lemmalab.statements.core.terms import Term, Var, bare
+from lemmalab.witnesses.evaluation.evaluator import Missing, Scope
+from lemmalab.witnesses.evaluation.operations import ordered_sides
+from lemmalab.witnesses.numbers.digits import rounded
+from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.numbers.quantity import Quantity
+
+_DIGITS = 7
+_WIDENING = 10**9
+_SIMPLE_DENOMINATOR = 10**24
+
+
+class Bound(NamedTuple):
+    value: Fraction
+    strict: bool
+    is_upper: bool
+
+
+def admissible_range(
+    variable: Var, hypotheses: Iterable[Term], scope: Scope, low: float, high: float
+) -> tuple[Bound | None, Bound | None]:
+    """The tightest lower and upper bounds, from the inequalities whose other variables have values."""
+    claims = {bare(part) for hypothesis in set(hypotheses) for part in conjuncts(bare(hypothesis))}
+    bounds: list[Bound] = []
+    for claim in claims:
+        if variable.name in claim.free:
+            try:
+                bounds.extend(_bounds(variable, claim, scope, low, high))
+            except (Missing, NoMethod, Undecided):
+                continue
+    bottom = max((b for b in bounds if not b.is_upper), default=None)
+    return bottom, min((b for b in bounds if b.is_upper), key=lambda b: (b.value, not b.strict), default=None)
+
+
+def _bounds(variable: Var, claim: Term, scope: Scope, low: float, high: float) -> Iterator[Bound]:
+    if (sides := ordered_sides(claim)) is None:
+        return
+    (small, large), strict = sides, claim.is_a(ar.LT, ar.GT)
+    for side, other, is_upper in ((small, large, True), (large, small, False)):
+        if (side.children[0] if side.is_a(ar.CAST) else side) == variable and variable.name not in other.free:
+            yield Bound(_inside(scope.value(other), is_upper), strict, is_upper)
+            return
+    if variable.sort not in (NAT, INT):
+        yield from _crossing(variable, claim, scope, low, high)
+
+
+def _inside(limit: Quantity, is_upper: bool) -> Fraction:
+    """The limit itself if it is a short fraction, and otherwise a decimal just on the allowed side."""
+    if limit.is_exact and limit.rational.q < _SIMPLE_DENOMINATOR:
+        return limit.fraction
+    end = Quantity.enclosed(limit.ball.lower() if is_upper else limit.ball.upper(), "bound")
+    return _decimal(end.fraction, down=is_upper)
+
+
+def _decimal(value: Fraction | float, *, down: bool) -> Fraction:
+    return rounded(value, _DIGITS, ROUND_FLOOR if down else ROUND_CEILING)
+
+
+def _crossing(variable: Var, claim: Term, scope: Scope, low: float, high: float) -> Iterator[Bound]:
+    """Bisect for a positive value at which an inequality that is not solved for the variable turns."""
+
+    def holds(value: float) -> bool:
+        return scope.binding({variable.name: Quantity.of(Fraction(value))}).truth(claim).holds is True
+
+    below, above = low / _WIDENING, high * _WIDENING
+    is_upper = holds(below)
+    if is_upper == holds(above):
+        return
+    while above > below * (1 + 1e-4):
+        middle = math.sqrt(below * above)
+        below, above = (middle, above) if holds(middle) == is_upper else (below, middle)
+    yield Bound(_decimal(below if is_upper else above, down=is_upper), False, is_upper)

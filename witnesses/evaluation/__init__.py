@@ -1,0 +1,1 @@
+"""Scopes, the dispatch of rules, and trials of one instance."""

@@ -1,0 +1,387 @@
+"""Evaluate a term: by a witness's rule if one fits, else by its definition or the language's meaning."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from lemmalab.statements.core import logic
+from lemmalab.statements.core.arithmetic import CAST, Ne
+from lemmalab.statements.core.definitions import RECURSION, Definition, Projection
+from lemmalab.statements.core.errors import StatementError
+from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fin, Matrix, Vector, is_number, is_tuple
+from lemmalab.statements.core.terms import App, Apply, Lambda, Num, Term, Transparent, Var
+from lemmalab.statements.mathlib import functions as fn, linear
+from lemmalab.statements.syntax.lowering import lower
+from lemmalab.witnesses.evaluation.operations import ONE, ZERO, diagonal, operation_of
+from lemmalab.witnesses.evaluation.witness import Rule, Witness, head_of
+from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod, Undecided
+from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numbers.truth import Truth, all_of, any_of
+from lemmalab.witnesses.symbolic.formula import Formula, coordinates
+
+MAX_TERMS = 200_000
+"""Terms of sums and steps of recursions, in all, that one instance may ask for."""
+NO_VALUE_FOUND = "a search for the value of an ∃, which found none"
+_LONG_SUM = 3000
+_SAMPLED_POINTS, _THOROUGH_POINTS = 6, 48
+_ABSENT = object()
+
+
+class Missing(Exception):
+    """The instance gives no value for these keys."""
+
+    def __init__(self, *names: str) -> None:
+        super().__init__(f"the instance lacks {', '.join(names)}")
+        self.names = names
+
+
+class NoRule(NoMethod):
+    """Nothing gives this notion a value, on any instance."""
+
+
+class Scope:
+    """The values of variables, and a memory of the terms evaluated under them.
+
+    An inner scope binds a few names and leaves every term that mentions none of them to its parent.
+    """
+
+    def __init__(
+        self,
+        witness: Witness,
+        effort: Effort,
+        bindings: Mapping[str, Callable[[], Any]] | None = None,
+        parent: Scope | None = None,
+        root: Scope | None = None,
+    ) -> None:
+        self.witness, self.effort = witness, effort
+        self.bindings, self.parent, self.root = bindings or {}, parent, root or self
+        self.terms_left = MAX_TERMS
+        self._memory: dict[Term, Any] = {}
+        self._arguments: Mapping[str, tuple[Scope, Term]] = {}
+        self._calls: dict[object, Any] = {}
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every term means what the language says, with no rule of a witness to overrule it."""
+        return not self.witness.tables.values
+
+    def binding(self, values: Mapping[str, Any]) -> Scope:
+        thunks = {name: (lambda value=value: value) for name, value in values.items()}
+        return Scope(self.witness, self.effort, thunks, self, self.root)
+
+    def lookup(self, name: str) -> Any:
+        if name in self.bindings:
+            return self.bindings[name]()
+        if self.parent is None:
+            raise Missing(name)
+        return self.parent.lookup(name)
+
+    def value(self, term: Term) -> Any:
+        if self.parent is not None and self.bindings.keys().isdisjoint(term.free):
+            return self.parent.value(term)
+        known = self._memory.get(term, _ABSENT)
+        if known is _ABSENT:
+            known = self._memory[term] = self._evaluate(term)
+        return known
+
+    def truth(self, claim: Term) -> Truth:
+        truth: Truth = self.value(claim)
+        return truth
+
+    def call(self, rule: Rule, holes: Mapping[str, Term]) -> Any:
+        """Run a rule, evaluating only what its parameters name."""
+        arguments = {}
+        for name, optional in rule.parameters.items():
+            try:
+                if name == "effort":
+                    arguments[name] = self.effort
+                else:
+                    arguments[name] = self.value(holes[name]) if name in holes else self.root.lookup(name)
+            except Missing:
+                if not optional:
+                    raise
+        result = rule.function(**arguments)
+        if isinstance(result, bool):
+            return Truth(result)
+        return Quantity.of(result) if isinstance(result, int | Fraction) else result
+
+    def _evaluate(self, term: Term) -> Any:
+        if isinstance(term, Var):
+            return self.lookup(term.name)
+        if isinstance(term, Num):
+            return self._numeral(term)
+        if isinstance(term, Transparent):
+            return self.value(term.body)
+        for rule in self.witness.tables.values.get(head_of(term), ()):
+            holes = rule.holes(term)
+            if holes is not None and (result := self.call(rule, holes)) is not NotImplemented:
+                return result
+        if isinstance(term, Apply):
+            return apply_value(*map(self.value, term.children))
+        if isinstance(term, App) and not term.is_partial:
+            return self._application(term)
+        function = Closure(as_lambda(term), self)
+        if is_tuple(term.sort):
+            return np.array([function(index) for index in self.indices(term.sort)], object)
+        return function
+
+    def _numeral(self, term: Num) -> Any:
+        value = Quantity.of(term.value)
+        if is_number(term.sort):
+            return value
+        if term.sort.is_a(Fin):
+            return int(value)
+        size = len(self.indices(term.sort))
+        return diagonal(np.full(size, value)) if term.sort.is_a(Matrix) else np.full(size, value)
+
+    def indices(self, sort: Term) -> range:
+        """Of `Fin n`, or of the vectors or matrices of that size."""
+        while not is_number(sort.sort):
+            if not sort.children:
+                return range(int(self.root.lookup("d")))
+            sort = sort.children[0]
+        return range(int(self.value(sort)))
+
+    def _application(self, term: App) -> Any:
+        head = term.head
+        if isinstance(head, Definition):
+            return self._unfolded(head, term.arguments)
+        if isinstance(head, Projection):
+            return getattr(self.value(term.arguments[0]), head.field.name)
+        if head in _SPECIAL_FORMS:
+            return _SPECIAL_FORMS[head](self, *term.arguments)
+        operation = operation_of(term)
+        if operation is None and self.is_plain:
+            # These rules build on this module.
+            from lemmalab.witnesses.evaluation.calculus import RULES
+
+            if head in RULES:
+                return RULES[head](self, *term.arguments)
+        if operation is None:
+            raise NoRule(f"no rule gives a value to {head.name.rpartition('.')[2]} in {term}")
+        # The second argument of a cast is a sort.
+        operands = list(map(self.value, term.arguments[:1] if head == CAST else term.arguments))
+        try:
+            return operation(*operands)
+        except (TypeError, AttributeError):
+            if all(isinstance(operand, Quantity | np.ndarray) for operand in operands):
+                raise
+            raise NoRule(f"no rule gives a value to {term}") from None
+
+    def _unfolded(self, definition: Definition, arguments: Sequence[Term]) -> Any:
+        """Definitions that hand their parameters on to the same other one share its value."""
+        sources = {
+            name: self._arguments.get(term.name, (self, term)) if isinstance(term, Var) else (self, term)
+            for name, term in definition.inferred(arguments).items()
+        }
+        call = definition, *sources.values()
+        if call not in self._calls:
+            thunks = {name: partial(scope.value, term) for name, (scope, term) in sources.items()}
+            inner = Scope(self.witness, self.effort, thunks, root=self.root)
+            inner._arguments, inner._calls = sources, self._calls
+            self._calls[call] = inner.value(definition.body)
+        return self._calls[call]
+
+    def spend(self, terms: int) -> None:
+        self.root.terms_left -= max(0, terms)
+        if self.root.terms_left < 0:
+            raise NoMethod(f"sums and recursions may have at most {MAX_TERMS} terms in all")
+
+    def _over_range(self, function: Term, low: Term, high: Term, *, product: bool) -> Any:
+        first, last = self.value(low), self.value(high)
+        length = int(last) - int(first) + 1
+        is_nested = any(part.is_a(fn.SUM, fn.PRODUCT) for part in function.subterms())
+        if length > _LONG_SUM ** (0.5 if is_nested else 1):
+            quick = self._in_balls(App(fn.PRODUCT if product else fn.SUM, function, low, high))
+            if quick is not None:
+                return quick
+        self.spend(length)
+        summand = self.value(function)
+        terms = [apply_value(summand, Quantity.of(index)) for index in range(int(first), int(last) + 1)]
+        if not terms:
+            return ONE.as_junk("an empty product is 1") if product else ZERO.as_junk("an empty sum is 0")
+        total = reduce(operator.mul if product else operator.add, terms)
+        return total.using(first.origin.merged(last.origin)) if isinstance(total, Quantity) else total
+
+    def _in_balls(self, term: Term) -> Quantity | None:
+        # The scalar search builds on this module.
+        from lemmalab.witnesses.symbolic.long_sums import in_balls
+
+        if not all(is_number(variable.sort) for variable in term.free.values()):
+            return None
+        values = {name: self.value(variable) for name, variable in term.free.items()}
+        total, terms = in_balls(term, values, self.root.terms_left)
+        if total is not None or terms > self.root.terms_left:
+            self.spend(terms)
+        return total
+
+    def _over_indices(self, function: Term) -> list[Any]:
+        values, indices = self.value(function), self.indices(function.sort)
+        # A ray leads to thousands of entries, which a double sum cannot afford.
+        self.spend(len(indices) if self.is_plain and self.effort.level == SEARCH else 0)
+        return [apply_value(values, index) for index in indices]
+
+    def _recursion(self, zero: Term, step: Term, count: Term) -> Any:
+        steps, value, advance = int(self.value(count)), self.value(zero), self.value(step)
+        self.spend(steps)
+        for index in range(steps):
+            value = advance(Quantity.of(index))(value)
+        return value
+
+    def _if(self, condition: Term, then: Term, otherwise: Term) -> Any:
+        truth = self.truth(condition)
+        if truth.holds is None:
+            raise Undecided(f"cannot tell whether {condition}")
+        value = self.value(then if truth.holds else otherwise)
+        return value.using(truth.origin) if isinstance(value, Quantity) else value
+
+    def _truths(self, *claims: Term) -> Iterator[Truth]:
+        return map(self.truth, claims)
+
+    def _implies(self, premise: Term, conclusion: Term) -> Truth:
+        denied = self.truth(premise).negated()
+        return denied if denied.holds else any_of([self.truth(conclusion), denied])
+
+    def _iff(self, first: Term, second: Term) -> Truth:
+        return all_of([self._implies(first, second), self._implies(second, first)])
+
+    def _forall(self, predicate: Term) -> Truth:
+        """Exact over `Fin n`. Over numbers and vectors, what cannot be decided is sampled."""
+        domain = predicate.sort.children[0]
+        if domain.is_a(Fin):
+            return all_of(self._over_indices(predicate))
+        if (truth := self._decided(logic.FORALL(predicate))) is not None:
+            return truth
+        holds = self.value(predicate)
+        found = all_of(holds(point) for point in self._sample(domain))
+        return found if found.holds is False else all_of([found, Truth.sampled(f"∀ over {domain}, sampled")])
+
+    def _exists(self, predicate: Term) -> Truth:
+        domain = predicate.sort.children[0]
+        if domain.is_a(Fin):
+            return any_of(self._over_indices(predicate))
+        if (truth := self._decided(logic.EXISTS(predicate))) is not None:
+            return truth
+        holds = self.value(predicate)
+        found = any_of(holds(point) for point in self._sample(domain))
+        return found if found.holds else Truth.shown(None, NO_VALUE_FOUND)
+
+    def _exists_unique(self, predicate: Term) -> Truth:
+        one = as_lambda(predicate).variable
+        one = fresh(one, set(predicate.free))
+        other = fresh(one, {one.name, *predicate.free})
+        two = logic.And(applied(predicate, one), applied(predicate, other), Ne(one, other))
+        truth = self.truth(logic.And(logic.EXISTS(predicate), logic.Not(logic.exists(one, other, two))))
+        # Two roots are easier to enclose one at a time.
+        for cut in (0, 2) if truth.holds is None and one.sort == REAL else ():
+            sides = [
+                logic.exists(one, logic.And(side, applied(predicate, one))) for side in (one < cut, cut < one)
+            ]
+            if (both := self.truth(logic.And(*sides))).holds:
+                return both.negated()
+        return truth
+
+    def _decided(self, quantified: Term) -> Truth | None:
+        # The scalar search builds on this module.
+        from lemmalab.witnesses.evaluation.deciding import decided
+
+        return decided(quantified, self) if self.is_plain else None
+
+    def _sample(self, sort: Term) -> Iterator[Any]:
+        if not (is_number(sort) or sort.is_a(Vector) or is_tuple(sort)):
+            raise NoRule(f"no rule decides a quantifier over {sort}")
+        generator = self.effort.generator(self.root.terms_left)
+        is_thorough = self.is_plain and self.effort.level > SEARCH and self.parent is None
+        scales = (
+            np.geomspace(1e-3, 1e3, _THOROUGH_POINTS)
+            if is_thorough
+            else np.geomspace(0.1, 100, _SAMPLED_POINTS)
+        )
+        self.spend(len(scales))
+        if is_thorough and sort == NAT:
+            yield from map(Quantity.of, range(_THOROUGH_POINTS))
+        if self.is_plain and sort == ENNREAL:
+            yield Quantity.infinity("arithmetic")
+        for scale in scales:
+            draws = generator.normal(scale=scale, size=1 if is_number(sort) else len(self.indices(sort)))
+            point = np.array([Quantity.of(Fraction(draw).limit_denominator(1000)) for draw in draws], object)
+            if not is_number(sort):
+                yield point
+            else:
+                number = Quantity.of(round(draws[0])) if sort in (NAT, INT) else point[0]
+                yield number if sort in (INT, REAL) else abs(number)
+
+
+_SPECIAL_FORMS: dict[Any, Callable[..., Any]] = {
+    logic.AND: lambda scope, *parts: all_of(scope._truths(*parts)),
+    logic.OR: lambda scope, *parts: any_of(scope._truths(*parts)),
+    logic.NOT: lambda scope, claim: scope.truth(claim).negated(),
+    logic.IMPLIES: Scope._implies,
+    logic.IFF: Scope._iff,
+    logic.IF: Scope._if,
+    logic.FORALL: Scope._forall,
+    logic.EXISTS: Scope._exists,
+    logic.EXISTS_LEAST: Scope._exists,
+    logic.EXISTS_UNIQUE: Scope._exists_unique,
+    fn.SUM: lambda scope, *parts: scope._over_range(*parts, product=False),
+    fn.PRODUCT: lambda scope, *parts: scope._over_range(*parts, product=True),
+    fn.SUM_ALL: lambda scope, function: reduce(operator.add, scope._over_indices(function), ZERO),
+    fn.PRODUCT_ALL: lambda scope, function: reduce(operator.mul, scope._over_indices(function), ONE),
+    fn.SET: Scope.value,
+    fn.member: lambda scope, point, members: apply_value(scope.value(members), scope.value(point)),
+    linear.matrix_of: lambda scope, function: np.array(scope._over_indices(function), object),
+    RECURSION: Scope._recursion,
+}
+
+
+def apply_value(function: Any, argument: Any) -> Any:
+    """A list stands for a function on its positions, and is 0 beyond them."""
+    if isinstance(function, np.ndarray):
+        return function[int(argument)] if int(argument) < len(function) else ZERO
+    if not callable(function):
+        raise NoRule(f"no rule applies a {type(function).__name__} to an argument")
+    return function([argument] if isinstance(function, Formula) and np.ndim(argument) == 0 else argument)
+
+
+class Closure:
+    """The value of a function written in the language."""
+
+    def __init__(self, term: Lambda, scope: Scope) -> None:
+        self.term, self.scope = term, scope
+
+    def __call__(self, argument: Any) -> Any:
+        return self.scope.binding({self.term.variable.name: argument}).value(self.term.body)
+
+    def symbolic(self, point: Any) -> Any:
+        return lower(
+            self.term.body, {self.term.variable.name: point}, lambda term: _symbolic(self.scope.value(term))
+        )
+
+
+def _symbolic(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return np.vectorize(_symbolic, otypes=[object])(value)
+    if isinstance(value, Truth):
+        if value.holds is None:
+            raise Undecided("a condition inside a function is undecided")
+        return value.holds
+    if isinstance(value, Quantity):
+        return value.symbolic()
+    return getattr(value, "symbolic", value)
+
+
+def as_formula(function: Formula | Closure, dimension: int) -> Formula:
+    """A function of a point as a formula, whether the instance gave it or the statement did."""
+    if isinstance(function, Formula):
+        return function
+    try:
+        return Formula(function.symbolic(np.array(coordinates(dimension), object)), dimension)
+    except StatementError as error:
+        raise NoMethod(str(error)) from None

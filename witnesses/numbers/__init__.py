@@ -1,0 +1,1 @@
+"""Numbers and truths that carry their error and their grade."""

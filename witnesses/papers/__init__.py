@@ -1,0 +1,1 @@
+"""Each paper's own rules, families and special solvers."""

@@ -1,0 +1,137 @@
+"""The values of the statements' measures, and their integrals and distances."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb, arb_mat
+
+from lemmalab.witnesses.evaluation.evaluator import as_formula
+from lemmalab.witnesses.evaluation.operations import norm, squared_norm
+from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.papers.langevin.gaussian import Gaussian
+from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean
+from lemmalab.witnesses.papers.queue import lyapunov, measurement
+from lemmalab.witnesses.papers.queue.intervals import refined
+from lemmalab.witnesses.papers.queue.laws import Law
+from lemmalab.witnesses.papers.queue.model import QueueModel
+from lemmalab.witnesses.papers.queue.one_step import step_mean
+from lemmalab.witnesses.papers.queue.values import (
+    allowing_for_rounding,
+    field_of,
+    floats,
+    polynomial_of,
+    positive_float,
+    rationals,
+)
+from lemmalab.witnesses.symbolic.formula import Array, Formula
+
+_OUTSIDE_THE_GRID = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class PointMass:
+    point: Array
+
+
+@dataclass(frozen=True, eq=False)
+class OneStep:
+    """The Gaussian law of one Euler step, with its inputs kept exact."""
+
+    model: QueueModel
+    step: Quantity
+    start: Array
+
+    @property
+    def gaussian(self) -> Gaussian:
+        start, step = rationals(self.start), rationals(self.step)
+        mean = start + self.model.exact_drift(start) * step
+        return Gaussian(arb_mat(mean[:, None].tolist()), arb_mat((self.model.covariance * step).tolist()))
+
+
+Measure: TypeAlias = PointMass | OneStep | Law
+
+
+def diffusion_law(model: QueueModel, start: Array, time: Quantity) -> PointMass | Law:
+    if time.sign() == 0:
+        return PointMass(start)
+    return Law(model, None, tuple(floats(start)), positive_float(time, "time"))
+
+
+def chain_law(model: QueueModel, step: Quantity, start: Array, steps: int) -> PointMass | Law:
+    if not steps:
+        return PointMass(start)
+    length = positive_float(step, "step")
+    return Law(model, length, tuple(floats(start)), positive_float(step * steps, "time"))
+
+
+def mean(measure: Measure, function: Any, effort: Effort, *, positive_part: bool = False) -> Any:
+    """Of the function, or of its positive part."""
+    if isinstance(measure, PointMass):
+        value: Quantity = function(measure.point)
+        return (value + abs(value)) / 2 if positive_part and value.sign() != 1 else value
+    size, polynomial = measure.model.dimension, polynomial_of(function)
+    if isinstance(measure, OneStep):
+        if polynomial is not None and not (positive_part and lyapunov.growth(polynomial.base).lower is None):
+            start, step = rationals(measure.start), rationals(measure.step)
+            value = step_mean(measure.model, polynomial.expanded(), start, step)
+            return allowing_for_rounding(value, measure.model, polynomial, measure.start, measure.step)
+        if not positive_part:
+            return gaussian_mean(measure.gaussian, as_formula(function, size), effort)
+        return mean(
+            chain_law(measure.model, measure.step, measure.start, 1), function, effort, positive_part=True
+        )
+    field = field_of(function, size)
+    integrand = (lambda points: field(points).clip(min=0)) if positive_part else field
+    return measurement.mean(measure, integrand, effort, _kinks(measure, function))
+
+
+def _kinks(law: Law, function: Any) -> list[float]:
+    """With one phase, edges that close in on wherever a formula is not smooth."""
+    if law.model.dimension > 1 or not isinstance(function, Formula) or polynomial_of(function):
+        return []
+    return list(refined(np.linspace(*law.bulk.extent(10), 8), function, 10))
+
+
+def norm_moment(measure: PointMass | Law, centre: Array, power: int, effort: Effort) -> Quantity:
+    """E|X − centre|^power."""
+    if isinstance(measure, PointMass):
+        gap = measure.point - centre
+        return norm(gap) ** power if power % 2 else squared_norm(gap) ** (power // 2)
+    point = floats(centre)
+    return measurement.mean(
+        measure, lambda points: np.linalg.norm(points - point, axis=-1) ** power, effort, [point.sum()]
+    )
+
+
+def ball_probability(law: Law, centre: Array, radius: Quantity, effort: Effort) -> Quantity:
+    """With one phase the ball is an interval, whose ends the grid can take as edges."""
+    point, size = floats(centre), float(radius)
+
+    def inside(points: Floats) -> Floats:
+        hits: Floats = (np.linalg.norm(points - point, axis=-1) <= size).astype(float)
+        return hits
+
+    if law.model.dimension > 1:
+        from lemmalab.witnesses.papers.queue import simulation
+
+        return simulation.probability(law, inside, effort)
+    value = measurement.mean(law, inside, effort, [point[0] - size, point[0] + size])
+    return value + Quantity.estimated(0.0, _OUTSIDE_THE_GRID, law.method)
+
+
+def least_ball_probability(law: Law, centre: Array, radius: Quantity) -> arb:
+    """A lower bound, by paths that enter a cube inside the ball at the first step and stay in it."""
+    model, step, steps = law.model, float(law.step or 0), law.steps or 0
+    if radius.sign() != 1:
+        raise NoMethod("the ball's radius is not positive")
+    point, start, reach = floats(centre), np.array(law.start), min(float(radius), 1.0)
+    lipschitz = np.linalg.norm(model.jacobians)
+    first = np.linalg.norm(start + step * model.drift(start) - point) + reach
+    later = step * np.linalg.norm(model.drift(point)) + (2 + step * lipschitz) * reach
+    variances = step * np.linalg.eigvalsh(model.noise)
+    volume = arb(float(np.prod(2 * reach / np.sqrt(2 * np.pi * model.dimension * variances))))
+    exponent = (arb(float(first)) ** 2 + (steps - 1) * arb(float(later)) ** 2) / (2 * float(variances[0]))
+    return (volume**steps * (-exponent).exp()).lower()

@@ -1,8 +1,0 @@
-"""The witness of the Rényi collection. Rules for particular terms come before the general ones."""
-
-from lemmalab.witnesses.renyi import families, finiteness, measure_rules, oracle_rules, program_rules
-from lemmalab.witnesses.witness import Witness
-
-witness = Witness(
-    program_rules.witness, oracle_rules.witness, measure_rules.witness, families.witness, finiteness.witness
-)

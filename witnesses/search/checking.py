@@ -1,0 +1,67 @@
+"""Check a milestone from start to finish."""
+
+from flint import ctx
+
+from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.numbers.effort import Effort
+from lemmalab.witnesses.search.extremes import try_extremes, unchecked_link
+from lemmalab.witnesses.search.families import FamilySearch
+from lemmalab.witnesses.search.plain_family import plain_family
+from lemmalab.witnesses.search.rays import follow_rays
+from lemmalab.witnesses.search.scalar.engine import explore, prove
+from lemmalab.witnesses.search.sweeps import plot_of
+from lemmalab.witnesses.search.tidying import tidy
+from lemmalab.witnesses.verdicts.inquiry import Inquiry
+from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.witnesses.verdicts.settings import Settings
+
+
+def check(subject: Subject, settings: Settings | None = None) -> Result:
+    """Search with the witness's families, or from the statement alone where there are none."""
+    inquiry = Inquiry(subject, settings or Settings())
+    with ctx.workprec(Effort().precision):
+        families = subject.witness.families_of(subject.milestone)
+        if not families and (others := explore(inquiry)):
+            families = [plain_family(subject, others)]
+        if families:
+            _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
+            _prove_what_stands(inquiry)
+        plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
+        inquiry.plots = [plot for plot in plots if plot is not None]
+        if families:
+            tidy(inquiry)
+        return inquiry.result()
+
+
+def _search(searches: list[FamilySearch]) -> None:
+    for search in searches:
+        search.sample()
+    for search in searches:
+        for obligation in search.obligations:
+            if obligation.is_comparison and search.inquiry.is_main(obligation):
+                search.climb(obligation)
+    for search in searches:
+        for obligation in search.obligations:
+            if search.family.rays and obligation.existentials:
+                follow_rays(search, obligation)
+            if search.family.is_plain and obligation.existentials:
+                _challenge(search.inquiry, obligation)
+            search.shrink(obligation)
+
+
+def _challenge(inquiry: Inquiry, obligation: Obligation) -> None:
+    """Look harder at ∃ variables that no witness gives values to."""
+    evidence, produced = inquiry.evidence[obligation], inquiry.subject.witness.tables.productions
+    is_open = not any(produced.get(existential.variable.name) for existential in obligation.existentials)
+    if is_open and not (evidence.is_settled or evidence.suspicion):
+        try_extremes(inquiry, obligation)
+        parts = [part for part in inquiry.evidence if part.existentials[:1] == obligation.existentials[:1]]
+        evidence.doubt = evidence.doubt or unchecked_link(parts)
+
+
+def _prove_what_stands(inquiry: Inquiry) -> None:
+    for obligation, evidence in inquiry.evidence.items():
+        if evidence.refutation is None and evidence.suspicion is None and not inquiry.out_of_time:
+            proofs = (prover(obligation) for prover in (*inquiry.subject.witness.provers, prove))
+            evidence.proof = evidence.proof or next(filter(None, proofs), None)

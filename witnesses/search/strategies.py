@@ -1,0 +1,109 @@
+"""Milestones as Hypothesis strategies, and the check that Hypothesis drives."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import hypothesis
+from flint import ctx
+from hypothesis import strategies as st
+
+from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.core.sorts import is_number, is_point
+from lemmalab.witnesses.domains.draws import Draw, Knobs
+from lemmalab.witnesses.evaluation.evaluator import Missing
+from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.search.scalar.engine import admissible_points
+from lemmalab.witnesses.verdicts.inquiry import Inquiry
+from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.witnesses.verdicts.settings import Settings
+
+_EXAMPLES = 20
+_POSITIONS = 1000
+_RANGE = (0.01, 100)
+
+
+def _complete(draw: Draw, obligations: Sequence[Obligation]) -> None:
+    """Draw the numbers and points that no family gave, such as the factor in a scaling law."""
+    for variable in {v.name: v for o in obligations for v in o.variables}.values():
+        name = variable.name
+        if name in draw.instance or not (is_number(variable.sort) or is_point(variable.sort)):
+            continue
+        try:
+            draw.value(variable)
+        except Missing:
+            if is_number(variable.sort):
+                draw.admissible(variable, *((1, 4) if name == "d" else _RANGE))
+            else:
+                size = draw.scale(name, *_RANGE)
+                draw.give(**{name: [size * entry for entry in draw.direction(name, draw.dimension)]})
+
+
+def candidates(subject: Subject) -> st.SearchStrategy[Instance]:
+    """Hypothesis turns the families' knobs, and so shrinks towards their plainest positions."""
+    obligations = subject.milestone.obligations
+    labels = {obligation.label for obligation in obligations}
+    families = subject.witness.families_of(subject.milestone)
+    fitting = [family for family in families if family.clauses is None or family.clauses & labels] or families
+
+    @st.composite
+    def built(pick: st.DrawFn) -> Instance:
+        builders: list[Callable[[Draw], None]] = [family.build for family in fitting] or [lambda _: None]
+        build = builders[pick(st.integers(0, len(builders) - 1))]
+        draw = Draw(subject, obligations, Knobs(), lambda: pick(st.integers(0, _POSITIONS)) / _POSITIONS)
+        try:
+            with ctx.workprec(Effort(SEARCH).precision):
+                build(draw)
+                _complete(draw, obligations)
+        except (Inadmissible, NoMethod, Undecided):
+            hypothesis.reject()
+        return draw.instance
+
+    def with_solved_points() -> st.SearchStrategy[Instance]:
+        """No knob meets an equation or a narrow hypothesis, but the scalar search does."""
+        distinct = {obligation.hypotheses: obligation for obligation in obligations}.values()
+        points = [point for obligation in distinct for point in admissible_points(obligation)]
+        return built() | st.sampled_from(points) if points else built()
+
+    return built() if families else st.deferred(with_solved_points)
+
+
+def admissible_instances(subject: Subject) -> st.SearchStrategy[Instance]:
+    def is_admissible(instance: Instance) -> bool:
+        verdicts = subject.admissibility(instance)
+        return True in verdicts and False not in verdicts
+
+    return candidates(subject).filter(is_admissible)
+
+
+class _Refuted(Exception):
+    """Makes Hypothesis shrink. The inquiry keeps the counterexample."""
+
+
+def check_by_hypothesis(subject: Subject, settings: Settings) -> Result:
+    inquiry = Inquiry(subject, settings)
+
+    @hypothesis.seed(settings.seed)
+    @hypothesis.settings(
+        max_examples=max(1, inquiry.scaled(_EXAMPLES)),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(candidates(subject))
+    def holds(instance: Instance) -> None:
+        if inquiry.out_of_time:
+            return
+        trials = inquiry.examine(instance, list(inquiry.evidence))
+        if any(trial.refutes for trial in trials):
+            raise _Refuted
+        hypothesis.assume(any(trial.counts for trial in trials))
+
+    with ctx.workprec(Effort().precision):
+        with suppress(_Refuted, hypothesis.errors.Unsatisfiable, hypothesis.errors.Flaky):
+            holds()
+        return inquiry.result()

@@ -1,0 +1,1 @@
+"""The Euler kernel, compiled through LLVM."""

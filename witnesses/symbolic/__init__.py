@@ -1,0 +1,1 @@
+"""The compiled scalar form, its arithmetics, z3 and subdivision."""

@@ -1,0 +1,259 @@
+"""Scalar formulas as a graph of a few operations, which every arithmetic of the search runs.
+
+A statement's terms carry sorts, casts, definitions and names. Nodes keep only the meaning, on the
+reals and with Lean's total functions. Equal nodes are one object, so they compare by identity.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property, lru_cache, reduce
+from typing import Any, Literal, TypeAlias
+from weakref import WeakValueDictionary
+
+from flint import fmpz
+
+Kind: TypeAlias = Literal["real", "int", "nat"]
+Operand: TypeAlias = "Node | int | Fraction"
+
+COMPARISONS = ("le", "lt", "eq", "ne")
+QUANTIFIERS = ("forall", "exists")
+"""Their operands are a variable and a body. No arithmetic runs them, nor an undecided proposition."""
+PROPOSITIONS = (*COMPARISONS, *QUANTIFIERS, "and", "or", "undecided")
+_DUALS = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}
+LOOPS = ("sum", "product")
+_MAX_FOLDED_BITS = 20_000
+_FOLDS: dict[str, Callable[..., Any]] = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
+    "min": min,
+    "max": max,
+    "floor": lambda value: value // 1,
+    "div": lambda dividend, divisor: dividend / divisor if divisor else None,
+    "pow": lambda base, exponent: _rational_power(base, exponent),
+    "sqrt": lambda value: _rational_power(value, Fraction(1, 2)),
+    "log": lambda value: 0 if value == 1 else None,
+    **dict.fromkeys(["exp", "cos", "cosh"], lambda value: None if value else 1),
+    **dict.fromkeys(["sin", "sinh", "tanh", "asin", "atan", "asinh"], lambda value: None if value else 0),
+}
+_interned: WeakValueDictionary[object, Node] = WeakValueDictionary()
+
+
+def _operator(op: str, *, reflected: bool = False) -> Callable[[Node, Operand], Node]:
+    return lambda self, other: apply(op, other, self) if reflected else apply(op, self, other)
+
+
+class Node:
+    """`name` is that of a variable or of a loop's index. A loop's operands are its body and its two ends."""
+
+    def __init__(
+        self, op: str, args: tuple[Node, ...], name: str, number: Fraction | None, kind: Kind
+    ) -> None:
+        self.op, self.args, self.name, self.number, self.kind = op, args, name, number, kind
+        mentioned = frozenset[str]().union(*(arg.free for arg in args))
+        bound = args[0].name if op in QUANTIFIERS else name
+        self.free: frozenset[str] = frozenset([name]) if op == "var" else mentioned - {bound}
+
+    __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
+    __sub__, __rsub__ = _operator("sub"), _operator("sub", reflected=True)
+    __mul__, __rmul__ = _operator("mul"), _operator("mul", reflected=True)
+    __truediv__, __rtruediv__ = _operator("div"), _operator("div", reflected=True)
+    __pow__ = _operator("pow")
+
+    def __neg__(self) -> Node:
+        return apply("neg", self)
+
+    @property
+    def whole(self) -> bool:
+        return self.kind != "real"
+
+    @property
+    def gap(self) -> Node:
+        """Of a comparison: its right side minus its left."""
+        return self.args[1] - self.args[0]
+
+    @cached_property
+    def inputs(self) -> tuple[Node, ...]:
+        """What must have a value first. For a loop, that is its ends and all that its index leaves alone."""
+        if self.op not in LOOPS:
+            return self.args
+        inner = schedule(self.args[:1], lambda node: self.name not in node.free)
+        return (*self.args[1:], *(node for node in inner if self.name not in node.free))
+
+    @cached_property
+    def loop_steps(self) -> tuple[Node, ...]:
+        """What a loop computes anew for each value of its index."""
+        return tuple(node for node in steps(self.args[0]) if self.name in node.free and node.op != "var")
+
+    def rebuilt(self, args: Iterable[Node]) -> Node:
+        return _intern(self.op, tuple(args), self.name) if self.op in LOOPS else apply(self.op, *args)
+
+
+def _intern(
+    op: str,
+    args: tuple[Node, ...] = (),
+    name: str = "",
+    number: Fraction | None = None,
+    kind: Kind | None = None,
+) -> Node:
+    key = op, args, name, number, kind
+    node = _interned.get(key)
+    if node is None:
+        node = _interned[key] = Node(op, args, name, number, kind or _kind_of(op, args))
+    return node
+
+
+def _kind_of(op: str, args: tuple[Node, ...]) -> Kind:
+    if op in ("factorial", "binomial", "gcd"):
+        return "nat"
+    if op in ("floor", "sign"):
+        return "int"
+    kinds = [arg.kind for arg in (args[:1] if op in LOOPS else args[1:] if op == "if" else args)]
+    if op == "pow":
+        return kinds[0] if kinds[1] == "nat" else "real"
+    if "real" in kinds or op not in ("add", "sub", "mul", "neg", "abs", "min", "max", "if", *LOOPS):
+        return "real"
+    if op == "abs" or (op == "max" and "nat" in kinds):
+        return "nat"
+    return "int" if op in ("sub", "neg") or "int" in kinds else "nat"
+
+
+def constant(value: Operand) -> Node:
+    return value if isinstance(value, Node) else _number(value)
+
+
+@lru_cache(maxsize=1024)
+def _number(value: int | Fraction) -> Node:
+    kind: Kind = "real" if value.denominator != 1 else "int" if value < 0 else "nat"
+    return _intern("const", number=Fraction(value), kind=kind)
+
+
+def variable(name: str, kind: Kind = "real") -> Node:
+    return _intern("var", name=name, kind=kind)
+
+
+def loop(op: str, index: Node, body: Node, low: Node, high: Node) -> Node:
+    return _intern(op, (body, low, high), index.name)
+
+
+def undecided(reason: str) -> Node:
+    """A proposition of unknown truth."""
+    return _intern("undecided", name=reason)
+
+
+def index_of(node: Node) -> Node:
+    return variable(node.name, "int")
+
+
+ZERO, ONE, PI = constant(0), constant(1), _intern("pi")
+TRUE, FALSE = _intern("le", (ZERO, ZERO)), _intern("lt", (ZERO, ZERO))
+
+
+def apply(op: str, *operands: Operand) -> Node:
+    """One operation, simplified only in ways that hold for Lean's total functions too."""
+    args = tuple(map(constant, operands))
+    if op in _FOLDS and all(arg.number is not None for arg in args):
+        folded = _FOLDS[op](*(arg.number for arg in args))
+        if folded is not None and _bits(folded) <= _MAX_FOLDED_BITS:
+            return constant(folded)
+    return _simplified(op, args[0], args[-1]) or _intern(op, args)
+
+
+def _simplified(op: str, first: Node, last: Node) -> Node | None:
+    if (op in ("add", "sub") and last is ZERO) or (op in ("mul", "div", "pow") and last is ONE):
+        return first
+    if (op == "add" and first is ZERO) or (op == "mul" and first is ONE):
+        return last
+    if (op == "mul" and ZERO in (first, last)) or (op == "sub" and first is last):
+        return ZERO
+    if op == "sub" and first is ZERO:
+        return -last
+    if (op, first.op) == ("neg", "sub"):
+        return first.args[1] - first.args[0]
+    if (op, first.op) in (("neg", "neg"), ("log", "exp")):
+        return first.args[0]
+    return first if op == "floor" and first.whole else None
+
+
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _rational_power(base: Fraction, exponent: Fraction) -> Fraction | None:
+    """None unless it is rational, of modest size, and defined on paper."""
+    degree = exponent.denominator
+    if _bits(base) * abs(exponent) > _MAX_FOLDED_BITS or degree > 64:
+        return None
+    if (base == 0 and exponent <= 0) or (base < 0 and degree > 1):
+        return None
+    root = base if degree == 1 else Fraction(*(int(fmpz(n).root(degree)) for n in base.as_integer_ratio()))
+    return root**exponent.numerator if root**degree == base else None
+
+
+def combined(op: str, parts: Iterable[Node], empty: Node) -> Node:
+    """Many operands under one associative operation, as a shallow tree."""
+    level = list(parts) or [empty]
+    while len(level) > 1:
+        level = [reduce(lambda a, b: apply(op, a, b), level[i : i + 2]) for i in range(0, len(level), 2)]
+    return level[0]
+
+
+def conjunction(claims: Iterable[Node]) -> Node:
+    return combined("and", claims, TRUE)
+
+
+def conjuncts(claim: Node) -> list[Node]:
+    return [part for part in schedule([claim], lambda node: node.op != "and") if part.op != "and"]
+
+
+def negation(claim: Node) -> Node:
+    """There is no node for ¬: it goes down to the comparisons."""
+    negated: dict[Node, Node] = {}
+    for node in schedule([claim], lambda node: node.op in COMPARISONS):
+        if node.op in COMPARISONS:
+            opposite = {"le": "lt", "lt": "le", "eq": "ne", "ne": "eq"}[node.op]
+            negated[node] = apply(opposite, *reversed(node.args))
+        elif node.op in _DUALS:
+            negated[node] = apply(_DUALS[node.op], *(negated[arg] for arg in node.args))
+        else:
+            negated[node] = node
+    return negated[claim]
+
+
+def schedule(
+    roots: Iterable[Node], is_leaf: Callable[[Node], bool] = lambda _: False, *, into_loops: bool = False
+) -> list[Node]:
+    """Each node once, after those that it needs."""
+    done: dict[Node, None] = {}
+    pending = [(root, False) for root in reversed(list(roots))]
+    while pending:
+        node, ready = pending.pop()
+        if ready or is_leaf(node):
+            done[node] = None
+        elif node not in done:
+            pending.append((node, True))
+            pending.extend((arg, False) for arg in reversed(node.args if into_loops else node.inputs))
+    return list(done)
+
+
+@lru_cache(maxsize=1024)
+def steps(*roots: Node) -> tuple[Node, ...]:
+    return tuple(schedule(roots))
+
+
+def substituted(roots: Iterable[Node], values: Mapping[str, Node]) -> list[Node]:
+    roots = list(roots)
+    changed: dict[Node, Node] = {}
+    for node in schedule(roots, lambda node: node.free.isdisjoint(values), into_loops=True):
+        if node.free.isdisjoint(values):
+            changed[node] = node
+        else:
+            changed[node] = (
+                values[node.name] if node.op == "var" else node.rebuilt(map(changed.__getitem__, node.args))
+            )
+    return [changed[root] for root in roots]
+
+
+def variables_in(*roots: Node) -> list[Node]:
+    return [node for node in steps(*roots) if node.op == "var"]

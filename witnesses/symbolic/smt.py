@@ -1,0 +1,227 @@
+"""Ask z3 whether propositions can hold together.
+
+Polynomials, quotients, roots and floors are stated exactly, with Lean's junk values. Any other
+function becomes an unknown about which only a few true facts are given. So "no" is a proof, while
+a model with such an unknown is only a candidate.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import z3
+from flint import arb, ctx
+
+from lemmalab.witnesses.symbolic.algebra import polynomial_in
+from lemmalab.witnesses.symbolic.balls import ball_of
+from lemmalab.witnesses.symbolic.intervals import Intervals
+from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, constant, schedule, variables_in
+from lemmalab.witnesses.symbolic.recognition import RECOGNITION_BITS, recognised
+
+_MAX_NODES = 500
+_MAX_DEGREE = 12
+_MAX_ROOT = 4
+_MAX_BITS = 400
+_MAX_PAIRED = 6
+_BACKSTOP_MILLISECONDS = 3000
+"""z3 counts its own work, but not in every routine."""
+_INCREASING = ("exp", "sinh", "tanh", "atan", "asinh")
+
+
+class Answer(NamedTuple):
+    """A model gives each variable's value, and an equation that pins it exactly."""
+
+    is_impossible: bool = False
+    point: dict[str, float] | None = None
+    equations: tuple[Node, ...] = ()
+    is_solution: bool = False
+    """Whether the model is more than a candidate, as everything was stated exactly."""
+
+
+def ask(claims: Sequence[Node], work: int) -> Answer:
+    """Whole variables are first taken for real ones, where z3 has a decision procedure."""
+    nodes = schedule(claims, lambda node: node.op in LOOPS)
+    if len(nodes) > _MAX_NODES:
+        return Answer()
+    has_wholes = any(node.op == "floor" or (node.op == "var" and node.whole) for node in nodes)
+    answer = _Encoding(nodes, relaxed=True).answer(claims, work // (1 + has_wholes))
+    if answer.is_impossible or not has_wholes:
+        return answer
+    return _Encoding(nodes, relaxed=False).answer(claims, work // 2)
+
+
+def _size(x: Any) -> Any:
+    return z3.If(x >= 0, x, -x)
+
+
+def _below_tangent(x: Any, y: Any) -> Any:
+    """y has the sign of x and is smaller, as tanh x is."""
+    return z3.And(
+        z3.Implies(x > 0, z3.And(0 < y, y < x)), z3.Implies(x < 0, z3.And(x < y, y < 0)), (x == 0) == (y == 0)
+    )
+
+
+_EXACT: dict[str, Callable[..., Any]] = {
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "neg": lambda a: -a,
+    "abs": _size,
+    "min": lambda a, b: z3.If(a <= b, a, b),
+    "max": lambda a, b: z3.If(a <= b, b, a),
+    "sign": lambda a: z3.If(a > 0, 1, z3.If(a < 0, -1, 0, a.ctx)),
+    "le": lambda a, b: a <= b,
+    "lt": lambda a, b: a < b,
+    "eq": lambda a, b: a == b,
+    "ne": lambda a, b: a != b,
+    "and": z3.And,
+    "or": z3.Or,
+    "if": z3.If,
+}
+_FACTS: dict[str, Callable[..., list[Any]]] = {
+    "div": lambda y, a, b: [z3.If(b == 0, y == 0, y * b == a)],
+    "sqrt": lambda y, x: [y >= 0, z3.If(x >= 0, y * y == x, y == 0)],
+    "floor": lambda y, x: [y <= x, x < y + 1],
+    "exp": lambda y, x: [y > 0, z3.If(x == 0, y == 1, z3.And(y > 1 + x, y * (1 - x) < 1))],
+    "log": lambda y, x: [
+        z3.Implies(z3.Or(x == 0, x == 1), y == 0),
+        z3.Implies(z3.And(x > 0, x != 1), z3.And(y < x - 1, x * y > x - 1)),
+    ],
+    "sin": lambda y, x: [-1 <= y, y <= 1, z3.If(x == 0, y == 0, _size(y) < _size(x))],
+    "cos": lambda y, x: [-1 <= y, y <= 1, 2 * y >= 2 - x * x],
+    "sinh": lambda y, x: [_below_tangent(y, x)],
+    "cosh": lambda y, x: [2 * y >= 2 + x * x],
+    "tanh": lambda y, x: [-1 < y, y < 1, _below_tangent(x, y)],
+    "atan": lambda y, x: [_below_tangent(x, y)],
+    "asinh": lambda y, x: [_below_tangent(x, y)],
+    "factorial": lambda y, n: [y >= 1, y >= n],
+    "pow": lambda y, x, p: [
+        z3.Implies(x > 0, y > 0),
+        z3.Implies(z3.Or(p == 0, x == 1), y == 1),
+        z3.Implies(z3.And(x == 0, p != 0), y == 0),
+        z3.Implies(z3.And(x >= 0, p >= 1), y >= 1 + p * (x - 1)),
+        z3.Implies(z3.And(x >= 0, 0 <= p, p <= 1), y <= 1 + p * (x - 1)),
+        z3.Implies(z3.And(x > 0, (x - 1) * p >= 0), y >= 1),
+        z3.Implies(z3.And(x > 0, (x - 1) * p <= 0), y <= 1),
+    ],
+}
+
+
+def _paired_fact(first: Node, second: Node, x: Any, y: Any, u: Any, v: Any) -> Any:
+    """About y = f(x) and v = g(u), or None."""
+    if {first.op, second.op} == {"sin", "cos"}:
+        return y * y + v * v == 1 if first.args == second.args else None
+    if {first.op, second.op} == {"sinh", "cosh"}:
+        return (y * y - v * v == (1 if first.op == "cosh" else -1)) if first.args == second.args else None
+    if (first.op, second.op) in (("exp", "log"), ("log", "exp")):
+        power, exponential, number, logarithm = (x, y, u, v) if first.op == "exp" else (u, v, x, y)
+        inverse = z3.And(
+            (power < logarithm) == (exponential < number), (power == logarithm) == (exponential == number)
+        )
+        return z3.Implies(number > 0, inverse)
+    if first.op != second.op or first.op not in (*_INCREASING, "log"):
+        return None
+    ordered = z3.And((x < u) == (y < v), (x == u) == (y == v))
+    return z3.Implies(z3.And(x > 0, u > 0), ordered) if first.op == "log" else ordered
+
+
+class _Encoding:
+    def __init__(self, nodes: Sequence[Node], *, relaxed: bool) -> None:
+        # A context of its own, so that no earlier question changes the answer.
+        self.context, self.relaxed = z3.Context(), relaxed
+        self.terms: dict[Node, Any] = {}
+        self.degrees: defaultdict[Node, int] = defaultdict(lambda: 1)
+        self.facts: list[Any] = []
+        self.is_exact = True
+        for node in nodes:
+            self.terms[node] = self._term(node)
+        functions = [node for node in nodes if node.op in (*_INCREASING, "log", "sin", "cos", "cosh")]
+        for pair in combinations(functions[:_MAX_PAIRED], 2):
+            fact = _paired_fact(*pair, *(self.terms[part] for node in pair for part in (node.args[0], node)))
+            self.facts += [] if fact is None else [fact]
+
+    def _number(self, number: Fraction, whole: bool = False) -> Any:
+        return (z3.IntVal if whole and not self.relaxed else z3.RealVal)(str(number), self.context)
+
+    def _unknown(self, whole: bool) -> Any:
+        name = f"y{len(self.terms)}_{len(self.facts)}"
+        unknown = (z3.Int if whole and not self.relaxed else z3.Real)(name, self.context)
+        if whole and self.relaxed:
+            self.facts.append(z3.Or(unknown <= -1, unknown == 0, unknown >= 1))
+        return unknown
+
+    def _term(self, node: Node) -> Any:
+        if node.number is not None and max(map(int.bit_length, node.number.as_integer_ratio())) <= _MAX_BITS:
+            self.degrees[node] = 0
+            return self._number(node.number, node.whole)
+        operands = [] if node.op in LOOPS else [self.terms[arg] for arg in node.args]
+        exact = self._exact(node, operands) if operands else None
+        if exact is not None:
+            return exact
+        unknown = self._unknown(node.whole)
+        self.is_exact &= node.op in ("var", "div", "sqrt", "floor") and not (node.whole and self.relaxed)
+        self.facts += _FACTS[node.op](unknown, *operands) if node.op in _FACTS else []
+        if not node.free and node.op != "sqrt":
+            ends = zip(Intervals({}).value(node), (1, -1), strict=True)
+            usable = [(end, sign) for end, sign in ends if end == 0 or 1e-100 < abs(end) < 1e100]
+            self.facts += [sign * (unknown - self._number(Fraction(end))) >= 0 for end, sign in usable]
+        return unknown
+
+    def _exact(self, node: Node, operands: list[Any]) -> Any:
+        degrees, last = [self.degrees[arg] for arg in node.args], node.args[-1].number
+        if node.op == "pow":
+            return None if last is None else self._power(node, operands[0], last)
+        self.degrees[node] = sum(degrees) if node.op == "mul" else max(degrees)
+        if node.op == "div" and last and not degrees[1]:
+            return operands[0] * self._number(1 / last)
+        if node.op == "lt" and all(arg.whole for arg in node.args):
+            return operands[0] + 1 <= operands[1]
+        if node.op in _EXACT and self.degrees[node] <= _MAX_DEGREE:
+            return _EXACT[node.op](*operands)
+        self.degrees[node] = 1
+        return None
+
+    def _power(self, node: Node, base: Any, exponent: Fraction) -> Any:
+        times, degree = abs(exponent.numerator), self.degrees[node.args[0]]
+        if not 0 < times * max(degree, 1) <= _MAX_DEGREE or exponent.denominator > _MAX_ROOT:
+            return None
+        if exponent == times:
+            self.degrees[node] = times * degree
+            return math.prod([base] * times)
+        value = self._unknown(False)
+        raised, power = math.prod([value] * exponent.denominator), math.prod([base] * times)
+        relation = z3.If(base == 0, value == 0, raised == power if exponent > 0 else raised * power == 1)
+        is_whole = exponent.denominator == 1
+        self.is_exact &= is_whole
+        self.facts.append(relation if is_whole else z3.Implies(base >= 0, z3.And(value >= 0, relation)))
+        return value
+
+    def answer(self, claims: Sequence[Node], work: int) -> Answer:
+        solver = z3.SolverFor("QF_NRA", self.context) if self.relaxed else z3.SimpleSolver(self.context)
+        solver.set(rlimit=max(work, 1), timeout=_BACKSTOP_MILLISECONDS)
+        solver.add(*self.facts, *(self.terms[claim] for claim in claims))
+        outcome = solver.check()
+        if outcome != z3.sat:
+            return Answer(outcome == z3.unsat)
+        model = solver.model()
+        values = {n: model.eval(self.terms[n], True) for n in variables_in(*claims) if n in self.terms}
+        point = {node.name: float(ball_of(_fraction(value))) for node, value in values.items()}
+        equations = tuple(_pinning(node, value) for node, value in values.items())
+        return Answer(False, point, equations, self.is_exact)
+
+
+def _fraction(value: Any) -> Fraction:
+    return Fraction((value.approx(180) if z3.is_algebraic_value(value) else value).as_string())
+
+
+def _pinning(unknown: Node, value: Any) -> Node:
+    if not z3.is_algebraic_value(value):
+        return unknown - constant(_fraction(value))
+    with ctx.workprec(RECOGNITION_BITS):
+        form = recognised(ball_of(_fraction(value)) + arb(0, 1e-160))
+    return polynomial_in(unknown, [_fraction(c) for c in value.poly()]) if form is None else unknown - form

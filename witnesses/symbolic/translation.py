@@ -1,0 +1,215 @@
+"""Turn an obligation's terms into nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+
+from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core.definitions import Definition, unfolded
+from lemmalab.statements.core.rewriting import as_lambda
+from lemmalab.statements.core.sorts import INT, NAT, NNREAL, PROP, REAL
+from lemmalab.statements.core.terms import App, Notion, Num, Term, Var, bare
+from lemmalab.statements.mathlib import functions as fn, linear
+from lemmalab.witnesses.evaluation.trial import name_of
+from lemmalab.witnesses.symbolic.nodes import (
+    ONE,
+    PI,
+    ZERO,
+    Kind,
+    Node,
+    apply,
+    combined,
+    conjunction,
+    constant,
+    loop,
+    negation,
+    substituted,
+    variable,
+)
+
+_MAX_UNROLLED = 400
+_LONGEST_UNROLLED = 24
+KINDS: dict[Term, Kind] = {REAL: "real", NNREAL: "real", INT: "int", NAT: "nat"}
+
+
+class NotScalar(Exception):
+    """The term speaks of more than real and whole numbers."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`domain` holds what the variables' sorts say, such as 0 ≤ n."""
+
+    variables: tuple[Node, ...]
+    domain: tuple[Node, ...]
+    hypotheses: tuple[tuple[str, Node], ...]
+    claim: Node
+
+    @cached_property
+    def condition(self) -> Node:
+        return conjunction([*self.domain, *(hypothesis for _, hypothesis in self.hypotheses)])
+
+    def given(self, values: Mapping[str, Fraction]) -> Problem:
+        """With some of its variables fixed."""
+        fixed = {name: constant(value) for name, value in values.items()}
+        hypotheses = [(name, substituted([premise], fixed)[0]) for name, premise in self.hypotheses]
+        return Problem(
+            tuple(unknown for unknown in self.variables if unknown.name not in fixed),
+            tuple(premise for premise in self.domain if premise.free.isdisjoint(fixed)),
+            tuple((name, premise) for name, premise in hypotheses if premise.free),
+            substituted([self.claim], fixed)[0],
+        )
+
+
+def problem_of(obligation: Obligation) -> Problem:
+    """The obligation itself, if it is scalar throughout and has no ∃."""
+    if obligation.constants or obligation.thresholds:
+        raise NotScalar
+    translator = Translator(abstracting=False)
+    for declared in obligation.variables:
+        translator.node(declared)
+    hypotheses = [(name_of(h), translator.node(h)) for h in obligation.hypotheses]
+    return translator.problem(hypotheses, translator.node(obligation.claim))
+
+
+def generalisation_of(obligation: Obligation) -> Problem:
+    """A scalar problem that implies it: other numbers become unknowns, and other hypotheses are dropped."""
+    if obligation.constants:
+        raise NotScalar
+    translator = Translator(abstracting=True)
+    claim, hypotheses = translator.node(obligation.claim), []
+    for hypothesis in obligation.hypotheses:
+        for part in logic.conjuncts(bare(hypothesis)):
+            try:
+                if part.free.keys().isdisjoint(obligation.thresholds):
+                    hypotheses.append((name_of(hypothesis), translator.node(part)))
+            except NotScalar:
+                continue
+    return translator.problem(hypotheses, claim)
+
+
+def node_of(term: Term) -> Node:
+    return Translator(abstracting=False).node(term)
+
+
+def _named(op: str) -> Callable[..., Node]:
+    return lambda *operands: apply(op, *operands)
+
+
+def _quotient(dividend: Node, divisor: Node) -> Node:
+    if divisor.kind == "nat":
+        return apply("floor", dividend / divisor)
+    return apply("floor", dividend / apply("abs", divisor)) * apply("sign", divisor)
+
+
+def _positive_part(value: Node) -> Node:
+    return value if value.kind == "nat" else apply("max", value, 0)
+
+
+def _implies(premise: Node, conclusion: Node) -> Node:
+    return apply("or", negation(premise), conclusion)
+
+
+_SAME_NAME = "exp log sqrt sin cos sinh cosh tanh asin atan asinh sign floor factorial binomial gcd"
+_OPERATIONS: dict[Notion, Callable[..., Node]] = {
+    **{getattr(fn, name): _named(name) for name in _SAME_NAME.split()},
+    **{n: _named(n.name) for n in (ar.ADD, ar.ABS, ar.MIN, ar.MAX, ar.LE, ar.LT, ar.EQ, ar.NE)},
+    **{n: _named(n.name) for n in (logic.AND, logic.OR, logic.IF)},
+    **{n: _named(n.name[:3]) for n in (ar.SUBTRACT, ar.MULTIPLY, ar.DIVIDE, ar.NEGATE, ar.POWER)},
+    **dict.fromkeys([fn.to_nat, fn.to_nnreal], _positive_part),
+    ar.GE: lambda large, small: apply("le", small, large),
+    ar.GT: lambda large, small: apply("lt", small, large),
+    ar.INVERSE: lambda value: 1 / value,
+    ar.QUOTIENT: _quotient,
+    ar.REMAINDER: lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
+    fn.pi.args[0]: lambda: PI,
+    fn.tan: lambda value: apply("sin", value) / apply("cos", value),
+    fn.acos: lambda value: PI / 2 - apply("asin", value),
+    fn.logb: lambda base, value: apply("log", value) / apply("log", base),
+    fn.ceiling: lambda value: -apply("floor", -value),
+    fn.nat_floor: lambda value: _positive_part(apply("floor", value)),
+    fn.nat_ceiling: lambda value: _positive_part(-apply("floor", -value)),
+    linear.norm: _named("abs"),
+    logic.NOT: negation,
+    logic.IMPLIES: _implies,
+    logic.IFF: lambda first, second: apply("and", _implies(first, second), _implies(second, first)),
+}
+
+
+class Translator:
+    def __init__(self, *, abstracting: bool) -> None:
+        self.abstracting = abstracting
+        self.unknowns: dict[Term, Node] = {}
+        self.domain: list[Node] = []
+        self.unrolled = 0
+        self._known: dict[tuple[Term, tuple[tuple[str, Node], ...]], Node] = {}
+
+    def problem(self, hypotheses: list[tuple[str, Node]], claim: Node) -> Problem:
+        return Problem(tuple(self.unknowns.values()), tuple(self.domain), tuple(hypotheses), claim)
+
+    def node(self, term: Term, indices: Mapping[str, Node] | None = None) -> Node:
+        term = bare(term)
+        indices = {name: index for name, index in (indices or {}).items() if name in term.free}
+        key = term, tuple(indices.items())
+        if key not in self._known:
+            try:
+                self._known[key] = self._translated(term, indices)
+            except NotScalar:
+                if not self.abstracting or indices or term.sort not in KINDS:
+                    raise
+                self._known[key] = self._unknown(term, f"?{len(self.unknowns)}")
+        return self._known[key]
+
+    def _unknown(self, term: Term, name: str) -> Node:
+        unknown = self.unknowns[term] = variable(name, KINDS[term.sort])
+        if term.sort in (NAT, NNREAL) or term.is_a(linear.norm):
+            self.domain.append(apply("le", 0, unknown))
+        return unknown
+
+    def _translated(self, term: Term, indices: Mapping[str, Node]) -> Node:
+        if term.sort not in KINDS and (term.sort != PROP or not isinstance(term, App)):
+            raise NotScalar
+        if isinstance(term, Var):
+            return indices.get(term.name) or self._unknown(term, term.name)
+        if isinstance(term, Num):
+            return constant(term.value)
+        if not isinstance(term, App):
+            raise NotScalar
+        if isinstance(term.head, Definition):
+            return self.node(unfolded(term), indices)
+        if term.is_a(ar.CAST):
+            return self.node(term.arguments[0], indices)
+        if term.is_a(fn.SUM, fn.PRODUCT):
+            return self._loop(term, indices)
+        if term.head not in _OPERATIONS:
+            raise NotScalar
+        if term.is_a(*ar.COMPARISONS) and term.arguments[0].sort == PROP:
+            raise NotScalar
+        operands = [self.node(argument, indices) for argument in term.arguments]
+        if term.is_a(ar.DIVIDE) and term.sort in (NAT, INT):
+            return _quotient(*operands)
+        result = _OPERATIONS[term.head](*operands)
+        return _positive_part(result) if term.is_a(ar.SUBTRACT) and term.sort in (NAT, NNREAL) else result
+
+    def _loop(self, term: App, indices: Mapping[str, Node]) -> Node:
+        """A short one of fixed length is written out, so that algebra can see into it."""
+        function, is_sum = as_lambda(term.arguments[0]), term.is_a(fn.SUM)
+        low, high = (self.node(end, indices) for end in term.arguments[1:])
+
+        def body(index: Node) -> Node:
+            return self.node(function.body, {**indices, function.variable.name: index})
+
+        if low.number is not None and high.number is not None:
+            length = int(high.number - low.number) + 1
+            if length <= _LONGEST_UNROLLED and self.unrolled + length <= _MAX_UNROLLED:
+                self.unrolled += max(length, 0)
+                terms = [body(low + offset) for offset in range(length)]
+                return combined("add", terms, ZERO) if is_sum else combined("mul", terms, ONE)
+        taken = {index.name for index in indices.values()}
+        index = variable(next(name for depth in count() if (name := f"#{depth}") not in taken), "int")
+        return loop("sum" if is_sum else "product", index, body(index), low, high)

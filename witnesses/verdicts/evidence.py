@@ -1,0 +1,220 @@
+"""The trials of one obligation, and the verdict that they add up to."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.witnesses.domains.instances import described, is_modest, plain
+from lemmalab.witnesses.evaluation.trial import Trial
+from lemmalab.witnesses.numbers.digits import DEFAULT_DIGITS, decimal, digits_to_separate, value_and_error
+from lemmalab.witnesses.numbers.quantity import Grade, Quantity
+from lemmalab.witnesses.verdicts.results import ClauseResult, Constant, Counterexample, Measured, Ray, Verdict
+
+ENOUGH_INSTANCES = 5
+_RATIOS_KEPT = 200
+_FAR = 1e300
+
+
+def measured(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> Measured:
+    value, error = value_and_error(quantity, digits)
+    return Measured.model_validate({"value": value, "error": error, "grade": str(quantity.grade)})
+
+
+def measured_sides(trial: Trial) -> tuple[Measured | None, Measured | None]:
+    if trial.lhs is None or trial.rhs is None:
+        return None, None
+    digits = digits_to_separate(trial.lhs, trial.rhs)
+    return measured(trial.lhs, digits), measured(trial.rhs, digits)
+
+
+def counterexample_of(trial: Trial) -> Counterexample:
+    lhs, rhs = measured_sides(trial)
+    return Counterexample(
+        clause=trial.obligation.label,
+        instance=plain(trial.instance),
+        lhs=lhs,
+        rhs=rhs,
+        junk_value=bool(trial.junk),
+        junk=sorted(trial.junk),
+        unestablished=[*trial.sampled, *trial.produced],
+    )
+
+
+def _log10(ball: arb) -> float:
+    return max(-_FAR, min(_FAR, float(ball.log_base(10)))) if ball > 0 else -math.inf
+
+
+def _log_ratio(trial: Trial) -> float:
+    return -math.inf if trial.ratio is None else _log10(trial.ratio.ball.mid())
+
+
+def _size(trial: Trial) -> Quantity | None:
+    return trial.ratio if trial.need is None else trial.need.least
+
+
+def severity(trial: Trial) -> float:
+    """What the search climbs: log₁₀ of the ratio, or of the constant needed, at its lower end."""
+    if not trial.counts:
+        return -math.inf
+    if trial.violates or (trial.need is not None and trial.need.least is None):
+        return math.inf
+    size = _size(trial)
+    if size is None or size.is_infinite:
+        return -math.inf
+    return _log10(size.ball.lower()) if size.sign() else _log10(size.ball.mid()) - 1
+
+
+def _rank(trial: Trial) -> tuple[bool, float]:
+    """A size that its error cannot tell from 0 is worth climbing from, but shows nothing in a result."""
+    score, size = severity(trial), _size(trial)
+    return score == math.inf or (score > -math.inf and size is not None and size.sign() == 1), score
+
+
+@dataclass
+class Evidence:
+    obligation: Obligation
+    proof: str | None = None
+    """How it was shown for all admissible values, if it was."""
+    exhaustive: bool = False
+    """Whether the instances tried are all that a thorough search could find."""
+    decided: int = 0
+    undecided: Counter[str] = field(default_factory=Counter)
+    rejected: Counter[str] = field(default_factory=Counter)
+    unwitnessed: str = ""
+    grade: Grade = Grade.SYMBOLIC
+    methods: set[str] = field(default_factory=set)
+    sampled: set[str] = field(default_factory=set)
+    log_ratios: list[float] = field(default_factory=list)
+    worst: Trial | None = None
+    worst_rank: tuple[bool, float] = (False, -math.inf)
+    refutation: Trial | None = None
+    suspicion: tuple[str, Trial | None] | None = None
+    doubt: str = ""
+    """Why the instances that hold do not add up to support."""
+    unserved: str = ""
+    """A modest instance on which no value was found for an ∃ variable."""
+    rays: list[Ray] = field(default_factory=list)
+    beyond: Counter[str] = field(default_factory=Counter)
+    """Instances outside a dropped hypothesis, by why they had no value, and under "" those that had."""
+
+    @property
+    def is_settled(self) -> bool:
+        return self.refutation is not None or bool(self.unwitnessed)
+
+    @property
+    def is_witnessed(self) -> bool:
+        return bool(self.proof) or not self.unwitnessed
+
+    def record(self, trial: Trial) -> None:
+        """Tally a trial. A violation counts here only once the search has confirmed it."""
+        if trial.broken:
+            self.rejected[trial.broken[0]] += 1
+        elif trial.unwitnessed:
+            self.unwitnessed = trial.failure
+        elif trial.lacking:
+            self.undecided[f"the instance lacks {', '.join(trial.lacking)}"] += 1
+        elif trial.unknown:
+            self.undecided[f"the hypothesis {trial.unknown[0]} could not be established"] += 1
+        elif trial.holds is None and trial.need is None:
+            self.undecided[trial.failure or "the errors were too wide"] += 1
+            if trial.unserved and is_modest(trial.instance) and not self.unserved:
+                self.unserved = f"{trial.failure}, at {described(trial.instance)}"
+        else:
+            self._record_decided(trial)
+
+    def record_beyond(self, trial: Trial) -> None:
+        if trial.counts and not trial.unwitnessed:
+            self.beyond[trial.failure] += 1
+
+    def _record_decided(self, trial: Trial) -> None:
+        self.decided += 1
+        self.grade = max(self.grade, trial.origin.grade)
+        self.methods |= trial.origin.methods
+        self.sampled.update(trial.sampled)
+        if abs(log_ratio := _log_ratio(trial)) < _FAR:
+            self.log_ratios.append(log_ratio)
+        if (rank := _rank(trial)) > self.worst_rank or self.worst is None:
+            self.worst, self.worst_rank = trial, rank
+
+    def verdict(self) -> tuple[Verdict, str]:
+        if self.refutation is not None:
+            return "refuted", ""
+        if self.suspicion is not None:
+            return "suspect", self.suspicion[0]
+        if not self.is_witnessed:
+            return "inconclusive", self.unwitnessed
+        failures = self.undecided.total()
+        if not (self.decided or failures or self.doubt):
+            most = ", ".join(name for name, _ in self.rejected.most_common(3))
+            note = "no instance that meets the hypotheses was found"
+            return "vacuous", f"{note} (failing most: {most})" if most else note
+        if self.decided and self.proof:
+            return "supported", self.proof
+        if self.doubt or self.unserved:
+            return "inconclusive", self.doubt or self.unserved
+        if self.beyond.total() > 2 * self.beyond[""]:
+            cause = next(failure for failure, _ in self.beyond.most_common() if failure)
+            return "inconclusive", f"most instances beyond the dropped hypothesis have no value: {cause}"
+        if self.decided >= max(1 if self.exhaustive else ENOUGH_INSTANCES, failures):
+            return "supported", ""
+        if failures:
+            [(cause, _)] = self.undecided.most_common(1)
+            return "inconclusive", f"{failures} of {failures + self.decided} instances: {cause}"
+        return "inconclusive", f"only {self.decided} admissible instances were found"
+
+    def result(self) -> ClauseResult:
+        verdict, note = self.verdict()
+        exhibit = self.refutation or (self.suspicion[1] if self.suspicion else None)
+        worst = exhibit or self.worst
+        if self.refutation is not None and self.worst is not None and self.worst.refutes:
+            worst = max(self.refutation, self.worst, key=_log_ratio)
+        ratio = None if worst is None else worst.ratio
+        produced = {} if worst is None else worst.produced
+        ranks = np.linspace(0, len(self.log_ratios) - 1, min(_RATIOS_KEPT, len(self.log_ratios))).astype(int)
+        return ClauseResult.model_validate(
+            {
+                "label": self.obligation.label,
+                "verdict": verdict,
+                "grade": str(self._grade(exhibit)),
+                "instances": self.decided,
+                "worst_ratio": None if ratio is None else decimal(ratio.ball, 12),
+                "worst_instance": None if worst is None else plain(worst.instance),
+                "methods": sorted(self.methods),
+                "note": note,
+                "undecided": self.undecided.total(),
+                "sampled_hypotheses": sorted(self.sampled),
+                "log_ratios": np.sort(self.log_ratios)[ranks].round(4).tolist(),
+                "constant": self._constant(),
+                "produced": {name: _shown(value) for name, value in produced.items()},
+                "counterexample": None if exhibit is None else counterexample_of(exhibit),
+            }
+        )
+
+    def _grade(self, exhibit: Trial | None) -> Grade:
+        if exhibit is not None:
+            return max(exhibit.origin.grade, Grade.CERTIFIED)
+        if self.proof and self.suspicion is None:
+            return Grade.SYMBOLIC
+        return max(self.grade, Grade.CERTIFIED) if self.decided else Grade.NONE
+
+    def _constant(self) -> Constant | None:
+        if self.worst is None or self.worst.need is None or self.worst.need.least is None:
+            return None
+        return Constant(
+            name=self.worst.need.name,
+            least=measured(self.worst.need.least, 8),
+            instance=plain(self.worst.instance),
+            depends_on=sorted(self.worst.fixed_keys),
+            rays=self.rays,
+        )
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return "[" + ", ".join(map(_shown, value)) + "]"
+    return decimal(value.ball, 8) if isinstance(value, Quantity) else str(value)

@@ -1,0 +1,1 @@
+"""From users' files and arguments to milestones and models."""

@@ -1,0 +1,73 @@
+"""Check many targets: cached results first, the rest in parallel."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from lemmalab.inputs.targets import Target, find
+from lemmalab.running import cache
+from lemmalab.running.scheduling import run_locally, run_on_cluster
+from lemmalab.running.tasks import Task
+from lemmalab.statements.core.progress import Progress, unwatched
+from lemmalab.witnesses.verdicts.results import Ablation, Result
+from lemmalab.witnesses.verdicts.settings import Settings
+
+
+@dataclass(frozen=True)
+class Runner:
+    settings: Settings = field(default_factory=Settings)
+    jobs: int | None = None
+    scheduler: str | None = None
+    use_cache: bool = True
+    timeout: float | None = None
+    progress: Progress = unwatched
+    isolated: bool = True
+    """Whether tasks run in processes of their own."""
+
+    def check(self, targets: Sequence[Target], *, by_hypothesis: bool = False) -> list[Result]:
+        """Each result is stored as it arrives, so an interrupted run resumes."""
+        tasks = [self._task(target, by_hypothesis) for target in targets]
+        cached = zip(tasks, targets, strict=True) if self.use_cache else ()
+        entries = {task: cache.entry_for(task, target.milestone) for task, target in cached}
+        stored = {task: cache.load(entry) for task, entry in entries.items()}
+        results = {task: result for task, result in stored.items() if result is not None}
+        # The catalogue lists its slowest collections last, and those should not be left to one core.
+        pending = [task for task in reversed(tasks) if task not in results]
+        if pending:
+            self.progress(len(results), len(tasks))
+            for task, result in self._running(pending):
+                results[task] = result
+                if self.use_cache and result.complete:
+                    cache.store(entries[task], result)
+                self.progress(len(results), len(tasks))
+        return [results[task] for task in tasks]
+
+    def remembered(self, targets: Sequence[Target]) -> list[Result]:
+        """The results that the cache has, with no search for the others."""
+        entries = (cache.entry_for(self._task(target, False), target.milestone) for target in targets)
+        return list(filter(None, map(cache.load, entries)))
+
+    def ablated(self, targets: Sequence[Target], results: Sequence[Result]) -> list[Result]:
+        """Add to each result that stands what becomes of it without each hypothesis."""
+        standing = [
+            t
+            for t, result in zip(targets, results, strict=True)
+            if result.verdict in ("supported", "vacuous")
+        ]
+        pairs = [(target, name) for target in standing for name in target.milestone.hypotheses]
+        variants = [
+            t.derived(find([*t.collection.milestones, t.milestone], f"{t.milestone.id}.without_{name}"))
+            for t, name in pairs
+        ]
+        found: dict[str, list[Ablation]] = {}
+        for (target, name), result in zip(pairs, self.check(variants), strict=True):
+            found.setdefault(target.milestone.id, []).append(result.as_ablation(name))
+        return [result.model_copy(update={"ablations": found.get(result.id, [])}) for result in results]
+
+    def _running(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
+        if self.scheduler:
+            return run_on_cluster(tasks, self.scheduler)
+        return run_locally(tasks, self.jobs) if self.isolated else ((task, task.run()) for task in tasks)
+
+    def _task(self, target: Target, by_hypothesis: bool) -> Task:
+        labels = tuple(clause.label for clause in target.milestone.clauses)
+        return Task(target.source, target.milestone.id, labels, self.settings, by_hypothesis, self.timeout)

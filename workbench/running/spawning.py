@@ -1,0 +1,61 @@
+"""Start the child processes of `worker.py`. This module is light, so one can start before sympy loads."""
+
+import gc
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+Child: TypeAlias = "subprocess.Popen[bytes]"
+
+# Sums in a threaded BLAS depend on the thread count, and the jobs already use the cores.
+_ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1"
+)
+_waiting: list[Child] = []
+
+
+def collect_garbage_seldom() -> None:
+    """For lemmalab's own processes. At Python's default pace, the collector takes a third of their start."""
+    gc.set_threshold(100_000, 20, 20)
+
+
+def new_child() -> Child:
+    try:
+        return _waiting.pop()
+    except IndexError:
+        return _started()
+
+
+def stop(child: Child) -> None:
+    child.kill()
+    child.wait()
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """One child loads its libraries while this process loads its own. It is stopped if not needed."""
+    _waiting.append(_started())
+    try:
+        yield
+    finally:
+        while _waiting:
+            stop(_waiting.pop())
+
+
+def _started() -> Child:
+    # -P keeps the user's working directory, and any numpy.py in it, off the import path.
+    command = [sys.executable, "-P", "-m", __name__]
+    environment = {**os.environ, **_ONE_THREAD, "PYTHONHASHSEED": "0"}
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+    )
+
+
+if __name__ == "__main__":
+    collect_garbage_seldom()
+    from lemmalab.running.worker import serve
+
+    serve()
