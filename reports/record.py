@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from lemmalab.lean_bridge.project.manifest import State
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.syntax.typesetting import Block
-from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.witnesses.verdicts.results import RejectedFile, Result
 
 FORMAT = 1
 LeanStatus: TypeAlias = State
@@ -90,6 +90,7 @@ class Run(BaseModel):
     arithmetic: str = "real"
     """The value of --arithmetic, which a replay needs too."""
     results: list[Result]
+    rejected: list[RejectedFile] = []
     collections: list[CollectionRecord] = []
     statements: list[Statement] = []
     """One for each result, in order, then the unchecked milestones that those are variants of."""

@@ -114,6 +114,34 @@ class Ablation(BaseModel):
         return _NEED[self.verdict]
 
 
+class Repair(BaseModel):
+    """A nearby statement that is supported."""
+
+    change: str
+    statement: str
+    """In the user's own syntax: formula, Python or Lean."""
+
+
+class LeanSource(BaseModel):
+    """Where a theorem that was read from Lean stands."""
+
+    file: str
+    line: int
+    column: int = 0
+    name: str
+    unknown: list[str] = []
+    """Lean constants that have no meaning here."""
+    disproof: Literal["", "checked", "incomplete", "rejected"] = ""
+    """What Lean made of the disproof, or nothing if it was given none."""
+
+
+class RejectedFile(BaseModel):
+    """A Lean file that does not compile, so that its theorems were not read."""
+
+    file: str
+    messages: list[str]
+
+
 class Result(BaseModel):
     id: str
     verdict: Verdict
@@ -127,6 +155,11 @@ class Result(BaseModel):
     ablations: list[Ablation] = []
     complete: bool = True
     """False if a time limit or a crash cut the search short, so that a rerun may differ."""
+    searched: str = ""
+    """What the search covered, in words."""
+    repairs: list[Repair] = []
+    """The least change first."""
+    lean: LeanSource | None = None
 
     @property
     def looks_false(self) -> bool:
