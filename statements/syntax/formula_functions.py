@@ -1,13 +1,12 @@
 """The functions that a formula may call, under sympy's names, as terms."""
 
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from functools import partial
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.errors import StatementError
-from lemmalab.statements.core.sorts import INT, NAT
-from lemmalab.statements.core.terms import Notion, Term
+from lemmalab.statements.core.sorts import INT, NAT, REAL
+from lemmalab.statements.core.terms import Notion, Num, Term
 from lemmalab.statements.mathlib import functions as fn
 
 
@@ -36,6 +35,16 @@ def _modulo(value: Term, modulus: Term, *, as_lean: bool = False) -> Term:
     return logic.If(modulus < 0, -(-value % modulus), value % modulus)
 
 
+def _root(value: Term, degree: Term) -> Term:
+    """An odd root of a negative number is negative, which Lean's real power is not."""
+    power = Num(1, REAL) / degree
+    odd_root = fn.sign(ar.real(value)) * ar.absolute(value) ** power
+    if isinstance(degree, Num):
+        return odd_root if degree.value % 2 == 1 else value**power
+    is_odd = ar.operate(ar.EQ, _modulo(degree, Num(2, NAT)), Num(1, NAT))
+    return logic.If(is_odd, odd_root, value**power)
+
+
 _SAME_NAME = "exp sqrt sin cos tan sinh cosh tanh asin acos atan asinh sign"
 _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
     **{name: getattr(fn, name) for name in _SAME_NAME.split()},
@@ -47,7 +56,7 @@ _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
     "frac": lambda x: x - fn.floor(x),
     "log2": lambda x: fn.logb(2, x),
     "log10": lambda x: fn.logb(10, x),
-    "cbrt": lambda x: x ** Fraction(1, 3),
+    "cbrt": lambda x: _root(x, Num(3, NAT)),
     "cot": lambda x: fn.cos(x) / fn.sin(x),
     "sec": lambda x: 1 / fn.cos(x),
     "csc": lambda x: 1 / fn.sin(x),
@@ -61,7 +70,7 @@ _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
 _TWO_ARGUMENTS: dict[str, Callable[[Term, Term], Term]] = {
     **{notion.name.capitalize(): partial(ar.operate, notion) for notion in ar.COMPARISONS},
     "log": lambda x, base: fn.logb(base, x),
-    "root": lambda x, degree: x ** (1 / degree),
+    "root": _root,
     "binomial": _binomial,
     "gcd": fn.gcd,
     "Mod": _modulo,

@@ -61,3 +61,8 @@ def test_pasted_text_reads_as_typed_text(pasted, typed):
 def test_a_bad_formula_is_refused_with_its_cause(formula, cause):
     with pytest.raises(InputError, match=cause):
         parse(formula, WHOLE)
+
+
+@pytest.mark.parametrize("formula", ["cbrt(-8)", "root(-32, 5)", "root(-8, a)", "-root(16, a + 1)"])
+def test_an_odd_root_of_a_negative_number_is_negative(formula):
+    assert value(formula, a=3) == -2
