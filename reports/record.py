@@ -66,9 +66,13 @@ class Statement(BaseModel):
     lean_name: str = ""
     lean: str = ""
     lean_file: str = ""
-    """The theorem with its imports and definitions."""
+    """The theorem with its imports and definitions, as one file that is no part of the project."""
     lean_digest: str = ""
     lean_status: LeanStatus = "unchecked"
+    lean_path: str = ""
+    """Its file in the Lean project, from the folder of results.json."""
+    lean_messages: list[str] = []
+    """What Lean said of that file."""
 
 
 class CollectionRecord(BaseModel):

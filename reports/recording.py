@@ -8,6 +8,7 @@ from importlib.metadata import version
 from lemmalab.lean_bridge.printing.library import SORRY, Library
 from lemmalab.lean_bridge.printing.names import qualified, theorem_name
 from lemmalab.lean_bridge.project.skeleton import skeleton_text
+from lemmalab.lean_bridge.project.writing import Project
 from lemmalab.reports.record import (
     ClauseRecord,
     CollectionRecord,
@@ -20,9 +21,9 @@ from lemmalab.reports.record import (
 )
 from lemmalab.statements.claims.clauses import Clause, Obligation
 from lemmalab.statements.claims.milestone import Collection, Milestone
-from lemmalab.statements.core.definitions import Declaration
-from lemmalab.statements.core.terms import Local, Notion
-from lemmalab.statements.syntax.latex import Printer, latex, original
+from lemmalab.statements.core.definitions import Declaration, notions_in
+from lemmalab.statements.core.terms import App, Local, Notion
+from lemmalab.statements.syntax.latex import Printer, original
 from lemmalab.statements.syntax.typesetting import block, declaration_block, pointwise_block
 from lemmalab.witnesses.verdicts.results import Result
 
@@ -75,6 +76,15 @@ def record_run(
     )
 
 
+def record_project(run: Run, project: Project) -> None:
+    """Name each theorem's file, and keep what Lean said of one that it rejected."""
+    for statement in run.statements:
+        if entry := project.manifest.theorems.get(statement.id):
+            statement.lean_path = f"{project.folder.name}/{entry.file}"
+            is_rejected = statement.lean_status == "rejected"
+            statement.lean_messages = entry.status.messages if entry.status and is_rejected else []
+
+
 class _Definitions:
     """Each definition is printed and stored once, however many milestones use it."""
 
@@ -97,15 +107,32 @@ class _Definitions:
             self._keys[declaration], self.records[key] = key, record
         return self._keys[declaration]
 
+    def notation_key(self, notion: Notion, meaning: str) -> str:
+        subject = Printer().text(App(notion, *notion.parameters))
+        key = f"{notion.name}-{zlib.crc32((subject + meaning).encode()):08x}"
+        self.records[key] = DefinitionRecord(name=notion.name, summary=meaning, subject=subject)
+        return key
+
+
+def _explained(milestone: Milestone) -> dict[Notion, str]:
+    """The notions in it whose notations come with a meaning in words."""
+    terms = [milestone.statement, *(term for d in milestone.declarations for term in d.contents)]
+    return {n: n.latex.meaning for term in terms for n in notions_in(term) if n.latex and n.latex.meaning}
+
 
 def _main_first(clause: Clause) -> list[Obligation]:
     return sorted(clause.obligations, key=lambda obligation: obligation is not clause.main)
 
 
 def _statement(milestone: Milestone, definitions: _Definitions) -> Statement:
-    anchors: dict[Notion | Local, str] = {d: anchor("def", d.name) for d in milestone.declarations}
-    keys = [definitions.key(declaration, Printer(anchors)) for declaration in milestone.declarations]
-    printer = Printer(anchors | {local: anchor("let", local.variable.name) for local in milestone.locals})
+    explained = {n: words for n, words in _explained(milestone).items() if n not in milestone.declarations}
+    anchors: dict[Notion | Local, str] = {
+        notion: anchor("def", notion.name) for notion in (*explained, *milestone.declarations)
+    }
+    keys = [definitions.notation_key(notion, words) for notion, words in explained.items()]
+    keys += [definitions.key(declaration, Printer(anchors)) for declaration in milestone.declarations]
+    anchors |= {local: anchor("let", local.variable.name) for local in milestone.locals}
+    printer = Printer(anchors).within(milestone.statement)
     return Statement(
         id=milestone.id,
         parent=milestone.parent.id if milestone.parent else None,
@@ -117,7 +144,7 @@ def _statement(milestone: Milestone, definitions: _Definitions) -> Statement:
         reconstructed=milestone.reconstructed,
         depends_on=list(milestone.depends_on),
         hypotheses={name: printer.text(hypothesis) for name, hypothesis in milestone.hypotheses.items()},
-        symbols={name: latex(variable) for name, variable in milestone.variables.items()},
+        symbols={name: printer.text(variable) for name, variable in milestone.variables.items()},
         published=block(milestone.statement, printer),
         clauses=[
             ClauseRecord(

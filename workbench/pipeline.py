@@ -130,10 +130,12 @@ def _require_folder(out: Path) -> None:
 
 def _write(checked: Checked, out: Path) -> None:
     from lemmalab import skeletons
+    from lemmalab.reports.recording import record_project
     from lemmalab.reports.site import build_site
 
     project = skeletons.write(checked.targets, checked.results, out / "lean")
     checked.lean_statuses = project.states
+    record_project(checked.record, project)
     checked.messages += [*project.notices, f"Lean: {project.folder}"]
     write_file(out / "results.json", checked.record.model_dump_json() + "\n")
     checked.messages.append(f"Report: {build_site(checked.record, out / 'site')}")

@@ -220,6 +220,8 @@ class Notation(NamedTuple):
 
     template: str
     precedence: int | None = None
+    meaning: str = ""
+    """In words, for a LaTeX symbol that a reader may not know. The report lists it with the definitions."""
 
 
 ATOM = 1024

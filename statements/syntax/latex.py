@@ -43,10 +43,10 @@ from lemmalab.statements.core.terms import (
     operands_of,
 )
 from lemmalab.statements.mathlib.functions import exp
-from lemmalab.statements.mathlib.linear import LipschitzWith, pair
+from lemmalab.statements.mathlib.linear import LipschitzWith, finrank, pair
 from lemmalab.statements.mathlib.measures import INTEGRAL, LOWER_INTEGRAL, push_forward
 from lemmalab.statements.syntax.latex_links import LINK, linked, with_free_index
-from lemmalab.statements.syntax.latex_names import symbol
+from lemmalab.statements.syntax.latex_names import lookalikes, spelled, symbol
 from lemmalab.statements.syntax.text import numeral
 
 _RELATION, _SUM, _BIG, _PRODUCT, _FRACTION, _POWER, _CALL = 50, 65, 66, 70, 74, 75, ATOM - 1
@@ -77,6 +77,7 @@ _SHORT_EXPONENT = 16
 
 _SCRIPT = r"(\w|\\[a-zA-Z]+|\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\})"
 _ENDS_RAISED = re.compile(rf"(\^{_SCRIPT}|')\}}?$")
+_ENDS_WIDE = re.compile(r"(\\right\)|\\(mathrm|text)\{[^{}]{2,}\})$")
 _ENDS_STACKED = re.compile(rf"(\^{_SCRIPT}|')_{_SCRIPT}$")
 
 
@@ -108,6 +109,23 @@ class Printer:
 
     anchors: Mapping[Notion | Local, str] = field(default_factory=dict)
     script: bool = False
+    spelled_out: frozenset[str] = frozenset()
+    """Names that are written in full, because their symbols would look alike."""
+    space_of_d: Term | None = None
+    """The space whose dimension is written d."""
+
+    def within(self, statement: Term) -> "Printer":
+        """For the parts of one statement, in which no two things may share a symbol."""
+        terms = list(statement.subterms())
+        variables = [term for term in terms if isinstance(term, Var)]
+        spaces = {term.children[0] for term in terms if term.is_a(finrank)}
+        is_d_free = all(self.text(variable) != "d" for variable in variables)
+        space = spaces.pop() if len(spaces) == 1 and is_d_free else None
+        return replace(
+            self,
+            spelled_out=lookalikes(variable.name for variable in variables if not variable.latex),
+            space_of_d=space if isinstance(space, Var) else None,
+        )
 
     @property
     def scripted(self) -> "Printer":
@@ -118,7 +136,7 @@ class Printer:
 
     def printed(self, term: Term) -> Printed:
         if isinstance(term, Var):
-            return Printed(term.latex or symbol(term.name))
+            return Printed(term.latex or (spelled if term.name in self.spelled_out else symbol)(term.name))
         if isinstance(term, Num):
             return _numeral(term)
         if isinstance(term, Local):
@@ -164,7 +182,12 @@ class Printer:
     def _membership(self, variable: Term) -> str:
         sort = variable.sort
         if sort == TYPE:
-            return r" \text{ Euclidean}" if is_point(variable) else r" \text{ a space}"
+            kind = "Euclidean" if is_point(variable) else "a space"
+            return (
+                rf" \text{{ {kind} of dimension }} d"
+                if variable == self.space_of_d
+                else rf" \text{{ {kind}}}"
+            )
         if sort.is_a(Fin):
             return rf" \le {self.text(sort.children[0])}"
         if is_tuple(sort):
@@ -183,7 +206,7 @@ class Printer:
     def _call(self, term: App) -> Printed:
         name = original(term.head).name.rpartition(".")[2]
         shown = [a for a in term.arguments if not (is_silent(a) or is_silent(a.sort))]
-        head = linked(symbol(name, "mathrm"), self.anchors.get(term.head))
+        head = linked(symbol(name), self.anchors.get(term.head))
         return self._called(Printed(head), shown)
 
     def _called(self, function: Printed, arguments: Sequence[Term]) -> Printed:
@@ -288,6 +311,10 @@ class Printer:
             return self._called(Printed(r"\exp"), [argument])
         return Printed(f"e^{{{self.scripted.text(argument)}}}", _POWER)
 
+    def _dimension(self, term: App) -> Printed:
+        space = term.arguments[0]
+        return Printed("d") if space == self.space_of_d else self._called(Printed(r"\dim"), [space])
+
     def _extremum(self, term: App) -> Printed:
         return self._called(Printed(f"\\{term.head.name}"), operands_of(term, term.head))
 
@@ -344,6 +371,7 @@ _SPECIAL: dict[Notion, Callable[[Printer, App], Printed | None]] = {
     ar.MIN: Printer._extremum,
     ar.MAX: Printer._extremum,
     exp: Printer._exponential,
+    finrank: Printer._dimension,
     logic.AND: Printer._conjunction,
     INTEGRAL: Printer._integral,
     LOWER_INTEGRAL: Printer._integral,
@@ -377,6 +405,6 @@ def _without_minus(term: Term) -> Term | None:
 
 def _needs_air(first: str, second: str) -> bool:
     """A thin space keeps words apart, and a product from reading as a function call."""
-    words = (r"\mathrm", r"\mathit", r"\text", r"\left(")
+    words = (r"\mathrm", r"\text", r"\left(")
     second = LINK.sub("", second)
-    return not first[-1].isdigit() and (second.startswith(words) or first.endswith(r"\right)"))
+    return not first[-1].isdigit() and (second.startswith(words) or bool(_ENDS_WIDE.search(first)))

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 _LOWER = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
 _UPPER = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
@@ -41,9 +43,20 @@ def _letter_symbol(name: str) -> str | None:
     return letter + (f"_{{{index}}}" if index else "") + primes
 
 
-def symbol(name: str, font: str = "mathit") -> str:
-    word = rf"\{font}{{{name}}}" if name.isascii() and name.isalnum() else rf"\text{{{escaped(name)}}}"
-    return _letter_symbol(name) or word
+def symbol(name: str) -> str:
+    return _letter_symbol(name) or spelled(name)
+
+
+def spelled(name: str) -> str:
+    """Upright, as italics would make xy look like the product of x and y."""
+    return rf"\mathrm{{{name}}}" if name.isascii() and name.isalnum() else rf"\text{{{escaped(name)}}}"
+
+
+def lookalikes(names: Iterable[str]) -> frozenset[str]:
+    """The names that share their symbol with another, as eps and epsilon do."""
+    symbols = {name: symbol(name) for name in names}
+    uses = Counter(symbols.values())
+    return frozenset(name for name, shown in symbols.items() if uses[shown] > 1)
 
 
 def _letter(word: str) -> str | None:

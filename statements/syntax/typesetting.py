@@ -48,7 +48,7 @@ class Block:
 
 
 def block(proposition: Term, printer: Printer) -> Block:
-    return _block(outline(proposition), printer)
+    return _block(outline(proposition), printer.within(proposition))
 
 
 def _block(laid_out: Outline, printer: Printer) -> Block:

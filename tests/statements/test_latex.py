@@ -23,10 +23,21 @@ from lemmalab.statements.core.logic import (
     forall,
     let,
 )
-from lemmalab.statements.core.sorts import NAT, NNREAL, REAL, Fn, Matrix, Measure, Vector, space, variables
+from lemmalab.statements.core.sorts import (
+    INNER_PRODUCT_SPACE,
+    NAT,
+    NNREAL,
+    REAL,
+    Fn,
+    Matrix,
+    Measure,
+    Vector,
+    space,
+    variables,
+)
 from lemmalab.statements.core.terms import Num, Var
 from lemmalab.statements.mathlib.functions import Sum, exp, log, of_real, sqrt
-from lemmalab.statements.mathlib.linear import LipschitzWith, gradient, norm, transpose
+from lemmalab.statements.mathlib.linear import LipschitzWith, finrank, gradient, norm, transpose
 from lemmalab.statements.mathlib.measures import integral
 from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.syntax.latex import Printer, latex
@@ -114,7 +125,7 @@ def test_a_term_prints_as_written(term, expected):
         ("x_max", r"x_{\mathrm{max}}"),
         ("α₁", r"\alpha_{1}"),
         ("y'", "y'"),
-        ("rate", r"\mathit{rate}"),
+        ("rate", r"\mathrm{rate}"),
         ("step_size", r"\text{step\_size}"),
     ],
 )
@@ -269,3 +280,23 @@ def test_every_statement_of_the_catalogue_is_valid_latex(name):
     for milestone in collection(name).milestones:
         for term in (milestone.statement, *(obligation.claim for obligation in milestone.obligations)):
             strictly_typeset(latex(term), displaystyle=True)
+
+
+def test_a_name_of_two_letters_is_not_set_like_a_product():
+    assert latex(Var("ab") * c) == r"\mathrm{ab} \, c"
+    assert latex(a * b * c) == "a b c"
+
+
+@pytest.mark.parametrize("names", ["eps epsilon", "x1 x_1", "lam λ", "alpha α"])
+def test_two_names_in_one_statement_never_share_a_symbol(names):
+    first, second = variables(names)
+    left, right = block(forall(first, second, first <= second), Printer()).claim.split(r" \le ")
+    assert left != right
+
+
+def test_a_dimension_is_called_d_only_where_the_statement_introduces_it():
+    E, F = (space(name, INNER_PRODUCT_SPACE) for name in "EF")
+    alone = block(forall(E, 0 < finrank(E)), Printer())
+    assert (alone.rows[0].items[0].latex, alone.claim) == (r"E \text{ Euclidean of dimension } d", "0 < d")
+    assert block(forall(E, F, finrank(E) <= finrank(F)), Printer()).claim.count(r"\dim") == 2
+    assert block(forall(E, d, d <= finrank(E)), Printer()).claim == r"d \le \dim\left(E\right)"

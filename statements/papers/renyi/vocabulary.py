@@ -39,7 +39,7 @@ volume = Notion(
     [A],
     Measure(A),
     lean=Notation("(MeasureTheory.volume : MeasureTheory.Measure #A)", ATOM),
-    latex=Notation(r"\mathrm{vol}", ATOM),
+    latex=Notation(r"\mathrm{vol}", ATOM, "Lebesgue measure."),
     imports=[_MEASURE + "Haar.OfBasis"],
 )
 length_on = Notion(
@@ -47,7 +47,7 @@ length_on = Notion(
     [Var("s", SetOf(REAL))],
     Measure(REAL),
     lean="MeasureTheory.volume.restrict #s",
-    latex=Notation(r"\mathrm{vol}|_{#s}", ATOM),
+    latex=Notation(r"\mathrm{vol}|_{#s}", ATOM, "Lebesgue measure, restricted to the set s."),
     imports=[_MEASURE + "Haar.OfBasis"],
 )
 product = Notion(
@@ -78,7 +78,10 @@ tilted = Notion(
     [_mu, _f],
     Measure(A),
     lean="#mu.tilted #f",
-    latex=r"\operatorname{tilt}\left(#mu, #f\right)",
+    latex=Notation(
+        r"\operatorname{tilt}\left(#mu, #f\right)",
+        meaning="The measure with density exp(f) against μ, divided by its total mass.",
+    ),
     imports=[_MEASURE + "Tilted"],
 )
 with_density = Notion(
