@@ -85,6 +85,10 @@ class Clause:
         return next((o for o in reversed(self.obligations) if o.is_comparison), self.obligations[-1])
 
 
+def name_of(hypothesis: Hypothesis) -> str:
+    return hypothesis.name or str(hypothesis.body)
+
+
 def is_arithmetic(obligation: Obligation) -> bool:
     """Whether it compares numbers with no measure or integral in them, in any definition either."""
     sources = [obligation.claim, *(term for d in declarations_in(obligation.claim) for term in d.contents)]

@@ -8,6 +8,7 @@ from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.sorts import INT, NAT, REAL
 from lemmalab.statements.core.terms import Notion, Num, Term
 from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.mathlib.spellings import LIBRARY_SPELLINGS, user_function_named
 
 
 def whole(term: Term, rounding: Notion) -> Term:
@@ -45,11 +46,8 @@ def _root(value: Term, degree: Term) -> Term:
     return logic.If(is_odd, odd_root, value**power)
 
 
-_SAME_NAME = "exp sqrt sin cos tan sinh cosh tanh asin acos atan asinh sign"
+# These tables hold what is not just a notion applied to its arguments. The rest comes from the spellings.
 _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
-    **{name: getattr(fn, name) for name in _SAME_NAME.split()},
-    **{f"arc{name}": getattr(fn, f"a{name}") for name in ("sin", "cos", "tan", "sinh")},
-    **dict.fromkeys(["log", "ln"], fn.log),
     **dict.fromkeys(["Abs", "abs"], ar.absolute),
     **dict.fromkeys(["ceiling", "ceil"], lambda x: whole(x, fn.ceiling)),
     "floor": lambda x: whole(x, fn.floor),
@@ -57,13 +55,10 @@ _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
     "log2": lambda x: fn.logb(2, x),
     "log10": lambda x: fn.logb(10, x),
     "cbrt": lambda x: _root(x, Num(3, NAT)),
-    "cot": lambda x: fn.cos(x) / fn.sin(x),
     "sec": lambda x: 1 / fn.cos(x),
     "csc": lambda x: 1 / fn.sin(x),
     "coth": lambda x: fn.cosh(x) / fn.sinh(x),
     "sech": lambda x: 1 / fn.cosh(x),
-    "atanh": lambda x: fn.log(fn.sqrt((1 + x) / (1 - ar.real(x)))),
-    "acosh": lambda x: fn.log(x + fn.sqrt(ar.real(x) ** 2 - 1)),
     "factorial": lambda n: fn.factorial(_natural(n)),
     "Not": logic.Not,
 }
@@ -72,7 +67,6 @@ _TWO_ARGUMENTS: dict[str, Callable[[Term, Term], Term]] = {
     "log": lambda x, base: fn.logb(base, x),
     "root": _root,
     "binomial": _binomial,
-    "gcd": fn.gcd,
     "Mod": _modulo,
     "Pow": ar.power,
     "Rational": ar.divide,
@@ -87,13 +81,23 @@ _ANY_ARGUMENTS: dict[str, Callable[..., Term]] = {
     "And": logic.And,
     "Or": logic.Or,
 }
-FUNCTIONS = frozenset({*_ONE_ARGUMENT, *_TWO_ARGUMENTS, *_ANY_ARGUMENTS})
+_TABLES: dict[int, Mapping[str, Callable[..., Term]]] = {1: _ONE_ARGUMENT, 2: _TWO_ARGUMENTS}
+_SPELLED = {name: notion for notion, entry in LIBRARY_SPELLINGS.items() for name in entry.names}
+LIBRARY_NAMES = frozenset({*_ONE_ARGUMENT, *_TWO_ARGUMENTS, *_ANY_ARGUMENTS, *_SPELLED})
+RESERVED_NAMES = LIBRARY_NAMES - {"frac", "fract", "root", "gamma", "Gamma", "round", "sigmoid"}
+"""No variable may have these. The others are functions only where they are called, as a user's are."""
+
+
+def is_function_name(name: str) -> bool:
+    return name in LIBRARY_NAMES or user_function_named(name) is not None
 
 
 def called(name: str, arguments: Sequence[Term], *, as_lean: bool = False) -> Term:
-    """`name` is one of `FUNCTIONS`."""
-    tables: dict[int, Mapping[str, Callable[..., Term]]] = {1: _ONE_ARGUMENT, 2: _TWO_ARGUMENTS}
-    function = _ANY_ARGUMENTS.get(name) or tables.get(len(arguments), {}).get(name)
-    if function is None:
+    """`name` is a function's name."""
+    function = _ANY_ARGUMENTS.get(name) or _TABLES.get(len(arguments), {}).get(name)
+    if function is not None:
+        return _modulo(*arguments, as_lean=as_lean) if name == "Mod" else function(*arguments)
+    notion = _SPELLED.get(name) or user_function_named(name)
+    if notion is None or len(notion.parameters) != len(arguments):
         raise StatementError(f"{name} does not take {len(arguments)} argument(s)")
-    return _modulo(*arguments, as_lean=as_lean) if name == "Mod" else function(*arguments)
+    return notion(*arguments)

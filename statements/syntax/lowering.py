@@ -19,6 +19,7 @@ from lemmalab.statements.core.rewriting import applied, as_lambda
 from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Matrix, is_number
 from lemmalab.statements.core.terms import App, Apply, Lambda, Notion, Num, Term, Var, bare, operands_of
 from lemmalab.statements.mathlib import functions as fn, linear
+from lemmalab.statements.mathlib.spellings import SPELLINGS
 
 MAX_POWER_BITS = 100_000
 _MAX_STEPS = 12
@@ -29,7 +30,7 @@ def symbol(variable: Var) -> sympy.Symbol:
     return sympy.Symbol(variable.name, real=True, integer=whole or None, nonnegative=positive or None)
 
 
-def _power(base: Any, exponent: Any) -> Any:
+def power(base: Any, exponent: Any) -> Any:
     """sympy writes out every power of a rational, however long that takes."""
     if exponent.is_Rational and base not in (0, 1, -1):
         bits = sum(max(abs(part.p), part.q).bit_length() for part in base.atoms(sympy.Rational)) or 1
@@ -38,9 +39,7 @@ def _power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
-_SAME_NAME = "exp log sqrt sin cos tan sinh cosh tanh asin acos atan asinh sign floor ceiling binomial"
 _OPERATIONS: dict[Notion, Callable[..., Any]] = {
-    **{getattr(fn, name): getattr(sympy, name) for name in _SAME_NAME.split()},
     **dict.fromkeys([fn.to_real, linear.as_tuple, linear.as_vector], lambda x: x),
     **dict.fromkeys([fn.of_real, fn.to_nnreal, fn.to_nat], lambda x: sympy.Max(x, 0)),
     **dict.fromkeys([linear.inner, linear.dot, linear.times_vector], np.dot),
@@ -54,7 +53,7 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     ar.REMAINDER: lambda a, b: sympy.Mod(a, sympy.Abs(b)),
     ar.NEGATE: operator.neg,
     ar.INVERSE: lambda x: 1 / x,
-    ar.POWER: _power,
+    ar.POWER: power,
     ar.ABS: sympy.Abs,
     ar.MIN: sympy.Min,
     ar.MAX: sympy.Max,
@@ -67,10 +66,8 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     logic.IFF: sympy.Equivalent,
     logic.IF: lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
     fn.pi.args[0]: lambda: sympy.pi,
-    fn.logb: lambda base, x: sympy.log(x) / sympy.log(base),
     fn.nat_floor: lambda x: sympy.Max(sympy.floor(x), 0),
     fn.nat_ceiling: lambda x: sympy.Max(sympy.ceiling(x), 0),
-    fn.factorial: lambda n: sympy.factorial(n, evaluate=not n.is_Integer or n <= 1000),
     linear.transpose: np.transpose,
     linear.entry: lambda matrix, row, column: matrix[row, column],
 }
@@ -129,6 +126,14 @@ def _lower_operation(term: App, values: Mapping[str, Any], known: Callable[[Term
         size = int(lower(function.variable.sort.children[0], values, known))
         terms = (lower(function.body, {**values, function.variable.name: i}, known) for i in range(size))
         return sum(terms, sympy.S.Zero) if term.is_a(fn.SUM_ALL) else sympy.Mul(*terms)
+    if not term.is_partial and (spelling := SPELLINGS.get(term.head)) is not None:
+        operands = [lower(argument, values, known) for argument in term.arguments]
+        if spelling.in_sympy is not None:
+            return spelling.in_sympy(*operands)
+        if spelling.body is not None:
+            return lower(
+                spelling.body, {p.name: x for p, x in zip(term.head.parameters, operands, strict=True)}
+            )
     if (
         term.head not in _OPERATIONS
         or term.is_partial

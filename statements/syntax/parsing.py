@@ -11,7 +11,13 @@ from lemmalab.statements.core.errors import InputError, StatementError
 from lemmalab.statements.core.sorts import INT, NAT, PROP, REAL
 from lemmalab.statements.core.terms import Num, Term, Var
 from lemmalab.statements.mathlib import functions as fn
-from lemmalab.statements.syntax.formula_functions import FUNCTIONS, called, whole
+from lemmalab.statements.syntax.formula_functions import (
+    LIBRARY_NAMES,
+    RESERVED_NAMES,
+    called,
+    is_function_name,
+    whole,
+)
 from lemmalab.statements.syntax.tokens import Token, error_at, tokenize
 
 Arithmetic: TypeAlias = Literal["real", "lean"]
@@ -20,8 +26,7 @@ MAX_NESTING = 60
 MAX_DIGITS = 4000
 
 _RELATIONS = {"<=": ar.LE, "<": ar.LT, ">=": ar.GE, ">": ar.GT, "==": ar.EQ, "!=": ar.NE}
-_CALLABLE = FUNCTIONS | {"Sum", "Product", "Piecewise"}
-_ALSO_VARIABLES = ("frac", "root")
+_BINDING_CALLS = ("Sum", "Product", "Piecewise")
 
 
 def parse(source: str, variables: Mapping[str, Var] | None = None, arithmetic: Arithmetic = "real") -> Term:
@@ -178,7 +183,7 @@ class _Parser:
             return fn.pi if name.text == "pi" else fn.exp(1)
         if name.text in ("oo", "inf", "nan"):
             raise self.error(f"{name.text} is not a real number", name)
-        if name.text in _CALLABLE and name.text not in _ALSO_VARIABLES:
+        if name.text in RESERVED_NAMES or name.text in _BINDING_CALLS:
             raise self.error(f"{name.text} is a function: put its argument in brackets", name)
         return Var(name.text)
 
@@ -201,8 +206,8 @@ class _Parser:
             return self.big_operator(name.text)
         if name.text == "Piecewise":
             return self.cases()
-        if name.text not in FUNCTIONS:
-            close = difflib.get_close_matches(name.text, sorted(_CALLABLE), n=1)
+        if not is_function_name(name.text):
+            close = difflib.get_close_matches(name.text, sorted({*LIBRARY_NAMES, *_BINDING_CALLS}), n=1)
             hint = f"did you mean {close[0]}?" if close else "a product needs *"
             raise self.error(f"unknown function {name.text} ({hint})", name)
         arguments = [self.enclosed()]

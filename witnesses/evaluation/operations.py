@@ -1,6 +1,5 @@
 """What the language's own notions do to values."""
 
-import math
 import operator
 from collections.abc import Callable
 from functools import partial
@@ -19,6 +18,7 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
 from lemmalab.witnesses.symbolic.formula import Array
+from lemmalab.witnesses.symbolic.quantities import exact_operation
 
 ZERO, ONE = Quantity.of(0), Quantity.of(1)
 
@@ -97,10 +97,6 @@ def _truncated_difference(first: Quantity, second: Quantity) -> Quantity:
     return _positive_part(first - second)
 
 
-def _gcd(first: Quantity, second: Quantity) -> Quantity:
-    return Quantity.of(math.gcd(int(first), int(second))).using(first.origin.merged(second.origin))
-
-
 def _extended_inverse(value: Quantity) -> Quantity:
     """In ℝ≥0∞ the inverse of 0 is ∞, where in ℝ it is 0."""
     return Quantity.infinity("arithmetic").using(value.origin) if value.sign() == 0 else value.inverse()
@@ -121,11 +117,7 @@ def _compare_values(relation: str, lhs: Any, rhs: Any) -> Truth:
     return equal if relation == "eq" else equal.negated()
 
 
-_SAME_NAME = (
-    "exp log logb sqrt sin cos tan sinh cosh tanh asin acos atan asinh sign floor ceiling factorial binomial"
-)
 _OPERATIONS: dict[Notion, Callable[..., Any]] = {
-    **{getattr(fn, name): getattr(elementary, name) for name in _SAME_NAME.split()},
     **dict.fromkeys([ar.CAST, EXTENDED, linear.as_tuple, linear.as_vector], lambda value: value),
     **{relation: partial(_compare_values, relation.name) for relation in ar.COMPARISONS},
     **dict.fromkeys([fn.of_real, fn.to_nnreal], _positive_part),
@@ -150,7 +142,8 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     fn.nat_floor: lambda value: elementary.floor(_positive_part(value)),
     fn.nat_ceiling: lambda value: elementary.ceiling(_positive_part(value)),
     fn.to_nat: _to_nat,
-    fn.gcd: _gcd,
+    fn.floor: elementary.floor,
+    fn.sign: elementary.sign,
     fn.to_real: lambda value: (
         ZERO.using(value.origin).as_junk("∞.toReal = 0") if value.is_infinite else value
     ),
@@ -174,5 +167,7 @@ _IN_ONE_SORT: dict[tuple[Notion, Term], Callable[..., Any]] = {
 
 def operation_of(term: App) -> Callable[..., Any] | None:
     """The function of the term's evaluated arguments, where the language itself gives one."""
-    operation = _IN_ONE_SORT.get((term.head, term.sort)) or _OPERATIONS.get(term.head)
+    operation = (
+        _IN_ONE_SORT.get((term.head, term.sort)) or _OPERATIONS.get(term.head) or exact_operation(term.head)
+    )
     return operator.matmul if operation is operator.mul and term.sort.is_a(Matrix) else operation

@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import ctx
 
-from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.arithmetic import GE, GT
 from lemmalab.statements.core.rewriting import match
@@ -32,6 +32,7 @@ from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Grade, Origin, Quantity
 from lemmalab.witnesses.numbers.truth import Truth
+from lemmalab.witnesses.symbolic.records import adopt
 
 
 @dataclass
@@ -122,12 +123,14 @@ class Subject:
         self, milestone: Milestone, witness: Witness | None = None, siblings: Iterable[Milestone] = ()
     ) -> None:
         self.milestone, self.witness = milestone, witness or Witness()
+        adopt(self.witness.functions)
         self.readers = readers(milestone, self.witness, [*siblings, *milestone.lineage[1:]])
 
     def scope(
         self, obligation: Obligation, values: Mapping[str, Any], effort: Effort, *, replay: bool
     ) -> InstanceScope:
         """In a replay, multiplicative constants and thresholds are the user's to give, not the witness's."""
+        adopt(self.witness.functions)
         names = [existential.variable.name for existential in obligation.existentials]
         left_open = {
             name for name in names if name in obligation.thresholds or is_multiplicative(name, obligation)
@@ -231,10 +234,6 @@ class Subject:
             trial.unwitnessed = isinstance(error, NoRule) and not trial.obligation.is_comparison
         if trial.unwitnessed:
             trial.origin = Origin(Grade.NONE)
-
-
-def name_of(hypothesis: Hypothesis) -> str:
-    return hypothesis.name or str(hypothesis.body)
 
 
 def _check_hypotheses(trial: Trial, scope: InstanceScope, *, stop_early: bool) -> None:

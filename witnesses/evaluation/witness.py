@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.rewriting import match
-from lemmalab.statements.core.terms import App, Term, Var, bare
+from lemmalab.statements.core.terms import App, Notion, Term, Var, bare
+from lemmalab.witnesses.symbolic.records import ScalarFunction
 
 if TYPE_CHECKING:
     from lemmalab.witnesses.domains.draws import Draw
@@ -105,9 +106,10 @@ class Witness:
         self.families: list[Family] = []
         self.sweeps: list[Sweep] = []
         self.provers: list[Prover] = []
+        self.functions: list[ScalarFunction] = []
         for other in included:
             self.readers |= other.readers
-            for name in ("reasons", "families", "sweeps", "provers"):
+            for name in ("reasons", "families", "sweeps", "provers", "functions"):
                 _extend(getattr(self, name), getattr(other, name))
             for name, table in vars(other.tables).items():
                 for key, rules in table.items():
@@ -125,6 +127,13 @@ class Witness:
             return function
 
         return register
+
+    def function(self, notion: Notion, **fields: Any) -> None:
+        """The record of a function of numbers, which is then searched as the built-in ones are.
+
+        `fields` are those of `ScalarFunction`: a `formula`, or `ball`, `floats` and whatever else is known.
+        """
+        self.functions.append(ScalarFunction(notion, **fields))
 
     def choice(self, variable: Var, *hypotheses: Term) -> Callable[[_F], _F]:
         """The function gives the object that such a hypothesis singles out, like an invariant law.

@@ -30,11 +30,15 @@ def _known_sign(value: Quantity, purpose: str) -> int:
     return sign
 
 
-def _exactly(value: int | fmpq, *operands: Quantity) -> Quantity:
-    result = Quantity.of(value)
+def depending(result: Quantity, *operands: Quantity) -> Quantity:
+    """The result, marked with all that the operands depend on."""
     for operand in operands:
         result = result.using(operand.origin)
     return result
+
+
+def _exactly(value: int | fmpq, *operands: Quantity) -> Quantity:
+    return depending(Quantity.of(value), *operands)
 
 
 def _is_large(number: sympy.Expr) -> bool:

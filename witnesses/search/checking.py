@@ -12,6 +12,7 @@ from lemmalab.witnesses.search.rays import follow_rays
 from lemmalab.witnesses.search.scalar.engine import explore, prove
 from lemmalab.witnesses.search.sweeps import plot_of
 from lemmalab.witnesses.search.tidying import tidy
+from lemmalab.witnesses.symbolic.records import adopt
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
@@ -19,6 +20,7 @@ from lemmalab.witnesses.verdicts.settings import Settings
 
 def check(subject: Subject, settings: Settings | None = None) -> Result:
     """Search with the witness's families, or from the statement alone where there are none."""
+    adopt(subject.witness.functions)
     inquiry = Inquiry(subject, settings or Settings())
     with ctx.workprec(Effort().precision):
         families = subject.witness.families_of(subject.milestone)

@@ -5,7 +5,7 @@ that x/0 = 0, so a result equals its node only where no divisor vanishes.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
@@ -15,6 +15,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from lemmalab.witnesses.symbolic.nodes import (
     LOOPS,
     ONE,
+    PROPOSITIONS,
     ZERO,
     Node,
     apply,
@@ -24,6 +25,8 @@ from lemmalab.witnesses.symbolic.nodes import (
     loop,
     schedule,
 )
+from lemmalab.witnesses.symbolic.records import required_record
+from lemmalab.witnesses.symbolic.translation import node_at
 
 Polynomial: TypeAlias = Any
 
@@ -159,27 +162,9 @@ def linear_parts(node: Node, unknown: Node) -> tuple[Node, Node] | None:
     return parts[1] / divisor, parts.get(0, ZERO) / divisor
 
 
-_SLOPES: dict[str, Callable[[Node], Node]] = {
-    "neg": lambda _: constant(-1),
-    "exp": lambda x: apply("exp", x),
-    "log": lambda x: 1 / x,
-    "sqrt": lambda x: 1 / (2 * apply("sqrt", x)),
-    "sin": lambda x: apply("cos", x),
-    "cos": lambda x: -apply("sin", x),
-    "sinh": lambda x: apply("cosh", x),
-    "cosh": lambda x: apply("sinh", x),
-    "tanh": lambda x: 1 - apply("tanh", x) ** 2,
-    "asin": lambda x: 1 / apply("sqrt", 1 - x**2),
-    "atan": lambda x: 1 / (1 + x**2),
-    "asinh": lambda x: 1 / apply("sqrt", 1 + x**2),
-    "abs": lambda x: apply("sign", x),
-    **dict.fromkeys(["sign", "floor"], lambda _: ZERO),
-}
-
-
 @lru_cache(maxsize=2048)
 def derivative(root: Node, name: str) -> Node:
-    """Right wherever every operation on the way is smooth."""
+    """Right wherever every operation on the way is smooth. Raises `MissingField` if a record gives none."""
     slopes: dict[Node, Node] = {}
     for node in schedule([root], lambda node: name not in node.free, into_loops=True):
         if name not in node.free or node.op == "var":
@@ -191,8 +176,10 @@ def derivative(root: Node, name: str) -> Node:
 
 def _chain_rule(node: Node, slopes: Sequence[Node]) -> Node:
     first, last = node.args[0], node.args[-1]
-    if node.op in _SLOPES:
-        return _SLOPES[node.op](first) * slopes[0]
+    if node.op in ("floor", "sign", *PROPOSITIONS):
+        return ZERO
+    if node.op in ("neg", "abs"):
+        return (constant(-1) if node.op == "neg" else apply("sign", first)) * slopes[0]
     if node.op in ("add", "sub"):
         return apply(node.op, *slopes)
     if node.op == "mul":
@@ -213,4 +200,8 @@ def _chain_rule(node: Node, slopes: Sequence[Node]) -> Node:
         body = slopes[0] if node.op == "sum" else slopes[0] / first
         total = loop("sum", index_of(node), body, *node.args[1:])
         return total if node.op == "sum" else node * total
-    return ZERO
+    record = required_record(node.op)
+    # A function with whole values is constant wherever it is smooth.
+    if node.whole or all(slope is ZERO for slope in slopes):
+        return ZERO
+    return node_at(record, "derivative", first) * slopes[0]

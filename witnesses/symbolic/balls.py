@@ -4,26 +4,22 @@ A narrow ball around 0 is taken for 0, which sets `tied`. A value is rigorous as
 happened. NaN stands for "out of reach".
 """
 
-import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq
 
 from lemmalab.witnesses.numbers.truth import ALLOWED_SIGNS
 from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, index_of, steps
+from lemmalab.witnesses.symbolic.records import required_record
 from lemmalab.witnesses.symbolic.sum_bounds import bounded, can_bound
 
 NAN = arb("nan")
 MAX_TERMS = 1500
 _MAX_CLOSED_TERMS = 200_000
-_MAX_EXACT_FACTORIAL = 3000
-_FEW_FACTORS = 20
-_TRANSCENDENTAL = ("exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh")
-_COSTLY = {*_TRANSCENDENTAL, "log", "pow", "asin", "factorial", "binomial"}
 _ZERO, _ONE = arb(0), arb(1)
 CONNECTIVES: dict[str, Callable[..., Any]] = {
     "and": lambda p, q: False if False in (p, q) else p and q,
@@ -32,8 +28,7 @@ CONNECTIVES: dict[str, Callable[..., Any]] = {
 """On True, False and None for unknown."""
 _PLAIN: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(arb, name) for name in (*_TRANSCENDENTAL, "min", "max", "pi")},
-    "factorial": lambda n: _factorial(n),
+    **{name: getattr(arb, name) for name in ("min", "max", "pi")},
     **CONNECTIVES,
     "if": lambda condition, then, otherwise: NAN if condition is None else then if condition else otherwise,
 }
@@ -62,7 +57,7 @@ class Balls:
     def _run(self, nodes: Iterable[Node]) -> None:
         values, dear = self.values, 2 + ctx.prec // 100
         for node in nodes:
-            self.work += dear if node.op in _COSTLY else 1
+            self.work += dear if node.op == "pow" else 1
             if node.op in _PLAIN:
                 values[node] = _PLAIN[node.op](*[values[arg] for arg in node.args])
             elif node.number is not None:
@@ -71,8 +66,13 @@ class Balls:
                 values[node] = self._compare(node.op, values[node.args[0]], values[node.args[1]])
             elif node.op in LOOPS:
                 values[node] = self._loop(node)
-            else:
+            elif node.op in ("div", "pow", "sign", "floor"):
                 values[node] = getattr(self, f"_{node.op}")(*[values[arg] for arg in node.args])
+            else:
+                record, operands = required_record(node.op), [values[arg] for arg in node.args]
+                self.work += 0 if record.is_cheap else dear - 1
+                own = record.in_balls
+                values[node] = record.required("ball")(*operands) if own is None else own(self, *operands)
 
     def sign_of(self, ball: arb, size: arb = _ONE) -> int | None:
         if ball > 0:
@@ -90,39 +90,24 @@ class Balls:
         sign = self.sign_of(lhs - rhs, rhs.abs_lower())
         return None if sign is None else sign in ALLOWED_SIGNS[relation]
 
-    def _junk(self, value: arb) -> arb:
+    def as_junk(self, value: arb) -> arb:
         self.junk = True
         return value
 
     def _div(self, dividend: arb, divisor: arb) -> arb:
-        return self._junk(_ZERO) if self.sign_of(divisor) == 0 else dividend / divisor
-
-    def _log(self, value: arb) -> arb:
-        sign = self.sign_of(value)
-        return value.log() if sign in (1, None) else self._junk((-value).log() if sign else _ZERO)
-
-    def _sqrt(self, value: arb) -> arb:
-        sign = self.sign_of(value)
-        return value.sqrt() if sign in (1, None) else self._junk(_ZERO) if sign else _ZERO
+        return self.as_junk(_ZERO) if self.sign_of(divisor) == 0 else dividend / divisor
 
     def _pow(self, base: arb, exponent: arb) -> arb:
         sign = self.sign_of(base)
         if sign == 0:
             direction = self.sign_of(exponent)
-            return NAN if direction is None else _ZERO if direction > 0 else self._junk(arb(direction + 1))
+            return NAN if direction is None else _ZERO if direction > 0 else self.as_junk(arb(direction + 1))
         # Arb squares its way through every bit of a whole exponent.
         if not abs(exponent) < 1 << 1100:
             return (exponent * base.log()).exp()
         if sign == -1 and not exponent.is_integer():
-            return self._junk((-base) ** exponent * exponent.cos_pi())
+            return self.as_junk((-base) ** exponent * exponent.cos_pi())
         return base**exponent
-
-    def _asin(self, value: arb) -> arb:
-        excess = self.sign_of(abs(value) - 1)
-        if excess is None or excess < 0:
-            return value.asin()
-        end = arb.pi() / 2 * value.sgn()
-        return self._junk(end) if excess else end
 
     def _sign(self, value: arb) -> arb:
         sign = self.sign_of(value)
@@ -133,20 +118,6 @@ class Balls:
             return value.floor()
         nearest = (value.mid() + 0.5).floor()
         return nearest if self.sign_of(value - nearest) == 0 else value.floor()
-
-    def _binomial(self, total: arb, chosen: arb) -> arb:
-        if chosen > total:
-            return _ZERO
-        if total.is_integer() and chosen.is_integer() and 0 <= chosen <= total:
-            if total < _MAX_EXACT_FACTORIAL:
-                return +arb(fmpz.bin_uiui(int(total.unique_fmpz()), int(chosen.unique_fmpz())))
-            if chosen < _FEW_FACTORS:
-                return (total - chosen + 1).rising(chosen) / _factorial(chosen)
-        return _factorial(total) / (_factorial(chosen) * _factorial(total - chosen))
-
-    def _gcd(self, first: arb, second: arb) -> arb:
-        wholes = [whole_number(first), whole_number(second)]
-        return NAN if None in wholes else arb(math.gcd(*filter(None, wholes)))
 
     def _loop(self, node: Node) -> arb:
         low, high = (whole_number(self.values[end]) for end in node.args[1:])
@@ -187,11 +158,6 @@ class Balls:
 def whole_number(ball: arb) -> int | None:
     found = ball.unique_fmpz() if abs(ball) < 1 << 20_000 else None
     return None if found is None else int(found)
-
-
-def _factorial(n: arb) -> arb:
-    is_small = n.is_integer() and 0 <= n < _MAX_EXACT_FACTORIAL
-    return +arb(fmpz.fac_ui(int(n.unique_fmpz()))) if is_small else (n + 1).gamma()
 
 
 @lru_cache(maxsize=4096)

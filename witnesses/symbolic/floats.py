@@ -6,9 +6,8 @@ that ties and junk values show as they would in exact arithmetic. Such a point i
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +23,7 @@ from lemmalab.witnesses.symbolic.nodes import (
     schedule,
     variable,
 )
+from lemmalab.witnesses.symbolic.records import ScalarFunction, record_named
 
 ROUNDING = 4e-16
 CALL_COST = 1200
@@ -31,8 +31,9 @@ CALL_COST = 1200
 LONGEST_TABLE = 200_000
 _TERMS_PER_CALL = 120_000
 _TABLE_REUSES = 50
-_UNDERFLOW = 1e-290
-_LARGEST_FACTORIAL = 170
+UNDERFLOW = 1e-290
+_LOOSE_ROUNDING = 1e-14
+"""The relative error allowed to a function outside numpy, such as scipy's Γ or a user's."""
 
 
 class Value(NamedTuple):
@@ -48,45 +49,28 @@ class Outcome(NamedTuple):
     margin: Any
 
 
-def _with_rounding(value: Any, error: Any) -> Value:
+def with_rounding(value: Any, error: Any) -> Value:
     return Value(value, error + ROUNDING * abs(value))
 
 
-def _smooth(function: Callable[[Any], Any], slope: Callable[[Any, Any], Any]) -> Callable[[Value], Value]:
-    def operation(x: Value) -> Value:
-        result = function(x.value)
-        return _with_rounding(result, x.error * slope(x.value, result))
-
-    return operation
+def by_differences(function: Callable[..., Any], *operands: Value) -> Value:
+    """A function's value, with the error that moving each operand by its own error shows."""
+    centre = [operand.value for operand in operands]
+    value = np.asarray(function(*centre), float)
+    error = _LOOSE_ROUNDING * abs(value) + UNDERFLOW
+    for place, (middle, reach) in enumerate(operands):
+        if np.any(reach):
+            below, above = (
+                function(*centre[:place], end, *centre[place + 1 :])
+                for end in (middle - reach, middle + reach)
+            )
+            error = error + np.maximum(abs(below - value), abs(above - value))
+    return Value(value, error)
 
 
 def _product(a: Value, b: Value) -> Value:
     error = (abs(a.value) + a.error) * b.error + abs(b.value) * a.error
-    return _with_rounding(a.value * b.value, error + _UNDERFLOW)
-
-
-@cache
-def _factorials() -> Array:
-    return np.array([*(float(math.factorial(n)) for n in range(_LARGEST_FACTORIAL + 1)), np.nan])
-
-
-def _factorial(n: Value) -> Value:
-    known = (n.value >= 0) & (n.value <= _LARGEST_FACTORIAL)
-    return _with_rounding(_factorials()[np.where(known, n.value, -1).astype(int)], 0.0)
-
-
-def _binomial(total: Value, chosen: Value) -> Value:
-    above, below, rest = (
-        _factorial(Value(n, 0.0)).value for n in (total.value, chosen.value, total.value - chosen.value)
-    )
-    value = np.where(chosen.value > total.value, 0.0, above / below / rest)
-    return Value(value, 4 * ROUNDING * value)
-
-
-def _gcd(a: Value, b: Value) -> Value:
-    known = (a.error + b.error == 0) & (abs(a.value) + abs(b.value) < 2**53)
-    first, second = (np.where(known, n.value, 0).astype(np.int64) for n in (a, b))
-    return Value(np.where(known, np.gcd(first, second), np.nan), 0.0)
+    return with_rounding(a.value * b.value, error + UNDERFLOW)
 
 
 def _both(p: Outcome, q: Outcome) -> Outcome:
@@ -100,24 +84,13 @@ def _either(p: Outcome, q: Outcome) -> Outcome:
 
 
 _PLAIN: dict[str, Callable[..., Any]] = {
-    "add": lambda a, b: _with_rounding(a.value + b.value, a.error + b.error),
-    "sub": lambda a, b: _with_rounding(a.value - b.value, a.error + b.error),
+    "add": lambda a, b: with_rounding(a.value + b.value, a.error + b.error),
+    "sub": lambda a, b: with_rounding(a.value - b.value, a.error + b.error),
     "mul": _product,
     "neg": lambda x: Value(-x.value, x.error),
     "abs": lambda x: Value(abs(x.value), x.error),
     "min": lambda a, b: Value(np.minimum(a.value, b.value), np.maximum(a.error, b.error)),
     "max": lambda a, b: Value(np.maximum(a.value, b.value), np.maximum(a.error, b.error)),
-    "exp": lambda x: _with_rounding(value := np.exp(x.value), value * x.error * (1 + x.error) + _UNDERFLOW),
-    "sin": _smooth(np.sin, lambda x, y: 1),
-    "cos": _smooth(np.cos, lambda x, y: 1),
-    "sinh": _smooth(np.sinh, lambda x, y: abs(y) + 1),
-    "cosh": _smooth(np.cosh, lambda x, y: y),
-    "tanh": _smooth(np.tanh, lambda x, y: 1 - y * y),
-    "atan": _smooth(np.arctan, lambda x, y: 1 / (1 + x * x)),
-    "asinh": _smooth(np.arcsinh, lambda x, y: 1 / np.hypot(1, x)),
-    "factorial": _factorial,
-    "binomial": _binomial,
-    "gcd": _gcd,
     "and": _both,
     "or": _either,
 }
@@ -138,7 +111,7 @@ def _closed(node: Node) -> Value:
     ball = closed_value(node)
     value = np.float64(float(ball))
     is_exact = ball.is_exact() and ball == float(value)
-    return Value(value, np.float64(0 if is_exact else ROUNDING * abs(value) + float(ball.rad()) + _UNDERFLOW))
+    return Value(value, np.float64(0 if is_exact else ROUNDING * abs(value) + float(ball.rad()) + UNDERFLOW))
 
 
 class Floats:
@@ -178,6 +151,9 @@ class Floats:
         operands = [self.values[arg] for arg in node.args]
         if node.op in _PLAIN:
             return _PLAIN[node.op](*operands)
+        record = record_named(node.op)
+        if record is not None:
+            return self._function(record, operands)
         self.work += 2 * self.rows + CALL_COST
         if node.op in COMPARISONS:
             return self._compare(node.op, *operands)
@@ -185,6 +161,16 @@ class Floats:
             is_quotient = node.args[0].op == "div" and all(part.whole for part in node.args[0].args)
             return self._floor(operands[0], is_quotient)
         return getattr(self, f"_{node.op}")(*operands)
+
+    def _function(self, record: ScalarFunction, operands: list[Value]) -> Any:
+        self.work += 0 if record.breaks is None else 2 * self.rows + CALL_COST
+        if record.in_floats is not None:
+            return record.in_floats(self, *operands)
+        if record.steepness is None:
+            return by_differences(record.required("floats"), *operands)
+        [x] = operands
+        value = record.required("floats")(x.value)
+        return with_rounding(value, x.error * record.steepness(x.value, value))
 
     def _compare(self, relation: str, lhs: Value, rhs: Value) -> Outcome:
         gap, error = rhs.value - lhs.value, lhs.error + rhs.error
@@ -197,61 +183,45 @@ class Floats:
         size = abs(lhs.value) + abs(rhs.value)
         if np.ndim(self.gauge):
             size = np.where(self.gauge == 0, size, np.where(self.gauge == 1, 1.0, error / ROUNDING))
-        return Outcome(holds, apart | (tie & (error == 0)), margin / (size + _UNDERFLOW))
+        return Outcome(holds, apart | (tie & (error == 0)), margin / (size + UNDERFLOW))
 
-    def _is_zero(self, x: Value) -> Any:
+    def is_zero(self, x: Value) -> Any:
         zero = (abs(x.value) <= x.error) & (x.error < np.inf)
         if zero.any():
             self.shaky |= zero & (x.error > 0)
         return zero
 
-    def _patched(self, result: Value, where: Any, value: Any = 0.0) -> Value:
+    def patched(self, result: Value, where: Any, value: Any = 0.0) -> Value:
         if not where.any():
             return result
         return Value(np.where(where, value, result.value), np.where(where, 0.0, result.error))
 
     def _div(self, a: Value, b: Value) -> Value:
-        zero, value = self._is_zero(b), a.value / b.value
+        zero, value = self.is_zero(b), a.value / b.value
         self.junk |= zero
         error = (a.error + abs(value) * b.error) / (abs(b.value) - b.error)
-        return self._patched(_with_rounding(value, error + _UNDERFLOW), zero)
-
-    def _log(self, x: Value) -> Value:
-        zero, size = self._is_zero(x), abs(x.value)
-        self.junk |= zero | (x.value < 0)
-        return self._patched(_with_rounding(np.log(size), x.error / (size - x.error)), zero)
-
-    def _sqrt(self, x: Value) -> Value:
-        zero, value = self._is_zero(x), np.sqrt(abs(x.value))
-        negative = x.value < -x.error
-        self.junk |= negative
-        return self._patched(_with_rounding(value, x.error / value), zero | negative)
+        return self.patched(with_rounding(value, error + UNDERFLOW), zero)
 
     def _pow(self, base: Value, exponent: Value) -> Value:
         size = abs(base.value)
         if not np.ndim(exponent.value) and exponent.value in range(2, 65) and not exponent.error:
             lower = size if exponent.value == 2 else size ** (exponent.value - 1)
             value = lower * (base.value if exponent.value % 2 else size)
-            return _with_rounding(value, (exponent.value * lower + base.error) * base.error + _UNDERFLOW)
+            return with_rounding(value, (exponent.value * lower + base.error) * base.error + UNDERFLOW)
         self.work += 4 * self.rows
-        zero, value = self._is_zero(base), size**exponent.value
+        zero, value = self.is_zero(base), size**exponent.value
         spread = abs(exponent.value) * base.error / size + abs(np.log(size)) * exponent.error
-        error = np.where(spread < 1, 2 * value * spread + _UNDERFLOW, np.nan)
+        error = np.where(spread < 1, 2 * value * spread + UNDERFLOW, np.nan)
         negative = base.value < -base.error
         if negative.any():
             error = error + negative * value * (4 * exponent.error + ROUNDING)
             value = np.where(negative, value * np.cos(np.pi * (exponent.value % 2)), value)
             self.junk |= negative & (exponent.value % 1 != 0)
         self.junk |= zero & (exponent.value <= exponent.error)
-        return self._patched(_with_rounding(value, error), zero, abs(exponent.value) <= exponent.error)
-
-    def _asin(self, x: Value) -> Value:
-        self.junk |= abs(x.value) > 1 + x.error
-        room = np.sqrt(np.maximum(abs(1 - x.value**2), x.error + _UNDERFLOW))
-        return _with_rounding(np.arcsin(np.clip(x.value, -1, 1)), 2 * x.error / room)
+        return self.patched(with_rounding(value, error), zero, abs(exponent.value) <= exponent.error)
 
     def _sign(self, x: Value) -> Value:
-        return Value(np.where(self._is_zero(x), 0.0, np.sign(x.value)), 0 * x.error)
+        return Value(np.where(self.is_zero(x), 0.0, np.sign(x.value)), 0 * x.error)
 
     def _floor(self, x: Value, is_quotient: bool) -> Value:
         nearest = np.rint(x.value)
@@ -271,9 +241,9 @@ class Floats:
         is_shared = node.args[0].free <= {node.name} and not node.args[1].free
         value, error = self._tabulated(node, length) if is_shared else self._ragged(node, low, length)
         if node.op == "product":
-            error = error * abs(value) + _UNDERFLOW
+            error = error * abs(value) + UNDERFLOW
         empty = float(node.op == "product")
-        return self._patched(Value(np.where(length < 0, np.nan, value), error), length == 0, empty)
+        return self.patched(Value(np.where(length < 0, np.nan, value), error), length == 0, empty)
 
     def _tabulated(self, node: Node, length: Array) -> Value:
         """One running total serves all the points when the terms do not depend on them."""

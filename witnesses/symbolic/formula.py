@@ -21,19 +21,19 @@ from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.symbolic.quantities import exact_form
+from lemmalab.witnesses.symbolic.records import called_in
 
 Array: TypeAlias = NDArray[Any]
 
 _COORDINATE = re.compile(r"x_?([1-9][0-9]{0,5})")
 _FORM = sympy.Dummy("form", real=True)
 _DENSE_TERMS = 16
-_NAMES = "exp log sin cos tan sinh cosh tanh asin acos atan asinh sign floor"
 _RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _RELATIONS |= {"==": operator.eq, "!=": operator.ne}
 _ON_QUANTITIES: dict[Any, Callable[..., Any]] = {
-    **{getattr(sympy, name): getattr(elementary, name) for name in _NAMES.split()},
-    sympy.ceiling: elementary.ceiling,
-    sympy.erf: elementary.erf,
+    sympy.sign: elementary.sign,
+    sympy.floor: elementary.floor,
     sympy.Abs: abs,
     sympy.Pow: elementary.rpow,
     sympy.Add: lambda *terms: reduce(operator.add, terms),
@@ -43,8 +43,8 @@ _ON_QUANTITIES: dict[Any, Callable[..., Any]] = {
     sympy.Heaviside: lambda value, *_: (elementary.sign(value) + 1) / 2,
 }
 _ON_FLOATS: dict[Any, Callable[..., Any]] = {
-    **{getattr(sympy, name): getattr(np, name) for name in _NAMES.split()},
-    sympy.ceiling: np.ceil,
+    sympy.sign: np.sign,
+    sympy.floor: np.floor,
     sympy.Abs: np.abs,
     sympy.Pow: operator.pow,
     sympy.Add: _ON_QUANTITIES[sympy.Add],
@@ -98,6 +98,8 @@ def exact_value(expression: sympy.Expr, point: dict[sympy.Symbol, Quantity] | No
     if isinstance(expression, sympy.Piecewise):
         return next(exact_value(value, point) for value, case in expression.args if _holds(case, point))
     if expression.func not in _ON_QUANTITIES:
+        if (call := called_in(expression)) is not None:
+            return exact_form(call[0])(exact_value(call[1], point))
         raise NoMethod(f"{expression.func.__name__} cannot be evaluated inside a function of x1…xd")
     value: Quantity = _ON_QUANTITIES[expression.func](*(exact_value(part, point) for part in expression.args))
     return value
@@ -127,6 +129,8 @@ def float_value(expression: Any, point: dict[sympy.Symbol, Array]) -> Any:
         return np.logaddexp(inner, -inner) - np.log(2)
     function = _RELATIONS[expression.rel_op] if expression.is_Relational else _ON_FLOATS.get(expression.func)
     if function is None:
+        if (call := called_in(expression)) is not None:
+            return call[0].required("floats")(float_value(call[1], point))
         raise NoMethod(f"{expression.func.__name__} cannot be evaluated inside a function of x1…xd")
     return function(*(float_value(part, point) for part in expression.args))
 

@@ -8,14 +8,17 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
+from lemmalab.statements.core.arithmetic import term_of
 from lemmalab.witnesses.symbolic.algebra import whole_exponent
 from lemmalab.witnesses.symbolic.balls import CONNECTIVES, Balls, ball_of
 from lemmalab.witnesses.symbolic.nodes import COMPARISONS, PROPOSITIONS, Node, schedule
+from lemmalab.witnesses.symbolic.records import ScalarFunction, record_named
+from lemmalab.witnesses.symbolic.translation import node_of, nodes_at
 
 INF = math.inf
 _BITS = 256
@@ -86,11 +89,11 @@ def _multiply(a: Interval, b: Interval) -> Interval:
     return _hull(*(_product(x, y) for x in a for y in b))
 
 
-def _absolute(x: Interval) -> Interval:
+def absolute(x: Interval) -> Interval:
     return Interval(max(x.low, -x.high, 0.0), max(-x.low, x.high))
 
 
-def _increasing(
+def increasing(
     function: Callable[[arb], arb], bottom: float = -INF, top: float = INF
 ) -> Callable[[Interval], Interval]:
     """`bottom` and `top` bound its values."""
@@ -102,8 +105,7 @@ def _increasing(
     return on_interval
 
 
-_exp, _positive_log = _increasing(arb.exp, 0.0), _increasing(arb.log)
-_RIGHT_ANGLE = _around(math.pi / 2).high
+_exp, _positive_log = increasing(arb.exp, 0.0), increasing(arb.log)
 
 
 def _inverse(x: Interval) -> Interval:
@@ -111,15 +113,15 @@ def _inverse(x: Interval) -> Interval:
         return EVERYTHING
     if x.low < 0:
         return _negate(_inverse(_negate(x)))
-    return Interval(0.0, INF) if x.low == 0 else _negate(_increasing(lambda end: -1 / end, top=0.0)(x))
+    return Interval(0.0, INF) if x.low == 0 else _negate(increasing(lambda end: -1 / end, top=0.0)(x))
 
 
-def _log(x: Interval) -> Interval:
-    logarithm = _positive_log(_absolute(x))
+def log_of_size(x: Interval) -> Interval:
+    logarithm = _positive_log(absolute(x))
     return _hull(logarithm, _ZERO) if x.holds_zero else logarithm
 
 
-def _clamped(x: Interval, low: float, high: float) -> Interval:
+def clamped(x: Interval, low: float, high: float) -> Interval:
     return Interval(min(max(x.low, low), high), min(max(x.high, low), high))
 
 
@@ -127,17 +129,17 @@ def _power(node: Node, base: Interval, exponent: Interval) -> Interval:
     whole = whole_exponent(node)
     if whole is not None and 0 < abs(whole) < 1000:
         is_odd = whole % 2 == 1
-        raised = _increasing(lambda end: end ** abs(whole), -INF if is_odd else 0.0)(
-            base if is_odd else _absolute(base)
+        raised = increasing(lambda end: end ** abs(whole), -INF if is_odd else 0.0)(
+            base if is_odd else absolute(base)
         )
         return raised if whole > 0 else _inverse(raised)
-    size = _exp(_multiply(exponent, _positive_log(_absolute(base))))
+    size = _exp(_multiply(exponent, _positive_log(absolute(base))))
     if base.holds_zero:
         size = _hull(size, Interval(0.0, float(exponent.holds_zero)))
     return size if base.low >= 0 else _hull(size, _negate(size))
 
 
-def _wave(function: Callable[[arb], arb], slope: Callable[[arb], arb]) -> Callable[[Interval], Interval]:
+def wave(function: Callable[[arb], arb], slope: Callable[[arb], arb]) -> Callable[[Interval], Interval]:
     """On less than half a period, an extremum lies between ends at which the slope changes sign."""
 
     def on_interval(x: Interval) -> Interval:
@@ -157,26 +159,40 @@ def _stepwise(function: Callable[[float], float]) -> Callable[[Interval], Interv
     return lambda x: Interval(*(float(function(end)) for end in x))
 
 
+@cache
+def range_of(record: ScalarFunction) -> Interval:
+    low, high = (
+        EVERYTHING if end is None else enclosure(rigorous_ball(node_of(term_of(end))))
+        for end in record.bounds
+    )
+    return Interval(low.low, high.high)
+
+
+def _recorded(record: ScalarFunction, operands: list[Interval]) -> Interval:
+    """By its ends where the function is monotone, and otherwise by one ball over the whole box."""
+    if record.in_intervals is not None:
+        own: Interval = record.in_intervals(*operands)
+        return own
+    on_balls, (bottom, top), x = record.required("ball"), range_of(record), operands[0]
+    for sign, (start, end) in record.stretches:
+        if (start is None or start < x.low) and (end is None or x.high < end):
+            if sign > 0:
+                return increasing(on_balls, bottom, top)(x)
+            return _negate(increasing(lambda at: -on_balls(at), -top, -bottom)(x))
+    if not all(math.isfinite(end) for operand in operands for end in operand):
+        return Interval(bottom, top)
+    return clamped(enclosure(on_balls(*(arb(low).union(high) for low, high in operands))), bottom, top)
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": _add,
     "sub": lambda a, b: _add(a, _negate(b)),
     "mul": _multiply,
     "div": lambda a, b: _multiply(a, _inverse(b)),
     "neg": _negate,
-    "abs": _absolute,
+    "abs": absolute,
     "min": lambda a, b: Interval(min(a.low, b.low), min(a.high, b.high)),
     "max": lambda a, b: Interval(max(a.low, b.low), max(a.high, b.high)),
-    "exp": _exp,
-    "log": _log,
-    "sqrt": lambda x: _increasing(arb.sqrt, 0.0)(_clamped(x, 0.0, INF)),
-    "sin": _wave(arb.sin, arb.cos),
-    "cos": _wave(arb.cos, lambda x: -x.sin()),
-    "sinh": _increasing(arb.sinh),
-    "cosh": lambda x: _increasing(arb.cosh, 1.0)(_absolute(x)),
-    "tanh": _increasing(arb.tanh, -1.0, 1.0),
-    "asin": lambda x: _increasing(arb.asin, -_RIGHT_ANGLE, _RIGHT_ANGLE)(_clamped(x, -1.0, 1.0)),
-    "atan": _increasing(arb.atan, -_RIGHT_ANGLE, _RIGHT_ANGLE),
-    "asinh": _increasing(arb.asinh),
     "sign": _stepwise(lambda end: (end > 0) - (end < 0)),
     "floor": _stepwise(lambda end: math.floor(end) if math.isfinite(end) else end),
     **CONNECTIVES,
@@ -224,8 +240,10 @@ class Intervals:
             return _compare(node.op, _ZERO, enclosure(rigorous_ball(node.gap)))
         if _is_closed(node):
             return enclosure(rigorous_ball(node))
+        if (record := record_named(node.op)) is not None:
+            return _recorded(record, [self.values[arg] for arg in node.args])
         if node.op != "pow" and node.op not in (*COMPARISONS, *_OPERATIONS):
-            return Interval(0.0, INF) if node.op in ("factorial", "binomial", "gcd") else EVERYTHING
+            return EVERYTHING
         operands = [self.values[arg] for arg in node.args]
         if node.op in COMPARISONS:
             return _compare(node.op, *operands)
@@ -238,13 +256,14 @@ class Intervals:
         return all(self._is_smooth_step(node) for node in moving if name in node.free and node.args)
 
     def _is_smooth_step(self, node: Node) -> bool:
+        if (record := record_named(node.op)) is not None:
+            breaks = () if record.breaks is None else nodes_at(record, "breaks", *node.args)
+            return record.derivative is not None and not any(self.value(part).holds_zero for part in breaks)
         if node.op in ("min", "max", "if", "floor") or node.op not in ("pow", *_OPERATIONS):
             return False
         first, last = self.value(node.args[0]), self.value(node.args[-1])
         if node.op == "pow" and (whole := whole_exponent(node)) is not None:
             return whole > 0 or not first.holds_zero
-        if node.op in ("pow", "sqrt"):
+        if node.op == "pow":
             return bool(first.low > 0)
-        if node.op == "asin":
-            return bool(-1 < first.low and first.high < 1)
-        return node.op not in ("div", "log", "abs", "sign") or not last.holds_zero
+        return node.op not in ("div", "abs", "sign") or not last.holds_zero

@@ -9,7 +9,9 @@ from lemmalab.witnesses.symbolic.algebra import derivative
 from lemmalab.witnesses.symbolic.balls import Balls
 from lemmalab.witnesses.symbolic.floats import ROUNDING, Floats, Value
 from lemmalab.witnesses.symbolic.formula import Array
-from lemmalab.witnesses.symbolic.nodes import Node
+from lemmalab.witnesses.symbolic.nodes import Node, steps
+from lemmalab.witnesses.symbolic.records import MissingField, record_named
+from lemmalab.witnesses.symbolic.translation import nodes_at
 
 _DIFFERENCE = 1e-7
 _BALL_STEPS = 30
@@ -57,7 +59,20 @@ def _least_squares(matrices: Array, targets: Array) -> Array:
 
 
 def _jacobian(equations: Sequence[Node], unknowns: Sequence[Node], balls: Balls) -> arb_mat:
-    return arb_mat([[balls.value(derivative(e, unknown.name)) for unknown in unknowns] for e in equations])
+    """NaN where a record has no derivative, so that no root is found or proved."""
+    try:
+        return arb_mat([[balls.value(derivative(e, x.name)) for x in unknowns] for e in equations])
+    except MissingField:
+        return arb_mat([[arb("nan")] * len(unknowns)] * len(equations))
+
+
+def _meets_a_break(equations: Sequence[Node], balls: Balls) -> bool:
+    for node in steps(*equations):
+        record = record_named(node.op) if node.free else None
+        breaks = () if record is None or record.breaks is None else nodes_at(record, "breaks", *node.args)
+        if any(balls.value(part).contains(0) for part in breaks):
+            return True
+    return False
 
 
 def _column(entries: Sequence[arb]) -> arb_mat:
@@ -93,8 +108,8 @@ def holds_one_root(equations: Sequence[Node], unknowns: Sequence[Node], box: Seq
     is_finite = all(on_box.value(equation).is_finite() for equation in equations)
     jacobian = _jacobian(equations, unknowns, on_box)
     residual = _column([at_centre.value(equation) for equation in equations])
-    # With no ball taken for 0 and no junk value, every operation is smooth on the whole box.
-    if not is_finite or on_box.tied or on_box.junk:
+    # With no ball taken for 0, no junk value and no break, every operation is smooth on the whole box.
+    if not is_finite or on_box.tied or on_box.junk or _meets_a_break(equations, on_box):
         return False
     inverse = jacobian.mid().inv(nonstop=True).mid()
     identity = arb_mat(np.eye(len(box), dtype=int).tolist())

@@ -2,6 +2,7 @@
 
 A statement's terms carry sorts, casts, definitions and names. Nodes keep only the meaning, on the
 reals and with Lean's total functions. Equal nodes are one object, so they compare by identity.
+An operation is one of the few that are named here, or a function with a record (`records.py`).
 """
 
 from __future__ import annotations
@@ -14,6 +15,9 @@ from typing import Any, Literal, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpz
+
+from lemmalab.statements.core.sorts import INT, NAT
+from lemmalab.witnesses.symbolic.records import record_named
 
 Kind: TypeAlias = Literal["real", "int", "nat"]
 Operand: TypeAlias = "Node | int | Fraction"
@@ -31,11 +35,7 @@ _FOLDS: dict[str, Callable[..., Any]] = {
     "max": max,
     "floor": lambda value: value // 1,
     "div": lambda dividend, divisor: dividend / divisor if divisor else None,
-    "pow": lambda base, exponent: _rational_power(base, exponent),
-    "sqrt": lambda value: _rational_power(value, Fraction(1, 2)),
-    "log": lambda value: 0 if value == 1 else None,
-    **dict.fromkeys(["exp", "cos", "cosh"], lambda value: None if value else 1),
-    **dict.fromkeys(["sin", "sinh", "tanh", "asin", "atan", "asinh"], lambda value: None if value else 0),
+    "pow": lambda base, exponent: rational_power(base, exponent),
 }
 _interned: WeakValueDictionary[object, Node] = WeakValueDictionary()
 
@@ -105,8 +105,8 @@ def _intern(
 
 
 def _kind_of(op: str, args: tuple[Node, ...]) -> Kind:
-    if op in ("factorial", "binomial", "gcd"):
-        return "nat"
+    if (record := record_named(op)) is not None:
+        return "nat" if record.notion.result == NAT else "int" if record.notion.result == INT else "real"
     if op in ("floor", "sign"):
         return "int"
     kinds = [arg.kind for arg in (args[:1] if op in LOOPS else args[1:] if op == "if" else args)]
@@ -153,10 +153,14 @@ TRUE, FALSE = _intern("le", (ZERO, ZERO)), _intern("lt", (ZERO, ZERO))
 def apply(op: str, *operands: Operand) -> Node:
     """One operation, simplified only in ways that hold for Lean's total functions too."""
     args = tuple(map(constant, operands))
-    if op in _FOLDS and all(arg.number is not None for arg in args):
-        folded = _FOLDS[op](*(arg.number for arg in args))
+    record = record_named(op)
+    fold = _FOLDS.get(op) if record is None else record.rational
+    if fold is not None and all(arg.number is not None for arg in args):
+        folded = fold(*(arg.number for arg in args))
         if folded is not None and _bits(folded) <= _MAX_FOLDED_BITS:
             return constant(folded)
+    if record is not None and (inner := record_named(args[0].op)) and inner.notion is record.undoes:
+        return args[0].args[0]
     return _simplified(op, args[0], args[-1]) or _intern(op, args)
 
 
@@ -171,7 +175,7 @@ def _simplified(op: str, first: Node, last: Node) -> Node | None:
         return -last
     if (op, first.op) == ("neg", "sub"):
         return first.args[1] - first.args[0]
-    if (op, first.op) in (("neg", "neg"), ("log", "exp")):
+    if (op, first.op) == ("neg", "neg"):
         return first.args[0]
     return first if op == "floor" and first.whole else None
 
@@ -180,7 +184,7 @@ def _bits(value: Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
-def _rational_power(base: Fraction, exponent: Fraction) -> Fraction | None:
+def rational_power(base: Fraction, exponent: Fraction) -> Fraction | None:
     """None unless it is rational, of modest size, and defined on paper."""
     degree = exponent.denominator
     if _bits(base) * abs(exponent) > _MAX_FOLDED_BITS or degree > 64:

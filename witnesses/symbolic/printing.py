@@ -1,14 +1,19 @@
 """Nodes as the text of a formula."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
+from itertools import count
 
 from flint import fmpz
 
+from lemmalab.statements.core.sorts import REAL
 from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, schedule
 from lemmalab.witnesses.symbolic.plain_numbers import decimal_parts
+from lemmalab.witnesses.symbolic.records import record_named
 
 _INFIX = {"add": (" + ", 1), "sub": (" - ", 1), "mul": ("*", 2), "div": ("/", 2), "pow": ("**", 4)}
+_READS_AS_WHOLE = re.compile(r"[0-9]+|[^\W\d]\w*")
 _CALLS = {"abs": "Abs", **{op: op.capitalize() for op in ("min", "max", "le", "lt", "eq", "ne", "and", "or")}}
 
 
@@ -41,12 +46,14 @@ def written_size(root: Node) -> int:
 def text_of(root: Node) -> str:
     """In the syntax of formulas. A variable's name may be any text that binds as a call does."""
     shown: dict[Node, tuple[str, int]] = {}
+    nodes = schedule([root], into_loops=True)
+    names = _index_names(nodes)
 
     def operand(node: Node, strength: int = 0) -> str:
         text, binds = shown[node]
         return text if binds >= strength else f"({text})"
 
-    for node in schedule([root], into_loops=True):
+    for node in nodes:
         if node.number is not None:
             shown[node] = _number_text(node.number)
         elif node.op in _INFIX:
@@ -57,12 +64,29 @@ def text_of(root: Node) -> str:
         elif node.op == "neg":
             shown[node] = "-" + operand(node.args[0], 2), 1
         else:
-            shown[node] = _call_text(node, [operand(arg) for arg in node.args]), 5
+            shown[node] = (
+                _call_text(node, names.get(node.name, node.name), [operand(arg) for arg in node.args]),
+                5,
+            )
     return operand(root)
 
 
-def _call_text(node: Node, operands: list[str]) -> str:
-    name = node.name.replace("#", "k_")
+def _index_names(nodes: list[Node]) -> dict[str, str]:
+    """A name for each loop's index that a formula may use, and that no variable has."""
+    taken = {node.name for node in nodes}
+    indices = dict.fromkeys(node.name for node in nodes if node.op in LOOPS and not node.name.isidentifier())
+    return dict(zip(indices, (name for n in count() if (name := f"k_{n}") not in taken), strict=False))
+
+
+def _call_text(node: Node, name: str, operands: list[str]) -> str:
+    if (record := record_named(node.op)) is not None:
+        # The parser takes 2**k or 1e20 for a real number, though its node is known to be whole.
+        wholes = (parameter.sort != REAL for parameter in record.notion.parameters)
+        arguments = (
+            f"floor({text})" if whole and not _READS_AS_WHOLE.fullmatch(text) else text
+            for whole, text in zip(wholes, operands, strict=True)
+        )
+        return f"{record.spelling.names[0]}({', '.join(arguments)})"
     if node.op in LOOPS:
         return f"{node.op.capitalize()}({operands[0]}, ({name}, {operands[1]}, {operands[2]}))"
     if node.op == "if":

@@ -11,6 +11,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -19,9 +20,11 @@ from flint import arb, ctx
 
 from lemmalab.witnesses.symbolic.algebra import polynomial_in
 from lemmalab.witnesses.symbolic.balls import ball_of
-from lemmalab.witnesses.symbolic.intervals import Intervals
-from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, constant, schedule, variables_in
+from lemmalab.witnesses.symbolic.intervals import Intervals, range_of
+from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, constant, schedule, steps, variable, variables_in
 from lemmalab.witnesses.symbolic.recognition import RECOGNITION_BITS, recognised
+from lemmalab.witnesses.symbolic.records import ScalarFunction, Stretch, library_records, record_named
+from lemmalab.witnesses.symbolic.translation import instantiated, nodes_at
 
 _MAX_NODES = 500
 _MAX_DEGREE = 12
@@ -30,7 +33,6 @@ _MAX_BITS = 400
 _MAX_PAIRED = 6
 _BACKSTOP_MILLISECONDS = 3000
 """z3 counts its own work, but not in every routine."""
-_INCREASING = ("exp", "sinh", "tanh", "atan", "asinh")
 
 
 class Answer(NamedTuple):
@@ -59,13 +61,6 @@ def _size(x: Any) -> Any:
     return z3.If(x >= 0, x, -x)
 
 
-def _below_tangent(x: Any, y: Any) -> Any:
-    """y has the sign of x and is smaller, as tanh x is."""
-    return z3.And(
-        z3.Implies(x > 0, z3.And(0 < y, y < x)), z3.Implies(x < 0, z3.And(x < y, y < 0)), (x == 0) == (y == 0)
-    )
-
-
 _EXACT: dict[str, Callable[..., Any]] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
@@ -85,21 +80,7 @@ _EXACT: dict[str, Callable[..., Any]] = {
 }
 _FACTS: dict[str, Callable[..., list[Any]]] = {
     "div": lambda y, a, b: [z3.If(b == 0, y == 0, y * b == a)],
-    "sqrt": lambda y, x: [y >= 0, z3.If(x >= 0, y * y == x, y == 0)],
     "floor": lambda y, x: [y <= x, x < y + 1],
-    "exp": lambda y, x: [y > 0, z3.If(x == 0, y == 1, z3.And(y > 1 + x, y * (1 - x) < 1))],
-    "log": lambda y, x: [
-        z3.Implies(z3.Or(x == 0, x == 1), y == 0),
-        z3.Implies(z3.And(x > 0, x != 1), z3.And(y < x - 1, x * y > x - 1)),
-    ],
-    "sin": lambda y, x: [-1 <= y, y <= 1, z3.If(x == 0, y == 0, _size(y) < _size(x))],
-    "cos": lambda y, x: [-1 <= y, y <= 1, 2 * y >= 2 - x * x],
-    "sinh": lambda y, x: [_below_tangent(y, x)],
-    "cosh": lambda y, x: [2 * y >= 2 + x * x],
-    "tanh": lambda y, x: [-1 < y, y < 1, _below_tangent(x, y)],
-    "atan": lambda y, x: [_below_tangent(x, y)],
-    "asinh": lambda y, x: [_below_tangent(x, y)],
-    "factorial": lambda y, n: [y >= 1, y >= n],
     "pow": lambda y, x, p: [
         z3.Implies(x > 0, y > 0),
         z3.Implies(z3.Or(p == 0, x == 1), y == 1),
@@ -112,22 +93,26 @@ _FACTS: dict[str, Callable[..., list[Any]]] = {
 }
 
 
-def _paired_fact(first: Node, second: Node, x: Any, y: Any, u: Any, v: Any) -> Any:
-    """About y = f(x) and v = g(u), or None."""
-    if {first.op, second.op} == {"sin", "cos"}:
-        return y * y + v * v == 1 if first.args == second.args else None
-    if {first.op, second.op} == {"sinh", "cosh"}:
-        return (y * y - v * v == (1 if first.op == "cosh" else -1)) if first.args == second.args else None
-    if (first.op, second.op) in (("exp", "log"), ("log", "exp")):
-        power, exponential, number, logarithm = (x, y, u, v) if first.op == "exp" else (u, v, x, y)
-        inverse = z3.And(
-            (power < logarithm) == (exponential < number), (power == logarithm) == (exponential == number)
-        )
-        return z3.Implies(number > 0, inverse)
-    if first.op != second.op or first.op not in (*_INCREASING, "log"):
-        return None
-    ordered = z3.And((x < u) == (y < v), (x == u) == (y == v))
-    return z3.Implies(z3.And(x > 0, u > 0), ordered) if first.op == "log" else ordered
+def _inside(stretch: Stretch, *points: Any) -> list[Any]:
+    low, high = stretch
+    above = [] if low is None else [x > z3.RealVal(str(low), x.ctx) for x in points]
+    return above + ([] if high is None else [x < z3.RealVal(str(high), x.ctx) for x in points])
+
+
+def _ordered_alike(sign: int, x: Any, u: Any, y: Any, v: Any, premises: list[Any]) -> Any:
+    """x and u compare as y and v do, or for the sign −1 the other way round."""
+    alike = z3.And((x < u) == (y < v if sign > 0 else v < y), (x == u) == (y == v))
+    return z3.Implies(z3.And(*premises), alike) if premises else alike
+
+
+@cache
+def _has_paired_facts(record: ScalarFunction) -> bool:
+    is_partner = any(record.notion in other.identities for other in library_records())
+    return bool(record.stretches or record.identities) or is_partner
+
+
+def _placeholders(count: int) -> list[Node]:
+    return [variable(f"~operand {place}") for place in range(count)]
 
 
 class _Encoding:
@@ -140,10 +125,47 @@ class _Encoding:
         self.is_exact = True
         for node in nodes:
             self.terms[node] = self._term(node)
-        functions = [node for node in nodes if node.op in (*_INCREASING, "log", "sin", "cos", "cosh")]
-        for pair in combinations(functions[:_MAX_PAIRED], 2):
-            fact = _paired_fact(*pair, *(self.terms[part] for node in pair for part in (node.args[0], node)))
-            self.facts += [] if fact is None else [fact]
+        records = ((node, record_named(node.op)) for node in nodes)
+        functions = [(node, record) for node, record in records if record and _has_paired_facts(record)]
+        for first, second in combinations(functions[:_MAX_PAIRED], 2):
+            self.facts += self._paired_facts(*first, *second)
+
+    def _paired_facts(self, first: Node, f: ScalarFunction, second: Node, g: ScalarFunction) -> list[Any]:
+        """About y = f(x) and v = g(u)."""
+        if f.notion is g.undoes or f.notion in g.identities:
+            first, f, second, g = second, g, first, f
+        x, y, u, v = (self.terms[node] for node in (first.args[0], first, second.args[0], second))
+        if f is g:
+            return [_ordered_alike(sign, x, u, y, v, _inside(where, x, u)) for sign, where in f.stretches]
+        if g.notion is f.undoes:
+            return [_ordered_alike(sign, u, y, v, x, _inside(where, x)) for sign, where in f.stretches]
+        if g.notion in f.identities and first.args == second.args:
+            return self._stated(instantiated(f.identities[g.notion], *_placeholders(2)), [y, v])
+        return []
+
+    def _recorded_facts(self, record: ScalarFunction, value: Any, operands: list[Any]) -> list[Any]:
+        if record.facts is not None:
+            facts = nodes_at(record, "facts", *_placeholders(1 + len(operands)))
+            return self._stated(facts, [value, *operands])
+        ends = zip(range_of(record), (1, -1), strict=True)
+        return [sign * (value - self._number(Fraction(end))) >= 0 for end, sign in ends if math.isfinite(end)]
+
+    def _stated(self, facts: Sequence[Node], operands: list[Any]) -> list[Any]:
+        """Propositions about placeholders, with these operands for them. Only polynomial ones are kept."""
+        terms = dict(zip(_placeholders(len(operands)), operands, strict=True))
+        for node in steps(*facts):
+            parts, last = [terms.get(arg) for arg in node.args], node.args[-1].number if node.args else None
+            if node.number is not None:
+                terms[node] = self._number(node.number)
+            elif any(part is None for part in parts):
+                continue
+            elif node.op in _EXACT:
+                terms[node] = _EXACT[node.op](*parts)
+            elif node.op == "div" and last:
+                terms[node] = terms[node.args[0]] * self._number(1 / last)
+            elif node.op == "pow" and last in range(1, _MAX_DEGREE + 1):
+                terms[node] = math.prod([terms[node.args[0]]] * int(last))
+        return [terms[fact] for fact in facts if fact in terms]
 
     def _number(self, number: Fraction, whole: bool = False) -> Any:
         return (z3.IntVal if whole and not self.relaxed else z3.RealVal)(str(number), self.context)
@@ -164,9 +186,14 @@ class _Encoding:
         if exact is not None:
             return exact
         unknown = self._unknown(node.whole)
-        self.is_exact &= node.op in ("var", "div", "sqrt", "floor") and not (node.whole and self.relaxed)
+        record = record_named(node.op)
+        is_defined = record is not None and record.facts_define
+        self.is_exact &= (is_defined or node.op in ("var", "div", "floor")) and not (
+            node.whole and self.relaxed
+        )
         self.facts += _FACTS[node.op](unknown, *operands) if node.op in _FACTS else []
-        if not node.free and node.op != "sqrt":
+        self.facts += [] if record is None else self._recorded_facts(record, unknown, operands)
+        if not node.free and not is_defined:
             ends = zip(Intervals({}).value(node), (1, -1), strict=True)
             usable = [(end, sign) for end, sign in ends if end == 0 or 1e-100 < abs(end) < 1e100]
             self.facts += [sign * (unknown - self._number(Fraction(end))) >= 0 for end, sign in usable]

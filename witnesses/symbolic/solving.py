@@ -5,13 +5,15 @@ spurious, as a root of a negative number is, and need not be complete.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from lemmalab.witnesses.symbolic.algebra import Polynomial, Ratio, ratio_of
-from lemmalab.witnesses.symbolic.nodes import ONE, PI, ZERO, Node, apply, constant, substituted, variable
+from lemmalab.witnesses.symbolic.nodes import ONE, ZERO, Node, apply, constant, substituted, variable
+from lemmalab.witnesses.symbolic.records import record_named
+from lemmalab.witnesses.symbolic.translation import node_of, nodes_at
 
 _MAX_MOVES = 200
 _LAST = 9
@@ -174,38 +176,18 @@ def _radicals(value: Node, degree: int) -> list[Node]:
     return [root, -((-value) ** Fraction(1, degree)) if degree % 2 else -root]
 
 
-def _signed(value: Node) -> list[Node]:
-    return [value, -value]
-
-
-def _sine_angles(value: Node) -> list[Node]:
-    angle = apply("asin", value)
-    return [angle, PI - angle]
-
-
-_INVERSES: dict[str, Callable[[Node], list[Node]]] = {
-    "exp": lambda y: [apply("log", y)],
-    "log": lambda y: _signed(apply("exp", y)) + [ZERO] * (y is ZERO),
-    "sqrt": lambda y: [y**2] + [constant(-1)] * (y is ZERO),
-    "abs": _signed,
-    "floor": lambda y: [y, y + Fraction(1, 2), y + Fraction(999, 1000)],
-    "sin": _sine_angles,
-    "cos": lambda y: _signed(PI / 2 - apply("asin", y)),
-    "sinh": lambda y: [apply("asinh", y)],
-    "cosh": lambda y: _signed(apply("log", y + apply("sqrt", y**2 - 1))),
-    "tanh": lambda y: [apply("log", (1 + y) / (1 - y)) / 2],
-    "asin": lambda y: [apply("sin", y)],
-    "atan": lambda y: [apply("sin", y) / apply("cos", y)],
-    "asinh": lambda y: [apply("sinh", y)],
-}
-
-
 def _inverted(holder: Node, name: str, value: Node) -> list[Node]:
     """Equations on the holder's operand, each of which can give it the value."""
     first, last = holder.args[0], holder.args[-1]
-    if holder.op in _INVERSES:
-        period = 2 * PI * variable(f"~turns of {name}", "int") if holder.op in ("sin", "cos") else ZERO
-        return [first - (operand + period) for operand in _INVERSES[holder.op](value)]
+    if (record := record_named(holder.op)) is not None and record.inverse is not None:
+        turns = variable(f"~turns of {name}", "int")
+        period = ZERO if record.period is None else node_of(record.period) * turns
+        junk = map(constant, record.junk_zeros if value is ZERO else ())
+        return [first - (operand + period) for operand in (*nodes_at(record, "inverse", value), *junk)]
+    if holder.op == "abs":
+        return [first - value, first - -value]
+    if holder.op == "floor":
+        return [first - (value + part) for part in (0, Fraction(1, 2), Fraction(999, 1000))]
     if holder.op in ("min", "max"):
         return [operand - value for operand in holder.args]
     if holder.op == "pow" and name not in last.free:

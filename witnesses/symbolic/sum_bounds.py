@@ -4,17 +4,17 @@ By Taylor's theorem a block of N terms around m adds up to N·f(m) + f″(ξ)·N
 """
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from flint import arb
 
 from lemmalab.witnesses.symbolic.algebra import derivative
-from lemmalab.witnesses.symbolic.nodes import Node, apply
+from lemmalab.witnesses.symbolic.nodes import Node, apply, steps
+from lemmalab.witnesses.symbolic.records import record_named
 
 MAX_INDEX = 10**32
-_SMOOTH = {"add", "sub", "mul", "div", "neg", "pow", "sqrt", "exp", "log", "sin", "cos", "atan"}
-_SMOOTH |= {"sinh", "cosh", "tanh", "asinh"}
+_ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow")
 _BLOCKS_PER_DOUBLING = 8
 
 
@@ -28,7 +28,26 @@ class _Block(NamedTuple):
 
 
 def can_bound(loop: Node, low: int, high: int) -> bool:
-    return max(abs(low), abs(high)) <= MAX_INDEX and all(step.op in _SMOOTH for step in loop.loop_steps)
+    if max(abs(low), abs(high)) > MAX_INDEX or not _is_smooth(loop.loop_steps):
+        return False
+    # The bound takes a second derivative, which not every record has.
+    slope = derivative(loop.args[0], loop.name)
+    return all(_has_derivative(node) for node in steps(slope) if loop.name in node.free)
+
+
+def _is_smooth(nodes: Iterable[Node]) -> bool:
+    """Wherever balls give them a finite value and no junk, which is how `in_balls` marks a break."""
+    for node in nodes:
+        record = record_named(node.op)
+        is_marked = record is not None and (record.breaks is None or record.in_balls is not None)
+        if node.op not in _ARITHMETIC and not (is_marked and _has_derivative(node)):
+            return False
+    return True
+
+
+def _has_derivative(node: Node) -> bool:
+    record = record_named(node.op)
+    return record is None or record.derivative is not None
 
 
 def bounded(loop: Node, low: int, high: int, at: Callable[[Node, arb], arb], splits: int) -> arb:

@@ -1,21 +1,23 @@
-"""Turn an obligation's terms into nodes."""
+"""Turn an obligation's terms into nodes.
+
+`node_operation(notion)` is the meaning on nodes of a scalar function, a user's included.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import count
 
-from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.definitions import Definition, unfolded
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import INT, NAT, NNREAL, PROP, REAL
-from lemmalab.statements.core.terms import App, Notion, Num, Term, Var, bare
+from lemmalab.statements.core.terms import App, Notion, Num, Operand, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn, linear
-from lemmalab.witnesses.evaluation.trial import name_of
 from lemmalab.witnesses.symbolic.nodes import (
     ONE,
     PI,
@@ -31,6 +33,7 @@ from lemmalab.witnesses.symbolic.nodes import (
     substituted,
     variable,
 )
+from lemmalab.witnesses.symbolic.records import ScalarFunction, record_of
 
 _MAX_UNROLLED = 400
 _LONGEST_UNROLLED = 24
@@ -115,25 +118,59 @@ def _implies(premise: Node, conclusion: Node) -> Node:
     return apply("or", negation(premise), conclusion)
 
 
-_SAME_NAME = "exp log sqrt sin cos sinh cosh tanh asin atan asinh sign floor factorial binomial gcd"
+def node_operation(notion: Notion) -> Callable[..., Node] | None:
+    """For a function with a record, and for π, the roundings and the conversions. None for an operator."""
+    record = record_of(notion)
+    return _WITHOUT_RECORD.get(notion) if record is None else record_operation(record)
+
+
+def record_operation(record: ScalarFunction) -> Callable[..., Node]:
+    return _named(record.op) if record.formula is None else partial(node_at, record, "formula")
+
+
+def node_at(record: ScalarFunction, field: str, *operands: Node) -> Node:
+    """The term that a field of a record makes of these operands. Raises `MissingField` if it has none."""
+    return nodes_at(record, field, *operands)[0]
+
+
+@lru_cache(maxsize=4096)
+def nodes_at(record: ScalarFunction, field: str, *operands: Node) -> tuple[Node, ...]:
+    """As `node_at`, for a field that makes several terms."""
+    if field == "formula":
+        names = (parameter.name for parameter in record.notion.parameters)
+        return (Translator(abstracting=False).node(record.body, dict(zip(names, operands, strict=True))),)
+    return instantiated(record.required(field), *operands)
+
+
+def instantiated(function: Callable[..., Operand | Sequence[Term]], *operands: Node) -> tuple[Node, ...]:
+    """The terms that a function makes of real variables, with the operands for those."""
+    values = {f"x{place}": operand for place, operand in enumerate(operands)}
+    return tuple(Translator(abstracting=False).node(term, values) for term in _made(function, *values))
+
+
+@lru_cache(maxsize=1024)
+def _made(function: Callable[..., Operand | Sequence[Term]], *names: str) -> list[Term]:
+    made = function(*map(Var, names))
+    return list(map(ar.term_of, made if isinstance(made, Sequence) else [made]))
+
+
+_WITHOUT_RECORD: dict[Notion, Callable[..., Node]] = {
+    **dict.fromkeys([fn.to_nat, fn.to_nnreal], _positive_part),
+    fn.pi.args[0]: lambda: PI,
+    fn.sign: _named("sign"),
+    fn.floor: _named("floor"),
+    fn.nat_floor: lambda value: _positive_part(apply("floor", value)),
+    fn.nat_ceiling: lambda value: _positive_part(-apply("floor", -value)),
+}
 _OPERATIONS: dict[Notion, Callable[..., Node]] = {
-    **{getattr(fn, name): _named(name) for name in _SAME_NAME.split()},
     **{n: _named(n.name) for n in (ar.ADD, ar.ABS, ar.MIN, ar.MAX, ar.LE, ar.LT, ar.EQ, ar.NE)},
     **{n: _named(n.name) for n in (logic.AND, logic.OR, logic.IF)},
     **{n: _named(n.name[:3]) for n in (ar.SUBTRACT, ar.MULTIPLY, ar.DIVIDE, ar.NEGATE, ar.POWER)},
-    **dict.fromkeys([fn.to_nat, fn.to_nnreal], _positive_part),
     ar.GE: lambda large, small: apply("le", small, large),
     ar.GT: lambda large, small: apply("lt", small, large),
     ar.INVERSE: lambda value: 1 / value,
     ar.QUOTIENT: _quotient,
     ar.REMAINDER: lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
-    fn.pi.args[0]: lambda: PI,
-    fn.tan: lambda value: apply("sin", value) / apply("cos", value),
-    fn.acos: lambda value: PI / 2 - apply("asin", value),
-    fn.logb: lambda base, value: apply("log", value) / apply("log", base),
-    fn.ceiling: lambda value: -apply("floor", -value),
-    fn.nat_floor: lambda value: _positive_part(apply("floor", value)),
-    fn.nat_ceiling: lambda value: _positive_part(-apply("floor", -value)),
     linear.norm: _named("abs"),
     logic.NOT: negation,
     logic.IMPLIES: _implies,
@@ -186,14 +223,15 @@ class Translator:
             return self.node(term.arguments[0], indices)
         if term.is_a(fn.SUM, fn.PRODUCT):
             return self._loop(term, indices)
-        if term.head not in _OPERATIONS:
-            raise NotScalar
+        operation = _OPERATIONS.get(term.head) or node_operation(term.head)
+        if operation is None:
+            raise NotScalar(f"{term.head} has no form as a node")
         if term.is_a(*ar.COMPARISONS) and term.arguments[0].sort == PROP:
             raise NotScalar
         operands = [self.node(argument, indices) for argument in term.arguments]
         if term.is_a(ar.DIVIDE) and term.sort in (NAT, INT):
             return _quotient(*operands)
-        result = _OPERATIONS[term.head](*operands)
+        result = operation(*operands)
         return _positive_part(result) if term.is_a(ar.SUBTRACT) and term.sort in (NAT, NNREAL) else result
 
     def _loop(self, term: App, indices: Mapping[str, Node]) -> Node:
@@ -210,6 +248,6 @@ class Translator:
                 self.unrolled += max(length, 0)
                 terms = [body(low + offset) for offset in range(length)]
                 return combined("add", terms, ZERO) if is_sum else combined("mul", terms, ONE)
-        taken = {index.name for index in indices.values()}
+        taken = {name for index in indices.values() for name in index.free}
         index = variable(next(name for depth in count() if (name := f"#{depth}") not in taken), "int")
         return loop("sum" if is_sum else "product", index, body(index), low, high)

@@ -5,12 +5,12 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core.arithmetic import EQ
 from lemmalab.statements.core.terms import bare
 from lemmalab.witnesses.domains.instances import described
 from lemmalab.witnesses.evaluation.constants import Need
-from lemmalab.witnesses.evaluation.trial import Subject, Trial, name_of
+from lemmalab.witnesses.evaluation.trial import Subject, Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.allowed_ranges import Room
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort

@@ -8,6 +8,7 @@ from typing import Any
 from flint import ctx
 
 from lemmalab.inputs.models import Model
+from lemmalab.statements.claims.clauses import name_of
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.terms import Term, bare
@@ -17,7 +18,7 @@ from lemmalab.statements.papers.general.theorem import theorem_2_1_ii
 from lemmalab.statements.papers.langevin import multilevel
 from lemmalab.statements.papers.langevin.tuning import Tuning
 from lemmalab.witnesses.evaluation.evaluator import Missing
-from lemmalab.witnesses.evaluation.trial import Subject, name_of
+from lemmalab.witnesses.evaluation.trial import Subject
 from lemmalab.witnesses.numbers.effort import CONFIRM, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.elementary import minimum
 from lemmalab.witnesses.numbers.quantity import Quantity

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from flint import arb, ctx
 
 from lemmalab.witnesses.symbolic.balls import Balls, whole_number
-from lemmalab.witnesses.symbolic.nodes import PI, Node
+from lemmalab.witnesses.symbolic.nodes import Node
+from lemmalab.witnesses.symbolic.records import record_named
+from lemmalab.witnesses.symbolic.translation import node_of
 
 _BITS = 1024
 _FAR = arb(2) ** 300
@@ -19,14 +21,18 @@ _MAX_SLOPES = 3
 
 def near_whole_values(unknown: Node, nodes: Sequence[Node]) -> list[int]:
     """In increasing order."""
-    growing = [
-        node.args[0] if node.op == "floor" else 2 * node.args[0] / PI
-        for node in nodes
-        if node.op in ("floor", "sin", "cos") and node.free == {unknown.name}
-    ]
+    growing = [part for node in nodes if node.free == {unknown.name} and (part := _counter(node)) is not None]
     with ctx.workprec(_BITS):
         slopes = [_slope(node, unknown) for node in growing[:_MAX_SLOPES]]
         return sorted({denominator for slope in slopes for denominator in _denominators(slope)})
+
+
+def _counter(node: Node) -> Node | None:
+    """What passes a whole number at each jump of a floor, or at each quarter of a function's period."""
+    record = record_named(node.op)
+    if record is not None and record.period is not None:
+        return 4 * node.args[0] / node_of(record.period)
+    return node.args[0] if node.op == "floor" else None
 
 
 def _slope(node: Node, unknown: Node) -> arb:

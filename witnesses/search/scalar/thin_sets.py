@@ -31,8 +31,9 @@ from lemmalab.witnesses.symbolic.nodes import (
     variable,
 )
 from lemmalab.witnesses.symbolic.plain_numbers import familiar_irrationals, fraction_of
+from lemmalab.witnesses.symbolic.records import MissingField, record_named
 from lemmalab.witnesses.symbolic.solving import Solution, solutions
-from lemmalab.witnesses.symbolic.translation import Problem
+from lemmalab.witnesses.symbolic.translation import Problem, nodes_at
 
 OFFSET = variable("~offset")
 _MAIN_BRANCHES = 32
@@ -128,7 +129,10 @@ class Charts:
         for chart in (self.main or [self.plain])[:4]:
             reals = [node for node in chart.free if not node.whole]
             if chart.claim.op in ("le", "lt", "ne") and not chart.pivots and len(reals) <= 5:
-                slopes = [derivative(chart.claim.gap, node.name) for node in reals]
+                try:
+                    slopes = [derivative(chart.claim.gap, node.name) for node in reals]
+                except MissingField:
+                    continue
                 yield from (slopes, slopes[1:], *([slope] for slope in slopes))
 
     def _far(self) -> Iterator[list[Node]]:
@@ -156,14 +160,14 @@ def _beside(lhs: Node, rhs: Node) -> Iterator[list[Node]]:
 
 def _singular_sets(node: Node) -> list[Node]:
     """Where the operation takes a junk value, jumps or has a kink."""
-    if node.op in ("log", "sqrt", "abs", "sign") or (node.op == "pow" and (whole_exponent(node) or 0) < 1):
+    if (record := record_named(node.op)) is not None:
+        return [] if record.breaks is None else list(nodes_at(record, "breaks", *node.args))
+    if node.op in ("abs", "sign") or (node.op == "pow" and (whole_exponent(node) or 0) < 1):
         return [node.args[0]]
     if node.op == "div":
         return [node.args[1]]
     if node.op in ("min", "max"):
         return [node.args[0] - node.args[1]]
-    if node.op == "asin":
-        return [node.args[0] - 1, node.args[0] + 1]
     if node.op == "floor":
         return [node.args[0] - variable("~whole", "int")]
     return []

@@ -1,0 +1,1 @@
+"""What each notion means. It mirrors statements/mathlib."""
