@@ -3,8 +3,10 @@
 import hashlib
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+import locket
 
 from lemmalab.statements.core.errors import InputError
 
@@ -33,3 +35,15 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_file(path: Path, contents: str | bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Wait until no other thread or process holds the folder, and hold it. The lock ends with its process."""
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(locket.lock_file(str(folder.resolve() / ".lemmalab.lock")))
+        except OSError as error:
+            raise InputError(f"{folder}: cannot write in it: {error.strerror}") from None
+        yield
