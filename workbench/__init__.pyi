@@ -183,6 +183,6 @@ from .witnesses.numbers.effort import Effort as Effort, Inadmissible as Inadmiss
 from .witnesses.numbers.quantity import Grade as Grade, Quantity as Quantity
 from .witnesses.numbers.truth import Truth as Truth
 from .witnesses.papers.catalogue import witness_of as witness_of
-from .witnesses.simulation.results import Estimate as Estimate
+from .witnesses.simulation.estimator.results import Estimate as Estimate
 from .witnesses.symbolic.formula import Formula as Formula
 from .witnesses.verdicts.results import Result as Result

@@ -10,11 +10,11 @@ from lemmalab.inputs.models import Model, read_model
 from lemmalab.running.cores import available_cores
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.progress import Progress, unwatched
-from lemmalab.witnesses.simulation.prescribed import prescribed_estimate
-from lemmalab.witnesses.simulation.results import Estimate
+from lemmalab.witnesses.simulation.estimator.prescribed import prescribed_estimate
+from lemmalab.witnesses.simulation.estimator.results import Estimate
+from lemmalab.witnesses.simulation.estimator.single import euler_average
+from lemmalab.witnesses.simulation.estimator.tuned import tuned_estimate
 from lemmalab.witnesses.simulation.runner import Runner
-from lemmalab.witnesses.simulation.single import euler_average
-from lemmalab.witnesses.simulation.tuned import tuned_estimate
 
 
 def estimate(

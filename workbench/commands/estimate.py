@@ -12,7 +12,7 @@ from lemmalab.commands.progress import progress_bar
 from lemmalab.statements.core.errors import InputError
 
 if TYPE_CHECKING:
-    from lemmalab.witnesses.simulation.results import Estimate
+    from lemmalab.witnesses.simulation.estimator.results import Estimate
 
 
 def estimate(

@@ -1,7 +1,7 @@
 import numpy as np
 from hypothesis import given, strategies as st
 
-from lemmalab.witnesses.simulation.extrapolation import level_weights, residual_bias
+from lemmalab.witnesses.simulation.estimator.extrapolation import level_weights, residual_bias
 
 SIZES = st.floats(0.01, 100) | st.floats(-100, -0.01)
 

@@ -1,3 +1,5 @@
+import gc
+
 import mpmath
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import given, settings, strategies as st
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.simulation.diffusion import Diffusion
 from lemmalab.witnesses.simulation.gibbs import force_of
+from lemmalab.witnesses.simulation.kernel.euler import compiled_kernel
 from lemmalab.witnesses.simulation.paths import LANES, Paths, evaluator
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates, expression_of
 
@@ -135,3 +138,13 @@ def test_the_force_is_minus_the_gradient(source):
 def test_the_force_of_a_logistic_term_is_finite_far_out():
     force = force_of(expression_of("log(1 + exp(x1)) + log(cosh(x1))"), [x1])
     assert values(force[0], np.resize([1e4, -1e4], LANES))[:2].tolist() == [-2, 1]
+
+
+def test_machine_code_outlives_the_cache_and_is_freed_cleanly():
+    (x1,) = coordinates(1)
+    kept = evaluator([sympy.atan(x1)], 1)
+    for power in range(2, 6):
+        evaluator([x1**power], 1)
+        compiled_kernel.cache_clear()
+        gc.collect()
+    assert kept(np.ones((LANES, 1))) == pytest.approx(np.pi / 4)

@@ -6,11 +6,9 @@ words, and arithmetic on it appends instructions. LLVM splits the vectors to fit
 """
 
 import ctypes
-import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeAlias
 
 from llvmlite import binding, ir
@@ -199,24 +197,28 @@ class Code:
 
 
 class Compiled:
-    """The machine code of a function and of those in its module. A call releases the GIL."""
+    """The machine code of a function and of those in its module. A call releases the GIL.
+
+    The engine is MCJIT, set up as numba sets it up. It owns the code, which lives as long as this object.
+    """
 
     def __init__(self, code: Code, optimise: bool = False) -> None:
-        name = code.function.name
         with _COMPILER_LOCK:
-            machine, engine = _compiler()
+            machine = _target_machine()
             module = binding.parse_assembly(str(code.function.module), binding.create_context())
+            module.data_layout = str(machine.target_data)
             passes = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(2))
             (passes.getModulePassManager() if optimise else _cheap_passes()).run(module, passes)
-            library = binding.JITLibraryBuilder().add_ir(str(module)).add_current_process()
-            self._library = library.export_symbol(name).link(engine, f"{name}{next(_LIBRARY_NUMBERS)}")
-        self.address: int = self._library[name]
+            self._engine = binding.create_mcjit_compiler(module, machine)
+            self._engine.finalize_object()
+            self.address: int = self._engine.get_function_address(code.function.name)
+            # The machine code stays. Left in, the module would outlive its context when the engine is freed.
+            self._engine.remove_module(module)
         arguments = [ctypes.c_void_p] * len(code.arrays) + [ctypes.c_int64] * len(code.words)
         self.call: Callable[..., None] = ctypes.CFUNCTYPE(None, *arguments)(self.address)
 
 
 _COMPILER_LOCK = threading.Lock()
-_LIBRARY_NUMBERS = itertools.count()
 
 
 def new_module() -> Any:
@@ -231,11 +233,15 @@ def _cheap_passes() -> Any:
     return manager
 
 
-@cache
-def _compiler() -> tuple[Any, Any]:
+def _target_machine() -> Any:
+    """A new one each time, because an engine takes ownership of its machine."""
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
-    machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
-        cpu=binding.get_host_cpu_name(), features=binding.get_host_cpu_features().flatten(), jit=True
+    target = binding.Target.from_triple(binding.get_process_triple())
+    return target.create_target_machine(
+        cpu=binding.get_host_cpu_name(),
+        features=binding.get_host_cpu_features().flatten(),
+        reloc="static" if target.name.startswith("x86") else "pic" if "ppc" in target.name else "default",
+        codemodel="jitdefault",
+        jit=True,
     )
-    return machine, binding.create_lljit_compiler(machine)

@@ -8,9 +8,9 @@ import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.diffusion import Diffusion
+from lemmalab.witnesses.simulation.estimator.pilot import Pilot
+from lemmalab.witnesses.simulation.estimator.results import Estimate, LevelSummary
 from lemmalab.witnesses.simulation.occupation import Level, Schedule, window_average
-from lemmalab.witnesses.simulation.pilot import Pilot
-from lemmalab.witnesses.simulation.results import Estimate, LevelSummary
 from lemmalab.witnesses.simulation.runner import Runner
 
 FEWEST_BATCHES, MOST_BATCHES = 4, 64

@@ -3,13 +3,13 @@
 import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
-from lemmalab.witnesses.simulation.allocation import Allocation
 from lemmalab.witnesses.simulation.diffusion import Diffusion
+from lemmalab.witnesses.simulation.estimator.allocation import Allocation
+from lemmalab.witnesses.simulation.estimator.pilot import Pilot
+from lemmalab.witnesses.simulation.estimator.results import Estimate
+from lemmalab.witnesses.simulation.estimator.tally import Tally, extend
 from lemmalab.witnesses.simulation.paths import LANES
-from lemmalab.witnesses.simulation.pilot import Pilot
-from lemmalab.witnesses.simulation.results import Estimate
 from lemmalab.witnesses.simulation.runner import Runner
-from lemmalab.witnesses.simulation.tally import Tally, extend
 
 
 def euler_average(

@@ -14,9 +14,9 @@ import sympy
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.diffusion import CompiledField, constant_noise, drift_symbol
+from lemmalab.witnesses.simulation.estimator.pilot import Equilibrium
 from lemmalab.witnesses.simulation.kernel.operators import rows_of
 from lemmalab.witnesses.simulation.paths import LANES
-from lemmalab.witnesses.simulation.pilot import Equilibrium
 from lemmalab.witnesses.simulation.runner import Runner
 from lemmalab.witnesses.symbolic.formula import coordinates
 

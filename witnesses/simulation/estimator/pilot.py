@@ -11,8 +11,8 @@ import numpy as np
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.numbers.arrays import Floats
-from lemmalab.witnesses.simulation.curvature import Slopes
 from lemmalab.witnesses.simulation.diffusion import Diffusion, ExplosionError
+from lemmalab.witnesses.simulation.estimator.curvature import Slopes
 from lemmalab.witnesses.simulation.paths import LANES, require_finite
 from lemmalab.witnesses.simulation.runner import Runner
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.simulation.estimator.pilot import Equilibrium, MixingError
+from lemmalab.witnesses.simulation.estimator.tally import Tally, extend
 from lemmalab.witnesses.simulation.paths import LANES
-from lemmalab.witnesses.simulation.pilot import Equilibrium, MixingError
 from lemmalab.witnesses.simulation.runner import Runner
-from lemmalab.witnesses.simulation.tally import Tally, extend
 
 DEVIATION_SHARE = 0.65
 """Of ε. It leaves room for the bias, and for the error in a variance that few chains estimate."""

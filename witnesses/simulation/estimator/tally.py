@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.diffusion import ExplosionError, size_of
+from lemmalab.witnesses.simulation.estimator.pilot import Equilibrium
+from lemmalab.witnesses.simulation.estimator.results import LevelSummary
 from lemmalab.witnesses.simulation.occupation import level_of
 from lemmalab.witnesses.simulation.paths import LANES
-from lemmalab.witnesses.simulation.pilot import Equilibrium
-from lemmalab.witnesses.simulation.results import LevelSummary
 from lemmalab.witnesses.simulation.runner import Runner
 
 MOST_BLOCKS = 32

@@ -11,15 +11,15 @@ import numpy as np
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.numbers.arrays import Floats
-from lemmalab.witnesses.simulation.allocation import Allocation
-from lemmalab.witnesses.simulation.controls import with_controls, worth_fitting
 from lemmalab.witnesses.simulation.diffusion import Diffusion, ExplosionError
-from lemmalab.witnesses.simulation.extrapolation import level_weights, residual_bias
+from lemmalab.witnesses.simulation.estimator.allocation import Allocation
+from lemmalab.witnesses.simulation.estimator.controls import with_controls, worth_fitting
+from lemmalab.witnesses.simulation.estimator.extrapolation import level_weights, residual_bias
+from lemmalab.witnesses.simulation.estimator.pilot import Equilibrium, Pilot
+from lemmalab.witnesses.simulation.estimator.results import Estimate
+from lemmalab.witnesses.simulation.estimator.tally import Tally, extend
 from lemmalab.witnesses.simulation.paths import LANES
-from lemmalab.witnesses.simulation.pilot import Equilibrium, Pilot
-from lemmalab.witnesses.simulation.results import Estimate
 from lemmalab.witnesses.simulation.runner import Runner
-from lemmalab.witnesses.simulation.tally import Tally, extend
 
 BIAS_SHARE = 0.45
 """Of ε."""

@@ -1,0 +1,1 @@
+"""The estimator of π(f): pilot runs, levels, and their horizons."""
