@@ -102,7 +102,7 @@ def test_a_nan_an_overflow_or_an_underflow_is_never_a_pass(value):
         (Truth(True), "refuted"),
         (Truth.sampled("grid"), "suspect"),
         (Truth(None), "inconclusive"),
-        (Truth(False), "vacuous"),
+        (Truth(False), "inconclusive"),
     ],
 )
 def test_a_violation_is_worth_what_its_hypotheses_are(regular, verdict):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -185,11 +186,24 @@ class Subject:
         completed = {"d": dimension_of(instance, self.readers), **instance}
         return str({key: completed.get(key) for key in sorted(keys)})
 
+    def dropped_hypotheses(self) -> list[Hypothesis]:
+        """Those that this variant dropped from its milestone."""
+        kept, parent = self.milestone.hypotheses, self.milestone.parent
+        return [h for name, h in (parent.hypotheses if parent else {}).items() if name not in kept]
+
+    def breaks(self, hypotheses: Sequence[Hypothesis], trial: Trial) -> bool:
+        """Whether the trial's instance is shown to break one of these hypotheses."""
+        for hypothesis in hypotheses:
+            with suppress(Missing, NoMethod, Undecided, Inadmissible), ctx.workprec(trial.effort.precision):
+                values = read_instance(trial.instance, self.readers)
+                scope = self.scope(trial.obligation, values, trial.effort, replay=False)
+                if scope.truth(hypothesis).holds is False:
+                    return True
+        return False
+
     def needs_the_variant(self, instance: Instance) -> bool:
         """Whether the instance breaks an inequality that this variant dropped from its milestone."""
-        kept, parent = self.milestone.hypotheses, self.milestone.parent
-        dropped = [h for name, h in (parent.hypotheses if parent else {}).items() if name not in kept]
-        inequalities = [hypothesis for hypothesis in dropped if is_inequality(hypothesis)]
+        inequalities = [hypothesis for hypothesis in self.dropped_hypotheses() if is_inequality(hypothesis)]
         if not inequalities:
             return False
         values = read_instance(instance, self.readers)

@@ -19,7 +19,8 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 
 from lemmalab.witnesses.numbers.effort import Undecided
-from lemmalab.witnesses.numbers.zero_test import SYMPY_FAILURES, is_exactly_zero, sign_after_cancelling
+from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
+from lemmalab.witnesses.numbers.zero_test import is_exactly_zero, sign_after_cancelling
 
 MAX_EXACT_BITS = 60_000
 MAX_RECIPE_STEPS = 600
@@ -249,7 +250,8 @@ class Quantity:
             return sympy.Rational(int(self.rational.p), int(self.rational.q))
         if self.recipe is None:
             raise Undecided(f"{self!r} has no closed form")
-        return self.recipe.symbolic(*(operand.symbolic() for operand in self.recipe.operands))
+        with limited_sympy():
+            return self.recipe.symbolic(*(operand.symbolic() for operand in self.recipe.operands))
 
     def __neg__(self) -> Quantity:
         if self.rest is None:

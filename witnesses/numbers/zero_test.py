@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import sympy
 from flint import fmpz
-from sympy.polys.polyerrors import BasePolynomialError
 
-SYMPY_FAILURES = (ArithmeticError, AttributeError, BasePolynomialError, RuntimeError, TypeError, ValueError)
-"""What sympy raises on numbers that are beyond it, such as the arcsine of the sine of 10¹²⁰."""
+from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, TooMuchWork, limited_sympy
+
+# A search asks about many ties, so each gets only a part of the usual allowance.
+_MAX_CALLS = 500_000
 _MAX_OPERATIONS = 400
 _MAX_TERMS = 500
 _MAX_BITS = 4000
@@ -27,32 +28,30 @@ class Root(sympy.Symbol):
     relations: Callable[[], list[sympy.Expr]]
 
 
-class _TooLarge(Exception):
-    pass
-
-
 @lru_cache(maxsize=4096)
 def is_exactly_zero(number: sympy.Expr) -> bool:
-    """True only when shown. The size limits keep sympy from running for minutes."""
+    """True only when shown. The size limits give up at once where the limit on work would be reached."""
     if number.is_Rational:
         return bool(number == 0)
     # sympy may test any of these for being prime.
     if any(max(abs(part.p), part.q).bit_length() > _MAX_BITS for part in number.atoms(sympy.Rational)):
         return False
     try:
-        return sympy.count_ops(number) <= _MAX_OPERATIONS and _vanishes(_numerator(number))
-    except (_TooLarge, *SYMPY_FAILURES):
+        with limited_sympy(_MAX_CALLS):
+            return sympy.count_ops(number) <= _MAX_OPERATIONS and _vanishes(_numerator(number))
+    except SYMPY_FAILURES:
         return False
 
 
 def sign_after_cancelling(number: sympy.Expr) -> int | None:
     """Where the terms that are left have one sign, as in cosh x − exp(x)/2, however small they are."""
     try:
-        if sympy.count_ops(number) > _MAX_OPERATIONS:
-            return None
-        parts = sympy.together(number.rewrite((sympy.sinh, sympy.cosh), sympy.exp)).as_numer_denom()
-        above, below = map(_multiplied_out, parts)
-    except (_TooLarge, *SYMPY_FAILURES):
+        with limited_sympy(_MAX_CALLS):
+            if sympy.count_ops(number) > _MAX_OPERATIONS:
+                return None
+            parts = sympy.together(number.rewrite((sympy.sinh, sympy.cosh), sympy.exp)).as_numer_denom()
+            above, below = map(_multiplied_out, parts)
+    except SYMPY_FAILURES:
         return None
     return 0 if above == 0 else _common_sign(above) * _common_sign(below) or None
 
@@ -118,7 +117,7 @@ def _expanded_terms(number: sympy.Expr) -> int:
     if number.is_Pow and number.exp.is_Rational and counts[0] > 1:
         terms = math.comb(counts[0] + min(abs(int(number.exp)), _MAX_TERMS) - 1, counts[0] - 1)
     if terms > _MAX_TERMS:
-        raise _TooLarge
+        raise TooMuchWork("too many terms")
     return terms
 
 

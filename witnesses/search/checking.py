@@ -9,7 +9,7 @@ from lemmalab.witnesses.search.extremes import try_extremes, unchecked_link
 from lemmalab.witnesses.search.families import FamilySearch
 from lemmalab.witnesses.search.plain_family import plain_family
 from lemmalab.witnesses.search.rays import follow_rays
-from lemmalab.witnesses.search.scalar.engine import explore, prove
+from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
 from lemmalab.witnesses.search.sweeps import plot_of
 from lemmalab.witnesses.search.tidying import tidy
 from lemmalab.witnesses.symbolic.records import adopt
@@ -64,6 +64,8 @@ def _challenge(inquiry: Inquiry, obligation: Obligation) -> None:
 
 def _prove_what_stands(inquiry: Inquiry) -> None:
     for obligation, evidence in inquiry.evidence.items():
+        if evidence.has_no_instance and not evidence.conflict and not inquiry.out_of_time:
+            evidence.conflict = find_conflict(obligation)
         if evidence.refutation is None and evidence.suspicion is None and not inquiry.out_of_time:
             proofs = (prover(obligation) for prover in (*inquiry.subject.witness.provers, prove))
             evidence.proof = evidence.proof or next(filter(None, proofs), None)

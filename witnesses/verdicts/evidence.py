@@ -10,7 +10,7 @@ from flint import arb
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.witnesses.domains.instances import described, is_modest, plain
-from lemmalab.witnesses.evaluation.trial import Trial
+from lemmalab.witnesses.evaluation.trial import Trial, name_of
 from lemmalab.witnesses.numbers.digits import DEFAULT_DIGITS, decimal, digits_to_separate, value_and_error
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.verdicts.results import ClauseResult, Constant, Counterexample, Measured, Ray, Verdict
@@ -18,6 +18,8 @@ from lemmalab.witnesses.verdicts.results import ClauseResult, Constant, Countere
 ENOUGH_INSTANCES = 5
 _RATIOS_KEPT = 200
 _FAR = 1e300
+_ALSO_ON_PAPER = {"an empty sum is 0", "an empty product is 1", "0⁰ = 1"}
+"""Conventions that papers share, so a statement that holds by them needs no remark."""
 
 
 def measured(quantity: Quantity, digits: int = DEFAULT_DIGITS) -> Measured:
@@ -43,6 +45,12 @@ def counterexample_of(trial: Trial) -> Counterexample:
         junk=sorted(trial.junk),
         unestablished=[*trial.sampled, *trial.produced],
     )
+
+
+def junk_relied_on(trial: Trial) -> frozenset[str]:
+    """The junk values by which the claim holds on an instance that is admissible on paper too."""
+    is_admissible = trial.counts and trial.junk_in_hypotheses <= _ALSO_ON_PAPER
+    return trial.origin.junk - _ALSO_ON_PAPER if is_admissible and trial.holds else frozenset()
 
 
 def _log10(ball: arb) -> float:
@@ -80,6 +88,8 @@ class Evidence:
     obligation: Obligation
     proof: str | None = None
     """How it was shown for all admissible values, if it was."""
+    conflict: list[str] = field(default_factory=list)
+    """Hypotheses that were shown not to hold together."""
     exhaustive: bool = False
     """Whether the instances tried are all that a thorough search could find."""
     decided: int = 0
@@ -93,6 +103,7 @@ class Evidence:
     worst: Trial | None = None
     worst_rank: tuple[bool, float] = (False, -math.inf)
     refutation: Trial | None = None
+    held_by_junk: Trial | None = None
     suspicion: tuple[str, Trial | None] | None = None
     doubt: str = ""
     """Why the instances that hold do not add up to support."""
@@ -110,10 +121,16 @@ class Evidence:
     def is_witnessed(self) -> bool:
         return bool(self.proof) or not self.unwitnessed
 
+    @property
+    def has_no_instance(self) -> bool:
+        return not (self.decided or self.undecided or self.doubt or self.is_settled or self.suspicion)
+
     def record(self, trial: Trial) -> None:
         """Tally a trial. A violation counts here only once the search has confirmed it."""
         if trial.broken:
             self.rejected[trial.broken[0]] += 1
+            closed = [name_of(h) for h in self.obligation.hypotheses if not h.free]
+            self.conflict = self.conflict or [name for name in trial.broken if name in closed]
         elif trial.unwitnessed:
             self.unwitnessed = trial.failure
         elif trial.lacking:
@@ -136,6 +153,8 @@ class Evidence:
         self.grade = max(self.grade, trial.origin.grade)
         self.methods |= trial.origin.methods
         self.sampled.update(trial.sampled)
+        if self.held_by_junk is None and junk_relied_on(trial):
+            self.held_by_junk = trial
         if abs(log_ratio := _log_ratio(trial)) < _FAR:
             self.log_ratios.append(log_ratio)
         if (rank := _rank(trial)) > self.worst_rank or self.worst is None:
@@ -149,10 +168,12 @@ class Evidence:
         if not self.is_witnessed:
             return "inconclusive", self.unwitnessed
         failures = self.undecided.total()
-        if not (self.decided or failures or self.doubt):
+        if self.has_no_instance and self.conflict:
+            return "vacuous", self._contradiction()
+        if self.has_no_instance:
             most = ", ".join(name for name, _ in self.rejected.most_common(3))
             note = "no instance that meets the hypotheses was found"
-            return "vacuous", f"{note} (failing most: {most})" if most else note
+            return "inconclusive", f"{note} (failing most: {most})" if most else note
         if self.decided and self.proof:
             return "supported", self.proof
         if self.doubt or self.unserved:
@@ -167,6 +188,13 @@ class Evidence:
             return "inconclusive", f"{failures} of {failures + self.decided} instances: {cause}"
         return "inconclusive", f"only {self.decided} admissible instances were found"
 
+    def _contradiction(self) -> str:
+        hypotheses = [h for h in self.obligation.hypotheses if name_of(h) in self.conflict]
+        shown = [f"{h.name} ({h.body})" if h.name else str(h.body) for h in hypotheses]
+        if len(shown) == 1:
+            return f"the hypothesis {shown[0]} cannot hold"
+        return f"the hypotheses {', '.join(shown[:-1])} and {shown[-1]} cannot hold together"
+
     def result(self) -> ClauseResult:
         verdict, note = self.verdict()
         exhibit = self.refutation or (self.suspicion[1] if self.suspicion else None)
@@ -175,6 +203,7 @@ class Evidence:
             worst = max(self.refutation, self.worst, key=_log_ratio)
         ratio = None if worst is None else worst.ratio
         produced = {} if worst is None else worst.produced
+        by_junk = self.held_by_junk if verdict == "supported" else None
         ranks = np.linspace(0, len(self.log_ratios) - 1, min(_RATIOS_KEPT, len(self.log_ratios))).astype(int)
         return ClauseResult.model_validate(
             {
@@ -187,6 +216,9 @@ class Evidence:
                 "methods": sorted(self.methods),
                 "note": note,
                 "undecided": self.undecided.total(),
+                "none_found": self.has_no_instance and not self.conflict,
+                "junk": [] if by_junk is None else sorted(junk_relied_on(by_junk)),
+                "junk_instance": None if by_junk is None else plain(by_junk.instance),
                 "sampled_hypotheses": sorted(self.sampled),
                 "log_ratios": np.sort(self.log_ratios)[ranks].round(4).tolist(),
                 "constant": self._constant(),
@@ -198,6 +230,8 @@ class Evidence:
     def _grade(self, exhibit: Trial | None) -> Grade:
         if exhibit is not None:
             return max(exhibit.origin.grade, Grade.CERTIFIED)
+        if self.has_no_instance:
+            return Grade.SYMBOLIC if self.conflict else Grade.NONE
         if self.proof and self.suspicion is None:
             return Grade.SYMBOLIC
         return max(self.grade, Grade.CERTIFIED) if self.decided else Grade.NONE

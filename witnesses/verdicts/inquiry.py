@@ -30,7 +30,9 @@ class Inquiry:
         self.subject, self.settings = subject, settings
         self.evidence = {obligation: Evidence(obligation) for obligation in subject.milestone.obligations}
         self.notes: list[str] = []
-        self.conflict: list[str] = []
+        self.dropped = subject.dropped_hypotheses()
+        self.broke_dropped = False
+        """Whether a decided instance broke a hypothesis that this variant dropped."""
         self.plots: list[Plot] = []
         self.instances = 0
         self.stream = zlib.crc32(subject.milestone.id.encode())
@@ -41,6 +43,10 @@ class Inquiry:
     @property
     def out_of_time(self) -> bool:
         return self._deadline is not None and time.monotonic() > self._deadline
+
+    @property
+    def conflict(self) -> list[str]:
+        return list(dict.fromkeys(name for evidence in self.evidence.values() for name in evidence.conflict))
 
     def scaled(self, work: int) -> int:
         return round(work * self.settings.effort)
@@ -71,6 +77,8 @@ class Inquiry:
         for trial in trials:
             self.evidence[trial.obligation].record(trial)
             self.weigh(trial)
+        for trial in [trial for trial in trials if trial.is_decided][:1]:
+            self.broke_dropped = self.broke_dropped or self.subject.breaks(self.dropped, trial)
         return trials
 
     def sharpened(self, trial: Trial) -> Trial:
@@ -146,16 +154,19 @@ class Inquiry:
         witnessed = {o.label for o, evidence in self.evidence.items() if evidence.is_witnessed}
         verdicts = [clause.verdict for clause in clauses if clause.label in witnessed]
         counterexamples = [c.counterexample for c in clauses if c.counterexample and c.verdict == "refuted"]
+        verdict = min(verdicts, key=_WORST_FIRST.index) if verdicts else "inconclusive"
+        is_sampled = verdict == "supported" and any(clause.grade != "symbolic" for clause in clauses)
         if self.out_of_time:
             self.notes.append("The search was cut short by the time budget.")
         return Result(
             id=self.subject.milestone.id,
-            verdict=min(verdicts, key=_WORST_FIRST.index) if verdicts else "inconclusive",
+            verdict=verdict,
             instances=self.instances,
             clauses=clauses,
             # The most telling one has two sides to show, and no junk value.
             counterexample=min(counterexamples, key=lambda c: (c.lhs is None, c.junk_value), default=None),
-            notes=self.notes,
+            notes=[*self.notes, *(_junk_note(clause) for clause in clauses if clause.junk)],
+            dropped_unbroken=is_sampled and bool(self.dropped) and not self.broke_dropped,
             conflict=self.conflict,
             plots=self.plots,
             complete=not self.out_of_time,
@@ -168,23 +179,17 @@ class Inquiry:
         chosen = min(witnessed, key=lambda evidence: _WORST_FIRST.index(evidence.verdict()[0]))
         if chosen.proof and not all(evidence.proof for evidence in witnessed):
             chosen = replace(chosen, proof=None)
-        result = chosen.result()
-        if result.verdict == "vacuous" and self.out_of_time and not self.conflict:
-            result.verdict, result.note = "inconclusive", "the time budget ran out first"
-        if result.verdict == "vacuous" and self.conflict:
-            result.note = _contradiction(chosen.obligation, self.conflict) or result.note
+        by_junk = (evidence.held_by_junk for evidence in witnessed)
+        result = replace(chosen, held_by_junk=next(filter(None, by_junk), None)).result()
+        if result.none_found and self.out_of_time:
+            result.note = "the time budget ran out first"
         return result
 
 
-def _contradiction(obligation: Obligation, names: Sequence[str]) -> str:
-    shown = [
-        f"{h.name} ({h.body})" if h.name else str(h.body)
-        for h in obligation.hypotheses
-        if name_of(h) in names
-    ]
-    if len(shown) < 2:
-        return "".join(f"the hypothesis {only} cannot hold" for only in shown)
-    return f"the hypotheses {', '.join(shown[:-1])} and {shown[-1]} cannot hold together"
+def _junk_note(clause: ClauseResult) -> str:
+    place = f" at {described(clause.junk_instance)}" if clause.junk_instance else ""
+    junk = "; ".join(clause.junk)
+    return f"{clause.label} is true in Lean but undefined on paper{place}: it relies on {junk}."
 
 
 def leans_false(trial: Trial) -> bool:

@@ -89,6 +89,11 @@ class ClauseResult(BaseModel):
     note: str = ""
     """Why it has this verdict or grade, where that needs saying."""
     undecided: int = 0
+    none_found: bool = False
+    """Whether the search found no admissible instance, and could not show that there is none."""
+    junk: list[str] = []
+    """Lean's conventions without which a supported clause is undefined on some admissible instance."""
+    junk_instance: dict[str, Any] | None = None
     sampled_hypotheses: list[str] = []
     log_ratios: list[float] = []
     """Base 10, of up to 200 evenly ranked instances."""
@@ -100,18 +105,24 @@ class ClauseResult(BaseModel):
     @property
     def is_unwitnessed(self) -> bool:
         """Nothing can evaluate it, which is not the same as instances that were left undecided."""
-        return self.grade == "none" and self.verdict == "inconclusive" and not self.undecided
+        return (
+            self.grade == "none"
+            and self.verdict == "inconclusive"
+            and not (self.undecided or self.none_found)
+        )
 
 
 class Ablation(BaseModel):
     hypothesis: str
     verdict: Verdict
     counterexample: Counterexample | None = None
+    tested: bool = True
+    """False if it is supported only by instances that meet the hypothesis anyway."""
 
     @property
     def meaning(self) -> str:
         """What the verdict says of the hypothesis."""
-        return _NEED[self.verdict]
+        return _NEED[self.verdict] if self.tested else "not tested: no instance broke it"
 
 
 class Repair(BaseModel):
@@ -153,6 +164,8 @@ class Result(BaseModel):
     """Hypotheses that cannot hold together."""
     plots: list[Plot] = []
     ablations: list[Ablation] = []
+    dropped_unbroken: bool = False
+    """Of a supported variant: whether no instance is known to break the hypothesis that it drops."""
     complete: bool = True
     """False if a time limit or a crash cut the search short, so that a rerun may differ."""
     searched: str = ""
@@ -178,4 +191,9 @@ class Result(BaseModel):
 
     def as_ablation(self, hypothesis: str) -> Ablation:
         """For the result of a milestone with that hypothesis dropped."""
-        return Ablation(hypothesis=hypothesis, verdict=self.verdict, counterexample=self.exhibit)
+        return Ablation(
+            hypothesis=hypothesis,
+            verdict=self.verdict,
+            counterexample=self.exhibit,
+            tested=not self.dropped_unbroken,
+        )

@@ -11,6 +11,7 @@ from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.sorts import PROP
 from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numbers.sympy_limit import TooMuchWork, limited_sympy
 from lemmalab.witnesses.simulation.shapes import real_number
 from lemmalab.witnesses.symbolic.formula import Array, expression_of, highest_coordinate
 
@@ -58,4 +59,10 @@ def _expression(entry: Any, events: bool) -> sympy.Expr:
         raise InputError(f"expected a number or a formula, not {entry!r:.60}")
     is_event = events and parse(str(entry)).sort == PROP
     expression = expression_of(f"Piecewise((1, {entry}), (0, True))" if is_event else str(entry))
-    return expression.doit() if expression.has(sympy.Sum, sympy.Product) else expression
+    if not expression.has(sympy.Sum, sympy.Product):
+        return expression
+    try:
+        with limited_sympy():
+            return expression.doit()
+    except TooMuchWork:
+        raise InputError("its sums or products are too long to write out") from None

@@ -7,6 +7,7 @@ import numpy as np
 from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.instances import number
 from lemmalab.witnesses.evaluation.trial import Trial
@@ -14,6 +15,7 @@ from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.scalar.chart import Chart
 from lemmalab.witnesses.search.scalar.counterexamples import Finding, Search
+from lemmalab.witnesses.search.scalar.edges import visit_edges
 from lemmalab.witnesses.search.scalar.exact_instances import has_root
 from lemmalab.witnesses.search.scalar.other_arithmetic import reread, truncates
 from lemmalab.witnesses.symbolic.nodes import TRUE
@@ -35,6 +37,14 @@ def prove(obligation: Obligation) -> str | None:
     except NotScalar:
         return None
     return proof if isinstance(proof, str) else None
+
+
+def find_conflict(obligation: Obligation) -> list[str]:
+    """Hypotheses whose scalar parts are shown not to hold together, whatever the claim is about."""
+    try:
+        return conflict_in(generalisation_of(replace(obligation, claim=ar.Eq(0, 0))))
+    except NotScalar:
+        return []
 
 
 def explore(inquiry: Inquiry) -> list[Obligation]:
@@ -123,9 +133,8 @@ def _pursue(inquiry: Inquiry, obligation: Obligation, search: Search, effort: fl
     """After a glance has found no counterexample, or none of the best kind."""
     evidence, problem = inquiry.evidence[obligation], search.charts.problem
     if search.support.is_empty and evidence.refutation is None and not inquiry.out_of_time:
-        conflict = conflict_in(problem)
-        inquiry.conflict += [name for name in conflict if name not in inquiry.conflict]
-        if conflict:
+        evidence.conflict = conflict_in(problem)
+        if evidence.conflict:
             return
         search.offer(asked([problem.condition], effort))
     outcome = proof_of(problem, effort) if evidence.refutation is None and not inquiry.out_of_time else None
@@ -138,6 +147,8 @@ def _pursue(inquiry: Inquiry, obligation: Obligation, search: Search, effort: fl
         search.offer(outcome)
     if evidence.refutation is None:
         _support(inquiry, obligation, search)
+    if evidence.decided and evidence.refutation is None:
+        visit_edges(inquiry, obligation, problem, effort)
 
 
 def _support(inquiry: Inquiry, obligation: Obligation, search: Search) -> None:

@@ -10,7 +10,7 @@ from lemmalab.witnesses.domains.instances import ROOT_WORDS
 from lemmalab.witnesses.domains.root_values import real_roots
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
-from lemmalab.witnesses.numbers.zero_test import SYMPY_FAILURES
+from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
 from lemmalab.witnesses.search.scalar.chart import Chart
 from lemmalab.witnesses.symbolic.balls import Balls, whole_number
 from lemmalab.witnesses.symbolic.formula import Array
@@ -119,7 +119,8 @@ def _tidied(text: str) -> str:
     if len(text) < _TIDY_LENGTH or any(word in text for word in ROOT_WORDS):
         return text
     try:
-        shorter = min(text, str(instances.number(text).symbolic()), key=len)
+        with limited_sympy():
+            shorter = min(text, str(instances.number(text).symbolic()), key=len)
         instances.number(shorter)
     except (InputError, Undecided, NoMethod, *SYMPY_FAILURES):
         return text
