@@ -73,6 +73,12 @@ class Statement(BaseModel):
     """Its file in the Lean project, from the folder of results.json."""
     lean_messages: list[str] = []
     """What Lean said of that file."""
+    out_of_date: str = ""
+    """Why the result, which an earlier run left in this folder, may no longer hold, if so."""
+    command: str = ""
+    """The command that gave the result, where that is not the run's own."""
+    arithmetic: str | None = None
+    """That command's --arithmetic."""
 
 
 class CollectionRecord(BaseModel):
