@@ -99,7 +99,7 @@ def run(
     return checked
 
 
-def try_one(claim: Claim, settings: Settings, *, ablate: bool = False) -> Checked:
+def try_one(claim: Claim, settings: Settings, *, ablate: bool = False, reals: Sequence[str] = ()) -> Checked:
     """In this process and with no cache, as starting a worker would take longer than the search."""
     source = ClaimSource(claim.model_dump_json())
     targets = [Target(source.collection().milestones[0], source.collection(), source)]
@@ -107,6 +107,7 @@ def try_one(claim: Claim, settings: Settings, *, ablate: bool = False) -> Checke
     results = runner.check(targets)
     words = ["try", claim.conclusion, *(f"--given={text}" for text in claim.hypotheses)]
     words += [f"--{kind}={name}" for name, kind in (claim.variables or {}).items() if kind != "real"]
+    words += [f"--real={name}" for name in reals]
     words += ["--arithmetic=lean"] * (claim.arithmetic == "lean") + ["--ablate"] * ablate
     return Checked(
         targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)

@@ -11,6 +11,7 @@ from lemmalab.statements.core.errors import InputError, StatementError
 from lemmalab.statements.core.sorts import INT, NAT, PROP, REAL
 from lemmalab.statements.core.terms import Num, Term, Var
 from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.syntax.ambiguities import hint_for, refuse_ambiguous_signs
 from lemmalab.statements.syntax.formula_functions import (
     LIBRARY_NAMES,
     RESERVED_NAMES,
@@ -18,15 +19,31 @@ from lemmalab.statements.syntax.formula_functions import (
     is_function_name,
     whole,
 )
-from lemmalab.statements.syntax.tokens import Token, error_at, tokenize
+from lemmalab.statements.syntax.tokens import Token, error_at, subscript_of, tokenize
 
 Arithmetic: TypeAlias = Literal["real", "lean"]
 
 MAX_NESTING = 60
 MAX_DIGITS = 4000
+MAX_REPEATED = 20_000
+"""Operations beyond those typed. A function such as cot repeats its argument, so nesting doubles them."""
 
 _RELATIONS = {"<=": ar.LE, "<": ar.LT, ">=": ar.GE, ">": ar.GT, "==": ar.EQ, "!=": ar.NE}
 _BINDING_CALLS = ("Sum", "Product", "Piecewise")
+_BRACKETS: dict[str, tuple[str, Callable[[Term], Term]]] = {
+    "(": (")", lambda inner: inner),
+    "[": ("]", lambda inner: inner),
+    "|": ("|", ar.absolute),
+    "‖": ("‖", ar.absolute),
+    "⌊": ("⌋", lambda inner: called("floor", [inner])),
+    "⌈": ("⌉", lambda inner: called("ceiling", [inner])),
+}
+_CONSTANTS = {"pi": fn.pi, "E": fn.exp(1), "e": fn.exp(1), "GoldenRatio": (1 + fn.sqrt(5)) / 2}
+_NOT_VARIABLES = {
+    **dict.fromkeys(["oo", "zoo", "inf", "Inf", "infty", "infinity", "Infinity"], "is not a real number"),
+    **dict.fromkeys(["nan", "NaN"], "is not a real number"),
+    **dict.fromkeys(["EulerGamma", "Catalan", "TribonacciConstant"], "is a constant that formulas lack"),
+}
 
 
 def parse(source: str, variables: Mapping[str, Var] | None = None, arithmetic: Arithmetic = "real") -> Term:
@@ -52,6 +69,9 @@ class _Parser:
         self.source, self.tokens, self.place, self.depth = source, tokenize(source), 0, 0
         self.variables, self.as_lean = dict(variables), arithmetic == "lean"
         self.inside_bars = False
+        self.indices: frozenset[str] = frozenset()
+        self.sizes: dict[Term, int] = {}
+        refuse_ambiguous_signs(source, self.tokens)
 
     @property
     def next(self) -> Token:
@@ -73,10 +93,12 @@ class _Parser:
 
     def unexpected(self, wanted: str = "") -> InputError:
         token = self.next
-        if token.kind in ("name", "number") or token.text in ("(", "√"):
+        if token.kind in ("name", "number") or token.text in ("(", "[", "⌊", "⌈", "√"):
             return self.error("an operator is missing (a product needs *)")
         if token.text == "," and self.tokens[self.place + 1].kind == "number":
             return self.error("unexpected ',' (a decimal takes a point, and thousands take no separator)")
+        if hint := hint_for(token.text):
+            return self.error(f"unexpected {token.text!r}{hint}")
         found = "the formula ends too early" if token.kind == "end" else f"unexpected {token.text!r}"
         return self.error(f"{found}: {wanted!r} is missing" if wanted else found)
 
@@ -88,12 +110,25 @@ class _Parser:
         self.depth -= 1
         return result
 
+    def size(self, term: Term) -> int:
+        """Its operations once written out, as the printers will do."""
+        if term not in self.sizes:
+            self.sizes[term] = 1 + sum(map(self.size, term.children))
+        return self.sizes[term]
+
     def formula(self) -> Term:
+        left = self.implication()
+        return logic.Iff(left, self.implication()) if self.take("iff") else left
+
+    def implication(self) -> Term:
         alternatives = [self.conjunction()]
         while self.take("or") or (not self.inside_bars and self.take("|")):
+            if alternatives[-1].sort != PROP and self.tokens[self.place - 1].text == "|":
+                cause = "here | would mean `or`: write Mod(n, d) = 0 for d divides n, and * between factors"
+                raise self.error(cause, self.tokens[self.place - 1])
             alternatives.append(self.conjunction())
         premise = logic.Or(*alternatives)
-        return logic.Implies(premise, self.nested(self.formula)) if self.take(">>") else premise
+        return logic.Implies(premise, self.nested(self.implication)) if self.take(">>") else premise
 
     def conjunction(self) -> Term:
         parts = [self.comparison()]
@@ -106,6 +141,8 @@ class _Parser:
             return logic.Not(self.nested(self.comparison))
         left, links = self.sum(), []
         while sign := self.take(*_RELATIONS):
+            if sign == "!=" and links and links[-1].is_a(ar.NE):
+                raise self.error("a chain of ≠ may leave its ends equal or not: state each pair")
             right = self.sum()
             links.append(ar.operate(_RELATIONS[sign], left, right))
             left = right
@@ -153,10 +190,14 @@ class _Parser:
         if sign := self.take("-", "+"):
             operand: Term = self.nested(self.signed)
             return -operand if sign == "-" else operand
+        is_euler = self.next.text == "e" and "e" not in self.variables
         base = self.atom()
         if self.take("!"):
             base = called("factorial", [base])
-        return ar.power(base, self.nested(self.signed)) if self.take("**") else base
+        if not self.take("**"):
+            return base
+        exponent = self.nested(self.signed)
+        return fn.exp(exponent) if is_euler else ar.power(base, exponent)
 
     def atom(self) -> Term:
         token = self.next
@@ -165,24 +206,32 @@ class _Parser:
             if self.next.text == "**" and self.tokens[self.place - 1].kind != "sign":
                 raise self.error("it is unclear how far the root reaches: write √(x²) or (√x)²")
             return root
-        if opening := self.take("(", "|"):
+        if opening := self.take(*_BRACKETS):
+            closing, meaning = _BRACKETS[opening]
             inner = self.enclosed(bars=opening == "|")
-            self.expect(")" if opening == "(" else "|")
-            return inner if opening == "(" else ar.absolute(inner)
+            self.expect(closing)
+            if opening == "[" and inner.sort not in (NAT, INT):
+                cause = "[…] may be a floor or only brackets: write floor(…), or use round brackets"
+                raise self.error(cause, token)
+            return meaning(inner)
         if token.kind not in ("number", "name"):
             raise self.unexpected()
         self.place += 1
         if token.kind == "number":
             return self.number(token)
+        if subscript_of(token) in self.indices:
+            raise self.error(f"{token.typed} is one number, and cannot vary with the index of a sum", token)
         return self.variables[token.text] if token.text in self.variables else self.undeclared(token)
 
     def undeclared(self, name: Token) -> Term:
-        if self.take("("):
-            return self.call(name)
-        if name.text in ("pi", "E"):
-            return fn.pi if name.text == "pi" else fn.exp(1)
-        if name.text in ("oo", "inf", "nan"):
-            raise self.error(f"{name.text} is not a real number", name)
+        if self.next.text == "[" and not is_function_name(name.text):
+            raise self.error(f"a formula has no lists: name the entries {name.text}1, {name.text}2 and so on")
+        if opening := self.take("(", "["):
+            return self.call(name, _BRACKETS[opening][0])
+        if name.text in _CONSTANTS:
+            return _CONSTANTS[name.text]
+        if name.text in _NOT_VARIABLES:
+            raise self.error(f"{name.text} {_NOT_VARIABLES[name.text]}", name)
         if name.text in RESERVED_NAMES or name.text in _BINDING_CALLS:
             raise self.error(f"{name.text} is a function: put its argument in brackets", name)
         return Var(name.text)
@@ -191,6 +240,9 @@ class _Parser:
         outer, self.inside_bars = self.inside_bars, bars
         term: Term = self.nested(self.formula)
         self.inside_bars = outer
+        # A typed operation becomes a few with its casts.
+        if self.size(term) > MAX_REPEATED + 10 * len(self.tokens):
+            raise self.error("the nested functions repeat their arguments too often to be written out")
         return term
 
     def number(self, token: Token) -> Term:
@@ -201,7 +253,7 @@ class _Parser:
             return Num(int(token.text), NAT)
         return Num(Fraction(Decimal(token.text)), REAL)
 
-    def call(self, name: Token) -> Term:
+    def call(self, name: Token, closing: str) -> Term:
         if name.text in ("Sum", "Product"):
             return self.big_operator(name.text)
         if name.text == "Piecewise":
@@ -213,7 +265,11 @@ class _Parser:
         arguments = [self.enclosed()]
         while self.take(","):
             arguments.append(self.enclosed())
-        self.expect(")")
+        self.expect(closing)
+        if name.text.lower() in ("min", "max") and len(arguments) == 1:
+            raise self.error(
+                f"{name.text} takes two or more numbers, and does not range over a variable", name
+            )
         return called(name.text, arguments, as_lean=self.as_lean)
 
     def cases(self) -> Term:
@@ -244,8 +300,10 @@ class _Parser:
         self.expect(")")
         end = self.place
         limits = [self.limits(start) for start in reversed(ranges)]
-        self.place = body_start
+        self.place, outer_indices = body_start, self.indices
+        self.indices |= {index.name for index, _, _ in limits}
         term = self.enclosed()
+        self.indices = outer_indices
         self.expect(",")
         if term.sort == PROP:
             raise self.error(f"the body of a {name} must be a number")
@@ -272,5 +330,5 @@ class _Parser:
     def skip_argument(self) -> None:
         depth = 0
         while self.next.kind != "end" and (depth or self.next.text not in (",", ")")):
-            depth += {"(": 1, ")": -1}.get(self.next.text, 0)
+            depth += {"(": 1, "[": 1, ")": -1, "]": -1}.get(self.next.text, 0)
             self.place += 1

@@ -9,6 +9,7 @@ import typer
 from lemmalab.inputs.targets import Target
 from lemmalab.pipeline import Checked, is_surprise
 from lemmalab.reports.replay import replay_command
+from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, Counterexample, Measured, Result
 
 if TYPE_CHECKING:
@@ -23,6 +24,14 @@ _COLOURS = {
 }
 _DETAILED_UP_TO = 8
 _LONGEST_VALUE = 160
+
+
+def print_reading(claim: Milestone, *, to_error: bool) -> None:
+    """A claim as it was read, so that a slip in typing it is seen before its verdict is believed."""
+    variables = ", ".join(f"{name} ∈ {variable.sort}" for name, variable in claim.variables.items())
+    lines = [f"{'read as':<12} {claim.conclusion}", *([f"  for {variables}"] if variables else [])]
+    lines += [f"  given {name}: {hypothesis}" for name, hypothesis in claim.hypotheses.items()]
+    typer.echo("\n".join(lines), err=to_error)
 
 
 def print_results(checked: Checked) -> None:

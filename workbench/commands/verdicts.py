@@ -89,6 +89,9 @@ def try_claim(
     integer: Annotated[
         list[str] | None, typer.Option("--int", metavar="NAME", help="A variable in ℤ.")
     ] = None,
+    real: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A real variable with a name such as E or pi.")
+    ] = None,
     seed: Seed = 0,
     effort: EffortOption = 1.0,
     budget: Budget = None,
@@ -99,13 +102,17 @@ def try_claim(
     as_json: Json = False,
 ) -> None:
     """Check one claim about numbers. Variables are real unless declared."""
+    from lemmalab.commands.display import print_reading
     from lemmalab.inputs.claims import claim_of
     from lemmalab.pipeline import try_one
     from lemmalab.witnesses.verdicts.settings import Settings
 
-    naturals, integers = (" ".join(names or []).replace(",", " ").split() for names in (nat, integer))
-    claim = claim_of(formula, given or [], naturals, integers, arithmetic.value)
-    _finish(try_one(claim, Settings(seed, effort, budget), ablate=ablate), as_json)
+    naturals, integers, reals = (
+        " ".join(names or []).replace(",", " ").split() for names in (nat, integer, real)
+    )
+    claim = claim_of(formula, given or [], naturals, integers, arithmetic.value, real=reals)
+    print_reading(claim.milestone(), to_error=as_json)
+    _finish(try_one(claim, Settings(seed, effort, budget), ablate=ablate, reals=reals), as_json)
 
 
 def report(

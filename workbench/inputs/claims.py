@@ -1,11 +1,12 @@
 """Scalar claims, from a claims file or the command line, as milestones."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from lemmalab.inputs import claim_names
 from lemmalab.inputs.files import located
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import InputError, StatementError, reject_unknown_keys
@@ -21,7 +22,7 @@ _SORTS = {"real": REAL, "int": INT, "nat": NAT, "r": REAL, "z": INT, "n": NAT}
 
 
 class Claim(BaseModel, frozen=True):
-    """With no `variables`, every name in the formulas is a real variable."""
+    """With no `variables`, the names in the formulas are real variables, but for the constants."""
 
     name: str
     conclusion: str
@@ -33,15 +34,11 @@ class Claim(BaseModel, frozen=True):
         declared = _declared(self.variables or {})
         if len(self.hypotheses) > MAX_HYPOTHESES:
             raise InputError(f"hypotheses: a claim may have at most {MAX_HYPOTHESES}")
-        premises = [
-            self._read(f"hypothesis {n}", text, declared) for n, text in enumerate(self.hypotheses, 1)
-        ]
-        conclusion = self._read("conclusion", self.conclusion, declared)
+        parts = [*(f"hypothesis {n}" for n in range(1, len(self.hypotheses) + 1)), "conclusion"]
+        *premises, conclusion = self.terms(parts, declared)
         variables = {
             name: v for term in (*declared.values(), *premises, conclusion) for name, v in term.free.items()
         }
-        if len(variables) > MAX_VARIABLES:
-            raise InputError(f"variables: a claim may have at most {MAX_VARIABLES}")
         named = [assume(f"h{number}", premise) for number, premise in enumerate(premises, 1)]
         try:
             return Milestone(
@@ -50,13 +47,39 @@ class Claim(BaseModel, frozen=True):
         except StatementError as error:
             raise InputError(str(error)) from None
 
+    def terms(self, parts: Sequence[str], declared: Mapping[str, Var]) -> list[Term]:
+        """The hypotheses, then the conclusion. `parts` are what messages call them."""
+        sources = [*self.hypotheses, self.conclusion]
+
+        def read(variables: Mapping[str, Var]) -> list[Term]:
+            return [self._read(part, text, variables) for part, text in zip(parts, sources, strict=True)]
+
+        # Where the variables are listed, E and pi can only be the constants.
+        doubtful = claim_names.CONSTANT_OR_VARIABLE if self.variables is None else ("e",)
+        variables = {name: Var(name) for name in doubtful} | dict(declared)
+        *premises, conclusion = terms = read(variables)
+        used = {name for term in terms for name in term.free}
+        if len({*used, *declared} - {*doubtful}) > MAX_VARIABLES:
+            raise InputError(f"variables: a claim may have at most {MAX_VARIABLES}")
+        undeclared = used - declared.keys()
+        constants = claim_names.constants_among(premises, conclusion, undeclared)
+        typed = claim_names.names_typed(sources, used - constants)
+        claim_names.refuse_lookalikes(typed)
+        if self.variables is None:
+            claim_names.refuse_imaginary_unit(premises, conclusion, undeclared)
+            claim_names.refuse_glued_names(typed, undeclared)
+        if constants:
+            terms = read({name: variable for name, variable in variables.items() if name not in constants})
+        for part, term in zip(parts, terms, strict=True) if self.variables is not None else ():
+            with located(part):
+                reject_unknown_keys(term.free, declared, "variable")
+        return terms
+
     def _read(self, part: str, source: str, declared: Mapping[str, Var]) -> Term:
         with located(part):
             term = parse(source, declared, self.arithmetic)
             if term.sort != PROP:
                 raise InputError(f"{source!r} is a number, not a statement: compare it with something")
-            if self.variables is not None:
-                reject_unknown_keys(term.free, declared, "variable")
             return term
 
 
@@ -80,11 +103,17 @@ def claim(
     *,
     nat: list[str] | None = None,
     integer: list[str] | None = None,
+    real: list[str] | None = None,
     arithmetic: Arithmetic = "real",
     name: str = "claim",
 ) -> Milestone:
-    """A scalar claim as a milestone. Variables are real unless listed as `nat` or `integer`."""
-    return claim_of(conclusion, given or [], nat or [], integer or [], arithmetic, name).milestone()
+    """A scalar claim as a milestone. Variables are real unless listed as `nat` or `integer`.
+
+    `real` lists variables whose names would be taken for something else, such as E or pi.
+    """
+    return claim_of(
+        conclusion, given or [], nat or [], integer or [], arithmetic, name, real or []
+    ).milestone()
 
 
 def claim_of(
@@ -94,15 +123,16 @@ def claim_of(
     integer: list[str],
     arithmetic: Arithmetic,
     name: str = "claim",
+    real: Sequence[str] = (),
 ) -> Claim:
-    kinds = {plain_name(n): kind for kind, names in (("nat", nat), ("int", integer)) for n in names}
-    if both := sorted({*map(plain_name, nat)} & {*map(plain_name, integer)}):
-        raise InputError(f"{both[0]} is given both as nat and as int")
+    kinds: dict[str, str] = {}
+    for kind, names in (("nat", nat), ("int", integer), ("real", real)):
+        for variable in map(plain_name, names):
+            if kinds.setdefault(variable, kind) != kind:
+                raise InputError(f"{variable} is given both as {kinds[variable]} and as {kind}")
     loose = Claim(name=name, conclusion=conclusion, hypotheses=given, arithmetic=arithmetic)
-    declared = _declared(kinds)
-    used: dict[str, Var] = {}
-    for part, source in (*(("--given", text) for text in given), ("the formula", conclusion)):
-        used |= loose._read(part, source, declared).free
+    terms = loose.terms([*["--given"] * len(given), "the formula"], _declared(kinds))
+    used = dict.fromkeys(variable for term in terms for variable in term.free)
     reject_unknown_keys(kinds, used, "variable")
     return loose.model_copy(
         update={"variables": {variable: kinds.get(variable, "real") for variable in used}}
