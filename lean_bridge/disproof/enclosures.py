@@ -17,9 +17,11 @@ from lemmalab.lean_bridge.printing.line_breaks import Doc, Fill, bracketed
 from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.definitions import Definition, declarations_in, unfolded
 from lemmalab.statements.core.errors import StatementError
+from lemmalab.statements.core.rewriting import substitute
 from lemmalab.statements.core.sorts import NAT, REAL
 from lemmalab.statements.core.terms import App, Notion, Num, Term, bare
 from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.mathlib.spellings import LIBRARY_SPELLINGS
 from lemmalab.statements.syntax.lowering import lower
 from lemmalab.statements.syntax.text import numeral
 
@@ -28,7 +30,6 @@ _LONGEST_NUMBER = 10_000
 """In bits."""
 _LARGEST_EXPONENT = 200
 """`norm_num` computes no power above 256."""
-_IRRATIONAL = (fn.sqrt, fn.exp, fn.log, fn.logb)
 
 
 class OutOfReach(Exception):
@@ -95,6 +96,9 @@ class Encloser:
             return self(unfolded(term))
         if term.is_a(ar.POWER):
             return self._power(self(term.children[0]), term.children[1])
+        if isinstance(term, App) and (body := _BODIES.get(term.head)) is not None:
+            # Lean unfolds Mathlib's definition when it unifies the lemma with the term.
+            return self(substitute(body, term.head.inferred(term.arguments)))
         if not isinstance(term, App) or term.head not in _RULES:
             raise OutOfReach
         return _RULES[term.head](self, *map(self, term.arguments))
@@ -189,5 +193,12 @@ _RULES: dict[Notion, Callable[..., Enclosure]] = {
     fn.sqrt: Encloser._sqrt,
     fn.exp: Encloser._exp,
     fn.log: Encloser._log,
-    fn.logb: lambda self, base, x: self._divide(self._log(x), self._log(base)),
 }
+_BODIES = {
+    notion: spelling.body for notion, spelling in LIBRARY_SPELLINGS.items() if spelling.body is not None
+}
+_ENCLOSED = (fn.sqrt, fn.exp, fn.log)
+_IRRATIONAL = (
+    *_ENCLOSED,
+    *(notion for notion, body in _BODIES.items() if any(part.is_a(*_ENCLOSED) for part in body.subterms())),
+)

@@ -59,6 +59,9 @@ def parse(source: str, variables: Mapping[str, Var] | None = None, arithmetic: A
         raise parser.error(str(error), parser.tokens[max(0, parser.place - 1)]) from None
     if parser.next.kind != "end":
         raise parser.unexpected()
+    for name, call in parser.calls.items():
+        if name in term.free:
+            raise parser.error(f"{name} is both a variable and a function (a product needs *)", call)
     if term.height > ar.MAX_HEIGHT:
         raise InputError(f"the formula is nested more than {ar.MAX_HEIGHT} operations deep")
     return term
@@ -72,6 +75,7 @@ class _Parser:
         self.indices: frozenset[str] = frozenset()
         self.sizes: dict[Term, int] = {}
         refuse_ambiguous_signs(source, self.tokens)
+        self.calls: dict[str, Token] = {}
 
     @property
     def next(self) -> Token:
@@ -262,6 +266,7 @@ class _Parser:
             close = difflib.get_close_matches(name.text, sorted({*LIBRARY_NAMES, *_BINDING_CALLS}), n=1)
             hint = f"did you mean {close[0]}?" if close else "a product needs *"
             raise self.error(f"unknown function {name.text} ({hint})", name)
+        self.calls[name.text] = name
         arguments = [self.enclosed()]
         while self.take(","):
             arguments.append(self.enclosed())

@@ -16,8 +16,9 @@ from lemmalab.lean_bridge.project.skeleton import skeleton_text
 from lemmalab.lean_bridge.project.writing import write_project
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.definitions import Definition, recursion
-from lemmalab.statements.core.sorts import NAT
+from lemmalab.statements.core.sorts import NAT, REAL
 from lemmalab.statements.core.terms import Var
+from lemmalab.statements.mathlib.spellings import LIBRARY_SPELLINGS
 
 pytestmark = needs_mathlib
 
@@ -36,8 +37,8 @@ def test_every_file_of_the_catalogue_elaborates(tmp_path):
 
 
 def test_every_function_of_a_formula_elaborates_with_its_own_imports(tmp_path):
-    names = "exp log log2 sqrt cbrt tanh asin atan asinh sign floor Abs"
-    formulas = [f"{name}(x) <= 1" for name in names.split()]
+    names = [s.names[0] for n, s in LIBRARY_SPELLINGS.items() if [p.sort for p in n.parameters] == [REAL]]
+    formulas = [f"{name}(x) <= 1" for name in (*names, "log2", "cbrt", "Abs")]
     formulas += ["binomial(n, k) <= factorial(k)", "gcd(n, k) <= Mod(x, 2)", "x**k <= 2**pi", "Abs(k) <= n"]
     formulas += ["Sum(j, (j, k, n)) <= n", "Piecewise((1, k < 0), (n, True)) >= Product(j, (j, 1, n))"]
     claims = [claim(text, ["k <= n"], nat=["n"], integer=["k"], name=text) for text in formulas]

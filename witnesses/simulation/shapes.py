@@ -15,6 +15,7 @@ import sympy
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.simulation.kernel import vector_math
 from lemmalab.witnesses.simulation.kernel.machine import Value
+from lemmalab.witnesses.symbolic.records import sympy_records
 
 LARGEST_UNROLLED_POWER = 64
 
@@ -57,8 +58,12 @@ def _from_c_library(name: str) -> Callable[..., Value]:
     return lambda first, *others: first.lane_by_lane(name, *others)
 
 
-_C_NAMES = {"Pow": "pow", "gamma": "tgamma", "loggamma": "lgamma"} | {
-    name: name for name in ("asin", "acos", "atan", "atan2", "asinh", "acosh", "atanh", "erf", "erfc")
+_C_NAMES = {
+    **{head.__name__: record.c_name for head, record in sympy_records().items() if record.c_name},
+    # No formula gives the rest, but a sympy expression from Python may.
+    **{name: name for name in ("atan2", "acosh", "atanh", "erfc")},
+    "loggamma": "lgamma",
+    "Pow": "pow",
 }
 _RELATIONS = {
     "StrictLessThan": "<",

@@ -134,6 +134,7 @@ def variable(name: str, kind: Kind = "real") -> Node:
 
 
 def loop(op: str, index: Node, body: Node, low: Node, high: Node) -> Node:
+    """The index is bound in the body. Its name must not occur in the ends."""
     return _intern(op, (body, low, high), index.name)
 
 

@@ -15,6 +15,8 @@ from typing import NamedTuple
 import sympy
 from flint import fmpq, fmpq_poly
 
+from lemmalab.statements.core.arithmetic import term_of
+from lemmalab.statements.syntax.lowering import lower
 from lemmalab.witnesses.evaluation.operations import ONE, ZERO
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.quantity import Quantity
@@ -22,15 +24,12 @@ from lemmalab.witnesses.papers.langevin.algebraic import fixed_precision, larges
 from lemmalab.witnesses.papers.langevin.shape import along_direction, is_affine
 from lemmalab.witnesses.papers.langevin.substitutions import PARAMETER, Piece, rational_pieces
 from lemmalab.witnesses.symbolic.formula import exact_value
+from lemmalab.witnesses.symbolic.quantities import exact_form
+from lemmalab.witnesses.symbolic.records import ScalarFunction, called_in
 
 _Fold = Callable[[list[Quantity]], Quantity]
 _MAX_DEGREE = 200
-_BOUNDED = {
-    **dict.fromkeys([sympy.sin, sympy.cos, sympy.tanh, sympy.erf, sympy.sign], (-1, 1)),
-    sympy.Heaviside: (0, 1),
-    sympy.atan: (-sympy.pi / 2, sympy.pi / 2),
-}
-_INCREASING = {sympy.exp: 0, sympy.log: None, sympy.sinh: None, sympy.asinh: None}
+_STEPS = {sympy.sign: (-1, 1), sympy.Heaviside: (0, 1)}
 
 
 class Range(NamedTuple):
@@ -186,13 +185,11 @@ def _from_parts(expression: sympy.Expr) -> Range:
         )
     if head is sympy.Piecewise:
         return _hull([value_range(value) for value, _ in parts], exact=False)
-    if head in _BOUNDED:
-        low, high = (exact_value(sympy.sympify(end)) for end in _BOUNDED[head])
+    if head in _STEPS:
+        low, high = map(Quantity.of, _STEPS[head])
         return Range(low, high, is_affine(parts[0]))
-    if head in _INCREASING:
-        return _increasing(head, value_range(parts[0]))
-    if head is sympy.cosh:
-        return Range(ONE)
+    if (call := called_in(expression)) is not None:
+        return _of_function(*call)
     if head is sympy.Abs:
         return _power(value_range(parts[0]), ONE, even=True)
     if expression.is_Pow and expression.exp.is_Rational:
@@ -229,13 +226,18 @@ def _product(first: Range, second: Range) -> Range:
     return Range()
 
 
-def _increasing(head: sympy.FunctionClass, inner: Range) -> Range:
-    if head is sympy.log and (inner.low is None or inner.low.sign() != 1):
-        return Range()
-    function, floor = getattr(elementary, head.__name__), _INCREASING[head]
-    unbounded_low = None if floor is None else Quantity.of(floor)
-    low = unbounded_low if inner.low is None else function(inner.low)
-    return Range(low, None if inner.high is None else function(inner.high))
+def _of_function(record: ScalarFunction, argument: sympy.Expr) -> Range:
+    bottom, top = (None if end is None else exact_value(lower(term_of(end))) for end in record.bounds)
+    if bottom is not None and top is not None:
+        return Range(bottom, top, is_affine(argument))
+    for sign, (start, end) in record.stretches:
+        if sign < 0 or end is not None:
+            continue
+        inner, function = value_range(argument), exact_form(record)
+        if start is None or (inner.low is not None and (inner.low - start).sign() == 1):
+            low = bottom if inner.low is None else function(inner.low)
+            return Range(low, top if inner.high is None else function(inner.high))
+    return Range(bottom, top)
 
 
 def _power(base: Range, exponent: Quantity, *, even: bool) -> Range:

@@ -31,10 +31,8 @@ from lemmalab.witnesses.papers.langevin.suprema import (
     supremum,
 )
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates, exact_value
+from lemmalab.witnesses.symbolic.records import called_in
 
-_SMOOTH = {
-    getattr(sympy, name) for name in ["exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh", "erf"]
-}
 _KINKED = {sympy.Abs, sympy.Max, sympy.Min}
 _MAX_DERIVATIVE_SIZE = 500_000
 """Occurrences of coordinates in a Jacobian, about: sympy takes seconds to write that many."""
@@ -71,7 +69,9 @@ def _is_regular(expression: sympy.Expr, *, smooth: bool) -> bool:
         return expression.exp > 0 or any(_is_positive(side * parts[0], strictly=True) for side in (1, -1))
     if expression.is_Pow or head is sympy.log:
         return _is_positive(parts[0], strictly=smooth or head is sympy.log or not parts[1].is_positive)
-    return expression.is_Add or expression.is_Mul or head in _SMOOTH or (not smooth and head in _KINKED)
+    if (call := called_in(expression)) is not None:
+        return call[0].is_smooth_everywhere
+    return expression.is_Add or expression.is_Mul or (not smooth and head in _KINKED)
 
 
 def _joins_up(expression: sympy.Expr) -> bool:

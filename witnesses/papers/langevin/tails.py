@@ -15,11 +15,14 @@ from typing import NamedTuple, TypeAlias
 
 import sympy
 
+from lemmalab.statements.core.terms import Var
+from lemmalab.statements.syntax.lowering import lower
 from lemmalab.witnesses.evaluation.operations import ONE, ZERO
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.formula import exact_value
+from lemmalab.witnesses.symbolic.records import sympy_records
 
 _BOUNDS = "bounds on a half-line"
 _MAX_EXPANDED_POWER = 8
@@ -39,12 +42,6 @@ _IN_EXPONENTIALS = {
     sympy.sinh: (sympy.exp(_U) - sympy.exp(-_U)) / 2,
     sympy.cosh: (sympy.exp(_U) + sympy.exp(-_U)) / 2,
 }
-_FOR_LARGE_ARGUMENTS = {
-    sympy.tanh: 1 - 2 * sympy.exp(-2 * _U) / (1 + sympy.exp(-2 * _U)),
-    sympy.atan: sympy.pi / 2 - sympy.atan(1 / _U),
-    sympy.asinh: sympy.log(_U + sympy.sqrt(_U**2 + 1)),
-}
-"""Odd functions, as they are for u > 0."""
 
 
 def tail_enclosure(expression: sympy.Expr, variable: sympy.Symbol, start: int) -> Quantity:
@@ -118,10 +115,12 @@ class _Tail:
             return {_LEVEL: Quantity.between(-1, 1, _BOUNDS)}
         if head in _IN_EXPONENTIALS:
             return self.series(_IN_EXPONENTIALS[head], {_U: inner})
-        if head not in _FOR_LARGE_ARGUMENTS:
+        record = sympy_records().get(head)
+        if record is None or record.for_large is None:
             raise Undecided(f"{head.__name__} is not followed to infinity")
         side = {_LEVEL: elementary.sign(self.enclosure(self._factored(inner)[1]))}
-        return _times(side, self.series(_FOR_LARGE_ARGUMENTS[head], {_U: _times(side, inner)}))
+        form = lower(record.for_large(Var("u")), {"u": _U})
+        return _times(side, self.series(form, {_U: _times(side, inner)}))
 
     def _near_limit(self, function: sympy.Expr, inner: _Series) -> _Series:
         """g(c + r) = g(c) + g′(ξ)·r, for a bounded argument whose part r dies away."""

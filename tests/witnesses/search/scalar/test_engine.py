@@ -10,7 +10,7 @@ from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.replay import evaluate
 from lemmalab.witnesses.verdicts.settings import Settings
 
-CASES = Path(__file__).parents[2] / "cases"
+CASES = Path(__file__).parents[3] / "cases"
 VERDICTS = {"true": "supported", "false": "refuted", "vacuous": "vacuous"}
 SAMPLE = json.loads((CASES / "claims.json").read_text())
 HARD = json.loads((CASES / "hard_claims.json").read_text())
