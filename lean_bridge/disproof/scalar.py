@@ -17,6 +17,7 @@ from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import INT, NAT, REAL
 from lemmalab.statements.core.terms import App, Notion, Num, Term, bare
 from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.mathlib.spellings import argument_copies
 
 _LARGEST_TERM = 5000
 _RATIONAL = re.compile(r"-?\d{1,4000}(/\d{1,4000}|(\.\d{1,4000})?(e[-+]?\d{1,3})?)")
@@ -127,7 +128,7 @@ def _unfolded_size(term: Term) -> int:
     """At most. It can be exponential in the number of definitions."""
     if isinstance(term, App) and isinstance(term.head, Definition):
         return _unfolded_size(term.head.body) * max(map(_unfolded_size, term.children), default=1)
-    return 1 + sum(map(_unfolded_size, term.children))
+    return 1 + argument_copies(term) * sum(map(_unfolded_size, term.children))
 
 
 def _may_fall_short(term: Term) -> bool:

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from lemmalab.statements.core.terms import Notion, Term
+from lemmalab.statements.core.terms import App, Notion, Term, Var
 
 
 class Spelling(NamedTuple):
@@ -26,6 +26,16 @@ def spelled(
 ) -> Notion:
     LIBRARY_SPELLINGS[notion] = Spelling(tuple(names.split()), in_sympy, body)
     return notion
+
+
+def argument_copies(term: Term) -> int:
+    """How often its arguments stand in it, at most, once the function at its head is written out."""
+    spelling = SPELLINGS.get(term.head) if isinstance(term, App) else None
+    return 1 if spelling is None or spelling.in_sympy or spelling.body is None else _variables(spelling.body)
+
+
+def _variables(body: Term) -> int:
+    return isinstance(body, Var) or argument_copies(body) * sum(map(_variables, body.children))
 
 
 def user_function_named(name: str) -> Notion | None:

@@ -11,6 +11,7 @@ from lemmalab.statements.core.errors import InputError, StatementError
 from lemmalab.statements.core.sorts import INT, NAT, PROP, REAL
 from lemmalab.statements.core.terms import Num, Term, Var
 from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.mathlib.spellings import argument_copies
 from lemmalab.statements.syntax.ambiguities import hint_for, refuse_ambiguous_signs
 from lemmalab.statements.syntax.formula_functions import (
     LIBRARY_NAMES,
@@ -115,9 +116,9 @@ class _Parser:
         return result
 
     def size(self, term: Term) -> int:
-        """Its operations once written out, as the printers will do."""
+        """Its operations once written out, as the printers or sympy will do."""
         if term not in self.sizes:
-            self.sizes[term] = 1 + sum(map(self.size, term.children))
+            self.sizes[term] = 1 + argument_copies(term) * sum(map(self.size, term.children))
         return self.sizes[term]
 
     def formula(self) -> Term:

@@ -14,6 +14,7 @@ from itertools import count
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.definitions import Definition, unfolded
+from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import INT, NAT, NNREAL, PROP, REAL
 from lemmalab.statements.core.terms import App, Notion, Num, Operand, Term, Var, bare
@@ -136,10 +137,16 @@ def node_at(record: ScalarFunction, field: str, *operands: Node) -> Node:
 @lru_cache(maxsize=4096)
 def nodes_at(record: ScalarFunction, field: str, *operands: Node) -> tuple[Node, ...]:
     """As `node_at`, for a field that makes several terms."""
-    if field == "formula":
+    try:
+        if field != "formula":
+            return instantiated(record.required(field), *operands)
         names = (parameter.name for parameter in record.notion.parameters)
         return (Translator(abstracting=False).node(record.body, dict(zip(names, operands, strict=True))),)
-    return instantiated(record.required(field), *operands)
+    except NotScalar as error:
+        cause = str(error) or "it speaks of more than numbers"
+        raise StatementError(
+            f"the record of {record.notion} has a `{field}` that cannot be used: {cause}"
+        ) from None
 
 
 def instantiated(function: Callable[..., Operand | Sequence[Term]], *operands: Node) -> tuple[Node, ...]:
@@ -225,7 +232,7 @@ class Translator:
             return self._loop(term, indices)
         operation = _OPERATIONS.get(term.head) or node_operation(term.head)
         if operation is None:
-            raise NotScalar(f"{term.head} has no form as a node")
+            raise NotScalar(f"{term.head} has no record")
         if term.is_a(*ar.COMPARISONS) and term.arguments[0].sort == PROP:
             raise NotScalar
         operands = [self.node(argument, indices) for argument in term.arguments]

@@ -69,6 +69,12 @@ def test_two_witnesses_of_one_notion_keep_their_own_meanings():
     assert verdict(Subject(bounded.milestone))[0] == "inconclusive"
 
 
+def test_a_record_that_uses_a_notion_with_none_names_it():
+    record = ScalarFunction(squash, formula=ll.Notion("My.other", [x], ll.REAL))
+    with pytest.raises(ll.StatementError, match=r"`formula` .* My\.other has no record"):
+        record_operation(record)(variable("x"))
+
+
 def test_a_missing_field_is_refused_by_name():
     with pytest.raises(MissingField, match=r"My\.tanh has no `derivative`"):
         derivative(record_operation(ScalarFunction(squash, **BARE))(variable("x")), "x")
