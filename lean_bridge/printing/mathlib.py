@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.definitions import Declaration, Primitive, notions_in
-from lemmalab.statements.core.sorts import ENNREAL, NNREAL, REAL, Matrix, Measure, Vector
+from lemmalab.statements.core.sorts import ENNREAL, NNREAL, REAL, MatrixOf, Measure, Vector
 from lemmalab.statements.core.terms import App, Var
 
 BASE = "Mathlib.Data.Real.Basic"
@@ -64,7 +64,7 @@ def modules_for(term: App) -> Iterable[str]:
     yield from _SORTS.get(term.sort, ())
     if term.is_a(ar.ABS):
         yield BASE
-    if term.is_a(ar.INVERSE) and term.sort.is_a(Matrix):
+    if term.is_a(ar.INVERSE) and term.sort.is_a(MatrixOf):
         yield "Mathlib.LinearAlgebra.Matrix.NonsingularInverse"
     if any(t.is_a(Measure) and any(part.is_a(Vector) for part in t.subterms()) for t in (term, term.sort)):
         yield "Mathlib.MeasureTheory.Measure.Haar.InnerProductSpace"

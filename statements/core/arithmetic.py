@@ -13,7 +13,20 @@ import sympy
 
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.rewriting import applied
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, PROP, REAL, A, B, Fin, Vector, is_number
+from lemmalab.statements.core.sorts import (
+    ENNREAL,
+    INT,
+    NAT,
+    NNREAL,
+    PROP,
+    REAL,
+    A,
+    B,
+    C,
+    Fin,
+    Vector,
+    is_number,
+)
 from lemmalab.statements.core.terms import ARROW, App, Notion, Num, Operand, Term, Var
 
 _a, _b = Var("a", A), Var("b", A)
@@ -28,6 +41,16 @@ POWER = Notion("power", [_a, Var("exponent", B)], A)
 SCALE = Notion("scale", [_a, Var("vector", B)], B)
 CAST = Notion("cast", [_a, B], B)
 COORDINATE = Notion("coordinate", [_a, Var("index", B)], REAL)
+AS = Notion("as", [_a, B], B, lean="(#{a:0} : #{B:0})", latex="#a")
+"""The same value in a sort that Lean finds equal to its own once definitions are unfolded."""
+CALL = Notion(
+    "call",
+    [_a, Var("argument", B), C],
+    C,
+    lean="#{a:1022} #argument",
+    latex=r"#{a:1024}\left(#argument\right)",
+)
+"""A bundled function, such as a permutation or a kernel, at one argument."""
 
 MAX_HEIGHT = 150
 """The printers and the evaluator recurse on a term."""

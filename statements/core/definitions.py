@@ -16,6 +16,12 @@ from lemmalab.statements.core.terms import App, Hypothesis, Notation, Notion, Op
 _MAX_DEPTH = 40
 """The printers and the evaluator recurse through definitions."""
 RECURSION = Notion("recursion", [Var("zero", A), Var("step", Fn(NAT, A, A)), Var("n", NAT)], A)
+FIXPOINT = Notion("fixpoint", [Var("f", Fn(A, A))], A, latex=r"\operatorname{fix}\left(#f\right)")
+"""Of self ↦ body: a recursive function that Lean has shown to terminate."""
+
+
+class Opaque(Notion):
+    """A Lean constant that has no meaning here. It blocks only what depends on it."""
 
 
 class Declaration(Notion):

@@ -25,6 +25,7 @@ from lemmalab.statements.core.terms import (
 _p, _q, _predicate = Var("p", PROP), Var("q", PROP), Var("predicate", Fn(A, PROP))
 AND, OR, IMPLIES, IFF = (Notion(name, [_p, _q], PROP) for name in ("and", "or", "implies", "iff"))
 NOT = Notion("not", [_p], PROP)
+TRUE, FALSE = (Notion(name, [], PROP, latex=rf"\text{{{name.lower()}}}")() for name in ("True", "False"))
 FORALL, EXISTS, EXISTS_UNIQUE = (
     Notion(name, [_predicate], PROP) for name in ("forall", "exists", "exists_unique")
 )

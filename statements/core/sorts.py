@@ -2,17 +2,41 @@
 
 from collections.abc import Sequence
 
-from lemmalab.statements.core.terms import ARROW, PROP, REAL, TYPE, App, Notation, Notion, Term, Var
+from lemmalab.statements.core.terms import (
+    ARROW,
+    ATOM,
+    PROP,
+    REAL,
+    TYPE,
+    App,
+    Notation,
+    Notion,
+    Operand,
+    Term,
+    Var,
+)
 
 __all__ = ["PROP", "REAL", "TYPE"]
 
 A, B, C = Var("A", TYPE), Var("B", TYPE), Var("C", TYPE)
 
-NAT: Term = App(Notion("ℕ", (), TYPE, latex=r"\mathbb{N}"))
-INT: Term = App(Notion("ℤ", (), TYPE, latex=r"\mathbb{Z}"))
-NNREAL: Term = App(Notion("ℝ≥0", (), TYPE, latex=r"\mathbb{R}_{\ge 0}", imports=["Mathlib.Data.NNReal.Defs"]))
-ENNREAL: Term = App(Notion("ℝ≥0∞", (), TYPE, latex=r"[0,\infty]", imports=["Mathlib.Data.ENNReal.Inv"]))
+
+def _number_sort(name: str, constant: str, latex: str, *imports: str) -> Term:
+    return App(Notion(name, (), TYPE, latex=latex, imports=imports, reads=[constant]))
+
+
+NAT = _number_sort("ℕ", "Nat", r"\mathbb{N}")
+INT = _number_sort("ℤ", "Int", r"\mathbb{Z}")
+NNREAL = _number_sort("ℝ≥0", "NNReal", r"\mathbb{R}_{\ge 0}", "Mathlib.Data.NNReal.Defs")
+ENNREAL = _number_sort("ℝ≥0∞", "ENNReal", r"[0,\infty]", "Mathlib.Data.ENNReal.Inv")
 NUMBERS = frozenset({NAT, INT, NNREAL, REAL, ENNREAL})
+"""The sorts whose values a witness sees as quantities."""
+RAT = _number_sort("ℚ", "Rat", r"\mathbb{Q}", "Mathlib.Data.Rat.Defs")
+COMPLEX = _number_sort("ℂ", "Complex", r"\mathbb{C}", "Mathlib.Data.Complex.Basic")
+PNAT = _number_sort("ℕ+", "PNat", r"\mathbb{N}_{>0}", "Mathlib.Data.PNat.Basic")
+ENAT = _number_sort("ℕ∞", "ENat", r"\mathbb{N}\cup\{\infty\}", "Mathlib.Data.ENat.Basic")
+EREAL = _number_sort("EReal", "EReal", r"[-\infty,\infty]", "Mathlib.Data.EReal.Inv")
+BOOL = _number_sort("Bool", "Bool", r"\mathrm{Bool}")
 
 _n = Var("n", NAT)
 Fin = Notion("Fin", [_n], TYPE, latex=r"\{1,\dots,#n\}")
@@ -24,6 +48,34 @@ Pair = Notion(
     latex=Notation(r"#{A:36} \times #{B:35}", 35),
 )
 SetOf = Notion("Set", [A], TYPE, latex=r"\mathcal{P}(#A)")
+Finset = Notion(
+    "Finset", [A], TYPE, latex=r"\mathcal{P}_{\mathrm{fin}}(#A)", imports=["Mathlib.Data.Finset.Basic"]
+)
+ListOf = Notion("List", [A], TYPE, latex=r"#{A:1024}^{*}")
+Option = Notion("Option", [A], TYPE, latex=r"\operatorname{Option}\left(#A\right)")
+Subtype = Notion(
+    "Subtype",
+    [Var("p", App(ARROW, A, PROP))],
+    TYPE,
+    lean=Notation("{#{p.var} // #{p.body:0}}", ATOM),
+    latex=Notation(r"\left\{#{p.var} : #{p.body}\right\}", ATOM),
+)
+SigmaAlgebra = Notion(
+    "MeasurableSpace",
+    [A],
+    TYPE,
+    latex=r"\sigma\text{-algebras}(#A)",
+    imports=["Mathlib.MeasureTheory.MeasurableSpace.Defs"],
+)
+ambient = Notion(
+    "ambient",
+    [A],
+    App(SigmaAlgebra, A),
+    lean=Notation("(inferInstance : MeasurableSpace #A)", ATOM),
+    latex=Notation(r"\mathcal{A}", ATOM),
+    reads=[],
+)
+"""The σ-algebra that the measures of a statement live on."""
 Measure = Notion(
     "MeasureTheory.Measure",
     [A],
@@ -31,20 +83,23 @@ Measure = Notion(
     latex=r"\mathcal{M}(#A)",
     imports=["Mathlib.MeasureTheory.Measure.MeasureSpaceDef"],
 )
+_EUCLIDEAN = ["Mathlib.Analysis.InnerProductSpace.PiL2"]
 Vector = Notion(
     "EuclideanSpace",
     [_n],
     TYPE,
     lean="EuclideanSpace ℝ (Fin #n)",
     latex=r"\mathbb{R}^{#n}",
-    imports=["Mathlib.Analysis.InnerProductSpace.PiL2"],
+    imports=_EUCLIDEAN,
+    reads=[],
 )
-Matrix = Notion(
+Euclidean = Notion("EuclideanSpace", [A, B], TYPE, latex="#{A:1024}^{#B}", imports=_EUCLIDEAN)
+"""Entries in A, indexed by B. Real ones indexed by `Fin n` are always written as `Vector(n)`."""
+MatrixOf = Notion(
     "Matrix",
-    [_n],
+    [A, B, C],
     TYPE,
-    lean="Matrix (Fin #n) (Fin #n) ℝ",
-    latex=r"\mathbb{R}^{#{n:70} \times #{n:70}}",
+    latex=r"#{C:1024}^{#{A:70} \times #{B:70}}",
     imports=["Mathlib.Data.Matrix.Mul"],
 )
 
@@ -63,6 +118,11 @@ def Fn(*sorts: Term) -> Term:
     for domain in reversed(domains):
         sort = App(ARROW, domain, sort)
     return sort
+
+
+def Matrix(rows: Operand, columns: "Operand | None" = None, entries: Term = REAL) -> Term:
+    """The matrices of that size. `MatrixOf` takes any types of indices."""
+    return MatrixOf(Fin(rows), Fin(rows if columns is None else columns), entries)
 
 
 def space(

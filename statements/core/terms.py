@@ -228,10 +228,11 @@ ATOM = 1024
 
 
 class Notion(_Node):
-    """A function or predicate that Lean already has. Its values come from a witness.
+    """A function or predicate that Lean already has. Its values come from the library or a witness.
 
     It prints as `name` applied to its arguments unless it has a notation. The variables in its
     parameters' sorts are inferred at each use. `imports` are the Mathlib modules that it needs.
+    `reads` says which Lean terms stand for it, where its name does not: see `mathlib/index.py`.
     """
 
     name: str
@@ -240,6 +241,7 @@ class Notion(_Node):
     lean: Notation | None
     latex: Notation | None
     imports: tuple[str, ...]
+    reads: tuple[str, ...] | None
     abbreviation: Notion | None = None
     is_Atom = True
 
@@ -255,11 +257,12 @@ class Notion(_Node):
         lean: Notation | str | None = None,
         latex: Notation | str | None = None,
         imports: Sequence[str] = (),
+        reads: Sequence[str] | None = None,
     ) -> None:
         self.name, self.parameters, self.result = name, tuple(parameters), result
         self.lean = Notation(lean) if isinstance(lean, str) else lean
         self.latex = Notation(latex) if isinstance(latex, str) else latex
-        self.imports = tuple(imports)
+        self.imports, self.reads = tuple(imports), None if reads is None else tuple(reads)
 
     def _hashable_content(self) -> tuple[Any, ...]:
         return self.name, self.parameters, self.result
@@ -432,11 +435,20 @@ def operands_of(term: Term, operator: Notion) -> list[Term]:
 
 
 def specialised(sort: Term, values: Mapping[str, Term]) -> Term:
-    """A sort with its variables replaced. Sorts hold no binder, so nothing can be captured."""
-    if isinstance(sort, Var):
-        return values.get(sort.name, sort)
+    """A sort with its variables replaced."""
     if not any(values.get(name, variable) is not variable for name, variable in sort.free.items()):
         return sort
+    if isinstance(sort, Var):
+        return values[sort.name] if sort.name in values else sort.with_sort(specialised(sort.sort, values))
+    if isinstance(sort, Num):
+        return Num(sort.value, specialised(sort.sort, values))
+    if isinstance(sort, Lambda):
+        # The predicate of a subtype is the one binder that a sort can hold.
+        name = sort.variable.name
+        while any(name in values.get(other, free).free for other, free in sort.free.items()):
+            name += "'"
+        bound = Var(name, specialised(sort.variable.sort, values))
+        return Lambda(bound, specialised(sort.body, {**values, sort.variable.name: bound}))
     return sort.rebuilt([specialised(child, values) for child in sort.children])
 
 
@@ -479,4 +491,6 @@ _NO_SORT: Any = None
 TYPE: Term = App(Notion("Type*", (), _NO_SORT))
 ARROW = Notion("Arrow", (Var("A", TYPE), Var("B", TYPE)), TYPE)
 PROP: Term = App(Notion("Prop", (), TYPE))
-REAL: Term = App(Notion("ℝ", (), TYPE, latex=r"\mathbb{R}", imports=["Mathlib.Data.Real.Basic"]))
+REAL: Term = App(
+    Notion("ℝ", (), TYPE, latex=r"\mathbb{R}", imports=["Mathlib.Data.Real.Basic"], reads=["Real"])
+)

@@ -49,7 +49,11 @@ def _classical(name: str, module: str, names: str = "", body: Term | None = None
 
 def _rounding(name: str, result: Term, lean: str, latex: str) -> Notion:
     modules = ["Mathlib.Algebra.Order.Archimedean.Real.Basic"]
-    return Notion(name, [_x], result, lean=Notation(lean, ATOM), latex=Notation(latex, ATOM), imports=modules)
+    constant = f"{'Nat' if result == NAT else 'Int'}.{'floor' if 'floor' in name else 'ceil'}"
+    notations = Notation(lean, ATOM), Notation(latex, ATOM)
+    return Notion(
+        name, [_x], result, lean=notations[0], latex=notations[1], imports=modules, reads=[f"{constant} #x"]
+    )
 
 
 def _unless_large(function: Callable[..., Any]) -> Callable[[Any], Any]:
@@ -173,6 +177,7 @@ SET = Notion(
     SetOf(A),
     lean=Notation("{#{p.var} | #{p.body:0}}", ATOM),
     latex=Notation(r"\left\{#{p.var} : #{p.body}\right\}", ATOM),
+    reads=["Set.ofPred #p", "setOf #p"],
 )
 member = Notion(
     "member",
@@ -180,6 +185,7 @@ member = Notion(
     PROP,
     lean=Notation("#{x:51} ∈ #{s:51}", 50),
     latex=Notation(r"#{x:51} \in #{s:51}", 50),
+    reads=["Membership.mem #s #x"],
 )
 
 

@@ -28,22 +28,34 @@ class _Norm(Notion):
 
     def __call__(self, *arguments: Operand) -> Term:
         for vector in arguments:
-            if isinstance(vector, Term) and vector.sort.is_a(ARROW, Matrix, Pair):
+            if isinstance(vector, Term) and vector.sort.is_a(ARROW, MatrixOf, Pair):
                 raise StatementError(f"Lean gives {vector.sort} the supremum norm or none: use a Vector")
         return super().__call__(*arguments)
 
 
-norm = _Norm("norm", [_x], REAL, lean=Notation("‖#{x:0}‖", ATOM), latex=Notation(r"\left\|#x\right\|", ATOM))
-enorm = _Norm("enorm", [_x], ENNREAL, lean=Notation("‖#{x:0}‖ₑ", ATOM), latex=norm.latex)
+norm = _Norm(
+    "norm",
+    [_x],
+    REAL,
+    lean=Notation("‖#{x:0}‖", ATOM),
+    latex=Notation(r"\left\|#x\right\|", ATOM),
+    reads=["Norm.norm #x"],
+)
+enorm = _Norm(
+    "enorm", [_x], ENNREAL, lean=Notation("‖#{x:0}‖ₑ", ATOM), latex=norm.latex, reads=["ENorm.enorm #x"]
+)
 inner = Notion(
     "inner",
     [_x, _y],
     REAL,
     lean="inner ℝ #x #y",
+    reads=["Inner.inner ℝ #x #y"],
     latex=Notation(r"\left\langle #x, #y\right\rangle", ATOM),
     imports=["Mathlib.Analysis.InnerProductSpace.Basic"],
 )
-finrank = Notion("finrank", [A], NAT, lean="Module.finrank ℝ #A", latex=Notation("d", ATOM))
+finrank = Notion(
+    "finrank", [A], NAT, lean="Module.finrank ℝ #A", reads=["Module.finrank ℝ #A"], latex=Notation("d", ATOM)
+)
 gradient = Notion(
     "gradient",
     [Var("f", Fn(A, REAL)), _x],
@@ -53,7 +65,9 @@ gradient = Notion(
 )
 
 as_tuple = Notion("WithLp.ofLp", [Var("x", Vector(_d))], _u.sort, latex="#x")
-as_vector = Notion("WithLp.toLp", [_u], Vector(_d), lean="WithLp.toLp 2 #u", latex="#u")
+as_vector = Notion(
+    "WithLp.toLp", [_u], Vector(_d), lean="WithLp.toLp 2 #u", reads=["WithLp.toLp 2 #u"], latex="#u"
+)
 dot = Notion(
     "dotProduct",
     [_u, _v],
@@ -90,6 +104,7 @@ pair = Notion(
     [_x, Var("y", B)],
     Pair(A, B),
     lean=Notation("(#{x:0}, #{y:0})", ATOM),
+    reads=["Prod.mk #x #y"],
     latex=Notation(r"\left(#x, #y\right)", ATOM),
 )
 first = Notion("Prod.fst", [_pair], A, lean=Notation("#p.1", ATOM), latex="#{p:1024}_1")
@@ -102,6 +117,7 @@ Differentiable = Notion(
     [_map],
     PROP,
     lean="Differentiable ℝ #f",
+    reads=["Differentiable ℝ #f"],
     latex=Notation(r"#f \text{ is differentiable}", 50),
     imports=["Mathlib.Analysis.Calculus.FDeriv.Basic"],
 )
@@ -110,6 +126,7 @@ TwiceSmooth = Notion(
     [_map],
     PROP,
     lean="ContDiff ℝ 2 #f",
+    reads=[],
     latex=Notation(r"#f \in \mathcal{C}^2", 50),
     imports=["Mathlib.Analysis.Calculus.ContDiff.Defs"],
 )

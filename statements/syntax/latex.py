@@ -20,7 +20,7 @@ from lemmalab.statements.core.sorts import (
     NNREAL,
     TYPE,
     Fin,
-    Matrix,
+    MatrixOf,
     Vector,
     is_number,
     is_point,
@@ -200,6 +200,9 @@ class Printer:
             return special
         if isinstance(head, Projection):
             return self.printed(head.field)
+        if term.is_a(MatrixOf) and all(index.is_a(Fin) for index in term.children[:2]):
+            rows, columns = (self.text(index.children[0], 70) for index in term.children[:2])
+            return Printed(rf"{self.text(term.children[2], ATOM)}^{{{rows} \times {columns}}}", _CALL)
         notation = _NOTATIONS.get(head, head.latex)
         return self._call(term) if notation is None else self._filled(notation, term)
 
@@ -382,7 +385,7 @@ _SPECIAL: dict[Notion, Callable[[Printer, App], Printed | None]] = {
 
 
 def _numeral(number: Num) -> Printed:
-    if number.sort.is_a(Matrix) and number.value:
+    if number.sort.is_a(MatrixOf) and number.value:
         return Printed("I") if number.value == 1 else Printed(f"{number.value} I", _PRODUCT)
     digits, _, exponent = numeral(number).partition("e")
     if not exponent:

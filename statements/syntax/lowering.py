@@ -16,7 +16,7 @@ from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.definitions import RECURSION, Definition, unfolded
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.rewriting import applied, as_lambda
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Matrix, is_number
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, MatrixOf, is_number
 from lemmalab.statements.core.terms import App, Apply, Lambda, Notion, Num, Term, Var, bare, operands_of
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.statements.mathlib.spellings import SPELLINGS
@@ -141,7 +141,7 @@ def _lower_operation(term: App, values: Mapping[str, Any], known: Callable[[Term
     ):
         raise StatementError(f"{term.head.name} has no form in ordinary sympy")
     operands = [lower(argument, values, known) for argument in term.arguments]
-    if term.is_a(ar.MULTIPLY) and term.sort.is_a(Matrix):
+    if term.is_a(ar.MULTIPLY) and term.sort.is_a(MatrixOf):
         return np.dot(*operands)
     if term.is_a(ar.DIVIDE) and term.sort in (NAT, INT):
         return _OPERATIONS[ar.QUOTIENT](*operands)

@@ -21,7 +21,7 @@ from lemmalab.statements.core.sorts import (
     NNREAL,
     REAL,
     Fin,
-    Matrix,
+    MatrixOf,
     Vector,
     is_number,
     is_point,
@@ -176,8 +176,8 @@ def _reader_for(sort: Term) -> Reader | None:
         return _number_in(sort)
     if is_point(sort) or is_tuple(sort):
         return VECTOR
-    if sort.is_a(Matrix, Fin):
-        return MATRIX if sort.is_a(Matrix) else INDEX
+    if sort.is_a(MatrixOf, Fin):
+        return MATRIX if sort.is_a(MatrixOf) else INDEX
     if not sort.is_a(ARROW):
         return None
     domain, target = sort.children

@@ -15,7 +15,7 @@ from lemmalab.statements.core.arithmetic import CAST, Ne
 from lemmalab.statements.core.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fin, Matrix, Vector, is_number, is_tuple
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fin, MatrixOf, Vector, is_number, is_tuple
 from lemmalab.statements.core.terms import App, Apply, Lambda, Num, Term, Transparent, Var
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.statements.syntax.lowering import lower
@@ -139,7 +139,7 @@ class Scope:
         if term.sort.is_a(Fin):
             return int(value)
         size = len(self.indices(term.sort))
-        return diagonal(np.full(size, value)) if term.sort.is_a(Matrix) else np.full(size, value)
+        return diagonal(np.full(size, value)) if term.sort.is_a(MatrixOf) else np.full(size, value)
 
     def indices(self, sort: Term) -> range:
         """Of `Fin n`, or of the vectors or matrices of that size."""

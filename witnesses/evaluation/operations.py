@@ -10,7 +10,7 @@ import numpy as np
 
 from lemmalab.statements.claims.clauses import EXTENDED
 from lemmalab.statements.core import arithmetic as ar
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Matrix
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, MatrixOf
 from lemmalab.statements.core.terms import App, Notion, Term, bare
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.witnesses.numbers import elementary
@@ -170,4 +170,4 @@ def operation_of(term: App) -> Callable[..., Any] | None:
     operation = (
         _IN_ONE_SORT.get((term.head, term.sort)) or _OPERATIONS.get(term.head) or exact_operation(term.head)
     )
-    return operator.matmul if operation is operator.mul and term.sort.is_a(Matrix) else operation
+    return operator.matmul if operation is operator.mul and term.sort.is_a(MatrixOf) else operation

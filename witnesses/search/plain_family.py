@@ -15,7 +15,7 @@ from lemmalab.statements.core.arithmetic import EQ
 from lemmalab.statements.core.definitions import RECURSION, declarations_in
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.logic import QUANTIFIERS, conjuncts
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fin, Matrix, is_number
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fin, MatrixOf, is_number
 from lemmalab.statements.core.terms import ARROW, Apply, Num, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn
 from lemmalab.statements.mathlib.linear import LipschitzWith
@@ -69,7 +69,7 @@ class _Builder:
         self.recurrences = {name: found for name in listed if (found := recurrence_of(name, hypotheses))}
         self.has_loops = bool(self.recurrences) or any(t.is_a(fn.SUM, fn.PRODUCT, RECURSION) for t in terms)
         self.has_thresholds = any(obligation.thresholds for obligation in obligations)
-        self.has_matrices = any(term.sort.is_a(Matrix) for term in terms)
+        self.has_matrices = any(term.sort.is_a(MatrixOf) for term in terms)
         self.has_quantifiers = any(
             term.is_a(LipschitzWith)
             or (term.is_a(*QUANTIFIERS) and not term.children[0].sort.children[0].is_a(Fin))
