@@ -12,6 +12,7 @@ from lemmalab.statements.core.sorts import (
     Fin,
     Fn,
     Matrix,
+    MatrixOf,
     Pair,
     Vector,
 )
