@@ -1,6 +1,5 @@
 """The main job: check targets, then write their results, Lean skeletons and report."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +9,10 @@ from typing import TYPE_CHECKING
 from lemmalab.inputs.claims import Claim
 from lemmalab.inputs.sources import ClaimSource
 from lemmalab.inputs.targets import Target, resolve
+from lemmalab.reports.replay import shell_command
 from lemmalab.running.batches import Runner
 from lemmalab.statements.core.errors import InputError
-from lemmalab.statements.core.files import write_file
+from lemmalab.statements.core.files import locked
 from lemmalab.statements.core.progress import Progress, unwatched
 from lemmalab.statements.syntax.parsing import Arithmetic
 from lemmalab.witnesses.verdicts.results import Result
@@ -20,6 +20,7 @@ from lemmalab.witnesses.verdicts.settings import Settings
 
 if TYPE_CHECKING:
     from lemmalab.reports.record import LeanStatus, Run
+    from lemmalab.running.out_folder import Basis
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Checked:
 
     @cached_property
     def record(self) -> "Run":
-        """The contents of results.json."""
+        """Its part of results.json."""
         from lemmalab.reports.recording import record_run
 
         return record_run(
@@ -84,8 +85,7 @@ def run(
         targets = [t.derived(facts) for t in targets if (facts := t.milestone.of_constants())]
         if not targets:
             raise InputError("--constants: these milestones have no properties and no arithmetic clause")
-    if out is not None:
-        _require_folder(Path(out))
+    bases = [] if out is None else _prepare(Path(out), targets)
     settings = Settings(seed, effort, budget)
     runner = Runner(settings, jobs, scheduler, cache, timeout, progress)
     results = runner.check(targets, by_hypothesis=constants)
@@ -95,7 +95,9 @@ def run(
         targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)
     )
     if out is not None:
-        _write(checked, Path(out))
+        for target, basis in zip(targets, bases, strict=True):
+            basis.reads = runner.reads[target.milestone.id]
+        _write(checked, bases, Path(out))
     return checked
 
 
@@ -118,25 +120,35 @@ def _command(words: Sequence[str], settings: Settings) -> str:
     """It leaves out the options that cannot change a result."""
     effort = [] if settings.effort == 1 else ["--effort", f"{settings.effort:g}"]
     budget = [] if settings.budget is None else ["--budget", f"{settings.budget:g}"]
-    return shlex.join(["lemmalab", *words, "--seed", str(settings.seed), *effort, *budget])
+    return shell_command(["lemmalab", *words, "--seed", str(settings.seed), *effort, *budget])
 
 
-def _require_folder(out: Path) -> None:
-    """Find out before the search, not after it, that nothing can be written."""
+def _prepare(out: Path, targets: Sequence[Target]) -> "list[Basis]":
+    """Find out before the search, not after it, that the results cannot be written."""
+    from lemmalab.running import out_folder
+
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"--out: cannot make the folder {out}: {error.strerror}") from None
+    with locked(out):
+        out_folder.earlier_run(out)
+    return out_folder.bases_of(targets)
 
 
-def _write(checked: Checked, out: Path) -> None:
+def _write(checked: Checked, bases: "Sequence[Basis]", out: Path) -> None:
     from lemmalab import skeletons
     from lemmalab.reports.recording import record_project
     from lemmalab.reports.site import build_site
+    from lemmalab.running import out_folder
 
-    project = skeletons.write(checked.targets, checked.results, out / "lean")
-    checked.lean_statuses = project.states
-    record_project(checked.record, project)
-    checked.messages += [*project.notices, f"Lean: {project.folder}"]
-    write_file(out / "results.json", checked.record.model_dump_json() + "\n")
-    checked.messages.append(f"Report: {build_site(checked.record, out / 'site')}")
+    with locked(out):
+        project = skeletons.write(checked.targets, checked.results, out / "lean")
+        checked.lean_statuses = project.states
+        record_project(checked.record, project)
+        whole = out_folder.store(out, checked.record, checked.targets, bases)
+        front_page = build_site(whole, out / "site")
+    if kept := len(whole.results) - len(checked.results):
+        stale = sum(bool(statement.out_of_date) for statement in whole.statements[: len(whole.results)])
+        checked.messages.append(f"Kept from earlier runs: {kept} result(s), of which {stale} out of date.")
+    checked.messages += [*project.notices, f"Lean: {project.folder}", f"Report: {front_page}"]

@@ -27,7 +27,7 @@ Arithmetic: TypeAlias = Literal["real", "lean"]
 MAX_NESTING = 60
 MAX_DIGITS = 4000
 MAX_REPEATED = 20_000
-"""Operations beyond those typed. A function such as cot repeats its argument, so nesting doubles them."""
+"""Operations beyond those typed. A function such as Mod repeats its argument, so nesting doubles them."""
 
 _RELATIONS = {"<=": ar.LE, "<": ar.LT, ">=": ar.GE, ">": ar.GT, "==": ar.EQ, "!=": ar.NE}
 _BINDING_CALLS = ("Sum", "Product", "Piecewise")

@@ -87,7 +87,7 @@ def test_its_variables_are_those_meant(typed, variables):
         ("5% + x > x", "per cent"),
         ("2 | x", "divides"),
         ("Ⅳ = 4", "neither a letter"),
-        ("cot(" * 40 + "x" + ")" * 40 + " < 1", "repeat their arguments"),
+        ("Mod(" * 30 + "x" + ", y)" * 30 + " < 1", "repeat their arguments"),
     ],
 )
 def test_what_may_mean_two_things_is_refused(typed, cause):

@@ -113,3 +113,21 @@ def test_a_bad_claim_gets_the_file_the_claim_and_the_cause(tmp_path, claims, cau
 def test_a_broken_python_file_gets_its_line(tmp_path):
     with pytest.raises(InputError, match=r"paper\.py, line 2: StatementError: 0\.5 is a float"):
         resolve([saved(tmp_path, "paper.py", "from lemmalab import Var\nVar('x') + 0.5")])
+
+
+def citing(folder, id, imports=""):
+    header = "from lemmalab import Milestone, Var\nx = Var('x')\n"
+    saved(folder, "lemmas.py", f"{header}base = Milestone('base', given=[x], conclusion=x <= x)")
+    top = f"top = Milestone('top', given=[x], conclusion=x <= x, depends_on=[{id!r}])"
+    return saved(folder, "paper.py", f"{imports}\n{header}{top}")
+
+
+def test_a_misspelt_dependency_is_refused(tmp_path):
+    with pytest.raises(InputError, match="top: depends_on: unknown milestone 'bsae': did you mean 'base'"):
+        resolve([citing(tmp_path, "bsae", "import lemmas")])
+
+
+def test_a_dependency_may_be_imported_or_another_target_or_in_the_catalogue(tmp_path):
+    assert len(resolve([citing(tmp_path, "base"), tmp_path / "lemmas.py"])) == 2
+    assert len(resolve([citing(tmp_path, "base", "import lemmas")])) == 1
+    assert len(resolve([citing(tmp_path, "convex_a1.prop_5_2")])) == 1

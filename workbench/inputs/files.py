@@ -54,7 +54,9 @@ def read_file(path: Path | str) -> Any:
     """Decimals become fractions. In place of a path, the text of a JSON object is taken too."""
     if _is_inline(path):
         with located("the JSON given"):
-            return _parsed(str(path), ".json")
+            # Windows shells cannot pass double quotes on, so single ones may stand for all of them.
+            text = str(path) if '"' in str(path) else str(path).replace("'", '"')
+            return _parsed(text, ".json")
     text = read_text(Path(path))
     with located(path):
         return _parsed(text, Path(path).suffix.lower())

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmalab.inputs.claims import Claim
+from lemmalab.inputs.dependencies import milestones_in
 from lemmalab.inputs.files import located
 from lemmalab.inputs.user_files import names_defined, texts_of
 from lemmalab.statements.claims.milestone import Collection, Milestone
@@ -88,19 +89,10 @@ def _loaded(source: PythonSource) -> tuple[Collection, list[Witness]]:
         return _collected(path.stem, names), [value for value in names.values() if isinstance(value, Witness)]
 
 
-def _milestones_in(value: object) -> list[Milestone]:
-    if isinstance(value, Collection):
-        return list(value.milestones)
-    group = (
-        value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
-    )
-    return [member for member in group if isinstance(member, Milestone)]
-
-
 def _collected(name: str, namespace: Mapping[str, Any]) -> Collection:
     """Every milestone of its own that the file names, also inside a list, a dict or a collection."""
     found: dict[str, Milestone] = {}
-    for milestone in (member for value in namespace.values() for member in _milestones_in(value)):
+    for milestone in (member for value in namespace.values() for member in milestones_in(value)):
         if catalogue_name(milestone) is None and found.setdefault(milestone.id, milestone) is not milestone:
             raise InputError(f"two milestones have the id {milestone.id!r}")
     if not found:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lemmalab.inputs.claims import claims_in
+from lemmalab.inputs.dependencies import check_citations
 from lemmalab.inputs.files import located, read_file
 from lemmalab.inputs.sources import CatalogueSource, ClaimSource, PythonSource, Source
 from lemmalab.statements.claims.milestone import Collection, Milestone
@@ -48,6 +49,8 @@ def resolve(names: Sequence[str | Path] = (), arithmetic: Arithmetic = "real") -
             earlier = targets.setdefault(target.milestone.id, target)
             if earlier.source != target.source:
                 raise InputError(f"{earlier.text} and {target.text} have the same id: check them separately")
+    own = [t for t in targets.values() if isinstance(t.source, PythonSource | ClaimSource)]
+    check_citations(list(dict.fromkeys((target.file, target.collection) for target in own)))
     return list(targets.values())
 
 

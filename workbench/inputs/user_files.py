@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
 from itertools import count
 from pathlib import Path
@@ -21,6 +21,8 @@ from lemmalab.statements.core.files import write_file
 _MODULE_NUMBERS = count()
 _files_run: set[Path] = set()
 _added_to_path: list[str] = []
+before_running: list[Callable[[], None]] = []
+"""Called before a user's file is run. A worker starts to watch what is read only then, as that costs time."""
 
 
 def texts_of(path: Path) -> dict[str, str]:
@@ -55,6 +57,8 @@ def names_defined(original: Path, texts: Mapping[str, str]) -> dict[str, Any]:
     """Run the file, and return its namespace."""
     path = _folder_with(texts, original.parent) / original.name
     _import_from(path.parent, texts)
+    for prepare in before_running:
+        prepare()
     module = ModuleType(f"_lemmalab_file_{next(_MODULE_NUMBERS)}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -73,6 +77,13 @@ def names_defined(original: Path, texts: Mapping[str, str]) -> dict[str, Any]:
     finally:
         sys.dont_write_bytecode = wrote_bytecode
     return vars(module)
+
+
+def modules_imported() -> list[ModuleType]:
+    """Those beside the users' files that were run."""
+    files = set(map(str, _files_run))
+    modules = [module for module in list(sys.modules.values()) if isinstance(module, ModuleType)]
+    return [module for module in modules if vars(module).get("__file__") in files]
 
 
 def _folder_with(texts: Mapping[str, str], folder: Path) -> Path:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from lemmalab.inputs.targets import Target, find
 from lemmalab.running import cache
-from lemmalab.running.scheduling import run_locally, run_on_cluster
-from lemmalab.running.tasks import Task
+from lemmalab.running.cluster import run_on_cluster
+from lemmalab.running.reads import Reads
+from lemmalab.running.scheduling import run_locally
+from lemmalab.running.tasks import Answer, Task
 from lemmalab.statements.core.progress import Progress, unwatched
 from lemmalab.witnesses.verdicts.results import Ablation, Result
 from lemmalab.witnesses.verdicts.settings import Settings
@@ -22,6 +24,8 @@ class Runner:
     progress: Progress = unwatched
     isolated: bool = True
     """Whether tasks run in processes of their own."""
+    reads: dict[str, Reads] = field(default_factory=dict)
+    """By id, what each result given so far was computed from."""
 
     def check(self, targets: Sequence[Target], *, by_hypothesis: bool = False) -> list[Result]:
         """Each result is stored as it arrives, so an interrupted run resumes."""
@@ -29,22 +33,23 @@ class Runner:
         cached = zip(tasks, targets, strict=True) if self.use_cache else ()
         entries = {task: cache.entry_for(task, target.milestone) for task, target in cached}
         stored = {task: cache.load(entry) for task, entry in entries.items()}
-        results = {task: result for task, result in stored.items() if result is not None}
+        answers = {task: answer for task, answer in stored.items() if answer is not None}
         # The catalogue lists its slowest collections last, and those should not be left to one core.
-        pending = [task for task in reversed(tasks) if task not in results]
+        pending = [task for task in reversed(tasks) if task not in answers]
         if pending:
-            self.progress(len(results), len(tasks))
-            for task, result in self._running(pending):
-                results[task] = result
-                if self.use_cache and result.complete:
-                    cache.store(entries[task], result)
-                self.progress(len(results), len(tasks))
-        return [results[task] for task in tasks]
+            self.progress(len(answers), len(tasks))
+            for task, answer in self._running(pending):
+                answers[task] = answer
+                if self.use_cache:
+                    cache.store(entries[task], answer)
+                self.progress(len(answers), len(tasks))
+        self.reads.update((task.id, answers[task].reads) for task in tasks)
+        return [answers[task].result for task in tasks]
 
     def remembered(self, targets: Sequence[Target]) -> list[Result]:
         """The results that the cache has, with no search for the others."""
         entries = (cache.entry_for(self._task(target, False), target.milestone) for target in targets)
-        return list(filter(None, map(cache.load, entries)))
+        return [answer.result for answer in map(cache.load, entries) if answer is not None]
 
     def ablated(self, targets: Sequence[Target], results: Sequence[Result]) -> list[Result]:
         """Add to each result that stands what becomes of it without each hypothesis."""
@@ -63,10 +68,12 @@ class Runner:
             found.setdefault(target.milestone.id, []).append(result.as_ablation(name))
         return [result.model_copy(update={"ablations": found.get(result.id, [])}) for result in results]
 
-    def _running(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
+    def _running(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Answer]]:
         if self.scheduler:
             return run_on_cluster(tasks, self.scheduler)
-        return run_locally(tasks, self.jobs) if self.isolated else ((task, task.run()) for task in tasks)
+        if self.isolated:
+            return run_locally(tasks, self.jobs)
+        return ((task, Answer(result=task.run())) for task in tasks)
 
     def _task(self, target: Target, by_hypothesis: bool) -> Task:
         labels = tuple(clause.label for clause in target.milestone.clauses)

@@ -2,14 +2,24 @@
 
 from dataclasses import dataclass
 
+from pydantic import BaseModel
+from sympy.core import random as sympy_random
+from sympy.core.cache import clear_cache
+
 from lemmalab.inputs.sources import Source
 from lemmalab.inputs.targets import find
+from lemmalab.running.reads import Reads
 from lemmalab.statements.core.errors import described
 from lemmalab.witnesses.verdicts.results import ClauseResult, Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
 DEFAULT_TIMEOUT = 150.0
 _GRACE = 20.0
+
+
+class Answer(BaseModel):
+    result: Result
+    reads: Reads = Reads()
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,9 @@ class Task:
         # The numerics load only in the process that needs them.
         from lemmalab.witnesses.evaluation.trial import Subject
 
+        # The limit on sympy's work counts calls, which its cache and its random order of deductions change.
+        clear_cache()
+        sympy_random.seed(0)
         milestones = self.source.collection().milestones
         subject = Subject(find(milestones, self.id), self.source.witness(), milestones)
         if self.by_hypothesis:

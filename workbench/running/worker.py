@@ -6,10 +6,11 @@ import queue
 import threading
 from typing import IO, Any
 
-from lemmalab.inputs.sources import PythonSource
+from lemmalab.inputs.sources import CatalogueSource, ClaimSource, PythonSource
+from lemmalab.inputs.user_files import before_running
+from lemmalab.running.reads import Reads, Watcher
 from lemmalab.running.spawning import Child, new_child, stop
-from lemmalab.running.tasks import Task
-from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.running.tasks import Answer, Task
 
 
 class Worker:
@@ -18,8 +19,17 @@ class Worker:
     def __init__(self) -> None:
         self._process: Child | None = None
         self._loaded: PythonSource | None = None
+        self._reads = Reads()
 
-    def run(self, task: Task) -> Result:
+    def run(self, task: Task) -> Answer:
+        """A process that read something since changed may still hold the old contents, so it is replaced."""
+        if next(self._reads.changed("file", "listing", "path"), None) is not None:
+            self.stop()
+        answer = self._answer(task)
+        self._reads = answer.reads if answer.reads.states else self._reads
+        return answer
+
+    def _answer(self, task: Task) -> Answer:
         if isinstance(task.source, PythonSource) and task.source != self._loaded:
             # Two files, or two versions of one, may import different modules of the same name.
             if self._loaded is not None:
@@ -39,19 +49,20 @@ class Worker:
         timer.start()
         try:
             _send(task, process.stdin)
-            return Result.model_validate_json(pickle.load(process.stdout))
+            answer: Answer = pickle.load(process.stdout)
+            return answer
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
             if timed_out.is_set():
-                return task.failed(
-                    f"An evaluator was stopped after {task.seconds_allowed:g} s (see --timeout)."
-                )
-            return task.failed(f"An evaluator crashed its process (exit status {process.returncode}).")
+                cause = f"An evaluator was stopped after {task.seconds_allowed:g} s (see --timeout)."
+            else:
+                cause = f"An evaluator crashed its process (exit status {process.returncode})."
+            return Answer(result=task.failed(cause))
         finally:
             timer.cancel()
 
     def stop(self) -> None:
-        process, self._process = self._process, None
+        process, self._process, self._reads = self._process, None, Reads()
         if process is not None:
             stop(process)
 
@@ -77,16 +88,21 @@ def serve() -> None:
     os.dup2(2, 1)
     tasks: queue.Queue[Task] = queue.Queue()
     threading.Thread(target=_receive, args=(requests, tasks), daemon=True).start()
+    watcher = Watcher()
+    before_running.append(watcher.start)
     while True:
-        _send(tasks.get().run().model_dump_json(), answers)
+        task = tasks.get()
+        result = task.run()
+        is_built_in = isinstance(task.source, CatalogueSource | ClaimSource)
+        _send(Answer(result=result, reads=Reads() if is_built_in else watcher.reads), answers)
 
 
 _of_this_thread = threading.local()
 
 
-def run_isolated(task: Task) -> Result:
+def run_isolated(task: Task) -> Answer:
     """On this thread's own worker, which lives as long as the thread does."""
     if not hasattr(_of_this_thread, "worker"):
         _of_this_thread.worker = Worker()
-    result: Result = _of_this_thread.worker.run(task)
-    return result
+    answer: Answer = _of_this_thread.worker.run(task)
+    return answer
