@@ -90,10 +90,13 @@ digamma = Notion(
     lean="logDeriv Real.Gamma #x",
     latex=r"\psi\left(#x\right)",
     imports=[_GAMMA, "Mathlib.Analysis.Calculus.LogDeriv"],
+    reads=[],
 )
 spelled(digamma, "digamma", _unless_large(partial(sympy.polygamma, 0)))
 
-erf = spelled(Notion("erf", [_x], REAL, latex=r"\operatorname{erf}\left(#x\right)"), "erf", sympy.erf)
+erf = spelled(
+    Notion("erf", [_x], REAL, latex=r"\operatorname{erf}\left(#x\right)", reads=[]), "erf", sympy.erf
+)
 # Mathlib has no error function, so Lean gets this definition in its place.
 erf.abbreviation = Definition(
     "erf", [_x], 2 / sqrt(pi) * interval_integral(_t, exp(-(_t**2)), 0, _x), summary="The error function."

@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from typing import Any
 
 import numpy as np
 from flint import arb, fmpz
@@ -49,7 +50,7 @@ def _factorials() -> Array:
     return np.array([*(float(math.factorial(n)) for n in range(_LARGEST_IN_FLOATS + 1)), np.nan])
 
 
-def _float_factorial(n: Array) -> Array:
+def _float_factorial(n: Array) -> Any:
     return _factorials()[np.where((n >= 0) & (n <= _LARGEST_IN_FLOATS), n, -1).astype(int)]
 
 

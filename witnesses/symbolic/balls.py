@@ -4,22 +4,26 @@ A narrow ball around 0 is taken for 0, which sets `tied`. A value is rigorous as
 happened. NaN stands for "out of reach".
 """
 
+import heapq
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from lemmalab.witnesses.numbers.truth import ALLOWED_SIGNS
-from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, index_of, steps
-from lemmalab.witnesses.symbolic.records import required_record
-from lemmalab.witnesses.symbolic.sum_bounds import bounded, can_bound
+from lemmalab.witnesses.symbolic.algebra import derivative
+from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, apply, index_of, steps
+from lemmalab.witnesses.symbolic.records import record_named, required_record
 
 NAN = arb("nan")
 MAX_TERMS = 1500
 _MAX_CLOSED_TERMS = 200_000
+MAX_INDEX = 10**32
+_ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow")
+_BLOCKS_PER_DOUBLING = 8
 _ZERO, _ONE = arb(0), arb(1)
 CONNECTIVES: dict[str, Callable[..., Any]] = {
     "and": lambda p, q: False if False in (p, q) else p and q,
@@ -123,7 +127,7 @@ class Balls:
         low, high = (whole_number(self.values[end]) for end in node.args[1:])
         if low is None or high is None:
             return NAN
-        if self.splits is not None and 0 < self.terms_left < high - low and can_bound(node, low, high):
+        if self.splits is not None and 0 < self.terms_left < high - low and _can_bound(node, low, high):
             return self._bounded(node, low, high, self.splits)
         self.terms_left -= max(0, high - low + 1)
         self.junk |= high < low
@@ -152,7 +156,7 @@ class Balls:
             self.terms_left -= 1
             return NAN if balls.junk or balls.tied else value
 
-        return bounded(loop, low, high, at, splits)
+        return _in_blocks(loop, low, high, at, splits)
 
 
 def whole_number(ball: arb) -> int | None:
@@ -166,3 +170,73 @@ def closed_value(node: Node, bits: int = 256) -> arb:
         if node.number is not None:
             return ball_of(node.number)
         return Balls({}, _MAX_CLOSED_TERMS if bits <= 256 else MAX_TERMS).value(node)
+
+
+class _Block(NamedTuple):
+    """The one with the largest error sorts first."""
+
+    minus_error: float
+    first: int
+    last: int
+    total: arb
+
+
+def _can_bound(loop: Node, low: int, high: int) -> bool:
+    if max(abs(low), abs(high)) > MAX_INDEX or not _is_smooth(loop.loop_steps):
+        return False
+    # The bound takes a second derivative, which not every record has.
+    slope = derivative(loop.args[0], loop.name)
+    return all(_has_derivative(node) for node in steps(slope) if loop.name in node.free)
+
+
+def _is_smooth(nodes: Iterable[Node]) -> bool:
+    """Wherever balls give them a finite value and no junk, which is how `in_balls` marks a break."""
+    for node in nodes:
+        record = record_named(node.op)
+        is_marked = record is not None and (record.breaks is None or record.in_balls is not None)
+        if node.op not in _ARITHMETIC and not (is_marked and _has_derivative(node)):
+            return False
+    return True
+
+
+def _has_derivative(node: Node) -> bool:
+    record = record_named(node.op)
+    return record is None or record.derivative is not None
+
+
+def _in_blocks(loop: Node, low: int, high: int, at: Callable[[Node, arb], arb], splits: int) -> arb:
+    """Enclose a sum with too many terms to add up, block by block.
+
+    By Taylor's theorem a block of N terms around m adds up to N·f(m) + f″(ξ)·N(N² − 1)/24, for some ξ in it.
+    `at` gives a node's value for a ball of indices, and NaN where that meets a junk value.
+    The worst block is halved `splits` times. A product is the exponential of a sum.
+    """
+    term = loop.args[0] if loop.op == "sum" else apply("log", loop.args[0])
+    curvature = derivative(derivative(term, loop.name), loop.name)
+
+    def block(first: int, last: int) -> _Block:
+        count, indices = last - first + 1, arb(first).union(last)
+        total = count * at(term, arb(first + last) / 2)
+        if count > 1:
+            is_smooth = at(term, indices).is_finite()
+            total += at(curvature, indices) * (count**3 - count) / 24 if is_smooth else arb("nan")
+        return _Block(-float(total.rad()), first, last, total)
+
+    blocks = [block(*ends) for ends in _partition(low, high)]
+    heapq.heapify(blocks)
+    for _ in range(splits):
+        _, first, last, _ = blocks[0]
+        if first == last:
+            break
+        heapq.heapreplace(blocks, block(first, (first + last) // 2))
+        heapq.heappush(blocks, block((first + last) // 2 + 1, last))
+    total = sum((part.total for part in blocks), arb(0))
+    return total if loop.op == "sum" else total.exp()
+
+
+def _partition(low: int, high: int) -> Iterator[tuple[int, int]]:
+    """Blocks that are short against their distance from 0."""
+    while low <= high:
+        last = min(high, low + abs(low) // _BLOCKS_PER_DOUBLING)
+        yield low, last
+        low = last + 1

@@ -181,7 +181,7 @@ def _simplified(op: str, first: Node, last: Node) -> Node | None:
     return first if op == "floor" and first.whole else None
 
 
-def _bits(value: Fraction) -> int:
+def _bits(value: int | Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 

@@ -163,7 +163,7 @@ class _Encoding:
                 terms[node] = _EXACT[node.op](*parts)
             elif node.op == "div" and last:
                 terms[node] = terms[node.args[0]] * self._number(1 / last)
-            elif node.op == "pow" and last in range(1, _MAX_DEGREE + 1):
+            elif node.op == "pow" and last and last in range(1, _MAX_DEGREE + 1):
                 terms[node] = math.prod([terms[node.args[0]]] * int(last))
         return [terms[fact] for fact in facts if fact in terms]
 

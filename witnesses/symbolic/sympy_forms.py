@@ -7,7 +7,7 @@ Each raises `NotScalar`, with the name of what has no counterpart.
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import sympy
@@ -51,6 +51,12 @@ _IN_SYMPY: dict[str, Callable[..., Any]] = {
     "pi": lambda: sympy.pi,
     "if": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
 }
+
+
+def _step(x: Node, at_zero: Node) -> Node:
+    return apply("if", apply("eq", x, 0), at_zero, (apply("sign", x) + 1) / 2)
+
+
 _CONSTANTS = {sympy.pi: PI, sympy.true: TRUE, sympy.false: FALSE}
 _ON_NODES: dict[Any, Callable[..., Node]] = {
     sympy.Add: lambda *terms: combined("add", terms, ZERO),
@@ -59,14 +65,11 @@ _ON_NODES: dict[Any, Callable[..., Node]] = {
     sympy.Min: lambda *parts: combined("min", parts, ZERO),
     sympy.Max: lambda *parts: combined("max", parts, ZERO),
     sympy.Not: negation,
-    sympy.Implies: lambda premise, conclusion: apply("or", negation(premise), conclusion),
-    sympy.Le: lambda small, large: apply("le", small, large),
-    sympy.Lt: lambda small, large: apply("lt", small, large),
-    sympy.Ge: lambda large, small: apply("le", small, large),
-    sympy.Gt: lambda large, small: apply("lt", small, large),
-    sympy.Eq: lambda lhs, rhs: apply("eq", lhs, rhs),
-    sympy.Ne: lambda lhs, rhs: apply("ne", lhs, rhs),
-    sympy.Heaviside: lambda x, at_zero: apply("if", apply("eq", x, 0), at_zero, (apply("sign", x) + 1) / 2),
+    sympy.Implies: lambda *parts: apply("or", negation(parts[0]), parts[1]),
+    **{getattr(sympy, op.capitalize()): partial(apply, op) for op in COMPARISONS},
+    sympy.Ge: lambda *sides: apply("le", *reversed(sides)),
+    sympy.Gt: lambda *sides: apply("lt", *reversed(sides)),
+    sympy.Heaviside: _step,
 }
 
 

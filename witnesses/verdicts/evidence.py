@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.witnesses.domains.instances import described, is_modest, plain
-from lemmalab.witnesses.evaluation.trial import Trial, name_of
+from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.numbers.digits import DEFAULT_DIGITS, decimal, digits_to_separate, value_and_error
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.verdicts.results import ClauseResult, Constant, Counterexample, Measured, Ray, Verdict

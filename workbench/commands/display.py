@@ -104,7 +104,7 @@ def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[st
         yield f"  needs {clause.constant.name} ≥ {least}, at {_instance(clause.constant.instance)}"
     elif clause.constant is None and clause.worst_ratio is not None:
         yield f"  worst ratio {_short(clause.worst_ratio)}, at {_instance(clause.worst_instance or {})}"
-    if clause.sampled_hypotheses:
+    if clause.sampled_hypotheses and clause.verdict != "refuted":
         yield f"  only sampled: {', '.join(clause.sampled_hypotheses)}"
 
 

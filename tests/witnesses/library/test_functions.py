@@ -14,6 +14,7 @@ from formulas import number
 from lemmalab.statements.core.arithmetic import term_of
 from lemmalab.statements.core.sorts import NAT, REAL
 from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.mathlib.index import readings_of
 from lemmalab.statements.mathlib.spellings import LIBRARY_SPELLINGS
 from lemmalab.statements.syntax.latex import latex
 from lemmalab.statements.syntax.lowering import lower
@@ -113,6 +114,11 @@ def exactly(record, *point):
 
 def test_every_function_of_a_formula_has_a_record_or_is_an_operation_of_nodes():
     assert {notion for notion in LIBRARY_SPELLINGS if record_of(notion) is None} == {fn.floor, fn.sign}
+
+
+def test_lean_constants_are_read_as_these_functions_but_a_users_own_erf_is_not():
+    assert [readings_of(name)[0].notion for name in ("Real.Gamma", "round")] == [fn.Gamma, fn.nearest]
+    assert not readings_of("erf") and not readings_of("digamma")
 
 
 @every_record()

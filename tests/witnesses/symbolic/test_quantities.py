@@ -87,6 +87,7 @@ def test_sympys_answers_come_back_as_nodes():
     assert quantity_of(node_of_sympy(sympy_of(node("Gamma(x)")).diff(x)), POINT).ball.overlaps(
         quantity_of(node("Gamma(x)*digamma(x)"), POINT).ball
     )
+    assert quantity_of(node_of_sympy(sympy.Heaviside(2 * x - 1)), POINT).fraction == Fraction(1, 2)
     assert node_of_sympy(sympy.sec(x) + sympy.E) is node("E + 1/cos(x)")
 
 
