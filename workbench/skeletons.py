@@ -81,16 +81,19 @@ def blueprint(*names: str | Path, out: Path | str, arithmetic: Arithmetic = "rea
 
 
 def write(targets: Sequence[Target], results: Sequence["Result"], out: Path, **options: Any) -> Project:
-    refutations = {
-        result.id: Refutation(found.clause, found.instance, *(s.value for s in (found.lhs, found.rhs) if s))
-        for result in results
-        if result.verdict == "refuted" and (found := result.counterexample)
-    }
+    refutations = {result.id: _refutation(result) for result in results}
     relatives = [
         m for collection in dict.fromkeys(t.collection for t in targets) for m in collection.milestones
     ]
     milestones = [target.milestone for target in targets]
     return write_project(milestones, out, refutations=refutations, relatives=relatives, **options)
+
+
+def _refutation(result: "Result") -> Refutation | None:
+    found = result.counterexample
+    if result.verdict != "refuted" or found is None:
+        return None
+    return Refutation(found.clause, found.instance, *(side.value for side in (found.lhs, found.rhs) if side))
 
 
 def _is_worth_a_search(target: Target, names: Sequence[str | Path]) -> bool:

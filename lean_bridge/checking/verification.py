@@ -1,25 +1,24 @@
 """Ask Lean whether each theorem of a project elaborates, and whether it is proved."""
 
-import re
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from lemmalab.lean_bridge.checking.comparison import Comparison, Question, ask
-from lemmalab.lean_bridge.checking.runner import Compiled, Lean, Source, gathered
-from lemmalab.lean_bridge.printing.names import qualified
+from lemmalab.lean_bridge.checking.gathering import Package, gathered
+from lemmalab.lean_bridge.checking.judging import Candidate, Question, judge
+from lemmalab.lean_bridge.checking.runner import Compiled, Lean, Source, Unanswered
 from lemmalab.lean_bridge.project.layouts import module_of, path_of, solution_module
 from lemmalab.lean_bridge.project.manifest import Status, read_source
-from lemmalab.lean_bridge.project.statuses import edits_in
+from lemmalab.lean_bridge.project.statuses import edits_among, store_statuses
 from lemmalab.lean_bridge.project.writing import Project
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.logic import Not
 from lemmalab.statements.core.progress import Progress, unwatched
 
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
-_AXIOMS = re.compile(r"' (?:depends on axioms: \[(.*)\]|does not depend on any axioms)\s*$", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,7 @@ def verify(project: Project, lean: Lean, progress: Progress = unwatched) -> list
         if m.id in project.disproofs
     }
     statuses = _statuses(project, [*theorems.values(), *disproofs.values()], lean, progress)
-    for id, subject in theorems.items():
-        status = statuses[subject.file]
-        if status.state != "unchecked":
-            project.manifest.theorems[id].status = status
-    project.manifest.save(project.folder)
+    store_statuses(project.folder, project.manifest, {id: statuses[s.file] for id, s in theorems.items()})
     disproved = {id: statuses[subject.file] for id, subject in disproofs.items()}
     return [Verified(id, statuses[subject.file], disproved.get(id)) for id, subject in theorems.items()]
 
@@ -72,68 +67,58 @@ def _theorem(project: Project, milestone: Milestone) -> Subject:
 
 
 def _negation(milestone: Milestone) -> Milestone:
-    return Milestone(f"{milestone.id}_false", conclusion=Not(milestone.statement))
+    return Milestone(f"negation of {milestone.id}", conclusion=Not(milestone.statement))
 
 
 def _statuses(project: Project, subjects: list[Subject], lean: Lean, progress: Progress) -> dict[str, Status]:
-    folder = project.folder
+    folder, package = project.folder, Package.read(project.folder, lean)
     asked = {
-        module_of(s.file): Source(
-            str(folder / s.file),
-            read_source(folder / s.file) or "",
-            f"#print axioms _root_.{qualified(s.name)}",
-        )
+        module_of(s.file): package.source(folder / s.file, read_source(folder / s.file) or "")
         for s in subjects
     }
-    sources = gathered(asked, [folder])
+    sources = gathered(asked, [package])
     with TemporaryDirectory() as scratch:
         compiled = lean.compile(sources, Path(scratch), progress)
-        statuses, questions = {}, []
-        for subject in subjects:
-            module = module_of(subject.file)
-            edits = edits_in(folder, project.manifest, map(path_of, _under(module, sources)))
-            statuses[subject.file] = _status(compiled[module], sources[module], lean.version, edits)
-            if any(edits.values()) and not compiled[module].problems:
-                # A proof counts only if the edits have left the statement as it was.
-                questions.append(Question(subject.milestone, module, subject.name.rpartition(".")[2]))
-        answers = {a.id: a for a in ask(project, questions, lean, Path(scratch))} if questions else {}
-    for question in questions:
-        file = path_of(question.module)
-        statuses[file] = _if_unchanged(statuses[file], answers.get(question.milestone.id), folder / file)
+        questions = [Question(s.milestone, module_of(s.file), s.name) for s in subjects]
+        questions = [question for question in questions if not compiled[question.module].problems]
+        found = judge(questions, project.manifest.pin, lean, Path(scratch))
+    answers = {question.module: answer for question, answer in zip(questions, found, strict=True)}
+    statuses = {}
+    for subject in subjects:
+        module = module_of(subject.file)
+        status = _status(subject, compiled[module], answers.get(module, []), sources[module].label)
+        # The digests are of the texts that Lean saw: the user may have saved a file since.
+        texts = {Path(os.path.relpath(s.label, folder)).as_posix(): s.text for s in _under(module, sources)}
+        status.lean, status.edits = lean.version, edits_among(project.manifest, texts)
+        statuses[subject.file] = status
     return statuses
 
 
-def _under(module: str, sources: Mapping[str, Source]) -> list[str]:
+def _under(module: str, sources: Mapping[str, Source]) -> list[Source]:
     found = [module]
     for name in found:
         found += [
             other for other in dict.fromkeys(sources[name].imports) if other in sources and other not in found
         ]
-    return found
+    return [sources[name] for name in found]
 
 
-def _status(compiled: Compiled, source: Source, version: str, edits: dict[str, str]) -> Status:
-    status = Status(state="rejected", messages=compiled.problems, lean=version, edits=edits)
-    answer = next(filter(None, (_AXIOMS.search(message.text) for message in compiled.answers)), None)
-    if not compiled.is_judged:
-        status.state = "unchecked"
-    elif not compiled.problems and answer is None:
-        status.messages = [f"{source.label}: Lean did not reach the end of the file"]
-    elif not compiled.problems and answer is not None:
-        status.axioms = re.findall(r"[^,\s]+", answer[1] or "")
-        status.state = "proved" if STANDARD_AXIOMS.issuperset(status.axioms) else "stated"
-        sorries = [warning for warning in compiled.warnings if warning.kind == "hasSorry"]
-        status.has_own_sorry = bool(sorries) and "sorryAx" in status.axioms
-        others = [warning for warning in compiled.warnings if warning not in sorries]
-        status.messages = [f"{source.label}:{w.line}:{w.column}: warning: {w.text}" for w in others]
-    return status
+def _status(subject: Subject, compiled: Compiled, answer: list[Candidate] | Unanswered, label: str) -> Status:
+    if compiled.problems:
+        return Status(state="rejected" if compiled.is_judged else "unchecked", messages=compiled.problems)
+    if isinstance(answer, Unanswered):
+        return Status(state="unchecked", messages=[f"{label}: {answer.cause}"])
+    if fault := _fault(answer[0]) if answer else f"it declares no {subject.name}":
+        return Status(state="rejected", messages=[f"{label}: {fault}"])
+    warnings = [warning for warning in compiled.warnings if warning.kind != "hasSorry"]
+    return Status(
+        state="proved" if STANDARD_AXIOMS.issuperset(answer[0].axioms) else "stated",
+        has_own_sorry=answer[0].has_own_sorry,
+        messages=[f"{label}:{w.line}:{w.column}: warning: {w.text}" for w in warnings],
+        axioms=answer[0].axioms,
+    )
 
 
-def _if_unchanged(status: Status, comparison: Comparison | None, file: Path) -> Status:
-    if comparison is not None and comparison.outcome == "same":
-        return status
-    if comparison is not None and comparison.difference is None:
-        return status.model_copy(update={"state": "unchecked", "messages": comparison.messages})
-    detail = f"; {comparison.difference}" if comparison else ""
-    message = f"{file}: this is not the statement that lemmalab tested{detail}"
-    return status.model_copy(update={"state": "rejected", "messages": [message]})
+def _fault(theorem: Candidate) -> str:
+    detail = theorem.difference or "it does not hold in every universe" * theorem.more_general
+    return f"this is not the statement that lemmalab tested; {detail}" if detail else theorem.refusal

@@ -62,7 +62,7 @@ def attempt(
         name: Fraction(str(value)) for name, value in instance.items() if _RATIONAL.fullmatch(str(value))
     }
     if not with_mathlib:
-        steps = _specialised(statement, point, "decide")
+        steps = _specialised(statement, point, "decide", "decide")
         return None if steps is None else Attempt(_opened([render(Lines(*steps), 2)]))
     notions = set(notions_in(statement))
     lemmas = ", ".join(
@@ -70,14 +70,15 @@ def attempt(
     )
     tactic = Fill("norm_num", *(f"[{lemmas}]".split() if lemmas else ()))
     imports = ("Mathlib.Tactic.NormNum", *([] if notions.isdisjoint([fn.SUM, fn.PRODUCT]) else [_INTERVALS]))
-    steps = _specialised(statement, point, tactic)
+    steps = _specialised(statement, point, tactic, tactic)
     if steps is None:
         return None
     if notions <= _COMPUTED | _LEMMAS.keys() and not any(map(_may_fall_short, statement.subterms())):
         return Attempt(_opened([render(Lines(*steps), 2)]), imports)
     needs_bounds = not is_rational(statement) and _unfolded_size(statement) <= _LARGEST_TERM
-    decided = Decider(point, _by(tactic))(statement) if needs_bounds else None
+    decided = Decider(point, _by(_guarded(tactic)))(statement) if needs_bounds else None
     if decided is None or decided.holds:
+        steps = _specialised(statement, point, tactic, _guarded(tactic)) or []
         return Attempt(_opened([_tentative([*steps, "done"])]), imports, _QUIET)
     proof = _tentative([Fill("exact", decided.proof)])
     return Attempt(_opened([*_bounds_for(proof, tactic), proof]), (*imports, _POWERS), _QUIET)
@@ -91,6 +92,11 @@ def _by(tactic: Doc) -> Doc:
     return bracketed(Row("by ", tactic))
 
 
+def _guarded(tactic: Doc) -> Doc:
+    """A nested `by` reports its own errors, which the `first` of `_tentative` never sees."""
+    return Row("first | (", tactic, "; done) | sorry")
+
+
 def _tentative(steps: Sequence[Doc]) -> str:
     """The file should build even if the attempt falls short, and say so by its `sorry`."""
     return "\n".join(["  first", render(Row("| ", Lines(*steps)), 2), "  | sorry"])
@@ -98,19 +104,22 @@ def _tentative(steps: Sequence[Doc]) -> str:
 
 def _bounds_for(proof: str, tactic: Doc) -> list[str]:
     """The lemmas on intervals that the proof cites."""
-    words, computing = set(re.findall(r"\w+", proof)), " ".join(render(tactic).split())
+    words, computing = set(re.findall(r"\w+", proof)), " ".join(render(_guarded(tactic)).split())
     lemmas = [text for text in static_text("Bounds.lean").strip().split("\n\n") if text.split()[1] in words]
-    return [indent(text.replace("COMPUTE", computing), "  ") for text in lemmas]
+    checking = render(_guarded("norm_num"))
+    return [indent(text.replace("COMPUTE", computing).replace("CHECK", checking), "  ") for text in lemmas]
 
 
-def _specialised(statement: Term, point: Mapping[str, Fraction], tactic: Doc) -> list[Doc] | None:
+def _specialised(
+    statement: Term, point: Mapping[str, Fraction], tactic: Doc, on_the_way: Doc
+) -> list[Doc] | None:
     """The steps that take the statement at the point, and leave the rest to the tactic."""
     arguments: list[Doc] = []
     body = bare(statement)
     while any(term.is_a(logic.FORALL) for term in body.subterms()) and body.is_a(logic.FORALL, logic.IMPLIES):
         if body.is_a(logic.IMPLIES):
             # A hypothesis that stands between two variables has to be met on the way.
-            arguments.append(_by(tactic))
+            arguments.append(_by(on_the_way))
             body = bare(body.children[1])
             continue
         function = as_lambda(body.children[0])

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from lemmalab.lean_bridge.templating import static_text
+from lemmalab.statements.claims.clauses import INFIMUM, SUPREMUM
 from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.definitions import Declaration, Primitive, notions_in
-from lemmalab.statements.core.sorts import ENNREAL, NNREAL, REAL, MatrixOf, Measure, Vector
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, REAL, MatrixOf, Measure, Vector
 from lemmalab.statements.core.terms import App, Var
 
 BASE = "Mathlib.Data.Real.Basic"
@@ -34,6 +35,11 @@ _CLASSES = {
     "FiniteDimensional": "Mathlib.LinearAlgebra.FiniteDimensional.Defs",
 }
 _SORTS = {sort: sort.args[0].imports for sort in (REAL, NNREAL, ENNREAL)}
+_COMPLETE_ORDERS = {
+    NAT: "Mathlib.Order.Lattice.Nat",
+    INT: "Mathlib.Data.Int.ConditionallyCompleteOrder",
+    REAL: "Mathlib.Algebra.Order.Archimedean.Real.Basic",
+}
 MEASURE_CLASSES = ("MeasurableSpace", "BorelSpace")
 _POWERS = "Mathlib.Analysis.SpecialFunctions.Pow."
 
@@ -62,6 +68,8 @@ def modules_for(term: App) -> Iterable[str]:
     if term.is_a(ar.POWER) and term.children[1].sort == REAL:
         yield _POWERS + ("NNReal" if term.sort in (NNREAL, ENNREAL) else "Real")
     yield from _SORTS.get(term.sort, ())
+    if term.is_a(SUPREMUM, INFIMUM) and term.sort in _COMPLETE_ORDERS:
+        yield _COMPLETE_ORDERS[term.sort]
     if term.is_a(ar.ABS):
         yield BASE
     if term.is_a(ar.INVERSE) and term.sort.is_a(MatrixOf):

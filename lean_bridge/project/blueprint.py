@@ -8,6 +8,7 @@ from pydantic import RootModel
 
 from lemmalab.lean_bridge.printing.library import Library, Unit
 from lemmalab.lean_bridge.printing.names import WORD, file_stem, qualified
+from lemmalab.lean_bridge.project.configuration import configure
 from lemmalab.lean_bridge.project.findings import repair_of, repairs_among
 from lemmalab.lean_bridge.project.layouts import unclaimed
 from lemmalab.lean_bridge.project.manifest import FILE_NAME, State, load_manifest, load_model
@@ -15,7 +16,7 @@ from lemmalab.lean_bridge.project.merging import Revisions
 from lemmalab.lean_bridge.project.statuses import stored_states
 from lemmalab.lean_bridge.templating import filled, static_text
 from lemmalab.statements.claims.milestone import Collection, Milestone
-from lemmalab.statements.core.files import write_file
+from lemmalab.statements.core.files import locked, write_file
 from lemmalab.statements.syntax.latex_names import escaped
 from lemmalab.statements.syntax.typesetting import declaration_latex, milestone_latex
 
@@ -67,15 +68,20 @@ def write_blueprint(
 ) -> Blueprint:
     """leanblueprint looks for `blueprint/` in the Lean project. `out` is either of the two."""
     folder = out if out.resolve().name == "blueprint" else out / "blueprint"
-    graph = _Graph(milestones, folder.resolve().parent)
+    project = folder.resolve().parent
+    graph = _Graph(milestones, project)
     chapters = [graph.chapter(collection) for collection in collections]
     texts = {name: static_text(f"blueprint/{name}") for name in _FIXED}
     texts["content.tex"] = filled("content.tex", chapters=chapters)
-    generated = load_model(folder / FILE_NAME, _Generated) or _Generated({})
-    revisions = Revisions(folder / "src", generated.root)
-    for name, text in texts.items():
-        revisions.update(name, text)
-    write_file(folder / FILE_NAME, generated.model_dump_json(indent=1) + "\n")
+    with locked(project):
+        generated = load_model(folder / FILE_NAME, _Generated) or _Generated({})
+        revisions = Revisions(folder / "src", generated.root)
+        for name, text in texts.items():
+            revisions.update(name, text)
+        write_file(folder / FILE_NAME, generated.model_dump_json(indent=1) + "\n")
+        if manifest := load_manifest(project):
+            configure(manifest, Revisions(project, manifest.generated, revisions.notices))
+            manifest.save(project)
     return Blueprint(revisions.folder, revisions.notices)
 
 

@@ -14,6 +14,7 @@ from lemmalab.lean_bridge.project.manifest import LayoutName, Pin
 class Layout:
     pin: Pin
     lakefile: str
+    libraries: tuple[str, ...]
     sorry: str
     documented: bool
     """Prove2Me drops a theorem that has a docstring."""
@@ -25,9 +26,13 @@ class Layout:
 
 def _nested(name: str) -> str:
     parts = [file_stem(part) for part in name.split(".") if part]
-    return ".".join(
-        ["Statements", *(re.sub("^(?![A-Z])", "N", part[0].upper() + part[1:]) for part in parts)]
-    )
+    capitalised = (re.sub("^(?![A-Z])", "N", part[0].upper() + part[1:]) for part in parts)
+    return portable(".".join(["Statements", *capitalised]))
+
+
+def portable(module: str) -> str:
+    """Lean refuses a module that has one of Windows' device names among its parts."""
+    return re.sub(r"(?i)\b(CON|PRN|AUX|NUL|COM[1-9]|LPT[1-9])\b", r"\1_", module)
 
 
 def _slug(name: str) -> str:
@@ -42,6 +47,7 @@ LAYOUTS: dict[LayoutName, Layout] = {
     "lake": Layout(
         Pin(toolchain="leanprover/lean4:v4.33.0", mathlib="v4.33.0"),
         "lakefile.toml",
+        ("Statements",),
         SORRY,
         documented=True,
         definitions=lambda namespace: _nested(f"{namespace}.Defs"),
@@ -51,6 +57,7 @@ LAYOUTS: dict[LayoutName, Layout] = {
     "prove2me": Layout(
         Pin(toolchain="leanprover/lean4:v4.33.1", mathlib="0df444a360ea"),
         "lakefile.lean",
+        ("Definitions", "Theorems", "Solutions"),
         " := by sorry",
         documented=False,
         definitions=lambda namespace: f"Definitions.Def_{_slug(namespace or 'Root')}",
@@ -61,7 +68,7 @@ LAYOUTS: dict[LayoutName, Layout] = {
 
 
 def path_of(module: str) -> str:
-    return module.replace(".", "/") + ".lean"
+    return re.sub("[«»]", "", module).replace(".", "/") + ".lean"
 
 
 def module_of(path: str) -> str:

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from lemmalab.lean_bridge.project.headers import as_module, is_module
 from lemmalab.lean_bridge.project.manifest import read_source
 from lemmalab.statements.core.files import write_file
 
@@ -53,8 +54,27 @@ class Revisions:
 
     def remove(self, file: str) -> None:
         """Unless the user has written in it."""
-        if read_source(self.folder / file) == self.generated.pop(file, ""):
+        if file in self.generated and read_source(self.folder / file) == self.generated.pop(file):
             (self.folder / file).unlink()
+
+    def move(self, file: str, place: str) -> None:
+        """With the user's edits, and over nothing."""
+        text = read_source(self.folder / file)
+        if text is not None and not (self.folder / place).exists():
+            write_file(self.folder / place, text)
+            (self.folder / file).unlink()
+            self.generated[place] = self.generated.pop(file)
+            self.notices.append(f"{self.folder / file} is now {self.folder / place}.")
+
+    def make_module(self, file: str) -> None:
+        """The user's text and ours change alike, so that later changes still merge."""
+        path = self.folder / file
+        current = read_source(path)
+        if current is not None and not is_module(current):
+            write_file(path, as_module(current))
+            self.notices.append(f"{path} is now a `module`, so that yours can import it.")
+            if file in self.generated:
+                self.generated[file] = as_module(self.generated[file])
 
 
 def merged(old: str, new: str, edited: str) -> str | None:

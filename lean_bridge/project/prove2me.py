@@ -5,11 +5,12 @@ from textwrap import indent
 
 from lemmalab.lean_bridge.printing.library import Library
 from lemmalab.lean_bridge.printing.names import qualified
+from lemmalab.lean_bridge.project.manifest import Pin
+from lemmalab.lean_bridge.project.pins import PROVE2ME_DEFAULT, prove2me_environment
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.syntax.latex import Printer, latex
 from lemmalab.statements.syntax.typesetting import WORDS, Block, block
 
-LIBRARIES = ("Definitions", "Theorems", "Solutions")
 _LONGEST_TITLE = 200
 
 
@@ -17,12 +18,14 @@ def path_for(module: str) -> str:
     return f"submissions/{module.rpartition('.')[2]}.json"
 
 
-def definition_json(module: str, title: str, text: str) -> str:
+def definition_json(module: str, title: str, text: str, pin: Pin) -> str:
     name = module.removeprefix("Definitions.Def_")
-    return _json(definition_name=name, definition_title=title[:_LONGEST_TITLE], definition=text)
+    return _json(
+        definition_name=name, definition_title=title[:_LONGEST_TITLE], definition=text, env=_env(pin)
+    )
 
 
-def theorem_json(milestone: Milestone, library: Library, text: str) -> str:
+def theorem_json(milestone: Milestone, library: Library, text: str, pin: Pin) -> str:
     """`text` is its file without the comment. The preamble may hold only imports and `open`s."""
     theorem = library.theorem(milestone)
     start = text.index("\nnamespace " if theorem.namespace else theorem.text(documented=False))
@@ -33,7 +36,14 @@ def theorem_json(milestone: Milestone, library: Library, text: str) -> str:
         formal_statement=text[start:].strip(),
         natural_language_statement=_in_words(milestone),
         source=milestone.source,
+        env=_env(pin),
     )
+
+
+def _env(pin: Pin) -> str:
+    """An upload with no `env` goes to the default environment."""
+    revision = prove2me_environment(pin) or pin.mathlib or ""
+    return "" if revision == PROVE2ME_DEFAULT else revision
 
 
 def _json(**fields: str) -> str:

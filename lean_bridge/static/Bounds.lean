@@ -1,25 +1,25 @@
 have number {x : ℝ} (q : ℝ) (h : x = q := by COMPUTE) : q ≤ x ∧ x ≤ q := ⟨h.ge, h.le⟩
 
-have below {x y a b c d : ℝ} (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d) (h : b < c := by norm_num) :
+have below {x y a b c d : ℝ} (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d) (h : b < c := by CHECK) :
     x < y := (hx.2.trans_lt h).trans_le hy.1
 
 have at_most {x y a b c d : ℝ} (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : b ≤ c := by norm_num) : x ≤ y := (hx.2.trans h).trans hy.1
+    (h : b ≤ c := by CHECK) : x ≤ y := (hx.2.trans h).trans hy.1
 
 have of_add {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : l ≤ a + c ∧ b + d ≤ u := by norm_num) : l ≤ x + y ∧ x + y ≤ u := by
+    (h : l ≤ a + c ∧ b + d ≤ u := by CHECK) : l ≤ x + y ∧ x + y ≤ u := by
   constructor <;> linarith [hx.1, hx.2, hy.1, hy.2, h.1, h.2]
 
 have of_sub {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : l ≤ a - d ∧ b - c ≤ u := by norm_num) : l ≤ x - y ∧ x - y ≤ u := by
+    (h : l ≤ a - d ∧ b - c ≤ u := by CHECK) : l ≤ x - y ∧ x - y ≤ u := by
   constructor <;> linarith [hx.1, hx.2, hy.1, hy.2, h.1, h.2]
 
-have of_neg {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (h : l ≤ -b ∧ -a ≤ u := by norm_num) :
+have of_neg {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (h : l ≤ -b ∧ -a ≤ u := by CHECK) :
     l ≤ -x ∧ -x ≤ u := by
   constructor <;> linarith [hx.1, hx.2, h.1, h.2]
 
 have of_mul {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : ∀ s ∈ [a, b], ∀ t ∈ [c, d], l ≤ s * t ∧ s * t ≤ u := by norm_num) :
+    (h : ∀ s ∈ [a, b], ∀ t ∈ [c, d], l ≤ s * t ∧ s * t ≤ u := by CHECK) :
     l ≤ x * y ∧ x * y ≤ u := by
   have between {z p q : ℝ} (s : ℝ) (hz : p ≤ z ∧ z ≤ q) (hp : l ≤ s * p ∧ s * p ≤ u)
       (hq : l ≤ s * q ∧ s * q ≤ u) : l ≤ z * s ∧ z * s ≤ u := by
@@ -29,7 +29,7 @@ have of_mul {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c �
     (between b hy (h b (by simp) c (by simp)) (h b (by simp) d (by simp)))
 
 have of_inv {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
-    (h : (0 < a ∨ b < 0 ∨ a = b) ∧ l ≤ b⁻¹ ∧ a⁻¹ ≤ u := by norm_num) : l ≤ x⁻¹ ∧ x⁻¹ ≤ u := by
+    (h : (0 < a ∨ b < 0 ∨ a = b) ∧ l ≤ b⁻¹ ∧ a⁻¹ ≤ u := by CHECK) : l ≤ x⁻¹ ∧ x⁻¹ ≤ u := by
   suffices b⁻¹ ≤ x⁻¹ ∧ x⁻¹ ≤ a⁻¹ from ⟨h.2.1.trans this.1, this.2.trans h.2.2⟩
   rcases h.1 with ha | hb | rfl
   · exact ⟨inv_anti₀ (ha.trans_le hx.1) hx.2, inv_anti₀ ha hx.1⟩
@@ -40,16 +40,16 @@ have of_inv {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
 have of_div {x y l u : ℝ} (h : l ≤ x * y⁻¹ ∧ x * y⁻¹ ≤ u) : l ≤ x / y ∧ x / y ≤ u := h
 
 have of_abs {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
-    (h : (l ≤ 0 ∨ l ≤ a ∨ l ≤ -b) ∧ -u ≤ a ∧ b ≤ u := by norm_num) : l ≤ |x| ∧ |x| ≤ u := by
+    (h : (l ≤ 0 ∨ l ≤ a ∨ l ≤ -b) ∧ -u ≤ a ∧ b ≤ u := by CHECK) : l ≤ |x| ∧ |x| ≤ u := by
   refine ⟨?_, abs_le.2 ⟨h.2.1.trans hx.1, hx.2.trans h.2.2⟩⟩
   rcases h.1 with hl | hl | hl <;> linarith [abs_nonneg x, le_abs_self x, neg_le_abs x, hx.1, hx.2]
 
 have of_min {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : l ≤ min a c ∧ min b d ≤ u := by norm_num) : l ≤ min x y ∧ min x y ≤ u :=
+    (h : l ≤ min a c ∧ min b d ≤ u := by CHECK) : l ≤ min x y ∧ min x y ≤ u :=
   ⟨h.1.trans (min_le_min hx.1 hy.1), (min_le_min hx.2 hy.2).trans h.2⟩
 
 have of_max {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : l ≤ max a c ∧ max b d ≤ u := by norm_num) : l ≤ max x y ∧ max x y ≤ u :=
+    (h : l ≤ max a c ∧ max b d ≤ u := by CHECK) : l ≤ max x y ∧ max x y ≤ u :=
   ⟨h.1.trans (max_le_max hx.1 hy.1), (max_le_max hx.2 hy.2).trans h.2⟩
 
 have of_pow {x a b : ℝ} {n : ℕ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
@@ -62,7 +62,7 @@ have of_even_pow {x l u : ℝ} {n : ℕ} (h : l ≤ |x| ^ n ∧ |x| ^ n ≤ u) (
   rwa [(Nat.even_iff.2 hn).pow_abs] at h
 
 have of_sqrt {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b)
-    (h : (l ≤ 0 ∨ l ^ 2 ≤ a) ∧ 0 ≤ u ∧ b ≤ u ^ 2 := by norm_num) : l ≤ √x ∧ √x ≤ u :=
+    (h : (l ≤ 0 ∨ l ^ 2 ≤ a) ∧ 0 ≤ u ∧ b ≤ u ^ 2 := by CHECK) : l ≤ √x ∧ √x ≤ u :=
   ⟨h.1.elim (·.trans x.sqrt_nonneg) fun hl => Real.le_sqrt_of_sq_le (hl.trans hx.1),
     Real.sqrt_le_iff.2 ⟨h.2.1, hx.2.trans h.2.2⟩⟩
 
@@ -71,7 +71,9 @@ have taylor {q l u : ℝ} (m n : ℕ)
       let sum := ∑ i ∈ Finset.range n, (q / m) ^ i / i.factorial
       let rest := |q / m| ^ n * (n.succ / (n.factorial * n))
       0 ≤ sum - rest ∧ l ≤ (sum - rest) ^ m ∧ (sum + rest) ^ m ≤ u := by
-        norm_num [Finset.sum_range_succ, Nat.factorial, abs_of_nonneg, abs_of_nonpos]) :
+        first
+        | (norm_num [Finset.sum_range_succ, Nat.factorial, abs_of_nonneg, abs_of_nonpos]; done)
+        | sorry) :
     l ≤ Real.exp q ∧ Real.exp q ≤ u := by
   obtain ⟨hm, hn, hq, h0, hl, hu⟩ := h
   have near := abs_le.1 (Real.exp_bound hq hn)

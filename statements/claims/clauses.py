@@ -16,9 +16,14 @@ SUPREMUM, INFIMUM = (
         name,
         [_condition, _value],
         B,
+        # Not `⨆ x, ⨆ _ : condition, value`, which in ℝ counts 0 wherever the condition fails.
+        lean=constant + " (Set.image #value {#{condition.var} | #{condition.body:0}})",
         latex=Notation(command + r"\left\{#{value.body} : #{condition.body}\right\}", 66),
     )
-    for name, command in (("supremum", r"\sup_{#{value.var}}"), ("infimum", r"\inf_{#{value.var}}"))
+    for name, constant, command in (
+        ("supremum", "sSup", r"\sup_{#{value.var}}"),
+        ("infimum", "sInf", r"\inf_{#{value.var}}"),
+    )
 )
 EXTENDED = Notion("extended", [Var("x", ENNREAL)], REAL, latex="#x")
 """ℝ≥0∞ among the reals. Unlike `toReal` it keeps ∞, which must not pass for 0."""

@@ -13,7 +13,9 @@ from lemmalab import lean
 from lemmalab.inputs.claims import claim
 from lemmalab.lean_bridge.project.findings import Refutation
 from lemmalab.lean_bridge.project.merging import merged
+from lemmalab.lean_bridge.project.skeleton import skeleton_text
 from lemmalab.lean_bridge.project.writing import write_project
+from lemmalab.statements.claims.derivation import infimum
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.definitions import Definition
@@ -156,6 +158,14 @@ def test_an_irrational_counterexample_gets_no_disproof(tmp_path):
     assert not write_project(
         [false], tmp_path, refutations={false.id: Refutation("", {"x": "sqrt(2)"})}
     ).disproofs
+
+
+def test_an_infimum_is_that_of_a_set():
+    k = Var("k", NAT)
+    least = Definition("least", [n], infimum(k, n <= k * k, k + 1))
+    text = skeleton_text(Milestone("t", given=[n], conclusion=least(n) <= n))
+    assert "sInf (Set.image (fun k : ℕ => k + 1) {k : ℕ | n ≤ k * k})" in text
+    assert "import Mathlib.Order.Lattice.Nat" in text
 
 
 def test_no_two_statements_share_a_file_and_none_leaves_the_folder(tmp_path):

@@ -106,7 +106,6 @@ def test_a_disproof_meets_a_hypothesis_that_stands_between_variables(tmp_path):
 def test_a_built_project_is_checked_through_lake_and_a_solution_counts(tmp_path):
     project = write_project([TRUE], tmp_path, layout="prove2me", mathlib="none")
     subprocess.run(["lake", "build"], cwd=tmp_path, check=True, capture_output=True)
-    (tmp_path / "Solutions").mkdir()
     (tmp_path / "Solutions/Sol_Claims_lemma_1.lean").write_text(
         "theorem solution (m : Nat) : m ≤ 40 * m := by omega"
     )

@@ -5,7 +5,7 @@ import json
 import pytest
 from checks import cases
 from commands import as_json
-from leans import catalogue, needs_mathlib
+from leans import catalogue, edit, file_of, needs_mathlib
 
 from lemmalab.inputs.claims import claim
 from lemmalab.lean_bridge.checking.comparison import compare
@@ -14,9 +14,11 @@ from lemmalab.lean_bridge.checking.verification import verify
 from lemmalab.lean_bridge.project.findings import Refutation
 from lemmalab.lean_bridge.project.skeleton import skeleton_text
 from lemmalab.lean_bridge.project.writing import write_project
+from lemmalab.statements.claims.derivation import infimum, supremum
 from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.definitions import Definition, recursion
-from lemmalab.statements.core.sorts import NAT, REAL
+from lemmalab.statements.core.sorts import NAT, REAL, TYPE
 from lemmalab.statements.core.terms import Var
 from lemmalab.statements.mathlib.spellings import LIBRARY_SPELLINGS
 
@@ -97,3 +99,30 @@ def test_one_constant_decides_whether_the_renyi_statement_matches(tmp_path, cons
     (found,) = compare(write_project([milestone], tmp_path / "out"), reference, find_lean(tmp_path))
     assert found.outcome == outcome
     assert outcome == "same" or (found.difference.ours, found.difference.theirs) == ("40", "41")
+
+
+def test_a_disproof_that_falls_short_in_a_hypothesis_still_builds(tmp_path):
+    false = claim("Eq(y, 9)", ["Eq(log(y)/log(3), 2)"])
+    project = write_project([false], tmp_path, refutations={false.id: Refutation("", {"y": "-9"})})
+    assert verify(project, find_lean(tmp_path))[0].disproof.state == "stated"
+
+
+def test_definitions_with_a_supremum_or_an_infimum_elaborate(tmp_path):
+    x, y, n, k = Var("x"), Var("y"), Var("n", NAT), Var("k", NAT)
+    top = Definition("top", [x], supremum(y, y <= x, -(y**2)) - infimum(y, x < y, 1 + y))
+    least = Definition("least", [n], infimum(k, n <= k * k, k))
+    milestones = [
+        Milestone("Real.t", given=[x], conclusion=top(x) <= 1),
+        Milestone("Whole.t", given=[n], conclusion=least(n) <= n),
+    ]
+    assert faults(milestones, tmp_path) == {}
+
+
+def test_a_proof_in_one_universe_is_not_a_proof_in_all(tmp_path):
+    space = Var("S", TYPE)
+    point = Var("x", space)
+    milestone = Milestone("Paper.t", given=[space, point], conclusion=Eq(point, point), any_universe=True)
+    project = write_project([milestone], tmp_path)
+    assert verify(project, find_lean(tmp_path))[0].status.state == "stated"
+    edit(file_of(project, milestone), "Type*", "Type")
+    assert "every universe" in verify(project, find_lean(tmp_path))[0].status.messages[0]
