@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import math
-import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import accumulate
 from typing import get_args
 
 from lemmalab.reports.numbers import log10, parsed
-from lemmalab.reports.record import CollectionRecord, DefinitionRecord, Run, Statement
+from lemmalab.reports.record import CollectionRecord, DefinitionRecord, Statement
 from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, GradeName, Result, Verdict
 
-GRADES: tuple[GradeName, ...] = get_args(GradeName)
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+VERDICTS: tuple[str, ...] = (*get_args(Verdict), "unchecked")
+GRADES = ("symbolic", "certified", "tested", "numerical", "statistical", "none")
 _TIGHT, _LOOSE = math.log10(0.9), -1
-_LONGEST_SLUG = 80
+
+
+def shown_grade(verdict: str, grade: GradeName) -> str:
+    """Beside `supported`, the word `certified` would read as a proof."""
+    return "tested" if (verdict, grade) == ("supported", "certified") else grade
 
 
 @dataclass(eq=False)
@@ -27,13 +32,19 @@ class Entry:
     slug: str
     group: Group
     definitions: list[DefinitionRecord]
+    is_checked: bool = True
+    """False if only its constants were, so that `result` is empty."""
+    constants: Entry | None = None
+    """What `--constants` found. It has no page of its own."""
     parent: Entry | None = None
     variants: dict[str, Entry] = field(default_factory=dict)
     """By the last part of their ids."""
     uses: list[Entry] = field(default_factory=list)
+    unchecked_uses: list[str] = field(default_factory=list)
+    """The ids that it depends on and that have no entry."""
     used_by: list[Entry] = field(default_factory=list)
     refuted_below: list[Entry] = field(default_factory=list)
-    """The refuted lemmas that its proof route passes through."""
+    """The refuted lemmas that its proof passes through, as it is written."""
 
     @property
     def id(self) -> str:
@@ -41,7 +52,7 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return self.statement.title or self.id
+        return self.statement.title or (self.result.lean.name if self.result.lean else self.id)
 
     @property
     def short_id(self) -> str:
@@ -56,12 +67,31 @@ class Entry:
         return f"milestones/{self.slug}.html"
 
     @property
+    def place(self) -> str:
+        """The file and line of a theorem that was read from Lean."""
+        return f"{self.result.lean.file}:{self.result.lean.line}" if self.result.lean else ""
+
+    @property
+    def verdict(self) -> str:
+        return self.result.verdict if self.is_checked else "unchecked"
+
+    @property
+    def instances(self) -> int:
+        """Stored results may have left out of the total some that a clause counts."""
+        return max([self.result.instances, *(clause.instances for clause in self.result.clauses)])
+
+    @property
     def looks_false(self) -> bool:
         return self.result.looks_false
 
     @property
+    def is_proved(self) -> bool:
+        return self.statement.lean_status == "proved"
+
+    @property
     def needs_attention(self) -> bool:
-        return not (self.result.verdict == "supported" if self.statement.expected else self.looks_false)
+        is_as_declared = self.verdict == "supported" if self.statement.expected else self.looks_false
+        return self.is_checked and not is_as_declared
 
     @property
     def is_finding(self) -> bool:
@@ -69,47 +99,89 @@ class Entry:
         return self.looks_false and self.suffix in ("", "published")
 
     @property
+    def is_published(self) -> bool:
+        return bool(self.statement.source) and not self.statement.reconstructed and not self.result.lean
+
+    @property
     def repair(self) -> Entry | None:
+        """The milestone that is declared as its repair. Those that the search suggests are in its result."""
         candidates = [self.variants.get("corrected")]
         if self.parent and self.suffix in ("printed", "published"):
             candidates += [self.parent, self.parent.variants.get("corrected")]
-        sound = (entry for entry in candidates if entry and entry.result.verdict == "supported")
+        sound = (entry for entry in candidates if entry and entry.verdict == "supported")
         return next(sound, None) if self.looks_false else None
 
     @property
-    def grade(self) -> GradeName:
+    def explanation(self) -> str:
+        """What its author says of the fault: a variant's summary tells how it differs."""
+        variant = self if self.suffix else self.repair
+        is_own = variant and variant.parent and variant.statement.summary != variant.parent.statement.summary
+        return variant.statement.summary if variant and is_own else ""
+
+    @property
+    def obstacle(self) -> str:
+        """Why it has a verdict that decides nothing."""
+        notes = [clause.note for clause in self.result.clauses if clause.verdict == self.verdict]
+        return next(filter(None, (*notes, *self.result.notes)), "")
+
+    @property
+    def grade(self) -> str:
         """That of its counterexample, or else the weakest among the witnessed clauses."""
         grades = [c.grade for c in self.result.clauses if c.grade != "none"]
         decisive = [c.grade for c in self.result.clauses if c.verdict == "refuted"]
-        return decisive[0] if decisive else max(grades, key=GRADES.index, default="none")
+        weakest = max(grades, key=GRADES.index) if grades else "none"
+        return shown_grade(self.verdict, decisive[0] if decisive else weakest)
 
     @cached_property
     def tightest(self) -> ClauseResult | None:
-        """Under an open ∃ constant a ratio means nothing, so such clauses do not count."""
-        rated = [c for c in self.result.clauses if c.constant is None and parsed(c.worst_ratio) >= 0]
-        refuted = [clause for clause in rated if clause.verdict == "refuted"]
-        return max(refuted or rated, key=lambda clause: parsed(clause.worst_ratio), default=None)
+        """The clause whose ratio stands for the whole: one that has the whole's verdict."""
+        if self.verdict not in ("supported", "refuted"):
+            return None
+        rated = [c for c in self.result.clauses if c.verdict == self.verdict and c.telling_ratio]
+        rated = [c for c in rated if self.verdict == "supported" or parsed(c.telling_ratio) >= 1]
+        return max(rated, key=lambda clause: parsed(clause.telling_ratio), default=None)
 
     @property
     def log_ratio(self) -> float | None:
-        return (
-            None if self.tightest is None else max(-1e9, min(1e9, log10(parsed(self.tightest.worst_ratio))))
-        )
+        if self.tightest is None:
+            return None
+        return max(-1e9, min(1e9, log10(parsed(self.tightest.telling_ratio))))
 
     @property
     def tightness(self) -> str:
-        if self.result.verdict == "refuted":
+        if self.verdict == "refuted":
             return "violated"
         if self.log_ratio is None:
             return "unrated"
         return "tight" if self.log_ratio >= _TIGHT else "moderate" if self.log_ratio >= _LOOSE else "loose"
 
+    @cached_property
+    def route(self) -> list[Entry]:
+        """The lemmas that a sound proof uses: each false one gives way to its repair."""
+        sound = (lemma if lemma.is_proved else lemma.repair or lemma for lemma in self.uses)
+        return [lemma for lemma in dict.fromkeys(sound) if lemma is not self]
+
+    @property
+    def waiting(self) -> list[Entry]:
+        return [lemma for lemma in self.route if not lemma.is_proved]
+
+    @property
+    def repairs_below(self) -> list[Entry]:
+        """The repairs on its sound route, each after those that it uses."""
+        repairs = {lemma.repair for lemma in self.refuted_below}
+        found = [lemma for lemma in self.reachable("route") if lemma in repairs] if repairs else []
+        return sorted(found, key=lambda lemma: sum(1 for _ in lemma.reachable("route")))
+
+    @property
+    def unrepaired_below(self) -> list[Entry]:
+        return [lemma for lemma in self.refuted_below if not (lemma.repair or lemma.is_proved)]
+
     @property
     def is_ready(self) -> bool:
         """Worth proving now: it is supported, and Lean has proved all that it uses."""
-        waiting = any(used.statement.lean_status != "proved" for used in self.uses)
         is_open = self.statement.lean_status in ("unchecked", "stated")
-        return self.result.verdict == "supported" and is_open and not waiting
+        is_sound = self.verdict == "supported" and self.statement.expected
+        return is_sound and is_open and not (self.waiting or self.unchecked_uses)
 
     @cached_property
     def ablations(self) -> list[tuple[Ablation, Entry | None]]:
@@ -118,12 +190,22 @@ class Entry:
             a.hypothesis: (a, None) for a in self.result.ablations
         }
         for suffix, variant in self.variants.items():
-            if (name := suffix.removeprefix("without_")) != suffix:
+            if variant.is_checked and (name := suffix.removeprefix("without_")) != suffix:
                 found[name] = variant.result.as_ablation(name), variant
         return list(found.values())
 
+    @property
+    def search_words(self) -> str:
+        """What the table's search reads beside the row, with the names of its Greek letters."""
+        statement, lean = self.statement, self.result.lean
+        texts = [statement.title, statement.summary, statement.source, *statement.added, self.group.title]
+        texts += [statement.lean_name, *statement.hypotheses, *([self.id, *lean.unknown] if lean else [])]
+        text = " ".join(filter(None, texts))
+        greek = sorted({unicodedata.name(letter).split()[-1] for letter in text if "α" <= letter <= "ω"})
+        return " ".join([text, *greek]).replace("LAMDA", "lambda")
+
     def reachable(self, link: str) -> Iterator[Entry]:
-        """The entries along `uses` or `used_by`, nearest first."""
+        """The entries along `uses`, `route` or `used_by`, nearest first."""
         seen, queue = {self}, [self]
         for entry in queue:
             for neighbour in getattr(entry, link):
@@ -140,6 +222,7 @@ class Group:
     record: CollectionRecord
     slug: str
     entries: list[Entry] = field(default_factory=list)
+    """Each variant follows its milestone."""
 
     @property
     def title(self) -> str:
@@ -150,65 +233,34 @@ class Group:
         return f"collections/{self.slug}.html"
 
     @property
+    def is_lean_file(self) -> bool:
+        return all(entry.result.lean for entry in self.entries)
+
+    @cached_property
     def main(self) -> list[Entry]:
         """Its milestones without their variants, unless only a variant was checked."""
         return [entry for entry in self.entries if entry.parent is None]
 
-    @property
+    @cached_property
     def goal(self) -> Entry | None:
         return next((entry for entry in self.entries if entry.id == self.record.goal), None)
 
+    @property
+    def ready(self) -> list[Entry]:
+        """The repairs come first, as they are the news."""
+        repairs = [entry.repair for entry in self.main if entry.repair]
+        return [entry for entry in (*repairs, *self.main) if entry.is_ready]
 
-class _Slugs:
-    """File names that are safe and distinct on any file system, whatever the ids."""
+    @property
+    def later_repairs(self) -> list[Entry]:
+        repairs = [entry.repair for entry in self.main if entry.repair]
+        return [repair for repair in repairs if not (repair.is_ready or repair.is_proved)]
 
-    def __init__(self) -> None:
-        self._taken = {
-            "con",
-            "prn",
-            "aux",
-            "nul",
-            *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
-        }
-
-    def of(self, name: str) -> str:
-        stem = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:_LONGEST_SLUG].strip("-") or "unnamed"
-        numbered = (f"{stem}-{n}" for n in count(len(self._taken)))
-        slug = next(s for s in numbered if s not in self._taken) if stem in self._taken else stem
-        self._taken.add(slug)
-        return slug
-
-
-def groups_of(run: Run) -> list[Group]:
-    records = {record.name: record for record in run.collections}
-    groups: dict[str, Group] = {}
-    group_slugs, slugs = _Slugs(), _Slugs()
-    for index, result in enumerate(run.results):
-        stored = [s for s in run.statements[index : index + 1] if s.id == result.id]
-        statement = stored[0] if stored else Statement(id=result.id, target=result.id)
-        name = (
-            statement.collection or statement.target.removesuffix(result.id).removesuffix(":") or "Milestones"
+    @property
+    def paper(self) -> str:
+        """The longest opening, up to a comma, that most of its milestones' sources share."""
+        sources = [entry.statement.source for entry in self.main if entry.statement.source]
+        openings = Counter(
+            opening for source in sources for opening in accumulate(source.split(", "), "{}, {}".format)
         )
-        if name not in groups:
-            groups[name] = Group(records.get(name, CollectionRecord(name=name)), group_slugs.of(name))
-        definitions = run.definitions_of(statement)
-        groups[name].entries.append(Entry(statement, result, slugs.of(result.id), groups[name], definitions))
-    _connect([entry for group in groups.values() for entry in group.entries])
-    return list(groups.values())
-
-
-def _connect(entries: list[Entry]) -> None:
-    """An id means the milestone of the same group, if two files both have one."""
-    anywhere = {entry.id: entry for entry in entries}
-    at_home = {(entry.group, entry.id): entry for entry in entries}
-    for entry in entries:
-        names = (entry.statement.parent or "", *dict.fromkeys(entry.statement.depends_on))
-        parent, *used = (at_home.get((entry.group, name), anywhere.get(name)) for name in names)
-        if parent is not None and entry.id.startswith(f"{parent.id}."):
-            entry.parent, parent.variants[entry.suffix] = parent, entry
-        entry.uses = [lemma for lemma in used if lemma is not None and lemma is not entry]
-        for lemma in entry.uses:
-            lemma.used_by.append(entry)
-    for entry in entries:
-        for dependent in entry.reachable("used_by") if entry.result.verdict == "refuted" else ():
-            dependent.refuted_below.append(entry)
+        return max((text for text in openings if 2 * openings[text] > len(sources)), key=len, default="")

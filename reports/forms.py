@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from markupsafe import Markup
 
 from lemmalab.reports.entries import Entry
-from lemmalab.reports.mathml import markup, tree
+from lemmalab.reports.mathml import markup, tree, widest_piece
 from lemmalab.reports.record import Run, Statement
 from lemmalab.statements.syntax.latex_links import unlinked
 from lemmalab.statements.syntax.typesetting import WORDS, Block
@@ -40,6 +40,8 @@ class Form(NamedTuple):
 class Comparison(NamedTuple):
     places: list[str]
     forms: list[Form]
+    widest: int
+    """The symbols in the longest piece that cannot break, which a column must have room for."""
 
 
 class Column(NamedTuple):
@@ -50,8 +52,6 @@ class Column(NamedTuple):
 
 def forms_of(entry: Entry, run: Run) -> Comparison | None:
     """Printed, published and corrected; or any other variant beside the milestone that it alters."""
-    if entry.suffix == "constants":
-        return None
     base = entry.parent if entry.suffix else entry
     if base is None:
         unchecked = [s for s in run.statements[len(run.results) :] if s.id == entry.statement.parent]
@@ -69,8 +69,7 @@ def repair_of(entry: Entry, run: Run) -> Comparison | None:
 
 
 def _column(entry: Entry) -> Column:
-    is_published = entry.statement.source and not entry.statement.reconstructed
-    own = "corrected" if "published" in entry.variants else "published" if is_published else "as stated"
+    own = "corrected" if "published" in entry.variants else "published" if entry.is_published else "as stated"
     return Column((entry.suffix or own).replace("_", " ").capitalize(), entry.statement, entry)
 
 
@@ -84,7 +83,8 @@ def _compared(base: Column, variants: Sequence[Column], run: Run) -> Comparison 
     for index, variant in enumerate(variants, 1):
         forms.append(Form(variant.name, variant.entry, [_marked(row[index], row[:1]) for row in rows]))
     forms.sort(key=lambda form: {"Printed": -1, "Corrected": 1}.get(form.name, 0))
-    return Comparison([next(line.place for line in row if line) for row in rows], forms)
+    widest = max(widest_piece(line.latex) for row in rows for line in row if line)
+    return Comparison([next(line.place for line in row if line) for row in rows], forms, widest)
 
 
 def _differing_rows(base: list[Line], variants: Sequence[list[Line]]) -> list[list[Line | None]]:

@@ -41,7 +41,7 @@ def collection_graph(group: Group) -> Graph | None:
     """Variants appear only where they repair something or are used. A list with no arrows is no graph."""
     repairs = {entry.repair for entry in group.entries}
     shown = [e for e in group.entries if e.parent is None or e.used_by or e.is_finding or e in repairs]
-    outside = [used for entry in shown for used in entry.uses]
+    outside = [used for entry in shown for used in _drawn_uses(entry)]
     return _laid_out(list(dict.fromkeys([*shown, *outside])), group, _PAGE_WIDTH)
 
 
@@ -49,13 +49,21 @@ def neighbourhood_graph(entry: Entry) -> Graph | None:
     used = islice(entry.reachable("uses"), _NEAREST_USED)
     users = islice((user for user in entry.used_by if user.suffix in ("", "corrected")), _NEAREST_USERS)
     repair = [entry.repair] if entry.repair else []
-    return _laid_out(list(dict.fromkeys([entry, *used, *users, *repair])), entry.group, _COLUMN_WIDTH)
+    shown = dict.fromkeys([entry, *used, *entry.repairs_below[-_NEAREST_USERS:], *users, *repair])
+    return _laid_out(list(shown), entry.group, _COLUMN_WIDTH)
+
+
+def _drawn_uses(entry: Entry) -> list[Entry]:
+    """What may be true stands on the repairs, so that the sound route is unbroken."""
+    return entry.uses if entry.looks_false else entry.route
 
 
 def _laid_out(entries: Sequence[Entry], group: Group, room: int) -> Graph | None:
     """Left to right if that fits the room, and otherwise whichever way is narrower."""
     numbers = {entry: index for index, entry in enumerate(entries)}
-    arrows = {(numbers[used], numbers[e]): False for e in entries for used in e.uses if used in numbers}
+    arrows = {
+        (numbers[used], numbers[e]): False for e in entries for used in _drawn_uses(e) if used in numbers
+    }
     arrows |= {
         (numbers[e], numbers[e.repair]): True for e in entries if e.repair is not None and e.repair in numbers
     }

@@ -15,9 +15,11 @@ _CONVERTER = math_core.LatexToMathML(allow_unreliable_rendering=True)
 _HTML_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)[A-Za-z]+;")
 _RELATIONS, _TERMS = set("≤<≥>=≠⇒⇔:"), set("+−")
 _FENCES = set("()[]{}‖|⟨⟩⌊⌋⌈⌉\u2061")
+_CLOSING = set(")]}⟩⌋⌉")
 _BIG_OPERATORS = set("∑∏∫⨆⨅")
 _FIXED_HEIGHT = {"stretchy": "true", "symmetric": "true", "minsize": "2em", "maxsize": "2em"}
-_UNBROKEN_LEAVES = 14
+_UNBROKEN_LEAVES, _UNOPENED_LEAVES = 14, 22
+"""Symbols in a formula that stays whole, and in a bracket that does: the latter about fill a phone."""
 
 
 def formula(latex: str, anchors: Mapping[str, str] | None = None, *, display: bool = False) -> Markup:
@@ -81,21 +83,44 @@ def _make_link(element: Element, anchor: str, tooltip: str) -> None:
 
 
 def markup(root: Element, *, display: bool) -> Markup:
+    return Markup(tostring(_broken(root, {"displaystyle": "true"} if display else {}), encoding="unicode"))
+
+
+def widest_piece(latex: str) -> int:
+    return max(map(_leaves, _broken(tree(latex), {}).iter("math")), default=0)
+
+
+def _broken(root: Element, attributes: dict[str, str]) -> Element:
     """Browsers break no formula, so a long one becomes several: by relations first, then by terms."""
-    attributes = {"displaystyle": "true"} if display else {}
     outer = Element("span", {"class": "formula"})
     if _leaves(root) <= _UNBROKEN_LEAVES:
         SubElement(outer, "math", attributes).extend(root)
-    else:
-        for side in _split(list(_opened(root)), _starts_side):
-            span = SubElement(outer, "span")
-            for piece in _split(side, _starts_term):
-                if piece[0].tag == "mo" and piece[0].text in _RELATIONS | _TERMS:
-                    piece[0].set("form", "infix")
-                if piece[-1].tag == "mo":
-                    piece[-1].set("form", "infix")
+        return outer
+    for side in _split(list(_opened(root)), _starts_side):
+        span = SubElement(outer, "span")
+        for piece in _split(side, _starts_term):
+            if piece[0].tag == "mo" and piece[0].text in _RELATIONS | _TERMS:
+                piece[0].set("form", "infix")
+            if _awaits_operand(piece[-1]):
+                piece[-1].set("form", "infix")
+            if _is_long_cases(piece[0]):
+                span.append(_cases(piece.pop(0), attributes))
+            if piece:
                 SubElement(span, "math", attributes).extend(piece)
-    return Markup(tostring(outer, encoding="unicode"))
+    return outer
+
+
+def _is_long_cases(element: Element) -> bool:
+    is_cases = len(element) > 1 and element[0].text == "{" and element[1].tag == "mtable"
+    return is_cases and _leaves(element) > _UNOPENED_LEAVES
+
+
+def _cases(element: Element, attributes: dict[str, str]) -> Element:
+    """As rows of HTML, since a table in MathML cannot wrap."""
+    cases = Element("span", {"class": f"cases {element.get('class', '')}".strip()})
+    for row in element[1]:
+        SubElement(cases, "span").extend([_broken(cell, attributes) for cell in row])
+    return cases
 
 
 def _leaves(element: Element) -> int:
@@ -105,7 +130,12 @@ def _leaves(element: Element) -> int:
 def _opened(row: Element) -> Iterator[Element]:
     """Its elements, with long brackets opened so that they can break. Those then need a fixed height."""
     for element in row:
-        if element.tag == "mrow" and not element.attrib and _leaves(element) > 2 * _UNBROKEN_LEAVES:
+        is_long = _leaves(element) > _UNOPENED_LEAVES and not _is_long_cases(element)
+        if element.tag == "mrow" and element.attrib.keys() <= {"class"} and is_long:
+            for child in element:
+                child.attrib |= element.attrib
+            if element[-1].text in _FENCES:
+                element[-1].set("form", "postfix")
             for fence in element.findall("mo"):
                 if fence.text in _FENCES and "stretchy" not in fence.attrib:
                     fence.attrib |= _FIXED_HEIGHT
@@ -115,11 +145,11 @@ def _opened(row: Element) -> Iterator[Element]:
 
 
 def _split(
-    elements: Sequence[Element], starts: Callable[[Element, Element], bool]
+    elements: Sequence[Element], starts: Callable[[Sequence[Element], Element], bool]
 ) -> Iterator[list[Element]]:
     piece: list[Element] = []
     for element in elements:
-        if piece and starts(piece[-1], element):
+        if piece and starts(piece, element):
             yield piece
             piece = []
         piece.append(element)
@@ -127,14 +157,24 @@ def _split(
         yield piece
 
 
-def _starts_side(previous: Element, element: Element) -> bool:
+def _awaits_operand(element: Element) -> bool:
+    return element.tag == "mo" and element.get("form") != "postfix" and element.text not in _CLOSING
+
+
+def _starts_side(side: Sequence[Element], element: Element) -> bool:
+    previous = side[-1]
     is_gap = previous.get("width") == "2em" or (previous.tag == "mtext" and previous.text is not None)
-    return is_gap or (element.tag == "mo" and element.text in _RELATIONS and previous.tag != "mo")
+    return is_gap or (element.tag == "mo" and element.text in _RELATIONS and not _awaits_operand(previous))
 
 
-def _starts_term(previous: Element, element: Element) -> bool:
-    """A sum breaks before its signs, and a product before a long factor."""
-    if previous.tag == "mo" and previous.text != ",":
+def _starts_term(term: Sequence[Element], element: Element) -> bool:
+    """A sum breaks before its signs, a list after its commas, and a long product between its factors."""
+    previous = term[-1]
+    if _is_long_cases(element) or previous.text == ",":
+        return True
+    if _awaits_operand(previous):
         return False
-    is_long = _leaves(element) > _UNBROKEN_LEAVES
-    return is_long or (element.tag == "mo" and element.text in _TERMS)
+    is_factor = previous.tag == "mspace" or element.text in _BIG_OPERATORS
+    if is_factor and sum(map(_leaves, term)) > _UNBROKEN_LEAVES:
+        return True
+    return _leaves(element) > _UNBROKEN_LEAVES or (element.tag == "mo" and element.text in _TERMS)

@@ -2,19 +2,14 @@
 
 import math
 import os
-import re
 import sys
-from decimal import Context, Decimal
 
 import mpmath
 from markupsafe import Markup
 
-from lemmalab.witnesses.verdicts.results import Measured
+from lemmalab.witnesses.verdicts.results import Counterexample, Measured
 
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 60
-_LONGEST_VALUE = 400
-_LOWERED, _RAISED = (str.maketrans("0123456789", digits) for digits in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-_FRACTION = re.compile(r"(-?\d{1,20})/([1-9]\d{1,19})")
 
 
 def parsed(text: str | None) -> mpmath.mpf:
@@ -47,11 +42,12 @@ def number(text: str | float | None, digits: int = 4) -> Markup:
     return Markup("{}10<sup>{}</sup>").format(factor, exponent.lstrip("+"))
 
 
-def ratio(text: str | None) -> Markup:
-    """With the digits that tell it from 1."""
+def ratio(text: str | None, error: str | None = None) -> Markup:
+    """With the digits that tell it from 1, as far as they are known."""
     with mpmath.workdps(_MOST_DIGITS):
         gap = log10(abs(parsed(text) - 1))
-    return number(text, min(12, max(3, 2 - math.floor(gap))) if math.isfinite(gap) else 3)
+    digits = min(12, max(3, 2 - math.floor(gap))) if math.isfinite(gap) else 3
+    return with_error(text, error, digits) if text and error else number(text, digits)
 
 
 def digits_apart(first: Measured, second: Measured) -> int:
@@ -66,14 +62,28 @@ def comparison(first: Measured, second: Measured) -> str:
         return ">" if left > right else "<" if left < right else "="
 
 
-def instance_value(value: object) -> str:
-    """A value of an instance file, to read. It stays exact: 3/8 stays, and 21/1000 becomes 0.021."""
-    if isinstance(value, list):
-        entries = ", ".join(map(instance_value, value))
-        text = entries if len(value) == 1 else f"({entries})"
-    elif (fraction := _FRACTION.fullmatch(text := str(value))) and 10**20 % int(fraction[2]) == 0:
-        text = format(Context(prec=_MOST_DIGITS).divide(*map(Decimal, fraction.groups())), "f")
-    text = re.sub(r"\bx(\d+)\b", lambda name: "x" + name[1].translate(_LOWERED), text.replace("**", "^"))
-    text = re.sub(r"\^(\d+)(?![\d.^e])", lambda power: power[1].translate(_RAISED), text)
-    text = text.replace("*", "·").replace("-", "−").replace("sqrt(", "√(")
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+def with_error(value: str | float, error: str | float, digits: int = 4) -> Markup:
+    """To about the digits that the error leaves, and with the error unless it is far below the last one."""
+    size, doubt = abs(parsed(str(value))), parsed(str(error))
+    if not (mpmath.isfinite(size) and size * 10 ** -(digits + 1) < doubt < mpmath.inf):
+        return number(value, digits)
+    known = math.floor(log10(size)) - math.floor(log10(doubt)) + 2 if size else 1
+    return Markup("{} ± {}").format(number(value, max(1, known)), number(error, 2))
+
+
+def why_it_fails(example: Counterexample) -> Markup:
+    if example.lhs is None or example.rhs is None:
+        return Markup("")
+    if example.is_tie:
+        return Markup("The two sides are equal, which a strict inequality or a ≠ does not allow.")
+    with mpmath.workdps(len(example.lhs.value) + len(example.rhs.value) + _FEWEST_DIGITS):
+        left, right = parsed(example.lhs.value), parsed(example.rhs.value)
+        names = ("left", "right") if left > right else ("right", "left")
+        small, large = sorted((left, right))
+        if not mpmath.isfinite(large - small):
+            return Markup("The {} side is larger than the {}.").format(*names)
+        if small > 0 and large >= 2 * small:
+            return Markup("The {1} side is {0} times the {2}.").format(number(str(large / small), 3), *names)
+        is_share = small > 0 and large - small > small / 1000
+        gap = number(str(100 * (large / small - 1)), 2) + "%" if is_share else number(str(large - small), 3)
+    return Markup("The {1} side exceeds the {2} by {0}.").format(gap, *names)

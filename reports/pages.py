@@ -1,6 +1,7 @@
 """Every file of the site, as text."""
 
 import base64
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -13,9 +14,11 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.lean import Lean4Lexer
 from pygments.token import Token
 
-from lemmalab.reports import forms, graph, mathml, numbers, plots
-from lemmalab.reports.entries import GRADES, VERDICTS, Entry, groups_of
+from lemmalab.reports import forms, graph, mathml, notes, numbers, plots, values
+from lemmalab.reports.entries import GRADES, VERDICTS, Entry, shown_grade
 from lemmalab.reports.folder import SIGNATURE
+from lemmalab.reports.grouping import groups_of
+from lemmalab.reports.overview import Overview
 from lemmalab.reports.record import Run, anchor
 from lemmalab.reports.replay import replay_command
 from lemmalab.statements.syntax.latex_names import symbol
@@ -37,8 +40,9 @@ def site_files(run: Run) -> dict[str, str]:
     for entry in entries:
         template = environment.get_template("milestone.html")
         files[entry.path] = template.render(entry=entry, root="../", anchors=_anchors(entry), placed=set())
+    front = environment.get_template("index.html")
     return files | {
-        "index.html": environment.get_template("index.html").render(entries=entries, root="", placed=set())
+        "index.html": front.render(entries=entries, overview=Overview(entries), root="", placed=set())
     }
 
 
@@ -56,11 +60,15 @@ def _environment() -> Environment:
         "number": numbers.number,
         "ratio": numbers.ratio,
         "lean": _highlighted,
-        "instance_value": numbers.instance_value,
+        "instance_value": values.instance_value,
+        "note": notes.note,
+        "with_error": numbers.with_error,
+        "without_proof": _without_proof,
     }
     functions = (
         *(anchor, symbol, forms.forms_of, forms.repair_of, numbers.digits_apart, numbers.comparison),
         *(graph.collection_graph, graph.neighbourhood_graph, replay_command, zip),
+        *(numbers.why_it_fails, shown_grade),
         *(plots.sides_figure, plots.ray_figure, plots.spread_figure),
     )
     environment.globals |= {function.__name__: function for function in functions}
@@ -90,6 +98,10 @@ def _lets(block: Block) -> Iterator[str]:
     yield from (item.name for row in block.rows if row.kind == "let" for item in row.items)
     for part in block.parts:
         yield from _lets(part)
+
+
+def _without_proof(theorem: str) -> str:
+    return re.sub(r"\s*:=\s*(by\s+)?sorry\s*$", "", theorem)
 
 
 @lru_cache(maxsize=2048)

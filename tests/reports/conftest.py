@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from browsers import ChromiumTab, firefox_tab
 from playwright.sync_api import sync_playwright
 
 from lemmalab.reports.record import Run, load_run
@@ -31,13 +32,17 @@ def site(stored, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def catalogue_site(tmp_path_factory):
-    """Every statement of the catalogue, unchecked."""
+def catalogue_run():
+    """Every statement of the catalogue, with the verdict that it is declared to have and no evidence."""
     collections = [collection(name) for name in COLLECTION_NAMES]
     milestones = [milestone for found in collections for milestone in found.milestones]
-    results = [Result(id=milestone.id, verdict="inconclusive") for milestone in milestones]
-    run = record_run(milestones, results, collections=collections)
-    return build_site(run, tmp_path_factory.mktemp("catalogue")).parent
+    results = [Result(id=m.id, verdict="supported" if m.expected else "refuted") for m in milestones]
+    return record_run(milestones, results, collections=collections)
+
+
+@pytest.fixture(scope="session")
+def catalogue_site(catalogue_run, tmp_path_factory):
+    return build_site(catalogue_run, tmp_path_factory.mktemp("catalogue")).parent
 
 
 @pytest.fixture(scope="module")
@@ -63,3 +68,29 @@ def page(browser):
     yield page
     context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if program is None:
+        pytest.skip("firefox is not on PATH")
+    with firefox_tab(program, tmp_path_factory.mktemp("firefox")) as opened:
+        yield opened
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def tab(request):
+    """A test that takes this runs in both browsers, on a screen 1280 px wide."""
+    is_firefox = request.param == "firefox"
+    opened = (
+        request.getfixturevalue("firefox") if is_firefox else ChromiumTab(request.getfixturevalue("page"))
+    )
+    opened.resize(1280)
+    return opened
+
+
+@pytest.fixture
+def built(tmp_path):
+    """The site of a run."""
+    return lambda run: build_site(run, tmp_path / "site").parent

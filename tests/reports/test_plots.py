@@ -3,8 +3,9 @@ import math
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from lemmalab.reports.numbers import comparison, digits_apart, instance_value, number, ratio
+from lemmalab.reports.numbers import comparison, digits_apart, number, ratio
 from lemmalab.reports.plots import ray_figure, sides_figure, spread_figure
+from lemmalab.reports.values import instance_value
 from lemmalab.witnesses.verdicts.results import ClauseResult, Measured, Order, Plot, Point, Ray
 
 
@@ -33,7 +34,7 @@ def test_a_number_is_shown_at_any_exponent(text, shown):
 
 
 def test_an_instance_is_shown_exactly():
-    assert instance_value(["21/1000", "3/8", "-10/30", ["-2*x1**2"]]) == "(0.021, 3/8, −10/30, −2·x₁²)"
+    assert instance_value(["21/1000", "3/8", "-10/30", ["-2*x1**2"]]) == "(0.021, 3/8, −10/30, (−2·x₁²))"
 
 
 def test_a_ratio_near_1_is_not_rounded_to_1():

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from lemmalab.reports.entries import groups_of
+from lemmalab.reports.grouping import groups_of
 from lemmalab.reports.record import Run, Statement
 from lemmalab.reports.recording import record_run
 from lemmalab.reports.replay import replay_command

@@ -34,6 +34,10 @@ class Counterexample(BaseModel):
     unestablished: list[str] = []
     """Why it is only suspect: hypotheses that were sampled, or values that the witness chose."""
 
+    @property
+    def is_tie(self) -> bool:
+        return self.lhs is not None and self.rhs is not None and self.lhs.value == self.rhs.value
+
 
 class Point(BaseModel):
     x: str
@@ -67,6 +71,11 @@ class Order(BaseModel):
     high: float
     claimed: float | None
 
+    @property
+    def margin(self) -> float:
+        """Half of the interval, and no less than the rounding of its ends to four places."""
+        return max((self.high - self.low) / 2, 1e-4)
+
 
 class Plot(BaseModel):
     title: str
@@ -84,6 +93,11 @@ class ClauseResult(BaseModel):
     grade: GradeName
     instances: int
     worst_ratio: str | None = None
+    ratio_error: str | None = None
+    offset: str = ""
+    """A term that both sides contain, which pulls their ratio towards 1."""
+    net_ratio: str | None = None
+    """The worst ratio with that term taken from both sides, where it could be measured."""
     worst_instance: dict[str, Any] | None = None
     methods: list[str] = []
     note: str = ""
@@ -101,6 +115,12 @@ class ClauseResult(BaseModel):
     produced: dict[str, str] = {}
     """The witness's values for ∃ variables, on the worst instance."""
     counterexample: Counterexample | None = None
+
+    @property
+    def telling_ratio(self) -> str | None:
+        """The ratio that says how tight it is. That of 0 < x does not, nor one under an open constant."""
+        ratio = self.net_ratio if self.offset else self.worst_ratio
+        return None if self.constant or not ratio or ratio == "0" or ratio.startswith("-") else ratio
 
     @property
     def is_unwitnessed(self) -> bool:
