@@ -14,6 +14,7 @@ from lemmalab.witnesses.simulation.estimator.prescribed import prescribed_estima
 from lemmalab.witnesses.simulation.estimator.results import Estimate
 from lemmalab.witnesses.simulation.estimator.single import euler_average
 from lemmalab.witnesses.simulation.estimator.tuned import tuned_estimate
+from lemmalab.witnesses.simulation.modes.landscape import Landscape
 from lemmalab.witnesses.simulation.runner import Runner
 
 
@@ -36,34 +37,40 @@ def estimate(
     `model` is a model file or a mapping with its keys. In a mapping, `b`, `grad_U` and `f` may be numba
     functions of the state, and the first two then also receive the arrays in `data`.
 
-    With `step` the result is one Euler average, over `horizon` if that is given. With
-    `schedule="theorem"`, `announce` is told the schedule and its cost before the run starts. `plain` turns
-    off preconditioning and control variates. The result depends on `seed` and not on `jobs`.
+    With `step` the result is one Euler average, over `horizon` if that is given. `announce` is told a
+    theorem's schedule, and the cost of a run that will take minutes, before it starts. `plain` turns off
+    preconditioning and control variates. The result depends on `seed` and not on `jobs`.
     """
     _check_options(eps, schedule, theorem, step, horizon, seed, jobs)
-    runner = Runner(seed, jobs or available_cores(), progress)
+    runner = Runner(seed, jobs or available_cores(), progress, announce)
     with table_of(model) as keys:
         read = read_model(keys)
+        landscape = read.landscape(float(eps), seed)
         if step is not None:
             result = euler_average(
-                read.diffusion, read.start, float(step), horizon and float(horizon), float(eps), runner
+                read.diffusion, landscape, float(step), horizon and float(horizon), float(eps), runner
             )
         elif schedule == "tuned":
-            result = tuned_estimate(read.diffusion, read.start, float(eps), runner, plain)
+            result = tuned_estimate(read.diffusion, landscape, float(eps), runner, plain)
         else:
-            result = _by_theorem(read, eps, theorem, runner, announce)
+            result = _by_theorem(read, landscape, eps, theorem, runner, announce)
     return replace(result, names=read.names)
 
 
 def _by_theorem(
-    model: Model, eps: float, theorem: str | None, runner: Runner, announce: Callable[[str], None] | None
+    model: Model,
+    landscape: Landscape,
+    eps: float,
+    theorem: str | None,
+    runner: Runner,
+    announce: Callable[[str], None] | None,
 ) -> Estimate:
     from lemmalab.inputs.theorem_schedules import theorem_schedule  # it loads the catalogue
 
     chosen = theorem_schedule(model, eps, theorem)
     if announce:
         announce(chosen.summary)
-    result = prescribed_estimate(model.diffusion, model.start, chosen.schedule, runner)
+    result = prescribed_estimate(model.diffusion, model.start, landscape, chosen.schedule, runner)
     return replace(result, method=f"Theorem {chosen.theorem}")
 
 

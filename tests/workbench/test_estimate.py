@@ -97,7 +97,7 @@ def test_one_euler_average_finds_its_own_horizon():
         ({"b": "x1", "f": "x1"}, {}, "explodes"),
         ({"b": ["-x1", "x2^3"], "f": "x1"}, {}, "explodes"),
         ({"b": "0", "f": "x1"}, {}, "does not mix"),
-        ({"U": "30*(x1^2 - 1)^2", "f": "x1", "x0": 1}, {}, "does not mix"),
+        ({"grad_U": "120*x1*(x1^2 - 1)", "f": "x1", "x0": 1}, {}, "does not mix"),
         ({"U": "x1^2/2", "f": "log(x1)"}, {}, "f is undefined"),
         (GAUSSIAN, {"step": 2.05, "horizon": 50}, "exploded"),
         (GAUSSIAN, {"step": 2, "horizon": 50}, "does not mix"),

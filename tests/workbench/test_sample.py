@@ -100,3 +100,38 @@ def test_the_command_saves_the_points_and_reports_the_guarantee(tmp_path):
 def test_a_bad_model_is_refused_by_its_key(change, message):
     with pytest.raises(lemmalab.InputError, match=message):
         lemmalab.sample(LARGE_STEP | change, 100)
+
+
+@pytest.mark.parametrize(
+    ("f", "height", "start", "eta"),
+    [
+        ("x1**4", lambda x: x**4, 10, 0.01),
+        ("x1**2/2", lambda x: x**2 / 2, 0, 0.5),
+        ("Abs(x1)", np.abs, 0.001, 0.01),
+        ("sign(x1)*x1**2", lambda x: x * np.abs(x), 0.05, 0.01),
+        ("-9000*exp(-(x1 - 10)**2)", lambda x: -9000 * np.exp(-((x - 10) ** 2)), 0, 0.01),
+    ],
+)
+def test_without_a_reference_point_the_output_has_the_ideal_law(f, height, start, eta):
+    x = np.linspace(-5, 15, 200_001)
+    ideal = -height(x) - (x - start) ** 2 / (2 * eta)
+    points = lemmalab.sample({"f": f, "eta": eta, "B": 1, "x0": [start]}, 20_000).points[:, 0]
+    assert stats.kstest(points, distribution(ideal - ideal.max(), x)).pvalue > 1e-3
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        ({"f": "x1**2/2 + sign(x1)", "x0": [0.01]}, "f: it jumps"),
+        ({"f": "atan(1/x1)", "x0": [0.05]}, "f: it jumps"),
+        ({"f": "Piecewise((0, x1 + x2 < 1), (3, True))", "x0": [0.5, 0.4]}, "f: it jumps"),
+        ({"f": "floor(x1)", "x0": [0.9]}, "may jump"),
+        ({"f": "x1**3", "x0": [0]}, "no finite mass"),
+        ({"f": "x1**4", "x0": [10], "xp": [10]}, "too much is clipped.*leave out xp"),
+        ({"f": "5000*x1**2", "x0": [0, 0]}, "too much is clipped"),
+        ({"f": "-200*Abs(x1)", "x0": [0]}, "a mode that the proposal does not reach"),
+    ],
+)
+def test_a_sample_that_would_be_wrong_is_not_handed_over(model, message):
+    with pytest.raises(lemmalab.InputError, match=message):
+        lemmalab.sample({"eta": "1/100", "B": 1} | model, 100)

@@ -79,6 +79,16 @@ class Paths:
         self.skip(cells)
         return self._sums.T.copy()
 
+    def values_at(self, points: Floats) -> Floats:
+        """What is observed at any number of points. It moves the paths."""
+        values = np.empty((len(points), len(self._sums)))
+        for first in range(0, len(points), self.lanes):
+            block = points[first : first + self.lanes]
+            self.fine[: len(block)], self._sums[:] = block, 0.0
+            self._kernel.call(*self._arguments, 1)
+            values[first : first + self.lanes] = self._sums.T[: len(block)]
+        return values
+
 
 def require_finite(observed: Floats) -> Floats:
     if not (np.abs(observed) < LARGEST_OBSERVED).all():
@@ -87,14 +97,9 @@ def require_finite(observed: Floats) -> Floats:
 
 
 def evaluator(functions: Field, dimension: int) -> Callable[[Floats], Floats]:
-    """The values of functions at LANES points, a row for each. Where one is undefined it gives NaN."""
+    """The values of functions at rows of points, a row for each. Where one is undefined it gives NaN."""
     paths = Paths(Diffusion([sympy.S.Zero] * dimension, 0, functions), 0.0, np.random.SeedSequence(0))
-
-    def evaluate(points: Floats) -> Floats:
-        paths.restart(points)
-        return paths.observe_unchecked(1)
-
-    return evaluate
+    return paths.values_at
 
 
 def blocks(

@@ -15,6 +15,8 @@ from lemmalab.witnesses.simulation.paths import LANES, Paths
 
 MOST_WORK = 1e15
 """About ten days of one core."""
+LONG_WORK = 6e10
+"""About a minute. A longer run is announced."""
 
 Result = TypeVar("Result")
 
@@ -25,7 +27,14 @@ class Runner:
     Progress is counted in Euler steps.
     """
 
-    def __init__(self, seed: int = 0, jobs: int = 1, progress: Progress = unwatched) -> None:
+    def __init__(
+        self,
+        seed: int = 0,
+        jobs: int = 1,
+        progress: Progress = unwatched,
+        announce: Callable[[str], None] | None = None,
+    ) -> None:
+        self._announce = announce
         self._seeds, self._jobs, self._progress = np.random.SeedSequence(seed), jobs, progress
         self._lock, self._stopping = threading.Lock(), threading.Event()
         self._taken = 0
@@ -43,17 +52,24 @@ class Runner:
         lanes: int = LANES,
     ) -> Paths:
         paths = Paths(model, step, seed, substeps, lanes)
-        paths.on_steps = self._count
+        paths.on_steps = self.count
         return paths
 
     def expect(self, model: Diffusion, steps: float, remedy: str) -> None:
         """Announce the steps still to come, or refuse them."""
-        if not steps * model.plan(LANES).work <= MOST_WORK:
+        work = steps * model.plan(LANES).work
+        if not work <= MOST_WORK:
             raise InputError(
                 f"this would take about {steps:.1e} Euler steps, which is weeks or more; {remedy}"
             )
+        if work > LONG_WORK and self._announce:
+            self._announce(
+                f"About {steps:.1e} Euler steps are to come, which is roughly {work / 6e10:,.0f} min of "
+                f"one core. For a shorter run, {remedy}."
+            )
+            self._announce = None
         self._expected = self._taken + math.ceil(steps)
-        self._count(0)
+        self.count(0)
 
     def run(self, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         if self._jobs == 1 or len(tasks) == 1:
@@ -67,7 +83,7 @@ class Runner:
                 pool.shutdown(cancel_futures=True)
                 self._stopping.clear()
 
-    def _count(self, steps: int) -> None:
+    def count(self, steps: int) -> None:
         if self._stopping.is_set():
             raise CancelledError
         with self._lock:

@@ -76,6 +76,8 @@ def describe(result: "Estimate") -> str:
         f"{name:<{width}}  {_with_error(value, error)}"
         for name, value, error in zip(names, result.values, result.errors, strict=True)
     ]
+    if result.modes:
+        return "\n".join([*lines, "", *_modes(result)])
     meaning = "bias included" if result.biases else "WITHOUT the bias of the step"
     aids = {"preconditioned": result.preconditioned, "control variates": result.control_variates}
     lines += [
@@ -93,6 +95,19 @@ def describe(result: "Estimate") -> str:
         for row in result.levels
     ]
     return "\n".join(lines)
+
+
+def _modes(result: "Estimate") -> list[str]:
+    lines = [
+        "Errors are root-mean-square.",
+        "The chain does not cross between the target's modes, so they were weighed by importance sampling.",
+        "",
+        f"{'mass':>10}  centre",
+    ]
+    for mode in result.modes:
+        shown = ", ".join(f"{coordinate:.4g}" for coordinate in mode.centre[:6])
+        lines.append(f"{mode.mass:>10.4g}  ({shown}{', …' if len(mode.centre) > 6 else ''})")
+    return lines
 
 
 def _with_error(value: float, error: float) -> str:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def sample(
-    model: Annotated[str, typer.Argument(help="A TOML or JSON file with f, eta, B, x0 and xp.")],
+    model: Annotated[str, typer.Argument(help="A TOML or JSON file with f, eta, B, x0 and optionally xp.")],
     n: Annotated[int, typer.Option("-n", min=1, help="How many points to draw.")] = 1000,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.npy", help="Where to save them, as an array of n rows.")
@@ -48,6 +48,8 @@ def _described(result: "Sample", out: Path | None) -> str:
         "Acceptance rate": f"{result.acceptance_rate:<9.4g} theorem: at least {result.acceptance_bound}",
         "Queries a point": f"{result.queries_per_point:<9.4g} theorem: at most {result.queries_bound}",
         "Queries clipped": f"{100 * result.clipped_share:.3g}%",
+        "Total variation": f"about {result.distance:.2g} from the ideal law",
+        "Proposal": f"variance {result.proposal_variance:.4g}",
         "Rényi guarantee": _guarantee(result.renyi),
     }
     lines = [f"{name:<18}{text}" for name, text in rows.items()]

@@ -13,6 +13,7 @@ from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.diffusion import Diffusion, Field, size_of
 from lemmalab.witnesses.simulation.gibbs import force_of, langevin, require_defined
+from lemmalab.witnesses.simulation.modes.landscape import Landscape, landscape_of
 from lemmalab.witnesses.simulation.paths import LANES
 from lemmalab.witnesses.symbolic.formula import Array, Formula, coordinates, exact_value, expression_of
 
@@ -31,6 +32,13 @@ class Model:
     """Of the test functions."""
     exact: Mapping[str, Any] = field(default_factory=dict)
     """In sympy: x0 and the constants given, and b and sigma if they are formulas and one number."""
+    potential: sympy.Expr | None = None
+    is_queue: bool = False
+
+    def landscape(self, eps: float, seed: int) -> Landscape:
+        if self.is_queue:  # a quadratic Lyapunov function draws its fluid limit to one point
+            return Landscape(self.start)
+        return landscape_of(self.diffusion, self.potential, self.start, eps, seed)
 
     def as_instance(self, eps: float) -> dict[str, Any]:
         """The values that a theorem's statement is evaluated on."""
@@ -81,7 +89,9 @@ def _diffusion(keys: Mapping[str, Any]) -> Model:
             "b": drift if scale == 1 else [scale * entry for entry in drift],
         }
     _require_computable(diffusion, key)
-    return Model(diffusion, start, names, exact)
+    return Model(
+        diffusion, start, names, exact, written.item() if key == "U" and written is not None else None
+    )
 
 
 def _dimension(keys: Mapping[str, Any], key: str, written: Array | None) -> int:
@@ -191,4 +201,4 @@ def _queue(keys: Mapping[str, Any]) -> Model:
     else:
         defaults = default_observables(queue)
         observables, names = list(defaults.values()), tuple(defaults)
-    return Model(Diffusion(drift_formulas(queue), queue.sigma, observables), start, names)
+    return Model(Diffusion(drift_formulas(queue), queue.sigma, observables), start, names, is_queue=True)

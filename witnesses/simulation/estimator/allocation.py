@@ -63,7 +63,11 @@ class Allocation:
         variances = np.array([tally.variance for tally in tallies])
         # What has not moved yet may be the indicator of a rare event: allow for one or two visits.
         unseen = (self._equilibrium.window / 8 / _horizons(tallies)[:, None]) ** 2
-        return np.asarray(np.where(variances == 0, unseen, variances) * weights[:, None] ** 2)
+        variances = np.where(variances == 0, unseen, variances)
+        # So may a visit to a well that chains seldom enter. The pilot's chains left it within a window.
+        visit = self._equilibrium.gaps * self._equilibrium.window / 4 / tallies[0].horizon
+        variances[0] = np.maximum(variances[0], visit**2)
+        return np.asarray(variances * weights[:, None] ** 2)
 
     def _require_convergence(self, base: Tally) -> None:
         """A variance should fall like 1/T."""

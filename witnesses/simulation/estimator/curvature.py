@@ -10,6 +10,7 @@ from lemmalab.witnesses.simulation.diffusion import Diffusion
 from lemmalab.witnesses.simulation.gibbs import langevin
 from lemmalab.witnesses.simulation.kernel.operators import rows_of, times
 from lemmalab.witnesses.simulation.kernel.program import PRODUCTS_PER_NANOSECOND
+from lemmalab.witnesses.simulation.modes.wells import lengths
 from lemmalab.witnesses.simulation.paths import LANES, evaluator
 
 POWER_ITERATIONS = 8
@@ -30,26 +31,31 @@ class Slopes:
         return values if model.mobility is None else times(values, model.mobility)
 
     def stiffness(self, model: Diffusion, cloud: Floats, moves: Floats) -> float:
-        """The spectral radius of the drift's Jacobian by power iteration, in mean square over the cloud."""
-        centre, reach = self.drift(model, cloud), _lengths(moves)
+        """The root mean square of `rates` over the cloud."""
+        rates = self.rates(model, cloud, moves)
+        return float(lengths(rates[None]).item()) / math.sqrt(rates.size)
+
+    def rates(self, model: Diffusion, cloud: Floats, moves: Floats) -> Floats:
+        """The spectral radius of the drift's Jacobian at each point, by power iteration."""
+        centre, reach = self.drift(model, cloud), lengths(moves)
         shift, rates = moves, []
         for _ in range(POWER_ITERATIONS):
             change = np.nan_to_num(self.drift(model, cloud + shift) - centre, posinf=0.0, neginf=0.0)
-            rate = np.nan_to_num(_lengths(change) / reach, posinf=0.0)
+            rate = np.nan_to_num(lengths(change) / reach, posinf=0.0)
             shift = np.where(rate > 0, -change / rate, moves * self._rng.choice([-1, 1], moves.shape))
             rates.append(rate)
         # Rates go in pairs, because an oscillator stretches position and velocity in turn.
         paired = np.sqrt(rates[-4::2]) * np.sqrt(rates[-3::2])
-        return float(_lengths(paired.reshape(1, -1)).item()) / math.sqrt(paired.size)
+        return np.asarray(lengths(np.hstack(list(paired)))[:, 0] / math.sqrt(len(paired)))
 
     def cautious_step(self, model: Diffusion, cloud: Floats, step: float) -> float:
         """A step no larger, over which the drift changes by at most half at every point of the cloud."""
         drift = self.drift(model, cloud)
         # At a jump of the drift no step would do, so a negligible move passes too.
-        moving = np.abs(drift).max(axis=1, keepdims=True) / (1e-12 * (1 + _lengths(cloud)))
+        moving = np.abs(drift).max(axis=1, keepdims=True) / (1e-12 * (1 + lengths(cloud)))
         while True:
             change = self.drift(model, cloud + step * drift) - drift
-            if ((_lengths(change) <= _lengths(drift) / 2) | ~(step * moving > 1)).all():
+            if ((lengths(change) <= lengths(drift) / 2) | ~(step * moving > 1)).all():
                 return step
             step /= 4
 
@@ -83,12 +89,6 @@ class Slopes:
             # A triangular factor takes half the work.
             factor = np.linalg.qr((factor @ axes / np.sqrt(rescaled_rates)).T).R.T
         return langevin(model.drift, factor * math.sqrt(2), model.observables)
-
-
-def _lengths(vectors: Floats) -> Floats:
-    """Scaled first: far from equilibrium the squares overflow."""
-    largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), np.finfo(float).tiny)
-    return np.asarray(largest * np.linalg.norm(vectors / largest, axis=1, keepdims=True))
 
 
 def _trusted(eigenvalues: Floats) -> Floats:

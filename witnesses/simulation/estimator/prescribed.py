@@ -8,18 +8,23 @@ import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.diffusion import Diffusion
+from lemmalab.witnesses.simulation.estimator.bounds import within_range
 from lemmalab.witnesses.simulation.estimator.pilot import Pilot
 from lemmalab.witnesses.simulation.estimator.results import Estimate, LevelSummary
+from lemmalab.witnesses.simulation.modes.landscape import Landscape
 from lemmalab.witnesses.simulation.occupation import Level, Schedule, window_average
 from lemmalab.witnesses.simulation.runner import Runner
 
 FEWEST_BATCHES, MOST_BATCHES = 4, 64
 
 
-def prescribed_estimate(model: Diffusion, start: Floats, schedule: Schedule, runner: Runner) -> Estimate:
+def prescribed_estimate(
+    model: Diffusion, start: Floats, landscape: Landscape, schedule: Schedule, runner: Runner
+) -> Estimate:
     """The variance comes from batch means, and the last level stands for the bias of those left out."""
-    pilot = Pilot(model, runner, precondition=False)
-    batch_length = pilot.explore(start).window / 2
+    pilot = Pilot(model, landscape, runner, precondition=False)
+    equilibrium = pilot.explore()
+    batch_length = equilibrium.window / 2
     runner.expect(model, schedule.cost, "ask for a larger eps, or use the tuned schedule")
     run_level = partial(_run_level, model, start, schedule.warm_start, batch_length, runner)
     terms = runner.run([partial(run_level, level, runner.new_seed()) for level in schedule.levels])
@@ -37,7 +42,7 @@ def prescribed_estimate(model: Diffusion, start: Floats, schedule: Schedule, run
     ]
     bias = np.abs(means[-1])
     errors = np.sqrt(variances.sum(axis=0) + bias**2)
-    return Estimate(
+    result = Estimate(
         "theorem",
         means.sum(axis=0).tolist(),
         errors.tolist(),
@@ -46,6 +51,7 @@ def prescribed_estimate(model: Diffusion, start: Floats, schedule: Schedule, run
         pilot.steps,
         warm_start=schedule.warm_start,
     )
+    return within_range(result, model, equilibrium.cloud)
 
 
 def _run_level(

@@ -1,6 +1,6 @@
 """What an estimate returns."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
@@ -21,6 +21,12 @@ class LevelSummary:
 
 
 @dataclass(frozen=True)
+class Mode:
+    centre: list[float]
+    mass: float
+
+
+@dataclass(frozen=True)
 class Estimate:
     """π(f) for each test function, with its estimated root-mean-square error."""
 
@@ -37,6 +43,8 @@ class Estimate:
     warm_start: float | None = None
     """τ, under a theorem's schedule."""
     names: tuple[str, ...] = ()
+    modes: list[Mode] = field(default_factory=list)
+    """Under importance sampling, which has no levels."""
 
     @property
     def value(self) -> float:

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.diffusion import Diffusion
 from lemmalab.witnesses.simulation.estimator.allocation import Allocation
 from lemmalab.witnesses.simulation.estimator.pilot import Pilot
 from lemmalab.witnesses.simulation.estimator.results import Estimate
 from lemmalab.witnesses.simulation.estimator.tally import Tally, extend
+from lemmalab.witnesses.simulation.modes.landscape import Landscape
 from lemmalab.witnesses.simulation.paths import LANES
 from lemmalab.witnesses.simulation.runner import Runner
 
 
 def euler_average(
-    model: Diffusion, start: Floats, step: float, horizon: float | None, eps: float, runner: Runner
+    model: Diffusion, landscape: Landscape, step: float, horizon: float | None, eps: float, runner: Runner
 ) -> Estimate:
     """The mean of f under the chain's own invariant law, over a horizon or else to within `eps`.
 
     The error is statistical: the bias of the step is not in it.
     """
-    pilot = Pilot(model, runner, precondition=False)
-    equilibrium = pilot.explore(start)
+    pilot = Pilot(model, landscape, runner, precondition=False)
+    equilibrium = pilot.explore()
     if step > equilibrium.step:
         equilibrium = pilot.hold_step(equilibrium, step)
     tally, warm_start = Tally(equilibrium, 0, step), LANES * equilibrium.window / 2

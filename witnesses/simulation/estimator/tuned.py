@@ -13,11 +13,14 @@ from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.diffusion import Diffusion, ExplosionError
 from lemmalab.witnesses.simulation.estimator.allocation import Allocation
+from lemmalab.witnesses.simulation.estimator.bounds import within_range
 from lemmalab.witnesses.simulation.estimator.controls import with_controls, worth_fitting
 from lemmalab.witnesses.simulation.estimator.extrapolation import level_weights, residual_bias
-from lemmalab.witnesses.simulation.estimator.pilot import Equilibrium, Pilot
+from lemmalab.witnesses.simulation.estimator.importance import contradicts, importance_estimate
+from lemmalab.witnesses.simulation.estimator.pilot import Equilibrium, MixingError, Pilot
 from lemmalab.witnesses.simulation.estimator.results import Estimate
 from lemmalab.witnesses.simulation.estimator.tally import Tally, extend
+from lemmalab.witnesses.simulation.modes.landscape import Landscape
 from lemmalab.witnesses.simulation.paths import LANES
 from lemmalab.witnesses.simulation.runner import Runner
 
@@ -30,15 +33,31 @@ MOST_LOOSE_HALVINGS, MOST_HALVINGS = 3, 8
 
 
 def tuned_estimate(
-    model: Diffusion, start: Floats, eps: float, runner: Runner, plain: bool = False
+    model: Diffusion, landscape: Landscape, eps: float, runner: Runner, plain: bool = False
 ) -> Estimate:
     """π(f) for each test function, to a root-mean-square error of at most `eps`.
 
-    With `plain`, neither preconditioning nor control variates are tried.
+    With `plain`, neither preconditioning nor control variates are tried. If the chain does not cross between
+    the target's wells, they are weighed by importance sampling.
     """
-    pilot = Pilot(model, runner, precondition=not plain)
-    explored = equilibrium = pilot.explore(start)
-    spent, halvings, may_control = pilot.steps, 0, not plain
+    pilot = Pilot(model, landscape, runner, precondition=not plain, is_hasty=landscape.mixture is not None)
+    mixture, result = landscape.mixture, None
+    try:
+        explored = pilot.explore()
+        result = _multilevel(model, explored, pilot.steps, eps, runner, plain)
+    except (MixingError, ExplosionError):
+        if mixture is None:
+            raise
+    if mixture is not None and (result is None or contradicts(model, mixture, result)):
+        return importance_estimate(model, mixture, eps, runner, pilot.steps)
+    assert result is not None
+    return within_range(result, model, explored.cloud)
+
+
+def _multilevel(
+    model: Diffusion, explored: Equilibrium, spent: int, eps: float, runner: Runner, plain: bool
+) -> Estimate:
+    equilibrium, halvings, may_control = explored, 0, not plain
     while True:
         ladder = _Ladder(equilibrium, equilibrium.step / 2**halvings, eps, runner)
         try:

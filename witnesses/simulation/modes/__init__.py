@@ -1,0 +1,1 @@
+"""Where the mass of a target lies: its wells, however far or narrow, and their weights."""
