@@ -88,10 +88,11 @@ def test_a_scheduler_with_no_worker_says_so_and_stops(scheduler, monkeypatch, ca
     assert "has no worker" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("other", ["z3_solver-0.dist-info/METADATA", "lemmalab/__init__.py"])
+@pytest.mark.parametrize("other", ["z3_solver-0.dist-info/METADATA", "lemmalab/running/__init__.py"])
 def test_a_worker_with_other_versions_is_bad_input(tmp_path, scheduler, other):
     file = tmp_path / "other" / other
     file.parent.mkdir(parents=True)
+    (file.parents[1] / "__init__.py").touch()
     file.write_text("" if other.endswith(".py") else "Name: z3-solver\nVersion: 0\n")
     with worker(tmp_path, scheduler[0], PYTHONPATH=str(tmp_path / "other")):
         finished = lemmalab("check", TARGET, "--no-cache", "--scheduler", scheduler[0], status=2)
