@@ -10,14 +10,11 @@ run: $(VENV)/installed
 test: $(VENV)/installed-test
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
-# mypy cannot follow the import hook of an editable install, so it reads a tree of links.
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/typed && mkdir -p build/typed/lemmalab
-	ln -s $(abspath $(wildcard workbench/*) statements witnesses lean_bridge reports) build/typed/lemmalab/
-	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p lemmalab
-	cd build/typed && $(abspath $(BIN))/lint-imports --no-cache ../../pyproject.toml
+	$(BIN)/mypy -p lemmalab
+	cd .editor && $(abspath $(BIN))/lint-imports --no-cache ../pyproject.toml
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -51,7 +51,7 @@ _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
     **dict.fromkeys(["Abs", "abs"], ar.absolute),
     **dict.fromkeys(["ceiling", "ceil"], lambda x: whole(x, fn.ceiling)),
     "floor": lambda x: whole(x, fn.floor),
-    "frac": fn.fract,
+    "frac": lambda x: x - fn.floor(x),
     "log2": lambda x: fn.logb(2, x),
     "log10": lambda x: fn.logb(10, x),
     "cbrt": lambda x: _root(x, Num(3, NAT)),

@@ -1,0 +1,1 @@
+../../workbench/__main__.py
