@@ -144,7 +144,7 @@ class _Parser:
     def comparison(self) -> Term:
         if self.take("~"):
             return logic.Not(self.nested(self.comparison))
-        left, links = self.sum(), []
+        left, links = self.sum(), list[Term]()
         while sign := self.take(*_RELATIONS):
             if sign == "!=" and links and links[-1].is_a(ar.NE):
                 raise self.error("a chain of ≠ may leave its ends equal or not: state each pair")

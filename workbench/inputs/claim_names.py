@@ -33,7 +33,7 @@ def constants_among(premises: Sequence[Term], conclusion: Term, undeclared: Coll
     parts = [part for term in terms for part in term.subterms()]
     powers = [part.children for part in parts if part.is_a(ar.POWER) and part.children[1].free]
     has_growth = bool(powers) or any(part.is_a(*_BESIDE_EULERS_NUMBER) for part in parts)
-    constants = set()
+    constants: set[str] = set()
     for name in [name for name in CONSTANT_OR_VARIABLE if name in undeclared]:
         is_restricted = any(condition.free.keys() == {name} for condition in conditions)
         # In a + b + c + d + e, it is the fifth letter.
