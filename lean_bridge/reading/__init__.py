@@ -1,0 +1,1 @@
+"""Read Lean: have Lean export its theorems, and turn them into milestones."""

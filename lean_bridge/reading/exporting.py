@@ -1,0 +1,142 @@
+"""Get the exports of files and modules: from the cache where nothing has changed, and else from Lean."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from lemmalab.lean_bridge.reading.exports import Export
+from lemmalab.lean_bridge.reading.session import Answer, Job, answers, exporter, exporter_digest
+from lemmalab.lean_bridge.reading.workspace import Workspace, project_of, stamp
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.files import digest, write_file
+from lemmalab.statements.core.progress import Progress, unwatched
+
+FILE_TIMEOUT = 120.0
+"""Seconds for one file, imports apart. Lean gives a single declaration up well before that."""
+_MOST_MESSAGES = 20
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A source file with its text, or the compiled module `name`."""
+
+    name: str
+    text: str | None = None
+
+
+class Rejection(NamedTuple):
+    messages: list[str]
+
+
+@dataclass(frozen=True)
+class Exporter:
+    cache_folder: Path
+    timeout: float = FILE_TIMEOUT
+    use_cache: bool = True
+    progress: Progress = unwatched
+
+    def export(self, units: Sequence[Unit]) -> dict[Unit, Export | Rejection]:
+        groups: dict[Path | None, list[Unit]] = defaultdict(list)
+        for unit in dict.fromkeys(units):
+            groups[project_of(Path() if unit.text is None else Path(unit.name))].append(unit)
+        found: dict[Unit, Answer] = {}
+        for root, group in groups.items():
+            workspace = Workspace(root)
+            entries = {unit: self._entry(workspace, unit) for unit in group}
+            found |= {u: a for u, entry in entries.items() if self.use_cache and (a := _loaded(entry))}
+            for unit, answer in self._asked(workspace, [unit for unit in group if unit not in found]):
+                found[unit] = _unless_outdated(answer, workspace)
+                if self.use_cache and "imports" in found[unit]:
+                    _store(entries[unit], answer, workspace)
+                self.progress(len(found), len(units))
+        return {unit: _outcome(unit, found[unit]) for unit in units}
+
+    def _entry(self, workspace: Workspace, unit: Unit) -> Path:
+        identity = [unit.name] if unit.text is None else [*workspace.module_of(Path(unit.name)), "", unit.text]
+        return self.cache_folder / f"{digest(exporter_digest(), workspace.fingerprint, *identity)}.json"
+
+    def _asked(self, workspace: Workspace, units: Sequence[Unit]) -> Iterator[tuple[Unit, Answer]]:
+        if not units:
+            return
+        lean = workspace.lean
+        modules = {
+            u: tuple(u.name.split(".")) if u.text is None else workspace.module_of(Path(u.name)) for u in units
+        }
+        compiled = [unit for unit in units if unit.text is None or workspace.is_current(Path(unit.name))]
+        alone: list[Unit] = []
+        with exporter(lean, self.cache_folder) as program:
+            for place, answer in answers(lean, program, [Job(modules[u]) for u in compiled], {}, self.timeout):
+                # Modules that declare the same name cannot be imported together.
+                if "import_errors" in answer and len(compiled) > 1:
+                    alone.append(compiled[place])
+                else:
+                    yield compiled[place], answer
+            libraries: dict[str, list[Unit]] = defaultdict(list)
+            for unit in (*(unit for unit in units if unit not in compiled), *alone):
+                if unit.text is None:
+                    yield unit, dict(answers(lean, program, [Job(modules[unit])], {}, self.timeout))[0]
+                else:
+                    libraries[modules[unit][0] if workspace.root else ""].append(unit)
+            for group in libraries.values():
+                options = workspace.options_for([Path(unit.name) for unit in group])
+                jobs = [Job(modules[unit], unit.text) for unit in group]
+                for place, answer in answers(lean, program, jobs, options, self.timeout):
+                    yield group[place], answer
+
+
+def _unless_outdated(answer: Answer, workspace: Workspace) -> Answer:
+    """An old build of an import would have us test definitions that the user has since changed."""
+    changed = [name for name, _ in answer.get("imports", ()) if name in (workspace.outdated or ())]
+    if not changed:
+        return answer
+    return {"stopped": f"{changed[0]} has changed since it was built: run `lake build` in {workspace.root}"}
+
+
+def _loaded(entry: Path) -> Answer | None:
+    """None if the entry is absent or damaged, or if a file that it rests on has changed."""
+    try:
+        checksum, _, body = entry.read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    if checksum != digest(body).encode():
+        return None
+    answer: Answer = json.loads(body)
+    return answer if all(stamp(file) == then for file, then in answer["stamps"].items()) else None
+
+
+def _store(entry: Path, answer: Answer, workspace: Workspace) -> None:
+    files = [file for _, file in answer["imports"]]
+    files += [str(workspace.built[name]) for name, _ in answer["imports"] if name in workspace.built]
+    body = json.dumps(answer | {"stamps": {file: stamp(file) for file in files}}, separators=(",", ":"))
+    with suppress(InputError):
+        write_file(entry, f"{digest(body)}\n{body}")
+
+
+def _outcome(unit: Unit, answer: Answer) -> Export | Rejection:
+    if "stopped" in answer:
+        return Rejection([f"{unit.name}: {answer['stopped']}"])
+    if "import_errors" in answer:
+        return Rejection([f"{unit.name}: {_import_advice(text)}" for _, (_, text) in answer["import_errors"]])
+    if "errors" in answer:
+        errors = answer["errors"][:_MOST_MESSAGES]
+        return Rejection([f"{unit.name}:{line}:{column}: {text}" for line, (column, text) in errors])
+    answer["theorems"].sort(key=lambda theorem: (theorem["position"], theorem["name"]))
+    return cast(Export, answer)
+
+
+def _import_advice(message: str) -> str:
+    missing = re.search(r"unknown module prefix '(.+?)'|of module (\S+) does not exist", message)
+    if missing is None:
+        return message
+    module = missing[1] or missing[2]
+    if module == "Mathlib":
+        return (
+            "Mathlib is missing: run `lake exe cache get` in a Lake project that requires it, "
+            "or set LEAN_PATH to the folders of a built Mathlib"
+        )
+    return f"the import {module} is not built: run `lake build` in its project, or add its folder to LEAN_PATH"

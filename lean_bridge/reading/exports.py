@@ -1,0 +1,67 @@
+"""What Lean exports. `static/Export.lean` describes the nodes."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NotRequired, TypeAlias, TypedDict
+
+Node: TypeAlias = list[Any]
+Position: TypeAlias = tuple[int, int]
+"""As Lean counts: lines from 1, and characters from 0."""
+
+
+class Table(TypedDict, total=False):
+    nodes: list[Node]
+    body: int
+    failure: str
+    """Why Lean gave no nodes."""
+
+
+class Constant(Table):
+    name: str
+    """As the user writes it, where the key of a private one is longer."""
+    binders: list[tuple[str, bool]]
+    """The name of each, and whether it is explicit."""
+    is_own: bool
+    """False for Lean's and Mathlib's."""
+    is_reducible: bool
+    doc: str
+    owner: str | None
+    """The type whose field or constructor it is."""
+    parameters: NotRequired[list[int]]
+    result: NotRequired[int]
+    fields: NotRequired[list[int]]
+    constructors: NotRequired[list[str]]
+
+
+class Theorem(Table):
+    name: str
+    doc: str
+    has_sorry: bool
+    position: Position
+    """Of its name."""
+    start: Position
+    end: Position
+    universes: list[str]
+    uses: list[str]
+    """The user's theorems that its proof cites."""
+
+
+class Export(TypedDict):
+    """Of one file or module."""
+
+    theorems: list[Theorem]
+    constants: Mapping[str, Constant]
+
+
+def children_of(node: Node) -> Iterator[int]:
+    """The nodes that make up a term, without its type or the parts of an instance."""
+    match node:
+        case ["app", _, arguments, _]:
+            yield from arguments
+        case ["forall" | "fun" | "let", *parts]:
+            yield from parts
+        case ["apply", function, argument, _]:
+            yield from (function, argument)
+        case ["as", term, _] | ["var", _, term, _, _]:
+            yield term
+        case ["cases", _, subject, branches, _]:
+            yield from (subject, *(branch[-1] for branch in branches))
