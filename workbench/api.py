@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lemmalab.inputs.files import table_of
+from lemmalab.inputs.lean_targets import LeanOptions
 from lemmalab.inputs.sources import catalogue_name
 from lemmalab.inputs.targets import resolve_one
 from lemmalab.statements.claims.milestone import Milestone
@@ -23,11 +24,16 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
-def _subject(target: Milestone | str, witness: Witness | None, arithmetic: Arithmetic = "real") -> Subject:
+def _subject(
+    target: Milestone | str,
+    witness: Witness | None,
+    arithmetic: Arithmetic = "real",
+    witness_file: Path | str | None = None,
+) -> Subject:
     """A variant of a catalogue milestone gets the catalogue's witness, after the one given."""
     own = [] if witness is None else [witness]
     if isinstance(target, str):
-        named = resolve_one(target, arithmetic)
+        named = resolve_one(target, arithmetic, LeanOptions(witness=witness_file))
         return Subject(named.milestone, Witness(*own, named.source.witness()), named.collection.milestones)
     home = catalogue_name(target.lineage[-1])
     if home is None:
@@ -57,9 +63,10 @@ def evaluate(
     clause: str | None = None,
     seed: int = 0,
     arithmetic: Arithmetic = "real",
+    witness_file: Path | str | None = None,
 ) -> replay.Evaluation:
     """Both sides of each clause on one instance, which is a file or a mapping with its keys."""
-    subject = _subject(target, witness, arithmetic)
+    subject = _subject(target, witness, arithmetic, witness_file)
     reject_unknown_keys(
         [] if clause is None else [clause], [known.label for known in subject.milestone.clauses], "clause"
     )

@@ -1,8 +1,10 @@
 """Look at statements without checking them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
+from lemmalab.inputs.lean_targets import MODULE, LeanOptions
 from lemmalab.inputs.targets import resolve, resolve_one
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import reject_unknown_keys
@@ -16,9 +18,15 @@ def milestone(name: str, *, arithmetic: Arithmetic = "real") -> Milestone:
     return resolve_one(name, arithmetic).milestone
 
 
-def milestones(*targets: str | Path, arithmetic: Arithmetic = "real") -> list[Milestone]:
+def milestones(
+    *targets: str | Path,
+    arithmetic: Arithmetic = "real",
+    modules: Sequence[str] = (),
+    all_theorems: bool = False,
+) -> list[Milestone]:
     """Those of some targets, or with none the whole catalogue."""
-    return [target.milestone for target in resolve(targets, arithmetic)]
+    names = [*targets, *(MODULE + module for module in modules)]
+    return [target.milestone for target in resolve(names, arithmetic, LeanOptions(all_theorems))]
 
 
 def show(target: Milestone | str, form: Form = "text") -> str:

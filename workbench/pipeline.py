@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmalab.inputs.claims import Claim
+from lemmalab.inputs.lean_targets import FILE_TIMEOUT, MODULE, LeanOptions
 from lemmalab.inputs.sources import ClaimSource
-from lemmalab.inputs.targets import Target, resolve
+from lemmalab.inputs.targets import NO_THEOREM, Target, gather
 from lemmalab.reports.replay import shell_command
 from lemmalab.running.batches import Runner
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.files import locked
 from lemmalab.statements.core.progress import Progress, unwatched
 from lemmalab.statements.syntax.parsing import Arithmetic
-from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.witnesses.verdicts.results import LeanSource, RejectedFile, Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,13 +35,14 @@ class Checked:
     lean_statuses: "Mapping[str, LeanStatus]" = field(default_factory=dict)
     messages: list[str] = field(default_factory=list)
     """What was written, and what became of proofs in the skeletons."""
+    rejected: Sequence[RejectedFile] = ()
 
     @cached_property
     def record(self) -> "Run":
         """Its part of results.json."""
         from lemmalab.reports.recording import record_run
 
-        return record_run(
+        run = record_run(
             [target.milestone for target in self.targets],
             self.results,
             collections=list({target.collection: None for target in self.targets}),
@@ -52,10 +54,12 @@ class Checked:
             command=self.command,
             arithmetic="lean" if any(target.arithmetic == "lean" for target in self.targets) else "real",
         )
+        run.rejected = list(self.rejected)
+        return run
 
     @property
     def exit_status(self) -> int:
-        if any(map(is_surprise, self.targets, self.results)):
+        if self.rejected or any(map(is_surprise, self.targets, self.results)):
             return 1
         return 3 if any(result.is_open for result in self.results) else 0
 
@@ -77,10 +81,17 @@ def run(
     arithmetic: Arithmetic = "real",
     jobs: int | None = None,
     scheduler: str | None = None,
+    modules: Sequence[str] = (),
+    all_theorems: bool = False,
+    witness: Path | str | None = None,
+    lean_timeout: float = FILE_TIMEOUT,
     progress: Progress = unwatched,
 ) -> Checked:
     """Check targets in parallel, as the command `check` does, and with `out` go on as `run` does."""
-    targets = resolve(names, arithmetic)
+    names = (*names, *(MODULE + module for module in modules))
+    targets, rejected = gather(
+        names, arithmetic, LeanOptions(all_theorems, witness, lean_timeout, cache, progress)
+    )
     if constants:
         targets = [t.derived(facts) for t in targets if (facts := t.milestone.of_constants())]
         if not targets:
@@ -89,16 +100,32 @@ def run(
     settings = Settings(seed, effort, budget)
     runner = Runner(settings, jobs, scheduler, cache, timeout, progress)
     results = runner.check(targets, by_hypothesis=constants)
+    results = list(map(_placed, targets, results))
     flags = {"--constants": constants, "--ablate": ablate, "--arithmetic=lean": arithmetic == "lean"}
+    flags |= {"--all": all_theorems, f"--witness={witness}": witness is not None}
     words = ["check" if out is None else "run", *map(str, names), *(flag for flag in flags if flags[flag])]
     checked = Checked(
         targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)
     )
-    if out is not None:
+    checked.rejected = [RejectedFile(file=file, messages=messages) for file, messages in rejected.items()]
+    if not targets:
+        checked.messages.append(f"Nothing was checked: {NO_THEOREM}.")
+    elif out is not None:
         for target, basis in zip(targets, bases, strict=True):
             basis.reads = runner.reads[target.milestone.id]
         _write(checked, bases, Path(out))
     return checked
+
+
+def _placed(target: Target, result: Result) -> Result:
+    """A theorem's place is no part of its cached result, which outlives edits above it."""
+    if (theorem := target.lean) is None:
+        return result
+    (line, column), name = theorem.exported["position"], theorem.exported["name"]
+    place = LeanSource(
+        file=theorem.path, line=line, column=column, name=name, unknown=theorem.reading.unknown
+    )
+    return result.model_copy(update={"lean": place})
 
 
 def try_one(claim: Claim, settings: Settings, *, ablate: bool = False, reals: Sequence[str] = ()) -> Checked:

@@ -57,7 +57,9 @@ class Exporter:
         return {unit: _outcome(unit, found[unit]) for unit in units}
 
     def _entry(self, workspace: Workspace, unit: Unit) -> Path:
-        identity = [unit.name] if unit.text is None else [*workspace.module_of(Path(unit.name)), "", unit.text]
+        identity = (
+            [unit.name] if unit.text is None else [*workspace.module_of(Path(unit.name)), "", unit.text]
+        )
         return self.cache_folder / f"{digest(exporter_digest(), workspace.fingerprint, *identity)}.json"
 
     def _asked(self, workspace: Workspace, units: Sequence[Unit]) -> Iterator[tuple[Unit, Answer]]:
@@ -65,12 +67,15 @@ class Exporter:
             return
         lean = workspace.lean
         modules = {
-            u: tuple(u.name.split(".")) if u.text is None else workspace.module_of(Path(u.name)) for u in units
+            u: tuple(u.name.split(".")) if u.text is None else workspace.module_of(Path(u.name))
+            for u in units
         }
         compiled = [unit for unit in units if unit.text is None or workspace.is_current(Path(unit.name))]
         alone: list[Unit] = []
         with exporter(lean, self.cache_folder) as program:
-            for place, answer in answers(lean, program, [Job(modules[u]) for u in compiled], {}, self.timeout):
+            for place, answer in answers(
+                lean, program, [Job(modules[u]) for u in compiled], {}, self.timeout
+            ):
                 # Modules that declare the same name cannot be imported together.
                 if "import_errors" in answer and len(compiled) > 1:
                     alone.append(compiled[place])
@@ -139,4 +144,6 @@ def _import_advice(message: str) -> str:
             "Mathlib is missing: run `lake exe cache get` in a Lake project that requires it, "
             "or set LEAN_PATH to the folders of a built Mathlib"
         )
-    return f"the import {module} is not built: run `lake build` in its project, or add its folder to LEAN_PATH"
+    return (
+        f"the import {module} is not built: run `lake build` in its project, or add its folder to LEAN_PATH"
+    )

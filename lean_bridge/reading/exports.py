@@ -32,6 +32,9 @@ class Constant(Table):
     constructors: NotRequired[list[str]]
 
 
+Constants: TypeAlias = Mapping[str, Constant]
+
+
 class Theorem(Table):
     name: str
     doc: str
@@ -49,7 +52,7 @@ class Export(TypedDict):
     """Of one file or module."""
 
     theorems: list[Theorem]
-    constants: Mapping[str, Constant]
+    constants: Constants
 
 
 def children_of(node: Node) -> Iterator[int]:

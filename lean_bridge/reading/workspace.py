@@ -22,7 +22,9 @@ _BUILT = ".lake/build/lib/lean"
 def lean_files(folder: Path) -> Iterator[Path]:
     """In order, without hidden folders, lakefiles, or projects that lemmalab wrote inside it."""
     for place, folders, files in os.walk(folder):
-        folders[:] = sorted(f for f in folders if f[0] != "." and not Path(place, f, "lemmalab.json").exists())
+        folders[:] = sorted(
+            f for f in folders if f[0] != "." and not Path(place, f, "lemmalab.json").exists()
+        )
         names = (name for name in sorted(files) if name.endswith(".lean") and name[0] != ".")
         yield from (Path(place, name) for name in names if name not in _LAKEFILES)
 
@@ -59,7 +61,9 @@ class Workspace:
         here = self.root or Path.cwd()
         pins = (folder / "lean-toolchain" for folder in (here, *here.parents))
         files = [*(here / name for name in _SETTINGS if self.root), *pins, elan]
-        path = [str(Path(root).resolve()) for root in os.environ.get("LEAN_PATH", "").split(os.pathsep) if root]
+        path = [
+            str(Path(root).resolve()) for root in os.environ.get("LEAN_PATH", "").split(os.pathsep) if root
+        ]
         chosen = [str(self.root), program, stamp(program), os.environ.get("ELAN_TOOLCHAIN", ""), *path]
         return digest(*chosen, *(file.read_bytes() for file in files if file.is_file()))
 
@@ -89,13 +93,15 @@ class Workspace:
         run = self._lake("build", "--no-build", *(f"+{name}" for name in self.built)) if self.built else None
         if run is None:
             return None
-        failed = frozenset(re.findall(r"^- (.+)$", run.stderr, re.MULTILINE))
+        failed = frozenset(re.findall(r"^- (.+)$", run.stdout + run.stderr, re.MULTILINE))
         return failed if run.returncode == 0 or (failed and failed <= self.built.keys()) else None
 
     def is_current(self, file: Path) -> bool:
         """Whether Lake has compiled this very text, so that it need not be elaborated again."""
         name = ".".join(self.module_of(file))
-        return self.built.get(name) == file.resolve() and self.outdated is not None and name not in self.outdated
+        return (
+            self.built.get(name) == file.resolve() and self.outdated is not None and name not in self.outdated
+        )
 
     def options_for(self, files: list[Path]) -> dict[str, object]:
         """Lean's options for the files of one library. Lake gives them only where the imports are built."""

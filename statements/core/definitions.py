@@ -23,6 +23,11 @@ FIXPOINT = Notion("fixpoint", [Var("f", Fn(A, A))], A, latex=r"\operatorname{fix
 class Opaque(Notion):
     """A Lean constant that has no meaning here. It blocks only what depends on it."""
 
+    constants: tuple[str, ...] = ()
+    """The Lean constants to blame. There are none where the fault lies in an argument."""
+    written: int | None = None
+    """How many of its arguments Lean shows. The others only tell it from its namesakes."""
+
 
 class Declaration(Notion):
     """A notion that our Lean files declare.
@@ -96,6 +101,14 @@ class Definition(Declaration):
         )
         changed.alters = self
         return changed
+
+
+class LibraryDefinition(Definition):
+    """One of Mathlib's, read from its body. It `is_written` by name if its parameters are Lean's own."""
+
+    def __init__(self, name: str, parameters: Sequence[Var], body: Operand, *, is_written: bool) -> None:
+        super().__init__(name, parameters, body)
+        self.is_written = is_written
 
 
 class Primitive(Declaration):

@@ -480,11 +480,28 @@ def _unify(expected: Term, actual: Term, found: dict[str, Term]) -> bool:
         return known is actual or known == actual
     if not expected.free:
         return expected is actual or expected == actual
+    if not isinstance(expected, App):
+        return _unify_in_predicate(expected, actual, found)
     return (
-        isinstance(expected, App)
-        and actual.is_a(expected.head)
+        actual.is_a(expected.head)
+        and len(expected.children) == len(actual.children)
         and all(_unify(*pair, found) for pair in zip(expected.children, actual.children, strict=True))
     )
+
+
+def _unify_in_predicate(expected: Term, actual: Term, found: dict[str, Term]) -> bool:
+    """The nodes that a sort holds only in the predicate of a subtype, or in a size."""
+    if isinstance(expected, Num) and isinstance(actual, Num):
+        return expected.value == actual.value and _unify(expected.sort, actual.sort, found)
+    if isinstance(expected, Lambda) and isinstance(actual, Lambda):
+        inner = found | {expected.variable.name: actual.variable}
+        fits = _unify(expected.variable.sort, actual.variable.sort, inner) and _unify(
+            expected.body, actual.body, inner
+        )
+        found.update((name, value) for name, value in inner.items() if name != expected.variable.name)
+        return fits
+    pairs = zip(expected.children, actual.children, strict=True)
+    return type(expected) is type(actual) and all(_unify(*pair, found) for pair in pairs)
 
 
 _NO_SORT: Any = None

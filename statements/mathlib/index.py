@@ -45,13 +45,13 @@ def subjects() -> dict[str, list[Notion]]:
     found: dict[str, list[Notion]] = {}
     for name, module in modules.items():
         heads = (value.head if isinstance(value, App) else value for value in vars(module).values())
-        declared = [head for head in heads if isinstance(head, Notion) and not _is_core(head)]
+        declared = [head for head in heads if isinstance(head, Notion) and not is_core(head)]
         found[name] = [notion for notion in dict.fromkeys(declared) if notion not in seen]
         seen.update(declared)
     return found
 
 
-def _is_core(notion: Notion) -> bool:
+def is_core(notion: Notion) -> bool:
     """The operators, connectives and function types, which a reader knows by itself."""
     return notion in _core_notions()
 

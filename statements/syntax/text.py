@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from lemmalab.statements.core import arithmetic as ar, logic
-from lemmalab.statements.core.definitions import Projection
+from lemmalab.statements.core.definitions import Opaque, Projection
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import Pair
 from lemmalab.statements.core.terms import (
@@ -110,6 +110,9 @@ def _is_unwritten(notion: Notion) -> bool:
 
 def _call(term: App) -> tuple[str, int]:
     name = term.head.name.rpartition(".")[2]
-    if isinstance(term.head, Projection) or not term.arguments:
+    arguments = term.arguments
+    if isinstance(term.head, Opaque):
+        name, arguments = f"?{term.head.name}", arguments[: term.head.written]
+    if isinstance(term.head, Projection) or not arguments:
         return name, ATOM
-    return f"{name}({', '.join(map(text, term.arguments))})", ATOM
+    return f"{name}({', '.join(map(text, arguments))})", ATOM

@@ -8,7 +8,17 @@ from typing import Annotated
 
 import typer
 
-from lemmalab.commands.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
+from lemmalab.commands.options import (
+    AllTheorems,
+    ArithmeticName,
+    ArithmeticOption,
+    Jobs,
+    Json,
+    Modules,
+    Seed,
+    Targets,
+    WitnessFile,
+)
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A milestone id, or FILE:ID.")]
 
@@ -19,7 +29,9 @@ class Form(StrEnum):
     lean = "lean"
 
 
-def list_milestones(targets: Targets = None, as_json: Json = False) -> None:
+def list_milestones(
+    targets: Targets = None, modules: Modules = None, all_theorems: AllTheorems = False, as_json: Json = False
+) -> None:
     """List milestones."""
     from lemmalab.browsing import milestones
     from lemmalab.lean_bridge.printing.names import qualified, theorem_name
@@ -36,7 +48,7 @@ def list_milestones(targets: Targets = None, as_json: Json = False) -> None:
             "variant_of": milestone.parent and milestone.parent.id,
             "reconstructed": milestone.reconstructed,
         }
-        for milestone in milestones(*targets or [])
+        for milestone in milestones(*targets or [], modules=modules or (), all_theorems=all_theorems)
     ]
     if as_json:
         print(json.dumps(rows, indent=1))
@@ -63,6 +75,7 @@ def evaluate(
     clause: Annotated[str | None, typer.Option(metavar="LABEL", help="Only this clause.")] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    witness: WitnessFile = None,
     arithmetic: ArithmeticOption = ArithmeticName.real,
     as_json: Json = False,
 ) -> None:
@@ -72,7 +85,9 @@ def evaluate(
 
     with redirect_stdout(sys.stderr):
         try:
-            evaluation = api.evaluate(name, instance, clause=clause, seed=seed, arithmetic=arithmetic.value)
+            evaluation = api.evaluate(
+                name, instance, clause=clause, seed=seed, witness_file=witness, arithmetic=arithmetic.value
+            )
         except InputError:
             raise
         except Exception as error:

@@ -24,6 +24,7 @@ _COLOURS = {
 }
 _DETAILED_UP_TO = 8
 _LONGEST_VALUE = 160
+_MOST_UNKNOWN = 20
 
 
 def print_reading(claim: Milestone, *, to_error: bool) -> None:
@@ -41,7 +42,13 @@ def print_results(checked: Checked) -> None:
         remark = "" if target.milestone.expected else ", declared false"
         plural = "s" * (result.instances != 1)
         verdict = typer.style(f"{result.verdict:<12}", fg=_COLOURS[result.verdict], bold=surprising)
-        typer.echo(f"{verdict} {result.id}  ({result.instances} instance{plural}{remark})")
+        name = result.id
+        if (lean := result.lean) is not None:
+            verdict, name = (
+                f"{lean.file}:{lean.line}:{lean.column}: {verdict}",
+                name.removeprefix(f"{target.file}:"),
+            )
+        typer.echo(f"{verdict} {name}  ({result.instances} instance{plural}{remark})")
         if surprising or len(checked.results) <= _DETAILED_UP_TO:
             _echo_lines(_details(target, result), indent=2)
         _echo_lines((line for ablation in result.ablations for line in _ablation(target, ablation)), indent=2)
@@ -51,7 +58,17 @@ def print_results(checked: Checked) -> None:
         typer.echo(
             "\n" + ", ".join(f"{counts[v]} {v}" for v in _COLOURS if counts[v]) + f"; {surprises} unexpected"
         )
+    _print_unknown(checked)
     announce(checked, to_error=False)
+
+
+def _print_unknown(checked: Checked) -> None:
+    """The Lean constants that left the most theorems open."""
+    blocked = (result.lean for result in checked.results if result.lean and result.verdict == "inconclusive")
+    counts = Counter(name for lean in blocked for name in lean.unknown)
+    if counts and len(checked.results) > 1:
+        ranked = ", ".join(f"{name} ({count})" for name, count in counts.most_common(_MOST_UNKNOWN))
+        typer.echo(f"No meaning here, by the theorems left inconclusive: {ranked}")
 
 
 def announce(checked: Checked, *, to_error: bool = True) -> None:
@@ -71,6 +88,8 @@ def announce(checked: Checked, *, to_error: bool = True) -> None:
                 *([f"repair: {repair}"] if repair else []),
             ]
             typer.echo("\n".join(f"  {line}" for line in lines), err=to_error)
+    for file in checked.rejected:
+        typer.echo("\n".join([f"\nNot read: {file.file}", *file.messages]), err=to_error)
     if checked.messages:
         typer.echo("\n" + "\n".join(checked.messages), err=to_error)
 
@@ -84,6 +103,8 @@ def _details(target: Target, result: Result) -> Iterator[str]:
     for clause in result.clauses:
         yield from _clause(target, result, clause)
     yield from (note for note in result.notes if all(note != clause.note for clause in result.clauses))
+    if result.lean and result.lean.unknown:
+        yield f"no meaning here: {', '.join(result.lean.unknown)}"
     for plot in result.plots:
         if plot.order is not None:
             claimed = "" if plot.order.claimed is None else f"; the bound has {plot.order.claimed:g}"

@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,7 +15,8 @@ class ArithmeticName(StrEnum):
 Targets = Annotated[
     list[str] | None,
     typer.Argument(
-        help="Milestone ids, collections, Python files, claims files or FILE:ID. None means the catalogue.",
+        help="Lean files or folders, milestone ids, collections, Python files, claims files or FILE:ID. "
+        "None means the catalogue.",
         show_default=False,
     ),
 ]
@@ -23,4 +25,14 @@ Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use; all by defa
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 ArithmeticOption = Annotated[
     ArithmeticName, typer.Option(help="With lean, claims subtract and divide whole numbers as Lean does.")
+]
+Modules = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--module", metavar="NAME", help="A compiled Lean module. Repeat for more.", show_default=False
+    ),
+]
+AllTheorems = Annotated[bool, typer.Option("--all", help="Take the Lean theorems that have no sorry too.")]
+WitnessFile = Annotated[
+    Path | None, typer.Option(metavar="FILE.py", help="Rules and families for Lean definitions, by name.")
 ]

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lemmalab.commands.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
+from lemmalab.commands.options import (
+    AllTheorems,
+    ArithmeticName,
+    ArithmeticOption,
+    Jobs,
+    Json,
+    Modules,
+    Seed,
+    Targets,
+    WitnessFile,
+)
 from lemmalab.commands.progress import progress_bar
 from lemmalab.running.spawning import head_start
 
@@ -45,6 +55,12 @@ def run(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
     ] = None,
+    modules: Modules = None,
+    all_theorems: AllTheorems = False,
+    witness: WitnessFile = None,
+    lean_timeout: Annotated[
+        float, typer.Option(min=0.1, metavar="SECONDS", help="Give a Lean file up after this long.")
+    ] = 120,
     as_json: Json = False,
 ) -> None:
     """Check, then write results.json, the Lean skeletons and the report."""
@@ -64,6 +80,10 @@ def run(
             arithmetic=arithmetic.value,
             jobs=jobs,
             scheduler=scheduler,
+            modules=modules or (),
+            all_theorems=all_theorems,
+            witness=witness,
+            lean_timeout=lean_timeout,
             progress=progress,
         )
     _finish(checked, as_json)

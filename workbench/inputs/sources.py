@@ -1,5 +1,6 @@
 """Where milestones come from. A source is plain data, so that another process or machine can load it."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -11,9 +12,13 @@ from lemmalab.inputs.claims import Claim
 from lemmalab.inputs.dependencies import milestones_in
 from lemmalab.inputs.files import located
 from lemmalab.inputs.user_files import names_defined, texts_of
+from lemmalab.lean_bridge.reading.theorems import read_theorem
 from lemmalab.statements.claims.milestone import Collection, Milestone
+from lemmalab.statements.core.definitions import notions_in
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.files import digest
+from lemmalab.statements.core.terms import Notion
+from lemmalab.statements.mathlib.index import is_core, subjects
 from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.papers.catalogue import witness_of
@@ -67,7 +72,53 @@ class PythonSource:
         return Witness(*witnesses, *(witness_of(name) for name in COLLECTION_NAMES if name in borrowed))
 
 
-Source = CatalogueSource | ClaimSource | PythonSource
+@dataclass(frozen=True)
+class TheoremSource:
+    """A theorem as Lean exported it, so that the process that checks it needs no Lean."""
+
+    id: str
+    export: str
+    """JSON: the theorem, and the constants under it."""
+    witness_file: PythonSource | None = None
+
+    def collection(self) -> Collection:
+        return _of_theorem(self)
+
+    def witness(self) -> Witness:
+        return Witness(*_witnesses_in(self.witness_file)) if self.witness_file else Witness()
+
+
+Source = CatalogueSource | ClaimSource | PythonSource | TheoremSource
+
+
+@lru_cache(maxsize=1)
+def _of_theorem(source: TheoremSource) -> Collection:
+    theorem, constants = json.loads(source.export)
+    reading = read_theorem(theorem, constants, source.id, notions_of(source.witness_file))
+    return Collection("theorems", milestones=[reading.milestone])
+
+
+@cache
+def _witnesses_in(file: PythonSource) -> list[Witness]:
+    names = names_defined(Path(file.path), dict(file.files))
+    if found := [value for value in names.values() if isinstance(value, Witness)]:
+        return found
+    raise InputError(f"--witness: {file.path} defines no Witness")
+
+
+@cache
+def notions_of(file: PythonSource | None) -> Mapping[str, Notion]:
+    """Those that a witness file has rules for, by the Lean names that they stand for."""
+    tables = Witness(*_witnesses_in(file) if file else ()).tables
+    patterns = [rule.pattern for rules in tables.values.values() for rule in rules]
+    patterns += [rule.pattern for choices in tables.choices.values() for _, rule in choices]
+    library = {notion for notions in subjects().values() for notion in notions}
+    used = (notion for pattern in patterns if pattern is not None for notion in notions_in(pattern))
+    return {
+        ".".join(filter(None, [getattr(notion, "namespace", ""), notion.name])): notion
+        for notion in used
+        if notion not in library and not is_core(notion)
+    }
 
 
 @lru_cache(maxsize=1)

@@ -1,19 +1,25 @@
 """Turn the targets of a command into milestones."""
 
-from collections.abc import Iterable, Sequence
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from lemmalab.inputs.claims import claims_in
 from lemmalab.inputs.dependencies import check_citations
 from lemmalab.inputs.files import located, read_file
+from lemmalab.inputs.lean_targets import MODULE, LeanOptions, LeanTheorem, Request, read_lean
 from lemmalab.inputs.sources import CatalogueSource, ClaimSource, PythonSource, Source
 from lemmalab.statements.claims.milestone import Collection, Milestone
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.syntax.parsing import Arithmetic
 
-_FILE_SUFFIXES = (".py", ".json", ".toml")
+_FILE_SUFFIXES = (".py", ".json", ".toml", ".lean")
+NO_THEOREM = "no theorem that was read rests on a `sorry` of its own: --all takes the proved ones too"
 
 
 @dataclass(frozen=True)
@@ -26,10 +32,13 @@ class Target:
     file: str = ""
     arithmetic: Arithmetic = "real"
     """What a claims file was read with, where it does not say itself."""
+    lean: LeanTheorem | None = None
 
     @property
     def text(self) -> str:
         """What names it on the command line."""
+        if self.lean and self.milestone.id.startswith(f"{self.file}:"):
+            return self.milestone.id
         return f"{self.file}:{self.milestone.id}" if self.file else self.milestone.id
 
     @property
@@ -41,21 +50,52 @@ class Target:
         return replace(self, milestone=milestone)
 
 
-def resolve(names: Sequence[str | Path] = (), arithmetic: Arithmetic = "real") -> list[Target]:
-    """Ids, collections, Python files, claims files and FILE:ID. None at all means the catalogue."""
+class Gathered(NamedTuple):
+    targets: list[Target]
+    rejected: Mapping[str, list[str]]
+    """The messages for each Lean file that gave no theorem."""
+
+
+def resolve(
+    names: Sequence[str | Path] = (), arithmetic: Arithmetic = "real", lean: LeanOptions | None = None
+) -> list[Target]:
+    """At least one target. A Lean file that is rejected is logged, and costs the others nothing."""
+    targets, rejected = gather(names, arithmetic, lean)
+    for messages in rejected.values():
+        logging.getLogger("lemmalab").warning("\n".join(messages))
+    if not targets:
+        raise InputError(NO_THEOREM)
+    return targets
+
+
+def gather(
+    names: Sequence[str | Path] = (), arithmetic: Arithmetic = "real", lean: LeanOptions | None = None
+) -> Gathered:
+    """Ids, collections, files, folders and FILE:ID. None at all means the catalogue."""
+    requests = {name: request for name in map(str, names) if (request := _lean_request(name))}
+    theorems, rejected = read_lean(list(requests.values()), lean or LeanOptions())
+    if (
+        rejected
+        and len(names) == 1
+        and len(rejected) == 1
+        and not Path(requests[str(names[0])].place).is_dir()
+    ):
+        raise InputError("\n".join(*rejected.values()))
     targets: dict[str, Target] = {}
-    for name in names or COLLECTION_NAMES:
-        for target in _targets_of(str(name), arithmetic):
+    for name in map(str, names or COLLECTION_NAMES):
+        for target in (
+            _of_lean(theorems[requests[name]]) if name in requests else _targets_of(name, arithmetic)
+        ):
             earlier = targets.setdefault(target.milestone.id, target)
             if earlier.source != target.source:
                 raise InputError(f"{earlier.text} and {target.text} have the same id: check them separately")
     own = [t for t in targets.values() if isinstance(t.source, PythonSource | ClaimSource)]
     check_citations(list(dict.fromkeys((target.file, target.collection) for target in own)))
-    return list(targets.values())
+    return Gathered(list(targets.values()), rejected)
 
 
-def resolve_one(name: str, arithmetic: Arithmetic = "real") -> Target:
-    first, *others = resolve([name], arithmetic)
+def resolve_one(name: str, arithmetic: Arithmetic = "real", lean: LeanOptions | None = None) -> Target:
+    first, *others = resolve([name], arithmetic, lean)
     if others:
         raise InputError(f"{name} holds {len(others) + 1} milestones: name one, such as {first.text}")
     return first
@@ -75,6 +115,26 @@ def find(milestones: Iterable[Milestone], wanted: str) -> Milestone:
             return constants
     reject_unknown_keys([wanted], known, "milestone")
     return known[wanted]
+
+
+def _lean_request(name: str) -> Request | None:
+    """The catalogue's own names win over folders that happen to share them."""
+    if name.startswith(MODULE):
+        module, _, wanted = name.removeprefix(MODULE).partition(":")
+        return Request(MODULE + module, wanted)
+    if name and name not in COLLECTION_NAMES and os.path.isdir(name):
+        return Request(name)
+    file, wanted = _split(name)
+    return Request(file, wanted) if file.lower().endswith(".lean") else None
+
+
+def _of_lean(theorems: Sequence[LeanTheorem]) -> Iterator[Target]:
+    for file, group in groupby(theorems, lambda theorem: theorem.file):
+        own = list(group)
+        whole = Collection(file.removeprefix(MODULE), milestones=[t.reading.milestone for t in own])
+        for theorem in own:
+            milestone = find([theorem.reading.milestone], theorem.reading.milestone.id + theorem.variant)
+            yield Target(milestone, whole, theorem.source, file, lean=theorem)
 
 
 def _targets_of(name: str, arithmetic: Arithmetic) -> list[Target]:
@@ -104,7 +164,10 @@ def _split(name: str) -> tuple[str, str]:
         if name[:end].lower().endswith(_FILE_SUFFIXES):
             return name[:end], name[end + 1 :]
     if name.partition(".")[0] not in COLLECTION_NAMES and ("/" in name or Path(name[:200]).is_file()):
-        raise InputError(f"{name}: a file of milestones must end in .py, and a claims file in .json or .toml")
+        raise InputError(
+            f"{name}: it is no folder, and a file of milestones must end in .py, "
+            "a claims file in .json or .toml, and a Lean file in .lean"
+        )
     return "", name
 
 

@@ -1,7 +1,6 @@
 """Results kept on disk, by statement, code, seed and effort, and valid while what they read is unchanged."""
 
 import json
-import os
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -9,9 +8,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import platformdirs
-
 from lemmalab import inputs, lean_bridge, running, statements, witnesses
+from lemmalab.running.cache_root import cache_root
 from lemmalab.running.reads import LIBRARIES
 from lemmalab.running.tasks import Answer, Task
 from lemmalab.statements.claims.milestone import Milestone
@@ -30,7 +28,7 @@ def code_digest() -> str:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("LEMMALAB_CACHE") or platformdirs.user_cache_dir("lemmalab")) / "results"
+    return cache_root() / "results"
 
 
 def statement_digest(milestone: Milestone) -> str:
