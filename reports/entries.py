@@ -13,16 +13,11 @@ from typing import get_args
 
 from lemmalab.reports.numbers import log10, parsed
 from lemmalab.reports.record import CollectionRecord, DefinitionRecord, Statement
-from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, GradeName, Result, Verdict
+from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, Result, Verdict, shown_grade
 
 VERDICTS: tuple[str, ...] = (*get_args(Verdict), "unchecked")
 GRADES = ("symbolic", "certified", "tested", "numerical", "statistical", "none")
 _TIGHT, _LOOSE = math.log10(0.9), -1
-
-
-def shown_grade(verdict: str, grade: GradeName) -> str:
-    """Beside `supported`, the word `certified` would read as a proof."""
-    return "tested" if (verdict, grade) == ("supported", "certified") else grade
 
 
 @dataclass(eq=False)
@@ -180,7 +175,7 @@ class Entry:
     def is_ready(self) -> bool:
         """Worth proving now: it is supported, and Lean has proved all that it uses."""
         is_open = self.statement.lean_status in ("unchecked", "stated")
-        is_sound = self.verdict == "supported" and self.statement.expected
+        is_sound = self.verdict == "supported" and self.statement.expected and not self.statement.out_of_date
         return is_sound and is_open and not (self.waiting or self.unchecked_uses)
 
     @cached_property

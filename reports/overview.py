@@ -23,6 +23,7 @@ class Overview:
         self.published = [entry for entry in self.refuted if entry.is_published]
         self.misprints = [e for e in entries if e.looks_false and e.suffix == "printed"]
         self.failed_constants = [e for e in entries if e.constants and e.constants.verdict != "supported"]
+        self.out_of_date = [entry for entry in entries if entry.statement.out_of_date]
         self.rejected = [entry for entry in entries if entry.statement.lean_status == "rejected"]
         self.surprises = [e for e in entries if e.needs_attention and not (e.is_finding or e.result.lean)]
         self.from_lean = [entry for entry in entries if entry.result.lean]

@@ -15,7 +15,7 @@ from pygments.lexers.lean import Lean4Lexer
 from pygments.token import Token
 
 from lemmalab.reports import forms, graph, mathml, notes, numbers, plots, values
-from lemmalab.reports.entries import GRADES, VERDICTS, Entry, shown_grade
+from lemmalab.reports.entries import GRADES, VERDICTS, Entry
 from lemmalab.reports.folder import SIGNATURE
 from lemmalab.reports.grouping import groups_of
 from lemmalab.reports.overview import Overview
@@ -68,7 +68,7 @@ def _environment() -> Environment:
     functions = (
         *(anchor, symbol, forms.forms_of, forms.repair_of, numbers.digits_apart, numbers.comparison),
         *(graph.collection_graph, graph.neighbourhood_graph, replay_command, zip),
-        *(numbers.why_it_fails, shown_grade),
+        numbers.why_it_fails,
         *(plots.sides_figure, plots.ray_figure, plots.spread_figure),
     )
     environment.globals |= {function.__name__: function for function in functions}

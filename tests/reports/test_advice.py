@@ -123,3 +123,13 @@ def test_the_page_names_the_projects_file_and_calls_its_own_a_copy(tab, judged):
     tab.open(judged / "milestones/fresh.html")
     assert "theorem fresh" in (judged.parent / tab.texts("#lean p code")[0]).read_text()
     assert tab.text("#lean summary").startswith("A copy")
+
+
+def test_an_out_of_date_result_is_marked_and_never_ready(tab, built):
+    run = supported(Milestone("old", given=[x], conclusion=x <= x))
+    run.statements[0].out_of_date = "its file has changed"
+    site = built(run)
+    tab.open(site / "milestones/old.html")
+    assert "its file has changed" in tab.text(".advice") and "ready to prove" not in tab.text()
+    tab.open(site / "index.html")
+    assert "out of date" in tab.text("tbody") and "Start with" not in tab.text()

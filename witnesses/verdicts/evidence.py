@@ -13,6 +13,7 @@ from lemmalab.witnesses.domains.instances import described, is_modest, plain
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.numbers.digits import DEFAULT_DIGITS, decimal, digits_to_separate, value_and_error
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
+from lemmalab.witnesses.verdicts.net_ratios import NetRatio
 from lemmalab.witnesses.verdicts.results import ClauseResult, Constant, Counterexample, Measured, Ray, Verdict
 
 ENOUGH_INSTANCES = 5
@@ -100,6 +101,7 @@ class Evidence:
     methods: set[str] = field(default_factory=set)
     sampled: set[str] = field(default_factory=set)
     log_ratios: list[float] = field(default_factory=list)
+    net_ratio: NetRatio | None = None
     worst: Trial | None = None
     worst_rank: tuple[bool, float] = (False, -math.inf)
     refutation: Trial | None = None
@@ -157,6 +159,8 @@ class Evidence:
             self.held_by_junk = trial
         if abs(log_ratio := _log_ratio(trial)) < _FAR:
             self.log_ratios.append(log_ratio)
+        self.net_ratio = self.net_ratio or NetRatio(self.obligation)
+        self.net_ratio.record(trial)
         if (rank := _rank(trial)) > self.worst_rank or self.worst is None:
             self.worst, self.worst_rank = trial, rank
 
@@ -212,6 +216,8 @@ class Evidence:
                 "grade": str(self._grade(exhibit)),
                 "instances": self.decided,
                 "worst_ratio": None if ratio is None else decimal(ratio.ball, 12),
+                "ratio_error": None if ratio is None else decimal(ratio.ball.rad(), 2),
+                **(self.net_ratio.stored if self.net_ratio and exhibit is None else {}),
                 "worst_instance": None if worst is None else plain(worst.instance),
                 "methods": sorted(self.methods),
                 "note": note,

@@ -161,7 +161,8 @@ class Inquiry:
         return Result(
             id=self.subject.milestone.id,
             verdict=verdict,
-            instances=self.instances,
+            # A search may add to one clause's evidence without a tally.
+            instances=max([self.instances, *(clause.instances for clause in clauses)]),
             clauses=clauses,
             # The most telling one has two sides to show, and no junk value.
             counterexample=min(counterexamples, key=lambda c: (c.lhs is None, c.junk_value), default=None),

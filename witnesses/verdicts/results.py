@@ -15,6 +15,11 @@ _NEED: dict[Verdict, str] = {
 }
 
 
+def shown_grade(verdict: str, grade: GradeName) -> str:
+    """Beside `supported`, the word `certified` would read as a proof."""
+    return "tested" if (verdict, grade) == ("supported", "certified") else grade
+
+
 class Measured(BaseModel):
     """A quantity. The error includes the rounding of the value."""
 
@@ -115,6 +120,10 @@ class ClauseResult(BaseModel):
     produced: dict[str, str] = {}
     """The witness's values for ∃ variables, on the worst instance."""
     counterexample: Counterexample | None = None
+
+    @property
+    def shown_grade(self) -> str:
+        return shown_grade(self.verdict, self.grade)
 
     @property
     def telling_ratio(self) -> str | None:

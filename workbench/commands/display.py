@@ -8,6 +8,7 @@ import typer
 
 from lemmalab.inputs.targets import Target
 from lemmalab.pipeline import Checked, is_surprise
+from lemmalab.reports.numbers import parsed
 from lemmalab.reports.replay import replay_command
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, Counterexample, Measured, Result
@@ -51,6 +52,7 @@ def print_results(checked: Checked) -> None:
         typer.echo(f"{verdict} {name}  ({result.instances} instance{plural}{remark})")
         if surprising or len(checked.results) <= _DETAILED_UP_TO:
             _echo_lines(_details(target, result), indent=2)
+        _echo_lines(_repairs(result), indent=2)
         _echo_lines((line for ablation in result.ablations for line in _ablation(target, ablation)), indent=2)
     if len(checked.results) > 1:
         counts: Counter[str] = Counter(result.verdict for result in checked.results)
@@ -75,13 +77,13 @@ def announce(checked: Checked, *, to_error: bool = True) -> None:
     """Refuted published theorems, even expected ones, and what was written."""
     for target, result in zip(checked.targets, checked.results, strict=True):
         milestone, found = target.milestone, result.counterexample
-        if found is not None and milestone.source and milestone.parent is None:
+        is_published_form = result.id.endswith(".published")
+        if found is not None and milestone.source and (milestone.parent is None or is_published_form):
             typer.secho(
                 f"\nFALSE AS PUBLISHED: {result.id}, clause {found.clause}", fg="red", bold=True, err=to_error
             )
-            repair = next(
-                (m.id for m in target.collection.milestones if m.id == f"{result.id}.corrected"), None
-            )
+            repaired = result.id.removesuffix(".published") if is_published_form else f"{result.id}.corrected"
+            repair = next((m.id for m in target.collection.milestones if m.id == repaired), None)
             lines = [
                 milestone.source,
                 *_counterexample(target, found),
@@ -102,14 +104,22 @@ def _echo_lines(lines: Iterator[str], indent: int) -> None:
 def _details(target: Target, result: Result) -> Iterator[str]:
     for clause in result.clauses:
         yield from _clause(target, result, clause)
+    if result.verdict == "supported" and result.searched:
+        yield f"searched: {result.searched}"
     yield from (note for note in result.notes if all(note != clause.note for clause in result.clauses))
     if result.lean and result.lean.unknown:
         yield f"no meaning here: {', '.join(result.lean.unknown)}"
     for plot in result.plots:
         if plot.order is not None:
             claimed = "" if plot.order.claimed is None else f"; the bound has {plot.order.claimed:g}"
-            interval = f"[{plot.order.low:.3g}, {plot.order.high:.3g}]"
-            yield f"order of {plot.clause} in {plot.key}: {plot.order.fitted:.3g} {interval}{claimed}"
+            slope = f"{plot.order.fitted:.5g} ± {plot.order.margin:.2g}"
+            yield f"order of {plot.clause} in {plot.key}: {slope}{claimed}"
+
+
+def _repairs(result: Result) -> Iterator[str]:
+    for repair in result.repairs:
+        yield f"repair: {repair.change}"
+        yield from (f"  {line}" for line in repair.statement.splitlines())
 
 
 def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[str]:
@@ -117,14 +127,21 @@ def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[st
         is_unwitnessed = clause.is_unwitnessed and result.complete
         yield f"{clause.label}: {'not witnessed' if is_unwitnessed else clause.verdict}: {clause.note}"
         return
-    yield f"{clause.label}: {clause.verdict} ({clause.grade})" + (f": {clause.note}" if clause.note else "")
+    yield f"{clause.label}: {clause.verdict} ({clause.shown_grade})" + (
+        f": {clause.note}" if clause.note else ""
+    )
     if clause.counterexample is not None:
         yield from (f"  {line}" for line in _counterexample(target, clause.counterexample))
     elif clause.constant is not None and clause.verdict != "inconclusive":
-        least = _short(clause.constant.least.value)
-        yield f"  needs {clause.constant.name} ≥ {least}, at {_instance(clause.constant.instance)}"
-    elif clause.constant is None and clause.worst_ratio is not None:
-        yield f"  worst ratio {_short(clause.worst_ratio)}, at {_instance(clause.worst_instance or {})}"
+        constant = clause.constant
+        least = _with_error(constant.least.value, constant.least.error)
+        scope = " on this instance" if constant.depends_on else ""
+        yield f"  needs {constant.name} ≥ {least}{scope}, at {_instance(constant.instance)}"
+    elif clause.telling_ratio and clause.offset:
+        yield f"  worst ratio {_short(clause.telling_ratio)}, with {clause.offset} taken from both sides"
+    elif clause.telling_ratio:
+        ratio = _with_error(clause.telling_ratio, clause.ratio_error or "0")
+        yield f"  worst ratio {ratio}, at {_instance(clause.worst_instance or {})}"
     if clause.sampled_hypotheses and clause.verdict != "refuted":
         yield f"  only sampled: {', '.join(clause.sampled_hypotheses)}"
 
@@ -134,6 +151,8 @@ def _counterexample(target: Target, found: Counterexample) -> Iterator[str]:
     if found.lhs is not None and found.rhs is not None:
         yield f"lhs = {_quantity(found.lhs)}"
         yield f"rhs = {_quantity(found.rhs)}"
+    if found.is_tie:
+        yield "the sides are equal, which a strict inequality or a ≠ does not allow"
     if found.junk_value:
         yield f"false in Lean, undefined on paper: it relies on {'; '.join(found.junk)}"
     command = replay_command(target.text, found, target.arithmetic)
@@ -160,6 +179,11 @@ def _instance(instance: dict[str, object]) -> str:
 def _short(number: str) -> str:
     mantissa, mark, exponent = number.partition("e")
     return f"{float(mantissa):.6g}{mark}{exponent}"
+
+
+def _with_error(value: str, error: str) -> str:
+    """The error is left out where it is under the last digit shown."""
+    return _short(value) + (f" ± {error}" if parsed(error) > abs(parsed(value)) * 1e-6 else "")
 
 
 def _quantity(quantity: Measured) -> str:
