@@ -31,7 +31,7 @@ def groups_of(run: Run) -> list[Group]:
     records = {record.name: record for record in run.collections}
     groups: dict[str, Group] = {}
     group_slugs, slugs = _Slugs(), _Slugs()
-    constants = []
+    constants: list[Entry] = []
     for statement, result in _pairs(run):
         file = statement.target.removesuffix(result.id).removesuffix(":")
         name = result.lean.file if result.lean else statement.collection or file or "Milestones"
