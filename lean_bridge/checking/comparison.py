@@ -18,7 +18,6 @@ from lemmalab.lean_bridge.printing.printer import Printer
 from lemmalab.lean_bridge.project.manifest import read_source
 from lemmalab.lean_bridge.project.skeleton import lean_file
 from lemmalab.lean_bridge.project.writing import Project
-from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.terms import TYPE, Var
 
@@ -42,11 +41,13 @@ def compare(project: Project, file: Path, lean: Lean) -> list[Comparison]:
     """Each milestone against its namesake in the file. A lone milestone needs no namesake."""
     text = read_source(file) or ""
     is_alone = len(project.milestones) == 1
-    questions = [
-        Question(milestone, _REFERENCE, theorem_name(milestone), or_namesakes=True, or_any=is_alone)
+    questions = {
+        milestone.id: Question(
+            milestone, _REFERENCE, theorem_name(milestone), or_namesakes=True, or_any=is_alone
+        )
         for milestone in project.milestones
         if theorem_name(milestone).rpartition(".")[2] in text or is_alone
-    ]
+    }
     home = package_of(file, lean)
     source = home.source(file, text) if home else Source(str(file), text)
     is_fragment = is_alone and not source.imports
@@ -64,9 +65,13 @@ def compare(project: Project, file: Path, lean: Lean) -> list[Comparison]:
             reference = lean.compile(sources, Path(scratch))[_REFERENCE]
             if reference.problems:
                 outcome: Outcome = "rejected" if reference.is_judged else "unchecked"
-                return [Comparison(q.milestone.id, outcome, messages=reference.problems) for q in questions]
-            answers = judge(questions, project.manifest.pin, lean, Path(scratch))
-        found = [_best(q.milestone, answer) for q, answer in zip(questions, answers, strict=True) if answer]
+                return [Comparison(id, outcome, messages=reference.problems) for id in questions]
+            answers = judge([*questions.values()], project.manifest.pin, lean, Path(scratch))
+        found = [
+            _best(id, q.name, answer)
+            for (id, q), answer in zip(questions.items(), answers, strict=True)
+            if answer
+        ]
     # `remark_4_1` of one namespace is not compared with that of another that has its own milestone.
     owners = {qualified(theorem_name(m)): m.id for m in project.milestones}
     found = [
@@ -106,16 +111,16 @@ def _in_context(fragment: Source, project: Project) -> Source:
     return replace(fragment, preamble=whole.rpartition("end ")[0], appendix="" if has_proof else ":= sorry")
 
 
-def _best(milestone: Milestone, candidates: list[Candidate] | Unanswered) -> Comparison:
+def _best(id: str, full_name: str, candidates: list[Candidate] | Unanswered) -> Comparison:
     """The one with our full name, else one that agrees, else the last: a file ends on its main result."""
     if isinstance(candidates, Unanswered):
-        return Comparison(milestone.id, "unchecked", messages=[candidates.cause])
-    name = qualified(theorem_name(milestone))
+        return Comparison(id, "unchecked", messages=[candidates.cause])
+    name = qualified(full_name)
     best = max(
         reversed(candidates), key=lambda found: (found.name == name, not (found.difference or found.refusal))
     )
     if best.refusal:
-        return Comparison(milestone.id, "rejected", best.name, messages=[best.refusal])
+        return Comparison(id, "rejected", best.name, messages=[best.refusal])
     if best.difference:
-        return Comparison(milestone.id, "different", best.name, best.difference)
-    return Comparison(milestone.id, "same", best.name, more_general=best.more_general)
+        return Comparison(id, "different", best.name, best.difference)
+    return Comparison(id, "same", best.name, more_general=best.more_general)

@@ -39,7 +39,8 @@ class Difference:
 class Question(NamedTuple):
     """Does the compiled `module` state `milestone`, under the full name `name`?"""
 
-    milestone: Milestone
+    milestone: Milestone | None
+    """None asks only what the theorem rests on."""
     module: str
     name: str
     or_namesakes: bool = False
@@ -83,14 +84,14 @@ def judge(
 
 
 def _item(question: Question, library: Library, pin: Pin) -> dict[str, Any]:
-    units = library.units(question.milestone)
+    units = library.units(question.milestone) if question.milestone else []
     return {
         "module": question.module,
         "name": qualified(question.name),
         "orNamesakes": question.or_namesakes,
         "orAny": question.or_any,
         "units": [(qualified(unit.full_name), _text(unit, unit is units[-1], pin)) for unit in units],
-        "imports": imports_under(pin, units),
+        "imports": imports_under(pin, units) if units else [],
     }
 
 

@@ -40,6 +40,8 @@ class Subject(NamedTuple):
     file: str
     name: str
     milestone: Milestone
+    is_skeleton: bool = False
+    """We wrote it with a `sorry`. Until it is edited, it is our statement and cannot be proved."""
 
 
 def verify(project: Project, lean: Lean, progress: Progress = unwatched) -> list[Verified]:
@@ -63,7 +65,7 @@ def _theorem(project: Project, milestone: Milestone) -> Subject:
     is_solved = project.manifest.layout == "prove2me" and (project.folder / solution).is_file()
     if is_solved and solution not in project.manifest.generated:
         return Subject(solution, "solution", milestone)
-    return Subject(entry.file, entry.name, milestone)
+    return Subject(entry.file, entry.name, milestone, is_skeleton=True)
 
 
 def _negation(milestone: Milestone) -> Milestone:
@@ -77,30 +79,36 @@ def _statuses(project: Project, subjects: list[Subject], lean: Lean, progress: P
         for s in subjects
     }
     sources = gathered(asked, [package])
+    # The digests are of the texts that Lean sees: the user may save a file while it works.
+    edits = {module: edits_among(project.manifest, _texts_under(module, sources, folder)) for module in asked}
     with TemporaryDirectory() as scratch:
         compiled = lean.compile(sources, Path(scratch), progress)
-        questions = [Question(s.milestone, module_of(s.file), s.name) for s in subjects]
-        questions = [question for question in questions if not compiled[question.module].problems]
+        questions = [
+            Question(
+                None if s.is_skeleton and not any(edits[module].values()) else s.milestone, module, s.name
+            )
+            for s in subjects
+            if not compiled[module := module_of(s.file)].problems
+        ]
         found = judge(questions, project.manifest.pin, lean, Path(scratch))
     answers = {question.module: answer for question, answer in zip(questions, found, strict=True)}
     statuses = {}
     for subject in subjects:
         module = module_of(subject.file)
         status = _status(subject, compiled[module], answers.get(module, []), sources[module].label)
-        # The digests are of the texts that Lean saw: the user may have saved a file since.
-        texts = {Path(os.path.relpath(s.label, folder)).as_posix(): s.text for s in _under(module, sources)}
-        status.lean, status.edits = lean.version, edits_among(project.manifest, texts)
-        statuses[subject.file] = status
+        statuses[subject.file] = status.model_copy(update={"lean": lean.version, "edits": edits[module]})
     return statuses
 
 
-def _under(module: str, sources: Mapping[str, Source]) -> list[Source]:
+def _texts_under(module: str, sources: Mapping[str, Source], folder: Path) -> dict[str, str]:
     found = [module]
     for name in found:
         found += [
             other for other in dict.fromkeys(sources[name].imports) if other in sources and other not in found
         ]
-    return [sources[name] for name in found]
+    return {
+        Path(os.path.relpath(sources[name].label, folder)).as_posix(): sources[name].text for name in found
+    }
 
 
 def _status(subject: Subject, compiled: Compiled, answer: list[Candidate] | Unanswered, label: str) -> Status:

@@ -92,9 +92,12 @@ def _by(tactic: Doc) -> Doc:
     return bracketed(Row("by ", tactic))
 
 
-def _guarded(tactic: Doc) -> Doc:
-    """A nested `by` reports its own errors, which the `first` of `_tentative` never sees."""
-    return Row("first | (", tactic, "; done) | sorry")
+def _guarded(tactic: Doc) -> str:
+    """A nested `by` reports its own errors, which the `first` of `_tentative` never sees.
+
+    It stays on one line, because Lean wants each of its parts to the right of its start.
+    """
+    return f"first | ({' '.join(render(tactic).split())}; done) | sorry"
 
 
 def _tentative(steps: Sequence[Doc]) -> str:
@@ -104,9 +107,9 @@ def _tentative(steps: Sequence[Doc]) -> str:
 
 def _bounds_for(proof: str, tactic: Doc) -> list[str]:
     """The lemmas on intervals that the proof cites."""
-    words, computing = set(re.findall(r"\w+", proof)), " ".join(render(_guarded(tactic)).split())
+    words, computing = set(re.findall(r"\w+", proof)), _guarded(tactic)
     lemmas = [text for text in static_text("Bounds.lean").strip().split("\n\n") if text.split()[1] in words]
-    checking = render(_guarded("norm_num"))
+    checking = _guarded("norm_num")
     return [indent(text.replace("COMPUTE", computing).replace("CHECK", checking), "  ") for text in lemmas]
 
 

@@ -236,17 +236,8 @@ def structuresUnder (env : Environment) (type : Expr) : List (InductiveVal × Co
     let [ctor] := info.ctors | none
     return (info, ← env.find? ctor)
 
-structure Candidate where
-  name : String
-  /-- Why the kernel refused it. -/
-  refusal : Option String := none
-  difference : Option Difference := none
-  moreGeneral : Bool := false
-  axioms : Array String := #[]
-  hasOwnSorry : Bool := false
-  deriving ToJson
-
-def compared (ours theirs : ConstantInfo) : MetaM Candidate := do
+/-- The first difference, and whether ours holds in more universes. -/
+def compared (ours theirs : ConstantInfo) : MetaM (Option Difference × Bool) := do
   let env ← getEnv
   let mut pairs := []
   for (s, c) in structuresUnder env ours.type do
@@ -268,17 +259,30 @@ def compared (ours theirs : ConstantInfo) : MetaM Candidate := do
   if found.isNone then
     found ← confirmedDifference (← translated twins (ours.instantiateTypeLevelParams levels)) theirs.type
   let levels ← levels.mapM instantiateLevelMVars
-  let own := (support env #[theirs.name]).toList.filter (·.getRoot == theirs.name.getRoot)
-  return {
-    name := toString (asWritten theirs.name)
-    difference := found
-    moreGeneral := levels.any (!·.isParam) || levels.eraseDups.length < levels.length
-    -- An axiom of theirs must not pass for Lean's of the same name.
-    axioms := (← collectAxioms theirs.name).map fun name =>
-      toString (asWritten name) ++ if isTheirs name && isImported env (asWritten name) then " (redeclared)" else ""
-    hasOwnSorry := own.any fun name => (env.find? name).any (·.getUsedConstantsAsSet.contains ``sorryAx) }
+  return (found, levels.any (!·.isParam) || levels.eraseDups.length < levels.length)
 
 /-! ## Questions -/
+
+structure Candidate where
+  name : String
+  /-- Why the kernel refused it. -/
+  refusal : Option String := none
+  difference : Option Difference := none
+  moreGeneral : Bool := false
+  axioms : Array String := #[]
+  hasOwnSorry : Bool := false
+  deriving ToJson
+
+def described (ours : Option ConstantInfo) (theirs : ConstantInfo) : MetaM Candidate := do
+  let env ← getEnv
+  let (difference, moreGeneral) ← ours.elim (pure (none, false)) (compared · theirs)
+  let own := (support env #[theirs.name]).toList.filter (·.getRoot == theirs.name.getRoot)
+  -- An axiom of theirs must not pass for Lean's of the same name.
+  let axioms := (← collectAxioms theirs.name).map fun name =>
+    let isRedeclared := isTheirs name && isImported env (asWritten name)
+    toString (asWritten name) ++ if isRedeclared then " (redeclared)" else ""
+  let hasOwnSorry := own.any fun name => (env.find? name).any (·.getUsedConstantsAsSet.contains ``sorryAx)
+  return { name := toString (asWritten theirs.name), difference, moreGeneral, axioms, hasOwnSorry }
 
 structure Question where
   module : String
@@ -287,7 +291,7 @@ structure Question where
   /-- Whether theorems of other namespaces are compared too, and failing those, theorems of any name. -/
   orNamesakes : Bool
   orAny : Bool
-  /-- Our definitions and last our theorem, each as its name and its text. -/
+  /-- Our definitions and last our theorem, each as its name and its text. With none, no type is compared. -/
   units : Array (String × String)
   imports : Array String
   deriving FromJson
@@ -311,7 +315,7 @@ def candidates (module : Compiled) (question : Question) : Array Name :=
 
 def judged (modules : Modules) (question : Question) : MetaM (Array Candidate) := do
   let some module := modules.theirs[question.module.toName]? | throwError "Lean wrote no compiled module"
-  let ours ← getConstInfo question.units.back!.1.toName
+  let ours ← question.units.back?.mapM (getConstInfo ·.1.toName)
   (candidates module question).mapM fun name => withCurrHeartbeats do
     let before ← getEnv
     let refusal ← tryCatchRuntimeEx (do replay modules module name; return none) fun error =>
@@ -322,7 +326,7 @@ def judged (modules : Modules) (question : Question) : MetaM (Array Candidate) :
       let untagged := modules.theirs.fold (fun text _ m => text.replace s!"{m.tag}." "")
       return { name := toString (asWritten name), refusal := refusal.map untagged }
     withTheReader Core.Context ({ · with currNamespace := (asWritten name).getPrefix }) do
-      compared ours (← getConstInfo (module.copyName name))
+      described ours (← getConstInfo (module.copyName name))
 
 /-- The environment with our statements, and the errors of each. -/
 def stated (env : Environment) (questions : Array Question) :

@@ -154,3 +154,11 @@ def test_honest_proofs_count_and_share_their_processes(tmp_path, monkeypatch):
         proofs, "proved"
     )
     assert len(runs) == 2
+
+
+def test_a_file_that_ends_a_shared_process_costs_no_other_its_result(tmp_path):
+    names = ["before", "fatal", "after"]
+    project = write_project([whole("0 <= n", name=name) for name in names], tmp_path, mathlib="none")
+    edit(file_of(project, project.milestones[1]), "end Claims", "#eval (IO.Process.exit 9 : IO Unit)")
+    states = [found.status.state for found in verify(project, find_lean(tmp_path))]
+    assert states == ["stated", "unchecked", "stated"]

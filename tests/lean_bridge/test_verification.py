@@ -3,10 +3,12 @@ from dataclasses import replace
 
 import pytest
 from commands import as_json, lemmalab
-from leans import edit, file_of, needs_lean, whole
+from leans import edit, elaborated, file_of, needs_lean, whole
 
+from lemmalab.inputs.claims import claim
 from lemmalab.lean_bridge.checking.runner import Message, find_lean, messages_in
 from lemmalab.lean_bridge.checking.verification import verify
+from lemmalab.lean_bridge.disproof.scalar import attempt
 from lemmalab.lean_bridge.project.findings import Refutation
 from lemmalab.lean_bridge.project.writing import write_project
 from lemmalab.statements.claims.milestone import Milestone
@@ -149,3 +151,11 @@ def test_a_claim_goes_from_its_file_to_a_disproof_and_a_status_in_the_report(tmp
     assert as_json("run", claims, "--out", tmp_path, status=1)["statements"][0]["lean_status"] == "stated"
     edit(tmp_path / "lean" / theorem["file"], "sorry", "omega")
     assert "rejected" in lemmalab(*command, status=1).stdout
+
+
+@needs_lean
+def test_a_tactic_that_falls_short_in_a_hypothesis_leaves_a_sorry_and_no_error(tmp_path):
+    proof = attempt(claim("Eq(y, 9)", ["Eq(log(y)/log(3), 2)"]).statement, {"y": "-9"}, [], True).proof
+    stuck = 'macro "norm_num" : tactic => `(tactic| skip)\n'
+    compiled = elaborated(tmp_path, f"{stuck}example (p : Int → Prop) : ¬∀ y, p y → y = 9{proof}")
+    assert (compiled.problems, [warning.kind for warning in compiled.warnings]) == ([], ["hasSorry"])

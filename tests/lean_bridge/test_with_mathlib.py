@@ -38,6 +38,14 @@ def test_every_file_of_the_catalogue_elaborates(tmp_path):
     assert faults(catalogue(), tmp_path) == {}
 
 
+def test_an_edited_file_of_the_catalogue_still_has_our_statement(tmp_path):
+    project = write_project(catalogue(), tmp_path)
+    for milestone in project.milestones:
+        edit(file_of(project, milestone), "  sorry", "  sorry -- to do")
+    verified = verify(project, find_lean(tmp_path))
+    assert {v.id: v.status.messages for v in verified if v.status.state != "stated"} == {}
+
+
 def test_every_function_of_a_formula_elaborates_with_its_own_imports(tmp_path):
     names = [s.names[0] for n, s in LIBRARY_SPELLINGS.items() if [p.sort for p in n.parameters] == [REAL]]
     formulas = [f"{name}(x) <= 1" for name in (*names, "log2", "cbrt", "Abs")]
