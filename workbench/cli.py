@@ -11,6 +11,7 @@ from lemmalab.commands import (
     estimate as estimate_command,
     lean as lean_command,
     sample as sample_command,
+    tactic as tactic_commands,
     verdicts as check_commands,
 )
 from lemmalab.running.spawning import collect_garbage_seldom
@@ -31,6 +32,8 @@ app.command("list")(browse_commands.list_milestones)
 app.command("show")(browse_commands.show)
 app.command("eval")(browse_commands.evaluate)
 app.command("lean")(lean_command.lean)
+app.command("tactic")(tactic_commands.tactic)
+app.command("goal", hidden=True)(tactic_commands.goal)
 app.command("blueprint")(lean_command.blueprint)
 app.command("report")(check_commands.report)
 app.command("estimate")(estimate_command.estimate)

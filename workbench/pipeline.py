@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lemmalab.inputs.claims import Claim
-from lemmalab.inputs.lean_targets import FILE_TIMEOUT, MODULE, LeanOptions
-from lemmalab.inputs.sources import ClaimSource
+from lemmalab.inputs.lean_targets import MODULE, LeanOptions
+from lemmalab.inputs.sources import ClaimSource, TheoremSource
 from lemmalab.inputs.targets import NO_THEOREM, Target, gather
+from lemmalab.lean_bridge.reading.exporting import FILE_TIMEOUT
 from lemmalab.reports.replay import shell_command
 from lemmalab.running.batches import Runner
 from lemmalab.statements.core.errors import InputError
@@ -141,6 +142,17 @@ def try_one(claim: Claim, settings: Settings, *, ablate: bool = False, reals: Se
     return Checked(
         targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)
     )
+
+
+def check_goal(export: str, budget: float) -> Checked:
+    """What the `lemmalab` tactic asks. It is cached, as an editor asks again after each edit above it."""
+    source = TheoremSource("goal", export)
+    try:
+        whole = source.collection()
+    except (ValueError, LookupError, TypeError):
+        raise InputError("this is no goal that it can read: run `lemmalab tactic` again") from None
+    targets, settings = [Target(whole.milestones[0], whole, source)], Settings(budget=budget)
+    return Checked(targets, Runner(settings).check(targets), settings, "")
 
 
 def _command(words: Sequence[str], settings: Settings) -> str:

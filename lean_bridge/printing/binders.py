@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 
 
 def binder_docs(
-    printer: Printer, binders: Sequence[Term], body: Sequence[Term] | None = None, *, is_inside: bool = False
+    printer: Printer,
+    binders: Sequence[Term],
+    body: Sequence[Term] | None = None,
+    *,
+    is_inside: bool = False,
+    is_existential: bool = False,
 ) -> list[Doc]:
     """Variables and hypotheses in their brackets. A variable that `body` does not use is marked so.
 
@@ -38,7 +43,8 @@ def binder_docs(
         names = [printer.context.bind(v, is_used=used is None or v.name in used) for v in variables]
         docs.append(bracketed(Fill(*names[:-1], f"{names[-1]} :", sort), *"{}" if first.implicit else "()"))
         for variable, name in zip(variables, names, strict=True):
-            docs += [f"[{printer.context.library_text(text)} {name}]" for text in variable.classes]
+            classes = [f"{printer.context.class_text(text)} {name}" for text in variable.classes]
+            docs += [f"(_ : {text})" if is_existential else f"[{text}]" for text in classes]
     return docs
 
 
@@ -67,7 +73,8 @@ def quantified(printer: Printer, term: App) -> Shown:
         if logic.QUANTIFIERS.get(body.head) == sign:
             predicate = as_lambda(body.children[0])
             variable, body = predicate.variable, predicate.body
-            binders.append(variable if sign == "∀" else Var(variable.name, variable.sort, variable.lean))
+            explicit = Var(variable.name, variable.sort, variable.lean, classes=variable.classes)
+            binders.append(variable if sign == "∀" else explicit)
         elif sign == "∀" and binds_its_premise(printer, body):
             premise, body = body.children
             binders.append(premise)
@@ -75,7 +82,7 @@ def quantified(printer: Printer, term: App) -> Shown:
             break
     with printer.context.scope():
         later = [body, *(binder.sort if isinstance(binder, Var) else binder for binder in binders)]
-        docs = binder_docs(printer, binders, later, is_inside=True)
+        docs = binder_docs(printer, binders, later, is_inside=True, is_existential=sign != "∀")
         if isinstance(only := docs[0], Row) and len(docs) == 1 and only.parts[0] == "(":
             docs = [only.parts[1]]
         opening = Row(sign, " ", Fill(*docs, indent=2), ",")

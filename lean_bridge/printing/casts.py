@@ -39,8 +39,9 @@ def leaves(term: Term) -> Iterator[Term]:
 
 
 def is_silent_cast(term: Term) -> bool:
-    """Casts from ℝ≥0 are always written: it cannot be compared with ℤ, which would stop the search."""
-    return term.is_a(ar.CAST) and term.children[0].sort != NNREAL
+    """Only between numbers. ℝ≥0 cannot be compared with ℤ, which would stop Lean's search."""
+    source = term.children[0].sort if term.is_a(ar.CAST) else None
+    return source is not None and source != NNREAL and is_number(source) and is_number(term.sort)
 
 
 def has_silent_cast(term: Term) -> bool:

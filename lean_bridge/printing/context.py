@@ -7,7 +7,15 @@ from contextlib import contextmanager
 from lemmalab.lean_bridge.printing import mathlib
 from lemmalab.lean_bridge.printing.names import WORD, identifier, qualified
 from lemmalab.statements.core import arithmetic as ar, logic
-from lemmalab.statements.core.definitions import RECURSION, Declaration, declarations_in, notions_in
+from lemmalab.statements.core.definitions import (
+    FIXPOINT,
+    RECURSION,
+    Declaration,
+    LibraryDefinition,
+    Opaque,
+    declarations_in,
+    notions_in,
+)
 from lemmalab.statements.core.terms import Notion, Term, Var
 from lemmalab.statements.syntax.precedence import INFIX
 
@@ -16,7 +24,7 @@ _GLOBAL = re.compile(rf"(?<![\w.'#]){WORD.pattern}")
 _WRITTEN_AS_SIGNS = {
     *INFIX,
     *logic.QUANTIFIERS,
-    *(ar.NEGATE, ar.ABS, ar.INVERSE, ar.CAST, ar.COORDINATE, logic.NOT, logic.IF, RECURSION),
+    *(ar.NEGATE, ar.ABS, ar.INVERSE, ar.CAST, ar.AS, ar.COORDINATE, FIXPOINT, logic.NOT, logic.IF, RECURSION),
 }
 
 Declare = Callable[[Declaration, str], tuple[str, str]]
@@ -35,7 +43,8 @@ class Context:
         notions = {notion for term in terms for notion in notions_in(term)}
         self.mentioned = {word for notion in notions for word in _globals_in(notion)}
         """Names that notations use. A variable must not hide one, and a hypothesis may have to supply it."""
-        self._shadowing = {d.name for d in declarations_in(*terms) if d.namespace in (None, namespace)}
+        ours = (d for d in declarations_in(*terms) if not isinstance(d, LibraryDefinition))
+        self._shadowing = {d.name for d in ours if d.namespace in (None, namespace)}
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -52,6 +61,11 @@ class Context:
             name += "'"
         self.bound[key] = identifier(name)
         return self.bound[key]
+
+    def class_text(self, text: str) -> str:
+        """A class such as `Module K` names other type variables."""
+        name, *types = text.split()
+        return " ".join([self.library_text(name), *(self.bound.get(word, word) for word in types)])
 
     def bind_proof(self, name: str) -> str:
         while identifier(name) in self.bound.values():
@@ -87,7 +101,7 @@ class Context:
 def _globals_in(notion: Notion) -> list[str]:
     if isinstance(notion, Declaration):
         return [notion.name.partition(".")[0], *(notion.namespace or "").split(".")]
-    if notion in _WRITTEN_AS_SIGNS:
+    if notion in _WRITTEN_AS_SIGNS or (isinstance(notion, Opaque) and not notion.is_written):
         return []
     text = HOLE.sub("#", notion.lean.template) if notion.lean else notion.name
     return _GLOBAL.findall(mathlib.PREFIX.sub("", text))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from lemmalab.lean_bridge.printing import mathlib
+from lemmalab.lean_bridge.printing import conversions, mathlib
 from lemmalab.lean_bridge.printing.binders import binder_docs, proof_name
 from lemmalab.lean_bridge.printing.casts import Expected
 from lemmalab.lean_bridge.printing.context import Context
@@ -176,8 +176,9 @@ def _declaration(declaration: Declaration, name: str, printer: Printer) -> str:
         raise StatementError(f"{declaration.name} has no body to print")
     if declaration.body.is_a(RECURSION) and _recurs_on_last(declaration):
         return _recursive(declaration, f"{keyword} {name}", parameters[:-1], printer)
-    body = declaration.body
-    while isinstance(body, Lambda):
+    recursive = conversions.recursive_body(declaration)
+    body = declaration.body if recursive is None else recursive
+    while isinstance(body, Lambda) and recursive is None:
         parameters.append(body.variable)
         body = body.body
     binders = binder_docs(printer, parameters, [*declaration.contents, body])
@@ -185,7 +186,8 @@ def _declaration(declaration: Declaration, name: str, printer: Printer) -> str:
     sort = next((parameter.sort for parameter in parameters if parameter.sort == body.sort), body.sort)
     result = "Type" if sort == TYPE else printer.doc(sort)
     signature = _signature(f"{keyword} {name}", binders, result)
-    return _continued(signature, printer.doc(body, 0, Expected.KNOWN), 2)
+    code = _continued(signature, printer.doc(body, 0, Expected.KNOWN), 2)
+    return code if recursive is None else f"{code}\n{conversions.TERMINATION}"
 
 
 def _parameters(declaration: Declaration) -> list[Var]:

@@ -7,12 +7,15 @@ from functools import cache, lru_cache
 from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.claims.clauses import INFIMUM, SUPREMUM
 from lemmalab.statements.core import arithmetic as ar
-from lemmalab.statements.core.definitions import Declaration, Primitive, notions_in
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, REAL, MatrixOf, Measure, Vector
+from lemmalab.statements.core.definitions import Declaration, LibraryDefinition, Opaque, Primitive, notions_in
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, REAL, Finset, MatrixOf, Measure, Vector
 from lemmalab.statements.core.terms import App, Var
 
 BASE = "Mathlib.Data.Real.Basic"
 """Enough for ℕ, ℤ and ℝ with their order."""
+
+WHOLE = "Mathlib"
+"""For a constant or a class whose module is not known here."""
 
 OPENED = {"MeasureTheory": "Mathlib.MeasureTheory.", "ProbabilityTheory": "Mathlib.Probability."}
 """The namespaces that are left out of names, with the modules that declare them."""
@@ -27,6 +30,7 @@ _SCOPES = {
     "Topology": "𝓝",
 }
 _CLASSES = {
+    "SecondCountableTopology": "Mathlib.Topology.Instances.ENNReal.Lemmas",
     "MeasurableSpace": "Mathlib.MeasureTheory.MeasurableSpace.Defs",
     "BorelSpace": "Mathlib.MeasureTheory.Constructions.BorelSpace.Basic",
     "NormedAddCommGroup": "Mathlib.Analysis.Normed.Group.Basic",
@@ -65,6 +69,8 @@ def scopes_in(text: str) -> set[str]:
 def modules_for(term: App) -> Iterable[str]:
     """Those of its notion, and those of the instances that Lean will look for."""
     yield from term.head.imports
+    if isinstance(term.head, Opaque | LibraryDefinition) or term.is_a(ar.CALL):
+        yield WHOLE
     if term.is_a(ar.POWER) and term.children[1].sort == REAL:
         yield _POWERS + ("NNReal" if term.sort in (NNREAL, ENNREAL) else "Real")
     yield from _SORTS.get(term.sort, ())
@@ -89,4 +95,9 @@ def involves_measure(declaration: Declaration) -> bool:
 
 
 def modules_for_type(variable: Var) -> Iterable[str]:
-    return [_CLASSES[name] for name in (c.split()[0] for c in variable.classes) if name in _CLASSES]
+    return [_CLASSES.get(text.split()[0], WHOLE) for text in variable.classes]
+
+
+def may_need_decidability(term: App) -> bool:
+    """Finite sets and matrices ask for it, and the reader leaves such instances out."""
+    return term.sort.is_a(Finset) or (term.sort.is_a(MatrixOf) and isinstance(term.sort.children[0], Var))

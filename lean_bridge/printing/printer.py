@@ -4,7 +4,7 @@ Throughout, `level` is the precedence that a place asks for, and `follows` is th
 after it. `casts.py` says when a type has to be written.
 """
 
-from lemmalab.lean_bridge.printing import binders, casts, mathlib, notations
+from lemmalab.lean_bridge.printing import binders, casts, conversions, mathlib, notations
 from lemmalab.lean_bridge.printing.casts import Expected
 from lemmalab.lean_bridge.printing.context import Context
 from lemmalab.lean_bridge.printing.line_breaks import Doc, Fill, Row, bracketed, edge
@@ -15,6 +15,7 @@ from lemmalab.statements.core.definitions import RECURSION
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import Fin, is_number
 from lemmalab.statements.core.terms import (
+    ARROW,
     ATOM,
     App,
     Apply,
@@ -132,6 +133,9 @@ class Printer:
             return self._application(term)
         assert isinstance(term, App)
         self.context.imports.update(mathlib.modules_for(term))
+        self.context.is_classical |= mathlib.may_need_decidability(term)
+        if converted := conversions.shown(self, term):
+            return converted
         if term.is_partial and (infix_of(term) or term.is_a(*_PREFIXES, *_CHOICES, RECURSION)):
             return binders.function(self, as_lambda(term))
         if term.is_a(*logic.QUANTIFIERS, logic.IMPLIES):
@@ -195,6 +199,8 @@ class Printer:
         while isinstance(term, Apply) or term.is_a(ar.COORDINATE):
             term, argument = term.children
             arguments.insert(0, self.doc(argument, ATOM, KNOWN))
+        if term.is_a(ar.AS) and not term.children[0].sort.is_a(ARROW):
+            term = term.children[0]
         head = self.doc(term, APPLICATION)
         return Shown(Fill(*(head.parts if isinstance(head, Fill) else [head]), *arguments), APPLICATION)
 

@@ -52,6 +52,8 @@ def lean_file(
 def mathlib_imports(units: Iterable[Unit], inherited: Sequence[Unit] = ()) -> list[str]:
     """The modules that the units need, less those that come with another or with `inherited` definitions."""
     needed, present = ({module for unit in group for module in unit.imports} for group in (units, inherited))
+    if mathlib.WHOLE in needed | present:
+        return [] if mathlib.WHOLE in present else [mathlib.WHOLE]
     (present if inherited else needed).add(mathlib.BASE)
     return sorted(needed.difference(present, *map(mathlib.brought_by, needed | present)))
 

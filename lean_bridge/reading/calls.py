@@ -58,6 +58,10 @@ class Call:
             if is_explicit and self.node(argument)[0] != "proof"
         ]
 
+    @property
+    def takes_proof(self) -> bool:
+        return len(self.explicit) < sum(is_explicit for _, is_explicit in self.constant["binders"])
+
     @cached_property
     def operands(self) -> list[Term]:
         return [self.reader.term(argument) for argument in self.explicit]
@@ -117,7 +121,9 @@ class Call:
         hidden = [reader.term(a) for a in implicit if self.node(a)[0] != "instance" or a in self.foreign]
         # An instance that is itself unknown takes the blame.
         is_excused = bool(opaque_in(reader.term(argument) for argument in self.foreign))
-        return opaque(name, self.operands, self.sort, [] if is_excused else [name], hidden)
+        term = opaque(name, self.operands, self.sort, [] if is_excused else [name], hidden)
+        term.args[0].is_written = not (self.constant["is_own"] or self.foreign or self.takes_proof)
+        return term
 
 
 def library_term(constant: str, operands: Sequence[Term], sort: Term) -> Term:

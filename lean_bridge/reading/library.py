@@ -158,7 +158,7 @@ class Library:
         if not _adds_nothing_opaque(body, given):
             return None
         explicit = [opened.variables.get(p) for p, a in enumerate(call.arguments) if a in call.explicit]
-        is_written = explicit == parameters and len(explicit) == sum(kind for _, kind in constant["binders"])
+        is_written = explicit == parameters and not call.takes_proof
         return LibraryDefinition(constant["name"], parameters, body, is_written=is_written), places
 
     def _body(self, call: Call, opened: _Opened) -> Term:

@@ -56,7 +56,7 @@ _UNIFORM = {
 }
 """Their operands all have one sort."""
 _ON_PROPOSITIONS = {ar.EQ: logic.IFF, ar.LE: logic.IMPLIES, ar.MIN: logic.AND, ar.MAX: logic.OR}
-_CASTS = """Nat.cast NatCast.natCast Int.cast IntCast.intCast Rat.cast RatCast.ratCast Int.ofNat
+_CASTS = """Int.cast IntCast.intCast Rat.cast RatCast.ratCast Int.ofNat
     NNReal.toReal NNReal.mk ENNReal.ofNNReal ENNReal.toEReal ENat.toENNReal Real.toEReal Complex.ofReal
     RCLike.ofReal PNat.val Fin.val Fin.mk Fin.cast Fin.castLE Fin.castLT Fin.castSucc Subtype.val
     Subtype.mk SetLike.coe Finset.toSet"""
@@ -93,6 +93,12 @@ def _uniform(notion: Notion, call: Call, *, is_flipped: bool = False) -> Term | 
 def _of_natural(call: Call) -> Term | None:
     value = call.operands[0]
     return numeral(value.value, call.sort) if isinstance(value, Num) else None
+
+
+def _natural_cast(call: Call) -> Term:
+    """Into `Fin n` it wraps round, which tells it from `Fin.mk`."""
+    value = call.operands[-1]
+    return cast(App(ar.REMAINDER, value, call.sort.children[0]) if call.sort.is_a(Fin) else value, call.sort)
 
 
 def _scientific(call: Call) -> Term | None:
@@ -184,6 +190,7 @@ RULES: dict[str, Rule] = {
     ),
     **_named(_CASTS, lambda call: cast(call.operands[-1], call.sort)),
     **_named("Zero.zero Nat.zero", lambda call: numeral(0, call.sort)),
+    **_named("Nat.cast NatCast.natCast", _natural_cast),
     "One.one": lambda call: numeral(1, call.sort),
     "OfNat.ofNat": _of_natural,
     "OfScientific.ofScientific": _scientific,

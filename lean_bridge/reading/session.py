@@ -90,7 +90,8 @@ def _one_process(
     with subprocess.Popen(
         [lean.program, "--run", str(program / "Main.lean"), str(scratch / "request.json")],
         cwd=lean.folder,
-        env=os.environ | {"LEAN_PATH": os.pathsep.join([str(program), *lean.search_path])},
+        env=os.environ
+        | {"LEAN_PATH": os.pathsep.join([str(program), *lean.search_path]), "LEMMALAB_READING": "1"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

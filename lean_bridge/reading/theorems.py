@@ -32,7 +32,7 @@ class LeanBinder(NamedTuple):
 class Reading:
     milestone: Milestone
     binders: Sequence[LeanBinder]
-    unknown: Sequence[str]
+    unknown: list[str]
     """The Lean constants in it that have no meaning here."""
     consulted: frozenset[str]
     """The keys of the constants that reading it again needs."""

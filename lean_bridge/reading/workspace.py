@@ -14,6 +14,7 @@ from lemmalab.lean_bridge.checking.runner import TIMEOUT, Lean, find_lean
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.files import digest
 
+TACTIC_MARK = "-- Written by `lemmalab tactic`. Run that again after an upgrade."
 _LAKEFILES = ("lakefile.toml", "lakefile.lean")
 _SETTINGS = (*_LAKEFILES, "lake-manifest.json", "lean-toolchain")
 _BUILT = ".lake/build/lib/lean"

@@ -141,7 +141,9 @@ partial def typeOf (e : Expr) : ExportM Json := do child (← inferType e)
 
 partial def bound (x : Expr) : ExportM Json := do
   let declaration ← x.fvarId!.getDecl
-  let name := if declaration.userName.hasMacroScopes then "" else declaration.userName.toString (escape := false)
+  let isNameless := declaration.userName.hasMacroScopes &&
+    ((← isProp declaration.type) || (← isClass? declaration.type).isSome)
+  let name := if isNameless then "" else declaration.userName.eraseMacroScopes.toString (escape := false)
   let brackets := match declaration.binderInfo with
     | .default => "()" | .instImplicit => "[]" | _ => "{}"
   let className := (← isClass? declaration.type).map Name.toString

@@ -27,6 +27,8 @@ class Opaque(Notion):
     """The Lean constants to blame. There are none where the fault lies in an argument."""
     written: int | None = None
     """How many of its arguments Lean shows. The others only tell it from its namesakes."""
+    is_written: bool = False
+    """Whether its name at those arguments is the Lean term, in any file that imports Mathlib."""
 
 
 class Declaration(Notion):
