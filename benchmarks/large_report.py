@@ -1,4 +1,4 @@
-"""How long the report of a Lean project of 2,000 theorems takes to build, open and search. Needs chromium."""
+"""How long the report of a Lean project of 2,000 theorems takes to build, open and search."""
 
 import shutil
 import sys
@@ -27,9 +27,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         start = time.process_time()
         front = build_site(run, Path(folder))
-        print(
-            f"build: {time.process_time() - start:.1f} s of CPU; front page {front.stat().st_size / 1e6:.1f} MB"
-        )
+        print(f"build: {time.process_time() - start:.1f} s of CPU")
+        print(f"front page: {front.stat().st_size / 1e6:.1f} MB")
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         tools = page.context.new_cdp_session(page)
         tools.send("Performance.enable", {"timeDomain": "threadTicks"})

@@ -62,13 +62,19 @@ def comparison(first: Measured, second: Measured) -> str:
         return ">" if left > right else "<" if left < right else "="
 
 
-def with_error(value: str | float, error: str | float, digits: int = 4) -> Markup:
-    """To about the digits that the error leaves, and with the error unless it is far below the last one."""
+def known_digits(value: str | float, error: str | float, most: int) -> int | None:
+    """The value's digits down to the error's second, or None if the error is lost under `most` digits."""
     size, doubt = abs(parsed(str(value))), parsed(str(error))
-    if not (mpmath.isfinite(size) and size * 10 ** -(digits + 1) < doubt < mpmath.inf):
+    if not (mpmath.isfinite(size) and size * 10 ** -(most + 1) < doubt < mpmath.inf):
+        return None
+    return max(1, math.floor(log10(size)) - math.floor(log10(doubt)) + 2) if size else 1
+
+
+def with_error(value: str | float, error: str | float, digits: int = 4) -> Markup:
+    known = known_digits(value, error, digits)
+    if known is None:
         return number(value, digits)
-    known = math.floor(log10(size)) - math.floor(log10(doubt)) + 2 if size else 1
-    return Markup("{} ± {}").format(number(value, max(1, known)), number(error, 2))
+    return Markup('{} <span class="error">± {}</span>').format(number(value, known), number(error, 2))
 
 
 def why_it_fails(example: Counterexample) -> Markup:

@@ -102,8 +102,8 @@ def _listed(entries: Sequence[object], depth: int) -> Markup:
             shown.append(Markup("… {}").format(_aside(f"{len(entries):,} entries")))
             break
         one, length = instance_value(entry, depth + 1), sum(1 for _ in run)
-        is_long = length >= _SHORTEST_RUN
-        shown += [Markup("{} {}").format(one, _aside(f"{length:,} times"))] if is_long else [one] * length
+        shortened = Markup("{0}, …, {0} {1}").format(one, _aside(f"({length:,} equal entries)"))
+        shown += [shortened] if length >= _SHORTEST_RUN else [one] * length
     return Markup("({})").format(Markup(", ").join(shown))
 
 

@@ -4,6 +4,7 @@ Strengths are on Lean's scale, as in `Notation`. Only amsmath and amssymb are ne
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise, takewhile
@@ -113,6 +114,8 @@ class Printer:
     """Names that are written in full, because their symbols would look alike."""
     space_of_d: Term | None = None
     """The space whose dimension is written d."""
+    varying: frozenset[tuple[Notion, str]] = frozenset()
+    """Parameters that a notation leaves out, though its uses differ in them."""
 
     def within(self, statement: Term) -> "Printer":
         """For the parts of one statement, in which no two things may share a symbol."""
@@ -126,6 +129,13 @@ class Printer:
             spelled_out=lookalikes(variable.name for variable in variables if not variable.latex),
             space_of_d=space if isinstance(space, Var) else None,
         )
+
+    def telling_apart(self, claim: Term) -> "Printer":
+        """For one claim, which must not read c(x) ≤ c(x) where the sides differ in a hidden argument."""
+        uses = [term for term in claim.subterms() if isinstance(term, App)]
+        hidden = {(use.head, name, value) for use in uses for name, value in _hidden_arguments(use)}
+        values = Counter((head, name) for head, name, _ in hidden)
+        return replace(self, varying=frozenset(place for place in values if values[place] > 1))
 
     @property
     def scripted(self) -> "Printer":
@@ -204,7 +214,18 @@ class Printer:
             rows, columns = (self.text(index.children[0], 70) for index in term.children[:2])
             return Printed(rf"{self.text(term.children[2], ATOM)}^{{{rows} \times {columns}}}", _CALL)
         notation = _NOTATIONS.get(head, head.latex)
-        return self._call(term) if notation is None else self._filled(notation, term)
+        return self._call(term) if notation is None else self._marked(self._filled(notation, term), term)
+
+    def _marked(self, printed: Printed, term: App) -> Printed:
+        """With the varying arguments that are not just the parameters' namesakes."""
+        changes = [
+            rf"{self.text(parameter)} \leftarrow {self.scripted.text(argument)}"
+            for parameter, argument in zip(term.head.parameters, term.arguments, strict=False)
+            if (term.head, parameter.name) in self.varying and self.text(parameter) != self.text(argument)
+        ]
+        if not changes:
+            return printed
+        return Printed(rf"{printed.at(_POWER)}\left[{', '.join(changes)}\right]", _CALL)
 
     def _call(self, term: App) -> Printed:
         name = original(term.head).name.rpartition(".")[2]
@@ -392,6 +413,15 @@ def _numeral(number: Num) -> Printed:
         return Printed(digits)
     power = f"10^{{{int(exponent)}}}"
     return Printed(power, _POWER) if digits == "1" else Printed(rf"{digits} \cdot {power}", _PRODUCT)
+
+
+def _hidden_arguments(use: App) -> list[tuple[str, Term]]:
+    if not isinstance(use.head, Definition) or use.head.latex is None:
+        return []
+    arguments = zip((parameter.name for parameter in use.head.parameters), use.arguments, strict=False)
+    return [
+        pair for pair in arguments if not re.search(rf"#\{{?{re.escape(pair[0])}", use.head.latex.template)
+    ]
 
 
 def _is_index(sort: Term) -> bool:

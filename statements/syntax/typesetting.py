@@ -55,7 +55,7 @@ def _block(laid_out: Outline, printer: Printer) -> Block:
     return Block(
         laid_out.label,
         [Row(premise.kind, _items(premise, printer)) for premise in laid_out.premises],
-        "" if laid_out.claim is None else printer.text(laid_out.claim),
+        "" if laid_out.claim is None else printer.telling_apart(laid_out.claim).text(laid_out.claim),
         [_block(part, printer) for part in laid_out.parts],
     )
 
@@ -92,7 +92,7 @@ def pointwise_block(obligation: Obligation, milestone: Milestone, printer: Print
     ]
     premises = [Premise("assume", own), Premise("exists", chosen)]
     rows = [Row(premise.kind, _items(premise, printer)) for premise in premises if premise.terms]
-    return Block(rows=rows, claim=printer.text(obligation.claim))
+    return Block(rows=rows, claim=printer.telling_apart(obligation.claim).text(obligation.claim))
 
 
 def _conditions_on(variable: Var) -> list[Term]:

@@ -1,5 +1,7 @@
 """No number on a page or in the terminal says more than was measured."""
 
+from pathlib import Path
+
 import pytest
 
 import lemmalab
@@ -80,6 +82,11 @@ def test_no_clause_has_more_instances_than_the_whole(tab, site, run):
     assert stored.clauses[0].instances > stored.instances
     tab.open(site / "milestones/descent-error.html")
     assert f"{stored.clauses[0].instances} instances" in tab.text("#evidence")
+
+
+def test_a_results_total_counts_the_instances_along_its_rays():
+    [result] = lemmalab.run(f"{Path(__file__).with_name('paper.py')}:descent.error", jobs=1).results
+    assert result.instances >= result.clauses[0].instances > 0
 
 
 def test_the_terminal_claims_no_more_than_the_report(checked, capsys):

@@ -139,7 +139,7 @@ def test_names_that_differ_look_different(tab, built):
 @pytest.mark.parametrize(
     ("value", "shown"),
     [
-        (["1/2", *[0] * 199], "(1/2, 0 199 times)"),
+        (["1/2", *[0] * 199], "(1/2, 0, …, 0 (199 equal entries))"),
         (list(range(100)), "22, 23, … 100 entries)"),
         (" + ".join(f"x{i}**2" for i in range(1, 201)), "x₁² + … + x₂₀₀²"),
         ([[0], [1, 2], []], "((0), (1, 2), ())"),

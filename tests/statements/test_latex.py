@@ -300,3 +300,10 @@ def test_a_dimension_is_called_d_only_where_the_statement_introduces_it():
     assert (alone.rows[0].items[0].latex, alone.claim) == (r"E \text{ Euclidean of dimension } d", "0 < d")
     assert block(forall(E, F, finrank(E) <= finrank(F)), Printer()).claim.count(r"\dim") == 2
     assert block(forall(E, d, d <= finrank(E)), Printer()).claim == r"d \le \dim\left(E\right)"
+
+
+def test_an_argument_that_a_notation_hides_is_shown_where_two_uses_differ_in_it():
+    bound = Definition("bound", [alpha, a], a / alpha, latex=r"K\left(#a\right)")
+    shown = block(forall(alpha, a, bound(alpha, a) <= bound(alpha / 2, a)), Printer()).claim
+    assert shown == r"K\left(a\right) \le K\left(a\right)\left[\alpha \leftarrow \alpha/2\right]"
+    assert "leftarrow" not in block(forall(b, a, bound(b, a) <= bound(b, 2 * a)), Printer()).claim

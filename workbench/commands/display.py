@@ -8,7 +8,7 @@ import typer
 
 from lemmalab.inputs.targets import Target
 from lemmalab.pipeline import Checked, is_surprise
-from lemmalab.reports.numbers import parsed
+from lemmalab.reports.numbers import known_digits
 from lemmalab.reports.replay import replay_command
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, Counterexample, Measured, Result
@@ -25,6 +25,7 @@ _COLOURS = {
 }
 _DETAILED_UP_TO = 8
 _LONGEST_VALUE = 160
+_DIGITS = 6
 _MOST_UNKNOWN = 20
 
 
@@ -176,14 +177,14 @@ def _instance(instance: dict[str, object]) -> str:
     return ", ".join(f"{key} = {text}" for key, text in clipped.items()) or "(no variables)"
 
 
-def _short(number: str) -> str:
+def _short(number: str, digits: int = _DIGITS) -> str:
     mantissa, mark, exponent = number.partition("e")
-    return f"{float(mantissa):.6g}{mark}{exponent}"
+    return f"{float(mantissa):.{digits}g}{mark}{exponent}"
 
 
 def _with_error(value: str, error: str) -> str:
-    """The error is left out where it is under the last digit shown."""
-    return _short(value) + (f" ± {error}" if parsed(error) > abs(parsed(value)) * 1e-6 else "")
+    known = known_digits(value, error, _DIGITS)
+    return _short(value) if known is None else f"{_short(value, known)} ± {error}"
 
 
 def _quantity(quantity: Measured) -> str:
