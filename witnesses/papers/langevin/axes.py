@@ -10,6 +10,7 @@ import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numerics.transfer import normal_density
 from lemmalab.witnesses.papers.langevin.panels import Panels, gibbs_density
 from lemmalab.witnesses.papers.langevin.states import Point, as_floats
 from lemmalab.witnesses.symbolic.formula import Formula
@@ -44,8 +45,7 @@ class Line:
         return images
 
     def kernel(self, targets: Floats, images: Floats, deviation: float) -> Floats:
-        density: Floats = np.exp(-0.5 * np.square((targets - images) / deviation))
-        return density / (deviation * math.sqrt(2 * math.pi))
+        return normal_density(targets - images, deviation)
 
     def log_volume(self, points: Floats) -> Floats:
         return np.zeros_like(points)

@@ -17,18 +17,13 @@ import numpy as np
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import REFINE, Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import SIMULATION, allowance, sample_mean
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
+from lemmalab.witnesses.numerics.euler import Walker
 from lemmalab.witnesses.papers.langevin import regularity
-from lemmalab.witnesses.papers.langevin.sampling import SIMULATION, allowance, sample_mean
 from lemmalab.witnesses.papers.langevin.shape import approximate_zero
-from lemmalab.witnesses.papers.langevin.states import (
-    Equilibrium,
-    Scheme,
-    Solution,
-    State,
-    as_floats,
-)
-from lemmalab.witnesses.papers.langevin.walks import ROUNDING, Statistic, Walk, Walker, spans_of
+from lemmalab.witnesses.papers.langevin.states import Equilibrium, Scheme, Solution, State, as_floats
+from lemmalab.witnesses.papers.langevin.walks import ROUNDING, Statistic, Walk, spans_of
 
 _WORK, _MAX_WORK = 200_000, 2_000_000_000
 _FEWEST_PATHS, _CHUNK, _MAX_STORED = 400, 16_384, 4_000_000
@@ -194,12 +189,12 @@ def _recent_past(
     kept = math.ceil((decades + max(-math.log(settling.rate * cell), 0)) / (settling.rate * cell))
     if coarse.steps < 2 * kept:
         raise NoMethod("the start is not yet forgotten")
-    far = max(np.linalg.norm(walker.start - settling.centre) for walker in walkers)
+    far = max(np.linalg.norm(walker.position - settling.centre) for walker in walkers)
     left = 2 * settling.reach * math.exp(-settling.rate * cell * kept)
     left += far * math.exp(-settling.rate * cell * min(coarse.steps, _MAX_CELLS))
     return (
         replace(coarse, steps=kept),
-        [walker._replace(start=settling.centre) for walker in walkers],
+        [walker._replace(position=settling.centre) for walker in walkers],
         float(left),
     )
 
@@ -221,8 +216,8 @@ def _batch(walk: Walk, plan: _Plan, shape: tuple[int, int], generator: np.random
         return generator.normal(scale=np.sqrt(span), size=shape)
 
     waiting = 1 if plan.burn_in and plan.spans else 0
-    walkers = [*plan.walkers[:waiting], *walk.run(plan.walkers[waiting:], plan.burn_in, draw)]
-    return [np.broadcast_to(walker.start, shape) for walker in walk.run(walkers, plan.spans, draw)]
+    walkers = [*plan.walkers[:waiting], *walk.scheme.run(plan.walkers[waiting:], plan.burn_in, draw)]
+    return [np.broadcast_to(walker.position, shape) for walker in walk.scheme.run(walkers, plan.spans, draw)]
 
 
 @lru_cache(maxsize=1)

@@ -10,13 +10,14 @@ from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import REFINE, SEARCH, Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import SIMULATION
+from lemmalab.witnesses.numbers.methods import first_that_applies, sharpest
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.papers.langevin import line, plane, regularity, short_flow
 from lemmalab.witnesses.papers.langevin.gaussian import CLOSED_FORM, centred_w1
 from lemmalab.witnesses.papers.langevin.matrices import column
 from lemmalab.witnesses.papers.langevin.means import mean
-from lemmalab.witnesses.papers.langevin.model import Model, OtherShape, first_that_applies, sharpest
-from lemmalab.witnesses.papers.langevin.sampling import SIMULATION
+from lemmalab.witnesses.papers.langevin.model import Model, OtherShape
 from lemmalab.witnesses.papers.langevin.states import (
     Distance,
     Equilibrium,

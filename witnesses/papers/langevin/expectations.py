@@ -31,8 +31,7 @@ from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin import distances
 from lemmalab.witnesses.papers.langevin.hypotheses import Function
-from lemmalab.witnesses.papers.langevin.means import mean, mean_gap
-from lemmalab.witnesses.papers.langevin.model import Random
+from lemmalab.witnesses.papers.langevin.means import Random, mean, mean_gap
 from lemmalab.witnesses.papers.langevin.processes import Diffusion, Driven, Y
 from lemmalab.witnesses.papers.langevin.states import Distance, Equilibrium, Scheme
 from lemmalab.witnesses.symbolic.formula import Array, Formula
@@ -107,16 +106,9 @@ def _second_moment(pi: Random, point: Array, effort: Effort) -> Any:
     return mean(pi.model, pi.state, Distance(tuple(point), 2), effort) if _are_random(pi) else NotImplemented
 
 
-@witness.value(_mean_under_pi)
-def _mean_under(f: Function, pi: Random, effort: Effort) -> Any:
-    if not _are_random(pi):
-        return NotImplemented
-    return mean(pi.model, pi.state, as_formula(f, pi.model.dimension), effort)
-
-
 @witness.value(_mean_at_Y)
 def _mean_at(f: Function, Y: Random, effort: Effort) -> Any:
-    return _mean_under(f, Y, effort)
+    return Y.mean(f, effort) if _are_random(Y) else NotImplemented
 
 
 @witness.value(_mean_at_Y - _mean_under_pi)

@@ -1,7 +1,7 @@
 """The mean of any formula under a Gaussian law, term by term, each by the best rule for its form."""
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from flint import arb, arb_mat
 from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import allowance, from_resolutions, sample_mean
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.gaussian import (
     CLOSED_FORM,
@@ -24,7 +25,6 @@ from lemmalab.witnesses.papers.langevin.matrices import ball_matrix, column, nor
 from lemmalab.witnesses.papers.langevin.panels import resolved
 from lemmalab.witnesses.papers.langevin.quadratics import is_quadratic, root_of_quadratic
 from lemmalab.witnesses.papers.langevin.quadrature import tensor
-from lemmalab.witnesses.papers.langevin.sampling import allowance, sample_mean
 from lemmalab.witnesses.papers.langevin.shape import directions, slopes
 from lemmalab.witnesses.symbolic.formula import Formula
 
@@ -116,11 +116,6 @@ def _combined(rule: Rule, laws: list[tuple[float, Gaussian]]) -> Quantity:
     return rule.summary(np.sum(parts, axis=0)) + allowance(rounding, "rounding")
 
 
-def _agreement(name: str) -> Callable[[Floats], Quantity]:
-    """The last estimate is the finest."""
-    return lambda values: Quantity.estimated(values[-1], 4 * float(np.ptp(values)) + 1e-300, name)
-
-
 def _rule(term: Formula, effort: Effort) -> Rule:
     forms = slopes(directions(term.expression), term.symbols)
     basis = np.linalg.svd(forms, full_matrices=False)[2][: np.linalg.matrix_rank(forms)]
@@ -130,7 +125,7 @@ def _rule(term: Formula, effort: Effort) -> Rule:
             lambda mean, covariance: np.array(
                 [factor * mean_root([(linear @ (mean - centre), linear @ covariance @ linear.T)], floor)]
             ),
-            _agreement(LAPLACE),
+            partial(from_resolutions, name=LAPLACE),
             LAPLACE_ACCURACY * term.dimension,
         )
 
@@ -141,9 +136,15 @@ def _rule(term: Formula, effort: Effort) -> Rule:
         return lambda scores: term.floats(mean + scores @ spread)
 
     if len(basis) == 1:
-        return Rule(lambda *law: _on_line(whitened(*law), effort), _agreement("adaptive quadrature"))
+        return Rule(
+            lambda *law: _on_line(whitened(*law), effort),
+            partial(from_resolutions, name="adaptive quadrature"),
+        )
     if len(basis) <= _MAX_GRID_RANK:
-        return Rule(lambda *law: _on_grids(whitened(*law), len(basis), effort), _agreement("trapezoid rule"))
+        return Rule(
+            lambda *law: _on_grids(whitened(*law), len(basis), effort),
+            partial(from_resolutions, name="trapezoid rule"),
+        )
     count = max(1000, 20_000 * 8 ** min(effort.level, 3) // term.dimension)
     scores = effort.generator().standard_normal((count, len(basis)))
     return Rule(lambda *law: whitened(*law)(scores), lambda values: sample_mean(values, effort))

@@ -11,6 +11,7 @@ from scipy.special import ndtr
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import from_resolutions
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.axes import Line
 from lemmalab.witnesses.papers.langevin.panels import Curve, Panels, resolved
@@ -19,7 +20,6 @@ from lemmalab.witnesses.papers.langevin.states import Equilibrium, Scheme, Solut
 from lemmalab.witnesses.papers.langevin.transfer import Resolution, excess_of, operator
 
 TRANSFER = "transfer operator"
-_SAFETY = 4
 _ROUNDING = 2e-14
 _LAST_QUANTILE = 6.4
 _SMALL_EXCESS = 1e-7
@@ -42,10 +42,8 @@ class Excess(NamedTuple):
 def _at_two_resolutions(compute: Callable[[Resolution], Estimate], effort: Effort) -> Quantity:
     grade = 2 * min(effort.level, 3)
     coarse, fine = compute(Resolution(grade)), compute(Resolution(grade + 1))
-    error = (
-        _SAFETY * abs(fine.value - coarse.value) + fine.noise + abs(fine.value) * Resolution(grade).tolerance
-    )
-    return Quantity.estimated(fine.value, error, TRANSFER)
+    floor = fine.noise + abs(fine.value) * Resolution(grade).tolerance
+    return from_resolutions([coarse.value, fine.value], TRANSFER, floor)
 
 
 @lru_cache(maxsize=64)

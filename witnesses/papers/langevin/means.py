@@ -2,26 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
 
+from lemmalab.witnesses.evaluation.evaluator import as_formula
 from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort
+from lemmalab.witnesses.numbers.estimates import allowance, resolution_error
+from lemmalab.witnesses.numbers.methods import first_that_applies, sharpest
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin import line, plane, regularity
 from lemmalab.witnesses.papers.langevin.axes import Line
 from lemmalab.witnesses.papers.langevin.gaussian import CLOSED_FORM, Gaussian, mean_norm
 from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean, gaussian_mean_gap
 from lemmalab.witnesses.papers.langevin.matrices import column
-from lemmalab.witnesses.papers.langevin.model import Model, OtherShape, first_that_applies, sharpest
+from lemmalab.witnesses.papers.langevin.model import Model, OtherShape
 from lemmalab.witnesses.papers.langevin.panels import Curve
 from lemmalab.witnesses.papers.langevin.quadratics import is_quadratic
-from lemmalab.witnesses.papers.langevin.sampling import allowance
 from lemmalab.witnesses.papers.langevin.shape import (
     directions,
     radial_function,
@@ -41,6 +44,7 @@ from lemmalab.witnesses.papers.langevin.states import (
     restricted,
     square_distance,
 )
+from lemmalab.witnesses.papers.measures import MeasureValue
 from lemmalab.witnesses.symbolic.formula import Formula, exact_value
 
 Observable: TypeAlias = Formula | Distance
@@ -49,6 +53,17 @@ _Integrator: TypeAlias = Callable[[Line, Curve], Quantity]
 
 _ANGLES = (250, 360)
 _ROUNDING = 1e-14
+
+
+@dataclass(frozen=True)
+class Random(MeasureValue):
+    """A state of a model. It is the value of a random vector, and of its law."""
+
+    model: Model
+    state: State
+
+    def mean(self, function: Any, effort: Effort) -> Quantity:
+        return mean(self.model, self.state, as_formula(function, self.model.dimension), effort)
 
 
 def mean(model: Model, state: State, function: Observable, effort: Effort) -> Quantity:
@@ -161,7 +176,7 @@ def _along_axis(model: Model, state: State, function: Observable, integrate: _In
         over(np.stack([np.cos(angles), np.sin(angles)], axis=1) @ frame, np.abs(np.sin(angles)) ** (size - 2))
         for angles in turns
     )
-    return Quantity.between(fine - 4 * (fine - rough), fine + 4 * (fine - rough), "mean over angles")
+    return fine + allowance(resolution_error([rough.ball, fine.ball]), "mean over angles")
 
 
 def _is_round(function: Observable, centre: Floats) -> bool:

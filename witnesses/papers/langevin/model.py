@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 import sympy
 from flint import ctx
 
-from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod
+from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.affine import AffineSystem
 from lemmalab.witnesses.papers.langevin.axes import Line, Radius
@@ -28,8 +27,6 @@ MAX_COUPLED = 400
 """Coordinates that a Gaussian law may have to hold at once."""
 _FULL_PRECISION_SIZE = 24
 _MAX_RADIAL_DIMENSION = 60
-_SHARP = 8e-3
-_T = TypeVar("_T")
 
 
 class OtherShape(NoMethod):
@@ -133,14 +130,6 @@ class Model:
         return cloud_of(self.walk(), states, effort)
 
 
-@dataclass(frozen=True)
-class Random:
-    """A state of a model. It is the value of a random vector, and of its law."""
-
-    model: Model
-    state: State
-
-
 # Shared, because an axis remembers where its invariant law lives.
 _line, _radius = lru_cache(maxsize=32)(Line), lru_cache(maxsize=32)(Radius)
 
@@ -162,34 +151,3 @@ def _laws(model: Model, first: State, second: Equilibrium, bits: int) -> Gaussia
     base = _law(model, second, bits)
     with model.system() as system:
         return system.beside(first, second, base)
-
-
-def sharpest(effort: Effort, *methods: Callable[[], Quantity]) -> Quantity:
-    """The first value within 1%, or else the narrowest. A search takes the first that it gets."""
-    found, reasons = [], []
-    for method in methods:
-        try:
-            found.append(method())
-        except NoMethod as reason:
-            reasons.append(reason)
-            continue
-        if effort.level == SEARCH or found[-1].ball.rad() <= _SHARP * abs(found[-1].ball.mid()):
-            return found[-1]
-    if not found:
-        raise _for_all(reasons)
-    return min(found, key=lambda value: value.ball.rad())
-
-
-def _for_all(reasons: list[NoMethod]) -> NoMethod:
-    return NoMethod("; ".join(dict.fromkeys(filter(None, map(str, reasons)))))
-
-
-def first_that_applies(*methods: Callable[[], _T]) -> _T:
-    """List the strongest method first. If none applies, the message has each one's reason."""
-    reasons = []
-    for method in methods:
-        try:
-            return method()
-        except NoMethod as reason:
-            reasons.append(reason)
-    raise _for_all(reasons)

@@ -12,12 +12,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import linalg as sparse_linalg
 
 from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import REFINE, Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import Convergence, from_resolutions
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numerics.transfer import fixed_masses, plane_step
 from lemmalab.witnesses.papers.langevin import regularity
 from lemmalab.witnesses.papers.langevin.quadrature import tensor
 from lemmalab.witnesses.papers.langevin.shape import approximate_zero
@@ -94,12 +95,7 @@ class Plane:
     def step(self, sources: Floats, span: float, axes: _Axes) -> Callable[[Floats], Floats]:
         """From masses at the sources to the density one step later."""
         images, deviation = sources + span * self.drift.floats(sources), self.sigma * np.sqrt(span)
-        # The floor keeps denormal numbers, which are slow, out of the products.
-        first, second = (
-            np.exp(-np.minimum(np.square((axis - image[:, None]) / deviation) / 2, 200))
-            for axis, image in zip(axes, images.T, strict=True)
-        )
-        return lambda masses: (first.T * masses) @ second / (2 * np.pi * deviation**2)
+        return plane_step(axes, images, (deviation, deviation))
 
 
 def _normalised(density: Floats) -> Floats:
@@ -126,16 +122,8 @@ def _density(plane: Plane, state: State, fineness: float) -> _Density:
 def _invariant_density(plane: Plane, state: Equilibrium, span: float, fineness: float) -> _Density:
     axes = plane.box(state).axes(plane.sigma * np.sqrt(span) / fineness, _MOST_POINTS)
     nodes, cell = tensor(axes), np.prod([axis[1] - axis[0] for axis in axes])
-    advance, guess = plane.step(nodes, span, axes), plane.bump(nodes)
-
-    def residual(masses: Floats) -> Floats:
-        """With the last term, the one solution is the fixed law of mass 1."""
-        return np.asarray(masses - cell * advance(masses).ravel() + guess * masses.sum())
-
-    system = sparse_linalg.LinearOperator((len(nodes),) * 2, residual, dtype=float)
-    masses, failed = sparse_linalg.gmres(system, guess, rtol=1e-12, restart=150, maxiter=3)
-    if failed:
-        raise NoMethod("the invariant law on a grid of the plane did not converge")
+    advance = plane.step(nodes, span, axes)
+    masses = fixed_masses(lambda masses: cell * advance(masses).ravel(), plane.bump(nodes), 1e-12)
     return lambda targets: plane.step(nodes, span, targets)(masses)
 
 
@@ -224,7 +212,7 @@ def mean(
         size = float(np.abs(values).mean())
     if not np.isfinite([*estimates, size]).all():
         raise NoMethod("the function is not finite, in doubles, where the law lives")
-    return Quantity.estimated(estimates[-1], 4 * float(np.ptp(estimates)) + _ROUNDING * size + 1e-300, PLANE)
+    return from_resolutions(estimates, PLANE, _ROUNDING * size)
 
 
 def w1(plane: Plane, first: State, second: State, effort: Effort) -> Quantity:
@@ -245,4 +233,4 @@ def w1(plane: Plane, first: State, second: State, effort: Effort) -> Quantity:
         if log["warning"]:
             raise NoMethod("optimal transport on a grid of the plane did not converge")
         estimates.append(moved * cost)
-    return Quantity.estimated(estimates[1], 3 * float(np.ptp(estimates)) + 2e-3 * estimates[1], TRANSPORT)
+    return from_resolutions(estimates, TRANSPORT, 2e-3 * estimates[1], Convergence.FAST)

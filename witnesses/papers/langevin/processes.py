@@ -9,7 +9,7 @@ from lemmalab.statements.core.logic import exists, exists_unique, forall, lam
 from lemmalab.statements.core.sorts import Fn
 from lemmalab.statements.core.terms import Var
 from lemmalab.statements.mathlib.functions import to_nnreal
-from lemmalab.statements.mathlib.measures import Integrable, IsProbabilityMeasure, push_forward
+from lemmalab.statements.mathlib.measures import Integrable, push_forward
 from lemmalab.statements.papers.langevin import symbols as s
 from lemmalab.statements.papers.langevin.assumptions import is_gaussian_invariant_law, is_invariant_law
 from lemmalab.statements.papers.langevin.setting import (
@@ -21,7 +21,6 @@ from lemmalab.statements.papers.langevin.setting import (
 )
 from lemmalab.witnesses.evaluation.evaluator import as_formula
 from lemmalab.witnesses.evaluation.operations import ZERO
-from lemmalab.witnesses.evaluation.resolution import Ambient
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
@@ -29,7 +28,8 @@ from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth
 from lemmalab.witnesses.papers.langevin import regularity
 from lemmalab.witnesses.papers.langevin.hypotheses import BOUNDS, Function
-from lemmalab.witnesses.papers.langevin.model import Model, Random
+from lemmalab.witnesses.papers.langevin.means import Random
+from lemmalab.witnesses.papers.langevin.model import Model
 from lemmalab.witnesses.papers.langevin.states import Equilibrium, Scheme, Solution
 from lemmalab.witnesses.symbolic.formula import Array
 
@@ -96,11 +96,6 @@ def _any_level() -> int:
 def _longest_step(gamma: Quantity) -> Quantity:
     """A bound that holds for all steps up to η₀ is at its weakest when η₀ is the step itself."""
     return gamma
-
-
-@witness.value(IsProbabilityMeasure(s.P))
-def _is_probability(P: object) -> Any:
-    return True if isinstance(P, Ambient | Random) else NotImplemented
 
 
 @witness.value(eulerChain(s.b, s.sigma, s.gamma, s.x, s.W, s.n))

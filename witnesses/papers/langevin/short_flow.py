@@ -10,10 +10,10 @@ from itertools import islice
 import numpy as np
 
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import allowance, resolution_error
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.axes import Line
 from lemmalab.witnesses.papers.langevin.panels import peak
-from lemmalab.witnesses.papers.langevin.sampling import allowance
 from lemmalab.witnesses.papers.langevin.transfer import Operator, Resolution
 
 EXTRAPOLATED = "transfer operator, extrapolated in the substep"
@@ -42,8 +42,9 @@ def _extrapolated(compute: Callable[[int, Resolution], float], stiffness: float,
         row = latest
         diagonal.append(row[-1])
         if index >= 3:
-            changes = np.abs(np.diff(diagonal[-3:]))
-            best = min(best, (float(4 * changes[1] + changes[0]), row[-1]))
+            # The change before the last is added, in case the last is small by chance.
+            error = resolution_error(diagonal[-2:]) + abs(diagonal[-2] - diagonal[-3])
+            best = min(best, (error, row[-1]))
             if best[0] <= target * abs(best[1]):
                 break
     return Quantity.estimated(best[1], best[0] + 1e-12 * abs(best[1]), EXTRAPOLATED)

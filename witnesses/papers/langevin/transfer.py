@@ -20,6 +20,7 @@ from scipy.linalg import solve_banded
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numerics.transfer import fixed_masses_of_matrix
 from lemmalab.witnesses.papers.langevin.axes import Line
 from lemmalab.witnesses.papers.langevin.panels import Panels, resolved
 from lemmalab.witnesses.papers.langevin.quadrature import panel_rule
@@ -232,14 +233,13 @@ class Grid:
         below, above = int(offsets.max(initial=0)), -int(offsets.min(initial=0))
         if size * min(below + above, size) > 4 * self.operator.resolution.max_entries:
             raise NoMethod("one step moves too far for a transfer operator")
+        if 3 * (below + above) > size:
+            return fixed_masses_of_matrix(matrix.toarray(), source, source)
+        bands = np.zeros((below + above + 1, size))
+        bands[above + offsets, matrix.col] = -matrix.data
+        bands[above] += 1 + source
         try:
-            if 3 * (below + above) > size:
-                weights: Floats = np.linalg.solve(np.diag(1 + source) - matrix.toarray(), source)
-            else:
-                bands = np.zeros((below + above + 1, size))
-                bands[above + offsets, matrix.col] = -matrix.data
-                bands[above] += 1 + source
-                weights = solve_banded((below, above), bands, source, overwrite_ab=True)
+            weights: Floats = solve_banded((below, above), bands, source, overwrite_ab=True)
         except np.linalg.LinAlgError:
             raise NoMethod("the transfer operator has no single fixed law") from None
         return weights / float(weights.sum())

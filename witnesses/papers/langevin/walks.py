@@ -8,19 +8,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import Convergence, resolution_error
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numerics.euler import EulerScheme, Walker
 from lemmalab.witnesses.papers.langevin.quadrature import hermite_rule, tensor
-from lemmalab.witnesses.papers.langevin.states import (
-    Scheme,
-    as_floats,
-    substeps,
-)
+from lemmalab.witnesses.papers.langevin.states import Scheme, as_floats, substeps
 from lemmalab.witnesses.symbolic.formula import Formula
 
 Statistic = Callable[..., Floats]
@@ -31,41 +28,14 @@ _ROUGH_QUADRATURE = 8e-3
 ROUNDING = 1e-15
 
 
-class Walker(NamedTuple):
-    """A path that takes so many steps in each cell of the common grid."""
-
-    start: Floats
-    substeps: int
-    is_heun: bool = False
-
-
 @dataclass(frozen=True)
 class Walk:
     drift: Formula
     sigma: float
 
-    def advanced(self, walker: Walker, increments: Sequence[Floats], span: float) -> Walker:
-        """One cell further. Increments broadcast against the positions."""
-        position, share, step = walker.start, len(increments) // walker.substeps, span / walker.substeps
-        for index in range(walker.substeps):
-            noise = self.sigma * sum(
-                increments[index * share + 1 : (index + 1) * share], increments[index * share]
-            )
-            slope = self.drift.floats(position)
-            position = position + step * slope + noise
-            if walker.is_heun:
-                position += step / 2 * (self.drift.floats(position) - slope)
-        return walker._replace(start=position)
-
-    def run(
-        self, walkers: list[Walker], spans: Sequence[float], draw: Callable[[float], Floats]
-    ) -> list[Walker]:
-        finest = max(walker.substeps for walker in walkers)
-        with np.errstate(all="ignore"):
-            for span in spans:
-                increments = [draw(span / finest) for _ in range(finest)]
-                walkers = [self.advanced(walker, increments, span) for walker in walkers]
-        return walkers
+    @property
+    def scheme(self) -> EulerScheme:
+        return EulerScheme(self.drift.floats, lambda _, increment: self.sigma * increment)
 
     def quadrature(
         self, schemes: Sequence[Scheme], statistic: Statistic, effort: Effort, *, last_noise: bool
@@ -84,9 +54,9 @@ class Walk:
         def estimate(nodes_per_axis: int, nudge: float = 0) -> float:
             nodes, weights = _tensor_rule(nodes_per_axis, size) if draws else (np.zeros(0), np.zeros(0))
             layers = [nodes.reshape(-1, *[1] * depth, size) for depth in range(draws)] + [np.zeros(size)]
-            ends = self.run(walkers, spans_of(coarse), lambda span: np.sqrt(span) * layers.pop(0))
-            first, *others = (walker.start for walker in ends)
-            values = statistic(first + nudge * (np.abs(first) + np.abs(walkers[0].start)), *others)
+            ends = self.scheme.run(walkers, spans_of(coarse), lambda span: np.sqrt(span) * layers.pop(0))
+            first, *others = (walker.position for walker in ends)
+            values = statistic(first + nudge * (np.abs(first) + np.abs(walkers[0].position)), *others)
             for _ in range(draws):
                 values = values @ weights
             return float(values)
@@ -94,7 +64,7 @@ class Walk:
         rough = order - 1 - max(1, order // 6)
         value, *rougher = map(estimate, (order, order - 1, rough))
         rounding = abs(estimate(rough, ROUNDING * (draws + 4)) - rougher[1]) + 1e-14 * abs(value)
-        error = 10 * max(abs(value - other) for other in rougher) + rounding
+        error = resolution_error([*rougher, value], Convergence.ERRATIC) + rounding
         if not error <= _ROUGH_QUADRATURE * abs(value):
             raise NoMethod("Gauss–Hermite does not converge on this integrand")
         return Quantity.estimated(value, error, "Gauss–Hermite")

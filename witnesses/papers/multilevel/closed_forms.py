@@ -7,6 +7,7 @@ from functools import partial
 from flint import arb, ctx
 
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import from_resolutions
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.papers.multilevel import modes, powers
 from lemmalab.witnesses.papers.multilevel.averages import Average, Model
@@ -92,7 +93,7 @@ def _projected(
     rough, fine = (_enclosed(partial(over_modes, each), PROJECTED, average, Effort(0)) for each in spectra)
     if rough is None or fine is None:
         raise NoMethod("the moments left the range of ball arithmetic")
-    return Quantity.estimated(fine.ball, 4 * abs((fine - rough).ball) + 1e-10 * abs(fine.ball), PROJECTED)
+    return from_resolutions([rough.ball, fine.ball], PROJECTED, 1e-10 * abs(fine.ball))
 
 
 def _enclosed(moment: _Moment, name: str, average: Average, effort: Effort) -> Quantity | None:

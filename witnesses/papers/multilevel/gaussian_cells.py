@@ -4,11 +4,11 @@ from flint import arb
 
 from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.affine import AffineSystem
 from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean, gaussian_mean_gap
 from lemmalab.witnesses.papers.langevin.matrices import ball_matrix, column, norm_bound
-from lemmalab.witnesses.papers.langevin.sampling import allowance
 from lemmalab.witnesses.papers.langevin.states import Equilibrium
 from lemmalab.witnesses.papers.multilevel.averages import Average, Model
 from lemmalab.witnesses.papers.multilevel.coefficients import AffineDrift, noise_parts

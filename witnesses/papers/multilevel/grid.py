@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.polynomial import polynomial
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numerics.euler import EulerScheme
 from lemmalab.witnesses.papers.langevin.panels import resolved
 from lemmalab.witnesses.papers.langevin.quadrature import hermite_rule, panel_rule
 from lemmalab.witnesses.papers.multilevel.averages import Model
@@ -159,9 +160,9 @@ class Grid:
         return np.bincount(targets.ravel(), shares.ravel()).astype(float)[2 * margin : 2 * margin + size]
 
     def _moved(self, places: Floats, step: float, normals: Floats) -> Floats:
-        drift, noise = on_line(self.model.drift, places), on_line(self.model.noise, places)
-        moved: Floats = places + step * drift + noise * step**0.5 * normals
-        return moved
+        drift, noise = self.model.drift, self.model.noise
+        scheme = EulerScheme(partial(on_line, drift), lambda points, shocks: on_line(noise, points) * shocks)
+        return scheme.step(places, step, step**0.5 * normals)
 
     def _jumps(self, step: float) -> Floats:
         """One standard deviation of a step from each point, in grid spacings."""

@@ -9,8 +9,8 @@ from itertools import takewhile
 
 from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.effort import REFINE, SEARCH, Effort, NoMethod
+from lemmalab.witnesses.numbers.methods import first_that_applies
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.langevin.model import first_that_applies
 from lemmalab.witnesses.papers.multilevel import (
     closed_forms,
     gaussian_cells,

@@ -8,9 +8,10 @@ import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import Convergence, allowance, from_resolutions
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numerics.transfer import fixed_masses_of_matrix
 from lemmalab.witnesses.papers.langevin.panels import gibbs_density, resolved
-from lemmalab.witnesses.papers.langevin.sampling import allowance
 from lemmalab.witnesses.papers.langevin.shape import has_kink
 from lemmalab.witnesses.papers.langevin.states import require_doubles
 from lemmalab.witnesses.papers.multilevel import stand_ins
@@ -94,8 +95,8 @@ def _on_two_grids(
 
 def _estimate(model: Model, coarse: float, fine: float, floor: float) -> Quantity:
     """Grids converge slowly at a kink or from a far start, and more so under a moving noise's long tails."""
-    safety = 6 if model.noise.is_constant else 15
-    return Quantity.estimated(fine, safety * abs(fine - coarse) + 1e-12 * abs(fine) + floor, RECURSION)
+    convergence = Convergence.SLOW if model.noise.is_constant else Convergence.CRAWLING
+    return from_resolutions([coarse, fine], RECURSION, 1e-12 * abs(fine) + floor, convergence)
 
 
 def _solved(matrix: Floats, target: Floats) -> Floats:
@@ -106,8 +107,7 @@ def _solved(matrix: Floats, target: Floats) -> Floats:
 
 
 def _invariant(transition: Floats) -> Floats:
-    size = len(transition)
-    return _solved(np.eye(size) - transition.T + 1 / size, np.full(size, 1 / size))
+    return fixed_masses_of_matrix(transition.T, np.full(len(transition), 1 / len(transition)))
 
 
 def _size_of_test(model: Model) -> float:

@@ -13,8 +13,9 @@ import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import REFINE, Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import allowance, sample_mean
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.langevin.sampling import allowance, sample_mean
+from lemmalab.witnesses.numerics.euler import EulerScheme, Walker
 from lemmalab.witnesses.papers.langevin.states import Point, as_floats
 from lemmalab.witnesses.papers.multilevel.averages import Average, Model
 
@@ -101,15 +102,15 @@ def transient(model: Model, average: Average, settling: float, effort: Effort) -
     # numpy is slower than the compiled kernel, which reads no scheme at every other step.
     count = _run_count(10 * (burn_in + 2 * followed * average.stride), model, effort)
 
+    def jumps(points: Floats, shocks: Floats) -> Floats:
+        noise = model.noise.floats(points)
+        return (noise @ shocks[..., None])[..., 0] if model.noise.shape else noise[..., None] * shocks
+
+    def draw(span: float) -> Floats:
+        return generator.normal(scale=span**0.5, size=(count, model.dimension))
+
     def advanced(points: Floats, steps: int) -> Floats:
-        for _ in range(steps):
-            shocks, noise = (
-                generator.normal(scale=step**0.5, size=points.shape[-2:]),
-                model.noise.floats(points),
-            )
-            jumps = (noise @ shocks[..., None])[..., 0] if model.noise.shape else noise[..., None] * shocks
-            points = points + step * model.drift.floats(points) + jumps
-        return points
+        return EulerScheme(model.drift.floats, jumps).run([Walker(points)], [step] * steps, draw)[0].position
 
     starts = np.tile(as_floats(average.start), (count, 1))
     pair = advanced(np.stack([starts, advanced(starts, burn_in)]), cells.first * average.stride)

@@ -16,9 +16,9 @@ from flint import arb
 from lemmalab.witnesses.evaluation.operations import ONE, ZERO
 from lemmalab.witnesses.numbers.effort import REFINE, SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.elementary import exp
+from lemmalab.witnesses.numbers.estimates import Convergence, allowance, resolution_error
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.regularity import lipschitz_constant
-from lemmalab.witnesses.papers.langevin.sampling import allowance
 from lemmalab.witnesses.papers.langevin.shape import has_kink
 from lemmalab.witnesses.papers.langevin.states import Point
 from lemmalab.witnesses.papers.multilevel.averages import Average, Model, Window
@@ -89,7 +89,9 @@ def extrapolated(
         return total
 
     best = through(0)
-    return best + allowance(3 * abs((best - through(1)).ball.mid()), IN_STEP)
+    return best + allowance(
+        resolution_error([through(1).ball.mid(), best.ball.mid()], Convergence.FAST), IN_STEP
+    )
 
 
 def _at_step(average: Average, cell: Quantity) -> Average:

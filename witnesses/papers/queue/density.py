@@ -1,6 +1,5 @@
 """A law that a deterministic solver has computed at one resolution."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,19 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
-from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.estimates import Convergence, from_resolutions
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.papers.queue.model import QueueModel
 
 Field = Callable[[Floats], Floats]
 """A real function of points whose last axis is the state."""
 
 _ROUNDING = 1e-11
-_SAFETY = 3
-
-
-class TooLarge(NoMethod):
-    """A grid would pass its size limit, or does not hold the law. Simulation may still do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +45,6 @@ def noise_frame(model: QueueModel) -> Frame:
     return Frame.decorrelating(model.noise)
 
 
-def normal_density(gaps: Floats, deviation: float) -> Floats:
-    # The floor keeps subnormal numbers, which are slow, out of the products.
-    exponent = np.minimum(np.square(gaps / deviation), 500)
-    return np.asarray(np.exp(-0.5 * exponent - math.log(deviation * math.sqrt(math.tau))))
-
-
 class AbstractDensity(ABC):
     edges: list[Floats]
     """For each axis of the noise frame, panels that cover the law and resolve it."""
@@ -69,16 +58,15 @@ class AbstractDensity(ABC):
         """States and weights for a function that is smooth except at the totals `cuts`."""
 
 
-def resolved(
+def at_resolutions(
     solve: Callable[[int], float], level: int, name: str, *, size: float = 0, runs: int = 2
 ) -> Quantity:
-    """The value at resolution `level` + 1, with its distance from coarser ones as the error.
+    """The value at resolution `level` + 1, with its error from coarser ones.
 
     `size` is that of the terms that cancel in the value, and sets the rounding error. A method that
     converges slowly asks for three runs, since two of its values may agree by chance.
     """
-    finest, *coarser = (solve(level + 1 - drop) for drop in range(min(runs, level + 2)))
-    spread = max(abs(finest - value) for value in coarser)
-    if not np.isfinite([finest, *coarser]).all():
+    values = [solve(level + 1 - drop) for drop in range(min(runs, level + 2))][::-1]
+    if not np.isfinite(values).all():
         raise TooLarge(f"{name} overflowed")
-    return Quantity.estimated(finest, _SAFETY * spread + _ROUNDING * max(size, abs(finest), 1e-280), name)
+    return from_resolutions(values, name, _ROUNDING * max(size, abs(values[-1]), 1e-280), Convergence.FAST)

@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.papers.langevin.quadrature import legendre_rule, panel_rule, tensor
-from lemmalab.witnesses.papers.queue.density import AbstractDensity, Field, TooLarge, noise_frame
+from lemmalab.witnesses.papers.queue.density import AbstractDensity, Field, noise_frame
 from lemmalab.witnesses.papers.queue.intervals import absolute_integral, cut, interpolant, spread
 from lemmalab.witnesses.papers.queue.model import QueueModel
 

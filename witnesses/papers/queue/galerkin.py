@@ -16,8 +16,9 @@ from scipy.interpolate import PPoly, pade
 from scipy.sparse.linalg import SuperLU, splu
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.papers.queue.bulk import Bulk
-from lemmalab.witnesses.papers.queue.density import Field, TooLarge
+from lemmalab.witnesses.papers.queue.density import Field
 from lemmalab.witnesses.papers.queue.hermite_frame import HermiteDensity, HermiteFrame
 from lemmalab.witnesses.papers.queue.intervals import cut, even_edges, interpolant, spread
 

@@ -7,15 +7,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge, normal_density
 from lemmalab.witnesses.papers.langevin.quadrature import panel_rule
 from lemmalab.witnesses.papers.queue.bulk import Bulk
-from lemmalab.witnesses.papers.queue.density import (
-    AbstractDensity,
-    Frame,
-    TooLarge,
-    noise_frame,
-    normal_density,
-)
+from lemmalab.witnesses.papers.queue.density import AbstractDensity, Frame, noise_frame
 from lemmalab.witnesses.papers.queue.hermite import hermite_basis
 from lemmalab.witnesses.papers.queue.intervals import cut, even_edges
 

@@ -13,8 +13,9 @@ from scipy import sparse
 from scipy.linalg import expm
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge, normal_density
 from lemmalab.witnesses.papers.queue.bulk import Bulk
-from lemmalab.witnesses.papers.queue.density import AbstractDensity, TooLarge, normal_density
+from lemmalab.witnesses.papers.queue.density import AbstractDensity
 from lemmalab.witnesses.papers.queue.hermite_frame import HermiteDensity, HermiteFrame
 from lemmalab.witnesses.papers.queue.transfer import MAX_ENTRIES, TOO_FINE, AbstractTransfer, Stepper
 

@@ -8,7 +8,7 @@ from scipy.interpolate import PPoly
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod
-from lemmalab.witnesses.papers.queue.density import TooLarge
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.symbolic.formula import Formula
 
 _MAX_PANELS = 4000

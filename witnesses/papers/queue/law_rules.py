@@ -8,7 +8,7 @@ import numpy as np
 
 from lemmalab.statements.mathlib.functions import of_real
 from lemmalab.statements.mathlib.linear import enorm
-from lemmalab.statements.mathlib.measures import IsProbabilityMeasure, integral, lower_integral
+from lemmalab.statements.mathlib.measures import lower_integral
 from lemmalab.statements.papers.langevin.setting import IsStandardBrownian
 from lemmalab.statements.papers.queue import chain, distances, mathlib, model, processes
 from lemmalab.statements.papers.queue.distances import first, second
@@ -25,8 +25,14 @@ from lemmalab.witnesses.numbers.quantity import Grade, Quantity, method
 from lemmalab.witnesses.numbers.truth import Truth
 from lemmalab.witnesses.papers.queue import measurement, measures
 from lemmalab.witnesses.papers.queue.exact import just_below
-from lemmalab.witnesses.papers.queue.laws import Law
-from lemmalab.witnesses.papers.queue.measures import Measure, OneStep, PointMass, chain_law, diffusion_law
+from lemmalab.witnesses.papers.queue.measures import (
+    Law,
+    Measure,
+    OneStep,
+    PointMass,
+    chain_law,
+    diffusion_law,
+)
 from lemmalab.witnesses.papers.queue.model import QueueModel
 from lemmalab.witnesses.papers.queue.stability import has_invariant_law, safe_step
 from lemmalab.witnesses.papers.queue.values import (
@@ -82,11 +88,6 @@ def contraction_factor(c1: Quantity, eta: Quantity) -> Quantity:
     return 1 - elementary.minimum(c1 * eta, 1) / 1000
 
 
-@witness.value(IsProbabilityMeasure(Pr))
-def is_probability(Pr: Any) -> Any:
-    return isinstance(Pr, Ambient | Measure) or NotImplemented
-
-
 @witness.value(processes.dual_action(semigroup, t, nu))
 def law_at_time(semigroup: Semigroup, t: Quantity, nu: PointMass) -> PointMass | Law:
     return semigroup(t)(nu.point)
@@ -102,7 +103,7 @@ def one_step(M: Any, eta: Quantity, x: Array) -> Measure:
 
 @witness.value(processes.em_operator(g, noise, eta, f, x))
 def mean_after_one_step(M: Any, eta: Quantity, f: Any, x: Array, effort: Effort) -> Any:
-    return measures.mean(one_step(M, eta, x), f, effort)
+    return one_step(M, eta, x).mean(f, effort)
 
 
 @witness.value(processes.em_law(g, noise, eta, nu, k))
@@ -130,14 +131,9 @@ def invariant_law_of_chain(M: Any, eta: Quantity) -> Law:
     return Law(model_of(M), step)
 
 
-@witness.value(integral(y, f(y), mu))
-def mean(f: Any, mu: Measure, effort: Effort) -> Any:
-    return measures.mean(mu, f, effort)
-
-
 @witness.value(lower_integral(y, of_real(f(y)), mu))
 def mean_of_positive_part(f: Any, mu: Measure, effort: Effort) -> Any:
-    return measures.mean(mu, f, effort, positive_part=True)
+    return mu.mean(f, effort, positive_part=True)
 
 
 @witness.value(lower_integral(y, enorm(y) ** k, mu))
@@ -185,7 +181,7 @@ def total_variation(mu1: PointMass | Law, mu2: Law, effort: Effort) -> Quantity:
 def weighted_variation(V: Any, mu1: PointMass | Law, mu2: Law, effort: Effort) -> Any:
     one, other = _in_order(mu1, mu2)
     if isinstance(one, PointMass):
-        return 2 + V(one.point) + measures.mean(other, V, effort)
+        return 2 + V(one.point) + other.mean(V, effort)
     field = field_of(V, other.model.dimension)
 
     def weight(points: Floats) -> Floats:

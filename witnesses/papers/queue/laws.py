@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.papers.queue import galerkin, nystrom
 from lemmalab.witnesses.papers.queue.bulk import Bulk, stationary_bulk, transient_bulk
-from lemmalab.witnesses.papers.queue.density import AbstractDensity, TooLarge
+from lemmalab.witnesses.papers.queue.density import AbstractDensity
 from lemmalab.witnesses.papers.queue.galerkin import Galerkin, evolved
 from lemmalab.witnesses.papers.queue.model import QueueModel
 

@@ -8,9 +8,11 @@ import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import REFINE, Effort, NoMethod, Undecided
+from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.papers.queue import distances, laws
-from lemmalab.witnesses.papers.queue.density import AbstractDensity, Field, TooLarge, resolved
+from lemmalab.witnesses.papers.queue.density import AbstractDensity, Field, at_resolutions
 from lemmalab.witnesses.papers.queue.laws import Law, density
 
 _GOOD_BITS, _REFINED_BITS = 4, 7
@@ -63,8 +65,8 @@ def mean(law: Law, function: Field, effort: Effort, cuts: Sequence[float] = ()) 
             sizes.append(np.abs(terms).sum())
             return float(terms.sum())
 
-        value = resolved(integral, level, law.method, runs=2 if law.model.dimension == 1 else 3)
-        return value + Quantity.estimated(0.0, 1e-11 * max(sizes) + 1e-300, law.method)
+        value = at_resolutions(integral, level, law.method, runs=2 if law.model.dimension == 1 else 3)
+        return value + allowance(1e-11 * max(sizes), law.method)
 
     bits = _REFINED_BITS if effort.level > REFINE else _GOOD_BITS
     return _best(solve, lambda: _simulation().mean(law, function, effort), effort, bits)
@@ -74,7 +76,9 @@ def local_error_moment(law: Law, power: int, effort: Effort) -> Quantity:
     # With two phases the coarsest grids are exact to many digits already, and finer ones are slow.
     def solve(level: int) -> Quantity:
         level = level if law.model.dimension == 1 else max(level - REFINE, 0)
-        return resolved(lambda resolution: laws.local_error_moment(law, power, resolution), level, law.method)
+        return at_resolutions(
+            lambda resolution: laws.local_error_moment(law, power, resolution), level, law.method
+        )
 
     return _best(solve, lambda: _simulation().local_error_moment(law, power, effort), effort)
 
@@ -88,7 +92,7 @@ def _distance(
     effort: Effort,
 ) -> Quantity:
     def solve(level: int) -> Quantity:
-        return resolved(
+        return at_resolutions(
             lambda resolution: between(density(first, resolution), density(second, resolution), resolution),
             level,
             first.method if first.step is not None else second.method,

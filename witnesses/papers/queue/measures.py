@@ -10,12 +10,13 @@ from lemmalab.witnesses.evaluation.evaluator import as_formula
 from lemmalab.witnesses.evaluation.operations import norm, squared_norm
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.gaussian import Gaussian
 from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean
-from lemmalab.witnesses.papers.queue import lyapunov, measurement
+from lemmalab.witnesses.papers.measures import MeasureValue
+from lemmalab.witnesses.papers.queue import laws, lyapunov, measurement
 from lemmalab.witnesses.papers.queue.intervals import refined
-from lemmalab.witnesses.papers.queue.laws import Law
 from lemmalab.witnesses.papers.queue.model import QueueModel
 from lemmalab.witnesses.papers.queue.one_step import step_mean
 from lemmalab.witnesses.papers.queue.values import (
@@ -32,12 +33,16 @@ _OUTSIDE_THE_GRID = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class PointMass:
+class PointMass(MeasureValue):
     point: Array
+
+    def mean(self, function: Any, effort: Effort, *, positive_part: bool = False) -> Quantity:
+        value: Quantity = function(self.point)
+        return (value + abs(value)) / 2 if positive_part and value.sign() != 1 else value
 
 
 @dataclass(frozen=True, eq=False)
-class OneStep:
+class OneStep(MeasureValue):
     """The Gaussian law of one Euler step, with its inputs kept exact."""
 
     model: QueueModel
@@ -49,6 +54,24 @@ class OneStep:
         start, step = rationals(self.start), rationals(self.step)
         mean = start + self.model.exact_drift(start) * step
         return Gaussian(arb_mat(mean[:, None].tolist()), arb_mat((self.model.covariance * step).tolist()))
+
+    def mean(self, function: Any, effort: Effort, *, positive_part: bool = False) -> Quantity:
+        polynomial = polynomial_of(function)
+        if polynomial is not None and not (positive_part and lyapunov.growth(polynomial.base).lower is None):
+            value = step_mean(self.model, polynomial.expanded(), rationals(self.start), rationals(self.step))
+            return allowing_for_rounding(value, self.model, polynomial, self.start, self.step)
+        if positive_part:
+            return chain_law(self.model, self.step, self.start, 1).mean(function, effort, positive_part=True)
+        return gaussian_mean(self.gaussian, as_formula(function, self.model.dimension), effort)
+
+
+class Law(laws.Law, MeasureValue):
+    """A law that the solvers or a simulation reach."""
+
+    def mean(self, function: Any, effort: Effort, *, positive_part: bool = False) -> Quantity:
+        field = field_of(function, self.model.dimension)
+        integrand = (lambda points: field(points).clip(min=0)) if positive_part else field
+        return measurement.mean(self, integrand, effort, _kinks(self, function))
 
 
 Measure: TypeAlias = PointMass | OneStep | Law
@@ -65,27 +88,6 @@ def chain_law(model: QueueModel, step: Quantity, start: Array, steps: int) -> Po
         return PointMass(start)
     length = positive_float(step, "step")
     return Law(model, length, tuple(floats(start)), positive_float(step * steps, "time"))
-
-
-def mean(measure: Measure, function: Any, effort: Effort, *, positive_part: bool = False) -> Any:
-    """Of the function, or of its positive part."""
-    if isinstance(measure, PointMass):
-        value: Quantity = function(measure.point)
-        return (value + abs(value)) / 2 if positive_part and value.sign() != 1 else value
-    size, polynomial = measure.model.dimension, polynomial_of(function)
-    if isinstance(measure, OneStep):
-        if polynomial is not None and not (positive_part and lyapunov.growth(polynomial.base).lower is None):
-            start, step = rationals(measure.start), rationals(measure.step)
-            value = step_mean(measure.model, polynomial.expanded(), start, step)
-            return allowing_for_rounding(value, measure.model, polynomial, measure.start, measure.step)
-        if not positive_part:
-            return gaussian_mean(measure.gaussian, as_formula(function, size), effort)
-        return mean(
-            chain_law(measure.model, measure.step, measure.start, 1), function, effort, positive_part=True
-        )
-    field = field_of(function, size)
-    integrand = (lambda points: field(points).clip(min=0)) if positive_part else field
-    return measurement.mean(measure, integrand, effort, _kinks(measure, function))
 
 
 def _kinks(law: Law, function: Any) -> list[float]:
@@ -119,7 +121,7 @@ def ball_probability(law: Law, centre: Array, radius: Quantity, effort: Effort) 
 
         return simulation.probability(law, inside, effort)
     value = measurement.mean(law, inside, effort, [point[0] - size, point[0] + size])
-    return value + Quantity.estimated(0.0, _OUTSIDE_THE_GRID, law.method)
+    return value + allowance(_OUTSIDE_THE_GRID, law.method)
 
 
 def least_ball_probability(law: Law, centre: Array, radius: Quantity) -> arb:

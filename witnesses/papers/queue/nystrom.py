@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, gmres
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge, fixed_masses
 from lemmalab.witnesses.papers.queue.bulk import Bulk
-from lemmalab.witnesses.papers.queue.density import AbstractDensity, TooLarge
+from lemmalab.witnesses.papers.queue.density import AbstractDensity
 from lemmalab.witnesses.papers.queue.hermite_transfer import HermiteTransfer
 from lemmalab.witnesses.papers.queue.plane_transfer import PlaneTransfer
 from lemmalab.witnesses.papers.queue.transfer import AbstractTransfer
@@ -66,15 +66,9 @@ def _iterated(transfer: AbstractTransfer, start: Floats, steps: int) -> Floats |
 
 
 def _fixed_point(transfer: AbstractTransfer, seed: Floats) -> Floats:
-    """Solves (I − K + q₀1′)q = q₀, where the seed q₀ is any law: then q = Kq and its mass is 1."""
     advance = transfer.stepper()
-    operator = LinearOperator(
-        (len(seed), len(seed)), lambda q: q - advance(q) + seed * transfer.total(q), dtype=float
-    )
     tolerance = 1e-14 if transfer.model.dimension == 1 else 10.0 ** -min(transfer.count, 12)
-    masses, failed = gmres(operator, seed, rtol=tolerance, restart=300, maxiter=3)
-    if failed:
-        raise TooLarge("the chain's transfer equation did not converge")
+    masses = fixed_masses(advance, seed, tolerance, transfer.total)
     # The residual is small in sum, but not against the tails, which high moments weigh.
     for _ in range(_POLISHING_STEPS):
         masses = advance(masses)

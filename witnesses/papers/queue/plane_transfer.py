@@ -1,18 +1,16 @@
 """The chain's step for two phases, on an even grid across. In the noise frame its kernel is a product."""
 
 from collections.abc import Iterable
-from functools import partial
 
 import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge, plane_step
 from lemmalab.witnesses.papers.langevin.quadrature import panel_rule
 from lemmalab.witnesses.papers.queue.bulk import Bulk
-from lemmalab.witnesses.papers.queue.density import AbstractDensity, TooLarge, normal_density
+from lemmalab.witnesses.papers.queue.density import AbstractDensity
 from lemmalab.witnesses.papers.queue.intervals import cut, even_edges
 from lemmalab.witnesses.papers.queue.transfer import MAX_ENTRIES, TOO_FINE, AbstractTransfer, Stepper
-
-_Factors = tuple[Floats, Floats]
 
 
 class PlaneTransfer(AbstractTransfer):
@@ -30,21 +28,16 @@ class PlaneTransfer(AbstractTransfer):
     def _images(self, states: Floats) -> Floats:
         return self.moved(states) @ self.frame.matrix.T
 
-    def factors(self, totals: Floats, across: Floats, means: Floats) -> _Factors:
-        """Of the densities on a grid, one to a column, of the steps with these means."""
-        return (
-            normal_density(totals[:, None] - means[:, 0], self.deviations[0]),
-            normal_density(across - means[:, 1], self.deviations[1]),
-        )
-
-    def _on_nodes(self, factors: _Factors, masses: Floats) -> Floats:
-        return (self.cell * self.weights[:, None] * _mixed(factors, masses)).ravel()
+    def _on_nodes(self, means: Floats) -> Stepper:
+        """From masses that jump about these means to the masses on the nodes."""
+        density = plane_step((self.totals, self.across[:, 0]), means, self.deviations)
+        return lambda masses: (self.cell * self.weights[:, None] * density(masses)).ravel()
 
     def first(self, start: Floats) -> Floats:
-        return self._on_nodes(self.factors(self.totals, self.across, self._images(start[None])), np.ones(1))
+        return self._on_nodes(self._images(start[None]))(np.ones(1))
 
     def stepper(self) -> Stepper:
-        return partial(self._on_nodes, self.factors(self.totals, self.across, self._means))
+        return self._on_nodes(self._means)
 
     def total(self, masses: Floats) -> float:
         return float(masses.sum())
@@ -52,11 +45,6 @@ class PlaneTransfer(AbstractTransfer):
     def density(self, start: Floats, masses: Floats | None) -> tuple[AbstractDensity, float]:
         means, masses = (self._images(start[None]), np.ones(1)) if masses is None else (self._means, masses)
         return _Mixture(self, means, masses), self.leak(means, masses)
-
-
-def _mixed(factors: _Factors, masses: Floats) -> Floats:
-    along, across = factors
-    return along @ (across * masses).T
 
 
 class _Mixture(AbstractDensity):
@@ -71,7 +59,7 @@ class _Mixture(AbstractDensity):
     def on_grid(self, totals: Floats, across: Floats) -> Floats:
         if len(self._means) * (len(totals) + len(across)) > 4 * MAX_ENTRIES:
             raise TooLarge("the laws are too far apart for one grid")
-        return _mixed(self._grid.factors(totals, across, self._means), self._masses)
+        return plane_step((totals, across[:, 0]), self._means, self._grid.deviations)(self._masses)
 
     def quadrature(self, cuts: Iterable[float]) -> tuple[Floats, Floats]:
         grid = self._grid

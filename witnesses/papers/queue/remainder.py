@@ -11,10 +11,11 @@ from flint import arb
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort
+from lemmalab.witnesses.numbers.estimates import Convergence, resolution_error, sample_mean
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.quadrature import panel_rule
 from lemmalab.witnesses.papers.queue import simulation, stein
-from lemmalab.witnesses.papers.queue.density import resolved
+from lemmalab.witnesses.papers.queue.density import at_resolutions
 from lemmalab.witnesses.papers.queue.laws import Law, density
 from lemmalab.witnesses.symbolic.formula import Formula
 
@@ -29,7 +30,7 @@ def remainder_mean(law: Law, h: Formula, radius: float, effort: Effort, *, small
     log_unit = 0.0 if small else -(radius**2) / (2 * step * float(np.linalg.eigvalsh(model.noise)[-1]))
     jumps = _Jumps(law, h, radius, log_unit, small=small)
     if model.dimension <= 2:
-        scaled = resolved(
+        scaled = at_resolutions(
             jumps.by_quadrature,
             effort.level,
             "quadrature over the chain's invariant law",
@@ -74,8 +75,8 @@ class _Jumps:
         # The Stein solution's error is measured on a part of the same draw.
         part = slice(256 * 2**level)
         coarse = weights[part] * self._along(states[part], directions[part], level)
-        bias = 3 * abs(float((fine[part] - coarse).mean()))
-        return simulation.sample_mean(fine, effort, f"simulation over a {stein.method(model)}", bias)
+        bias = resolution_error([coarse.mean(), fine[part].mean()], Convergence.FAST)
+        return sample_mean(fine, effort, f"simulation over a {stein.method(model)}", bias)
 
     def _tilted(self, even: Floats) -> tuple[Floats, Floats]:
         """Evenly spread directions, moved towards σ's long axis where rare jumps come from, and weights."""

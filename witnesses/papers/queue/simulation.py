@@ -8,8 +8,8 @@ from scipy.special import erf
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import sample_mean
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.langevin import sampling
 from lemmalab.witnesses.papers.queue.density import Field
 from lemmalab.witnesses.papers.queue.laws import Law
 from lemmalab.witnesses.papers.queue.model import QueueModel
@@ -57,10 +57,6 @@ def _schedule(law: Law, effort: Effort) -> tuple[Floats, float, int]:
         return start, law.step, round(time / law.step)
     steps = max(16, math.ceil(time / _fine_step(law.model, effort)))
     return start, time / steps, steps
-
-
-def sample_mean(values: Floats, effort: Effort, name: str, bias: float = 0.0) -> Quantity:
-    return sampling.sample_mean(values, effort) + Quantity.estimated(0.0, bias + 1e-300, name)
 
 
 def samples(law: Law, count: int, effort: Effort) -> Floats:

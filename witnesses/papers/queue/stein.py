@@ -11,10 +11,10 @@ from scipy.interpolate import PPoly
 from scipy.special import roots_jacobi
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.papers.langevin.quadrature import panel_rule
 from lemmalab.witnesses.papers.queue import galerkin
 from lemmalab.witnesses.papers.queue.bulk import stationary_bulk
-from lemmalab.witnesses.papers.queue.density import TooLarge
 from lemmalab.witnesses.papers.queue.galerkin import Galerkin
 from lemmalab.witnesses.papers.queue.intervals import cut, even_edges, interpolant, refined, spread
 from lemmalab.witnesses.papers.queue.model import QueueModel

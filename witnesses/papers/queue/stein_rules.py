@@ -13,7 +13,7 @@ from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.queue import stein
-from lemmalab.witnesses.papers.queue.density import resolved
+from lemmalab.witnesses.papers.queue.density import at_resolutions
 from lemmalab.witnesses.papers.queue.laws import Law
 from lemmalab.witnesses.papers.queue.measurement import at_highest_level
 from lemmalab.witnesses.papers.queue.model import QueueModel
@@ -44,7 +44,9 @@ class SteinSolution:
             return float(stein.solution(self.model, self.h, points, resolution).derivative(points, axes)[0])
 
         name, runs = stein.method(self.model), 2 if self.model.dimension == 1 else 3
-        return at_highest_level(lambda level: resolved(at, level, name, size=size, runs=runs), self.effort)
+        return at_highest_level(
+            lambda level: at_resolutions(at, level, name, size=size, runs=runs), self.effort
+        )
 
 
 witness.value(stated.solution)(lambda mu, h, effort: SteinSolution(mu.model, h, effort))

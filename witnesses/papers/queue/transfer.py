@@ -10,9 +10,10 @@ from collections.abc import Callable
 import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numerics.transfer import TooLarge
 from lemmalab.witnesses.papers.langevin.quadrature import panel_rule
 from lemmalab.witnesses.papers.queue.bulk import Bulk
-from lemmalab.witnesses.papers.queue.density import AbstractDensity, TooLarge, noise_frame
+from lemmalab.witnesses.papers.queue.density import AbstractDensity, noise_frame
 from lemmalab.witnesses.papers.queue.intervals import even_edges
 
 Stepper = Callable[[Floats], Floats]

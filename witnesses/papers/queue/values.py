@@ -13,6 +13,7 @@ from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.evaluation.evaluator import as_formula
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
+from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.papers.queue.density import Field
 from lemmalab.witnesses.papers.queue.exact import Exact, exact, nearest_rational
@@ -72,7 +73,7 @@ def allowing_for_rounding(value: Quantity, *inputs: Any) -> Quantity:
     """A result from `rationals(inputs)`, which moved each irrational input by about 1e-60 of itself."""
     if all_exact(*inputs):
         return value
-    return value + Quantity.estimated(0.0, 1e-25 * (1 + abs(value.ball).upper()), _ROUNDED)
+    return value + allowance(1e-25 * (1 + abs(value.ball).upper()), _ROUNDED)
 
 
 def grade_of(*inputs: Any) -> Grade:

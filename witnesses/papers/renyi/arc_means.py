@@ -9,6 +9,7 @@ import numpy as np
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.estimates import from_resolutions
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.langevin.quadrature import hermite_rule, tensor
 from lemmalab.witnesses.papers.langevin.states import Point
@@ -47,8 +48,7 @@ def arc_mean(proposal: Proposal, point: Point, effort: Effort, level: float = ma
     end = proposal.standardised(point) * proposal.deviation
     runs = [_quadrature(proposal, end, share << min(effort.level, 2), level) for share in (36, 48, 64)]
     estimates, errors = zip(*runs, strict=True)
-    error = 4 * np.ptp(estimates) + errors[-1]
-    return Quantity.estimated(estimates[-1], error, "quadrature of the estimator")
+    return from_resolutions(estimates, "quadrature of the estimator", errors[-1])
 
 
 def _quadrature(proposal: Proposal, end: Floats, fineness: int, level: float) -> tuple[float, float]:

@@ -11,27 +11,18 @@ from lemmalab.statements.core.logic import lam
 from lemmalab.statements.core.sorts import ENNREAL, Fn, variables
 from lemmalab.statements.core.terms import Var
 from lemmalab.statements.mathlib.functions import exp, of_real
-from lemmalab.statements.mathlib.measures import (
-    Integrable,
-    IsProbabilityMeasure,
-    Measurable,
-    integral,
-    lower_integral,
-)
+from lemmalab.statements.mathlib.measures import Integrable, Measurable, integral, lower_integral
 from lemmalab.statements.papers.renyi import vocabulary as mathlib
 from lemmalab.statements.papers.renyi.setting import E, density_power, ell
 from lemmalab.statements.papers.renyi.steps import D, X, mu, mu1, mu2, x
 from lemmalab.witnesses.domains.instances import FUNCTION, LIST, Reader, number
-from lemmalab.witnesses.evaluation.evaluator import apply_value, as_formula
+from lemmalab.witnesses.evaluation.evaluator import as_formula
 from lemmalab.witnesses.evaluation.operations import ONE, ZERO
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
-from lemmalab.witnesses.papers.langevin.gaussian import Gaussian
-from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean
-from lemmalab.witnesses.papers.langevin.matrices import column, identity
 from lemmalab.witnesses.papers.renyi import integrals
 from lemmalab.witnesses.papers.renyi.measures import (
     NO_MASS,
@@ -40,10 +31,11 @@ from lemmalab.witnesses.papers.renyi.measures import (
     Finite,
     Gibbs,
     Ideal,
-    Massive,
+    MassOnly,
     Normal,
     Tilt,
     real_integral,
+    value_at,
 )
 from lemmalab.witnesses.symbolic.formula import Formula
 
@@ -85,12 +77,6 @@ def _weighted(measure: Any, exponent: Any) -> Gibbs:
     return base.times_exp(as_formula(exponent, base.exponent.dimension))
 
 
-def _at(function: Any, point: int) -> Any:
-    if isinstance(function, Formula):
-        raise InputError("D: on a finite space, give a list with one value for each weight")
-    return apply_value(function, point)
-
-
 @witness.value(Measurable(D))
 def _given_function(D: Any, mu: Any = None) -> Truth:
     if isinstance(D, Formula) != isinstance(mu, Normal) or (
@@ -105,19 +91,14 @@ def _sigma_finite(mu: Any) -> Truth:
     return Truth.shown(not mu.mass.is_infinite or None, "finite mass")
 
 
-@witness.value(IsProbabilityMeasure(mu))
-def _probability(mu: Any) -> Truth:
-    return compare("eq", mu.mass, ONE)._replace(sides=None)
-
-
 @witness.value(mathlib.length_on(mathlib.half_open(_low, _high)))
-def _length(low: Quantity, high: Quantity) -> Massive:
-    return Massive(elementary.maximum(high - low, 0))
+def _length(low: Quantity, high: Quantity) -> MassOnly:
+    return MassOnly(elementary.maximum(high - low, 0))
 
 
 @witness.value(mathlib.product(mu1, mu2))
-def _product(mu1: Any, mu2: Any) -> Massive:
-    return Massive(mu1.mass * mu2.mass)
+def _product(mu1: Any, mu2: Any) -> MassOnly:
+    return MassOnly(mu1.mass * mu2.mass)
 
 
 @witness.value(mathlib.volume(E))
@@ -134,7 +115,7 @@ def _with_density(mu: Any, g: Any, total: Quantity) -> Gibbs | Finite:
 @witness.value(mathlib.tilted(mu, _g))
 def _tilted(mu: Any, g: Any) -> Finite | Gibbs:
     if isinstance(mu, Finite):
-        weights = [weight * elementary.exp(_at(g, point)) for point, weight in enumerate(mu.weights)]
+        weights = [weight * elementary.exp(value_at(g, point)) for point, weight in enumerate(mu.weights)]
         return Finite(tuple(weight / sum(weights, ZERO) for weight in weights))
     weighted = _weighted(mu, g)
     return Gibbs(weighted.exponent, weighted.factor / weighted.mass, True) if weighted.is_finite else NO_MASS
@@ -236,11 +217,9 @@ def _real_power_integral(mu1: Any, mu2: Any, ell: Quantity, effort: Effort) -> A
     return value if value is NotImplemented else real_integral(value)
 
 
-@witness.value(integral(x, D(x), mu), lower_integral(x, _extended(x), mu))
-def _finite_sum(D: Any, mu: Any) -> Any:
-    if not isinstance(mu, Finite):
-        return NotImplemented
-    return sum((mu.weights[point] * _at(D, point) for point in mu.support), ZERO.using(mu.mass.origin))
+@witness.value(lower_integral(x, _extended(x), mu))
+def _finite_sum(D: Any, mu: Any, effort: Effort) -> Any:
+    return mu.mean(D, effort) if isinstance(mu, Finite) else NotImplemented
 
 
 @witness.value(Integrable(lam(x, exp(_g(x))), mu))
@@ -251,8 +230,8 @@ def _exponential_is_integrable(g: Any, mu: Any) -> Truth:
 
 
 @witness.value(integral(x, exp(_g(x)), mu))
-def _exponential_integral(g: Any, mu: Any) -> Quantity:
-    return real_integral(_weighted(mu, g).mass)
+def _exponential_integral(g: Any, mu: Any) -> Any:
+    return NotImplemented if isinstance(mu, Finite) else real_integral(_weighted(mu, g).mass)
 
 
 @witness.value(Integrable(D, mu))
@@ -262,13 +241,3 @@ def _is_integrable(D: Any, mu: Any) -> Any:
     if isinstance(mu, Normal) and as_formula(D, len(mu.centre)).expression.is_polynomial():
         return Truth.shown(True, "a polynomial under a normal law")
     raise NoMethod("integrability is decided for exponentials and polynomials")
-
-
-@witness.value(integral(x, D(x), mu))
-def _normal_mean(D: Any, mu: Any, effort: Effort) -> Any:
-    if not isinstance(mu, Normal):
-        return NotImplemented
-    size = len(mu.centre)
-    return gaussian_mean(
-        Gaussian(column(mu.centre), identity(size) * mu.variance.ball), as_formula(D, size), effort
-    )

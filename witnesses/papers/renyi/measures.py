@@ -13,12 +13,18 @@ import numpy as np
 import sympy
 from flint import arb, arb_mat
 
+from lemmalab.statements.core.errors import InputError
+from lemmalab.witnesses.evaluation.evaluator import apply_value, as_formula
 from lemmalab.witnesses.evaluation.operations import ONE, ZERO, squared_norm
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
-from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
+from lemmalab.witnesses.papers.langevin.gaussian import Gaussian
+from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean
+from lemmalab.witnesses.papers.langevin.matrices import column, identity
 from lemmalab.witnesses.papers.langevin.shape import renumbered
+from lemmalab.witnesses.papers.measures import MeasureValue
 from lemmalab.witnesses.papers.renyi import lattice
 from lemmalab.witnesses.papers.renyi.oracle import Oracle
 from lemmalab.witnesses.papers.renyi.potential import gradient_blocks, is_confined
@@ -34,8 +40,14 @@ def real_integral(value: Quantity) -> Quantity:
     return ZERO.using(value.origin).as_junk(_NOT_INTEGRABLE) if value.is_infinite else value
 
 
+def value_at(function: Any, point: int) -> Any:
+    if isinstance(function, Formula):
+        raise InputError("D: on a finite space, give a list with one value for each weight")
+    return apply_value(function, point)
+
+
 @dataclass(frozen=True)
-class Finite:
+class Finite(MeasureValue):
     """Weights on the points 0, 1, …"""
 
     weights: tuple[Quantity, ...]
@@ -51,6 +63,10 @@ class Finite:
     def weight(self, point: int) -> Quantity:
         return self.weights[point] if point < len(self.weights) else ZERO
 
+    def mean(self, function: Any, effort: Effort) -> Quantity:
+        terms = (self.weights[point] * value_at(function, point) for point in self.support)
+        return sum(terms, ZERO.using(self.mass.origin))
+
 
 NO_MASS = Finite(
     (ZERO.as_junk("a tilt by a function whose exponential is not integrable is the zero measure"),)
@@ -58,22 +74,29 @@ NO_MASS = Finite(
 
 
 @dataclass(frozen=True)
-class Dirac:
+class Dirac(MeasureValue):
     """A Gaussian whose variance is not positive: Lean's root of it is 0."""
 
     point: tuple[Quantity, ...]
-    mass = ONE.as_junk("√ of a negative number is 0")
+
+    @property
+    def mass(self) -> Quantity:
+        return ONE.as_junk("√ of a negative number is 0")
 
 
 @dataclass(frozen=True)
-class Massive:
+class MassOnly(MeasureValue):
     """A measure of which only the total mass is used."""
 
-    mass: Quantity
+    total: Quantity
+
+    @property
+    def mass(self) -> Quantity:
+        return self.total
 
 
 @dataclass(frozen=True)
-class Gibbs:
+class Gibbs(MeasureValue):
     """The measure factor·exp(exponent(x)) dx."""
 
     exponent: Formula
@@ -144,10 +167,14 @@ def _log_block_integral(energy: Formula, gradient: Formula, place: tuple[int, ..
 
 
 @dataclass(frozen=True)
-class Normal:
+class Normal(MeasureValue):
     centre: tuple[Quantity, ...]
     variance: Quantity
-    mass = ONE
+
+    def mean(self, function: Any, effort: Effort) -> Quantity:
+        size = len(self.centre)
+        law = Gaussian(column(self.centre), identity(size) * self.variance.ball)
+        return gaussian_mean(law, as_formula(function, size), effort)
 
     @cached_property
     def gibbs(self) -> Gibbs:
@@ -171,12 +198,11 @@ class Normal:
 
 
 @dataclass(frozen=True)
-class Tilt:
+class Tilt(MeasureValue):
     """A probability whose density against `base` is proportional to exp(function)."""
 
     base: Normal | Tilt
     function: Callable[[Any], Quantity]
-    mass = ONE
 
     @property
     def probes(self) -> list[Array]:

@@ -4,7 +4,6 @@ The inequalities use quadrature where it reaches. An equality sets the running s
 other side, since quadrature would compare a formula with itself.
 """
 
-import math
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,7 +23,8 @@ from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import CONFIRM, REFINE, Effort, NoMethod
-from lemmalab.witnesses.numbers.quantity import Grade, Quantity, method
+from lemmalab.witnesses.numbers.estimates import sample_mean
+from lemmalab.witnesses.numbers.quantity import Quantity, method
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
 from lemmalab.witnesses.papers.langevin.regularity import is_lipschitz
 from lemmalab.witnesses.papers.renyi import integrals
@@ -51,11 +51,6 @@ class _Run(NamedTuple):
     cost: Quantity
 
 
-def _mean(values: Array, effort: Effort) -> Quantity:
-    error = effort.z * values.std() / math.sqrt(len(values))
-    return Quantity.estimated(values.mean(), error, SIMULATION, Grade.STATISTICAL)
-
-
 @lru_cache(maxsize=2)
 def _simulated(oracle: Oracle, effort: Effort) -> _Run:
     affordable = _MAX_NUMBERS * 2 ** min(effort.level, REFINE) / oracle.sampler.numbers_per_point
@@ -63,7 +58,11 @@ def _simulated(oracle: Oracle, effort: Effort) -> _Run:
     if count < _POINTS // 20:
         raise NoMethod("B or the dimension is too large to simulate the sampler")
     draws = oracle.sampler.draw(count, effort.generator())
-    return _Run(draws.points, 1 / _mean(draws.attempts, effort), _mean(draws.queries, effort))
+    return _Run(
+        draws.points,
+        1 / sample_mean(draws.attempts, effort, SIMULATION),
+        sample_mean(draws.queries, effort, SIMULATION),
+    )
 
 
 @witness.value(program.Z)
@@ -123,7 +122,13 @@ def _observed_law(
             return 1 / (1 + ((mean - centre) / width) ** 2)
 
         weighted = Observable(lambda at: Wide(bump(at.mean), at.clipped_mean))
-        truths.append(compare("eq", _mean(bump(means), effort), quadrature.average(weighted, finer) / total))
+        truths.append(
+            compare(
+                "eq",
+                sample_mean(bump(means), effort, SIMULATION),
+                quadrature.average(weighted, finer) / total,
+            )
+        )
     return all_of(truths)
 
 

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Undecided
+from lemmalab.witnesses.numbers.estimates import Convergence, resolution_error
 from lemmalab.witnesses.papers.renyi.clipping import Leading, arc_rule
 from lemmalab.witnesses.papers.renyi.contour import principal_log
 from lemmalab.witnesses.papers.renyi.quadratic import Blocks
@@ -201,7 +202,7 @@ class _Contours(NamedTuple):
             xi = self.centres[:, term] + 1j * (axes[:, :, term] * nodes[:, None, node]).sum(axis=0)
             logs = self.transform.log_integrand(self.angles[:, term], xi) - peak
             totals += node_weights[:, node] @ (weights[term] * np.exp(logs).real)
-        return arb(totals[0], 3 * np.ptp(totals)) * ball_of(1, peak)
+        return arb(totals[0], resolution_error(totals, Convergence.FAST)) * ball_of(1, peak)
 
 
 def _tapered_rule(order: int, terms: int, spacing: float) -> tuple[Floats, Floats]:

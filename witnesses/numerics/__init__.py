@@ -1,0 +1,1 @@
+"""General numerical methods, on arrays and callables. They know no statement, formula or paper."""
