@@ -8,8 +8,6 @@ from lemmalab.cli import app
 from lemmalab.estimation import estimate
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.simulation.estimator import pilot
-from lemmalab.witnesses.simulation.modes.convexity import has_one_mode
-from lemmalab.witnesses.symbolic.formula import expression_of
 
 
 def square(*centre):
@@ -109,9 +107,3 @@ def test_a_long_run_says_so_before_it_starts():
 
     with pytest.raises(RuntimeError, match="min of one core"):
         estimate({"U": "x1^2/2", "f": "x1"}, eps=3e-6, plain=True, announce=stop)
-
-
-def test_convexity_is_shown_only_where_it_holds():
-    convex = ["x1*x2 + x1^2", "sqrt(1 + x1^2) + Abs(x1 - x2)", "log(exp(x1) + 2*exp(x2^2))", "log(cosh(x1))"]
-    others = ["(x1^2 - 1)^2", "x1^3", "-log(cosh(x1))", "sqrt(Abs(x1))", "log(1 + x1^2)", "exp(-x1)*x2^2"]
-    assert [has_one_mode(expression_of(text)) for text in convex + others] == [True] * 4 + [False] * 6

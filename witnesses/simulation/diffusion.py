@@ -14,8 +14,8 @@ from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.kernel.euler import Layout
 from lemmalab.witnesses.simulation.kernel.operators import compact, rows_of
 from lemmalab.witnesses.simulation.kernel.program import Program
-from lemmalab.witnesses.simulation.shapes import Dissected, Shape
-from lemmalab.witnesses.simulation.stages import LINE
+from lemmalab.witnesses.simulation.kernel.shapes import Dissected, Shape
+from lemmalab.witnesses.simulation.kernel.stages import LINE
 
 _ROW, _NUMBER = Shape("row"), Shape("number")
 _SCALED = Shape("Mul", (_NUMBER, _ROW))

@@ -12,7 +12,7 @@ from lemmalab.statements.core.sorts import PROP
 from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.sympy_limit import TooMuchWork, limited_sympy
-from lemmalab.witnesses.simulation.shapes import real_number
+from lemmalab.witnesses.simulation.kernel.shapes import real_number
 from lemmalab.witnesses.symbolic.formula import Array, expression_of, highest_coordinate
 
 _RANKS = ("one value", "a list", "a list of rows")

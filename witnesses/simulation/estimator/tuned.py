@@ -33,18 +33,18 @@ MOST_LOOSE_HALVINGS, MOST_HALVINGS = 3, 8
 
 
 def tuned_estimate(
-    model: Diffusion, landscape: Landscape, eps: float, runner: Runner, plain: bool = False
+    model: Diffusion, landscape: Landscape, eps: float, runner: Runner, unaided: bool = False
 ) -> Estimate:
     """π(f) for each test function, to a root-mean-square error of at most `eps`.
 
-    With `plain`, neither preconditioning nor control variates are tried. If the chain does not cross between
+    With `unaided`, neither preconditioning nor control variates are tried. If the chain does not cross between
     the target's wells, they are weighed by importance sampling.
     """
-    pilot = Pilot(model, landscape, runner, precondition=not plain, is_hasty=landscape.mixture is not None)
+    pilot = Pilot(model, landscape, runner, precondition=not unaided, is_hasty=landscape.mixture is not None)
     mixture, result = landscape.mixture, None
     try:
         explored = pilot.explore()
-        result = _multilevel(model, explored, pilot.steps, eps, runner, plain)
+        result = _multilevel(model, explored, pilot.steps, eps, runner, unaided)
     except (MixingError, ExplosionError):
         if mixture is None:
             raise
@@ -55,9 +55,9 @@ def tuned_estimate(
 
 
 def _multilevel(
-    model: Diffusion, explored: Equilibrium, spent: int, eps: float, runner: Runner, plain: bool
+    model: Diffusion, explored: Equilibrium, spent: int, eps: float, runner: Runner, unaided: bool
 ) -> Estimate:
-    equilibrium, halvings, may_control = explored, 0, not plain
+    equilibrium, halvings, may_control = explored, 0, not unaided
     while True:
         ladder = _Ladder(equilibrium, equilibrium.step / 2**halvings, eps, runner)
         try:

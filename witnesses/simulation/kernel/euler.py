@@ -15,7 +15,7 @@ from typing import Any
 
 from lemmalab.witnesses.simulation.kernel.machine import REAL, WORD, Code, Compiled, Memory, Value, new_module
 from lemmalab.witnesses.simulation.kernel.normals import BATCH, write_batch
-from lemmalab.witnesses.simulation.stages import WIDTH, Frame, Stage
+from lemmalab.witnesses.simulation.kernel.stages import WIDTH, Frame, Stage
 
 NOISE_BLOCK = 1024
 """Normals are drawn about this many at a time: enough to pay for the call, few enough to stay in cache."""

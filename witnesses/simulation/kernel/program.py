@@ -11,8 +11,8 @@ import numpy as np
 import sympy
 
 from lemmalab.witnesses.numbers.arrays import Floats
-from lemmalab.witnesses.simulation.shapes import Dissected, Shape, dissect, real_number
-from lemmalab.witnesses.simulation.stages import LINE, Call, Family, Product, Rows, Stage, tile_height
+from lemmalab.witnesses.simulation.kernel.shapes import Dissected, Shape, dissect, real_number
+from lemmalab.witnesses.simulation.kernel.stages import LINE, Call, Family, Product, Rows, Stage, tile_height
 
 LONGEST_INLINE_SUM = 6
 LEAVES_PER_NANOSECOND, PRODUCTS_PER_NANOSECOND = 10, 40

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lemmalab.witnesses.simulation.kernel.machine import Code, Memory, Value
-from lemmalab.witnesses.simulation.shapes import Shape, compute
+from lemmalab.witnesses.simulation.kernel.shapes import Shape, compute
 
 WIDTH = 16
 """Doubles in a vector: two or more registers, whose independent work hides each other's latency."""
