@@ -67,8 +67,8 @@ def _as_completed(client: Any, futures: list[Any]) -> Iterator[Any]:
         futures = [future for future in futures if future not in done]
         if done or client.nthreads():
             last_seen = time.monotonic()
-        elif time.monotonic() - last_seen > WORKER_SECONDS:
-            raise InputError(f"it has had no worker for {WORKER_SECONDS} s: start one with `dask worker`")
         elif not has_said:
             print(f"The scheduler has no worker. Waiting {WORKER_SECONDS} s for one.", file=sys.stderr)
-            has_said = True
+            last_seen, has_said = time.monotonic(), True
+        elif time.monotonic() - last_seen > WORKER_SECONDS:
+            raise InputError(f"it has had no worker for {WORKER_SECONDS} s: start one with `dask worker`")
