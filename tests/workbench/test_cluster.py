@@ -97,6 +97,7 @@ def test_a_worker_with_other_versions_is_bad_input(tmp_path, scheduler, other):
     with worker(tmp_path, scheduler[0], PYTHONPATH=str(tmp_path / "other")):
         finished = lemmalab("check", TARGET, "--no-cache", "--scheduler", scheduler[0], status=2)
     assert "versions of lemmalab" in finished.stderr
+    assert other.endswith(".py") or "a worker has other versions" in finished.stderr
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):

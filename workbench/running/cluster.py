@@ -71,4 +71,7 @@ def _as_completed(client: Any, futures: list[Any]) -> Iterator[Any]:
             print(f"The scheduler has no worker. Waiting {WORKER_SECONDS} s for one.", file=sys.stderr)
             last_seen, has_said = time.monotonic(), True
         elif time.monotonic() - last_seen > WORKER_SECONDS:
-            raise InputError(f"it has had no worker for {WORKER_SECONDS} s: start one with `dask worker`")
+            raise InputError(
+                f"it has had no worker for {WORKER_SECONDS} s: start one with `dask worker`. "
+                f"If one has quit, see its log: {_SAME_VERSIONS}"
+            )
