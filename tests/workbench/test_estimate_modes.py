@@ -107,3 +107,11 @@ def test_a_long_run_says_so_before_it_starts():
 
     with pytest.raises(RuntimeError, match="min of one core"):
         estimate({"U": "x1^2/2", "f": "x1"}, eps=3e-6, plain=True, announce=stop)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_kinetic_double_well_has_the_law_of_its_energy(seed):
+    x = np.linspace(-4, 4, 801)
+    mean = np.average(x**2, weights=np.exp(x**2 - x**4 / 2))
+    result = estimate({"b": ["x2", "x1 - x1^3 - x2"], "sigma": [0, 1], "f": "x1^2"}, eps=0.03, seed=seed)
+    assert abs(result.value - mean) < 4 * result.error

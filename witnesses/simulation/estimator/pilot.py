@@ -27,6 +27,8 @@ LARGEST_CHANGE_OF_SPREAD = 2.5
 LARGEST_STEP = 1e40
 WIDEST_THROW = 30.0
 MOST_WINDOWS, MOST_EXPLOSIONS, DEEPEST_RETREAT = 400, 12, 1e-9
+STEEPEST_FALL = 1e-6
+"""Of the suited step over one window. Only a chain that is running off meets so much more stiffness."""
 MOST_PRECONDITIONINGS = 16
 """Where the Hessian changes sign its estimates are noise, and each would undo the last."""
 PATIENCE = 2e9
@@ -163,6 +165,8 @@ class Pilot:
             try:
                 later, mixed = self._watch(state)
                 step = self._suited_step(later, most=min(8 * state.step, self._largest_step))
+                if step < STEEPEST_FALL * state.step:
+                    raise ExplosionError("the window ended in the middle of an explosion")
             except ExplosionError:
                 exploded_at.append(state.step)
                 # The last window may have ended with the explosion already under way.
@@ -264,9 +268,10 @@ class Pilot:
             "It has no invariant law, or modes that it seldom crosses between, or time scales too far apart"
         )
         if wells := self._landscape.wells:
+            farthest = max(wells[1:], key=lambda well: float(wells[0].distance(well.centre)))
             places = " and ".join(
                 np.array2string(well.centre, precision=3, threshold=6, suppress_small=True)
-                for well in wells[:2]
+                for well in (wells[0], farthest)
             )
             cause = f"The target has modes near {places}, whose masses could not be weighed: "
             cause += f"that takes the formula of U, at most {LANES} modes, and shapes not far from Gaussian"

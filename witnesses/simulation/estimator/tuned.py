@@ -37,8 +37,8 @@ def tuned_estimate(
 ) -> Estimate:
     """π(f) for each test function, to a root-mean-square error of at most `eps`.
 
-    With `unaided`, neither preconditioning nor control variates are tried. If the chain does not cross between
-    the target's wells, they are weighed by importance sampling.
+    With `unaided`, neither preconditioning nor control variates are tried. If the chain does not cross
+    between the target's wells, they are weighed by importance sampling.
     """
     pilot = Pilot(model, landscape, runner, precondition=not unaided, is_hasty=landscape.mixture is not None)
     mixture, result = landscape.mixture, None

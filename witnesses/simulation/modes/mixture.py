@@ -1,21 +1,25 @@
 """Importance sampling from a mixture with one component for each well.
 
 It weighs wells that no chain crosses between. Each component is Student's law with 8 degrees of freedom,
-with a tenth of Cauchy's for tails that the target may have. A batch draws a fixed number from each.
+with a ninth of Cauchy's for tails that the target may have. A batch takes a fixed number from each, as Sobol
+points under a random shift: far apart modes need their masses to many digits, which independent points are
+slow to give. Batches are independent.
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln, logsumexp, softmax
+from numpy.typing import NDArray
+from scipy.special import gammaincinv, gammaln, logsumexp, ndtri, softmax
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.simulation.kernel.operators import times
 from lemmalab.witnesses.simulation.modes.wells import Well
 
 BATCH = 2048
-FREEDOMS, FREEDOM_SHARES = np.array([8.0, 1.0]), np.array([0.9, 0.1])
+FREEDOMS, FREEDOM_SHARES = np.array([8.0, 1.0]), np.array([8, 1]) / 9
 FITTING_ROUNDS, BATCHES_PER_ROUND = 3, 2
 POINTS_PER_PARAMETER = 20
 """A component is refitted only on this many effective points for each dimension."""
@@ -41,12 +45,24 @@ def effective_size(weights: Floats) -> Floats:
     return np.asarray(scaled.sum(axis=0) ** 2 / np.maximum((scaled**2).sum(axis=0), 1))
 
 
+def _counts(shares: Floats) -> NDArray[np.int64]:
+    """Points for each well in a batch: nine times a power of 2, at which Sobol points are most even."""
+    return np.asarray(9 * 2 ** np.log2(np.maximum(shares * BATCH / 9, 1)).round(), dtype=np.int64)
+
+
+@lru_cache(maxsize=32)
+def _sobol_points(count: int, dimension: int) -> Floats:
+    from scipy.stats import qmc  # slow to import, and a target with one well does without it
+
+    return np.asarray(qmc.Sobol(dimension, seed=0).random(count))
+
+
 class Mixture:
     def __init__(
         self, potential: Callable[[Floats], Floats], wells: Sequence[Well], rng: np.random.Generator
     ) -> None:
         self.centres, self._factors = [well.centre for well in wells], [well.factor for well in wells]
-        self.counts = np.full(len(wells), BATCH // len(wells))
+        self.counts = _counts(np.ones(len(wells)) / len(wells))
         self._potential, self._rng = potential, rng
         self._log_scale: float | None = None
         for _ in range(FITTING_ROUNDS):
@@ -54,20 +70,24 @@ class Mixture:
             self._log_scale = None
 
     def draw(self, batches: int = 1) -> Draws:
-        rng, size = self._rng, len(self.centres[0])
-        parts = []
-        for centre, factor, count in zip(self.centres, self._factors, batches * self.counts, strict=True):
-            freedoms = rng.choice(FREEDOMS, (count, 1), p=FREEDOM_SHARES)
-            scores = rng.standard_normal((count, size)) * np.sqrt(freedoms / rng.chisquare(freedoms))
-            parts.append(centre + times(scores, factor))
-        points = np.concatenate(parts)
-        log_densities = np.stack([self._log_density(rank, points) for rank in range(len(parts))], axis=1)
+        ranks = range(len(self.centres))
+        points = np.concatenate([self._points(rank) for _ in range(batches) for rank in ranks])
+        log_densities = np.stack([self._log_density(rank, points) for rank in ranks], axis=1)
         log_weights = -self._potential(points) - logsumexp(log_densities, axis=1)
         # A formula overflows only far out, where the target has no mass.
         log_weights = np.where(np.isfinite(log_weights), log_weights, -np.inf)
         if self._log_scale is None:
             self._log_scale = float(log_weights.max())
         return Draws(points, np.exp(log_weights - self._log_scale), softmax(log_densities, axis=1))
+
+    def _points(self, rank: int) -> Floats:
+        size, parts = len(self.centres[rank]), []
+        for freedom, share in zip(FREEDOMS, FREEDOM_SHARES, strict=True):
+            cube = (
+                _sobol_points(round(share * self.counts[rank]), size + 1) + self._rng.random(size + 1)
+            ) % 1
+            parts.append(ndtri(cube[:, 1:]) * np.sqrt(freedom / 2 / gammaincinv(freedom / 2, cube[:, :1])))
+        return np.asarray(self.centres[rank] + times(np.concatenate(parts), self._factors[rank]))
 
     def _squared_scores(self, rank: int, points: Floats) -> Floats:
         factor = self._factors[rank]
@@ -103,4 +123,4 @@ class Mixture:
             factor = np.linalg.qr(offsets, "r") if is_dense else np.linalg.norm(offsets, axis=0)
             self._factors[rank] = np.asarray(factor)
         # Half of the points are shared out equally, so that a light well is measured too.
-        self.counts = np.ceil(BATCH * (draws.masses + 1 / len(self.counts)) / 2).astype(int)
+        self.counts = _counts((draws.masses + 1 / len(self.counts)) / 2)

@@ -115,9 +115,21 @@ def well_near(terrain: Terrain, point: Floats) -> Well | None:
         point = trials[best]
         if not best:
             break
-    rates = curvature if curvature.ndim == 1 else np.linalg.eigvals(curvature).real
     # At a kink the force does not vanish, and Newton's step stays about one width long.
-    return Well(point, widths, curvature, bool(np.abs(step).max() < 2 and rates.min() > -0.1))
+    is_balanced = max(np.abs(step).max(), np.abs(force * widths).max()) < 2
+    if terrain.potential is None and curvature.ndim == 2:
+        # Far out on a stiff drift's slow curve, rounding hides how long the step should be.
+        is_balanced = is_balanced and np.linalg.cond(curvature) < 1 / _FLATTEST
+    return Well(point, widths, curvature, bool(is_balanced and _is_stable(curvature, widths)))
+
+
+def _is_stable(curvature: Floats, widths: Floats) -> bool:
+    """Whether no direction repels, but for a tenth of the fastest rate, which secants may be off by."""
+    if curvature.ndim == 1:
+        return bool(curvature.min() > -0.1)
+    is_symmetric = np.allclose(curvature, curvature.T, atol=CLOSE)
+    rates = np.linalg.eigvals(curvature if is_symmetric else curvature / widths**2)
+    return bool(rates.real.min() > -0.1 * np.abs(rates).max())
 
 
 def _shape(terrain: Terrain, point: Floats, widths: Floats) -> tuple[Floats, Floats]:
@@ -126,7 +138,10 @@ def _shape(terrain: Terrain, point: Floats, widths: Floats) -> tuple[Floats, Flo
         shifts = np.diag(widths)
         behind, ahead = np.split(terrain.force(np.concatenate([point - shifts, point + shifts])), 2)
         secants = (behind - ahead) / 2 * widths
-        work = np.nan_to_num(np.abs(secants.diagonal()), nan=64.0)
+        work = np.abs(secants.diagonal())
+        if terrain.potential is None:  # a position may act on its velocity alone
+            work = widths * np.abs(behind - ahead).max(axis=1) / 2
+        work = np.nan_to_num(work, nan=64.0)  # an undefined force divides the width by 4
         # The cube root is cautious enough for a quartic, whose work grows as the fourth power.
         wanted = np.minimum(widths * np.clip(work ** (-1 / 3), 1 / 16, 16), WIDEST)
         if np.abs(np.log(wanted / widths)).max() < 0.1:
