@@ -16,7 +16,7 @@ from lemmalab.statements.core.progress import Progress, unwatched
 from lemmalab.witnesses.domains.instances import plain, read_instance
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod, Undecided
-from lemmalab.witnesses.papers.langevin.states import as_floats
+from lemmalab.witnesses.numerics.matrices import as_floats
 from lemmalab.witnesses.papers.renyi import guarantees
 from lemmalab.witnesses.papers.renyi.fidelity import IdealLaw, clipping_distance, matched
 from lemmalab.witnesses.papers.renyi.oracle import oracle_of, proposal_of

@@ -13,7 +13,7 @@ from lemmalab.statements.mathlib import linear
 from lemmalab.witnesses.evaluation.evaluator import NoRule, Scope
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.papers.langevin.regularity import is_continuous
+from lemmalab.witnesses.symbolic.analysis.regularity import is_continuous
 from lemmalab.witnesses.symbolic.formula import Formula
 
 

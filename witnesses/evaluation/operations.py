@@ -13,14 +13,14 @@ from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, MatrixOf
 from lemmalab.statements.core.terms import App, Notion, Term, bare
 from lemmalab.statements.mathlib import functions as fn, linear
-from lemmalab.witnesses.numbers import elementary
+from lemmalab.witnesses.numbers import elementary, quantity
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.quantities import exact_operation
 
-ZERO, ONE = Quantity.of(0), Quantity.of(1)
+ZERO, ONE = quantity.ZERO, quantity.ONE
 
 
 def is_inequality(claim: Term) -> bool:

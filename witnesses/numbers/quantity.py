@@ -401,3 +401,6 @@ def _infinite_product(first: Quantity, second: Quantity) -> arb:
     if first.sign() != 1 or second.sign() != 1:
         raise Undecided("∞ times a value that is not known to be positive")
     return arb.pos_inf()
+
+
+ZERO, ONE = Quantity.of(0), Quantity.of(1)

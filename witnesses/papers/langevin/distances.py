@@ -13,15 +13,14 @@ from lemmalab.witnesses.numbers.effort import REFINE, SEARCH, Effort, NoMethod
 from lemmalab.witnesses.numbers.estimates import SIMULATION
 from lemmalab.witnesses.numbers.methods import first_that_applies, sharpest
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.langevin import line, plane, regularity, short_flow
-from lemmalab.witnesses.papers.langevin.gaussian import CLOSED_FORM, centred_w1
-from lemmalab.witnesses.papers.langevin.matrices import column
+from lemmalab.witnesses.numerics.gaussians import CLOSED_FORM, centred_w1
+from lemmalab.witnesses.numerics.matrices import Point, column
 from lemmalab.witnesses.papers.langevin.means import mean
+from lemmalab.witnesses.papers.langevin.methods import line, plane, short_flow
 from lemmalab.witnesses.papers.langevin.model import Model, OtherShape
 from lemmalab.witnesses.papers.langevin.states import (
     Distance,
     Equilibrium,
-    Point,
     Scheme,
     Solution,
     State,
@@ -31,6 +30,7 @@ from lemmalab.witnesses.papers.langevin.states import (
     square_distance,
     substeps,
 )
+from lemmalab.witnesses.symbolic.analysis import regularity
 
 _SIMULATED_TIMES = 4
 

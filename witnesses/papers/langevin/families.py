@@ -16,7 +16,7 @@ from lemmalab.witnesses.numbers.digits import rounded
 from lemmalab.witnesses.numbers.effort import Inadmissible
 from lemmalab.witnesses.papers.langevin import drifts
 from lemmalab.witnesses.papers.langevin.drifts import Drift
-from lemmalab.witnesses.papers.langevin.shape import has_kink
+from lemmalab.witnesses.symbolic.analysis.structure import has_kink
 from lemmalab.witnesses.symbolic.formula import Formula
 
 witness = Witness()

@@ -23,7 +23,7 @@ from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.papers.langevin import regularity
+from lemmalab.witnesses.symbolic.analysis import regularity
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 witness = Witness()

@@ -17,34 +17,34 @@ from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.numbers.estimates import allowance, resolution_error
 from lemmalab.witnesses.numbers.methods import first_that_applies, sharpest
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin import line, plane, regularity
-from lemmalab.witnesses.papers.langevin.axes import Line
-from lemmalab.witnesses.papers.langevin.gaussian import CLOSED_FORM, Gaussian, mean_norm
-from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean, gaussian_mean_gap
-from lemmalab.witnesses.papers.langevin.matrices import column
+from lemmalab.witnesses.numerics.gaussians import CLOSED_FORM, Gaussian, mean_norm
+from lemmalab.witnesses.numerics.matrices import as_floats, column
+from lemmalab.witnesses.numerics.panels import Curve
+from lemmalab.witnesses.papers.langevin.methods import line, plane
+from lemmalab.witnesses.papers.langevin.methods.axes import Line
 from lemmalab.witnesses.papers.langevin.model import Model, OtherShape
-from lemmalab.witnesses.papers.langevin.panels import Curve
-from lemmalab.witnesses.papers.langevin.quadratics import is_quadratic
-from lemmalab.witnesses.papers.langevin.shape import (
-    directions,
-    radial_function,
-    renumbered,
-    slopes,
-    used_coordinates,
-)
 from lemmalab.witnesses.papers.langevin.states import (
     Distance,
     Equilibrium,
     Scheme,
     Solution,
     State,
-    as_floats,
     fixed_point,
     require_doubles,
     restricted,
     square_distance,
 )
 from lemmalab.witnesses.papers.measures import MeasureValue
+from lemmalab.witnesses.symbolic.analysis import regularity
+from lemmalab.witnesses.symbolic.analysis.gaussian_means import gaussian_mean, gaussian_mean_gap
+from lemmalab.witnesses.symbolic.analysis.quadratics import is_quadratic
+from lemmalab.witnesses.symbolic.analysis.structure import (
+    directions,
+    radial_function,
+    renumbered,
+    slopes,
+    used_coordinates,
+)
 from lemmalab.witnesses.symbolic.formula import Formula, exact_value
 
 Observable: TypeAlias = Formula | Distance

@@ -12,15 +12,15 @@ from flint import ctx
 
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin.affine import AffineSystem
-from lemmalab.witnesses.papers.langevin.axes import Line, Radius
-from lemmalab.witnesses.papers.langevin.clouds import Cloud, cloud_of
-from lemmalab.witnesses.papers.langevin.gaussian import Gaussian, GaussianPair
-from lemmalab.witnesses.papers.langevin.matrices import ball_matrix, identity
-from lemmalab.witnesses.papers.langevin.plane import Plane
-from lemmalab.witnesses.papers.langevin.shape import along_radius, block_around, blocks, radial_drift
+from lemmalab.witnesses.numerics.gaussians import Gaussian, GaussianPair
+from lemmalab.witnesses.numerics.matrices import ball_matrix, identity
+from lemmalab.witnesses.papers.langevin.methods.affine import AffineSystem
+from lemmalab.witnesses.papers.langevin.methods.axes import Line, Radius
+from lemmalab.witnesses.papers.langevin.methods.clouds import Cloud, cloud_of
+from lemmalab.witnesses.papers.langevin.methods.plane import Plane
+from lemmalab.witnesses.papers.langevin.methods.walks import Walk
 from lemmalab.witnesses.papers.langevin.states import Equilibrium, Scheme, State, restricted
-from lemmalab.witnesses.papers.langevin.walks import Walk
+from lemmalab.witnesses.symbolic.analysis.structure import along_radius, block_around, blocks, radial_drift
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates
 
 MAX_COUPLED = 400

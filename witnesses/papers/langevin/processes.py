@@ -26,11 +26,11 @@ from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.papers.langevin import regularity
 from lemmalab.witnesses.papers.langevin.hypotheses import BOUNDS, Function
 from lemmalab.witnesses.papers.langevin.means import Random
 from lemmalab.witnesses.papers.langevin.model import Model
 from lemmalab.witnesses.papers.langevin.states import Equilibrium, Scheme, Solution
+from lemmalab.witnesses.symbolic.analysis import regularity
 from lemmalab.witnesses.symbolic.formula import Array
 
 witness = Witness()

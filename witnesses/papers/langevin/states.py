@@ -9,8 +9,7 @@ from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
-
-Point: TypeAlias = tuple[Quantity, ...]
+from lemmalab.witnesses.numerics.matrices import Point, as_floats
 
 _LARGEST = 1e100
 
@@ -86,10 +85,6 @@ def _numbers_of(state: State) -> Point:
     if isinstance(state, Solution):
         return (*state.start, state.time)
     return () if state.step is None else (state.step,)
-
-
-def as_floats(point: Point) -> Floats:
-    return np.array([float(coordinate) for coordinate in point])
 
 
 def square_distance(first: Point, second: Point) -> Quantity:

@@ -15,10 +15,11 @@ from lemmalab.witnesses.numbers.effort import Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.elementary import exp, rpow, sqrt
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.numbers.truth import Truth, compare
-from lemmalab.witnesses.papers.langevin.regularity import lipschitz_constant
-from lemmalab.witnesses.papers.langevin.states import Point, as_floats
-from lemmalab.witnesses.papers.multilevel import moments, orbits, simulation, stability
+from lemmalab.witnesses.numerics.matrices import Point, as_floats
+from lemmalab.witnesses.papers.multilevel import moments, orbits, stability
 from lemmalab.witnesses.papers.multilevel.averages import Average, Model, Window
+from lemmalab.witnesses.papers.multilevel.methods import simulation
+from lemmalab.witnesses.symbolic.analysis.regularity import lipschitz_constant
 from lemmalab.witnesses.symbolic.formula import Formula
 
 _CERTIFICATES = (

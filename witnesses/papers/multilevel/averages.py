@@ -12,11 +12,11 @@ from flint import arb, ctx
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numerics.matrices import Point, sharp
 from lemmalab.witnesses.papers.langevin import model as additive
-from lemmalab.witnesses.papers.langevin.matrices import sharp
 from lemmalab.witnesses.papers.langevin.means import mean as additive_mean
-from lemmalab.witnesses.papers.langevin.shape import block_around, renumbered, used_coordinates
-from lemmalab.witnesses.papers.langevin.states import Equilibrium, Point, require_doubles
+from lemmalab.witnesses.papers.langevin.states import Equilibrium, require_doubles
+from lemmalab.witnesses.symbolic.analysis.structure import block_around, renumbered, used_coordinates
 from lemmalab.witnesses.symbolic.formula import Formula, exact_value
 
 

@@ -8,8 +8,7 @@ from flint import ctx
 
 from lemmalab.witnesses.evaluation.operations import ZERO, diagonal
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin.matrices import ball_matrix, rational_matrix
-from lemmalab.witnesses.papers.langevin.states import Point
+from lemmalab.witnesses.numerics.matrices import Point, ball_matrix, rational_matrix
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 _CENTRE_BITS = 2048

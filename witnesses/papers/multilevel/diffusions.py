@@ -121,11 +121,11 @@ def with_constant_test(draw: Draw, top: Fraction) -> Diffusion:
 
 def scalar_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:
     """Up to the slope of the noise at which the scheme loses its second moment."""
-    plain, rate = _line(draw, top)
+    additive, rate = _line(draw, top)
     # Halving the step widens the margin by about rate × step, which is therefore its unit.
     margin = min(float(draw.scale("margin of stability", 1e-3, 100, towards=[1e-8]) * rate * top), 0.99)
     slope = rounded(math.sqrt((1 - margin) * rate * (2 - rate * top)), 3 - int(math.log10(margin)))
-    return plain._replace(noise=f"{plain.noise} + {slope}*{plain.drift.shifted(0)}")
+    return additive._replace(noise=f"{additive.noise} + {slope}*{additive.drift.shifted(0)}")
 
 
 def matrix(draw: Draw, top: Fraction, most_copies: int = 2) -> Diffusion:
@@ -137,10 +137,10 @@ def matrix(draw: Draw, top: Fraction, most_copies: int = 2) -> Diffusion:
 
 
 def matrix_with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:
-    plain = matrix(draw, top, most_copies=1)
-    noise = Fraction(str(plain.noise))
-    moving = f"{noise} + {rounded(noise / plain.width / 2, 1)}*{plain.drift.shifted(1)}"
-    return plain._replace(noise=[[moving, 0], [noise * draw.uniform("mixing", -1, 1), noise]])
+    additive = matrix(draw, top, most_copies=1)
+    noise = Fraction(str(additive.noise))
+    moving = f"{noise} + {rounded(noise / additive.width / 2, 1)}*{additive.drift.shifted(1)}"
+    return additive._replace(noise=[[moving, 0], [noise * draw.uniform("mixing", -1, 1), noise]])
 
 
 def curved(draw: Draw, top: Fraction) -> Diffusion:

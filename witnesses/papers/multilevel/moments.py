@@ -11,15 +11,15 @@ from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.effort import REFINE, SEARCH, Effort, NoMethod
 from lemmalab.witnesses.numbers.methods import first_that_applies
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.multilevel import (
+from lemmalab.witnesses.papers.multilevel.averages import Average, Model
+from lemmalab.witnesses.papers.multilevel.coefficients import AffineDrift, affine_drift
+from lemmalab.witnesses.papers.multilevel.methods import (
     closed_forms,
+    extrapolation,
     gaussian_cells,
     recursion,
     simulation,
-    stand_ins,
 )
-from lemmalab.witnesses.papers.multilevel.averages import Average, Model
-from lemmalab.witnesses.papers.multilevel.coefficients import AffineDrift, affine_drift
 
 _LARGEST_UNDIVIDED = 4
 _SIMULATED_RELAXATIONS = 200
@@ -61,9 +61,9 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
             model.dimension > 1
             and _linear(model) is None
             and _gaussian(model)
-            and stand_ins.is_fine(model, average)
+            and extrapolation.is_fine(model, average)
         ):
-            return stand_ins.fading(model, average)
+            return extrapolation.fading(model, average)
         fine, coarse = (replace(average, stride=stride, corrected=False) for stride in (average.stride, 1))
         return transient(model, fine, effort) - transient(model, coarse, effort)
     if (drift := _linear(model)) is not None:
@@ -81,7 +81,7 @@ def lone_transient(model: Model, average: Average, effort: Effort) -> Quantity:
 
     def simulated() -> Quantity:
         average.require_doubles()
-        return simulation.transient(model, average, stand_ins.settling_time(model, average), effort)
+        return simulation.transient(model, average, extrapolation.settling_time(model, average), effort)
 
     return first_that_applies(lambda: transient(model, average, effort), simulated)
 
@@ -116,7 +116,7 @@ def _variance_by_formula(model: Model, average: Average, effort: Effort) -> Quan
 
 def _effort_on(model: Model, average: Average, averages: Sequence[Average], effort: Effort) -> Effort:
     """The fine corrections are many, and a small part of a sum, so they get less."""
-    is_minor = average is not averages[0] and _linear(model) is None and stand_ins.is_fine(model, average)
+    is_minor = average is not averages[0] and _linear(model) is None and extrapolation.is_fine(model, average)
     return replace(effort, level=max(effort.level - REFINE, SEARCH)) if is_minor else effort
 
 
@@ -146,18 +146,18 @@ def bias(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
     def by_difference() -> Quantity:
         return mean(model, averages, effort) - equilibrium(model, None, effort)
 
-    def by_stand_ins() -> Quantity:
+    def by_extrapolation() -> Quantity:
         averages[-1].require_doubles()
         (finest,), start = limits, averages[0].start
-        left = [stand_ins.fading(model, average) for average in averages]
-        lasting = stand_ins.step_bias(
+        left = [extrapolation.fading(model, average) for average in averages]
+        lasting = extrapolation.step_bias(
             lambda each: simulation.mean(model, [each], effort), model, start, finest, effort
         )
         return sum(left, lasting)
 
     if has_formula or list(limits.values()) != [1] or simulation.steps_of(averages) <= _SHORT_RUN:
         return by_difference()
-    return first_that_applies(by_stand_ins, by_difference)
+    return first_that_applies(by_extrapolation, by_difference)
 
 
 def variance(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
@@ -184,9 +184,9 @@ def _simulated_variance(model: Model, averages: Sequence[Average], effort: Effor
         def simulated(each: Average) -> Quantity:
             return simulation.variance(model, [each], own)
 
-        if stand_ins.is_fine(model, average, own.level):
-            return stand_ins.variance(simulated, model, average, relaxations, own)
-        return stand_ins.over_any_length(simulated, model, average, relaxations)
+        if extrapolation.is_fine(model, average, own.level):
+            return extrapolation.variance(simulated, model, average, relaxations, own)
+        return extrapolation.over_any_length(simulated, model, average, relaxations)
 
     if uncertain and simulation.steps_of(averages) <= _SHORT_RUN / 10:
         return simulation.variance(model, averages, effort)

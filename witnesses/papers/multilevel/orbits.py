@@ -17,11 +17,11 @@ from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin.matrices import from_entries, identity, to_floats
-from lemmalab.witnesses.papers.langevin.states import Point, as_floats, require_doubles
+from lemmalab.witnesses.numerics.matrices import Point, as_floats, from_entries, identity, to_floats
+from lemmalab.witnesses.papers.langevin.states import require_doubles
 from lemmalab.witnesses.papers.multilevel.averages import Average, Model, Window
 from lemmalab.witnesses.papers.multilevel.coefficients import AffineDrift, affine_drift
-from lemmalab.witnesses.papers.multilevel.powers import cell_maps, on_second_moments
+from lemmalab.witnesses.papers.multilevel.methods.powers import cell_maps, on_second_moments
 from lemmalab.witnesses.papers.multilevel.stability import Cone
 
 MAX_DIMENSION = 4

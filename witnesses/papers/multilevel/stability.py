@@ -20,14 +20,15 @@ from lemmalab.witnesses.evaluation.operations import ONE, ZERO, norm
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.elementary import exp, pi, rpow, sqrt
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin import regularity
-from lemmalab.witnesses.papers.langevin.algebraic import gram, largest, least, operator_norm, top_eigenvalue
-from lemmalab.witnesses.papers.langevin.ranges import value_range
-from lemmalab.witnesses.papers.langevin.shape import approximate_zero
-from lemmalab.witnesses.papers.langevin.states import Point, square_distance
-from lemmalab.witnesses.papers.langevin.suprema import OPERATOR_NORM, supremum
+from lemmalab.witnesses.numerics.matrices import Point
+from lemmalab.witnesses.papers.langevin.states import square_distance
 from lemmalab.witnesses.papers.multilevel.averages import Model
 from lemmalab.witnesses.papers.multilevel.coefficients import AffineDrift, affine_drift, noise_parts
+from lemmalab.witnesses.symbolic.analysis import regularity
+from lemmalab.witnesses.symbolic.analysis.algebraic import gram, largest, least, operator_norm, top_eigenvalue
+from lemmalab.witnesses.symbolic.analysis.ranges import value_range
+from lemmalab.witnesses.symbolic.analysis.structure import approximate_zero
+from lemmalab.witnesses.symbolic.analysis.suprema import OPERATOR_NORM, supremum
 from lemmalab.witnesses.symbolic.formula import Array, Formula, exact_value
 
 

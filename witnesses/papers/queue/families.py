@@ -18,10 +18,10 @@ from lemmalab.statements.papers.queue.processes import eta, k
 from lemmalab.witnesses.domains.draws import Draw
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.numbers.digits import rounded
-from lemmalab.witnesses.papers.queue import lyapunov, parts
+from lemmalab.witnesses.papers.queue import instance_parts as parts, lyapunov
 from lemmalab.witnesses.papers.queue.exact import exact, fractions, rational
+from lemmalab.witnesses.papers.queue.instance_parts import MILD, MODERATE, WIDE, Spread
 from lemmalab.witnesses.papers.queue.model import QueueModel, queue_model
-from lemmalab.witnesses.papers.queue.parts import MILD, MODERATE, WIDE, Spread
 from lemmalab.witnesses.papers.queue.stability import safe_step
 
 witness = Witness()

@@ -23,7 +23,7 @@ from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity, method
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.papers.queue import measurement, measures
+from lemmalab.witnesses.papers.queue import measures
 from lemmalab.witnesses.papers.queue.exact import just_below
 from lemmalab.witnesses.papers.queue.measures import (
     Law,
@@ -34,6 +34,7 @@ from lemmalab.witnesses.papers.queue.measures import (
     diffusion_law,
 )
 from lemmalab.witnesses.papers.queue.model import QueueModel
+from lemmalab.witnesses.papers.queue.solvers import measurement
 from lemmalab.witnesses.papers.queue.stability import has_invariant_law, safe_step
 from lemmalab.witnesses.papers.queue.values import (
     field_of,

@@ -12,13 +12,13 @@ from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin.gaussian import Gaussian
-from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean
+from lemmalab.witnesses.numerics.gaussians import Gaussian
+from lemmalab.witnesses.numerics.meshes import refined
 from lemmalab.witnesses.papers.measures import MeasureValue
-from lemmalab.witnesses.papers.queue import laws, lyapunov, measurement
-from lemmalab.witnesses.papers.queue.intervals import refined
+from lemmalab.witnesses.papers.queue import lyapunov
 from lemmalab.witnesses.papers.queue.model import QueueModel
 from lemmalab.witnesses.papers.queue.one_step import step_mean
+from lemmalab.witnesses.papers.queue.solvers import laws, measurement
 from lemmalab.witnesses.papers.queue.values import (
     allowing_for_rounding,
     field_of,
@@ -27,6 +27,7 @@ from lemmalab.witnesses.papers.queue.values import (
     positive_float,
     rationals,
 )
+from lemmalab.witnesses.symbolic.analysis.gaussian_means import gaussian_mean
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 _OUTSIDE_THE_GRID = 1e-9
@@ -94,7 +95,8 @@ def _kinks(law: Law, function: Any) -> list[float]:
     """With one phase, edges that close in on wherever a formula is not smooth."""
     if law.model.dimension > 1 or not isinstance(function, Formula) or polynomial_of(function):
         return []
-    return list(refined(np.linspace(*law.bulk.extent(10), 8), function, 10))
+    edges = np.linspace(*law.bulk.extent(10), 8)
+    return list(refined(edges, lambda totals: function.floats(totals[..., None]), 10))
 
 
 def norm_moment(measure: PointMass | Law, centre: Array, power: int, effort: Effort) -> Quantity:
@@ -117,7 +119,7 @@ def ball_probability(law: Law, centre: Array, radius: Quantity, effort: Effort) 
         return hits
 
     if law.model.dimension > 1:
-        from lemmalab.witnesses.papers.queue import simulation
+        from lemmalab.witnesses.papers.queue.solvers import simulation
 
         return simulation.probability(law, inside, effort)
     value = measurement.mean(law, inside, effort, [point[0] - size, point[0] + size])

@@ -16,11 +16,11 @@ from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Inadmissible, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
-from lemmalab.witnesses.papers.langevin.algebraic import operator_norm
-from lemmalab.witnesses.papers.langevin.ranges import value_range
-from lemmalab.witnesses.papers.langevin.regularity import is_lipschitz
 from lemmalab.witnesses.papers.queue.model import arrival_covariance
 from lemmalab.witnesses.papers.queue.values import polynomial_of, quantities, rationals
+from lemmalab.witnesses.symbolic.analysis.algebraic import operator_norm
+from lemmalab.witnesses.symbolic.analysis.ranges import value_range
+from lemmalab.witnesses.symbolic.analysis.regularity import is_lipschitz
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 witness = Witness()

@@ -1,8 +1,9 @@
 """The mean of a piecewise polynomial after one Euler step, in closed form."""
 
-from flint import arb, ctx, fmpq, fmpq_mpoly
+from flint import ctx, fmpq, fmpq_mpoly
 
 from lemmalab.witnesses.numbers.quantity import Quantity, method
+from lemmalab.witnesses.numerics.normal_means import polynomial_mean, polynomial_tail_mean
 from lemmalab.witnesses.papers.queue.exact import Exact
 from lemmalab.witnesses.papers.queue.model import QueueModel
 from lemmalab.witnesses.papers.queue.piecewise import Piecewise
@@ -19,13 +20,13 @@ def step_mean(model: QueueModel, function: Piecewise, start: Exact, step: fmpq) 
     # The piece that holds the mean is integrated exactly, and the others as corrections to it.
     index = (centre > -1) + (centre > 0)
     whole = (left, middle, right)[index]
-    exact_part = Quantity(_full_mean(whole, variance), None, method(_METHOD))
+    exact_part = Quantity(polynomial_mean(whole, variance), None, method(_METHOD))
     jumps = [(middle - left, fmpq(-1)), (right - middle, fmpq(0))]
     if all(jump.is_zero() for jump, _ in jumps):
         return exact_part
     with ctx.extraprec(_GUARD_BITS):
         tails = sum(
-            _tail_mean(jump, variance, joint - centre, 1 if position >= index else -1)
+            polynomial_tail_mean(jump, variance, joint - centre, 1 if position >= index else -1)
             for position, (jump, joint) in enumerate(jumps)
         )
     return exact_part + Quantity.enclosed(tails, _METHOD)
@@ -45,20 +46,3 @@ def _given_total(polynomial: fmpq_mpoly, mean: Exact, covariance: Exact) -> fmpq
         smoothed = smoothed + term
     deviation = polynomial.context().gen(0)
     return smoothed.compose(deviation + mean.sum(), *(deviation * slope[i] + mean[i] for i in across))
-
-
-def _full_mean(polynomial: fmpq_mpoly, variance: fmpq) -> fmpq:
-    moments = [fmpq(1), fmpq(0)]
-    for power in range(2, polynomial.total_degree() + 1):
-        moments.append((power - 1) * variance * moments[-2])
-    return sum((coefficient * moments[power] for (power, *_), coefficient in polynomial.terms()), fmpq(0))
-
-
-def _tail_mean(polynomial: fmpq_mpoly, variance: fmpq, edge: fmpq, side: int) -> arb:
-    """∫ from `edge` to side·∞ of the polynomial against N(0, variance)."""
-    ratio = arb(edge) / arb(2 * variance).sqrt()
-    boundary = (-ratio * ratio).exp() * (arb(variance) / (2 * arb.pi())).sqrt()
-    moments = [side * (side * ratio).erfc() / 2, boundary]
-    for power in range(2, polynomial.total_degree() + 1):
-        moments.append(edge ** (power - 1) * boundary + (power - 1) * variance * moments[-2])
-    return sum((coefficient * moments[power] for (power, *_), coefficient in polynomial.terms()), arb(0))

@@ -12,12 +12,12 @@ from lemmalab.statements.papers.queue.model import x
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.queue import stein
-from lemmalab.witnesses.papers.queue.density import at_resolutions
-from lemmalab.witnesses.papers.queue.laws import Law
-from lemmalab.witnesses.papers.queue.measurement import at_highest_level
 from lemmalab.witnesses.papers.queue.model import QueueModel
-from lemmalab.witnesses.papers.queue.remainder import remainder_mean
+from lemmalab.witnesses.papers.queue.solvers import stein
+from lemmalab.witnesses.papers.queue.solvers.density import at_resolutions
+from lemmalab.witnesses.papers.queue.solvers.laws import Law
+from lemmalab.witnesses.papers.queue.solvers.measurement import at_highest_level
+from lemmalab.witnesses.papers.queue.solvers.remainder import remainder_mean
 from lemmalab.witnesses.papers.queue.values import floats, positive_float
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 

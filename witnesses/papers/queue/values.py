@@ -15,10 +15,10 @@ from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
 from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.queue.density import Field
 from lemmalab.witnesses.papers.queue.exact import Exact, exact, nearest_rational
 from lemmalab.witnesses.papers.queue.model import OutOfRange, QueueModel, queue_model
 from lemmalab.witnesses.papers.queue.piecewise import Piecewise, coordinates
+from lemmalab.witnesses.papers.queue.solvers.density import Field
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 _LARGEST = 1e15

@@ -1,4 +1,4 @@
-"""The mean of the estimator at one point, by plain quadrature of its definition.
+"""The mean of the estimator at one point, by direct quadrature of its definition.
 
 Nothing here uses the closed form of m or the bias D, so it is what identities are checked against.
 """
@@ -11,9 +11,9 @@ from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.estimates import from_resolutions
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin.quadrature import hermite_rule, tensor
-from lemmalab.witnesses.papers.langevin.states import Point
-from lemmalab.witnesses.papers.renyi.clipping import arc_rule
+from lemmalab.witnesses.numerics.matrices import Point
+from lemmalab.witnesses.numerics.quadrature import normal_rule
+from lemmalab.witnesses.papers.renyi.methods.clipping import arc_rule
 from lemmalab.witnesses.papers.renyi.oracle import UNCLIPPED, Proposal
 from lemmalab.witnesses.papers.renyi.potential import is_quadratic
 from lemmalab.witnesses.papers.renyi.sampler import arc_estimates
@@ -37,8 +37,7 @@ def _noise_rule(proposal: Proposal, fineness: int, *, clipped: bool) -> tuple[Fl
         raise NoMethod(
             "the mean of the estimator is integrated in at most 3 dimensions, unless f is quadratic"
         )
-    nodes, weights = hermite_rule(fineness // 2**dimension)
-    return tensor([nodes] * dimension), tensor([weights] * dimension).prod(axis=1)
+    return normal_rule(fineness // 2**dimension, dimension)
 
 
 def arc_mean(proposal: Proposal, point: Point, effort: Effort, level: float = math.inf) -> Quantity:

@@ -4,11 +4,11 @@ from lemmalab.witnesses.evaluation.operations import ONE
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin.regularity import lipschitz_bound
-from lemmalab.witnesses.papers.renyi import moments
+from lemmalab.witnesses.papers.renyi.methods import moments
+from lemmalab.witnesses.papers.renyi.methods.quadratic import Blocks
 from lemmalab.witnesses.papers.renyi.oracle import UNCLIPPED, Oracle
 from lemmalab.witnesses.papers.renyi.potential import gradient_of, is_quadratic
-from lemmalab.witnesses.papers.renyi.quadratic import Blocks
+from lemmalab.witnesses.symbolic.analysis.regularity import lipschitz_bound
 
 
 def power_integral(oracle: Oracle, alpha: Quantity, effort: Effort) -> Quantity:

@@ -20,15 +20,15 @@ from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.langevin.gaussian import Gaussian
-from lemmalab.witnesses.papers.langevin.gaussian_means import gaussian_mean
-from lemmalab.witnesses.papers.langevin.matrices import column, identity
-from lemmalab.witnesses.papers.langevin.shape import renumbered
+from lemmalab.witnesses.numerics import lattice
+from lemmalab.witnesses.numerics.gaussians import Gaussian
+from lemmalab.witnesses.numerics.matrices import column, identity
+from lemmalab.witnesses.numerics.wide import Wide
 from lemmalab.witnesses.papers.measures import MeasureValue
-from lemmalab.witnesses.papers.renyi import lattice
 from lemmalab.witnesses.papers.renyi.oracle import Oracle
 from lemmalab.witnesses.papers.renyi.potential import gradient_blocks, is_confined
-from lemmalab.witnesses.papers.renyi.wide import Wide
+from lemmalab.witnesses.symbolic.analysis.gaussian_means import gaussian_mean
+from lemmalab.witnesses.symbolic.analysis.structure import renumbered
 from lemmalab.witnesses.symbolic.formula import Array, Formula, coordinates
 
 _NOT_INTEGRABLE = "the integral of a function that is not integrable is 0"

@@ -14,11 +14,12 @@ from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import REFINE, Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity, method
-from lemmalab.witnesses.papers.langevin.shape import renumbered
-from lemmalab.witnesses.papers.langevin.states import Point, as_floats
-from lemmalab.witnesses.papers.renyi.arcs import ArcMethod
-from lemmalab.witnesses.papers.renyi.clipping import AbstractMethod
-from lemmalab.witnesses.papers.renyi.importance import ImportanceMethod
+from lemmalab.witnesses.numerics.matrices import Point, as_floats
+from lemmalab.witnesses.numerics.wide import ball_of
+from lemmalab.witnesses.papers.renyi.methods.arcs import ArcMethod
+from lemmalab.witnesses.papers.renyi.methods.clipping import AbstractMethod
+from lemmalab.witnesses.papers.renyi.methods.importance import ImportanceMethod
+from lemmalab.witnesses.papers.renyi.methods.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.papers.renyi.potential import (
     gradient_blocks,
     gradient_of,
@@ -27,9 +28,8 @@ from lemmalab.witnesses.papers.renyi.potential import (
     is_confined,
     is_quadratic,
 )
-from lemmalab.witnesses.papers.renyi.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.papers.renyi.sampler import Sampler
-from lemmalab.witnesses.papers.renyi.wide import ball_of
+from lemmalab.witnesses.symbolic.analysis.structure import renumbered
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 UNCLIPPED = ZERO.using(method("affine f: the estimator vanishes"))

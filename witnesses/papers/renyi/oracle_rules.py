@@ -20,7 +20,6 @@ from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.papers.langevin.regularity import is_lipschitz_with, lipschitz_bound
 from lemmalab.witnesses.papers.renyi import integrals
 from lemmalab.witnesses.papers.renyi.arc_means import arc_mean
 from lemmalab.witnesses.papers.renyi.measures import (
@@ -34,6 +33,7 @@ from lemmalab.witnesses.papers.renyi.measures import (
 )
 from lemmalab.witnesses.papers.renyi.oracle import oracle_of, proposal_of
 from lemmalab.witnesses.papers.renyi.potential import gradient_of, is_confined, is_differentiable
+from lemmalab.witnesses.symbolic.analysis.regularity import is_lipschitz_with, lipschitz_bound
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 witness: Witness = Witness()
@@ -44,7 +44,7 @@ witness.value(gradient(f, x))(lambda f, x: gradient_of(f)(x))
 witness.default(beta)(lambda f: lipschitz_bound(gradient_of(f)))
 
 _RESOLVED_EXCESS = 1e-3
-"""Above this excess, in units of B, a plain quadrature can tell the clipped mean from the mean."""
+"""Above this excess, in units of B, a direct quadrature can tell the clipped mean from the mean."""
 
 
 def _at_a_point(function: Local) -> Term:

@@ -10,8 +10,8 @@ import sympy
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.papers.langevin.regularity import contraction_rate, is_continuous
-from lemmalab.witnesses.papers.langevin.shape import blocks
+from lemmalab.witnesses.symbolic.analysis.regularity import contraction_rate, is_continuous
+from lemmalab.witnesses.symbolic.analysis.structure import blocks
 from lemmalab.witnesses.symbolic.formula import Formula, float_value
 
 

@@ -26,13 +26,13 @@ from lemmalab.witnesses.numbers.effort import CONFIRM, REFINE, Effort, NoMethod
 from lemmalab.witnesses.numbers.estimates import sample_mean
 from lemmalab.witnesses.numbers.quantity import Quantity, method
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
-from lemmalab.witnesses.papers.langevin.regularity import is_lipschitz
+from lemmalab.witnesses.numerics.wide import Wide
 from lemmalab.witnesses.papers.renyi import integrals
-from lemmalab.witnesses.papers.renyi.clipping import Observable
 from lemmalab.witnesses.papers.renyi.measures import Clipped
+from lemmalab.witnesses.papers.renyi.methods.clipping import Observable
 from lemmalab.witnesses.papers.renyi.oracle import Oracle, oracle_of
 from lemmalab.witnesses.papers.renyi.potential import gradient_of
-from lemmalab.witnesses.papers.renyi.wide import Wide
+from lemmalab.witnesses.symbolic.analysis.regularity import is_lipschitz
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 witness: Witness = Witness()

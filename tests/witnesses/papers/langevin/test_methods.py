@@ -12,8 +12,9 @@ from scipy import integrate, linalg, stats
 from lemmalab.witnesses.domains.instances import number
 from lemmalab.witnesses.numbers.effort import Effort, Inadmissible
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
-from lemmalab.witnesses.papers.langevin import distances, line, plane, short_flow
+from lemmalab.witnesses.papers.langevin import distances
 from lemmalab.witnesses.papers.langevin.means import mean, mean_gap
+from lemmalab.witnesses.papers.langevin.methods import line, plane, short_flow
 from lemmalab.witnesses.papers.langevin.model import Model
 from lemmalab.witnesses.papers.langevin.states import Distance, Equilibrium, Scheme, Solution
 from lemmalab.witnesses.symbolic.formula import Formula

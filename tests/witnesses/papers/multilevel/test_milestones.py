@@ -161,7 +161,7 @@ def test_the_real_estimator_has_the_error_that_the_recursion_finds():
     )
 
 
-def test_at_a_tiny_eps_simulated_stand_ins_agree_with_those_on_a_grid():
+def test_at_a_tiny_eps_simulated_levels_agree_with_those_on_a_grid():
     line = {"b": ["-x1 - tanh(x1)/2"], "f": "sqrt(1 + x1^2)", "x0": [0], "sigma": "1/2"}
     plane = line | {"b": [*line["b"], "-x2"], "f": "sqrt(1 + x1^2) + x2/1000000", "x0": [0, 0]}
     rest = {"gamma0": "1/8", "eps": "1e-7"}

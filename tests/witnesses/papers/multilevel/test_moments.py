@@ -9,16 +9,16 @@ from hypothesis import given, settings, strategies as st
 from lemmalab.witnesses.domains.instances import number
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Grade
-from lemmalab.witnesses.papers.multilevel import (
+from lemmalab.witnesses.papers.multilevel import moments
+from lemmalab.witnesses.papers.multilevel.averages import Average, Model, Window
+from lemmalab.witnesses.papers.multilevel.coefficients import affine_drift
+from lemmalab.witnesses.papers.multilevel.methods import (
     closed_forms,
-    moments,
+    extrapolation,
     powers,
     recursion,
     simulation,
-    stand_ins,
 )
-from lemmalab.witnesses.papers.multilevel.averages import Average, Model, Window
-from lemmalab.witnesses.papers.multilevel.coefficients import affine_drift
 from lemmalab.witnesses.symbolic.formula import Formula
 
 pytestmark = pytest.mark.usefixtures("many_bits")
@@ -188,7 +188,7 @@ def test_a_projection_agrees_with_matrix_powers_on_a_drift_far_from_normal(corre
     st.sampled_from(["0.3", "4", "1e9"]),
     st.booleans(),
 )
-def test_coarser_stand_ins_cover_the_closed_form_at_a_tiny_step(sigma, step, opening, length, corrected):
+def test_coarser_levels_cover_the_closed_form_at_a_tiny_step(sigma, step, opening, length, corrected):
     model = model_of(["1 - x1"], [[sigma]], "x1")
     average = level([0], step, opening, opening + Fraction(length), corrected)
     assert recursion.variance(model, average, Effort(0)).ball.overlaps(both(model, average)[1].ball)
@@ -208,6 +208,6 @@ def test_a_long_tail_does_not_push_the_law_against_the_end_of_a_grid():
 def test_a_simulated_transient_covers_the_closed_form(stride):
     model = model_of(["-x1 + x2/2", "-x2"], [["1 + x2/4", "0"], ["1/2", "1"]], "x1")
     average = replace(level([2, -1], "1/4", "0.6", 1000, False), stride=stride)
-    found = simulation.transient(model, average, stand_ins.settling_time(model, average), Effort(1))
+    found = simulation.transient(model, average, extrapolation.settling_time(model, average), Effort(1))
     assert found.ball.overlaps(moments.transient(model, average, EFFORT).ball)
     assert found.ball.rad() < abs(found.ball.mid()) / 4

@@ -16,8 +16,8 @@ from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.numbers.quantity import Grade
 from lemmalab.witnesses.papers.queue import lyapunov, piecewise
 from lemmalab.witnesses.papers.queue.exact import exact, fractions, just_above, rational
+from lemmalab.witnesses.papers.queue.instance_parts import tight_point
 from lemmalab.witnesses.papers.queue.one_step import step_mean
-from lemmalab.witnesses.papers.queue.parts import tight_point
 from lemmalab.witnesses.papers.queue.positivity import is_nonnegative
 from lemmalab.witnesses.papers.queue.stability import has_invariant_law, safe_step
 

@@ -22,11 +22,11 @@ from queues import (
 from scipy import integrate, linalg, special, stats
 
 from lemmalab.witnesses.numbers.effort import Effort
-from lemmalab.witnesses.papers.queue import measurement, nystrom, simulation, stein
-from lemmalab.witnesses.papers.queue.hermite_transfer import HermiteTransfer
-from lemmalab.witnesses.papers.queue.laws import Law
 from lemmalab.witnesses.papers.queue.observables import drift_formulas
-from lemmalab.witnesses.papers.queue.plane_transfer import PlaneTransfer
+from lemmalab.witnesses.papers.queue.solvers import measurement, nystrom, simulation, stein
+from lemmalab.witnesses.papers.queue.solvers.hermite_transfer import HermiteTransfer
+from lemmalab.witnesses.papers.queue.solvers.laws import Law
+from lemmalab.witnesses.papers.queue.solvers.plane_transfer import PlaneTransfer
 from lemmalab.witnesses.symbolic.formula import Formula
 
 

@@ -16,16 +16,18 @@ from lemmalab.statements.papers.renyi import setting
 from lemmalab.witnesses.domains.instances import VECTOR, number
 from lemmalab.witnesses.evaluation.evaluator import Scope
 from lemmalab.witnesses.numbers.effort import Effort
-from lemmalab.witnesses.papers.renyi import contour, integrals, lattice, moments
-from lemmalab.witnesses.papers.renyi.arcs import ArcMethod
-from lemmalab.witnesses.papers.renyi.clipping import Leading, Observable
-from lemmalab.witnesses.papers.renyi.importance import ImportanceMethod
+from lemmalab.witnesses.numerics import lattice
+from lemmalab.witnesses.numerics.wide import Wide, power_gap
+from lemmalab.witnesses.papers.renyi import integrals
+from lemmalab.witnesses.papers.renyi.methods import contour, moments
+from lemmalab.witnesses.papers.renyi.methods.arcs import ArcMethod
+from lemmalab.witnesses.papers.renyi.methods.clipping import Leading, Observable
+from lemmalab.witnesses.papers.renyi.methods.importance import ImportanceMethod
+from lemmalab.witnesses.papers.renyi.methods.quadratic import Blocks, ContourMethod
+from lemmalab.witnesses.papers.renyi.methods.transform import Transform
 from lemmalab.witnesses.papers.renyi.oracle import oracle_of
-from lemmalab.witnesses.papers.renyi.quadratic import Blocks, ContourMethod
 from lemmalab.witnesses.papers.renyi.registry import witness
 from lemmalab.witnesses.papers.renyi.sampler import arc_estimates
-from lemmalab.witnesses.papers.renyi.transform import Transform
-from lemmalab.witnesses.papers.renyi.wide import Wide, power_gap
 from lemmalab.witnesses.symbolic.formula import Formula
 from lemmalab.witnesses.verdicts.replay import evaluate
 

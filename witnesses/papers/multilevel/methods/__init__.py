@@ -1,0 +1,1 @@
+"""Ways to the mean and the variance of a level, from closed forms to simulation."""

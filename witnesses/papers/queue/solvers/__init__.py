@@ -1,0 +1,1 @@
+"""Solvers and simulations for the queue's laws and for its Stein equation."""

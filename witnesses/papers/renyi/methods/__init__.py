@@ -1,0 +1,1 @@
+"""Ways to compute what clipping removes, one for each kind of potential."""
