@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from flint import arb
+from numpy.typing import NDArray
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
@@ -59,7 +60,7 @@ def allowance(size: float | arb, name: str) -> Quantity:
 
 
 @np.errstate(all="ignore")
-def sample_mean(values: Floats, effort: Effort, name: str = SIMULATION, bias: float = 0.0) -> Quantity:
+def sample_mean(values: NDArray[Any], effort: Effort, name: str = SIMULATION, bias: float = 0.0) -> Quantity:
     """The normal interval, plus Bernstein's second term, which widens it when a few draws dominate."""
     if not np.isfinite(values).all():
         raise NoMethod("a simulated path left the range of doubles")
