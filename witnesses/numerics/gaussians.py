@@ -30,6 +30,7 @@ CLOSED_FORM = "Gaussian closed form"
 LAPLACE = "Laplace transform of a Gaussian norm"
 LAPLACE_ACCURACY = 2e-14
 _DAMPINGS = (0.05, 0.15, 0.4, 1, 4)
+"""The powers that `_best_seminorm` tries."""
 
 
 @dataclass(frozen=True)

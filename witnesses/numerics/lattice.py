@@ -28,10 +28,12 @@ Integrand = Callable[[Floats], tuple[Wide, Wide]]
 
 MAX_NODES = 60_000
 _MAX_DIVISIONS = 2**26
-# Several frequencies, since a symmetric integrand can vanish at one of them by accident.
+# The error is read at several frequencies, since a symmetric integrand can vanish at one of them by accident.
 _FREQUENCIES = np.pi * np.array([0.8, 0.9, 1.0])
 _SPARE_LOGS = 7.0
+"""A node is kept unless it is this many powers of e below the tolerance."""
 _ROUGHLY = 0.2
+"""The relative error beyond which a sum counts as unresolved."""
 
 
 class _Lattice(NamedTuple):

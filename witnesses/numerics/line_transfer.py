@@ -25,9 +25,13 @@ from lemmalab.witnesses.numerics.quadrature import panel_rule
 from lemmalab.witnesses.numerics.transfer import fixed_masses_of_matrix
 
 _REACH = 9.5
+"""Of one step, in deviations. The kernel has fallen to 1e-20 there."""
 _NEGLIGIBLE = 1e-19
+"""A weight, against the largest."""
 _MAX_DENSE = 2000
+"""Nodes, for squaring the matrix."""
 _ITERATION_COST, _GRID_COST = 15_000, 600_000
+"""The overhead of one step and of one new grid, counted in multiplications."""
 
 
 class Line(Protocol):
@@ -217,7 +221,8 @@ class Grid:
         if not count <= most or deviation < 1e-10 * max(-low, high):
             raise NoMethod("the noise of one step is too small against the law for a transfer operator")
         edges = np.linspace(self.low, high, int(count) + 1)
-        # The kernel feels the drift in units of a step's deviation, and quadrature forgives more than this.
+        # The drift's error counts in units of a step's deviation. Quadrature converges faster than
+        # interpolation, so the panels may be resolved to a looser tolerance than the result.
         tolerance = resolution.tolerance**0.7
         edges = resolved(line.velocity, edges, tolerance, deviation**2 / operator.step).edges
         if len(edges) > most + 1:

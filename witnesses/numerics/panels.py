@@ -26,8 +26,10 @@ _SCAN = chebyshev.chebpts2(4 * _DEGREE + 1)
 """Where a series is searched for changes of sign."""
 _PIECES = 4
 _MAX_DEPTH = 16
+"""Splits into 4 pieces, which narrow the panel at a kink to 2e-10 of its first width."""
 _MAX_PANELS = 4000
 _STENCIL = 7
+"""Values round the largest one that `peak` fits a polynomial to."""
 
 
 @cache

@@ -130,7 +130,7 @@ class Model:
         return cloud_of(self.walk(), states, effort)
 
 
-# Shared, because an axis remembers where its invariant law lives.
+# Axes are cached, because each remembers where its invariant law lives.
 _line, _radius = lru_cache(maxsize=32)(Line), lru_cache(maxsize=32)(Radius)
 
 

@@ -30,7 +30,7 @@ from lemmalab.witnesses.symbolic.analysis.structure import approximate_zero
 _WORK, _MAX_WORK = 200_000, 2_000_000_000
 _FEWEST_PATHS, _CHUNK, _MAX_STORED = 400, 16_384, 4_000_000
 _MAX_FORCED_WORK = 400_000_000
-"""Few paths use numpy badly, so a walk that allows no more than the fewest gets less."""
+"""The limit on a walk so long that it has the fewest paths. It is lower, as numpy is slow on few paths."""
 _SHORT_WALK, _MAX_CELLS = 100, _MAX_FORCED_WORK // _FEWEST_PATHS
 
 
@@ -169,7 +169,7 @@ def _plan(walk: Walk, states: tuple[State, ...], effort: Effort) -> _Plan:
             coarse, walkers, unsettled = _recent_past(walk, states, coarse, walkers, decades)
     if any(isinstance(state, Equilibrium) for state in states):
         settling = _settling(walk, _steps(states), decades)
-        # Beside its own scheme, an equilibrium goes on settling.
+        # An equilibrium that is walked beside its own scheme keeps settling during that walk.
         further = min(coarse.steps, _MAX_CELLS) * cell if coarse and Equilibrium(coarse.step) in states else 0
         burn_in = settling.duration / cell
         unsettled += settling.reach * math.exp(-settling.rate * (settling.duration + further))

@@ -67,7 +67,7 @@ def variance(model: Model, average: Average, effort: Effort) -> Quantity:
     # One scheme costs far less than a pair.
     if not extrapolation.is_fine(model, average, effort.level + (0 if average.corrected else 2)):
         return _variance_on_grids(model, average, effort.level, work)
-    # Many levels share a stand-in, so it may take longer.
+    # Many levels are extrapolated from the same coarser ones, which may therefore take longer.
     on_grids = partial(_variance_on_grids, model, level=effort.level, work=10 * work)
     return extrapolation.variance(on_grids, model, average, 100 * 30**effort.level, effort)
 
