@@ -25,7 +25,7 @@ from lemmalab.inputs.claims import Claim
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.sorts import INT, NAT, REAL
 from lemmalab.statements.syntax.lowering import lower, symbol
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.symbolic.nodes import PROPOSITIONS, negation, steps
 from lemmalab.witnesses.symbolic.smt import ask

@@ -13,7 +13,7 @@ from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import reject_unknown_keys
 from lemmalab.statements.papers.catalogue import collection
 from lemmalab.statements.syntax.parsing import Arithmetic
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.papers.catalogue import witness_of
 from lemmalab.witnesses.verdicts import replay

@@ -1,7 +1,7 @@
 """The pointwise form of a statement: what is evaluated on one instance."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lemmalab.statements.core.arithmetic import COMPARISONS
@@ -36,6 +36,8 @@ class Existential:
     variable: Var
     after: tuple[Var, ...]
     conditions: tuple[Term, ...] = ()
+    whole: "Obligation | None" = field(default=None, compare=False)
+    """The ∃ as it stands, as one claim about what comes before it."""
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,8 @@ def _is_constant(function: Lambda) -> bool:
 def _existential(function: Lambda, context: Obligation) -> Iterator[Obligation]:
     """Parts like 0 < C, which speak of existentials alone, become conditions on the constant."""
     name = function.variable.name
-    constant = Existential(function.variable, context.variables)
+    whole = replace(context, claim=logic.EXISTS(function))
+    constant = Existential(function.variable, context.variables, whole=whole)
     inner = list(
         _obligations(function.body, replace(context, existentials=(*context.existentials, constant)))
     )

@@ -14,7 +14,7 @@ from lemmalab.statements.core.arithmetic import GE, GT, LE, LT, coerce
 from lemmalab.statements.core.rewriting import substitute
 from lemmalab.statements.core.terms import bare
 from lemmalab.statements.papers.catalogue import collection
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.papers.catalogue import witness_of
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.replay import evaluate

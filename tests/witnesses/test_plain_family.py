@@ -10,7 +10,7 @@ from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fn, Matrix, 
 from lemmalab.statements.core.terms import Notion, Var
 from lemmalab.statements.mathlib.functions import Sum, exp, infinity, log, sin, sqrt, tanh
 from lemmalab.statements.mathlib.linear import determinant, inner, norm
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.search.checking import check
 

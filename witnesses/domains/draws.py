@@ -19,8 +19,8 @@ from lemmalab.statements.core.sorts import INT, NAT, REAL
 from lemmalab.statements.core.terms import Term, Var
 from lemmalab.witnesses.domains.bounds import Bound, admissible_range
 from lemmalab.witnesses.domains.instances import AlreadyRead, dimension_of, plain, read_instance
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
-from lemmalab.witnesses.evaluation.trial import Subject
 from lemmalab.witnesses.numbers.digits import rounded
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
 

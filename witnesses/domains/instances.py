@@ -22,7 +22,6 @@ from lemmalab.statements.core.sorts import (
     REAL,
     Fin,
     MatrixOf,
-    Vector,
     is_number,
     is_point,
     is_tuple,
@@ -30,7 +29,6 @@ from lemmalab.statements.core.sorts import (
 from lemmalab.statements.core.terms import ARROW, Term, Var
 from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.evaluation.evaluator import Scope
-from lemmalab.witnesses.evaluation.recurrences import ONWARDS, Start
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.numbers.effort import Effort, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
@@ -146,20 +144,12 @@ def _matrix_function(raw: Any, dimension: int) -> Formula:
 def _sequence(raw: Any, _: int) -> Any:
     if isinstance(raw, str) and "x1" in raw:
         return FUNCTION.read(raw, 1)
-    entries = _listed(raw, None)
-    return Start(list(_numbers(entries[:-1], None))) if entries[-1:] == [ONWARDS] else _numbers(raw, None)
-
-
-def _vector_sequence(raw: Any, dimension: int) -> Start:
-    entries = _listed(raw, None)
-    if entries[-1:] != [ONWARDS]:
-        raise InputError(f'expected its first vectors, and then "{ONWARDS}"')
-    return Start([_numbers(entry, dimension) for entry in entries[:-1]])
+    return _numbers(raw, None)
 
 
 NUMBER, INTEGER, NATURAL = _number_in(REAL), _number_in(INT), _number_in(NAT)
 LIST = Reader(lambda raw, _: _numbers(raw, None))
-SEQUENCE, VECTOR_SEQUENCE = Reader(_sequence), Reader(_vector_sequence)
+SEQUENCE = Reader(_sequence)
 VECTOR = Reader(_numbers, spans=True)
 MATRIX = Reader(_matrix, spans=True)
 INDEX = Reader(_index)
@@ -181,8 +171,8 @@ def _reader_for(sort: Term) -> Reader | None:
     if not sort.is_a(ARROW):
         return None
     domain, target = sort.children
-    if domain == NAT and (target == REAL or target.is_a(Vector)):
-        return SEQUENCE if target == REAL else VECTOR_SEQUENCE
+    if domain == NAT and target == REAL:
+        return SEQUENCE
     if domain == target == REAL:
         return REAL_FUNCTION
     if is_point(domain) and (target == REAL or is_point(target)):
@@ -211,11 +201,7 @@ def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone
 
 def dimension_of(instance: Instance, known: Mapping[str, Reader]) -> int | None:
     """The key `d`, or else the length of a list with one entry per coordinate."""
-    if (
-        "d" in instance
-        and known["d"] is not NUMBER
-        and any(r.spans or r in (INDEX, VECTOR_SEQUENCE) for r in known.values())
-    ):
+    if "d" in instance and known["d"] is not NUMBER and any(r.spans or r is INDEX for r in known.values()):
         return int(_read("d", instance["d"], NATURAL, 0))
     return next((len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans), None)
 
@@ -262,6 +248,8 @@ def plain(raw: Any) -> Any:
     """An instance or one of its values as JSON holds it: fractions and huge numbers become text."""
     if isinstance(raw, Mapping):
         return {key: plain(value) for key, value in raw.items()}
+    if isinstance(raw, bool):
+        return raw
     if isinstance(raw, list | tuple | np.ndarray):
         return [plain(entry) for entry in raw]
     if isinstance(raw, int | Fraction) and raw.denominator == 1 and abs(raw.numerator) < 2**53:

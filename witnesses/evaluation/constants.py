@@ -104,10 +104,14 @@ def least_constant(
             return Truth(None)
 
     need = _polynomial_need(obligation, scope, names, truth_at) or _by_search(", ".join(names), truth_at)
-    if scope.is_plain and need.least is None and not need.hopeless:
+    if scope.is_plain(obligation.claim) and need.least is None and not need.hopeless:
         raise _unserved(need.name)
     if not _is_ruled_out(need, allowed, truth_at):
-        return _with_room(variable, need, allowed, truth_at) if scope.is_plain and len(names) == 1 else need
+        return (
+            _with_room(variable, need, allowed, truth_at)
+            if scope.is_plain(obligation.claim) and len(names) == 1
+            else need
+        )
     if len(names) > 1:
         raise NoMethod(f"no common value of {need.name} meets their conditions: supply them by a witness")
     return Need(variable.name, None)
@@ -180,7 +184,7 @@ def allowed_to(
 ) -> Room:
     """What is left to an ∃ variable by its sort, and by parts such as ρ < 1 or N ≤ 1/ε."""
     name = constant.variable.name
-    earlier = {v.name for v in constant.after if scope.is_plain and is_number(v.sort)}
+    earlier = {v.name for v in constant.after if scope.is_plain(obligation.claim) and is_number(v.sort)}
     beside = [
         part.claim
         for part in parts

@@ -4,33 +4,49 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 import numpy as np
 
 from lemmalab.statements.core import logic
-from lemmalab.statements.core.arithmetic import CAST, Ne
+from lemmalab.statements.core.arithmetic import CAST
 from lemmalab.statements.core.definitions import RECURSION, Definition, Projection
 from lemmalab.statements.core.errors import StatementError
-from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fin, MatrixOf, Vector, is_number, is_tuple
+from lemmalab.statements.core.rewriting import as_lambda
+from lemmalab.statements.core.sorts import (
+    INT,
+    NAT,
+    REAL,
+    TYPE,
+    Fin,
+    MatrixOf,
+    Vector,
+    is_number,
+    is_point,
+    is_tuple,
+)
 from lemmalab.statements.core.terms import App, Apply, Lambda, Num, Term, Transparent, Var
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.statements.syntax.lowering import lower
+from lemmalab.witnesses.evaluation.conversions import for_library, for_witness
 from lemmalab.witnesses.evaluation.operations import ONE, ZERO, diagonal, operation_of
 from lemmalab.witnesses.evaluation.witness import Rule, Witness, head_of
+from lemmalab.witnesses.grounding.compiler import evaluated, has_meaning
+from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, OutOfWork, Run
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, any_of
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates
+from lemmalab.witnesses.symbolic.long_sums import in_balls
 
 MAX_TERMS = 200_000
 """Terms of sums and steps of recursions, in all, that one instance may ask for."""
 NO_VALUE_FOUND = "a search for the value of an ∃, which found none"
 _LONG_SUM = 3000
-_SAMPLED_POINTS, _THOROUGH_POINTS = 6, 48
+_SAMPLED_POINTS = 6
 _ABSENT = object()
 
 
@@ -44,6 +60,18 @@ class Missing(Exception):
 
 class NoRule(NoMethod):
     """Nothing gives this notion a value, on any instance."""
+
+
+@contextmanager
+def library_run(run: Run) -> Iterator[None]:
+    """The library's ways of giving up become those that trials know."""
+    try:
+        with run.active():
+            yield
+    except NoMeaning as error:
+        raise NoRule(str(error)) from None
+    except (OutOfWork, RecursionError, NeedsValue):
+        raise NoMethod("the evaluation is too long") from None
 
 
 class Scope:
@@ -67,10 +95,19 @@ class Scope:
         self._arguments: Mapping[str, tuple[Scope, Term]] = {}
         self._calls: dict[object, Any] = {}
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether every term means what the language says, with no rule of a witness to overrule it."""
-        return not self.witness.tables.values
+    def is_plain(self, term: Term) -> bool:
+        """Whether the term means what the library says, as no rule of the witness bears on it."""
+        return not self.witness.bears_on(term)
+
+    def binds(self, name: str) -> bool:
+        """Whether it has the name from a binder, and not from the instance."""
+        return self is not self.root and (
+            name in self.bindings or (self.parent is not None and self.parent.binds(name))
+        )
+
+    def preferred_value(self, term: Term, scope: Scope) -> Any:
+        """Of a root scope that evaluates every term in its own way."""
+        return _ABSENT
 
     def binding(self, values: Mapping[str, Any]) -> Scope:
         thunks = {name: (lambda value=value: value) for name, value in values.items()}
@@ -113,6 +150,10 @@ class Scope:
         return Quantity.of(result) if isinstance(result, int | Fraction) else result
 
     def _evaluate(self, term: Term) -> Any:
+        if isinstance(term, Var) and term.name in self.bindings:
+            return self.lookup(term.name)
+        if (preferred := self.root.preferred_value(term, self)) is not _ABSENT:
+            return preferred
         if isinstance(term, Var):
             return self.lookup(term.name)
         if isinstance(term, Num):
@@ -158,14 +199,8 @@ class Scope:
         if head in _SPECIAL_FORMS:
             return _SPECIAL_FORMS[head](self, *term.arguments)
         operation = operation_of(term)
-        if operation is None and self.is_plain:
-            # These rules build on this module.
-            from lemmalab.witnesses.evaluation.calculus import RULES
-
-            if head in RULES:
-                return RULES[head](self, *term.arguments)
         if operation is None:
-            raise NoRule(f"no rule gives a value to {head.name.rpartition('.')[2]} in {term}")
+            return self._by_library(term)
         # The second argument of a cast is a sort.
         operands = list(map(self.value, term.arguments[:1] if head == CAST else term.arguments))
         try:
@@ -174,6 +209,42 @@ class Scope:
             if all(isinstance(operand, Quantity | np.ndarray) for operand in operands):
                 raise
             raise NoRule(f"no rule gives a value to {term}") from None
+
+    def _by_library(self, term: App) -> Any:
+        """The witness's rules serve what they fit, and the library serves the rest."""
+        refusal = NoRule(f"no rule gives a value to {term.head.name.rpartition('.')[2]} in {term}")
+        if not has_meaning(term.head):
+            raise refusal
+        run = Run()
+        run.lookup = cache(lambda name: self._for_library(term.free[name]))
+        try:
+            with library_run(run):
+                value = evaluated(term) if self.is_plain(term) else self._on_arguments(term)
+                value = for_witness(value, term.sort, evaluated(term.sort))
+        except NoRule:
+            raise refusal from None
+        if isinstance(value, Truth) and value.holds is None and not value.likely and not self.is_plain(term):
+            raise refusal
+        return value
+
+    def _on_arguments(self, term: App) -> Any:
+        names = [Var(f"argument {place}", argument.sort) for place, argument in enumerate(term.arguments)]
+        is_kept = [argument.sort == TYPE or self.is_plain(argument) for argument in term.arguments]
+        parts = list(zip(names, term.arguments, is_kept, strict=True))
+        values = {name.name: self._for_library(argument) for name, argument, kept in parts if not kept}
+        try:
+            return evaluated(
+                term.rebuilt([argument if kept else name for name, argument, kept in parts]), values
+            )
+        except StatementError:
+            raise NoRule from None
+
+    def _for_library(self, term: Term) -> Any:
+        if term.sort != TYPE:
+            return for_library(self.value(term), term.sort, evaluated(term.sort))
+        if not is_point(term):
+            raise NoRule(f"the instance does not say which type {term} is")
+        return evaluated(Vector(int(self.root.lookup("d"))))
 
     def _unfolded(self, definition: Definition, arguments: Sequence[Term]) -> Any:
         """Definitions that hand their parameters on to the same other one share its value."""
@@ -211,9 +282,6 @@ class Scope:
         return total.using(first.origin.merged(last.origin)) if isinstance(total, Quantity) else total
 
     def _in_balls(self, term: Term) -> Quantity | None:
-        # The scalar search builds on this module.
-        from lemmalab.witnesses.symbolic.long_sums import in_balls
-
         if not all(is_number(variable.sort) for variable in term.free.values()):
             return None
         values = {name: self.value(variable) for name, variable in term.free.items()}
@@ -224,8 +292,6 @@ class Scope:
 
     def _over_indices(self, function: Term) -> list[Any]:
         values, indices = self.value(function), self.indices(function.sort)
-        # A ray leads to thousands of entries, which a double sum cannot afford.
-        self.spend(len(indices) if self.is_plain and self.effort.level == SEARCH else 0)
         return [apply_value(values, index) for index in indices]
 
     def _recursion(self, zero: Term, step: Term, count: Term) -> Any:
@@ -273,42 +339,24 @@ class Scope:
         found = any_of(holds(point) for point in self._sample(domain))
         return found if found.holds else Truth.shown(None, NO_VALUE_FOUND)
 
-    def _exists_unique(self, predicate: Term) -> Truth:
-        one = as_lambda(predicate).variable
-        one = fresh(one, set(predicate.free))
-        other = fresh(one, {one.name, *predicate.free})
-        two = logic.And(applied(predicate, one), applied(predicate, other), Ne(one, other))
-        truth = self.truth(logic.And(logic.EXISTS(predicate), logic.Not(logic.exists(one, other, two))))
-        # Two roots are easier to enclose one at a time.
-        for cut in (0, 2) if truth.holds is None and one.sort == REAL else ():
-            sides = [
-                logic.exists(one, logic.And(side, applied(predicate, one))) for side in (one < cut, cut < one)
-            ]
-            if (both := self.truth(logic.And(*sides))).holds:
-                return both.negated()
-        return truth
-
     def _decided(self, quantified: Term) -> Truth | None:
-        # The scalar search builds on this module.
-        from lemmalab.witnesses.evaluation.deciding import decided
-
-        return decided(quantified, self) if self.is_plain else None
+        """A search only samples a ∀, and leaves the proof to the confirmation of a violation."""
+        assert isinstance(quantified, App)
+        is_worth_it = self.effort.level > SEARCH or not quantified.is_a(logic.FORALL)
+        if not (is_worth_it and self.is_plain(quantified)):
+            return None
+        try:
+            truth: Truth = self._by_library(quantified)
+        except NoMethod:
+            return None
+        return None if truth.holds is None else truth
 
     def _sample(self, sort: Term) -> Iterator[Any]:
         if not (is_number(sort) or sort.is_a(Vector) or is_tuple(sort)):
             raise NoRule(f"no rule decides a quantifier over {sort}")
         generator = self.effort.generator(self.root.terms_left)
-        is_thorough = self.is_plain and self.effort.level > SEARCH and self.parent is None
-        scales = (
-            np.geomspace(1e-3, 1e3, _THOROUGH_POINTS)
-            if is_thorough
-            else np.geomspace(0.1, 100, _SAMPLED_POINTS)
-        )
+        scales = np.geomspace(0.1, 100, _SAMPLED_POINTS)
         self.spend(len(scales))
-        if is_thorough and sort == NAT:
-            yield from map(Quantity.of, range(_THOROUGH_POINTS))
-        if self.is_plain and sort == ENNREAL:
-            yield Quantity.infinity("arithmetic")
         for scale in scales:
             draws = generator.normal(scale=scale, size=1 if is_number(sort) else len(self.indices(sort)))
             point = np.array([Quantity.of(Fraction(draw).limit_denominator(1000)) for draw in draws], object)
@@ -329,7 +377,6 @@ _SPECIAL_FORMS: dict[Any, Callable[..., Any]] = {
     logic.FORALL: Scope._forall,
     logic.EXISTS: Scope._exists,
     logic.EXISTS_LEAST: Scope._exists,
-    logic.EXISTS_UNIQUE: Scope._exists_unique,
     fn.SUM: lambda scope, *parts: scope._over_range(*parts, product=False),
     fn.PRODUCT: lambda scope, *parts: scope._over_range(*parts, product=True),
     fn.SUM_ALL: lambda scope, function: reduce(operator.add, scope._over_indices(function), ZERO),

@@ -9,7 +9,6 @@ from lemmalab.statements.core.definitions import structure_of
 from lemmalab.statements.core.sorts import TYPE, Measure
 from lemmalab.statements.core.terms import Hypothesis, Term, Var
 from lemmalab.witnesses.evaluation.evaluator import Missing, Scope
-from lemmalab.witnesses.evaluation.recurrences import Continued, Start, recurrence_of
 from lemmalab.witnesses.evaluation.witness import Rule, Witness, head_of
 from lemmalab.witnesses.numbers.effort import Effort
 
@@ -97,7 +96,7 @@ class InstanceScope(Scope):
     def _resolve(self, name: str) -> Any:
         if name in self.given:
             self._resolving[-1][1].add(name)
-            return self._continued(name) if isinstance(self.given[name], Start) else self.given[name]
+            return self.given[name]
         sort = self.variables[name].sort if name in self.variables else None
         if structure := structure_of(sort):
             return Record(**{field.name: self.lookup(field.name) for field in structure.fields})
@@ -114,13 +113,6 @@ class InstanceScope(Scope):
         if sort == TYPE or (sort is not None and sort.is_a(Measure) and _is_abstract(sort.children[0])):
             return Ambient()
         raise Missing(*lacking)
-
-    def _continued(self, name: str) -> Continued:
-        start, recurrence = self.given[name], recurrence_of(name, self.hypotheses)
-        if recurrence is None or recurrence.order != len(start.terms):
-            raise Missing(f"a recurrence that continues {name} from {len(start.terms)} term(s)")
-        self.by_construction.add(recurrence.hypothesis)
-        return Continued(name, start, recurrence, self)
 
     def _sources_of(self, name: str) -> Iterable[tuple[Rule, Mapping[str, Term], Hypothesis | None]]:
         tables = self.witness.tables

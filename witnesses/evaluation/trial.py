@@ -3,37 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from flint import ctx
-
 from lemmalab.statements.claims.clauses import Obligation, name_of
-from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.arithmetic import GE, GT
-from lemmalab.statements.core.rewriting import match
 from lemmalab.statements.core.sorts import is_number
-from lemmalab.statements.core.terms import Hypothesis, Term, bare
-from lemmalab.witnesses.domains.instances import dimension_of, read_instance, readers
+from lemmalab.statements.core.terms import Hypothesis, bare
 from lemmalab.witnesses.evaluation.constants import (
     Need,
     Unserved,
-    is_linear,
-    is_multiplicative,
     least_constant,
 )
-from lemmalab.witnesses.evaluation.evaluator import NO_VALUE_FOUND, Missing, NoRule
+from lemmalab.witnesses.evaluation.conversions import UNDECIDED
+from lemmalab.witnesses.evaluation.evaluator import NO_VALUE_FOUND, Missing
 from lemmalab.witnesses.evaluation.operations import ONE, is_inequality
-from lemmalab.witnesses.evaluation.pointwise import joint_claim
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
-from lemmalab.witnesses.evaluation.thresholds import depth_inside
-from lemmalab.witnesses.evaluation.witness import Instance, Witness
-from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
-from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Grade, Origin, Quantity
+from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.numbers.effort import Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Origin, Quantity
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.symbolic.records import adopt
 
 
 @dataclass
@@ -48,6 +38,8 @@ class Trial:
     sampled: list[str] = field(default_factory=list)
     """Hypotheses with evidence but not established."""
     unknown: list[str] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
+    """Why those could not be decided."""
     lacking: tuple[str, ...] = ()
     failure: str = ""
     """Why the claim has no value here."""
@@ -117,140 +109,7 @@ class Trial:
             return None
 
 
-class Subject:
-    """A milestone with its witness. `siblings` are the milestones whose keys its instances may also have."""
-
-    def __init__(
-        self, milestone: Milestone, witness: Witness | None = None, siblings: Iterable[Milestone] = ()
-    ) -> None:
-        self.milestone, self.witness = milestone, witness or Witness()
-        adopt(self.witness.functions)
-        self.readers = readers(milestone, self.witness, [*siblings, *milestone.lineage[1:]])
-
-    def scope(
-        self, obligation: Obligation, values: Mapping[str, Any], effort: Effort, *, replay: bool
-    ) -> InstanceScope:
-        """In a replay, multiplicative constants and thresholds are the user's to give, not the witness's."""
-        adopt(self.witness.functions)
-        names = [existential.variable.name for existential in obligation.existentials]
-        left_open = {
-            name for name in names if name in obligation.thresholds or is_multiplicative(name, obligation)
-        }
-        variables = [
-            *obligation.variables,
-            *(existential.variable for existential in obligation.existentials),
-        ]
-        producible = set(names) - left_open if replay else names
-        return InstanceScope(
-            self.witness, effort, values, variables, obligation.hypotheses, producible, names
-        )
-
-    def trials(
-        self,
-        instance: Instance,
-        obligations: Iterable[Obligation],
-        effort: Effort,
-        *,
-        replay: bool = False,
-        overruled: Mapping[str, Any] | None = None,
-    ) -> list[Trial]:
-        """A search stops at a hypothesis that fails. A replay evaluates the claim all the same.
-
-        `overruled` has values for keys that no text could give.
-        """
-        with ctx.workprec(effort.precision):
-            values = {**read_instance(instance, self.readers), **(overruled or {})}
-            scopes: dict[object, InstanceScope] = {}
-            shared: dict[Term, Any] = {}
-            trials = []
-            for obligation in obligations:
-                context = (
-                    obligation.variables,
-                    obligation.hypotheses,
-                    obligation.existentials and obligation.claim,
-                )
-                if context not in scopes:
-                    scopes[context] = self.scope(obligation, values, effort, replay=replay)
-                    scopes[context].shared = shared
-                trials.append(Trial(obligation, instance, effort))
-                self._run(trials[-1], scopes[context], replay=replay)
-            return trials
-
-    def trial(
-        self, instance: Instance, obligation: Obligation, effort: Effort, *, replay: bool = False
-    ) -> Trial:
-        return self.trials(instance, [obligation], effort, replay=replay)[0]
-
-    def values_at(self, keys: Iterable[str], instance: Instance) -> str:
-        """A text that is equal for instances that agree on the keys, the dimension being one of them."""
-        completed = {"d": dimension_of(instance, self.readers), **instance}
-        return str({key: completed.get(key) for key in sorted(keys)})
-
-    def dropped_hypotheses(self) -> list[Hypothesis]:
-        """Those that this variant dropped from its milestone."""
-        kept, parent = self.milestone.hypotheses, self.milestone.parent
-        return [h for name, h in (parent.hypotheses if parent else {}).items() if name not in kept]
-
-    def breaks(self, hypotheses: Sequence[Hypothesis], trial: Trial) -> bool:
-        """Whether the trial's instance is shown to break one of these hypotheses."""
-        for hypothesis in hypotheses:
-            with suppress(Missing, NoMethod, Undecided, Inadmissible), ctx.workprec(trial.effort.precision):
-                values = read_instance(trial.instance, self.readers)
-                scope = self.scope(trial.obligation, values, trial.effort, replay=False)
-                if scope.truth(hypothesis).holds is False:
-                    return True
-        return False
-
-    def needs_the_variant(self, instance: Instance) -> bool:
-        """Whether the instance breaks an inequality that this variant dropped from its milestone."""
-        inequalities = [hypothesis for hypothesis in self.dropped_hypotheses() if is_inequality(hypothesis)]
-        if not inequalities:
-            return False
-        values = read_instance(instance, self.readers)
-        scope = InstanceScope(self.witness, Effort(SEARCH), values, self.milestone.variables.values())
-        try:
-            return any(scope.truth(hypothesis).holds is False for hypothesis in inequalities)
-        except (Missing, Inadmissible, NoMethod, Undecided):
-            return False
-
-    def admissibility(self, instance: Instance) -> set[bool | None]:
-        """Whether the instance meets the hypotheses, for each obligation, with no claim evaluated."""
-        effort, verdicts = Effort(SEARCH), set()
-        with ctx.workprec(effort.precision):
-            values = read_instance(instance, self.readers)
-            for obligation in {o.hypotheses: o for o in self.milestone.obligations}.values():
-                trial = Trial(obligation, instance, effort)
-                _check_hypotheses(
-                    trial, self.scope(obligation, values, effort, replay=False), stop_early=True
-                )
-                verdicts.add(trial.admissible)
-        return verdicts
-
-    def reason_unwitnessed(self, claim: Term) -> str | None:
-        return next((why for pattern, why in self.witness.reasons if match(pattern, claim) is not None), None)
-
-    def _run(self, trial: Trial, scope: InstanceScope, *, replay: bool) -> None:
-        try:
-            _check_hypotheses(trial, scope, stop_early=not replay)
-            if reason := self.reason_unwitnessed(trial.obligation.claim):
-                trial.unwitnessed, trial.failure = True, reason
-            elif replay or not trial.broken:
-                _check_claim(trial, scope, self.milestone.obligations, replay=replay)
-            if trial.violates and trial.open_threshold:
-                trial.threshold_depth = depth_inside(trial.obligation, scope)
-        except Missing as missing:
-            trial.lacking = missing.names
-        except Inadmissible as error:
-            trial.broken.append(str(error))
-            trial.failure = str(error)
-        except (NoMethod, Undecided) as error:
-            trial.failure, trial.unserved = str(error), isinstance(error, Unserved)
-            trial.unwitnessed = isinstance(error, NoRule) and not trial.obligation.is_comparison
-        if trial.unwitnessed:
-            trial.origin = Origin(Grade.NONE)
-
-
-def _check_hypotheses(trial: Trial, scope: InstanceScope, *, stop_early: bool) -> None:
+def check_hypotheses(trial: Trial, scope: InstanceScope, *, stop_early: bool) -> None:
     obligation = trial.obligation
     # Plain comparisons go first: they are cheap, and they reject most instances that are rejected.
     for hypothesis in sorted(obligation.hypotheses, key=lambda h: not is_inequality(h)):
@@ -263,6 +122,9 @@ def _check_hypotheses(trial: Trial, scope: InstanceScope, *, stop_early: bool) -
         trial.junk_in_hypotheses |= truth.origin.junk
         if truth.holds is None:
             (trial.sampled if truth.likely else trial.unknown).append(name_of(hypothesis))
+            trial.causes += [
+                name.removeprefix(UNDECIDED) for name in truth.origin.methods if name.startswith(UNDECIDED)
+            ]
         elif not truth.holds:
             trial.broken.append(name_of(hypothesis))
             if stop_early:
@@ -277,7 +139,7 @@ def _truth_of_hypothesis(hypothesis: Hypothesis, trial: Trial, scope: InstanceSc
     if absent and absent <= obligation.thresholds.keys():
         trial.open_threshold = True
         trial.fixed_keys |= _keys_before(absent, obligation, scope)
-        if scope.is_plain and absent & obligation.constants.keys():
+        if scope.is_plain(hypothesis) and absent & obligation.constants.keys():
             # What an instance needs of a constant says nothing if the same constant shuts it out.
             return Truth(scope.binding(dict.fromkeys(absent, ONE)).truth(hypothesis).holds)
         return Truth(True)
@@ -304,7 +166,7 @@ def _keys_before(names: Iterable[str], obligation: Obligation, scope: InstanceSc
     return frozenset().union(*map(scope.sources, earlier))
 
 
-def _check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation], *, replay: bool) -> None:
+def check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation], *, replay: bool) -> None:
     obligation = trial.obligation
     left_open = [name for name in obligation.constants if not scope.has(name)]
     relevant = {**obligation.constants, **obligation.thresholds}
@@ -315,13 +177,13 @@ def _check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation]
         raise Missing(*unreadable)
     if replay and (lacking := _lacking(obligation, scope)):
         raise Missing(*lacking)
-    if left_open and _is_settled_pointwise(trial, scope, parts):
-        return
     truth = scope.binding(dict.fromkeys(left_open, ONE)).truth(obligation.claim)
     trial.origin = truth.origin
     trial.lhs, trial.rhs = truth.sides or (None, None)
     if not left_open:
         trial.holds = True if truth.likely else truth.holds
+        causes = (name.removeprefix(UNDECIDED) for name in truth.origin.methods if name.startswith(UNDECIDED))
+        trial.failure = min(causes, default="") if trial.holds is None else ""
         if trial.holds is None and NO_VALUE_FOUND in truth.origin.methods:
             raise Unserved("a quantifier in the claim could not be decided")
         _check_conditions(trial, scope)
@@ -329,20 +191,6 @@ def _check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation]
     trial.fixed_keys |= _keys_before(left_open, obligation, scope)
     trial.need = least_constant(obligation, scope, left_open, parts)
     trial.holds = False if trial.need.hopeless else None
-
-
-def _is_settled_pointwise(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation]) -> bool:
-    """Where that fails, only one variable in a linear claim can still be treated as a constant."""
-    obligation = trial.obligation
-    is_open = scope.is_plain and not any(map(scope.has, obligation.constants))
-    joint = joint_claim(obligation, parts) if is_open else None
-    if joint is None:
-        return False
-    truth, names = scope.truth(joint), list(obligation.constants)
-    if truth.holds is None and not (len(names) == 1 and is_linear(obligation.claim, names[0])):
-        raise Unserved(f"a value of {', '.join(names)} could be neither found nor ruled out")
-    trial.holds, trial.origin = truth.holds, truth.origin
-    return truth.holds is not None
 
 
 def _lacking(obligation: Obligation, scope: InstanceScope) -> list[str]:

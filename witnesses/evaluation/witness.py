@@ -12,17 +12,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.rewriting import match
 from lemmalab.statements.core.terms import App, Notion, Term, Var, bare
 from lemmalab.witnesses.symbolic.records import ScalarFunction
-
-if TYPE_CHECKING:
-    from lemmalab.witnesses.domains.draws import Draw
-    from lemmalab.witnesses.domains.instances import Reader
 
 Instance: TypeAlias = Mapping[str, Any]
 """The contents of an instance file: whole numbers, fractions, texts and lists of them."""
@@ -51,14 +48,12 @@ class Rule:
 class Family:
     """A way to draw instances. The counts are evaluations, so a seed reproduces a search."""
 
-    build: Callable[[Draw], None]
+    build: Callable[[Any], None]
     milestones: frozenset[str]
     clauses: frozenset[str] | None = None
     draws: int = 40
     climbs: int = 20
     rays: bool = True
-    is_plain: bool = False
-    """Whether it was made from the statement alone."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +83,12 @@ def head_of(term: Term) -> object:
     return term.head if isinstance(term, App) else type(term)
 
 
+@lru_cache(maxsize=4096)
+def _heads_under(term: Term) -> frozenset[object]:
+    sources = [term, *(content for declared in declarations_in(term) for content in declared.contents)]
+    return frozenset(head_of(part) for source in sources for part in source.subterms())
+
+
 def _ids(milestones: Iterable[Milestone | str]) -> frozenset[str]:
     return frozenset(m if isinstance(m, str) else m.id for m in milestones)
 
@@ -101,7 +102,7 @@ class Witness:
 
     def __init__(self, *included: Witness) -> None:
         self.tables = _Tables()
-        self.readers: dict[str, Reader] = {}
+        self.readers: dict[str, Any] = {}
         self.reasons: list[tuple[Term, str]] = []
         self.families: list[Family] = []
         self.sweeps: list[Sweep] = []
@@ -156,7 +157,7 @@ class Witness:
         """The function gives a value for an ∃ variable. A violation under it is at most suspect."""
         return _filing(self.tables.productions[_name(variable)])
 
-    def key(self, name: Var | str, reader: Reader) -> None:
+    def key(self, name: Var | str, reader: Any) -> None:
         """A key that is no variable of the statements, or one whose sort does not say how to read it."""
         self.readers[_name(name)] = reader
 
@@ -209,6 +210,10 @@ class Witness:
             return function
 
         return register
+
+    def bears_on(self, term: Term) -> bool:
+        """Whether a rule may give some part of the term, or of a definition under it, its value."""
+        return any(self.tables.values.get(head) for head in _heads_under(term))
 
     def families_of(self, milestone: Milestone) -> list[Family]:
         return [family for family in self.families if family.milestones & _ids(milestone.lineage)]

@@ -2,12 +2,10 @@
 
 from flint import ctx
 
-from lemmalab.statements.claims.clauses import Obligation
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.numbers.effort import Effort
-from lemmalab.witnesses.search.extremes import try_extremes, unchecked_link
 from lemmalab.witnesses.search.families import FamilySearch
-from lemmalab.witnesses.search.plain_family import plain_family
+from lemmalab.witnesses.search.grounded.engine import search_grounded
 from lemmalab.witnesses.search.rays import follow_rays
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
 from lemmalab.witnesses.search.sweeps import plot_of
@@ -24,8 +22,8 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
     inquiry = Inquiry(subject, settings or Settings())
     with ctx.workprec(Effort().precision):
         families = subject.witness.families_of(subject.milestone)
-        if not families and (others := explore(inquiry)):
-            families = [plain_family(subject, others)]
+        if not families:
+            search_grounded(inquiry, explore(inquiry))
         if families:
             _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
             _prove_what_stands(inquiry)
@@ -47,19 +45,7 @@ def _search(searches: list[FamilySearch]) -> None:
         for obligation in search.obligations:
             if search.family.rays and obligation.existentials:
                 follow_rays(search, obligation)
-            if search.family.is_plain and obligation.existentials:
-                _challenge(search.inquiry, obligation)
             search.shrink(obligation)
-
-
-def _challenge(inquiry: Inquiry, obligation: Obligation) -> None:
-    """Look harder at ∃ variables that no witness gives values to."""
-    evidence, produced = inquiry.evidence[obligation], inquiry.subject.witness.tables.productions
-    is_open = not any(produced.get(existential.variable.name) for existential in obligation.existentials)
-    if is_open and not (evidence.is_settled or evidence.suspicion):
-        try_extremes(inquiry, obligation)
-        parts = [part for part in inquiry.evidence if part.existentials[:1] == obligation.existentials[:1]]
-        evidence.doubt = evidence.doubt or unchecked_link(parts)
 
 
 def _prove_what_stands(inquiry: Inquiry) -> None:

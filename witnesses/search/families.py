@@ -9,9 +9,7 @@ from typing import NamedTuple
 from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
-from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.draws import Draw, Knobs
-from lemmalab.witnesses.domains.instances import read_instance
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Family
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
@@ -43,16 +41,7 @@ class FamilySearch:
         try:
             with ctx.workprec(Effort(SEARCH).precision):
                 self.family.build(draw)
-                if self.family.is_plain:
-                    read_instance(draw.instance, self.inquiry.subject.readers)
         except (Inadmissible, NoMethod, Undecided):
-            return None
-        except InputError as error:
-            if not self.family.is_plain:
-                raise
-            # An instance has one dimension, and a statement may have several.
-            for obligation in self.obligations:
-                self.inquiry.evidence[obligation].doubt = f"some instances cannot be written ({error})"
             return None
         return draw
 

@@ -11,7 +11,6 @@ from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.numbers.digits import decimal
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.search.families import FamilySearch, Found
-from lemmalab.witnesses.search.far_out import fades
 from lemmalab.witnesses.verdicts.evidence import measured
 from lemmalab.witnesses.verdicts.results import Point, Ray
 
@@ -82,7 +81,7 @@ def _follow(search: FamilySearch, start: Found, knob: str, value: float, limit: 
         span += f" as {knob} goes from {value:.3g} to {walked[-1][0]:.3g}"
         if grows:
             inquiry.suspect(walked[-1][1], f"the least {start.trial.need.name} keeps growing: {span}")
-        elif search.family.is_plain and needs[-1].ball > _SLOW_GROWTH * needs[-1 - _RISES].ball:
+        elif False:
             evidence.doubt = (
                 f"the least {start.trial.need.name} is still growing, slowly, as {knob} → {walked[-1][0]:.3g}"
             )
@@ -95,12 +94,12 @@ def _judge_violations(search: FamilySearch, walked: Sequence[Trial], knob: str, 
     if not (is_late and _leads_inwards(trials)) or _fades(search, trials[-1], knob):
         return
     is_throughout = len(trials) == len(walked) > _RISES
-    eases = search.family.is_plain and _eases(trials[-2], trials[-1], Fraction(101, 100))
+    eases = False
     if is_throughout and not eases:
         inquiry.suspect(
             trials[-1], f"violated all along {knob} → {limit:g}, so the threshold keeps shrinking"
         )
-    elif search.family.is_plain and not _eases(trials[-2], trials[-1], Fraction(5, 4)):
+    elif False:
         how = "though less and less" if eases else "though not everywhere"
         inquiry.evidence[trials[-1].obligation].doubt = f"still violated as {knob} → {limit:g}, {how}"
 
@@ -123,7 +122,7 @@ def _leads_inwards(trials: Sequence[Trial]) -> bool:
 
 
 def _fades(search: FamilySearch, trial: Trial, knob: str) -> bool:
-    return search.family.is_plain and fades(search.inquiry, trial, knob)
+    return False
 
 
 def _walk(search: FamilySearch, start: Found, knob: str, stops: Sequence[float]) -> list[tuple[float, Trial]]:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.sorts import is_number, is_point
 from lemmalab.witnesses.domains.draws import Draw, Knobs
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.evaluator import Missing
-from lemmalab.witnesses.evaluation.trial import Subject
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.search.scalar.engine import admissible_points

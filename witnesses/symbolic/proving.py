@@ -22,6 +22,12 @@ def asked(claims: Sequence[Node], effort: float) -> "Answer":
     return ask(claims, round(_SOLVER_WORK * effort))
 
 
+def quantified_truth(claim: Node) -> bool | None:
+    from lemmalab.witnesses.symbolic.smt import ask_quantified
+
+    return ask_quantified(claim, _SOLVER_WORK)
+
+
 def proof_of(problem: Problem, effort: float = 1.0) -> "str | Answer":
     """How it was shown, or else what the solver made of it."""
     if is_identity(problem.claim):

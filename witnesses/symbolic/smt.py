@@ -21,7 +21,16 @@ from flint import arb, ctx
 from lemmalab.witnesses.symbolic.algebra import polynomial_in
 from lemmalab.witnesses.symbolic.balls import ball_of
 from lemmalab.witnesses.symbolic.intervals import Intervals, range_of
-from lemmalab.witnesses.symbolic.nodes import LOOPS, Node, constant, schedule, steps, variable, variables_in
+from lemmalab.witnesses.symbolic.nodes import (
+    LOOPS,
+    QUANTIFIERS,
+    Node,
+    constant,
+    schedule,
+    steps,
+    variable,
+    variables_in,
+)
 from lemmalab.witnesses.symbolic.recognition import RECOGNITION_BITS, recognised
 from lemmalab.witnesses.symbolic.records import ScalarFunction, Stretch, library_records, record_named
 from lemmalab.witnesses.symbolic.translation import instantiated, nodes_at
@@ -55,6 +64,46 @@ def ask(claims: Sequence[Node], work: int) -> Answer:
     if answer.is_impossible or not has_wholes:
         return answer
     return _Encoding(nodes, relaxed=False).answer(claims, work // 2)
+
+
+def ask_quantified(claim: Node, work: int) -> bool | None:
+    """The truth of a closed proposition of polynomial pieces, whatever its quantifiers. Else None."""
+    nodes, context = schedule([claim], into_loops=True), z3.Context()
+    terms: dict[Node, Any] = {}
+    for node in nodes[:_MAX_NODES]:
+        terms[node] = _without_unknowns(node, [terms[arg] for arg in node.args], context)
+        if terms[node] is None:
+            return None
+    if claim not in terms:
+        return None
+    solver = z3.Solver(ctx=context)
+    solver.set(rlimit=work, timeout=_BACKSTOP_MILLISECONDS // 3)
+    solver.add(terms[claim])
+    outcome = solver.check()
+    return None if outcome == z3.unknown else bool(outcome == z3.sat)
+
+
+def _without_unknowns(node: Node, operands: list[Any], context: Any) -> Any:
+    """Under a quantifier, no new unknown can stand for a value."""
+    if node.number is not None:
+        is_short = max(map(int.bit_length, node.number.as_integer_ratio())) <= _MAX_BITS
+        return (z3.IntVal if node.whole else z3.RealVal)(str(node.number), context) if is_short else None
+    if node.op == "var":
+        return (z3.Int if node.whole else z3.Real)(node.name, context)
+    if node.op in QUANTIFIERS:
+        bound, body = operands
+        in_range = bound >= 0 if node.args[0].kind == "nat" else z3.BoolVal(True, context)
+        if node.op == "forall":
+            return z3.ForAll([bound], z3.Implies(in_range, body))
+        return z3.Exists([bound], z3.And(in_range, body))
+    if node.op == "div":
+        dividend, divisor = (z3.ToReal(x) if x.is_int() else x for x in operands)
+        return z3.If(divisor == 0, 0, dividend / divisor)
+    if node.op == "floor":
+        return z3.ToInt(operands[0])
+    if node.op == "pow" and node.args[1].number in range(1, _MAX_DEGREE + 1):
+        return math.prod([operands[0]] * int(node.args[1].number or 0))
+    return _EXACT[node.op](*operands) if node.op in _EXACT else None
 
 
 def _size(x: Any) -> Any:

@@ -91,6 +91,7 @@ class Evidence:
     """How it was shown for all admissible values, if it was."""
     conflict: list[str] = field(default_factory=list)
     """Hypotheses that were shown not to hold together."""
+    searched: str = ""
     exhaustive: bool = False
     """Whether the instances tried are all that a thorough search could find."""
     decided: int = 0
@@ -127,6 +128,11 @@ class Evidence:
     def has_no_instance(self) -> bool:
         return not (self.decided or self.undecided or self.doubt or self.is_settled or self.suspicion)
 
+    def described_search(self) -> str:
+        screened = [name for name in sorted(self.methods) if "screened in floats" in name]
+        counted = "; ".join([*screened, f"{self.decided:,} admissible instances evaluated"])
+        return self.proof or self.searched or counted
+
     def record(self, trial: Trial) -> None:
         """Tally a trial. A violation counts here only once the search has confirmed it."""
         if trial.broken:
@@ -138,7 +144,8 @@ class Evidence:
         elif trial.lacking:
             self.undecided[f"the instance lacks {', '.join(trial.lacking)}"] += 1
         elif trial.unknown:
-            self.undecided[f"the hypothesis {trial.unknown[0]} could not be established"] += 1
+            cause = "".join(f" ({cause})" for cause in trial.causes[:1])
+            self.undecided[f"the hypothesis {trial.unknown[0]} could not be established{cause}"] += 1
         elif trial.holds is None and trial.need is None:
             self.undecided[trial.failure or "the errors were too wide"] += 1
             if trial.unserved and is_modest(trial.instance) and not self.unserved:

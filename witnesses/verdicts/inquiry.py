@@ -9,8 +9,9 @@ from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core.arithmetic import EQ
 from lemmalab.statements.core.terms import bare
 from lemmalab.witnesses.domains.instances import described
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.constants import Need
-from lemmalab.witnesses.evaluation.trial import Subject, Trial
+from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.allowed_ranges import Room
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
@@ -70,9 +71,12 @@ class Inquiry:
                 self.evidence[trial.obligation].record_beyond(trial)
         return trials
 
-    def tally(self, *rough: Trial) -> list[Trial]:
-        """Confirm and count the trials of one instance."""
-        trials = [self.sharpened(trial) for trial in rough]
+    def tally(self, *rough: Trial, is_confirmed: bool = False) -> list[Trial]:
+        """Confirm and count the trials of one instance. Exact ones need no confirming."""
+        is_exact = is_confirmed and all(
+            trial.origin.grade <= Grade.CERTIFIED or not trial.violates for trial in rough
+        )
+        trials = list(rough) if is_exact else [self.sharpened(trial) for trial in rough]
         self.instances += any(trial.counts for trial in trials)
         for trial in trials:
             self.evidence[trial.obligation].record(trial)
@@ -166,12 +170,17 @@ class Inquiry:
             clauses=clauses,
             # The most telling one has two sides to show, and no junk value.
             counterexample=min(counterexamples, key=lambda c: (c.lhs is None, c.junk_value), default=None),
+            searched=self._searched() if verdict == "supported" else "",
             notes=[*self.notes, *(_junk_note(clause) for clause in clauses if clause.junk)],
             dropped_unbroken=is_sampled and bool(self.dropped) and not self.broke_dropped,
             conflict=self.conflict,
             plots=self.plots,
             complete=not self.out_of_time,
         )
+
+    def _searched(self) -> str:
+        found = (evidence.described_search() for evidence in self.evidence.values() if evidence.is_witnessed)
+        return ". ".join(dict.fromkeys(found))
 
     def _clause_result(self, obligations: Sequence[Obligation], main: Obligation) -> ClauseResult:
         """The worst of its witnessed parts, with the main part winning a draw."""

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from lemmalab.statements.claims.clauses import Clause
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.syntax.tokens import plain_name
-from lemmalab.witnesses.evaluation.trial import Subject, Trial
+from lemmalab.witnesses.domains.subject import Subject
+from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.effort import CONFIRMATION_RISK, REFINE, Effort, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
@@ -52,7 +53,7 @@ def evaluate(
     clauses = subject.milestone.clauses
     if label is not None:
         clauses = tuple(clause for clause in clauses if clause.label == label)
-    spellings = {plain_name(key): key for key in subject.readers}
+    spellings = {plain_name(key): key for key in subject.keys}
     instance = {spellings.get(plain_name(key), key): value for key, value in instance.items()}
     effort = Effort(REFINE, seed, CONFIRMATION_RISK)
     trials = _refined(subject, instance, clauses, effort, time.monotonic() + patience)

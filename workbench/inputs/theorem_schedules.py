@@ -17,8 +17,8 @@ from lemmalab.statements.papers.convex_a2 import goals as second_order
 from lemmalab.statements.papers.general.theorem import theorem_2_1_ii
 from lemmalab.statements.papers.langevin import multilevel
 from lemmalab.statements.papers.langevin.tuning import Tuning
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.evaluator import Missing
-from lemmalab.witnesses.evaluation.trial import Subject
 from lemmalab.witnesses.numbers.effort import CONFIRM, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.elementary import minimum
 from lemmalab.witnesses.numbers.quantity import Quantity

@@ -50,7 +50,7 @@ class Task:
 
     def _checked(self) -> Result:
         # The numerics load only in the process that needs them.
-        from lemmalab.witnesses.evaluation.trial import Subject
+        from lemmalab.witnesses.domains.subject import Subject
 
         # The limit on sympy's work counts calls, which its cache and its random order of deductions change.
         clear_cache()

@@ -5,7 +5,7 @@ from flint import arb, ctx
 from lemmalab.inputs.claims import claim
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.instances import number
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.verdicts.replay import evaluate
 
 OMEGA = "nsolve(t*exp(t) - 1, t, 0.5)"

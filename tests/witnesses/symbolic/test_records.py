@@ -6,7 +6,7 @@ import sympy
 from flint import arb
 
 import lemmalab as ll
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.symbolic.algebra import derivative
 from lemmalab.witnesses.symbolic.nodes import variable

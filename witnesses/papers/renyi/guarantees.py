@@ -7,8 +7,8 @@ from flint import ctx
 from lemmalab.statements.core.terms import Term
 from lemmalab.statements.papers.catalogue import collection
 from lemmalab.witnesses.domains.instances import number, read_instance
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
-from lemmalab.witnesses.evaluation.trial import Subject
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.digits import decimal
 from lemmalab.witnesses.numbers.effort import Effort

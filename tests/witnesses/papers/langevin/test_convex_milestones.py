@@ -16,7 +16,7 @@ from checks import (
 from lemmalab.statements.mathlib.functions import exp
 from lemmalab.statements.papers.catalogue import collection
 from lemmalab.statements.papers.langevin.symbols import alpha, t
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.papers.langevin.contraction import contracts_on_every_path
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.replay import evaluate

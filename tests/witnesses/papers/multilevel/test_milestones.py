@@ -17,7 +17,7 @@ from lemmalab.statements.papers.catalogue import collection
 from lemmalab.statements.papers.convex_a1 import goals as first_order
 from lemmalab.statements.papers.convex_a2 import goals as second_order
 from lemmalab.statements.papers.langevin.multilevel import ca, gamma0
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.papers.multilevel.costs import geometric_series
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.replay import evaluate

@@ -17,7 +17,7 @@ from lemmalab.statements.papers.queue import chain, lyapunov, stein
 from lemmalab.statements.papers.queue.collection import COLLECTION
 from lemmalab.statements.papers.queue.model import x
 from lemmalab.statements.papers.queue.processes import eta
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.settings import Settings
 

@@ -15,7 +15,7 @@ from lemmalab.statements.core.arithmetic import real
 from lemmalab.statements.papers.catalogue import collection
 from lemmalab.statements.papers.renyi import program, setting
 from lemmalab.statements.papers.renyi.comparison import comparison
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.papers.renyi.finiteness import tails_are_gaussian
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.replay import evaluate

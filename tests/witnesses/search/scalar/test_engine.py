@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from lemmalab.inputs.claims import Claim, claim
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.replay import evaluate
 from lemmalab.witnesses.verdicts.settings import Settings

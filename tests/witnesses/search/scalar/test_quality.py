@@ -7,7 +7,7 @@ and is broken by turning the last sign of its larger side. So every planted faul
 from collections import Counter
 
 from lemmalab.inputs.claims import claim
-from lemmalab.witnesses.evaluation.trial import Subject
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.settings import Settings
 

@@ -1,22 +1,17 @@
-"""Decide ∃ and ∀ over numbers and short vectors, on one instance.
+"""Whether some point meets a condition on scalars.
 
-Both ask whether some point meets a condition. Yes is shown by such a point, or by a change of sign
-that proves a root. No is shown by real algebra or by interval subdivision.
+Yes is shown by such a point, or by a change of sign that proves a root. No is shown by real algebra or
+by interval subdivision.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from lemmalab.statements.core.logic import FORALL
-from lemmalab.statements.core.terms import Term
-from lemmalab.witnesses.evaluation.evaluator import NO_VALUE_FOUND, Scope
-from lemmalab.witnesses.evaluation.quantified import Question
-from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
-from lemmalab.witnesses.numbers.truth import Truth
 from lemmalab.witnesses.symbolic.floats import Floats, Value
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.intervals import Interval, Intervals
@@ -32,51 +27,48 @@ from lemmalab.witnesses.symbolic.nodes import (
 )
 from lemmalab.witnesses.symbolic.proving import asked
 from lemmalab.witnesses.symbolic.subdivision import is_shown
-from lemmalab.witnesses.symbolic.translation import NotScalar
 
 _ROWS = 2000
 _CHECKED = 3
 _NARROWINGS = 5
-_SOLVER_EFFORT, _INTERVAL_WORK = 0.1, 600
+_SOLVER_EFFORT, _INTERVAL_WORK = 0.5, 600
 _SIZES = np.concatenate([np.arange(65), 2.0 ** np.arange(-120, 121, 0.5), 2.0 ** np.arange(-900, 901, 60)])
 
 
-def decided(claim: Term, scope: Scope) -> Truth | None:
-    """The truth of a claim that begins with ∃ or ∀, or None if it speaks of more than nodes can."""
-    question, is_existence = Question(scope), not claim.is_a(FORALL)
-    try:
-        condition = question.sought(claim, is_existence, {})
-    except (NotScalar, NoMethod, Undecided):
-        return None
+class Satisfaction(NamedTuple):
+    is_met: bool | None
+    points: Sequence[Mapping[str, Node]] = ()
+    """Some that meet the condition. There may be none to show, as for a root with no closed form."""
+
+
+@lru_cache(maxsize=4096)
+def satisfaction(condition: Node) -> Satisfaction:
     with np.errstate(all="ignore"):
-        is_met = _can_be_met(condition)
-    if is_met is not None:
-        return Truth(is_met == is_existence, question.origin)
-    # No screening meets an equation, so there it is no evidence that nothing was found.
-    if is_existence or any(part.op == "eq" for part in conjuncts(condition)):
-        return Truth.shown(None, NO_VALUE_FOUND)
-    return Truth.sampled("∀, screened in floats")
+        unknowns = variables_in(condition)
+        if not unknowns:
+            return Satisfaction(_truth_at(condition, {}), [{}])
+        columns = _candidates(condition, unknowns)
+        holds = np.broadcast_to(_floats(unknowns, columns).value(condition).holds, len(columns[0]))
+        rows = np.transpose(columns)[holds]
+        plainest = rows[np.argsort(abs(np.log(abs(rows) + (rows == 0))).sum(axis=1))[:_CHECKED]]
+        points = [point for row in plainest if _truth_at(condition, point := _point(unknowns, row))]
+        return Satisfaction(True, points) if points else _solved(condition, unknowns, columns[0])
 
 
-@lru_cache(maxsize=1024)
-def _can_be_met(condition: Node) -> bool | None:
-    unknowns = variables_in(condition)
-    if not unknowns:
-        return _truth_at(condition, [], [])
-    columns = _candidates(condition, unknowns)
-    holds = np.broadcast_to(_floats(unknowns, columns).value(condition).holds, len(columns[0]))
-    points = np.transpose(columns)[holds]
-    plainest = points[np.argsort(abs(np.log(abs(points) + (points == 0))).sum(axis=1))[:_CHECKED]]
-    if any(_truth_at(condition, unknowns, point) for point in plainest):
-        return True
-    if len(unknowns) == 1 and not unknowns[0].whole and _has_root(condition, unknowns[0], columns[0]):
-        return True
+def _solved(condition: Node, unknowns: Sequence[Node], first_column: Array) -> Satisfaction:
+    if len(unknowns) == 1 and not unknowns[0].whole and _has_root(condition, unknowns[0], first_column):
+        return Satisfaction(True)
     answer = asked([condition], _SOLVER_EFFORT)
+    row = [] if answer.point is None else [answer.point.get(x.name, 0.0) for x in unknowns]
+    if row and np.isfinite(row).all() and _truth_at(condition, point := _point(unknowns, row)):
+        return Satisfaction(True, [point])
     if answer.is_impossible or answer.is_solution:
-        return answer.is_solution
-    if answer.point and _truth_at(condition, unknowns, [answer.point.get(x.name, 0.0) for x in unknowns]):
-        return True
-    return False if is_shown(condition, FALSE, _INTERVAL_WORK) else None
+        return Satisfaction(answer.is_solution)
+    return Satisfaction(False if is_shown(condition, FALSE, _INTERVAL_WORK) else None)
+
+
+def _point(unknowns: Sequence[Node], row: Sequence[float] | Array) -> dict[str, Node]:
+    return {x.name: constant(Fraction(value)) for x, value in zip(unknowns, row, strict=True)}
 
 
 def _floats(unknowns: Sequence[Node], columns: Sequence[Array]) -> Floats:
@@ -85,11 +77,8 @@ def _floats(unknowns: Sequence[Node], columns: Sequence[Array]) -> Floats:
     )
 
 
-def _truth_at(condition: Node, unknowns: Sequence[Node], point: Sequence[float] | Array) -> bool | None:
-    if not np.isfinite(point).all():
-        return None
-    values = {x.name: constant(Fraction(value)) for x, value in zip(unknowns, point, strict=True)}
-    truth: bool | None = Intervals({}).value(substituted([condition], values)[0])
+def _truth_at(condition: Node, point: Mapping[str, Node]) -> bool | None:
+    truth: bool | None = Intervals({}).value(substituted([condition], point)[0])
     return truth
 
 

@@ -1,0 +1,85 @@
+"""Models of a type variable: concrete types that have all of its classes, with their standard instances."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.terms import Var
+from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices, Impossible
+from lemmalab.witnesses.domains.domain import MAX_DIMENSION, Raw
+from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.meanings import import_all
+from lemmalab.witnesses.grounding.run import NoMeaning, current
+
+
+@dataclass(frozen=True)
+class Model:
+    """A type, or one for each of some sizes."""
+
+    pattern: str
+    """As Lean writes it, with {} for the size."""
+    carrier: Callable[[int], Carrier]
+    classes: Callable[[int], frozenset[str]]
+    """Without the type itself, as in "Field" or "Module ℝ".
+
+    A class that it lacks here is only a missed chance.
+    """
+    sizes: Sequence[int] = (0,)
+    rank: int = 0
+    """Lower ones are tried first."""
+
+
+MODELS: list[Model] = []
+
+
+def _models() -> list[Model]:
+    import_all(f"{__package__}.sorts")
+    return sorted(MODELS, key=lambda model: model.rank)
+
+
+def _wanted(variable: Var) -> set[str]:
+    """Its classes, with any other type variable in them replaced by that one's model."""
+    run = current()
+    return {
+        " ".join([name, *(run.lookup(word).name if word in run.type_variables else word for word in words)])
+        for name, *words in map(str.split, variable.classes)
+    }
+
+
+def chosen_model(variable: Var, choices: Choices) -> tuple[Carrier, str]:
+    wanted = _wanted(variable)
+    fitting = [
+        (model, sizes)
+        for model in _models()
+        if (sizes := [n for n in model.sizes if wanted <= model.classes(n)])
+    ]
+    if not fitting:
+        known = set().union(*(model.classes(size) for model in _models() for size in model.sizes))
+        if wanted <= known and any(" " in name for name in variable.classes):
+            raise Impossible
+        raise NoMeaning(f"no model of {variable.name} has {', '.join(sorted(wanted - known or wanted))}")
+    model, sizes = choices.option(f"model of {variable.name}", fitting)
+    size = choices.size(f"size of {variable.name} as {model.pattern}", sizes[: MAX_SIZE + 1])
+    choices.sizes += [size] if len(model.sizes) > 1 else []
+    choices.shapes.add(f"{variable.name} as {model.pattern.format('n')}")
+    return model.carrier(size), model.pattern.format(size)
+
+
+def named_model(variable: Var, raw: Raw) -> Carrier:
+    for model in _models():
+        found = re.fullmatch(
+            re.escape(model.pattern).replace(r"\{\}", r"(\d{1,5})"), " ".join(str(raw).split())
+        )
+        if found and (size := int(found[1]) if found.groups() else 0) <= MAX_DIMENSION:
+            if lacking := _wanted(variable) - model.classes(size):
+                raise InputError(f"{raw} is not known to have {', '.join(sorted(lacking))}")
+            return model.carrier(size)
+    raise InputError(f"expected a type, one of {', '.join(model.pattern.format('n') for model in _models())}")
+
+
+def classes(text: str) -> frozenset[str]:
+    """From names between white space. A name with arguments has them after a colon, as in Module:ℝ."""
+    return frozenset(name.replace(":", " ") for name in text.split())

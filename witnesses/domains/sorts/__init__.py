@@ -1,0 +1,1 @@
+"""The domain of each sort. It mirrors library/carriers."""

@@ -1,0 +1,92 @@
+"""Sets: a list of the members, or a condition on the coordinates of a point."""
+
+from lemmalab.statements.core.errors import InputError, reject_unknown_keys
+from lemmalab.witnesses.domains.choices import Choices
+from lemmalab.witnesses.domains.domain import (
+    Domain,
+    Point,
+    Raw,
+    coordinate_kinds,
+    domain_for,
+    listed,
+    read,
+    shape,
+    write,
+)
+from lemmalab.witnesses.grounding.propositions import deny
+from lemmalab.witnesses.library.carriers.members import Ends, Members, Sets, interval
+from lemmalab.witnesses.library.carriers.numbers import PROPOSITIONS, Numbers
+from lemmalab.witnesses.symbolic.nodes import variable
+
+_MAX_ENUMERATED = 16
+
+
+@domain_for(Sets)
+class SetDomain(Domain[Sets]):
+    def shape(self, choices: Choices, name: str) -> Members:
+        points, elements = self.carrier.points, self.carrier.points.elements()
+        if elements is not None and len(elements) <= _MAX_ENUMERATED:
+            chosen = [x for i, x in enumerate(elements) if choices.option(f"{i} in {name}", (False, True))]
+            return Members.of(points, chosen)
+        kinds = ["finite"] if self.carrier.is_finite else ["finite", "everything"]
+        kinds += ["interval"] if isinstance(points, Numbers) and not self.carrier.is_finite else []
+        kind = choices.option(f"kind of {name}", kinds)
+        if kind == "finite":
+            return self._finite(choices, name)
+        choices.shapes.add("sets that are finite, intervals or everything")
+        if kind == "everything":
+            return self.carrier.top()
+        low, high = (
+            shape(points, choices, f"{name} {end}")
+            if choices.option(f"{name} has {end}", (True, False))
+            else None
+            for end in ("low", "high")
+        )
+        is_closed = points.is_whole or choices.option(f"{name} is closed", (True, False))
+        return interval(points, Ends(low, high, is_closed, is_closed))
+
+    def _finite(self, choices: Choices, name: str) -> Members:
+        points, count = self.carrier.points, choices.count(f"size of {name}")
+        values = [shape(points, choices, f"{name}[{place}]") for place in range(count)]
+        for place, value in enumerate(values):
+            for earlier in values[:place]:
+                # Numbers in rising order give each set once.
+                choices.require(
+                    points.below(earlier, value)
+                    if isinstance(points, Numbers)
+                    else deny(points.equal(earlier, value))
+                )
+        members = Members.of(points, values)
+        members.entries = [(value, True) for value in values]
+        return members
+
+    def write(self, value: Members, point: Point) -> Raw:
+        points = self.carrier.points
+        if value.entries is not None:
+            return [write(points, member, point) for member in value.values()]
+        if value.ends is not None:
+            low, high, has_low, has_high = value.ends
+            ends = {"from" if has_low else "above": low, "to" if has_high else "below": high}
+            return {
+                word: write(points, end, point) for word, end in ends.items() if end is not None
+            } or "everything"
+        own = [
+            variable(f"x{len(point) + place}", kind) for place, kind in enumerate(coordinate_kinds(points), 1)
+        ]
+        condition = write(PROPOSITIONS, value(points.assembled(iter(own)) if own else None), [*point, *own])
+        return {True: "everything", False: []}.get(condition, condition)
+
+    def read(self, raw: Raw, point: Point) -> Members:
+        points = self.carrier.points
+        if isinstance(raw, list | tuple):
+            return Members.of(points, [read(points, member, point) for member in listed(raw)])
+        if self.carrier.is_finite:
+            raise InputError(f"expected a list of the members, not {raw}")
+        if raw == "everything":
+            return self.carrier.top()
+        if isinstance(raw, dict):
+            reject_unknown_keys(raw, ("from", "above", "to", "below"))
+            ends = (raw.get(closed, raw.get(other)) for closed, other in (("from", "above"), ("to", "below")))
+            low, high = (None if end is None else read(points, end, point) for end in ends)
+            return interval(points, Ends(low, high, "from" in raw, "to" in raw))
+        return Members(points, lambda x: read(PROPOSITIONS, raw, [*point, *points.coordinates(x)]))

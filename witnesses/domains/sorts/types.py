@@ -1,0 +1,116 @@
+"""The models of type variables: finite types, the number systems and Euclidean spaces."""
+
+from lemmalab.witnesses.domains.models import MODELS, Model, classes
+from lemmalab.witnesses.library.carriers.functions import euclidean
+from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, RATIONALS, REALS, indices
+
+ANY_TYPE = classes("DecidableEq MeasurableSpace MeasurableSingletonClass")
+POINTED = classes("Inhabited Nonempty")
+COUNTABLE = classes("Countable Encodable DiscreteMeasurableSpace")
+FINITE = COUNTABLE | classes("Fintype Finite")
+LINEAR_ORDER = classes(
+    "LE LT Preorder PartialOrder LinearOrder Min Max SemilatticeSup SemilatticeInf Lattice DistribLattice"
+    " DecidableLE DecidableLT"
+)
+ADDITIVE_MONOID = POINTED | classes(
+    "Add Zero AddZero AddZeroClass AddSemigroup AddCommMagma AddCommSemigroup AddMonoid AddCommMonoid"
+    " AddCancelMonoid AddLeftCancelMonoid AddRightCancelMonoid AddCancelCommMonoid IsCancelAdd"
+    " IsLeftCancelAdd"
+    " IsRightCancelAdd"
+)
+ADDITIVE_GROUP = ADDITIVE_MONOID | classes(
+    "Neg Sub InvolutiveNeg SubNegMonoid SubtractionMonoid SubtractionCommMonoid AddGroup AddCommGroup"
+)
+MONOID = POINTED | classes("Mul One MulOne MulOneClass Semigroup Monoid")
+SEMIRING = (
+    ADDITIVE_MONOID
+    | MONOID
+    | classes(
+        "Distrib MulZeroClass MulZeroOneClass SemigroupWithZero MonoidWithZero NatCast AddMonoidWithOne"
+        " AddCommMonoidWithOne NonUnitalNonAssocSemiring NonUnitalSemiring NonAssocSemiring Semiring"
+    )
+)
+COMMUTATIVE = classes("CommMagma CommSemigroup CommMonoid CommMonoidWithZero CommSemiring")
+RING = (
+    SEMIRING
+    | ADDITIVE_GROUP
+    | classes("IntCast AddGroupWithOne NonUnitalNonAssocRing NonUnitalRing NonAssocRing Ring")
+)
+DOMAIN = COMMUTATIVE | classes("Nontrivial NoZeroDivisors IsDomain IsCancelMulZero")
+FIELD = (
+    RING
+    | DOMAIN
+    | classes(
+        "CommRing Inv Div DivInvMonoid GroupWithZero CommGroupWithZero DivisionSemiring Semifield"
+        " DivisionRing Field"
+    )
+)
+_ORDERED = LINEAR_ORDER | classes(
+    "IsOrderedAddMonoid IsOrderedCancelAddMonoid IsOrderedRing IsStrictOrderedRing ZeroLEOneClass Archimedean"
+    " ExistsAddOfLE PosMulMono MulPosMono PosMulStrictMono MulPosStrictMono PosMulReflectLT MulPosReflectLT"
+    " AddLeftMono AddRightMono AddLeftStrictMono AddRightStrictMono AddLeftReflectLE AddLeftReflectLT"
+    " NoMaxOrder CharZero Infinite FloorSemiring"
+)
+_UNBOUNDED = classes("NoMinOrder FloorRing")
+METRIC = classes(
+    "TopologicalSpace UniformSpace Dist PseudoEMetricSpace EMetricSpace PseudoMetricSpace MetricSpace T0Space"
+    " T1Space T2Space SecondCountableTopology FirstCountableTopology TopologicalSpace.SeparableSpace"
+    " BorelSpace OpensMeasurableSpace"
+)
+COMPLETE = classes("CompleteSpace ProperSpace LocallyCompactSpace PolishSpace StandardBorelSpace")
+REAL_SPACE = (
+    ANY_TYPE
+    | ADDITIVE_GROUP
+    | METRIC
+    | COMPLETE
+    | classes(
+        "Norm SeminormedAddGroup SeminormedAddCommGroup NormedAddGroup NormedAddCommGroup ContinuousAdd"
+        " IsTopologicalAddGroup SMul:ℝ Module:ℝ NormedSpace:ℝ InnerProductSpace:ℝ FiniteDimensional:ℝ"
+        " Module.Finite:ℝ ContinuousSMul:ℝ"
+    )
+)
+_REAL_LINE = classes(
+    "NormedRing NormedCommRing NormedDivisionRing NormedField NontriviallyNormedField RCLike OrderTopology"
+    " OrderClosedTopology DenselyOrdered ConditionallyCompleteLattice"
+    " ConditionallyCompleteLinearOrder Algebra:ℝ"
+    " NormedAlgebra:ℝ IsOrderedModule:ℝ PosSMulMono:ℝ IsStrictOrderedModule:ℝ"
+)
+_WHOLE = ANY_TYPE | COUNTABLE | DOMAIN | _ORDERED | classes("LocallyFiniteOrder")
+
+
+def by_size(size: int) -> frozenset[str]:
+    """What a finite type has by the number of its elements alone."""
+    few = classes("IsEmpty") if size == 0 else classes("Unique") if size == 1 else classes("Nontrivial")
+    return ANY_TYPE | FINITE | few | (POINTED if size else frozenset()) | classes("Subsingleton" * (size < 2))
+
+
+def _of_euclidean(dimension: int) -> frozenset[str]:
+    return REAL_SPACE | classes("Nontrivial Infinite" if dimension else "Subsingleton")
+
+
+_NATURAL = _WHOLE | SEMIRING | classes("Sub OrderedSub OrderBot CanonicallyOrderedAdd WellFoundedLT")
+_INTEGRAL = _WHOLE | RING | _UNBOUNDED | classes("CommRing EuclideanDomain IsPrincipalIdealRing")
+_RATIONAL = (
+    ANY_TYPE
+    | COUNTABLE
+    | FIELD
+    | _ORDERED
+    | _UNBOUNDED
+    | classes("DenselyOrdered Module:ℚ FiniteDimensional:ℚ")
+)
+_REAL = REAL_SPACE | FIELD | _ORDERED | _UNBOUNDED | _REAL_LINE
+
+MODELS += [
+    Model("Fin {}", indices, lambda size: by_size(size) | LINEAR_ORDER, range(13), rank=0),
+    Model(
+        "EuclideanSpace ℝ (Fin {})",
+        lambda d: euclidean(indices(d), REALS),
+        _of_euclidean,
+        (1, 2, 0, 3, 4),
+        rank=2,
+    ),
+    Model("ℝ", lambda _: REALS, lambda _: _REAL, rank=3),
+    Model("ℕ", lambda _: NATURALS, lambda _: _NATURAL, rank=4),
+    Model("ℤ", lambda _: INTEGERS, lambda _: _INTEGRAL, rank=5),
+    Model("ℚ", lambda _: RATIONALS, lambda _: _RATIONAL, rank=6),
+]

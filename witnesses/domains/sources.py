@@ -1,0 +1,200 @@
+"""Where a valuation gets its values: from shapes during a search, or from an instance."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
+
+from lemmalab.statements.core.definitions import structure_of
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.sorts import NAT, TYPE, Fin, MatrixOf, Vector, is_point
+from lemmalab.statements.core.terms import ARROW, Term, Var, bare
+from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices
+from lemmalab.witnesses.domains.domain import MAX_DIMENSION, Raw, listed, read, samples, shape, write
+from lemmalab.witnesses.domains.models import chosen_model, named_model
+from lemmalab.witnesses.evaluation.evaluator import Missing
+from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.grounding import scalars
+from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.definers import Definer
+from lemmalab.witnesses.grounding.goals import Goal
+from lemmalab.witnesses.grounding.run import NeedsValue, Run, current
+from lemmalab.witnesses.grounding.valuation import Source, Start, Valuation
+from lemmalab.witnesses.library.carriers.functions import Functions, Prefixed
+from lemmalab.witnesses.library.carriers.numbers import NATURALS
+from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+
+ONWARDS = "..."
+"""Ends the list of a sequence's first terms, from where it follows its recurrence."""
+_TWO_BLOCKS, _THREE_BLOCKS = "two blocks", "three blocks"
+_SIZES = (0, 1, 2, 3, _TWO_BLOCKS, 4, 5, _THREE_BLOCKS, *range(6, MAX_SIZE + 1))
+LONGEST_IN_BLOCKS = 10**4
+
+
+def valuation_of(goal: Goal, source: Source, work: int) -> Valuation:
+    run = Run(work)
+    run.samples = samples
+    run.type_variables = {variable.name for variable in goal.variables if variable.sort == TYPE}
+    return Valuation(goal, source, run)
+
+
+@lru_cache(maxsize=256)
+def sizes_in(goal: Goal) -> frozenset[str]:
+    """The natural numbers that some variable's sort has as its size."""
+    parts = (part for variable in goal.variables for part in variable.sort.subterms())
+    sizes = (bare(part.children[0]) for part in parts if part.is_a(Fin, Vector))
+    return frozenset(size.name for size in sizes if isinstance(size, Var) and size.sort == NAT)
+
+
+class Shapes:
+    """It remembers enough to write the instance, once every unknown is a number."""
+
+    def __init__(self, goal: Goal, choices: Choices) -> None:
+        self.choices, self.sizes = choices, sizes_in(goal)
+        self.types: dict[str, str] = {}
+        self.bases: dict[str, Any] = {}
+        """Of defined functions: what they are where no equation says."""
+
+    def value(self, variable: Var, carrier: Carrier | None, definer: Definer | None) -> Any:
+        name, choices = variable.name, self.choices
+        if carrier is None:
+            model, self.types[name] = chosen_model(variable, choices)
+            return model
+        if definer is None or (definer.is_optional and choices.option(f"{name} is free", (False, True))):
+            return self._size(name) if name in self.sizes else shape(carrier, choices, name)
+
+        @cache
+        def base() -> Any:
+            self.bases[name] = self._base(carrier, name, definer)
+            return self.bases[name]
+
+        return Start(base, len(base().first) if definer.is_optional else 0)
+
+    def _base(self, carrier: Carrier, name: str, definer: Definer) -> Any:
+        """Where a recurrence covers every later index, only the first terms are free."""
+        last = definer.equations[-1]
+        is_covered = (
+            len(last.patterns) >= 1 and not last.guards and last.index.stride == 1 and last.index.variable
+        )
+        if not (
+            isinstance(carrier, Functions)
+            and carrier.source is NATURALS
+            and (is_covered or definer.is_optional)
+        ):
+            return shape(carrier, self.choices, name)
+        slack = self.choices.size("terms with slack", (1, 0, 3, 6)) if definer.is_optional else 0
+        self.choices.shapes.add("recurrences with free first terms")
+        count = max(1, last.index.shift + slack)
+        first = [shape(carrier.target, self.choices, f"{name}({place})") for place in range(count)]
+        return _FirstTerms(carrier, first, lambda _: first[-1])
+
+    def _size(self, name: str) -> Any:
+        size = self.choices.size(name, _SIZES)
+        if isinstance(size, str):
+            lengths = [
+                self.choices.whole(f"{name} block {i}", 1) for i in range(2 if size == _TWO_BLOCKS else 3)
+            ]
+            size = scalars.total(lengths)
+            self.choices.require(scalars.at_most(size, LONGEST_IN_BLOCKS))
+            current().blocks[size] = lengths
+        self.choices.sizes.append(size)
+        return size
+
+    def instance(self, valuation: Valuation) -> dict[str, Raw]:
+        written: dict[str, Raw] = {}
+        for name, variable in valuation.variables.items():
+            value = valuation.lookup(name)
+            if variable.sort == TYPE:
+                written[name] = self.types[name]
+            elif name not in valuation.starts:
+                written[name] = write(valuation.carriers[name], value)
+            else:
+                written |= self._defined(name, valuation.carriers[name], value)
+        return written
+
+    def _defined(self, name: str, carrier: Carrier, value: Any) -> dict[str, Raw]:
+        """Its value if that is short and exact, and else whatever its equations leave open."""
+        with suppress(NoMethod, Undecided, NeedsValue):
+            if len(str(carrier.key(value))) < 2000:
+                return {name: write(carrier, value)}
+        base = self.bases.get(name)
+        if isinstance(base, _FirstTerms):
+            return {name: [*(write(base.target, value(i)) for i in range(len(base.first))), ONWARDS]}
+        return {} if base is None else {name: {"elsewhere": write(carrier, base)}}
+
+
+class _FirstTerms(Prefixed):
+    """The terms of a sequence that come before its recurrence takes over."""
+
+
+class Written:
+    """Reads an instance. A size or a Euclidean space that it leaves out follows from a list."""
+
+    def __init__(self, goal: Goal, instance: Instance) -> None:
+        self.goal, self.instance = goal, instance
+
+    def value(self, variable: Var, carrier: Carrier | None, definer: Definer | None) -> Any:
+        try:
+            return self._value(variable, carrier, definer)
+        except InputError as error:
+            is_named = any(str(error).startswith(f"{other.name}: ") for other in self.goal.variables)
+            raise (error if is_named else InputError(f"{variable.name}: {error}")) from None
+
+    def _value(self, variable: Var, carrier: Carrier | None, definer: Definer | None) -> Any:
+        name, raw = variable.name, self._raw(variable)
+        if raw is None and definer is not None and not definer.is_optional:
+            return Start(lambda: _missing(name))
+        if raw is None:
+            raise Missing(name)
+        if carrier is None:
+            return named_model(variable, raw)
+        if isinstance(raw, dict) and raw.keys() == {"elsewhere"} and definer is not None:
+            base = read(carrier, raw["elsewhere"])
+            return Start(lambda: base)
+        if isinstance(raw, list | tuple) and ONWARDS in raw[-1:]:
+            if definer is None or not isinstance(carrier, Functions) or carrier.source is not NATURALS:
+                raise Missing(f"a recurrence that continues {name}")
+            first = [read(carrier.target, term) for term in raw[:-1]]
+            return Start(
+                lambda: Prefixed(carrier, first, lambda _: _missing(f"more terms of {name}")), len(first)
+            )
+        value = read(carrier, raw)
+        if name in sizes_in(self.goal) and value > MAX_DIMENSION:
+            raise InputError(f"the dimension may be at most {MAX_DIMENSION}")
+        if structure_of(variable.sort) is None and carrier.admits(value) is not True:
+            raise InputError(f"it is not shown to be a value of {carrier.name}")
+        return value
+
+    def _raw(self, variable: Var) -> Raw:
+        if variable.name in self.instance:
+            return self.instance[variable.name]
+        if structure := structure_of(variable.sort):
+            if absent := [field.name for field in structure.fields if field.name not in self.instance]:
+                raise Missing(*absent)
+            return {field.name: self.instance[field.name] for field in structure.fields}
+        if variable.sort == TYPE and is_point(variable):
+            size = self.instance.get("d", self._length(variable))
+            return None if size is None else f"EuclideanSpace ℝ (Fin {size})"
+        return self._length(variable) if variable.sort == NAT else None
+
+    def _length(self, size: Var) -> int | None:
+        for other in self.goal.variables:
+            fields = structure.fields if (structure := structure_of(other.sort)) else [other]
+            for field in fields:
+                if field.name in self.instance and _first_size(field.sort) == size:
+                    return len(listed(self.instance[field.name]))
+        return None
+
+
+def _first_size(sort: Term) -> Term:
+    """What gives the length of the list that a value is written as."""
+    if sort.is_a(ARROW) and (is_point(sort.children[0]) and is_point(sort.children[1])):
+        sort = sort.children[1]
+    if sort.is_a(ARROW, MatrixOf) and sort.children[0].is_a(Fin):
+        return sort.children[0].children[0]
+    return sort.children[0] if sort.is_a(Vector) else sort
+
+
+def _missing(name: str) -> Any:
+    raise Missing(name)

@@ -1,0 +1,124 @@
+"""An obligation as the search takes it: with as many quantifiers as can be opened made variables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from lemmalab.statements.claims.clauses import Obligation, name_of
+from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core.definitions import Definition, unfolded
+from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
+from lemmalab.statements.core.sorts import PROP, TYPE, Fin, Pair, Subtype
+from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Term, Var, bare
+from lemmalab.witnesses.grounding.definers import Definer, definers_of
+from lemmalab.witnesses.grounding.meanings import expansion_of
+
+_MAX_OPENED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """Values that meet every part of every hypothesis and break the claim are a counterexample."""
+
+    variables: tuple[Var, ...]
+    hypotheses: tuple[tuple[Hypothesis, tuple[Term, ...]], ...]
+    """Each with its conjuncts."""
+    claim: Term
+    opened: frozenset[str] = frozenset()
+    """The variables that stand for an ∃ in a hypothesis, or a ∀ in the claim."""
+
+    @cached_property
+    def parts(self) -> list[tuple[str, Term]]:
+        return [(name_of(hypothesis), part) for hypothesis, parts in self.hypotheses for part in parts]
+
+    @cached_property
+    def definers(self) -> dict[str, Definer]:
+        return definers_of([part for _, part in self.parts], self.variables)
+
+
+@lru_cache(maxsize=256)
+def goal_of(obligation: Obligation, *, is_opened: bool = True) -> Goal:
+    """Its ∃ constants are variables too. To open a quantifier is sound for a counterexample only."""
+    variables = (*obligation.variables, *(e.variable for e in obligation.existentials))
+    opener = _Opener({variable.name for variable in variables}, _MAX_OPENED if is_opened else 0)
+    hypotheses = tuple((h, tuple(_conjuncts(opener.opened(h, True)))) for h in obligation.hypotheses)
+    claim = opener.opened(obligation.claim, False)
+    names = frozenset(variable.name for variable in opener.variables)
+    return Goal((*variables, *opener.variables), hypotheses, claim, names)
+
+
+def _conjuncts(claim: Term) -> list[Term]:
+    """Also those under a ∀ or inside a definition, where one of them may define a variable."""
+    claim = bare(claim)
+    if claim.is_a(logic.AND):
+        return [part for side in claim.children for part in _conjuncts(side)]
+    if _is_defined(claim) and len(parts := _conjuncts(_expanded(claim))) > 1:
+        return parts
+    if claim.is_a(logic.FORALL):
+        function = as_lambda(claim.children[0])
+        parts = _conjuncts(function.body)
+        return [logic.forall(function.variable, part) for part in parts] if len(parts) > 1 else [claim]
+    if claim.is_a(logic.IMPLIES) and len(parts := _conjuncts(claim.children[1])) > 1:
+        return [logic.IMPLIES(claim.children[0], part) for part in parts]
+    return [claim]
+
+
+def _is_defined(claim: Term) -> bool:
+    if not isinstance(claim, App) or claim.sort != PROP:
+        return False
+    return isinstance(claim.head, Definition) or expansion_of(claim) is not None
+
+
+def _expanded(claim: Term) -> Term:
+    assert isinstance(claim, App)
+    return unfolded(claim) if isinstance(claim.head, Definition) else expansion_of(claim) or claim
+
+
+class _Opener:
+    def __init__(self, taken: set[str], limit: int) -> None:
+        self.taken, self.limit = taken, limit
+        self.variables: list[Var] = []
+
+    def opened(self, original: Term, wanted: bool) -> Term:
+        """A claim with the truth `wanted` only if the original has it. Unchanged if nothing opens."""
+        claim, before = bare(original), len(self.variables)
+        if not isinstance(claim, App) or claim.is_partial or before >= self.limit:
+            return original
+        changed = self._inside(claim, wanted)
+        return changed if len(self.variables) > before else original
+
+    def _inside(self, claim: App, wanted: bool) -> Term:
+        first, last = (claim.children[0], claim.children[-1]) if claim.children else (claim, claim)
+        if claim.is_a(logic.AND, logic.OR):
+            return App(claim.head, self.opened(first, wanted), self.opened(last, wanted))
+        if claim.is_a(logic.NOT):
+            return logic.NOT(self.opened(first, not wanted))
+        if claim.is_a(logic.IMPLIES):
+            return logic.IMPLIES(self.opened(first, not wanted), self.opened(last, wanted))
+        if not wanted and (claim.is_a(logic.IFF) or (claim.is_a(ar.EQ) and first.sort == PROP)):
+            return self.opened(logic.AND(logic.IMPLIES(first, last), logic.IMPLIES(last, first)), wanted)
+        if claim.is_a(logic.EXISTS if wanted else logic.FORALL):
+            return self._body(first, wanted) or claim
+        return self.opened(_expanded(claim), wanted) if _is_defined(claim) else claim
+
+    def _body(self, predicate: Term, wanted: bool) -> Term | None:
+        function = as_lambda(predicate)
+        old = function.variable
+        if not is_inhabited(old.sort):
+            return None
+        variable = fresh(old, self.taken) if old.name in self.taken else old
+        if old.sort == TYPE:
+            variable = Var(variable.name, TYPE, classes=old.classes)
+        self.taken.add(variable.name)
+        self.variables.append(variable)
+        return self.opened(substitute(function.body, {old.name: variable}), wanted)
+
+
+def is_inhabited(sort: Term) -> bool:
+    """An opened variable must have a value even where the counterexample does not use it."""
+    if sort.is_a(ARROW):
+        return is_inhabited(sort.children[1]) or sort.children[0] == sort.children[1]
+    if sort.is_a(Pair):
+        return all(map(is_inhabited, sort.children))
+    return not (isinstance(sort, Var) or sort.is_a(Fin, Subtype))

@@ -1,0 +1,120 @@
+"""The state of one evaluation of a statement, and the ways in which it can stop."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from lemmalab.statements.core.terms import Term
+from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Origin, Quantity
+from lemmalab.witnesses.symbolic.nodes import Kind, Node, variable
+
+BOUND, INDEX = "!", "#"
+"""How the names begin of the variables of quantifiers, and of the indices of loops."""
+DEFAULT_WORK = 2_000_000
+"""Calls of functions and terms of sums. A million take a few seconds."""
+_FRAMES = 20_000
+"""A recursive definition takes about ten of Python's frames for each of its own."""
+
+
+class NoMeaning(NoMethod):
+    """Nothing gives this notion a value, on any instance."""
+
+
+class NeedsValue(Exception):
+    """A meaning cannot go on while these variables are symbolic. Whoever made them tries values instead."""
+
+    def __init__(self, names: frozenset[str]) -> None:
+        super().__init__(names)
+        self.names = names
+
+
+class OutOfWork(Exception):
+    """The evaluation as a whole is too long, so no part of it may catch this and go on."""
+
+
+def _no_variable(name: str) -> Any:
+    raise NoMeaning(f"{name} has no value")
+
+
+def _no_rule(term: Term, _: Mapping[str, Any]) -> Any:
+    raise NoMeaning(f"{term.args[0]} has no meaning here")
+
+
+class Run:
+    def __init__(self, work: int = DEFAULT_WORK) -> None:
+        self.work_left = work
+        self.lookup: Callable[[str], Any] = _no_variable
+        """The values of the statement's own variables."""
+        self.samples: Callable[[Any, int], Sequence[Any]] = lambda carrier, count: ()
+        """Up to so many values of a carrier, for a quantifier that cannot be decided."""
+        self.by_witness: Callable[[Term, Mapping[str, Any]], Any] = _no_rule
+        self.whole_unknowns: set[str] = set()
+        """The search can count through these, if a meaning needs their values."""
+        self.is_deferred = False
+        """Whether some proposition waits for the values of real unknowns."""
+        self.horizon = 0
+        """From this index on, every sequence met so far follows one formula."""
+        self.origin: Origin = ARITHMETIC
+        self.enclosures: dict[str, Quantity] = {}
+        self.type_variables: set[str] = set()
+        self.blocks: dict[Any, Sequence[Any]] = {}
+        """The lengths that add up to a size, for a size whose indices come in blocks."""
+        self.inductions: dict[Node, Induction] = {}
+        self.memory: dict[object, Any] = {}
+        self.depth = self.open_branches = self._count = 0
+
+    def spend(self, work: int = 1) -> None:
+        self.work_left -= work
+        if self.work_left < 0:
+            raise OutOfWork
+
+    def fresh(self, kind: Kind = "real", prefix: str = BOUND) -> Node:
+        self._count += 1
+        return variable(f"{prefix}{self._count}", kind)
+
+    def enclosing(self, quantity: Quantity) -> Node:
+        """A number that is known only within its error, such as an integral or an eigenvalue."""
+        node = self.fresh(prefix="@")
+        self.enclosures[node.name] = quantity
+        self.note(quantity.origin)
+        return node
+
+    def is_closed(self, node: Node) -> bool:
+        return not node.free or node.free <= self.enclosures.keys()
+
+    def can_supply(self, names: frozenset[str]) -> bool:
+        return any(name[0] in (BOUND, INDEX) or name in self.whole_unknowns for name in names)
+
+    def note(self, origin: Origin) -> None:
+        self.origin = self.origin.merged(origin)
+
+    def junk(self, convention: str) -> None:
+        if convention not in self.origin.junk:
+            self.note(Origin(junk=frozenset([convention])))
+
+    @contextmanager
+    def active(self) -> Iterator[Run]:
+        token, frames = _current.set(self), sys.getrecursionlimit()
+        sys.setrecursionlimit(max(frames, _FRAMES))
+        try:
+            yield self
+        finally:
+            _current.reset(token)
+            sys.setrecursionlimit(frames)
+
+
+class Induction:
+    """A step of induction from `start` + m, where sequences up to that index have any values at all."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+        self.variables: list[Node] = []
+
+
+_current: ContextVar[Run] = ContextVar("run")
+current = _current.get

@@ -1,0 +1,1 @@
+"""What each sort means: its values, and the standard instances on it."""

@@ -1,0 +1,88 @@
+"""The entry point of the grounded search: from an obligation to its evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lemmalab.statements.claims.clauses import Obligation, name_of
+from lemmalab.statements.core.arithmetic import Eq
+from lemmalab.statements.core.errors import InputError
+from lemmalab.witnesses.evaluation.grounded_scope import by_rules
+from lemmalab.witnesses.evaluation.trial import Trial
+from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.grounding.goals import goal_of
+from lemmalab.witnesses.numbers.effort import SEARCH, Effort
+from lemmalab.witnesses.search.grounded.coverage import Coverage
+from lemmalab.witnesses.search.grounded.shapes import WORK, ShapeSearch
+from lemmalab.witnesses.symbolic.proving import conflict_in
+from lemmalab.witnesses.symbolic.translation import NotScalar, generalisation_of
+from lemmalab.witnesses.verdicts.evidence import Evidence
+from lemmalab.witnesses.verdicts.inquiry import Inquiry
+
+
+def whole_of(obligation: Obligation) -> Obligation:
+    """With its first ∃, and all that follows that, as one claim."""
+    return next((e.whole for e in obligation.existentials[:1] if e.whole is not None), obligation)
+
+
+def search_grounded(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
+    """The parts under one ∃ are searched together."""
+    groups: dict[Obligation, list[Obligation]] = {}
+    for obligation in obligations:
+        groups.setdefault(whole_of(obligation), []).append(obligation)
+    allowance = WORK * inquiry.settings.effort / max(1, len(groups)) ** 0.6
+    for whole, parts in groups.items():
+        is_refuted = any(e.refutation for o, e in inquiry.evidence.items() if o.label == parts[0].label)
+        if not is_refuted:
+            _search(inquiry, whole, parts, allowance)
+
+
+def _search(inquiry: Inquiry, whole: Obligation, parts: Sequence[Obligation], allowance: float) -> None:
+    subject = inquiry.subject
+
+    def judge(instance: Instance) -> Trial | None:
+        try:
+            trial = subject.grounded(instance, whole, inquiry.next_effort())
+        except InputError:
+            return None
+        return inquiry.tally(*(replace(trial, obligation=part) for part in parts), is_confirmed=True)[0]
+
+    seed, rules = [inquiry.settings.seed % 2**64, inquiry.stream], by_rules(subject.witness, Effort(SEARCH))
+    search = ShapeSearch(goal_of(whole), judge, rules, seed, lambda: inquiry.out_of_time)
+    search.run(allowance)
+    for part in parts if search.refutation is None else ():
+        _conclude(inquiry.evidence[part], whole, search.coverage)
+
+
+def _conclude(evidence: Evidence, whole: Obligation, coverage: Coverage) -> None:
+    evidence.searched, evidence.exhaustive = coverage.described(), coverage.is_exhausted
+    evidence.rejected.update({name: count for name, count in coverage.broken.items() if name})
+    failures, cause = coverage.failures.total(), next(iter(coverage.failures.most_common(1)), ("", 0))[0]
+    if coverage.is_exhausted and coverage.is_complete and evidence.decided:
+        evidence.proof = evidence.searched
+    elif not evidence.decided and (conflict := _conflict(whole, coverage)):
+        evidence.conflict, evidence.undecided = conflict, type(evidence.undecided)()
+    elif coverage.doubt or coverage.unserved or failures > coverage.decided:
+        counts = (
+            f"{failures} of {failures + coverage.decided} instances: {cause}" if coverage.decided else cause
+        )
+        evidence.doubt = evidence.doubt or coverage.doubt or counts
+    elif evidence.decided and not coverage.telling and not coverage.is_exhausted:
+        hard = "".join(f" (hard to meet: {name})" for name, _ in evidence.rejected.most_common(1))
+        evidence.doubt = evidence.doubt or f"every admissible instance that was found is degenerate{hard}"
+    elif coverage.decided > evidence.undecided.total():
+        # The few that were passed on as undecided stand against many more that were decided.
+        evidence.undecided.clear()
+        evidence.exhaustive = True
+
+
+def _conflict(whole: Obligation, coverage: Coverage) -> list[str]:
+    """Hypotheses that are shown not to hold together."""
+    names = [name_of(hypothesis) for hypothesis in whole.hypotheses]
+    if coverage.is_exhausted and coverage.is_complete and not coverage.problems and not coverage.decided:
+        return [name for name in names if coverage.broken[name]]
+    if coverage.problem is not None and conflict_in(coverage.problem):
+        return names
+    try:
+        return conflict_in(generalisation_of(replace(whole, claim=Eq(0, 0), existentials=())))
+    except NotScalar:
+        return []

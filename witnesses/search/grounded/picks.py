@@ -1,0 +1,67 @@
+"""The order in which sets of picks are tried: the cheapest first, and now and then one from far away."""
+
+import heapq
+import random
+from collections.abc import Iterable, Mapping
+from itertools import count
+
+from lemmalab.witnesses.domains.choices import Pick
+
+_REMEMBERED = 40
+
+
+class Frontier:
+    """Every set of picks comes up once. Only the picks that an attempt asked for are varied."""
+
+    def __init__(self) -> None:
+        self._order = count()
+        self._queue: list[tuple[float, int, Mapping[str, int], int]] = [(0, next(self._order), {}, 0)]
+        self._start = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._queue)
+
+    def pop(self) -> Mapping[str, int]:
+        _, _, fixed, self._start = heapq.heappop(self._queue)
+        return fixed
+
+    def extend(self, asked: Iterable[Pick]) -> None:
+        """With the neighbours of the set that was popped last.
+
+        Each raises one pick, and resets the later ones.
+        """
+        fixed: dict[str, int] = {}
+        cost = 0.0
+        for place, pick in enumerate(asked):
+            if place >= self._start and pick.index + 1 < pick.count:
+                raised = pick._replace(index=pick.index + 1)
+                entry = cost + raised.cost, next(self._order), {**fixed, pick.name: raised.index}, place
+                heapq.heappush(self._queue, entry)
+            if pick.index:
+                fixed[pick.name], cost = pick.index, cost + pick.cost
+
+
+class Breeder:
+    """Random picks, half of them near some that met the hypotheses, as those are rare."""
+
+    def __init__(self, generator: random.Random) -> None:
+        self.generator = generator
+        self._admissible: list[dict[str, int]] = []
+
+    def remember(self, asked: Iterable[Pick]) -> None:
+        self._admissible.append({pick.name: pick.index for pick in asked})
+        if len(self._admissible) > _REMEMBERED:
+            self._admissible.pop(self.generator.randrange(_REMEMBERED))
+
+    def fixed(self) -> Mapping[str, int]:
+        """The picks to keep. The others are drawn as they are asked for."""
+        generator = self.generator
+        if not self._admissible or generator.random() < 0.5:
+            return {}
+        kept = dict(generator.choice(self._admissible))
+        for name in generator.sample(list(kept), min(len(kept), generator.choice((1, 1, 2, 3)))):
+            if generator.random() < 0.5:
+                kept[name] += 1
+            else:
+                del kept[name]
+        return kept

@@ -1,0 +1,249 @@
+"""Search one goal over its shapes. Whatever is found, the evaluator confirms on the written instance."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+
+from lemmalab.statements.core.definitions import declarations_in
+from lemmalab.statements.core.terms import Num
+from lemmalab.witnesses.domains.choices import Choices
+from lemmalab.witnesses.evaluation.trial import Trial
+from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.grounding import scalars
+from lemmalab.witnesses.grounding.goals import Goal
+from lemmalab.witnesses.grounding.propositions import leaning
+from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.search.grounded.attempts import Attempt
+from lemmalab.witnesses.search.grounded.coverage import Coverage
+from lemmalab.witnesses.search.grounded.picks import Breeder, Frontier
+from lemmalab.witnesses.search.grounded.solving import MAX_OPERATIONS, Solver, Values
+from lemmalab.witnesses.symbolic.nodes import Node
+
+WORK = 2_400_000
+"""Of one goal at the default effort, in rough microseconds."""
+_CALLS = 60_000
+"""Of one attempt. The first may take the whole allowance, as a closed statement has no other."""
+_SOLVING, _SOLVING_ALONE = 45_000, 700_000
+"""The work for one set of picks, and for a goal that has no picks at all."""
+_RANDOM_SHARE = 0.25
+_SUPPORTING = 12
+"""Instances that go through the evaluator. Each further set of sizes adds a few."""
+_POINTS_WHEN_DEFERRED = 10
+_TRIAL = 3000
+_HOPELESS = 16
+"""Instances in a row with no value, after which a search that has decided none gives up."""
+
+Judge = Callable[[Instance], Trial | None]
+
+
+class ShapeSearch:
+    """`judge` tries an instance and keeps it as evidence.
+
+    The search ends at one that it is satisfied with.
+    """
+
+    def __init__(
+        self, goal: Goal, judge: Judge, by_witness: object, seed: list[int], is_over: Callable[[], bool]
+    ) -> None:
+        self.goal, self._judge, self._by_witness, self._is_over = goal, judge, by_witness, is_over
+        self.coverage, self.work = Coverage(), 0
+        self.refutation: Trial | None = None
+        self._random, self._generator = random.Random(str(seed)), np.random.default_rng(seed)
+        self._breeder, self._counted = Breeder(self._random), set[str]()
+        self._seen: set[object] = set()
+        self._judged: Counter[object] = Counter()
+        self._failures_in_a_row = 0
+        terms = [goal.claim, *(part for _, part in goal.parts)]
+        terms += [content for declared in declarations_in(*terms) for content in declared.contents]
+        numerals = {int(part.value) for term in terms for part in term.subterms() if isinstance(part, Num)}
+        self._landmarks = sorted(number for number in numerals if number > 3)
+
+    def run(self, allowance: float) -> None:
+        frontier, random_work, self._allowance = Frontier(), 0, allowance
+        while frontier and self.work < allowance and not self._has_ended():
+            before, is_random = self.work, random_work < _RANDOM_SHARE * (self.work - allowance / 10)
+            fixed = self._breeder.fixed() if is_random else frontier.pop()
+            attempt = self._attempt(fixed, None, is_random=is_random)
+            if attempt.needed:
+                self._counted |= attempt.needed
+                frontier = Frontier()
+                continue
+            if not is_random:
+                frontier.extend(attempt.choices.picks.values())
+            self._follow(attempt)
+            random_work += (self.work - before) * is_random
+        self.coverage.is_exhausted = not frontier and self.refutation is None
+        if self.refutation is not None:
+            self._shrink()
+
+    def _has_ended(self) -> bool:
+        is_hopeless = self._failures_in_a_row >= _HOPELESS and not self.coverage.decided
+        return is_hopeless or self._is_over() or self.refutation is not None
+
+    def _attempt(
+        self, fixed: Mapping[str, int], values: Values | None, *, is_random: bool = False
+    ) -> Attempt:
+        choices = Choices(fixed, values, self._counted, self._random if is_random else None, self._landmarks)
+        attempt = Attempt(self.goal, choices, _CALLS if self.work else 10 * _CALLS, self._by_witness)
+        self.work += attempt.work
+        return attempt
+
+    def _follow(self, attempt: Attempt) -> None:
+        fixed = {pick.name: pick.index for pick in attempt.choices.picks.values()}
+        if attempt.failure and attempt.run.is_deferred:
+            self.coverage.is_complete = False
+            for _ in range(_POINTS_WHEN_DEFERRED):
+                self._at(fixed, {}, is_random=True)
+        elif not attempt.is_grounded:
+            self._note_stop(attempt)
+        elif not attempt.has_unknowns:
+            self._take(attempt)
+        elif (
+            key := (attempt.premise, attempt.claim, attempt.run.is_deferred and str(fixed))
+        ) not in self._seen:
+            self._seen.add(key)
+            try:
+                with np.errstate(all="ignore"):
+                    self._solve(attempt, fixed)
+            except (NoMethod, Undecided) as error:
+                self.coverage.fail(str(error))
+
+    def _note_stop(self, attempt: Attempt) -> None:
+        if attempt.broke:
+            self.coverage.broken[attempt.broke] += 1
+        elif attempt.failure:
+            self.coverage.fail(attempt.failure)
+            self._failures_in_a_row += 1
+
+    def _solve(self, attempt: Attempt, fixed: Mapping[str, int]) -> None:
+        solver = Solver(attempt, self._generator)
+        is_alone = not attempt.choices.picks
+        scale = self._allowance / WORK
+        allowance = round(
+            _SOLVING_ALONE * scale if is_alone else _SOLVING * min(4, max(1, solver.size / 150))
+        )
+        try:
+            if solver.size > MAX_OPERATIONS:
+                self.coverage.is_complete = False
+                return
+            is_shown = not is_alone and solver.is_shown(0)
+            if not is_shown and solver.refutes(lambda values: self._at(fixed, values), allowance):
+                return
+            is_shown = is_shown or (is_alone and solver.is_shown(1))
+            self.coverage.solved(attempt, is_shown=is_shown)
+            self.coverage.problem = solver.problem() if is_alone and solver.is_exact else None
+            wanted = (
+                _POINTS_WHEN_DEFERRED * (1 + 9 * is_alone)
+                if attempt.run.is_deferred
+                else self._wanted(attempt)
+            )
+            for values in islice(solver.admissible(allowance // 3), wanted):
+                # Unknowns that no condition holds take random values, or all would be 0.
+                for _ in range(1 + (wanted - 1) * (len(values) == 0)):
+                    if self._at(fixed, values, is_random=True):
+                        return
+        finally:
+            self.work += solver.work
+
+    def _wanted(self, attempt: Attempt) -> int:
+        if not attempt.choices.picks:
+            return 3 * _SUPPORTING
+        return 3 if self.coverage.telling < _SUPPORTING else int(self._judged[_sizes(attempt)] < 1)
+
+    def _at(self, fixed: Mapping[str, int], values: Values, *, is_random: bool = False) -> bool:
+        """Whether these values refute."""
+        if not self._has_ended():
+            attempt = self._attempt(fixed, values, is_random=is_random)
+            (self._take if attempt.is_grounded else self._note_stop)(attempt)
+        return self.refutation is not None
+
+    def _take(self, attempt: Attempt) -> None:
+        """Of an attempt with no unknowns."""
+        is_admissible, holds = leaning(attempt.premise), leaning(attempt.claim)
+        if is_admissible is False:
+            self.coverage.is_complete = False
+            self.coverage.broken[
+                next((name for name, h in attempt.hypotheses if leaning(h) is False), "")
+            ] += 1
+            return
+        self._breeder.remember(attempt.choices.picks.values())
+        is_decided = bool(is_admissible) and holds is not None and (holds or attempt.claim is False)
+        self._failures_in_a_row = 0 if is_decided else self._failures_in_a_row + 1
+        self.coverage.met(attempt, is_decided=is_decided)
+        kind = _sizes(attempt) if is_decided and holds else (attempt.premise is True, attempt.claim is False)
+        is_wanted = (
+            self.coverage.telling < _SUPPORTING and self._judged[kind] < _SUPPORTING
+            if is_decided
+            else self._judged[kind] < 3
+        )
+        is_refuting = attempt.premise is True and attempt.claim is False
+        if (
+            (is_refuting and self._judged[kind] < 2 * _SUPPORTING)
+            or self._judged[kind] < 1
+            or (is_wanted and holds is not False)
+        ):
+            self._submit(attempt, kind)
+
+    def _submit(self, attempt: Attempt, kind: object) -> None:
+        instance = attempt.instance()
+        if instance is None:
+            self._judged[kind] += 1
+            self.coverage.fail(attempt.failure, is_violation=attempt.claim is False)
+        elif str(instance) not in self._seen:
+            self._seen.add(str(instance))
+            self._judged[kind] += 1
+            self.work += _TRIAL + attempt.work
+            trial = self._judge(instance)
+            self.coverage.judged(attempt, trial)
+            if trial is not None and trial.refutes:
+                self.refutation, self._refuting = trial, attempt
+
+    def _shrink(self) -> None:
+        """Lower one pick after another, and then send each number to 0 or 1."""
+        limit = self.work + WORK // 8
+        for name in [*self._refuting.choices.picks, *self._refuting.choices.unknowns]:
+            while self.work < limit and self._is_plainer(name):
+                pass
+
+    def _is_plainer(self, name: str) -> bool:
+        known = self._refuting
+        fixed, values = {p.name: p.index for p in known.choices.picks.values()}, known.choices.unknowns
+        if name in fixed:
+            index = fixed[name]
+            lower = sorted({0, 1, index // 2, index * 3 // 4, index * 9 // 10, index - 1} & set(range(index)))
+            options = [({**fixed, name: value}, values) for value in lower]
+        else:
+            options = [(fixed, {**values, name: value}) for value in _plainer(values.get(name, 0))]
+        for option in options:
+            attempt = self._attempt(*option)
+            is_clean = known.run.origin.junk >= attempt.run.origin.junk
+            if attempt.is_grounded and attempt.premise is True and attempt.claim is False and is_clean:
+                self._submit(attempt, None)
+                return self._refuting is attempt
+        return False
+
+
+def _plainer(value: Scalar) -> list[Scalar]:
+    """0, 1, and then the numbers of one digit that lie between 1 and this one."""
+    if isinstance(value, Node):
+        return [0, 1]
+    size, sign = abs(value), 1 if value > 0 else -1
+    decades = range(min(len(str(int(max(size, 1 / Fraction(size or 1))))), 12))
+    ladder = [digit * 10**power for power in decades for digit in (1, 2, 5)]
+    steps: list[Scalar] = [
+        n if size > 1 else Fraction(1, n) for n in ladder if n < max(size, 1 / Fraction(size or 1))
+    ]
+    return (
+        [] if not value else [0] if value == 1 else [0, 1, *(scalars.multiply(sign, step) for step in steps)]
+    )
+
+
+def _sizes(attempt: Attempt) -> tuple[object, ...]:
+    return tuple(min(size, 4) if isinstance(size, int) else "blocks" for size in attempt.choices.sizes)
