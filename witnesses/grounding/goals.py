@@ -72,7 +72,8 @@ def _is_defined(claim: Term) -> bool:
 
 def _expanded(claim: Term) -> Term:
     assert isinstance(claim, App)
-    return unfolded(claim) if isinstance(claim.head, Definition) else expansion_of(claim) or claim
+    expansion = unfolded(claim) if isinstance(claim.head, Definition) else expansion_of(claim)
+    return claim if expansion is None else expansion
 
 
 class _Opener:
@@ -99,14 +100,14 @@ class _Opener:
         if not wanted and (claim.is_a(logic.IFF) or (claim.is_a(ar.EQ) and first.sort == PROP)):
             return self.opened(logic.AND(logic.IMPLIES(first, last), logic.IMPLIES(last, first)), wanted)
         if claim.is_a(logic.EXISTS if wanted else logic.FORALL):
-            return self._body(first, wanted) or claim
+            return self._body(claim, wanted)
         return self.opened(_expanded(claim), wanted) if _is_defined(claim) else claim
 
-    def _body(self, predicate: Term, wanted: bool) -> Term | None:
-        function = as_lambda(predicate)
+    def _body(self, claim: App, wanted: bool) -> Term:
+        function = as_lambda(claim.arguments[0])
         old = function.variable
         if not is_inhabited(old.sort):
-            return None
+            return claim
         variable = fresh(old, self.taken) if old.name in self.taken else old
         if old.sort == TYPE:
             variable = Var(variable.name, TYPE, classes=old.classes)
