@@ -12,7 +12,7 @@ from lemmalab.witnesses.numerics.panels import Curve
 from lemmalab.witnesses.numerics.transfer import TooLarge
 
 _MAX_PANELS = 4000
-# Panels are split off centre, so that a kink at a round number is closed in on and its boundary layer resolved.
+# The split is off centre, so that a kink at a round number is closed in on and its boundary layer resolved.
 _SPLIT = 0.47
 
 
