@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
+from lemmalab.witnesses.domains.instances import number
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.propositions import Prop
 from lemmalab.witnesses.grounding.run import current
@@ -40,6 +41,12 @@ class Impossible(Exception):
     """These picks give no value, as when a type is empty."""
 
 
+class Root(NamedTuple):
+    """A number with no closed form, as an instance writes it."""
+
+    text: str
+
+
 class Pick(NamedTuple):
     name: str
     index: int
@@ -63,7 +70,7 @@ class Choices:
     def __init__(
         self,
         fixed: Mapping[str, int],
-        values: Mapping[str, Scalar] | None = None,
+        values: Mapping[str, Scalar | Root] | None = None,
         counted: Collection[str] = (),
         generator: random.Random | None = None,
         landmarks: Sequence[int] = (),
@@ -144,7 +151,10 @@ class Choices:
             if self.values is None:
                 self.unknowns[name] = variable(name, kind)
             elif name in self.values or self.generator is None:
-                self.unknowns[name] = self.values.get(name, 0)
+                given = self.values.get(name, 0)
+                self.unknowns[name] = (
+                    current().enclosing(number(given.text), given.text) if isinstance(given, Root) else given
+                )
             else:
                 value = self.generator.choice(
                     _PLAIN_REALS if kind == "real" else (0, 1, -1, 2, 3, -2, 4, 5, 7)

@@ -61,6 +61,8 @@ class Run:
         """From this index on, every sequence met so far follows one formula."""
         self.origin: Origin = ARITHMETIC
         self.enclosures: dict[str, Quantity] = {}
+        self.spellings: dict[str, Node] = {}
+        """For the enclosures that can be written exactly: a variable whose name is that text."""
         self.type_variables: set[str] = set()
         self.blocks: dict[Any, Sequence[Any]] = {}
         """The lengths that add up to a size, for a size whose indices come in blocks."""
@@ -77,10 +79,11 @@ class Run:
         self._count += 1
         return variable(f"{prefix}{self._count}", kind)
 
-    def enclosing(self, quantity: Quantity) -> Node:
+    def enclosing(self, quantity: Quantity, text: str = "") -> Node:
         """A number that is known only within its error, such as an integral or an eigenvalue."""
         node = self.fresh(prefix="@")
         self.enclosures[node.name] = quantity
+        self.spellings |= {node.name: variable(f"({text})")} if text else {}
         self.note(quantity.origin)
         return node
 

@@ -43,7 +43,7 @@ class Batch:
         """Roughly the microseconds that a small batch takes."""
         for node in filter(_varies, nodes[self.width :]):
             function = _operation(node)
-            self.cost += 2 if function is not None else 2 * _COST_OF_OTHERS * (1 + 20 * bool(node.name))
+            self.cost += 1 if function is not None else _COST_OF_OTHERS * (1 + 20 * bool(node.name))
             function, inputs = _by_floats(node) if function is None else (function, node.args)
             self._steps.append((slots[node], function, [slots[x] for x in inputs]))
 

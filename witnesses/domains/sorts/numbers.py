@@ -17,13 +17,14 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import BOTTOM, TOP, Extended, ExtendedNumbers
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, Indices, Numbers, Truths
 from lemmalab.witnesses.numbers.effort import NoMethod
-from lemmalab.witnesses.symbolic.nodes import Node, constant
+from lemmalab.witnesses.symbolic.nodes import Node, constant, substituted
 from lemmalab.witnesses.symbolic.printing import text_of, written_size
 
 _LONGEST_FORMULA = 2000
 
 
 def formula_of(value: Node) -> str:
+    value = substituted([value], current().spellings)[0]
     if not value.free.isdisjoint(current().enclosures) or written_size(value) > _LONGEST_FORMULA:
         raise NoMethod("a value has no short exact form")
     return text_of(value)

@@ -5,14 +5,16 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.terms import Num
-from lemmalab.witnesses.domains.choices import Choices
+from lemmalab.witnesses.domains.choices import Choices, Root
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
@@ -23,16 +25,18 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.search.grounded.coverage import Coverage
 from lemmalab.witnesses.search.grounded.picks import Breeder, Frontier
-from lemmalab.witnesses.search.grounded.solving import MAX_OPERATIONS, Solver, Values
+from lemmalab.witnesses.search.grounded.solving import Solver, Values
 from lemmalab.witnesses.symbolic.nodes import Node
 
-WORK = 2_400_000
+WORK = 3_000_000
 """Of one goal at the default effort, in rough microseconds."""
 _CALLS = 60_000
 """Of one attempt. The first may take the whole allowance, as a closed statement has no other."""
-_SOLVING, _SOLVING_ALONE = 45_000, 700_000
+_SOLVING, _SOLVING_ALONE = 30_000, 700_000
 """The work for one set of picks, and for a goal that has no picks at all."""
 _RANDOM_SHARE = 0.25
+_SECOND_LOOK, _LOOKED_AT_AGAIN, _LOOKS = 0.6, 4, 2
+"""The share of the work up to which a finished search goes on, on how many claims, and how often."""
 _SUPPORTING = 12
 """Instances that go through the evaluator. Each further set of sizes adds a few."""
 _POINTS_WHEN_DEFERRED = 10
@@ -60,6 +64,7 @@ class ShapeSearch:
         self._seen: set[object] = set()
         self._judged: Counter[object] = Counter()
         self._failures_in_a_row = 0
+        self._unsettled: list[Mapping[str, int]] = []
         terms = [goal.claim, *(part for _, part in goal.parts)]
         terms += [content for declared in declarations_in(*terms) for content in declared.contents]
         numerals = {int(part.value) for term in terms for part in term.subterms() if isinstance(part, Num)}
@@ -73,15 +78,25 @@ class ShapeSearch:
             attempt = self._attempt(fixed, None, is_random=is_random)
             if attempt.needed:
                 self._counted |= attempt.needed
-                frontier = Frontier()
+                frontier, self._unsettled = Frontier(), []
                 continue
             if not is_random:
                 frontier.extend(attempt.choices.picks.values())
             self._follow(attempt)
             random_work += (self.work - before) * is_random
         self.coverage.is_exhausted = not frontier and self.refutation is None
+        self._look_again(allowance * _SECOND_LOOK)
         if self.refutation is not None:
             self._shrink()
+
+    def _look_again(self, limit: float) -> None:
+        """With few sets of picks, the work that is left goes to new starts on the small ones."""
+        for fixed in [*self._unsettled[:_LOOKED_AT_AGAIN]] * _LOOKS:
+            if self.work < limit and not self._has_ended():
+                solver = Solver(self._attempt(fixed, None), self._generator)
+                with np.errstate(all="ignore"), suppress(NoMethod, Undecided):
+                    solver.refutes(partial(self._at, fixed), 3 * _SOLVING, is_alone=False)
+                self.work += solver.work
 
     def _has_ended(self) -> bool:
         is_hopeless = self._failures_in_a_row >= _HOPELESS and not self.coverage.decided
@@ -127,16 +142,19 @@ class ShapeSearch:
         is_alone = not attempt.choices.picks
         scale = self._allowance / WORK
         allowance = round(
-            _SOLVING_ALONE * scale if is_alone else _SOLVING * min(4, max(1, solver.size / 150))
+            _SOLVING_ALONE * scale if is_alone else _SOLVING * min(3, max(1, solver.size / 200))
         )
         try:
-            if solver.size > MAX_OPERATIONS:
+            if not solver.is_affordable:
                 self.coverage.is_complete = False
                 return
             is_shown = not is_alone and solver.is_shown(0)
-            if not is_shown and solver.refutes(lambda values: self._at(fixed, values), allowance):
+            if not is_shown and solver.refutes(
+                lambda values: self._at(fixed, values), allowance, is_alone=is_alone
+            ):
                 return
             is_shown = is_shown or (is_alone and solver.is_shown(1))
+            self._unsettled += [] if is_shown or is_alone else [fixed]
             self.coverage.solved(attempt, is_shown=is_shown)
             self.coverage.problem = solver.problem() if is_alone and solver.is_exact else None
             wanted = (
@@ -214,7 +232,8 @@ class ShapeSearch:
 
     def _is_plainer(self, name: str) -> bool:
         known = self._refuting
-        fixed, values = {p.name: p.index for p in known.choices.picks.values()}, known.choices.unknowns
+        fixed = {pick.name: pick.index for pick in known.choices.picks.values()}
+        values = {**known.choices.unknowns, **(known.choices.values or {})}
         if name in fixed:
             index = fixed[name]
             lower = sorted({0, 1, index // 2, index * 3 // 4, index * 9 // 10, index - 1} & set(range(index)))
@@ -230,9 +249,9 @@ class ShapeSearch:
         return False
 
 
-def _plainer(value: Scalar) -> list[Scalar]:
+def _plainer(value: Scalar | Root) -> list[Scalar]:
     """0, 1, and then the numbers of one digit that lie between 1 and this one."""
-    if isinstance(value, Node):
+    if isinstance(value, Node | Root):
         return [0, 1]
     size, sign = abs(value), 1 if value > 0 else -1
     decades = range(min(len(str(int(max(size, 1 / Fraction(size or 1))))), 12))

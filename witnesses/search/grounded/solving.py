@@ -11,6 +11,7 @@ import numpy as np
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.syntax.parsing import parse
+from lemmalab.witnesses.domains.choices import Root
 from lemmalab.witnesses.domains.instances import ROOT_WORDS
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
@@ -29,6 +30,7 @@ from lemmalab.witnesses.symbolic.nodes import (
     conjuncts,
     constant,
     negation,
+    schedule,
     steps,
     substituted,
     variables_in,
@@ -37,10 +39,10 @@ from lemmalab.witnesses.symbolic.proving import asked, proof_of
 from lemmalab.witnesses.symbolic.subdivision import is_identity
 from lemmalab.witnesses.symbolic.translation import NotScalar, Problem, node_of
 
-Values: TypeAlias = Mapping[str, Scalar]
+Values: TypeAlias = Mapping[str, Scalar | Root]
 Confirm: TypeAlias = Callable[[Values], bool]
 
-MAX_OPERATIONS = 6000
+_MAX_OPERATIONS, _MAX_UNKNOWNS = 6000, 90
 _FEW_UNKNOWNS, _FEW_OPERATIONS = 4, 200
 """Up to here, charts and thin sets are affordable."""
 _PROVABLE_UNKNOWNS, _PROVABLE_OPERATIONS = 6, 100
@@ -59,16 +61,14 @@ class Reduced:
         self.unknowns = variables_in(*parts)
         self.condition = conjunction([*(apply("le", 0, x) for x in self.unknowns if x.kind == "nat"), *parts])
 
-    def completed(self, values: Values) -> Values:
-        others = {
-            name: constant(values.get(name, 0)) for value in self.solved.values() for name in value.free
-        }
-        return {
-            **values,
-            **dict(
-                zip(self.solved, map(scalars.plain, substituted(self.solved.values(), others)), strict=True)
-            ),
-        }
+    def completed(self, values: Values) -> Values | None:
+        """None if a solved unknown would rest on a root with no closed form."""
+        others = {name: values.get(name, 0) for value in self.solved.values() for name in value.free}
+        numbers = {name: constant(value) for name, value in others.items() if not isinstance(value, Root)}
+        if len(numbers) < len(others):
+            return None
+        solved = map(scalars.plain, substituted(self.solved.values(), numbers))
+        return {**values, **dict(zip(self.solved, solved, strict=True))}
 
 
 def _is_trivial(part: Node) -> bool:
@@ -79,11 +79,21 @@ def _is_trivial(part: Node) -> bool:
 
 def _solved_unknown(condition: Node) -> dict[str, Node]:
     for equation in (part for part in conjuncts(condition) if part.op == "eq"):
-        for unknown in reversed(variables_in(equation)):
+        for unknown in _added_unknowns(equation):
             parts = None if unknown.whole else linear_parts(equation.gap, unknown)
             if parts is not None and parts[0].number:
                 return {unknown.name: -parts[1] / parts[0]}
     return {}
+
+
+def _added_unknowns(equation: Node) -> list[Node]:
+    """Those that stand as a term of a sum or a multiple by a number, the last first."""
+
+    def is_leaf(node: Node) -> bool:
+        is_multiple = node.op in ("mul", "div") and not (node.args[0].free and node.args[1].free)
+        return not (is_multiple or node.op in ("eq", "add", "sub", "neg"))
+
+    return [node for node in reversed(schedule([equation], is_leaf)) if node.op == "var"]
 
 
 class Solver:
@@ -97,7 +107,11 @@ class Solver:
         self.premise, self.breach = premise.formula, breach.formula
         self.is_exact = premise.is_exact and breach.is_exact and not near
         self.size = len(steps(self.premise, self.breach))
-        self.work += 25 * self.size
+        self.work += 15 * self.size
+
+    @property
+    def is_affordable(self) -> bool:
+        return self.size <= _MAX_OPERATIONS and len(variables_in(self.premise, self.breach)) <= _MAX_UNKNOWNS
 
     def problem(self) -> Problem:
         unknowns = variables_in(self.premise, self.breach)
@@ -117,18 +131,21 @@ class Solver:
         is_small = len(problem.variables) <= _PROVABLE_UNKNOWNS and self.size <= _PROVABLE_OPERATIONS
         if not (self.is_exact and (is_small or effort >= 1)):
             return False
-        self.work += 15_000
+        self.work += 10_000
         if effort >= 1:
             return isinstance(proof_of(problem), str)
         return is_identity(problem.claim) or asked([problem.condition, self.breach], 0.1).is_impossible
 
-    def refutes(self, confirm: Confirm, allowance: int) -> bool:
-        """`confirm` judges each candidate."""
+    def refutes(self, confirm: Confirm, allowance: int, *, is_alone: bool) -> bool:
+        """`confirm` judges each candidate. A claim that `is_alone` gets the whole scalar search."""
         if FALSE in (self.breach, self.premise):
             return False
         reduced = Reduced(apply("and", self.premise, self.breach))
-        is_small = len(reduced.unknowns) <= _FEW_UNKNOWNS and self.size <= _FEW_OPERATIONS
-        found = islice(self._points(reduced, allowance // (1 + is_small), is_thorough=True), _CANDIDATES)
+        is_small = is_alone or (len(reduced.unknowns) <= _FEW_UNKNOWNS and self.size <= _FEW_OPERATIONS)
+        found = islice(
+            self._points(reduced, allowance // (8 if is_alone else 1 + is_small), is_thorough=True),
+            _CANDIDATES,
+        )
         if any(map(confirm, found)):
             return True
         return is_small and self._by_charts(self.problem(), confirm, allowance / 600_000)
@@ -138,37 +155,39 @@ class Solver:
             yield from self._points(Reduced(self.premise), allowance, is_thorough=False)
 
     def _points(self, reduced: Reduced, allowance: int, *, is_thorough: bool) -> Iterator[Values]:
-        if not reduced.unknowns:
-            yield reduced.completed({})
-            return
-        system, seen, counted = System(reduced.unknowns, reduced.condition, self.generator), set(), 0
+        found = self._solutions(reduced, allowance, is_thorough) if reduced.unknowns else iter([{}])
+        return (values for values in map(reduced.completed, found) if values is not None)
+
+    def _solutions(self, reduced: Reduced, allowance: int, is_thorough: bool) -> Iterator[Values]:
+        system = System(reduced.unknowns, reduced.condition, self.generator)
+        seen, counted = list[Values](), 0
         for row in system.solutions(allowance):
-            values: Values | None = system.in_short_numbers(row, is_thorough=is_thorough)
-            if values is not None and len(values) < len(reduced.unknowns):
-                values = self._with_irrationals(reduced, values)
+            short = system.in_short_numbers(row, is_thorough=is_thorough)
+            rest = {} if len(short) == len(reduced.unknowns) else self._irrationals(reduced, short)
             self.work, counted = self.work + system.work - counted, system.work
             if (
-                values is not None
-                and (key := tuple(sorted(values.items(), key=lambda item: item[0]))) not in seen
+                rest is not None
+                and (values := {**{x: scalars.plain(v) for x, v in short.items()}, **rest}) not in seen
             ):
-                seen.add(key)
-                yield reduced.completed({name: scalars.plain(value) for name, value in values.items()})
-            if system.work > 4 * allowance:
+                seen.append(values)
+                yield values
+            if system.work > 2 * allowance:
                 break
         self.work += system.work - counted
 
-    def _with_irrationals(self, reduced: Reduced, known: Values) -> Values | None:
+    def _irrationals(self, reduced: Reduced, known: Mapping[str, Fraction]) -> Values | None:
         """The few values that are left, in closed form."""
-        condition = substituted(
-            [reduced.condition], {name: constant(value) for name, value in known.items()}
-        )[0]
-        parts = tuple(("", part) for part in conjuncts(condition) if part.free)
-        found: list[Values] = []
-        if len(unknowns := variables_in(condition)) <= _FEW_UNKNOWNS:
-            self._by_charts(
-                Problem(tuple(unknowns), (), parts, FALSE), lambda values: not found.append(values), 0.02
-            )  # type: ignore[func-returns-value]
-        return {**known, **found[0]} if found else None
+        condition = substituted([reduced.condition], {name: constant(x) for name, x in known.items()})[0]
+        unknowns, found = tuple(variables_in(condition)), list[Values]()
+
+        def keep(values: Values) -> bool:
+            found.append(values)
+            return True
+
+        if len(unknowns) <= _FEW_UNKNOWNS:
+            parts = tuple(("", part) for part in conjuncts(condition) if part.free)
+            self._by_charts(Problem(unknowns, (), parts, FALSE), keep, 0.02)
+        return found[0] if found else None
 
     def _by_charts(self, problem: Problem, confirm: Confirm, effort: float) -> bool:
         def finding(instance: Instance, _: object) -> Finding:
@@ -183,10 +202,12 @@ class Solver:
 
 
 def _values_of(instance: Instance) -> Values | None:
-    """None for a root with no closed form, which a shape cannot be written in."""
-    if any(word in str(raw) for raw in instance.values() for word in ROOT_WORDS):
-        return None
     try:
-        return {name: scalars.plain(node_of(parse(str(raw)))) for name, raw in instance.items()}
+        return {name: _value_of(str(raw)) for name, raw in instance.items()}
     except (InputError, NotScalar):
         return None
+
+
+def _value_of(source: str) -> Scalar | Root:
+    is_root = any(word in source for word in ROOT_WORDS)
+    return Root(source) if is_root else scalars.plain(node_of(parse(source)))

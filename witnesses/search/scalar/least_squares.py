@@ -68,7 +68,7 @@ class System:
         self.is_whole = np.array([unknown.whole for unknown in unknowns], bool)
         self.is_signed = np.array([not _is_bounded_below(unknown, parts) for unknown in unknowns], bool)
         self._batch = Batch([*unknowns, _MARGIN, _IS_RELATIVE], [_shortfall(part) for part in parts])
-        self.work = 15 * self._batch.cost
+        self.work = 10 * self._batch.cost
 
     def _shortfalls(self, rows: Array, margins: Array | float, gauges: Array | float = 1.0) -> Array:
         settings = np.broadcast_to(np.stack(np.broadcast_arrays(margins, gauges), axis=-1), (len(rows), 2))
@@ -160,11 +160,7 @@ class System:
         weights = 1 / (np.sqrt((slopes**2).sum(axis=1)) + 1e-3 * abs(excess) + 1e-300)
         slopes = slopes * (weights * (self.is_equation | (excess > 0)))[:, None]
         targets = weights * excess * np.where(self.is_equation, 1, _OVERSHOOT)
-        normal = (slopes @ slopes.mT)[:, None] + _DAMPINGS[:, None, None] * np.eye(width)
-        moves = np.linalg.solve(
-            normal, np.broadcast_to((slopes @ targets[..., None])[:, None], (*normal.shape[:3], 1))
-        )
-        tried = rows[:, None] - np.clip(moves[..., 0], -30, 30) * scales[:, None]
+        tried = rows[:, None] - np.clip(_damped_solutions(slopes, targets), -30, 30) * scales[:, None]
         left = self._excess(at(tried))
         distances, before = (
             ((left * weights[:, None]) ** 2).sum(axis=2),
@@ -172,7 +168,7 @@ class System:
         )
         best = np.nan_to_num(distances, nan=np.inf).argmin(axis=1)
         after, is_there = distances[np.arange(count), best], (abs(excess) <= _TOLERANCE / 10).all(axis=1)
-        self.work += 350 + count * width * (width + values.shape[2]) // 25
+        self.work += 300 + count * (slopes[0].size // 40 + min(slopes.shape[1:]) ** 3 // 1500)
         is_better = (after < before) & ~is_there
         gain = np.where(is_there, 0, np.where(is_better, np.maximum(after / before, 1e-12), 1))
         return np.where(is_better[:, None], tried[np.arange(count), best], rows), gain
@@ -198,6 +194,19 @@ class System:
             else:
                 is_free[place] = True
         return {self.unknowns[place].name: value for place, value in exact.items()}
+
+
+def _damped_solutions(slopes: Array, targets: Array) -> Array:
+    """For each start and each damping, by the smaller of the two systems of normal equations."""
+    is_wide = slopes.shape[1] > slopes.shape[2]
+    gram, right = (
+        (slopes.mT @ slopes, targets[..., None])
+        if is_wide
+        else (slopes @ slopes.mT, slopes @ targets[..., None])
+    )
+    normal = gram[:, None] + _DAMPINGS[:, None, None] * np.eye(gram.shape[1])
+    solved = np.linalg.solve(normal, np.broadcast_to(right[:, None], (*normal.shape[:3], 1)))
+    return np.asarray((slopes[:, None] @ solved if is_wide else solved)[..., 0])
 
 
 def _short_options(value: float, is_whole: bool) -> Iterator[Fraction]:
