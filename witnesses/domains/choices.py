@@ -1,4 +1,4 @@
-"""What a shape is built from: discrete picks, which the search enumerates, and unknowns, which it solves for."""
+"""What a shape is built from: picks, which the search enumerates, and unknowns, which it solves for."""
 
 from __future__ import annotations
 

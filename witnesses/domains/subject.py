@@ -163,7 +163,7 @@ class Subject:
         return not (is_given or is_ruled or later & instance.keys())
 
     def _by_either(self, shared: _Shared, obligation: Obligation, *, replay: bool) -> Trial:
-        """A witness's own instances and scalar ones are evaluated in quantities, and all others are grounded."""
+        """A witness's own instances and scalar ones are evaluated in quantities, and others are grounded."""
         instance, effort = shared.instance, shared.effort
         can_ground = not shared.overruled and self._can_ground(obligation, instance)
         is_for_rules = self.has_family or _is_scalar(obligation) or not can_ground
@@ -200,7 +200,7 @@ class Subject:
     def grounded(
         self, instance: Instance, obligation: Obligation, effort: Effort, *, replay: bool = False
     ) -> Trial:
-        """Variables that the search opened serve as hints: if they refute, the statement itself is refuted."""
+        """Variables that the search opened are hints: if they refute, the statement itself is refuted."""
         goal = goal_of(obligation)
         if goal.opened and not goal.opened <= instance.keys() | goal.definers.keys():
             goal = goal_of(obligation, is_opened=False)

@@ -46,7 +46,8 @@ class Coverage:
     def _reached(self, attempt: Attempt) -> None:
         sizes = attempt.choices.sizes
         size = max((size for size in sizes if isinstance(size, int) and size <= MAX_SIZE), default=-1)
-        self.has_blocks |= any(not isinstance(size, int) for size in sizes)
+        is_whole = not (reasons(attempt.premise) or reasons(attempt.claim))
+        self.has_blocks |= is_whole and any(not isinstance(size, int) for size in sizes)
         self.largest, self.shapes = max(self.largest, size), self.shapes | attempt.choices.shapes
 
     def solved(self, attempt: Attempt, *, is_shown: bool) -> None:
