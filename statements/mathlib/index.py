@@ -25,7 +25,7 @@ from typing import NamedTuple
 from lemmalab.statements import mathlib
 from lemmalab.statements.core import arithmetic, logic, sorts
 from lemmalab.statements.core.definitions import Declaration
-from lemmalab.statements.core.terms import App, Notion
+from lemmalab.statements.core.terms import ARROW, App, Notion
 
 
 class Reading(NamedTuple):
@@ -59,7 +59,7 @@ def is_core(notion: Notion) -> bool:
 @cache
 def _core_notions() -> frozenset[Notion]:
     operators = (v for module in (arithmetic, logic) for v in vars(module).values() if isinstance(v, Notion))
-    return frozenset({*operators, sorts.ARROW, sorts.TYPE.args[0]}) - {sorts.Fin, sorts.Vector}
+    return frozenset({*operators, ARROW, sorts.TYPE.args[0]}) - {sorts.Fin, sorts.Vector}
 
 
 @cache

@@ -64,9 +64,14 @@ all_elements = From("Data.Fintype.Basic")(
 _BRACKETS = {"Icc": "[]", "Ico": "[)", "Ioc": "(]", "Ioo": "()"}
 _RAYS = {"Ici": r"[#x, \infty)", "Ioi": r"(#x, \infty)", "Iic": r"(-\infty, #x]", "Iio": r"(-\infty, #x)"}
 Icc, Ico, Ioc, Ioo, finite_Icc, finite_Ico, finite_Ioc, finite_Ioo = (
-    declare(f"{sort.name}.{name}", [_low, _high], sort(A), Notation(f"{left}#low, #high{right}", ATOM))
+    declare(
+        f"{sort.name}.{name}",
+        [_low, _high],
+        sort(A),
+        Notation(f"{brackets[0]}#low, #high{brackets[1]}", ATOM),
+    )
     for sort, declare in ((SetOf, _sets), (Finset, _ranges))
-    for name, (left, right) in _BRACKETS.items()
+    for name, brackets in _BRACKETS.items()
 )
 Ici, Ioi, Iic, Iio, finite_Ici, finite_Ioi, finite_Iic, finite_Iio = (
     declare(f"{sort.name}.{name}", [_x], sort(A), Notation(latex, ATOM))

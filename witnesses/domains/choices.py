@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
@@ -20,7 +21,7 @@ _T = TypeVar("_T")
 MAX_SIZE = 12
 """Of what is written out entry by entry."""
 _MAX_WHOLE = 10**6
-_PLAIN_REALS = (
+_PLAIN_REALS: Sequence[int | Fraction] = (
     0,
     1,
     -1,
@@ -47,7 +48,8 @@ class Root(NamedTuple):
     text: str
 
 
-class Pick(NamedTuple):
+@dataclass(frozen=True)
+class Pick:
     name: str
     index: int
     count: int
@@ -159,5 +161,5 @@ class Choices:
                 value = self.generator.choice(
                     _PLAIN_REALS if kind == "real" else (0, 1, -1, 2, 3, -2, 4, 5, 7)
                 )
-                self.unknowns[name] = value if is_signed else abs(value)
+                self.unknowns[name] = value if is_signed else scalars.absolute(value)
         return self.unknowns[name]

@@ -90,7 +90,7 @@ class Shapes:
         return _FirstTerms(carrier, first, lambda _: first[-1])
 
     def _size(self, name: str) -> Any:
-        size = self.choices.size(name, _SIZES)
+        size: Any = self.choices.size(name, _SIZES)
         if isinstance(size, str):
             lengths = [
                 self.choices.whole(f"{name} block {i}", 1) for i in range(2 if size == _TWO_BLOCKS else 3)

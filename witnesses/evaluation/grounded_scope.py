@@ -52,7 +52,7 @@ class GroundedScope(InstanceScope):
     ) -> None:
         super().__init__(witness, effort, instance, valuation.goal.variables)
         self.valuation, self.claim = valuation, obligation.claim
-        self.parts = dict(valuation.goal.hypotheses)
+        self.parts: dict[Term, tuple[Term, ...]] = dict(valuation.goal.hypotheses)
         valuation.run.by_witness = by_rules(witness, effort)
 
     def is_plain(self, _: Term) -> bool:

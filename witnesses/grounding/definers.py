@@ -29,7 +29,8 @@ class Pattern(NamedTuple):
     shift: int = 0
 
 
-class Equation(NamedTuple):
+@dataclass(frozen=True)
+class Equation:
     part: Term
     """The hypothesis, as it stands."""
     patterns: tuple[Pattern, ...]

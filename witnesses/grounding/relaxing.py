@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count, islice, pairwise, product
 
@@ -25,7 +25,18 @@ from lemmalab.witnesses.symbolic.nodes import (
 
 _INSTANCES = (20, 6, 2)
 """Of one run of ∀, by how many others lie around it."""
-_PLAIN_REALS = (0, 1, -1, Fraction(1, 2), 3, -3, 100, -100, Fraction(1, 100), Fraction(-1, 2))
+_PLAIN_REALS: Sequence[int | Fraction] = (
+    0,
+    1,
+    -1,
+    Fraction(1, 2),
+    3,
+    -3,
+    100,
+    -100,
+    Fraction(1, 100),
+    Fraction(-1, 2),
+)
 _PLAIN_WHOLES = (0, 1, 2, 3, 10, 100)
 _LANDMARKS = 6
 

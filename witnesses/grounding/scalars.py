@@ -144,7 +144,7 @@ def divide(dividend: Scalar, divisor: Scalar) -> Scalar:
         current().junk("x/0 = 0")
         return 0
     if isinstance(dividend, Node) or isinstance(divisor, Node):
-        return 0 if dividend == 0 else plain(dividend / divisor)
+        return 0 if dividend == 0 else operation("div", dividend, divisor)
     return plain(_bounded(Fraction(dividend) / divisor))
 
 
@@ -159,7 +159,7 @@ def quotient(dividend: Scalar, divisor: Scalar) -> Scalar:
 def remainder(dividend: Scalar, divisor: Scalar) -> Scalar:
     if isinstance(dividend, Node) or isinstance(divisor, Node):
         return subtract(dividend, multiply(divisor, quotient(dividend, divisor)))
-    return dividend % abs(divisor) if divisor else dividend
+    return dividend % max(divisor, -divisor) if divisor else dividend
 
 
 def power(base: Scalar, exponent: Scalar) -> Scalar:
@@ -191,7 +191,7 @@ def root(square: Scalar) -> Scalar:
 
 def absolute(value: Scalar) -> Scalar:
     if not isinstance(value, Node):
-        return abs(value)
+        return -value if value < 0 else value
     return value if _is_nonnegative(value) else operation("abs", value)
 
 
@@ -225,11 +225,16 @@ def _order_at_a_glance(first: Scalar, second: Scalar) -> bool | None:
 
 
 def total(terms: Iterable[Scalar]) -> Scalar:
-    return reduce(add, terms, 0)
+    return reduce(add, terms, plain(0))
+
+
+def largest(values: Iterable[Scalar]) -> Scalar:
+    """Of values that are not negative, and 0 if there are none."""
+    return reduce(maximum, values, plain(0))
 
 
 def product(factors: Iterable[Scalar]) -> Scalar:
-    return reduce(multiply, factors, 1)
+    return reduce(multiply, factors, plain(1))
 
 
 def choose(condition: Prop, then: Scalar, otherwise: Scalar) -> Scalar:

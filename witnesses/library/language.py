@@ -165,5 +165,8 @@ def _recursion(zero: Any, step: Callable[[int], Any], count: Any) -> Any:
 
 @meaning(FIXPOINT)
 def _fixpoint(step: Callable[[Any], Any]) -> Any:
-    function: Callable[[Any], Any] = step(lambda argument: function(argument))
-    return function
+    def itself(argument: Any) -> Any:
+        return unrolled(argument)
+
+    unrolled = step(itself)
+    return unrolled

@@ -210,7 +210,7 @@ def _as_loop(
     else:
         count = scalars.maximum(scalars.add(last, 1), 0)
         later = scalars.multiply(count, body) if is_sum else scalars.power(body, count)
-    return (carrier.total if is_sum else carrier.product)([*map(term, early), later])
+    return (scalars.total if is_sum else scalars.product)([*map(term, early), later])
 
 
 for _is_sum, (_over, _range, _all) in {

@@ -57,7 +57,11 @@ class NumberDomain(Domain[Numbers]):
     def write(self, value: Scalar, point: Point) -> Raw:
         if isinstance(value, Node):
             return formula_of(value)
-        return int(value) if value.denominator == 1 and abs(value) < 2**53 else text_of(constant(value))
+        return (
+            int(value)
+            if value.denominator == 1 and abs(value.numerator) < 2**53
+            else text_of(constant(value))
+        )
 
     def read(self, raw: Raw, point: Point) -> Scalar:
         is_formula = bool(point) and isinstance(raw, str) and bool(_parsed(raw).free)

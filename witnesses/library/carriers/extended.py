@@ -84,11 +84,11 @@ class ExtendedNumbers(Carrier):
         return both(same_kind, either(deny(first.is_finite), scalars.equal(first.finite, second.finite)))
 
     def choose(self, condition: Prop, then: Extended, otherwise: Extended) -> Extended:
-        kinds = (
-            PROPOSITIONS.choose(condition, then[i], otherwise[i]) if then[i] is not otherwise[i] else then[i]
-            for i in (1, 2)
+        return Extended(
+            scalars.choose(condition, then.finite, otherwise.finite),
+            PROPOSITIONS.choose(condition, then.is_top, otherwise.is_top),
+            PROPOSITIONS.choose(condition, then.is_bottom, otherwise.is_bottom),
         )
-        return Extended(scalars.choose(condition, then.finite, otherwise.finite), *kinds)
 
     def number(self, value: Extended) -> Scalar:
         if not certain(value.is_finite):

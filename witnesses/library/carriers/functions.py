@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -145,10 +145,10 @@ class Functions(Carrier):
         return remembering(lambda x: self.target.scale(factor, value(x), factors))
 
     def norm(self, value: Function) -> Scalar:
-        return reduce(scalars.maximum, map(self.target.norm, self.values(value)), 0)
+        return scalars.largest(map(self.target.norm, self.values(value)))
 
     def distance(self, first: Function, second: Function) -> Scalar:
-        return reduce(scalars.maximum, map(self.target.distance, self.values(first), self.values(second)), 0)
+        return scalars.largest(map(self.target.distance, self.values(first), self.values(second)))
 
     def summed(self, term: Callable[[Any], Any], carrier: Carrier) -> Any:
         """Over the source, each index counted as often as it stands for."""

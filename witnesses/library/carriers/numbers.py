@@ -200,9 +200,6 @@ class Truths(Carrier):
 
     size = 2
     equal = staticmethod(propositions.iff)
-    at_most = staticmethod(propositions.implies)
-    maximum = staticmethod(either)
-    minimum = staticmethod(both)
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -214,7 +211,16 @@ class Truths(Carrier):
         return certain(value)
 
     def choose(self, condition: Prop, then: Prop, otherwise: Prop) -> Prop:
-        return either(both(condition, then), both(deny(condition), otherwise))
+        return then if then is otherwise else either(both(condition, then), both(deny(condition), otherwise))
+
+    def at_most(self, first: Prop, second: Prop) -> Prop:
+        return propositions.implies(first, second)
+
+    def maximum(self, first: Prop, second: Prop) -> Prop:
+        return either(first, second)
+
+    def minimum(self, first: Prop, second: Prop) -> Prop:
+        return both(first, second)
 
     def top(self) -> Prop:
         return True

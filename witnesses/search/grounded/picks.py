@@ -3,6 +3,7 @@
 import heapq
 import random
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import count
 
 from lemmalab.witnesses.domains.choices import Pick
@@ -34,7 +35,7 @@ class Frontier:
         cost = 0.0
         for place, pick in enumerate(asked):
             if place >= self._start and pick.index + 1 < pick.count:
-                raised = pick._replace(index=pick.index + 1)
+                raised = replace(pick, index=pick.index + 1)
                 entry = cost + raised.cost, next(self._order), {**fixed, pick.name: raised.index}, place
                 heapq.heappush(self._queue, entry)
             if pick.index:

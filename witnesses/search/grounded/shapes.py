@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -253,15 +253,11 @@ def _plainer(value: Scalar | Root) -> list[Scalar]:
     """0, 1, and then the numbers of one digit that lie between 1 and this one."""
     if isinstance(value, Node | Root):
         return [0, 1]
-    size, sign = abs(value), 1 if value > 0 else -1
-    decades = range(min(len(str(int(max(size, 1 / Fraction(size or 1))))), 12))
-    ladder = [digit * 10**power for power in decades for digit in (1, 2, 5)]
-    steps: list[Scalar] = [
-        n if size > 1 else Fraction(1, n) for n in ladder if n < max(size, 1 / Fraction(size or 1))
-    ]
-    return (
-        [] if not value else [0] if value == 1 else [0, 1, *(scalars.multiply(sign, step) for step in steps)]
-    )
+    size = abs(Fraction(value))
+    reach = max(size, 1 / size) if size else 0
+    ladder = takewhile(lambda n: n < reach, (digit * 10**power for power in range(12) for digit in (1, 2, 5)))
+    steps = [scalars.plain(Fraction(n if value > 0 else -n) ** (1 if size > 1 else -1)) for n in ladder]
+    return [] if not value else [0] if value == 1 else [0, 1, *steps]
 
 
 def _sizes(attempt: Attempt) -> tuple[object, ...]:
