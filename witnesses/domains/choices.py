@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from lemmalab.witnesses.domains.instances import number
 from lemmalab.witnesses.grounding import scalars
+from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.propositions import Prop
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
@@ -85,6 +86,8 @@ class Choices:
         self.sizes: list[Scalar] = []
         self.shapes: set[str] = set()
         """In words, the families of values that were used where they are not all that there are."""
+        self.goal: Goal | None = None
+        """What is being searched, so that a shape can see what the hypotheses ask of its variable."""
 
     def _picked(self, name: str, count: int, *, is_size: bool = False) -> int:
         if count <= 0:

@@ -52,6 +52,7 @@ class Shapes:
 
     def __init__(self, goal: Goal, choices: Choices) -> None:
         self.choices, self.sizes = choices, sizes_in(goal)
+        choices.goal = goal
         self.types: dict[str, str] = {}
         self.bases: dict[str, Any] = {}
         """Of defined functions: what they are where no equation says."""
