@@ -48,11 +48,18 @@ def check(
     seed: int = 0,
     effort: float = 1.0,
     budget: float | None = None,
+    repair: bool = False,
 ) -> Result:
-    """Search for a counterexample and give a verdict."""
+    """Search for a counterexample and give a verdict, and with `repair` the edits that make it stand."""
     from lemmalab.witnesses.search import checking
 
-    return checking.check(_subject(target, witness), Settings(seed, effort, budget))
+    subject, settings = _subject(target, witness), Settings(seed, effort, budget)
+    result = checking.check(subject, settings)
+    if not repair:
+        return result
+    from lemmalab.running.repairing import with_repairs
+
+    return with_repairs(subject, result, settings, "python")
 
 
 def evaluate(

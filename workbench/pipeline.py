@@ -79,6 +79,7 @@ def run(
     cache: bool = True,
     constants: bool = False,
     ablate: bool = False,
+    repair: bool | None = None,
     arithmetic: Arithmetic = "real",
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -88,7 +89,10 @@ def run(
     lean_timeout: float = FILE_TIMEOUT,
     progress: Progress = unwatched,
 ) -> Checked:
-    """Check targets in parallel, as the command `check` does, and with `out` go on as `run` does."""
+    """Check targets in parallel, as the command `check` does, and with `out` go on as `run` does.
+
+    Repairs are looked for if `repair` says so, and by default if there is an `out`.
+    """
     names = (*names, *(MODULE + module for module in modules))
     targets, rejected = gather(
         names, arithmetic, LeanOptions(all_theorems, witness, lean_timeout, cache, progress)
@@ -101,8 +105,11 @@ def run(
     settings = Settings(seed, effort, budget)
     runner = Runner(settings, jobs, scheduler, cache, timeout, progress)
     results = runner.check(targets, by_hypothesis=constants)
+    if (out is not None if repair is None else repair) and not constants:
+        results = runner.repaired(targets, results, skips_known=repair is None)
     results = list(map(_placed, targets, results))
     flags = {"--constants": constants, "--ablate": ablate, "--arithmetic=lean": arithmetic == "lean"}
+    flags |= {"--repair": repair is True, "--no-repair": repair is False and out is not None}
     flags |= {"--all": all_theorems, f"--witness={witness}": witness is not None}
     words = ["check" if out is None else "run", *map(str, names), *(flag for flag in flags if flags[flag])]
     checked = Checked(
@@ -129,16 +136,21 @@ def _placed(target: Target, result: Result) -> Result:
     return result.model_copy(update={"lean": place})
 
 
-def try_one(claim: Claim, settings: Settings, *, ablate: bool = False, reals: Sequence[str] = ()) -> Checked:
+def try_one(
+    claim: Claim, settings: Settings, *, ablate: bool = False, repair: bool = False, reals: Sequence[str] = ()
+) -> Checked:
     """In this process and with no cache, as starting a worker would take longer than the search."""
     source = ClaimSource(claim.model_dump_json())
     targets = [Target(source.collection().milestones[0], source.collection(), source)]
     runner = Runner(settings, use_cache=False, isolated=False)
     results = runner.check(targets)
+    results = runner.repaired(targets, results) if repair else results
     words = ["try", claim.conclusion, *(f"--given={text}" for text in claim.hypotheses)]
     words += [f"--{kind}={name}" for name, kind in (claim.variables or {}).items() if kind != "real"]
     words += [f"--real={name}" for name in reals]
-    words += ["--arithmetic=lean"] * (claim.arithmetic == "lean") + ["--ablate"] * ablate
+    words += (
+        ["--arithmetic=lean"] * (claim.arithmetic == "lean") + ["--ablate"] * ablate + ["--repair"] * repair
+    )
     return Checked(
         targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)
     )
@@ -152,7 +164,8 @@ def check_goal(export: str, budget: float) -> Checked:
     except (ValueError, LookupError, TypeError):
         raise InputError("this is no goal that it can read: run `lemmalab tactic` again") from None
     targets, settings = [Target(whole.milestones[0], whole, source)], Settings(budget=budget)
-    return Checked(targets, Runner(settings).check(targets), settings, "")
+    runner = Runner(settings)
+    return Checked(targets, runner.repaired(targets, runner.check(targets)), settings, "")
 
 
 def _command(words: Sequence[str], settings: Settings) -> str:

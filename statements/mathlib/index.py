@@ -16,6 +16,7 @@ A constant may have several readings. The first whose arguments fit, sorts inclu
 """
 
 import pkgutil
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -82,3 +83,17 @@ def readings_of(constant: str) -> Sequence[Reading]:
 
 def known_constants() -> frozenset[str]:
     return frozenset(_readings())
+
+
+@cache
+def _python_names() -> Mapping[Notion, str]:
+    modules = (sys.modules[f"{mathlib.__name__}.{name}"] for name in subjects() if name != "sorts")
+    named = ((name, value) for module in modules for name, value in vars(module).items() if name[0] != "_")
+    known = {notion for notions in subjects().values() for notion in notions}
+    heads = ((name, value.head if isinstance(value, App) else value) for name, value in named)
+    return {head: name for name, head in reversed(list(heads)) if isinstance(head, Notion) and head in known}
+
+
+def python_name(notion: Notion) -> str:
+    """What its module calls it, or else the last part of its own name."""
+    return _python_names().get(notion, notion.name.rpartition(".")[2])

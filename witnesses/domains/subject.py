@@ -100,8 +100,9 @@ class Subject:
     ) -> None:
         self.milestone, self.witness = milestone, witness or Witness()
         adopt(self.witness.functions)
+        self.siblings = list(siblings)
         self.has_family = bool(self.witness.families_of(milestone))
-        self.readers = readers(milestone, self.witness, [*siblings, *milestone.lineage[1:]])
+        self.readers = readers(milestone, self.witness, [*self.siblings, *milestone.lineage[1:]])
 
     @cached_property
     def keys(self) -> frozenset[str]:

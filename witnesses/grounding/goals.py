@@ -37,9 +37,14 @@ class Goal:
         return definers_of([part for _, part in self.parts], self.variables)
 
 
-@lru_cache(maxsize=256)
 def goal_of(obligation: Obligation, *, is_opened: bool = True) -> Goal:
     """Its ∃ constants are variables too. To open a quantifier is sound for a counterexample only."""
+    # Variables are equal whatever their classes, so the cache goes by identity, and keeps the object alive.
+    return _goal_of(obligation, id(obligation), is_opened)
+
+
+@lru_cache(maxsize=256)
+def _goal_of(obligation: Obligation, _: int, is_opened: bool) -> Goal:
     variables = (*obligation.variables, *(e.variable for e in obligation.existentials))
     opener = _Opener({variable.name for variable in variables}, _MAX_OPENED if is_opened else 0)
     hypotheses = tuple((h, tuple(_conjuncts(opener.opened(h, True)))) for h in obligation.hypotheses)

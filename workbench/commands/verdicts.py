@@ -31,6 +31,10 @@ EffortOption = Annotated[
     float, typer.Option("--effort", min=0.01, max=1000, help="Multiply the counted work.")
 ]
 Ablate = Annotated[bool, typer.Option("--ablate", help="Also check each statement without each hypothesis.")]
+RepairOption = Annotated[
+    bool | None,
+    typer.Option("--repair/--no-repair", help="Suggest repairs for false statements, as run does."),
+]
 
 
 def run(
@@ -50,6 +54,7 @@ def run(
         bool, typer.Option("--constants", help="Only the constants' properties and the arithmetic clauses.")
     ] = False,
     ablate: Ablate = False,
+    repair: RepairOption = None,
     arithmetic: ArithmeticOption = ArithmeticName.real,
     jobs: Jobs = None,
     scheduler: Annotated[
@@ -77,6 +82,7 @@ def run(
             cache=not no_cache,
             constants=constants,
             ablate=ablate,
+            repair=repair,
             arithmetic=arithmetic.value,
             jobs=jobs,
             scheduler=scheduler,
@@ -117,6 +123,7 @@ def try_claim(
     budget: Budget = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", hidden=True)] = False,
     ablate: Ablate = False,
+    repair: RepairOption = None,
     arithmetic: ArithmeticOption = ArithmeticName.real,
     jobs: Jobs = None,
     as_json: Json = False,
@@ -132,7 +139,8 @@ def try_claim(
     )
     claim = claim_of(formula, given or [], naturals, integers, arithmetic.value, real=reals)
     print_reading(claim.milestone(), to_error=as_json)
-    _finish(try_one(claim, Settings(seed, effort, budget), ablate=ablate, reals=reals), as_json)
+    settings = Settings(seed, effort, budget)
+    _finish(try_one(claim, settings, ablate=ablate, repair=bool(repair), reals=reals), as_json)
 
 
 def report(

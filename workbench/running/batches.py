@@ -1,7 +1,7 @@
 """Check many targets: cached results first, the rest in parallel."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lemmalab.inputs.targets import Target, find
 from lemmalab.running import cache
@@ -29,7 +29,9 @@ class Runner:
 
     def check(self, targets: Sequence[Target], *, by_hypothesis: bool = False) -> list[Result]:
         """Each result is stored as it arrives, so an interrupted run resumes."""
-        tasks = [self._task(target, by_hypothesis) for target in targets]
+        return self._results([self._task(target, by_hypothesis) for target in targets], targets)
+
+    def _results(self, tasks: Sequence[Task], targets: Sequence[Target]) -> list[Result]:
         cached = zip(tasks, targets, strict=True) if self.use_cache else ()
         entries = {task: cache.entry_for(task, target.milestone) for task, target in cached}
         stored = {task: cache.load(entry) for task, entry in entries.items()}
@@ -50,6 +52,22 @@ class Runner:
         """The results that the cache has, with no search for the others."""
         entries = (cache.entry_for(self._task(target, False), target.milestone) for target in targets)
         return [answer.result for answer in map(cache.load, entries) if answer is not None]
+
+    def repaired(
+        self, targets: Sequence[Target], results: Sequence[Result], *, skips_known: bool = False
+    ) -> list[Result]:
+        """Add repairs to the false ones. They are tasks of their own, so that a failure costs no verdict.
+
+        `skips_known` leaves out the variants that were declared false, which are there to be refuted.
+        """
+        false = [
+            t
+            for t, result in zip(targets, results, strict=True)
+            if result.looks_false and not (skips_known and t.milestone.parent and not t.milestone.expected)
+        ]
+        tasks = [replace(self._task(target, False), wants_repairs=True) for target in false]
+        found = {result.id: result.repairs for result in replace(self, reads={})._results(tasks, false)}
+        return [result.model_copy(update={"repairs": found.get(result.id, [])}) for result in results]
 
     def ablated(self, targets: Sequence[Target], results: Sequence[Result]) -> list[Result]:
         """Add to each result that stands what becomes of it without each hypothesis."""

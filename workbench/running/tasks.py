@@ -1,12 +1,13 @@
 """One unit of work: check one milestone with one seed. It is the same wherever it runs."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import BaseModel
 from sympy.core import random as sympy_random
 from sympy.core.cache import clear_cache
 
-from lemmalab.inputs.sources import Source
+from lemmalab.inputs.sources import ClaimSource, Source, TheoremSource
 from lemmalab.inputs.targets import find
 from lemmalab.running.reads import Reads
 from lemmalab.statements.core.errors import described
@@ -15,6 +16,7 @@ from lemmalab.witnesses.verdicts.settings import Settings
 
 DEFAULT_TIMEOUT = 150.0
 _GRACE = 20.0
+_SYNTAX: dict[type, Literal["formula", "lean"]] = {ClaimSource: "formula", TheoremSource: "lean"}
 
 
 class Answer(BaseModel):
@@ -31,6 +33,7 @@ class Task:
     by_hypothesis: bool = False
     """Whether Hypothesis draws the instances, as for `check --constants`."""
     timeout: float | None = None
+    wants_repairs: bool = False
 
     @property
     def seconds_allowed(self) -> float:
@@ -63,7 +66,12 @@ class Task:
             return check_by_hypothesis(subject, self.settings)
         from lemmalab.witnesses.search.checking import check
 
-        return check(subject, self.settings)
+        result = check(subject, self.settings)
+        if not self.wants_repairs:
+            return result
+        from lemmalab.running.repairing import with_repairs
+
+        return with_repairs(subject, result, self.settings, _SYNTAX.get(type(self.source), "python"))
 
     def failed(self, cause: str) -> Result:
         clauses = [

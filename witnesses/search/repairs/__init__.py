@@ -1,0 +1,1 @@
+"""Look for the small edits that make a false statement stand."""
