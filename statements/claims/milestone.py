@@ -15,6 +15,7 @@ from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.logic import IMPLIES, And, Binder, Some, clause, forall
 from lemmalab.statements.core.sorts import PROP
 from lemmalab.statements.core.terms import Hypothesis, Labelled, Let, Local, Operand, Term, Var
+from lemmalab.statements.syntax.quoting import as_terms
 
 _MAX_BINDERS = 200
 
@@ -130,15 +131,15 @@ class Milestone:
         self,
         name: str,
         *,
-        replacing: Mapping[Term, Operand] | None = None,
+        replacing: Mapping[Term, Operand] | Mapping[str, str] | None = None,
         dropping: Sequence[str] = (),
         weakening: Mapping[str, Term] | None = None,
         **details: Any,
     ) -> Milestone:
         """ID.name: this statement with subterms replaced, or named hypotheses dropped or weakened.
 
-        A subterm is also replaced inside the definitions that the statement uses, which then get
-        new names. `details` are other fields, such as `expected` and `summary`.
+        Both may be text, as `show` prints it. A subterm is also replaced inside the definitions that the
+        statement uses, which then get new names. `details` are other fields, such as `expected`.
         """
         missing = {*dropping, *(weakening or ())} - self.hypotheses.keys()
         if missing:
@@ -147,7 +148,8 @@ class Milestone:
                 f"{self.id} has no hypothesis {', '.join(sorted(missing))} (it has: {known})"
             )
         terms = [binder.variable if isinstance(binder, Some) else binder for binder in self.given]
-        edited = replaced([*terms, self.conclusion], replacing or {}, name)
+        terms.append(self.conclusion)
+        edited = replaced(terms, as_terms(replacing or {}, terms), name)
         *binders, conclusion = (weakened(dropped(term, dropping), weakening or {}) for term in edited)
         given = [
             old if isinstance(old, Some) else new

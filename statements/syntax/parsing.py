@@ -53,22 +53,10 @@ def parse(source: str, variables: Mapping[str, Var] | None = None, arithmetic: A
     In real arithmetic, subtraction and division of whole numbers leave ℕ and ℤ as on paper.
     In Lean's, they stay there unless a real number stands in the same sum or comparison.
     """
-    parser = _Parser(source, variables or {}, arithmetic)
-    try:
-        term = parser.formula()
-    except StatementError as error:
-        raise parser.error(str(error), parser.tokens[max(0, parser.place - 1)]) from None
-    if parser.next.kind != "end":
-        raise parser.unexpected()
-    for name, call in parser.calls.items():
-        if name in term.free:
-            raise parser.error(f"{name} is both a variable and a function (a product needs *)", call)
-    if term.height > ar.MAX_HEIGHT:
-        raise InputError(f"the formula is nested more than {ar.MAX_HEIGHT} operations deep")
-    return term
+    return Parser(source, variables or {}, arithmetic).whole()
 
 
-class _Parser:
+class Parser:
     def __init__(self, source: str, variables: Mapping[str, Var], arithmetic: Arithmetic) -> None:
         self.source, self.tokens, self.place, self.depth = source, tokenize(source), 0, 0
         self.variables, self.as_lean = dict(variables), arithmetic == "lean"
@@ -77,6 +65,20 @@ class _Parser:
         self.sizes: dict[Term, int] = {}
         refuse_ambiguous_signs(source, self.tokens)
         self.calls: dict[str, Token] = {}
+
+    def whole(self) -> Term:
+        try:
+            term = self.formula()
+        except StatementError as error:
+            raise self.error(str(error), self.tokens[max(0, self.place - 1)]) from None
+        if self.next.kind != "end":
+            raise self.unexpected()
+        for name, call in self.calls.items():
+            if name in term.free:
+                raise self.error(f"{name} is both a variable and a function (a product needs *)", call)
+        if term.height > ar.MAX_HEIGHT:
+            raise InputError(f"the formula is nested more than {ar.MAX_HEIGHT} operations deep")
+        return term
 
     @property
     def next(self) -> Token:
@@ -268,15 +270,19 @@ class _Parser:
             hint = f"did you mean {close[0]}?" if close else "a product needs *"
             raise self.error(f"unknown function {name.text} ({hint})", name)
         self.calls[name.text] = name
-        arguments = [self.enclosed()]
-        while self.take(","):
-            arguments.append(self.enclosed())
-        self.expect(closing)
+        arguments = self.arguments(closing)
         if name.text.lower() in ("min", "max") and len(arguments) == 1:
             raise self.error(
                 f"{name.text} takes two or more numbers, and does not range over a variable", name
             )
         return called(name.text, arguments, as_lean=self.as_lean)
+
+    def arguments(self, closing: str) -> list[Term]:
+        found = [self.enclosed()]
+        while self.take(","):
+            found.append(self.enclosed())
+        self.expect(closing)
+        return found
 
     def cases(self) -> Term:
         self.expect("(")

@@ -14,12 +14,36 @@ from lemmalab.inputs.files import located, read_file
 from lemmalab.inputs.lean_targets import MODULE, LeanOptions, LeanTheorem, Request, read_lean
 from lemmalab.inputs.sources import CatalogueSource, ClaimSource, PythonSource, Source
 from lemmalab.statements.claims.milestone import Collection, Milestone
-from lemmalab.statements.core.errors import InputError, reject_unknown_keys
+from lemmalab.statements.core.errors import InputError, StatementError, reject_unknown_keys
+from lemmalab.statements.core.files import digest
 from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.syntax.parsing import Arithmetic
 
 _FILE_SUFFIXES = (".py", ".json", ".toml", ".lean")
 NO_THEOREM = "no theorem that was read rests on a `sorry` of its own: --all takes the proved ones too"
+
+
+class Edit(NamedTuple):
+    """The target `ID with OLD => NEW; OLD => NEW`."""
+
+    id: str
+    changes: str
+
+    def __str__(self) -> str:
+        return f"{self.id} with {self.changes}"
+
+    def variant(self, milestones: Iterable[Milestone]) -> Milestone:
+        pairs = [[side.strip() for side in change.split("=>")] for change in self.changes.split(";")]
+        if any(len(pair) != 2 for pair in pairs):
+            raise InputError(f"{self}: write each change as OLD => NEW, with ; between changes")
+        try:
+            return find(milestones, self.id).variant(
+                f"edited_{digest(self.changes)[:6]}",
+                replacing=dict(map(tuple, pairs)),  # type: ignore[arg-type]
+                summary=f"The same statement with {self.changes}.",
+            )
+        except StatementError as error:
+            raise InputError(f"{self.id}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -33,13 +57,14 @@ class Target:
     arithmetic: Arithmetic = "real"
     """What a claims file was read with, where it does not say itself."""
     lean: LeanTheorem | None = None
+    edit: Edit | None = None
 
     @property
     def text(self) -> str:
         """What names it on the command line."""
-        if self.lean and self.milestone.id.startswith(f"{self.file}:"):
-            return self.milestone.id
-        return f"{self.file}:{self.milestone.id}" if self.file else self.milestone.id
+        name = str(self.edit or self.milestone.id)
+        is_whole = not self.file or (self.lean and name.startswith(f"{self.file}:"))
+        return name if is_whole else f"{self.file}:{name}"
 
     @property
     def is_named(self) -> bool:
@@ -72,20 +97,20 @@ def gather(
     names: Sequence[str | Path] = (), arithmetic: Arithmetic = "real", lean: LeanOptions | None = None
 ) -> Gathered:
     """Ids, collections, files, folders and FILE:ID. None at all means the catalogue."""
-    requests = {name: request for name in map(str, names) if (request := _lean_request(name))}
+    edited = [_with_changes(str(name)) for name in names or COLLECTION_NAMES]
+    requests = {name: request for name, _ in edited if (request := _lean_request(name))}
     theorems, rejected = read_lean(list(requests.values()), lean or LeanOptions())
     if (
         rejected
         and len(names) == 1
         and len(rejected) == 1
-        and not Path(requests[str(names[0])].place).is_dir()
+        and not Path(requests[edited[0][0]].place).is_dir()
     ):
         raise InputError("\n".join(*rejected.values()))
     targets: dict[str, Target] = {}
-    for name in map(str, names or COLLECTION_NAMES):
-        for target in (
-            _of_lean(theorems[requests[name]]) if name in requests else _targets_of(name, arithmetic)
-        ):
+    for name, changes in edited:
+        named = [*_of_lean(theorems[requests[name]])] if name in requests else _targets_of(name, arithmetic)
+        for target in [_edited(_only(name, named), changes)] if changes and named else named:
             earlier = targets.setdefault(target.milestone.id, target)
             if earlier.source != target.source:
                 raise InputError(f"{earlier.text} and {target.text} have the same id: check them separately")
@@ -95,10 +120,23 @@ def gather(
 
 
 def resolve_one(name: str, arithmetic: Arithmetic = "real", lean: LeanOptions | None = None) -> Target:
-    first, *others = resolve([name], arithmetic, lean)
-    if others:
-        raise InputError(f"{name} holds {len(others) + 1} milestones: name one, such as {first.text}")
-    return first
+    return _only(name, resolve([name], arithmetic, lean))
+
+
+def _only(name: str, targets: Sequence[Target]) -> Target:
+    if len(targets) > 1:
+        raise InputError(f"{name} holds {len(targets)} milestones: name one, such as {targets[0].text}")
+    return targets[0]
+
+
+def _with_changes(name: str) -> tuple[str, str]:
+    base = name.partition("=>")[0].rpartition(" with ")[0]
+    return (base, name.removeprefix(f"{base} with ")) if base and "=>" in name else (name, "")
+
+
+def _edited(target: Target, changes: str) -> Target:
+    edit = Edit(target.milestone.id, changes)
+    return replace(target, milestone=edit.variant([target.milestone]), edit=edit)
 
 
 def find(milestones: Iterable[Milestone], wanted: str) -> Milestone:

@@ -95,4 +95,12 @@ class Runner:
 
     def _task(self, target: Target, by_hypothesis: bool) -> Task:
         labels = tuple(clause.label for clause in target.milestone.clauses)
-        return Task(target.source, target.milestone.id, labels, self.settings, by_hypothesis, self.timeout)
+        return Task(
+            target.source,
+            target.milestone.id,
+            labels,
+            self.settings,
+            by_hypothesis,
+            self.timeout,
+            target.edit,
+        )

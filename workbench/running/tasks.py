@@ -8,7 +8,7 @@ from sympy.core import random as sympy_random
 from sympy.core.cache import clear_cache
 
 from lemmalab.inputs.sources import ClaimSource, Source, TheoremSource
-from lemmalab.inputs.targets import find
+from lemmalab.inputs.targets import Edit, find
 from lemmalab.running.reads import Reads
 from lemmalab.statements.core.errors import described
 from lemmalab.witnesses.verdicts.results import ClauseResult, Result
@@ -33,6 +33,7 @@ class Task:
     by_hypothesis: bool = False
     """Whether Hypothesis draws the instances, as for `check --constants`."""
     timeout: float | None = None
+    edit: Edit | None = None
     wants_repairs: bool = False
 
     @property
@@ -59,7 +60,8 @@ class Task:
         clear_cache()
         sympy_random.seed(0)
         milestones = self.source.collection().milestones
-        subject = Subject(find(milestones, self.id), self.source.witness(), milestones)
+        edited = [self.edit.variant(milestones)] if self.edit else []
+        subject = Subject(find([*milestones, *edited], self.id), self.source.witness(), milestones)
         if self.by_hypothesis:
             from lemmalab.witnesses.search.strategies import check_by_hypothesis
 
