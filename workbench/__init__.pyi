@@ -55,21 +55,27 @@ from .statements.core.logic import (
 )
 from .statements.core.rewriting import substitute as substitute
 from .statements.core.sorts import (
+    BOOL as BOOL,
     ENNREAL as ENNREAL,
     INNER_PRODUCT_SPACE as INNER_PRODUCT_SPACE,
     INT as INT,
     NAT as NAT,
     NNREAL as NNREAL,
+    PNAT as PNAT,
     PROP as PROP,
+    RAT as RAT,
     REAL as REAL,
     TYPE as TYPE,
     Fin as Fin,
+    Finset as Finset,
     Fn as Fn,
+    ListOf as ListOf,
     Matrix as Matrix,
     Measure as Measure,
     Pair as Pair,
     SetOf as SetOf,
     Vector as Vector,
+    ZMod as ZMod,
     space as space,
     variables as variables,
 )

@@ -19,12 +19,15 @@ from lemmalab.statements.core.sorts import (
     NAT,
     NNREAL,
     PROP,
+    RAT,
     REAL,
     A,
     B,
     C,
     Fin,
     Vector,
+    ZMod,
+    is_algebraic,
     is_number,
 )
 from lemmalab.statements.core.terms import ARROW, App, Notion, Num, Operand, Term, Var
@@ -57,7 +60,7 @@ MAX_HEIGHT = 150
 LONGEST_CHAIN = 40
 """A longer sum, product or conjunction is regrouped, to stay shallow."""
 
-_WIDER = {NAT: (INT, NNREAL, REAL, ENNREAL), INT: (REAL,), NNREAL: (REAL, ENNREAL)}
+_WIDER = {NAT: (INT, RAT, NNREAL, REAL, ENNREAL), INT: (RAT, REAL), RAT: (REAL,), NNREAL: (REAL, ENNREAL)}
 _FIELD_OPERATIONS = (ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE)
 
 
@@ -85,7 +88,9 @@ def coerce(value: Operand, sort: Term) -> Term:
     term = term_of(value)
     if term.sort is sort or term.sort == sort:
         return term
-    if sort not in _WIDER.get(term.sort, ()) and not _adapts(term, sort):
+    if term.sort.is_a(Fin) and is_number(sort):
+        return coerce(App(CAST, term, NAT), sort)
+    if not _widens(term.sort, sort) and not _adapts(term, sort):
         raise StatementError(f"{term} : {term.sort} cannot stand where {sort} is expected")
     if isinstance(term, Num):
         return Num(term.value, sort)
@@ -101,6 +106,8 @@ def coerce(value: Operand, sort: Term) -> Term:
 def cast(value: Operand, sort: Term = REAL) -> Term:
     """Compute in the value's own sort first, then widen the result."""
     term = term_of(value)
+    if term.sort.is_a(Fin):
+        return coerce(term, sort)
     coerce(term, sort)
     return term if term.sort == sort else App(CAST, term, sort)
 
@@ -109,11 +116,17 @@ def real(value: Operand) -> Term:
     return coerce(value, REAL)
 
 
+def _widens(narrow: Term, wide: Term) -> bool:
+    return wide in _WIDER.get(narrow, ()) or (narrow in (NAT, INT) and wide.is_a(ZMod))
+
+
 def _adapts(term: Term, sort: Term) -> bool:
     """Numerals also take the sort of a matrix or of ℝ≥0∞ beside them."""
     if isinstance(term, Num) and sort.is_a(Fin) and isinstance(size := sort.children[0], Num):
         # Lean would wrap a larger index round.
         return term.sort == NAT and term.value < size.value
+    if sort == RAT and term.is_a(*_FIELD_OPERATIONS):
+        return all(_adapts(child, sort) for child in term.children)
     if isinstance(term, Num):
         return term.value.denominator == 1 and sort != PROP and (term.sort == NAT or sort not in (NAT, INT))
     return (
@@ -129,7 +142,15 @@ def unified(first: Operand, second: Operand, at_least: Term = NAT) -> tuple[Term
     if left.sort is right.sort and (at_least is NAT or left.sort is REAL):
         return left, right
     if not (is_number(left.sort) and is_number(right.sort)):
-        sort = right.sort if is_number(left.sort) else left.sort
+        number, other = (left, right) if is_number(left.sort) else (right, left)
+        is_wider = (
+            number.sort == REAL if other.sort == RAT else other.sort.is_a(Fin) and is_number(number.sort)
+        )
+        sort = (
+            number.sort
+            if is_wider and not _adapts(number, other.sort) and not _is_index(number)
+            else other.sort
+        )
         return coerce(left, sort), coerce(right, sort)
     narrowest = _narrowest(left.sort, right.sort, at_least)
     if narrowest is None and not any(
@@ -138,6 +159,11 @@ def unified(first: Operand, second: Operand, at_least: Term = NAT) -> tuple[Term
         raise StatementError(f"cannot combine {left} : {left.sort} with {right} : {right.sort}")
     sort = narrowest or ENNREAL
     return coerce(left, sort), coerce(right, sort)
+
+
+def _is_index(term: Term) -> bool:
+    """A numeral beside a value of `Fin n` is one too, however large it is."""
+    return isinstance(term, Num) and term.sort == NAT
 
 
 @cache
@@ -157,13 +183,11 @@ def operate(notion: Notion, first: Operand, second: Operand, at_least: Term = NA
     if not is_number(left.sort):
         if left.sort == PROP:
             raise StatementError(f"{left} is a proposition, not a value: join propositions by And, Or or Iff")
-        if left.sort.is_a(Fin) and notion not in (EQ, NE):
-            raise StatementError(
-                f"the index {left} : {left.sort} can only be compared by Eq and Ne: index by ℕ instead"
-            )
-        if notion in (LE, LT, GE, GT, MIN, MAX, DIVIDE):
+        if left.sort.is_a(Fin) and notion is DIVIDE:
+            left, right = real(left), real(right)
+        elif notion in (LE, LT, GE, GT, MIN, MAX, DIVIDE) and not _has(notion, left.sort):
             raise StatementError(f"{notion.name} takes numbers, but {left} : {left.sort}")
-    if (notion is QUOTIENT or notion is REMAINDER) and left.sort not in (NAT, INT):
+    if notion in (QUOTIENT, REMAINDER) and left.sort not in (NAT, INT) and not left.sort.is_a(Fin):
         raise StatementError(f"{notion.name} takes whole numbers, but {left} : {left.sort}")
     if left.height > LONGEST_CHAIN and notion in (ADD, MULTIPLY) and left.is_a(notion):
         # Python's `sum` adds one term at a time.
@@ -174,6 +198,16 @@ def operate(notion: Notion, first: Operand, second: Operand, at_least: Term = NA
     if term.height > MAX_HEIGHT:
         raise StatementError(f"a term may be at most {MAX_HEIGHT} operations deep")
     return term
+
+
+def _has(notion: Notion, sort: Term) -> bool:
+    """Whether a sort that is no number has this division or comparison."""
+    if notion is DIVIDE:
+        return is_algebraic(sort)
+    is_ordered = isinstance(sort, Var) and any(
+        "order" in name.lower() or "Lattice" in name for name in sort.classes
+    )
+    return is_ordered or sort == RAT or sort.is_a(Fin)
 
 
 def balanced(combine: Callable[[Term, Term], Term], operands: Sequence[Term]) -> Term:
@@ -202,6 +236,8 @@ def subtract(first: Operand, second: Operand) -> Term:
 def multiply(first: Operand, second: Operand) -> Term:
     """A product, or a scalar multiple when only the first factor is a number."""
     left, right = term_of(first), term_of(second)
+    if is_algebraic(left.sort) or is_algebraic(right.sort):
+        return operate(MULTIPLY, left, right)
     if is_number(left.sort) and not is_number(right.sort) and right.sort != PROP:
         return App(SCALE, left if left.sort == ENNREAL else real(left), right)
     if left.sort.is_a(Vector) or isinstance(left.sort, Var):
@@ -226,7 +262,16 @@ def power(base: Operand, exponent: Operand) -> Term:
     if isinstance(base, float):
         # Python turns a Fraction into a float before it hands over the power.
         raise StatementError(f"the base {base} is not a term: write it like (real(1) / 2) ** n")
-    base, exponent = _number(base, "a power"), _number(exponent, "an exponent")
+    base, exponent = term_of(base), term_of(exponent)
+    exponent = coerce(exponent, NAT) if exponent.sort.is_a(Fin) else exponent
+    if base.sort.is_a(Fin) or (base.sort == RAT and exponent.sort not in (NAT, INT)):
+        base = coerce(base, REAL if base.sort == RAT else NAT)
+    if is_algebraic(base.sort) and exponent.sort in (NAT, INT):
+        return App(POWER, base, exponent)
+    base, exponent = (
+        _number(base, "a power"),
+        _number(real(exponent) if exponent.sort == RAT else exponent, "an exponent"),
+    )
     if exponent.sort == NAT:
         return App(POWER, base, exponent)
     return App(POWER, _in_field(base), exponent if exponent.sort == INT else real(exponent))
@@ -234,12 +279,14 @@ def power(base: Operand, exponent: Operand) -> Term:
 
 def negate(value: Operand) -> Term:
     term = term_of(value)
-    if term.sort in (PROP, ENNREAL) or term.sort.is_a(Fin):
+    if term.sort in (PROP, ENNREAL):
         raise StatementError(f"{term} : {term.sort} has no negative")
     return App(NEGATE, coerce(term, {NAT: INT, NNREAL: REAL}.get(term.sort, term.sort)))
 
 
 def absolute(value: Operand) -> Term:
+    if term_of(value).sort == RAT:
+        return App(ABS, term_of(value))
     term = _number(value, "an absolute value (use norm for a vector)")
     return App(ABS, coerce(term, INT if term.sort in (NAT, INT) else REAL))
 
@@ -289,12 +336,18 @@ def apply_notion(notion: Notion, arguments: Sequence[Operand]) -> Term:
     given: list[Term] = []
     for parameter, argument in zip(notion.parameters, arguments, strict=False):
         term = term_of(argument)
-        if term.sort is not parameter.sort and is_number(term.sort):
+        if term.sort is not parameter.sort and (
+            is_number(term.sort) or term.sort == RAT or term.sort.is_a(Fin)
+        ):
             expected = parameter.sort
             expected = (
                 notion.inferred(given).get(expected.name, expected) if isinstance(expected, Var) else expected
             )
-            term = coerce(term, expected) if is_number(expected) else term
+            term = (
+                coerce(term, expected)
+                if is_number(expected) or (is_algebraic(expected) and not expected.free)
+                else term
+            )
         given.append(term)
     return apply(App(notion, *given), *arguments[len(given) :])
 

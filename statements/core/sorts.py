@@ -40,6 +40,7 @@ BOOL = _number_sort("Bool", "Bool", r"\mathrm{Bool}")
 
 _n = Var("n", NAT)
 Fin = Notion("Fin", [_n], TYPE, latex=r"\{1,\dots,#n\}")
+ZMod = Notion("ZMod", [_n], TYPE, latex=r"\mathbb{Z}/#{n:1024}", imports=["Mathlib.Data.ZMod.Basic"])
 Pair = Notion(
     "Prod",
     [A, B],
@@ -146,6 +147,14 @@ def variables(names: str, sort: Term = REAL) -> tuple[Var, ...]:
 
 def is_number(sort: Term) -> bool:
     return sort in NUMBERS
+
+
+def is_algebraic(sort: Term) -> bool:
+    """Whether it is ℚ, `Fin n`, `ZMod n`, or a type that its classes give a multiplication."""
+    if isinstance(sort, Var):
+        words = ("Monoid", "Group", "Semigroup", "Ring", "Semiring", "Field")
+        return any(name.endswith(words) and "Add" not in name for name in sort.classes)
+    return sort == RAT or sort.is_a(Fin, ZMod)
 
 
 def is_point(sort: Term) -> bool:

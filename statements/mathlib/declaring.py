@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from lemmalab.statements.core.terms import Notation, Notion, Term, Var
 
+BODIES: dict[Notion, Term] = {}
+"""What a notion means in other notions, as a term in its parameters."""
+
 
 @dataclass(frozen=True)
 class From:
@@ -31,6 +34,21 @@ class From:
             imports=[f"Mathlib.{self.module}"],
             reads=reads,
         )
+
+    def defined(
+        self,
+        constant: str,
+        parameters: Sequence[Var],
+        body: Term,
+        latex: Notation | str | None = None,
+        *,
+        lean: Notation | str | None = None,
+        reads: Sequence[str] | None = None,
+    ) -> Notion:
+        """One whose `body` is Mathlib's definition, or equal to it on all arguments. It needs no meaning."""
+        notion = self(constant, parameters, body.sort, latex, lean=lean, reads=reads)
+        BODIES[notion] = body
+        return notion
 
 
 def relation(template: str) -> Notation:

@@ -6,16 +6,33 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from lemmalab.statements.core.arithmetic import Eq, coerce, inverse, real
+from lemmalab.statements.core.arithmetic import Eq, coerce, inverse, real, term_of
 from lemmalab.statements.core.definitions import Definition
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.logic import If, lam
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, PROP, REAL, A, B, Fin, Fn, SetOf
-from lemmalab.statements.core.terms import ATOM, Notation, Notion, Operand, Term, Var
+from lemmalab.statements.core.sorts import (
+    BOOL,
+    ENNREAL,
+    INT,
+    NAT,
+    NNREAL,
+    PROP,
+    REAL,
+    A,
+    B,
+    Fin,
+    Finset,
+    Fn,
+    Pair,
+    SetOf,
+    ZMod,
+)
+from lemmalab.statements.core.terms import ARROW, ATOM, Notation, Notion, Operand, Term, Var
 from lemmalab.statements.mathlib.measures import interval_integral
+from lemmalab.statements.mathlib.sets import PRODUCT_OVER, SUM_OVER
 from lemmalab.statements.mathlib.spellings import spelled
 
-Limits: TypeAlias = Var | tuple[Var, Operand, Operand]
+Limits: TypeAlias = Var | tuple[Var, Term] | tuple[Var, Operand, Operand]
 
 _x, _n, _k = Var("x"), Var("n", NAT), Var("k", NAT)
 _t, _base = Var("t"), Var("base")
@@ -197,19 +214,32 @@ def set_of(variable: Var, condition: Term) -> Term:
 
 
 def Sum(body: Operand, limits: Limits) -> Term:
-    """Σ over `(index, low, high)`, both ends included, or over every value of an index in `Fin n`."""
-    return _over(SUM, SUM_ALL, body, limits)
+    """Σ over `(index, low, high)`, both ends included, over `(index, finset)`, or over a finite type."""
+    return _over(SUM, SUM_ALL, SUM_OVER, body, limits)
 
 
 def Product(body: Operand, limits: Limits) -> Term:
-    return _over(PRODUCT, PRODUCT_ALL, body, limits)
+    return _over(PRODUCT, PRODUCT_ALL, PRODUCT_OVER, body, limits)
 
 
-def _over(on_range: Notion, on_all: Notion, body: Operand, limits: Limits) -> Term:
+def _is_finite(sort: Term) -> bool:
+    if sort.is_a(Pair, Finset, ARROW):
+        return all(map(_is_finite, sort.children))
+    return sort.is_a(Fin, ZMod) or sort == BOOL or (isinstance(sort, Var) and "Fintype" in sort.classes)
+
+
+def _over(on_range: Notion, on_all: Notion, on_finset: Notion, body: Operand, limits: Limits) -> Term:
     if isinstance(limits, Var):
-        if not limits.sort.is_a(Fin):
+        if not _is_finite(limits.sort):
             raise StatementError(f"a {on_range.name} over {limits} : {limits.sort} needs limits")
         return on_all(lam(limits, body))
+    if len(limits) == 2:
+        index, members = limits
+        if term_of(members).sort != Finset(index.sort):
+            raise StatementError(
+                f"{index} must range over a Finset of {index.sort}, or from low to high, not {members}"
+            )
+        return on_finset(members, lam(index, body))
     index, low, high = limits
     if index.sort not in (NAT, INT):
         raise StatementError(f"the index {index} must be a whole number, not {index.sort}")

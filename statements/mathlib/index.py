@@ -40,7 +40,11 @@ class Reading(NamedTuple):
 @cache
 def subjects() -> dict[str, list[Notion]]:
     """The library's notions, by the name of the module that declares them."""
-    names = sorted(found.name for found in pkgutil.iter_modules(mathlib.__path__) if found.name != "index")
+    prefix = f"{mathlib.__name__}."
+    walked = sorted(
+        found.name.removeprefix(prefix) for found in pkgutil.walk_packages(mathlib.__path__, prefix)
+    )
+    names = sorted((name for name in walked if name != "index"), key=lambda name: "." in name)
     modules = {"sorts": sorts} | {name: import_module(f"{mathlib.__name__}.{name}") for name in names}
     seen: set[Notion] = set()
     found: dict[str, list[Notion]] = {}

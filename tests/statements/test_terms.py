@@ -115,7 +115,6 @@ def test_slash_never_rounds():
         (lambda: Sum(Var("k") * k, (k, 1, n)), "k is used both as ℝ and as ℕ"),
         (lambda: reduce(operator.sub, [x] * 200), "150 operations deep"),
         (lambda: norm(row), "supremum norm"),
-        (lambda: row(Var("i", Fin(2)) + 1), "index by ℕ"),
         (lambda: row(2), "cannot stand where Fin"),
         (lambda: u(n), "cannot stand where Fin"),
         (lambda: Var("m", int), "the sort of m"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from lemmalab.statements.claims.clauses import EXTENDED
 from lemmalab.statements.core import arithmetic as ar
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, MatrixOf
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Fin, MatrixOf, ZMod
 from lemmalab.statements.core.terms import App, Notion, Term, bare
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.witnesses.numbers import elementary, quantity
@@ -167,6 +167,9 @@ _IN_ONE_SORT: dict[tuple[Notion, Term], Callable[..., Any]] = {
 
 def operation_of(term: App) -> Callable[..., Any] | None:
     """The function of the term's evaluated arguments, where the language itself gives one."""
+    if term.sort.is_a(Fin, ZMod):
+        # Their arithmetic wraps round, which the library knows.
+        return _OPERATIONS.get(term.head) if term.is_a(linear.first, linear.second) else None
     operation = (
         _IN_ONE_SORT.get((term.head, term.sort)) or _OPERATIONS.get(term.head) or exact_operation(term.head)
     )

@@ -7,7 +7,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
+from lemmalab.statements.core.rewriting import substitute
 from lemmalab.statements.core.terms import App, Notion, Term
+from lemmalab.statements.mathlib.declaring import BODIES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -83,8 +85,12 @@ def expands(*notions: Notion) -> Callable[[_F], _F]:
 
 def has_expansion(notion: Notion) -> bool:
     import_all("lemmalab.witnesses.library")
-    return notion in _expansions
+    return notion in _expansions or notion in BODIES
 
 
 def expansion_of(term: App) -> Term | None:
-    return _expansions[term.head](*term.arguments) if has_expansion(term.head) else None
+    if term.head in BODIES and not term.is_partial:
+        return substitute(BODIES[term.head], term.head.inferred(term.arguments))
+    return (
+        _expansions[term.head](*term.arguments) if has_expansion(term.head) and not term.is_partial else None
+    )

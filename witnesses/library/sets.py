@@ -9,22 +9,24 @@ from lemmalab.statements.core.rewriting import applied, as_lambda
 from lemmalab.statements.core.terms import App, Term, bare
 from lemmalab.statements.mathlib import functions as fn, sets as notions
 from lemmalab.witnesses.grounding import scalars
-from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
 from lemmalab.witnesses.grounding.guards import LISTERS, candidates
 from lemmalab.witnesses.grounding.meanings import expands, form, meaning
-from lemmalab.witnesses.grounding.propositions import Prop, both, deny, either
+from lemmalab.witnesses.grounding.propositions import Prop, both, deny, either, implies, likely
+from lemmalab.witnesses.grounding.quantifiers import closed_over
 from lemmalab.witnesses.grounding.run import INDEX, NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
-from lemmalab.witnesses.library.carriers.functions import times
-from lemmalab.witnesses.library.carriers.members import Ends, Members, Sets, interval
-from lemmalab.witnesses.library.carriers.numbers import NATURALS, Numbers, multiplicity
+from lemmalab.witnesses.library.carriers.functions import Functions, times
+from lemmalab.witnesses.library.carriers.members import Collections, Ends, Members, Sets, interval
+from lemmalab.witnesses.library.carriers.numbers import NATURALS, Numbers, Truths, multiplicity
 from lemmalab.witnesses.library.carriers.products import pairs
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node, constant, loop, substituted, variable
 
 _LONGEST_WRITTEN_OUT = 2000
 """A longer sum of numbers stays a loop, which floats and balls run far faster."""
+_FAR_OUT = [range(start, start + 400) for start in (10**3, 10**5)]
 
 
 @form(fn.SET)
@@ -49,14 +51,11 @@ def _as_members(collection: Any, carrier: Carrier) -> Members:
 meaning(fn.member)(lambda value, members: members(value))
 meaning(notions.belongs)(lambda s, value, *, S: _as_members(s, S)(value))
 meaning(notions.subset)(lambda s, t, *, S: _as_members(s, S).every(_as_members(t, S)))
-meaning(notions.proper_subset)(lambda s, t, *, S: _of_sets(S).below(s, t))
-meaning(notions.union)(lambda s, t, *, S: _of_sets(S).maximum(s, t))
-meaning(notions.intersection)(lambda s, t, *, S: _of_sets(S).minimum(s, t))
-meaning(notions.difference)(lambda s, t, *, S: _of_sets(S).minimum(s, _outside(t)))
-meaning(notions.complement)(lambda s, *, S: _of_sets(S).minimum(_outside(s), S.top()))
-meaning(notions.empty)(lambda sort: _of_sets(sort).bottom())
-meaning(notions.singleton)(lambda value, sort: Members.of(_of_sets(sort).points, [value]))
-meaning(notions.insert)(lambda value, s, *, S: _of_sets(S).maximum(Members.of(S.points, [value]), s))
+meaning(notions.union)(lambda s, t, *, S: _of_sets(S).union(s, t))
+meaning(notions.intersection)(lambda s, t, *, S: _of_sets(S).intersection(s, t))
+meaning(notions.empty)(lambda sort: _of_sets(sort).of(()))
+meaning(notions.singleton)(lambda value, sort: _of_sets(sort).of([value]))
+meaning(notions.insert)(lambda value, s, *, S: _of_sets(S).insert(value, s))
 meaning(notions.top)(lambda sort: sort.top())
 meaning(notions.bottom)(lambda sort: sort.bottom())
 meaning(notions.everything, notions.all_elements)(lambda _, *, result: result.top())
@@ -68,14 +67,33 @@ meaning(notions.preimage)(lambda function, s, *, A: Members(A, lambda x: s(funct
 meaning(notions.Nonempty, notions.FinsetNonempty)(lambda s: s.some(lambda _: True))
 
 
-def _of_sets(carrier: Carrier) -> Sets:
-    if not isinstance(carrier, Sets):
+def _of_sets(carrier: Carrier) -> Collections:
+    if not isinstance(carrier, Collections):
         raise carrier.lacks("this operation of sets")
     return carrier
 
 
-def _outside(members: Members) -> Members:
-    return Members(members.carrier, lambda x: deny(members(x)))
+@meaning(notions.proper_subset)
+def _proper_subset(first: Any, second: Any, *, S: Carrier) -> Prop:
+    inner, outer = _as_members(first, S), _as_members(second, S)
+    return both(inner.every(outer), deny(outer.every(inner)))
+
+
+@meaning(notions.difference)
+def _difference(first: Any, second: Any, *, S: Carrier) -> Any:
+    if isinstance(S, Collections):
+        return S.difference(first, second)
+    return S.minimum(first, _complement(second, S=S))
+
+
+@meaning(notions.complement)
+def _complement(value: Any, *, S: Carrier) -> Any:
+    """Of a set, a proposition or a predicate."""
+    if isinstance(S, Truths):
+        return deny(value)
+    if isinstance(S, Functions):
+        return remembering(lambda x: _complement(value(x), S=S.target))
+    return _of_sets(S).difference(S.top(), value)
 
 
 def _register_intervals() -> None:
@@ -108,7 +126,8 @@ LISTERS.update({(relation, 0): _subsets for relation in (notions.subset, notions
 
 @meaning(notions.subsets)
 def _powerset(members: Members, *, result: Sets) -> Members:
-    finsets = _of_sets(result.points)
+    finsets = result.points
+    assert isinstance(finsets, Sets)
     return Members(
         finsets,
         lambda part: part.every(members),
@@ -150,6 +169,8 @@ def type_cardinality(carrier: Carrier) -> Scalar:
 
 @meaning(notions.Finite)
 def is_finite(members: Members) -> Prop:
+    if members.carrier.size not in (None, math.inf):
+        return True
     if members.ends is not None and isinstance(members.carrier, Numbers):
         low, high = members.ends[:2]
         return (
@@ -157,9 +178,30 @@ def is_finite(members: Members) -> Prop:
             and high is not None
             and either(members.carrier.is_whole, scalars.at_most(high, low))
         )
-    if members.entries is None:
-        raise NoMethod(f"cannot tell whether a set in {members.carrier.name} is finite")
-    return True
+    if members.entries is not None:
+        return True
+    if isinstance(members.carrier, Numbers) and members.carrier.is_whole:
+        return _is_bounded(members)
+    raise NoMethod(f"cannot tell whether a set in {members.carrier.name} is finite")
+
+
+def _is_bounded(members: Members) -> Prop:
+    """Of whole numbers. Members far out make it likely that there is no end to them."""
+    run = current()
+    bound, point = run.fresh("nat"), run.fresh("int")
+    try:
+        is_member = both(members.carrier.admits(point), members(point))
+        inside = closed_over([point], implies(is_member, scalars.at_most(scalars.absolute(point), bound)))
+        is_unbounded = closed_over([bound], deny(inside))
+        if not isinstance(is_unbounded, Node) or not run.is_closed(is_unbounded):
+            return deny(is_unbounded)
+    except NeedsValue as need:
+        if point.name not in need.names:
+            raise
+    signs = (1, -1) if members.carrier.first_index is None else (1,)
+    if all(any(members(sign * n) is True for n in stretch for sign in signs) for stretch in _FAR_OUT):
+        return deny(likely("members were found as far out as they were sought"))
+    raise NoMethod("cannot tell whether a set of whole numbers is finite")
 
 
 def accumulated(

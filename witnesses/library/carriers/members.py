@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 from typing import Any, NamedTuple, TypeAlias
 
 from lemmalab.statements.core import sorts
@@ -184,8 +184,29 @@ def interval(carrier: Carrier, ends: Ends) -> Members:
     return Members(carrier, contains, candidates, ends=ends, are_all_members=True)
 
 
-class Sets(Carrier):
-    """Ordered by inclusion."""
+class Collections(Carrier):
+    """A sort that has Lean's notations of sets. A subclass gives those that it has."""
+
+    points: Carrier
+
+    def of(self, values: Iterable[Any]) -> Any:
+        raise self.lacks("{…}")
+
+    def insert(self, value: Any, collection: Any) -> Any:
+        raise self.lacks("insert")
+
+    def union(self, first: Any, second: Any) -> Any:
+        return self.maximum(first, second)
+
+    def intersection(self, first: Any, second: Any) -> Any:
+        return self.minimum(first, second)
+
+    def difference(self, first: Any, second: Any) -> Any:
+        raise self.lacks("\\")
+
+
+class Sets(Collections):
+    """Ordered by inclusion. Their arithmetic is pointwise, as in `open Pointwise`."""
 
     def __init__(self, points: Carrier, *, is_finite: bool) -> None:
         self.points, self.is_finite = points, is_finite
@@ -247,6 +268,58 @@ class Sets(Carrier):
 
     def bottom(self) -> Members:
         return Members.of(self.points, ())
+
+    def of(self, values: Iterable[Any]) -> Members:
+        return Members.of(self.points, values)
+
+    def insert(self, value: Any, collection: Members) -> Members:
+        return self.maximum(self.of([value]), collection)
+
+    def difference(self, first: Members, second: Members) -> Members:
+        return first.where(lambda x: deny(second(x)))
+
+    def of_number(self, number: scalars.Scalar) -> Members:
+        return self.of([self.points.of_number(number)])
+
+    def add(self, first: Members, second: Members) -> Members:
+        return self.image2(self.points.add, first, second)
+
+    def subtract(self, first: Members, second: Members) -> Members:
+        return self.image2(self.points.subtract, first, second)
+
+    def multiply(self, first: Members, second: Members) -> Members:
+        return self.image2(self.points.multiply, first, second)
+
+    def divide(self, first: Members, second: Members) -> Members:
+        return self.image2(self.points.divide, first, second)
+
+    def negate(self, value: Members) -> Members:
+        return self._reflected(self.points.negate, value)
+
+    def inverse(self, value: Members) -> Members:
+        return self._reflected(self.points.inverse, value)
+
+    def _reflected(self, involution: Callable[[Any], Any], members: Members) -> Members:
+        if members.candidates() is None and not self.is_finite:
+            return Members(self.points, lambda x: members(involution(x)))
+        return self.image(involution, members)
+
+    def scale(self, factor: Any, value: Members, factors: Carrier) -> Members:
+        if isinstance(factors, Sets):
+            return self.image2(lambda a, x: self.points.scale(a, x, factors.points), factor, value)
+        if factors.is_whole:
+            raise NoMethod("n • s may mean s + … + s, or the multiples of the members")
+        return self.image(lambda x: self.points.scale(factor, x, factors), value)
+
+    def image2(self, function: Callable[[Any, Any], Any], first: Members, second: Members) -> Members:
+        if self.is_finite or (first.candidates() is not None and second.candidates() is not None):
+            couples = product(first.listed(), second.listed())
+            current().spend(len(first.listed()) * len(second.listed()))
+            return Members.guarded(self.points, [(function(a, b), both(p, q)) for (a, p), (b, q) in couples])
+        equal = self.points.equal
+        return Members(
+            self.points, lambda z: first.some(lambda a: second.some(lambda b: equal(function(a, b), z)))
+        )
 
     def image(self, function: Callable[[Any], Any], members: Members) -> Members:
         """Of a set in any carrier, under a function into this one's points."""

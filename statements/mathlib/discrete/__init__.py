@@ -1,0 +1,1 @@
+"""Finite structures, whole numbers and small algebraic structures."""

@@ -1,0 +1,83 @@
+from fractions import Fraction
+
+import pytest
+from grounded_values import value_of, verdict_of
+from hypothesis import given, settings, strategies as st
+
+from lemmalab import (
+    NAT,
+    RAT,
+    REAL,
+    Eq,
+    Fin,
+    Finset,
+    Fn,
+    Product,
+    SetOf,
+    StatementError,
+    Sum,
+    Var,
+    cast,
+    coerce,
+    lam,
+    latex,
+    set_of,
+    space,
+    variables,
+)
+from lemmalab.statements.mathlib import sets
+from lemmalab.statements.mathlib.discrete import families, finsets, maps
+
+n, k = variables("n k", NAT)
+S, T = variables("S T", Finset(NAT))
+
+
+def finset(values):
+    term = sets.empty(Finset(NAT))
+    for value in values:
+        term = sets.insert(coerce(value, NAT), term)
+    return term
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.sets(st.integers(0, 9), min_size=1, max_size=5), st.sets(st.integers(0, 9), max_size=4))
+def test_finite_sets_agree_with_pythons(first, second):
+    s, t = finset(first), finset(second)
+    assert set(value_of(families.symmetric_difference(s, t))) == first ^ second
+    assert set(value_of(s + t)) == {a + b for a in first for b in second}
+    assert value_of(maps.Disjoint(s, t)) == first.isdisjoint(second)
+    assert value_of(finsets.largest(s)) == max(first)
+    assert value_of(finsets.sup(t, lam(k, k * k))) == max(second, default=0) ** 2
+    assert value_of(sets.card(finsets.subsets_of_size(2, s))) == len(first) * (len(first) - 1) // 2
+    assert set(value_of(finsets.union_over(s, lam(k, sets.below(k))))) == set(range(max(first)))
+
+
+def test_a_sum_runs_over_a_finite_set():
+    assert value_of(Sum(k * k, (k, finset([1, 2, 3])))) == 14
+    assert value_of(Product(k, (k, finset([])))) == 1
+    assert latex(Sum(k, (k, S))) == r"\sum_{k \in S} k"
+    assert verdict_of(S, T, Eq(Sum(k, (k, sets.union(S, T))), Sum(k, (k, S)) + Sum(k, (k, T)))) == "refuted"
+    with pytest.raises(StatementError, match="Finset of ℕ"):
+        Sum(k, (k, Var("U", SetOf(NAT))))
+
+
+def test_pythons_operators_work_on_fractions_and_indices():
+    q, i, two = Var("q", RAT), Var("i", Fin(3)), coerce(2, Fin(3))
+    assert [term.sort for term in (2 * q + n, q / 2 + Fraction(1, 2), -(abs(q) ** 2), q + Var("x"))] == [
+        RAT
+    ] * 3 + [REAL]
+    assert (value_of(two + 2), value_of(-two), value_of(cast(two, NAT) + 2)) == ("#1", "#1", 4)
+    assert verdict_of(i, i < i + 1) == "refuted"
+    assert verdict_of(q, q <= q**2 + Fraction(1, 4)) == "supported"
+
+
+def test_an_injection_of_a_finite_type_is_onto_only_itself():
+    X, Y = space("X", ["Fintype"]), space("Y", ["Fintype"])
+    f, g = Var("f", Fn(X, X)), Var("g", Fn(X, Y))
+    assert verdict_of(X, f, maps.Injective(f), maps.Surjective(f)) == "supported"
+    assert verdict_of(X, Y, g, maps.Injective(g), maps.Surjective(g)) == "refuted"
+
+
+def test_the_size_of_a_set_of_whole_numbers_is_decided_where_it_can_be():
+    assert value_of(families.Infinite(set_of(k, Eq(k % 2, 0)))) is True
+    assert value_of(sets.Finite(set_of(k, 3 * k < 50))) is True

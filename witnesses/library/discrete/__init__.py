@@ -1,0 +1,1 @@
+"""What the notions of `statements/mathlib/discrete` mean."""
