@@ -1,0 +1,1 @@
+"""Measures and integrals, and probability on top of them."""
