@@ -1,6 +1,7 @@
 """Numbers, indices and truth values."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.sorts import PROP, is_number
@@ -15,7 +16,7 @@ from lemmalab.witnesses.grounding.propositions import Prop, certain
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import BOTTOM, TOP, Extended, ExtendedNumbers
-from lemmalab.witnesses.library.carriers.numbers import RATIONALS, Indices, Numbers, Truths
+from lemmalab.witnesses.library.carriers.numbers import RATIONALS, Block, Blocks, Indices, Numbers, Truths
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node, constant, substituted
 from lemmalab.witnesses.symbolic.printing import text_of, written_size
@@ -117,7 +118,9 @@ class IndexDomain(Domain[Indices]):
     """ "#0" is Lean's index 0. A bare number is a position as papers count them, from 1."""
 
     def shape(self, choices: Choices, name: str) -> int:
-        return choices.option(name, range(self.carrier.size))
+        lengths = current().blocks.get(self.carrier.size)
+        starts = [0, *accumulate(map(scalars.whole, lengths[:-1]))] if lengths else range(self.carrier.size)
+        return choices.option(name, starts)
 
     def write(self, value: int, point: Point) -> Raw:
         return f"#{value}"
@@ -129,6 +132,14 @@ class IndexDomain(Domain[Indices]):
         if not value.is_exact or index.denominator != 1 or not 0 <= index < size:
             raise InputError(f"expected an index from 1 to {size}, or from '#0' to '#{size - 1}', not {raw}")
         return int(index)
+
+
+@domain_for(Blocks)
+class BlockDomain(Domain[Blocks]):
+    """A block stands for its first index."""
+
+    def shape(self, choices: Choices, name: str) -> Block:
+        return choices.option(name, self.carrier.blocks)
 
 
 @domain_for(Truths)

@@ -53,13 +53,13 @@ class Coverage:
     def solved(self, attempt: Attempt, *, is_shown: bool) -> None:
         self._reached(attempt)
         self.problems += 1
-        self.is_complete &= is_shown and not attempt.choices.shapes
+        self.is_complete &= is_shown
 
     def met(self, attempt: Attempt, *, is_decided: bool) -> None:
         self._reached(attempt)
         self.decided += is_decided
         is_exact = attempt.premise is True and attempt.claim is True
-        self.is_complete &= not attempt.choices.shapes and (is_exact or bool(attempt.choices.unknowns))
+        self.is_complete &= is_exact or bool(attempt.choices.unknowns)
         if not is_decided:
             self.fail(
                 next(iter([*reasons(attempt.premise), *reasons(attempt.claim)]), "it could not be decided")

@@ -66,7 +66,7 @@ def _conclude(evidence: Evidence, whole: Obligation, coverage: Coverage) -> None
             f"{failures} of {failures + coverage.decided} instances: {cause}" if coverage.decided else cause
         )
         evidence.doubt = evidence.doubt or coverage.doubt or counts
-    elif evidence.decided and not coverage.telling and not coverage.is_exhausted:
+    elif evidence.decided and not coverage.telling and (coverage.largest >= 0 or not coverage.is_exhausted):
         hard = "".join(f" (hard to meet: {name})" for name, _ in evidence.rejected.most_common(1))
         evidence.doubt = evidence.doubt or f"every admissible instance that was found is degenerate{hard}"
     elif coverage.decided > evidence.undecided.total():

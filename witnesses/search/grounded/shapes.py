@@ -108,6 +108,8 @@ class ShapeSearch:
         choices = Choices(fixed, values, self._counted, self._random if is_random else None, self._landmarks)
         attempt = Attempt(self.goal, choices, _CALLS if self.work else 10 * _CALLS, self._by_witness)
         self.work += attempt.work
+        # Sizes and shapes leave values out, so that to try them all settles nothing.
+        self.coverage.is_complete &= not (choices.shapes or any(p.is_size for p in choices.picks.values()))
         return attempt
 
     def _follow(self, attempt: Attempt) -> None:
@@ -133,7 +135,8 @@ class ShapeSearch:
     def _note_stop(self, attempt: Attempt) -> None:
         if attempt.broke:
             self.coverage.broken[attempt.broke] += 1
-        elif attempt.failure:
+        elif attempt.failure and not attempt.run.blocks:
+            # Blocks are an extra, which many notions have no meaning for.
             self.coverage.fail(attempt.failure)
             self._failures_in_a_row += 1
 

@@ -102,6 +102,9 @@ def _side_conditions(
     names, numbers = {v.name for v in variables}, [v for v in variables if is_number(v.sort)]
     # A condition on a side of the conclusion could simply assume it.
     sides = {bare(side) for o in milestone.obligations if o.is_comparison for side in (o.lhs, o.rhs)}
+    # The converse of a bound that is assumed would pin a variable to one value.
+    assumed = (bare(hypothesis) for hypothesis in milestone.hypotheses.values())
+    pinning = {ar.LE(*bound.children[::-1]) for bound in assumed if bound.is_a(ar.LE)}
     free = [v for v in numbers if v not in sides or not all(s == v or not s.free for s in sides)]
     defined = [c for site in sites for c in _where_defined(site.term) if c.free and c.free.keys() <= names]
     defined = [condition for condition in dict.fromkeys(defined) if not condition.open_locals]
@@ -113,15 +116,15 @@ def _side_conditions(
         )
         for is_upper in (False, True):
             limits = [x <= c if is_upper else c <= x for c in bounds(is_upper, is_whole=x.sort in (NAT, INT))]
-            yield Remedy(
-                2 + is_upper / 2, frozenset([x.name]), [partial(_assumed, milestone, c) for c in limits]
-            )
+            steps = [partial(_assumed, milestone, limit) for limit in limits if limit not in pinning]
+            # To leave out the first few cases is the commonest repair of a statement about whole numbers.
+            yield Remedy(2.5 if is_upper else 1.45 if x.sort == NAT else 2, frozenset([x.name]), steps)
     if len(signed := [x for x in free if x.sort in (REAL, INT)]) > 1:
         yield from (remedy(1.5, *(sign(0, x) for x in signed)) for sign in (ar.at_most, ar.below))
     for x, y in permutations(variables, 2) if len(numbers) <= _MAX_PAIRED else ():
         if x.sort == y.sort and (is_number(x.sort) or x.sort.is_a(Fin)) and {x, y} != sides:
             yield from [remedy(1.3, ar.Ne(x, y))] if x.name < y.name else []
-            yield from [remedy(2.2, x <= y)] if is_number(x.sort) else []
+            yield from [remedy(2.2, x <= y)] if is_number(x.sort) and (x <= y) not in pinning else []
     for variable in variables:
         yield from (remedy(1.2, condition) for condition in _of_object(variable, variables))
 

@@ -116,12 +116,12 @@ class _Search:
             self.spent += _COST_OF_TRIAL
             obligations = [o for o in edit.milestone.obligations if o.label == known.clause]
             try:
-                if any(
-                    trial.violates for trial in subject.trials(known.instance, obligations, Effort(SEARCH))
-                ):
-                    return False
+                trials = subject.trials(known.instance, obligations, Effort(SEARCH))
             except InputError:
                 continue
+            # An edit that the witness cannot evaluate could never be `supported`.
+            if any(trial.violates or (trial.failure and not trial.broken) for trial in trials):
+                return False
         return True
 
     def _is_supported(self, edit: Edit, share: float) -> bool:
