@@ -1,4 +1,4 @@
-"""The commands that look at statements: list, show and eval."""
+"""The commands that look at statements: list, show, notions and eval."""
 
 import json
 import sys
@@ -67,6 +67,13 @@ def show(
     from lemmalab import browsing
 
     print(browsing.show(browsing.milestone(name, arithmetic=arithmetic.value), form.value))
+
+
+def notions() -> None:
+    """List the Lean constants that have a meaning here, as Markdown."""
+    from lemmalab import browsing
+
+    print(browsing.notions())
 
 
 def evaluate(
