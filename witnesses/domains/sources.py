@@ -53,12 +53,15 @@ class Shapes:
     def __init__(self, goal: Goal, choices: Choices) -> None:
         self.choices, self.sizes = choices, sizes_in(goal)
         choices.goal = goal
+        self.given = Written(goal, goal.given)
         self.types: dict[str, str] = {}
         self.bases: dict[str, Any] = {}
         """Of defined functions: what they are where no equation says."""
 
     def value(self, variable: Var, carrier: Carrier | None, definer: Definer | None) -> Any:
         name, choices = variable.name, self.choices
+        if name in self.given.instance:
+            return self.given.value(variable, carrier, definer)
         if carrier is None:
             model, self.types[name] = chosen_model(variable, choices)
             return model
@@ -106,7 +109,9 @@ class Shapes:
         written: dict[str, Raw] = {}
         for name, variable in valuation.variables.items():
             value = valuation.lookup(name)
-            if variable.sort == TYPE:
+            if name in self.given.instance:
+                written[name] = self.given.instance[name]
+            elif variable.sort == TYPE:
                 written[name] = self.types[name]
             elif name not in valuation.starts:
                 written[name] = write(valuation.carriers[name], value)

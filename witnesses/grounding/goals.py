@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any
 
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core import arithmetic as ar, logic
@@ -27,6 +29,8 @@ class Goal:
     claim: Term
     opened: frozenset[str] = frozenset()
     """The variables that stand for an ∃ in a hypothesis, or a ∀ in the claim."""
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """Values, as an instance writes them, that the search must leave as they are."""
 
     @cached_property
     def parts(self) -> list[tuple[str, Term]]:
