@@ -1,0 +1,152 @@
+"""Questions about formulas as one variable, real or whole, tends to +∞. Every answer is established.
+
+    limit_of(node, x)                 its `Limit`, or None. To approach a from the right, put a + 1/x for x
+    along(x, nodes, question)         any question, case by case of the signs of other variables
+
+A formula such as (−1)ⁿ is followed along each residue of n. One such as sin x is followed as a whole
+where its bounds suffice, and else along the points of a few phases, which cannot show what always holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.symbolic.asymptotics.differences import is_summable
+from lemmalab.witnesses.symbolic.asymptotics.expansions import Imprecise
+from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
+from lemmalab.witnesses.symbolic.asymptotics.loops import LoopGerms
+from lemmalab.witnesses.symbolic.asymptotics.signs import Case, Signs, TooManyCases, Wavering, cases
+from lemmalab.witnesses.symbolic.nodes import TRUE, Node, apply, substituted, variable
+from lemmalab.witnesses.symbolic.translation import NotScalar
+
+_T = TypeVar("_T")
+Question: TypeAlias = Callable[[Germs, Node], _T]
+
+_DEPTHS = (3, 6, 10)
+_MAX_PERIOD = 24
+_PHASES = tuple(Fraction(k, 4) for k in range(4))
+_FAILURES = (NoMethod, Undecided, NotScalar, RecursionError)
+
+
+class Limit(NamedTuple):
+    direction: int
+    """1 for +∞, −1 for −∞, and 0 for a finite limit."""
+    value: Node | None = None
+    """Of a finite limit, unless it is only known to exist."""
+
+
+class Strands(NamedTuple, Generic[_T]):
+    """The answers along some subsequences."""
+
+    answers: tuple[_T, ...]
+    failure: str = ""
+    """Empty if those subsequences leave out nothing, far out."""
+
+
+def limit_of(node: Node, unknown: Node) -> Limit | None:
+    """None if it has no limit, if none is established, or if that turns on other variables."""
+    with suppress(TooManyCases):
+        found = along(unknown, node, limit)
+        limits = {answer for case in found for answer in case.answer.answers}
+        if len(limits) == 1 and not any(case.answer.failure for case in found):
+            only = limits.pop()
+            return Limit(0) if any(case.enclosures for case in found) and not only.direction else only
+    return None
+
+
+def along(
+    unknown: Node, node: Node, question: Question[_T], where: Node = TRUE
+) -> Sequence[Case[Strands[_T]]]:
+    """Only through the points `where` holds. Raises `TooManyCases`."""
+    index = variable("#far", unknown.kind)
+    found = _along(index, *substituted([node, where], {unknown.name: index}), question)
+    if found is None:
+        raise TooManyCases
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _along(index: Node, node: Node, where: Node, question: Question[_T]) -> list[Case[Strands[_T]]] | None:
+    def strands(
+        signs: Signs, nodes: Sequence[Node], period: int, phase: Fraction | None = None
+    ) -> Strands[_T]:
+        try:
+            return _deepening(lambda depth: LoopGerms(index, signs, depth, phase), nodes, question)
+        except Periodic as found:
+            if found.index is not index or period * found.period > _MAX_PERIOD:
+                return Strands((), "a period is too long")
+            residues = ({index.name: found.period * index + r} for r in range(found.period))
+            parts = [strands(signs, substituted(nodes, r), period * found.period) for r in residues]
+            failure = next((part.failure for part in parts if part.failure), "")
+        except _FAILURES as error:
+            has_phases = isinstance(error, Wavering) and phase is None and not index.whole
+            parts = [strands(signs, nodes, period, phase) for phase in _PHASES] if has_phases else []
+            failure = str(error) or "a formula cannot be followed to ∞"
+        return Strands(tuple(dict.fromkeys(answer for part in parts for answer in part.answers)), failure)
+
+    try:
+        return list(cases(lambda signs: strands(signs, (node, where), 1)))
+    except TooManyCases:
+        return None
+
+
+def _deepening(
+    germs_at: Callable[[int], Germs], nodes: Sequence[Node], question: Question[_T]
+) -> Strands[_T]:
+    def answer(depth: int) -> Strands[_T]:
+        germs = germs_at(depth)
+        return Strands((question(germs, nodes[0]),) if germs.truth(nodes[1]) else ())
+
+    for depth in _DEPTHS[:-1]:
+        with suppress(Imprecise):
+            return answer(depth)
+    return answer(_DEPTHS[-1])
+
+
+# The questions
+
+
+def truth(germs: Germs, claim: Node) -> bool:
+    return germs.truth(claim)
+
+
+def direction(germs: Germs, node: Node) -> int:
+    """1 or −1 if it tends to that infinity, and 0 if it is bounded."""
+    return germs.direction(germs.of(node))
+
+
+def bare_limit(germs: Germs, node: Node) -> Limit:
+    """Its value may hold constants that are only known to exist, which spares summing their series."""
+    if side := direction(germs, node):
+        return Limit(side)
+    value = germs.split(germs.of(node))[1]
+    if not germs.signs.is_steady(value):
+        raise Wavering("a formula is bounded, but may have no limit")
+    return Limit(0, value)
+
+
+def limit(germs: Germs, node: Node) -> Limit:
+    found = bare_limit(germs, node)
+    try:
+        return found if found.value is None else Limit(0, germs.signs.resolved(found.value))
+    except (NoMethod, Undecided, Periodic):
+        return Limit(0)
+
+
+def summability(germs: Germs, term: Node) -> bool:
+    """Whether the absolute values have a finite sum."""
+    expansion = germs.of(apply("abs", term))
+    if expansion.order is None or is_summable(germs, expansion.order):
+        return True
+    try:
+        terms = germs.trimmed(expansion).terms
+    except Imprecise:
+        if expansion.error is not None and is_summable(germs, expansion.error):
+            return True
+        raise
+    return not terms or is_summable(germs, terms[0][0])

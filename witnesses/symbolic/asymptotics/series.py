@@ -1,0 +1,321 @@
+"""The values of sums: in closed form, or enclosed by a bound on the tail."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+import sympy
+from flint import arb, ctx
+
+from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
+from lemmalab.witnesses.symbolic.algebra import whole_exponent
+from lemmalab.witnesses.symbolic.analysis.tails import tail_enclosure
+from lemmalab.witnesses.symbolic.asymptotics.differences import antidifference, at, block_sum, is_summable
+from lemmalab.witnesses.symbolic.asymptotics.expansions import Expansion, X
+from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
+from lemmalab.witnesses.symbolic.asymptotics.signs import Signs
+from lemmalab.witnesses.symbolic.balls import ball_of
+from lemmalab.witnesses.symbolic.intervals import INF, Interval, Intervals, rigorous_ball
+from lemmalab.witnesses.symbolic.nodes import (
+    LOOPS,
+    ONE,
+    ZERO,
+    Node,
+    apply,
+    combined,
+    constant,
+    index_of,
+    loop,
+    negation,
+    variable,
+)
+from lemmalab.witnesses.symbolic.records import record_named
+from lemmalab.witnesses.symbolic.satisfying import satisfaction
+from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy, sympy_of
+from lemmalab.witnesses.symbolic.translation import NotScalar, node_at
+
+_INDEX = variable("#term", "int")
+_K = sympy.Symbol("k", integer=True, positive=True)
+_STARTS = (1, 2, 4, 8, 16, 64, 256)
+_EXACT_DEPTH, _MAX_SUMMANDS = 12, 24
+_SYMPY_CALLS = 400_000
+_TERMS_BEFORE_TAIL = 120, 1000
+"""For terms that fall geometrically, and for those that fall like a power."""
+_ENTIRE = ("add", "sub", "mul", "neg", "exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh", "erf")
+_NAMES = count()
+
+
+class Settled:
+    """Rewrites formulas without their branches and junk values, as they are from the index `start` on."""
+
+    def __init__(self, germs: Germs) -> None:
+        self.germs, self.index, self.start = germs, germs.index, 1
+        self._known: dict[Node, Node] = {}
+
+    def of(self, node: Node) -> Node:
+        if self.index.name not in node.free or node.op == "var":
+            return node
+        if node not in self._known:
+            self._known[node] = self._rewritten(node)
+        return self._known[node]
+
+    def _rewritten(self, node: Node) -> Node:
+        op, record = node.op, record_named(node.op)
+        if op == "if":
+            return self.of(node.args[1 if self.truth(node.args[0]) else 2])
+        if op == "sum":
+            return self._sum(node)
+        if record is not None and record.formula is not None:
+            return self.of(node_at(record, "formula", *node.args))
+        if op in LOOPS:
+            raise NoMethod("a product has no closed form here")
+        parts = [self.of(part) for part in node.args]
+        first, last = parts[0], parts[-1]
+        if op in ("abs", "sign"):
+            return self.sign(first) * (first if op == "abs" else ONE)
+        if op in ("min", "max"):
+            return first if self.truth(apply("le", first, last)) == (op == "min") else last
+        if op == "floor":
+            return self._floor(first)
+        if (op == "div" and not self.sign(last)) or (op == "sqrt" and self.sign(first) <= 0):
+            return ZERO
+        if op == "log":
+            return apply("log", self.sign(first) * first) if self.sign(first) else ZERO
+        if op == "pow" and (whole_exponent(node) or 0) <= 0:
+            return self._power(first, last)
+        is_regular = op in (*_ENTIRE, "div", "sqrt", "pow", "factorial", "binomial")
+        if not (is_regular or (op == "gamma" and self.sign(first) > 0)):
+            raise NoMethod(f"a series with {op} cannot be summed")
+        return apply(op, *parts)
+
+    def _power(self, base: Node, exponent: Node) -> Node:
+        if not (sign := self.sign(base)):
+            return ZERO if self.sign(exponent) else ONE
+        if sign < 0 and not exponent.whole:
+            raise NoMethod("a series with a real power of a negative number cannot be summed")
+        return base**exponent
+
+    def _floor(self, node: Node) -> Node:
+        inner, floor = self.germs.of(node), self.germs.of(apply("floor", node))
+        is_polynomial = inner.error is None and all(self.germs.compare(m) >= 0 for m, _ in inner.terms)
+        if not (is_polynomial and self.is_plain(floor)):
+            raise NoMethod("a series with a floor cannot be summed")
+        return self.germs.at(floor.terms, self.index)
+
+    def _sum(self, node: Node) -> Node:
+        body, low, high = node.args[0], node.args[1], self.of(node.args[2])
+        index = index_of(node)
+        if self.index.name in body.free or low is not ZERO:
+            raise NoMethod("a sum inside a series has no closed form here")
+        total, start = closed_partial_sum(self.germs.in_terms_of(index), body)
+        if not self.truth(apply("le", start, high)):
+            raise NoMethod("a sum inside a series has no closed form here")
+        return self.of(at(total, index, high + 1))
+
+    def is_plain(self, expansion: Expansion) -> bool:
+        """Exact, steady, and made of powers and exponentials, which are positive from 1 on."""
+        return expansion.error is None and all(
+            self.germs.signs.is_steady(c) and all(scale in (1, X) for scale, _ in monomial)
+            for monomial, c in expansion.terms
+        )
+
+    def sign(self, node: Node) -> int:
+        sign = self.germs.sign_of(node)
+        self._hold(apply("lt", 0, sign * node) if sign else apply("eq", node, 0), node)
+        return sign
+
+    def truth(self, claim: Node) -> bool:
+        if claim.op in ("and", "or"):
+            first = self.truth(claim.args[0])
+            return first if first is (claim.op == "or") else self.truth(claim.args[1])
+        truth, claim = self.germs.truth(claim), apply(claim.op, *map(self.of, claim.args))
+        self._hold(claim if truth else negation(claim), claim.gap)
+        return truth
+
+    def _hold(self, claim: Node, gap: Node) -> None:
+        """Raise `start` until the claim, which turns on the sign of the gap, holds from there on."""
+        expansion = self.germs.of(gap)
+        if self.index.name not in gap.free or (
+            self.is_plain(expansion) and len({self.germs.signs.of(c) for _, c in expansion.terms} - {0}) <= 1
+        ):
+            return
+        self.start = first_index_of(claim, self.index, self.start)
+
+
+def first_index_of(claim: Node, index: Node, least: int = 1) -> int:
+    """One from which on the claim is shown to hold."""
+    starts = [start for start in _STARTS if start >= least] if claim.free == {index.name} else []
+    for start in starts:
+        if Intervals({index: Interval(float(start), INF)}).value(claim):
+            return start
+    for start in starts[::2]:
+        if satisfaction(apply("and", apply("le", start, index), negation(claim))).is_met is False:
+            return start
+    raise NoMethod("cannot tell from where on the terms of a series follow one formula")
+
+
+def first_terms(body: Node, index: Node, stop: int, op: str = "add") -> Node:
+    return combined(op, (at(body, index, constant(k)) for k in range(stop)), ZERO if op == "add" else ONE)
+
+
+def closed_partial_sum(germs: Germs, body: Node) -> tuple[Node, int]:
+    """The sum of the terms from 0 up to just before the index, and from which index on that formula holds."""
+    germs = germs.in_terms_of(germs.index, _EXACT_DEPTH)
+    terms, offset, start = _exact_sum(germs, body)
+    return germs.at(terms.terms, germs.index) + offset, start
+
+
+def _exact_sum(germs: Germs, body: Node) -> tuple[Expansion, Node, int]:
+    settled = Settled(germs)
+    expansion = germs.of(settled.of(body))
+    total = antidifference(germs, expansion) if settled.is_plain(expansion) else Expansion((), X)
+    if total.error is not None:
+        raise NoMethod("a sum has no closed form here")
+    # Two analytic formulas that agree far out agree from the start.
+    start = settled.start
+    return total, first_terms(body, germs.index, start) - germs.at(total.terms, constant(start)), start
+
+
+def sum_constant(germs: Germs, body: Node) -> Node:
+    """The constant in the expansion of the partial sums from 0. If they converge, it is their limit."""
+    index = germs.index
+    try:
+        if germs.of(body).error is None or _has_loop(body):
+            with suppress(NoMethod):
+                return _exact_sum(germs.in_terms_of(index, _EXACT_DEPTH), body)[1]
+        return _by_summands(germs, body)
+    except Periodic as found:
+        if found.index is not index:
+            raise
+        return sum_constant(germs.in_terms_of(index), block_sum(body, index, found.period))
+
+
+def _has_loop(node: Node) -> bool:
+    return node.op in LOOPS or any(map(_has_loop, node.args))
+
+
+def _converges(germs: Germs, body: Node) -> bool:
+    order = germs.of(body).order
+    return order is None or is_summable(germs, order)
+
+
+def _by_summands(germs: Germs, body: Node) -> Node:
+    """Parameters and numbers are factored out where they can be, so that few series are ever summed."""
+    index, settled = germs.index, Settled(germs)
+    if not _converges(germs, body):
+        raise NoMethod("the constant of a divergent sum is not known")
+    tail = at(settled.of(body), index, index + settled.start - 1)
+    factors = defaultdict[Node, Node](lambda: ZERO)
+    for factor, term in _summands(tail, index.name):
+        factors[term] += factor
+    parts = factors if all(_converges(germs, term) for term in factors) else {tail: ONE}
+    total = first_terms(body, index, settled.start)
+    for term, factor in parts.items():
+        if term.free - {index.name}:
+            raise NoMethod("a series with parameters has no closed form here")
+        found = _closed_series(at(term, index, _INDEX))
+        if found is None:
+            raise NoMethod("a series has neither a closed form nor a bound on its tail")
+        germs.signs.enclosures |= found[1]
+        total += factor * found[0]
+    return total
+
+
+def _summands(node: Node, name: str) -> list[tuple[Node, Node]]:
+    """Each is a factor without the index, and a term with it."""
+    if name not in node.free:
+        return [(node, ONE)]
+    first, last = (node.args[0], node.args[-1]) if node.args else (node, node)
+    if node.op in ("add", "sub", "neg"):
+        others = [(c if node.op == "add" else -c, term) for c, term in _summands(last, name)]
+        return others if node.op == "neg" else [*_summands(first, name), *others]
+    if node.op == "div":
+        return [(c / last, t) if name not in last.free else (c, t / last) for c, t in _summands(first, name)]
+    if node.op == "mul" or whole_exponent(node) == 2:
+        left, right = _summands(first, name), _summands(last if node.op == "mul" else first, name)
+        if len(left) == 1 or len(right) == 1:
+            pairs = [(c * d, s * t) for c, s in left for d, t in right]
+            return pairs if len(pairs) <= _MAX_SUMMANDS else [(ONE, node)]
+    return [(ONE, node)]
+
+
+@lru_cache(maxsize=512)
+def _closed_series(term: Node) -> tuple[Node, dict[str, Quantity]] | None:
+    """From 1 on, of a summable term that meets no branch and no junk value."""
+    with suppress(NoMethod, Undecided):
+        if (germs := Germs(_INDEX, Signs(), _EXACT_DEPTH)).of(term).error is None:
+            return _exact_sum(germs, at(term, _INDEX, _INDEX + 1))[1], {}
+    try:
+        with limited_sympy(_SYMPY_CALLS):
+            formula = sympy.powsimp(sympy_of(term, {_INDEX.name: _K}))
+    except (NotScalar, *SYMPY_FAILURES):
+        return None
+    with ctx.workprec(200):
+        ball = next(_enclosures(term, formula), None)
+        with suppress(NotScalar, *SYMPY_FAILURES):
+            with limited_sympy(_SYMPY_CALLS):
+                closed = node_of_sympy(_summed(formula))
+            # sympy's sums are now and then wrong, so a closed form counts only inside the enclosure.
+            if ball is not None and not closed.free and ball.overlaps(value := rigorous_ball(closed)):
+                return (closed, {}) if value.is_finite() else None
+    if ball is None:
+        return None
+    name = f"@series{next(_NAMES)}"
+    return variable(name), {name: Quantity.enclosed(ball, "a series with a bound on its tail")}
+
+
+def _hurwitz(formula: Any) -> tuple[Any, Any, Any] | None:
+    """If it is c·(k + a)⁻ˢ: c, s and 1 + a."""
+    factor, power = formula.as_independent(_K, as_Add=False)
+    base, exponent = power.as_base_exp()
+    slope = base.diff(_K)
+    if not (exponent.is_Rational and slope.is_Rational and slope > 0 and base.subs(_K, 1).is_Rational):
+        return None
+    return (factor * slope**exponent, -exponent, base.subs(_K, 1) / slope) if base.subs(_K, 1) > 0 else None
+
+
+def _summed(formula: Any) -> Any:
+    parts = _hurwitz(formula)
+    if parts is None:
+        total = sympy.summation(formula, (_K, 1, sympy.oo))
+        if total.has(sympy.Sum):
+            raise NotScalar("a series has no closed form")
+        return total
+    return parts[0] * sympy.expand_func(sympy.zeta(*parts[1:]))
+
+
+def _enclosures(term: Node, formula: Any) -> Iterator[arb]:
+    def before(stop: int) -> arb:
+        return rigorous_ball(loop("sum", _INDEX, term, ONE, constant(stop - 1)))
+
+    def number(value: Any) -> arb:
+        return rigorous_ball(node_of_sympy(value))
+
+    failures = (NoMethod, Undecided, NotScalar, *SYMPY_FAILURES)
+    if (parts := _hurwitz(formula)) is not None:
+        yield number(parts[0]) * number(parts[1]).zeta(number(parts[2]))
+    fast, slow = _TERMS_BEFORE_TAIL
+    found: list[arb] = []
+    with suppress(*failures):
+        order = Germs(_INDEX, Signs(), 4).of(term).order or ()
+        if len(order) == 1 and order[0][0] == 1 and (power := order[0][1].number) is not None:
+            with limited_sympy(_SYMPY_CALLS):
+                size = tail_enclosure(formula / _K ** sympy.Rational(power), _K, slow).ball
+            found.append(before(slow) + size * ball_of(-power).zeta(slow))
+        else:
+            with limited_sympy(_SYMPY_CALLS):
+                step = sympy.gammasimp(
+                    sympy.powsimp((formula.subs(_K, _K + 1) / formula).rewrite(sympy.gamma))
+                )
+                ratio = tail_enclosure(step, _K, fast).ball.abs_upper()
+            if ratio < 1:
+                first = rigorous_ball(at(term, _INDEX, constant(fast)))
+                found.append(before(fast) + arb(0, 1) * (first.abs_upper() / (1 - ratio)))
+    yield from (ball for ball in found if ball.is_finite())
