@@ -2,7 +2,7 @@
 
     python benchmarks/statements.py [TARGET…] [--seeds 3] [--repair]
 
-A milestone is false if it is declared so. A Lean theorem is false if its name, or its file's, ends in `false`.
+A statement is false if it is declared so, or if its name or its file's ends in `false`.
 """
 
 import argparse

@@ -15,8 +15,8 @@ from lemmalab.statements.syntax.parsing import Arithmetic
 
 Form = Literal["text", "latex", "lean"]
 _NOTIONS_INTRODUCTION = """\
-`lemmalab notions` prints this page from the index. Each heading is a module of `lemmalab.statements.mathlib`,
-but for `sorts`. After a notion's name in Python come the Lean constants that are read as it, where they differ.
+`lemmalab notions` prints this page from the index. Each heading but the first is a module of
+`lemmalab.statements.mathlib`. After a notion's name in Python come the Lean constants that are read as it.
 Operators, logic, and definitions that unfold to these need no entry."""
 
 

@@ -91,3 +91,21 @@ def test_a_user_s_own_notions_evaluators_and_families_serve_the_search():
     shown = command("check", ROOT / "examples/witness.py").stdout
     assert "supported    popoviciu " in shown
     assert "refuted      popoviciu.too_sharp " in shown
+
+
+def test_the_names_and_the_witness_of_the_first_release_still_work():
+    released = Path(__file__).parent / "written_for_0_1_0"
+    assert set((released / "names.txt").read_text().split()) <= set(lemmalab.__all__)
+    verdicts = {result.id: result.verdict for result in lemmalab.run(released / "witness.py").results}
+    assert verdicts == {"popoviciu": "supported", "popoviciu.too_sharp": "refuted"}
+
+
+size = lemmalab.Var("d", lemmalab.NAT)
+matrix = lemmalab.Var("A", lemmalab.Matrix(size))
+symmetric = lemmalab.assume("symmetric", lemmalab.Eq(lemmalab.transpose(matrix), matrix))
+
+
+@settings(max_examples=20)
+@given(lemmalab.instances(lemmalab.Milestone("m", given=[size, matrix, symmetric], conclusion=size <= 1)))
+def test_a_statement_about_matrices_becomes_a_strategy_with_no_family(instance):
+    assert instance["A"] == [list(column) for column in zip(*instance["A"], strict=True)]

@@ -45,7 +45,7 @@ def keys_of(obligation: Obligation) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1024)
-def _is_scalar(obligation: Obligation) -> bool:
+def is_scalar(obligation: Obligation) -> bool:
     """With its ∃ constants taken for variables."""
     variables = (*obligation.variables, *(existential.variable for existential in obligation.existentials))
     try:
@@ -167,7 +167,7 @@ class Subject:
         """A witness's own instances and scalar ones are evaluated in quantities, and others are grounded."""
         instance, effort = shared.instance, shared.effort
         can_ground = not shared.overruled and self._can_ground(obligation, instance)
-        is_for_rules = self.has_family or _is_scalar(obligation) or not can_ground
+        is_for_rules = self.has_family or is_scalar(obligation) or not can_ground
         if not is_for_rules:
             trial = self.grounded(instance, obligation, effort, replay=replay)
             if not (trial.lacking and (self.witness.tables.defaults or self.witness.tables.choices)):
@@ -236,7 +236,7 @@ class Subject:
     def _breaks(self, hypothesis: Hypothesis, trial: Trial) -> bool:
         obligation, instance = trial.obligation, trial.instance
         with suppress(Missing, NoMethod, Undecided, Inadmissible), ctx.workprec(trial.effort.precision):
-            if self.has_family or _is_scalar(obligation):
+            if self.has_family or is_scalar(obligation):
                 with suppress(InputError):
                     scope = self.scope(
                         obligation, read_instance(instance, self.readers), trial.effort, replay=False

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import hypothesis
 from flint import ctx
 from hypothesis import strategies as st
 
 from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.sorts import is_number, is_point
 from lemmalab.witnesses.domains.draws import Draw, Knobs
-from lemmalab.witnesses.domains.subject import Subject
+from lemmalab.witnesses.domains.subject import Subject, is_scalar
 from lemmalab.witnesses.evaluation.evaluator import Missing
+from lemmalab.witnesses.evaluation.grounded_scope import by_rules
+from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.search.grounded.shapes import WORK, ShapeSearch
 from lemmalab.witnesses.search.scalar.engine import admissible_points
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 from lemmalab.witnesses.verdicts.results import Result
@@ -74,7 +80,25 @@ def admissible_instances(subject: Subject) -> st.SearchStrategy[Instance]:
         verdicts = subject.admissibility(instance)
         return True in verdicts and False not in verdicts
 
-    return candidates(subject).filter(is_admissible)
+    obligations = subject.milestone.obligations
+    if subject.has_family or all(map(is_scalar, obligations)):
+        return candidates(subject).filter(is_admissible)
+    return st.deferred(lambda: st.one_of(*map(st.just, _grounded_instances(subject, obligations[0]))))
+
+
+def _grounded_instances(subject: Subject, obligation: Obligation) -> list[Instance]:
+    """Those on which the grounded search would support a claim that always holds."""
+    anything, found = replace(obligation, claim=Eq(0, 0), existentials=()), []
+
+    def judge(instance: Instance) -> Trial:
+        trial = subject.grounded(instance, anything, Effort(SEARCH))
+        found.extend([instance] if trial.admissible else [])
+        return trial
+
+    rules = by_rules(subject.witness, Effort(SEARCH))
+    with ctx.workprec(Effort().precision):
+        ShapeSearch(goal_of(anything), judge, rules, [0], lambda: False).run(WORK / 4)
+    return found
 
 
 class _Refuted(Exception):
