@@ -175,7 +175,7 @@ def _bind(pattern: Term, actual: Term, found: dict[str, Term]) -> None:
         if actual.value < step.value:
             raise StatementError("the size is too small")
         _bind(pattern.children[0], Num(actual.value - step.value, NAT), found)
-    elif isinstance(pattern, App) and pattern.free:
+    elif isinstance(pattern, App) and pattern.free.keys() - found.keys():
         actual = actual if pattern.is_a(Vector) else spelled_out(actual)
         if not actual.is_a(pattern.head):
             raise StatementError("the sorts differ")

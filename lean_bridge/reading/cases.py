@@ -21,6 +21,8 @@ _PROJECTIONS = {
     "Prod.mk": ("Prod.fst", "Prod.snd"),
     "List.cons": ("List.head", "List.tail"),
     "Option.some": ("Option.get",),
+    "Sum.inl": ("Sum.getLeft",),
+    "Sum.inr": ("Sum.getRight",),
     "Complex.mk": ("Complex.re", "Complex.im"),
 }
 _WITHOUT_FIELDS = ("List.nil", "Option.none", "Bool.false")
@@ -80,6 +82,8 @@ def _test(reader: Reader, inductive: str, constructor: str, place: int, subject:
         return App(
             ar.EQ, subject, library_term(constructor, [], BOOL if inductive == "Bool" else subject.sort)
         )
+    if constructor == "Sum.inl":
+        return App(ar.EQ, library_term("Sum.isLeft", [subject], BOOL), library_term("Bool.true", [], BOOL))
     if constructor == "Nat.zero":
         return App(ar.EQ, subject, Num(0, NAT))
     if constructor == "Int.ofNat":

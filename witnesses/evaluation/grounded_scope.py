@@ -7,7 +7,7 @@ from typing import Any
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.arithmetic import COMPARISONS
-from lemmalab.statements.core.sorts import RAT, is_number
+from lemmalab.statements.core.sorts import RAT, TYPE, is_number
 from lemmalab.statements.core.terms import Term, bare
 from lemmalab.witnesses.evaluation.conversions import as_truth, for_library, for_witness
 from lemmalab.witnesses.evaluation.evaluator import Missing, Scope, library_run
@@ -70,6 +70,9 @@ class GroundedScope(InstanceScope):
         return frozenset([name]) & self.given.keys()
 
     def lookup(self, name: str) -> Any:
+        if self.variables[name].sort == TYPE:
+            with library_run(self.valuation.run):
+                return self.valuation.lookup(name)
         return self.value(self.variables[name])
 
     def value(self, term: Term) -> Any:

@@ -1,0 +1,94 @@
+"""Groups, their subgroups and homomorphisms. Most notions have an additive twin."""
+
+from lemmalab.statements.core.arithmetic import Eq
+from lemmalab.statements.core.sorts import INT, NAT, PROP, TYPE, A, B, C, SetOf
+from lemmalab.statements.core.terms import ATOM, Notation, Var
+from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.discrete.permutations import Perm, arrow
+
+_x, _y, _n = Var("x", A), Var("y", A), Var("n", NAT)
+_orders, _parts = From("GroupTheory.SpecificGroups.Cyclic"), From("GroupTheory.Index")
+
+Multiplicative = _parts("Multiplicative", [A], TYPE)
+of_add = _parts("Multiplicative.ofAdd", [_x], Multiplicative(A))
+to_add = _parts("Multiplicative.toAdd", [Var("x", Multiplicative(A))], A)
+Dihedral = From("GroupTheory.SpecificGroups.Dihedral")("DihedralGroup", [_n], TYPE, Notation("D_{#n}", ATOM))
+Quaternions = From("GroupTheory.SpecificGroups.Quaternion")("QuaternionGroup", [_n], TYPE)
+Units = _parts("Units", [A], TYPE, Notation(r"#{A:1024}^{\times}", ATOM))
+unit_value = _parts("Units.val", [Var("u", Units(A))], A, "#u")
+sign = From("GroupTheory.Perm.Sign")(
+    "Equiv.Perm.sign", [Var("sigma", Perm(A))], Units(INT), r"\operatorname{sgn}\left(#sigma\right)"
+)
+
+order_of, add_order_of = (
+    _orders(name, [_x], NAT, r"\operatorname{ord}\left(#x\right)") for name in ("orderOf", "addOrderOf")
+)
+exponent, add_exponent = (_orders(f"{name}.exponent", [A], NAT) for name in ("Monoid", "AddMonoid"))
+IsCyclic, IsAddCyclic = (
+    _orders(name, [A], PROP, relation(r"#{A:51} \text{ is cyclic}")) for name in ("IsCyclic", "IsAddCyclic")
+)
+IsPGroup = From("GroupTheory.PGroup")("IsPGroup", [Var("p", NAT), A], PROP)
+IsConj = From("Algebra.Group.Conj")("IsConj", [_x, _y], PROP)
+IsPrimitiveRoot = From("RingTheory.RootsOfUnity.PrimitiveRoots").defined(
+    "IsPrimitiveRoot", [_x, _n], Eq(order_of(_x), _n)
+)
+characteristic = From("Algebra.CharP.Defs")("ringChar", [A], NAT)
+CharP = From("Algebra.CharP.Defs").defined("CharP", [A, _n], Eq(characteristic(A), _n))
+
+MonoidHom, AddMonoidHom, RingHom, MulEquiv, AddEquiv, RingEquiv = (
+    From("Algebra.Ring.Equiv")(name, [A, B], TYPE, arrow(latex), lean=arrow(lean))
+    for name, lean, latex in (
+        ("MonoidHom", "→*", r"\to_{\times}"),
+        ("AddMonoidHom", "→+", r"\to_{+}"),
+        ("RingHom", "→+*", r"\to_{+,\times}"),
+        ("MulEquiv", "≃*", r"\cong_{\times}"),
+        ("AddEquiv", "≃+", r"\cong_{+}"),
+        ("RingEquiv", "≃+*", r"\cong_{+,\times}"),
+    )
+)
+mul_symm, add_symm, ring_symm = (
+    _parts(f"{sort.name}.symm", [Var("e", sort(A, B))], sort(B, A), Notation("#{e:1024}^{-1}", 75))
+    for sort in (MulEquiv, AddEquiv, RingEquiv)
+)
+mul_comp, add_comp, ring_comp = (
+    _parts(
+        f"{sort.name}.comp",
+        [Var("g", sort(B, C)), Var("f", sort(A, B))],
+        sort(A, C),
+        Notation(r"#{g:71} \circ #{f:71}", 70),
+    )
+    for sort in (MonoidHom, AddMonoidHom, RingHom)
+)
+
+Subgroup, AddSubgroup = (
+    _parts(name, [A], TYPE, r"\operatorname{Sub}\left(#A\right)") for name in ("Subgroup", "AddSubgroup")
+)
+_KINDS = ((Subgroup, MonoidHom), (AddSubgroup, AddMonoidHom))
+closure, add_closure = (
+    _parts(
+        f"{sort.name}.closure", [Var("s", SetOf(A))], sort(A), Notation(r"\left\langle #s\right\rangle", ATOM)
+    )
+    for sort, _ in _KINDS
+)
+powers, multiples = (
+    _parts(name, [_x], sort(A), Notation(r"\left\langle #x\right\rangle", ATOM))
+    for name, sort in (("Subgroup.zpowers", Subgroup), ("AddSubgroup.zmultiples", AddSubgroup))
+)
+center = _parts("Subgroup.center", [A], Subgroup(A), r"Z\left(#A\right)")
+centralizer = _parts("Subgroup.centralizer", [Var("s", SetOf(A))], Subgroup(A))
+index, add_index = (_parts(f"{sort.name}.index", [Var("H", sort(A))], NAT) for sort, _ in _KINDS)
+Normal, AddNormal = (
+    _parts(f"{sort.name}.Normal", [Var("H", sort(A))], PROP, relation(r"#{H:51} \text{ is normal}"))
+    for sort, _ in _KINDS
+)
+kernel, add_kernel = (
+    _parts(f"{hom.name}.ker", [Var("f", hom(A, B))], sort(A), r"\ker #{f:1024}") for sort, hom in _KINDS
+)
+hom_range, add_range = (_parts(f"{hom.name}.range", [Var("f", hom(A, B))], sort(B)) for sort, hom in _KINDS)
+image, add_image = (
+    _parts(f"{sort.name}.map", [Var("f", hom(A, B)), Var("H", sort(A))], sort(B)) for sort, hom in _KINDS
+)
+preimage, add_preimage = (
+    _parts(f"{sort.name}.comap", [Var("f", hom(A, B)), Var("H", sort(B))], sort(A)) for sort, hom in _KINDS
+)
+set_center = From("Algebra.Group.Center")("Set.center", [A], SetOf(A), r"Z\left(#A\right)")

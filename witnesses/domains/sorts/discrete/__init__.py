@@ -1,0 +1,1 @@
+"""The written forms, shapes and models of the finite structures."""

@@ -1,0 +1,1 @@
+"""The carriers of the finite structures."""

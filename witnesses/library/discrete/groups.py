@@ -1,0 +1,143 @@
+"""Permutations, the orders of elements, and subgroups."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from lemmalab.statements.mathlib.discrete import groups as notions, permutations
+from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.meanings import meaning
+from lemmalab.witnesses.grounding.propositions import Prop, both, certain
+from lemmalab.witnesses.grounding.quantifiers import exists, for_all
+from lemmalab.witnesses.grounding.run import current
+from lemmalab.witnesses.grounding.scalars import Scalar, whole
+from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.numbers import Numbers
+from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, composed, swapping
+from lemmalab.witnesses.library.discrete.carriers.groups import Law, Multiplicative, Subgroups
+from lemmalab.witnesses.library.discrete.divisibility import is_unit
+from lemmalab.witnesses.numbers.effort import NoMethod
+
+_LONGEST_ORDER = 120
+"""That is sought in an infinite monoid."""
+
+meaning(permutations.identity)(lambda points: swapping(points, ()))
+meaning(permutations.swap)(lambda x, y, *, A: swapping(A, [(x, y)]))
+meaning(permutations.bijection)(lambda forward, backward: Bundle(forward, backward))
+meaning(permutations.embedding)(lambda forward: Bundle(forward))
+meaning(permutations.trans)(lambda inner, outer, *, A: composed(outer, inner, A))
+meaning(notions.mul_comp, notions.add_comp, notions.ring_comp)(lambda g, f, *, A: composed(g, f, A))
+meaning(permutations.rotation)(lambda n: Bundle(lambda i: (i + 1) % whole(n)))
+meaning(permutations.reversal)(lambda n: Bundle(lambda i: whole(n) - 1 - i))
+meaning(permutations.symm, notions.mul_symm, notions.add_symm, notions.ring_symm)(
+    lambda bijection, *, sorts: sorts[0].reversed(bijection)
+)
+meaning(notions.of_add, notions.to_add, notions.unit_value)(lambda value: value)
+
+
+def _cycles(permutation: Bundle, points: Carrier) -> list[set[Any]]:
+    """The keys in each cycle that is more than a fixed point."""
+    moved = points.listed() if permutation.swaps is None else [x for swap in permutation.swaps for x in swap]
+    cycles: list[set[Any]] = []
+    for x in moved:
+        if not any(points.key(x) in cycle for cycle in cycles):
+            cycles.append(set())
+            while points.key(x) not in cycles[-1]:
+                cycles[-1].add(points.key(x))
+                x = permutation(x)
+    return [cycle for cycle in cycles if len(cycle) > 1]
+
+
+meaning(permutations.cycle_type)(lambda sigma, *, A: tuple(map(len, _cycles(sigma, A))))
+meaning(permutations.IsCycle)(lambda sigma, *, A: len(_cycles(sigma, A)) == 1)
+meaning(notions.sign)(lambda sigma, *, A: (-1) ** sum(len(cycle) - 1 for cycle in _cycles(sigma, A)))
+
+
+@meaning(permutations.SameCycle)
+def _same_cycle(permutation: Bundle, first: Any, second: Any, *, A: Carrier) -> bool:
+    keys = {A.key(first), A.key(second)}
+    return len(keys) == 1 or any(keys <= cycle for cycle in _cycles(permutation, A))
+
+
+def _order(value: Any, law: Law) -> int:
+    """0 if no power of it is neutral."""
+    carrier, power = law.carrier, value
+    if isinstance(carrier, Multiplicative):
+        return _order(value, Law(carrier.additive, is_additive=True))
+    is_finite = carrier.size not in (None, math.inf)
+    steps = 2 if isinstance(carrier, Numbers) else int(carrier.size or 0) if is_finite else _LONGEST_ORDER
+    for order in range(1, steps + 1):
+        if certain(carrier.equal(power, law.neutral)):
+            return order
+        power = law.combine(power, value)
+    if not (is_finite or isinstance(carrier, Numbers)):
+        raise NoMethod(f"no order was found for a value of {carrier.name}")
+    current().junk("an element of infinite order has order 0")
+    return 0
+
+
+def _orders(carrier: Carrier, *, is_additive: bool) -> list[int]:
+    return [_order(x, Law(carrier, is_additive)) for x in carrier.listed()]
+
+
+def _is_cyclic(group: Carrier, *, is_additive: bool) -> bool:
+    orders = _orders(group, is_additive=is_additive)
+    if 0 in orders:
+        raise NoMethod(f"{group.name} is no group")
+    return len(orders) in orders
+
+
+for _is_additive, (_order_of, _exponent, _cyclic) in {
+    False: (notions.order_of, notions.exponent, notions.IsCyclic),
+    True: (notions.add_order_of, notions.add_exponent, notions.IsAddCyclic),
+}.items():
+    meaning(_order_of)(lambda x, *, A, by=_is_additive: _order(x, Law(A, by)))
+    meaning(_exponent)(lambda monoid, by=_is_additive: math.lcm(*_orders(monoid, is_additive=by)))
+    meaning(_cyclic)(lambda group, by=_is_additive: _is_cyclic(group, is_additive=by))
+
+meaning(notions.characteristic)(lambda ring: _order(ring.numeral(1), Law(ring, is_additive=True)))
+
+
+@meaning(notions.IsPGroup)
+def _is_p_group(base: Scalar, group: Carrier) -> bool:
+    return all(pow(whole(base), order, order) == 0 for order in _orders(group, is_additive=False))
+
+
+def _commutes(value: Any, others: Members) -> Prop:
+    carrier = others.carrier
+    return others.every(lambda x: carrier.equal(carrier.multiply(value, x), carrier.multiply(x, value)))
+
+
+@meaning(notions.IsConj)
+def _is_conjugate(first: Any, second: Any, *, A: Carrier) -> Prop:
+    return exists(A, lambda c: both(A.equal(A.multiply(c, first), A.multiply(second, c)), is_unit(c, A=A)))
+
+
+@meaning(notions.centralizer)
+def _centralizer(members: Members) -> Members:
+    return Members(members.carrier, lambda x: _commutes(x, members))
+
+
+# Every carrier's product is associative, so that the centre of a magma asks no more than this.
+meaning(notions.center, notions.set_center)(lambda group: _centralizer(Members(group, lambda _: True)))
+meaning(notions.closure, notions.add_closure)(lambda s, *, result: result.closure(s.values()))
+meaning(notions.powers, notions.multiples)(lambda x, *, result: result.closure([x]))
+meaning(notions.index, notions.add_index)(lambda H, *, A: len(A.listed()) // len(H.values()))
+meaning(notions.image, notions.add_image)(lambda f, H, *, B: Members.of(B, map(f, H.values())))
+meaning(notions.hom_range, notions.add_range)(lambda f, *, A, B: Members.of(B, map(f, A.listed())))
+meaning(notions.preimage, notions.add_preimage)(lambda f, H, *, A: Members(A, lambda x: H(f(x))))
+
+
+@meaning(notions.kernel, notions.add_kernel)
+def _kernel(hom: Bundle, *, B: Carrier, result: Subgroups) -> Members:
+    neutral = Law(B, result.law.is_additive).neutral
+    return Members(result.points, lambda x: B.equal(hom(x), neutral))
+
+
+@meaning(notions.Normal, notions.AddNormal)
+def _is_normal(subgroup: Members, *, sorts: Sequence[Subgroups]) -> Prop:
+    law, group = sorts[0].law, sorts[0].points
+    undo = group.negate if law.is_additive else group.inverse
+    return subgroup.every(
+        lambda h: for_all(group, lambda g: subgroup(law.combine(law.combine(g, h), undo(g))))
+    )
