@@ -21,6 +21,8 @@ Lister: TypeAlias = Callable[[Any, Carrier], Sequence[Any] | None]
 
 LISTERS: dict[tuple[Notion, int], Lister] = {(ar.EQ, place): lambda other, _: [other] for place in (0, 1)}
 """By a relation of two arguments, and the place of the variable in it."""
+PROPERTY_LISTERS: dict[Notion, Callable[[Carrier], Sequence[Any] | None]] = {}
+"""By a property of the variable alone: at least every value of the carrier that has it."""
 
 
 class _Guard(NamedTuple):
@@ -66,7 +68,10 @@ def _conjuncts(claim: Term, inner: set[str]) -> Iterator[Term]:
 
 
 def _guards(condition: Term, variable: Var) -> Iterator[_Guard]:
-    if isinstance(condition, App) and len(condition.arguments) == 2:
+    if isinstance(condition, App) and condition.head in PROPERTY_LISTERS:
+        if bare(condition.arguments[0]) == variable:
+            yield _Guard(condition.head, 0, lambda _: None, False)
+    elif isinstance(condition, App) and len(condition.arguments) == 2:
         for place, (side, other) in enumerate([condition.arguments, condition.arguments[::-1]]):
             side, is_order = bare(side), condition.is_a(ar.LE, ar.LT)
             is_absolute = is_order and place == 0 and side.is_a(ar.ABS)
@@ -85,6 +90,9 @@ def _listed(guards: Sequence[_Guard], bindings: Bindings, carrier: Carrier) -> S
                 if not isinstance(bound, Node):
                     (lows if place else highs).append(scalars.whole(bound))
                     lows += [-scalars.whole(bound)] * is_absolute
+            elif relation in PROPERTY_LISTERS:
+                found = PROPERTY_LISTERS[relation](carrier)
+                options += [] if found is None else [found]
             elif (relation, place) in LISTERS and not is_absolute:
                 found = LISTERS[relation, place](other(bindings), carrier)
                 options += [] if found is None else [found]

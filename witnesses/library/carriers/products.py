@@ -19,6 +19,7 @@ from lemmalab.witnesses.grounding.guards import candidates
 from lemmalab.witnesses.grounding.meanings import form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain
 from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Kind, Node
 
 Couple = tuple[Any, Any]
@@ -116,7 +117,10 @@ class Pairs(Carrier):
 
 
 class Subtype(Carrier):
-    """Its values are those of the `whole` type that are `inside`. It inherits order and distance only."""
+    """Its values are those of the `whole` type that are `inside`.
+
+    It inherits order and distance, and the arithmetic that stays inside, as that of a subgroup does.
+    """
 
     def __init__(
         self, whole: Carrier, inside: Callable[[Any], Prop], candidates: Callable[[], Sequence[Any] | None]
@@ -127,6 +131,33 @@ class Subtype(Carrier):
             setattr(self, operation, getattr(whole, operation))
         for operation in ("kinds", "coordinates", "assembled", "generic", "maximum", "minimum"):
             setattr(self, operation, getattr(whole, operation))
+
+    def _staying(self, value: Any) -> Any:
+        """Where it does not, as with a difference in {x // 0 ≤ x}, Lean's operation is another."""
+        if not certain(self.inside(value)):
+            raise NoMethod(f"an operation leaves {self.name}")
+        return value
+
+    def of_number(self, number: Scalar) -> Any:
+        return self._staying(self.whole.of_number(number))
+
+    def add(self, first: Any, second: Any) -> Any:
+        return self._staying(self.whole.add(first, second))
+
+    def multiply(self, first: Any, second: Any) -> Any:
+        return self._staying(self.whole.multiply(first, second))
+
+    def negate(self, value: Any) -> Any:
+        return self._staying(self.whole.negate(value))
+
+    def subtract(self, first: Any, second: Any) -> Any:
+        return self._staying(self.whole.subtract(first, second))
+
+    def inverse(self, value: Any) -> Any:
+        return self._staying(self.whole.inverse(value))
+
+    def divide(self, first: Any, second: Any) -> Any:
+        return self._staying(self.whole.divide(first, second))
 
     @cached_property
     def _elements(self) -> Sequence[Any] | None:

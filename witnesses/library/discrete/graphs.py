@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
 import networkx as nx
 
+from lemmalab.statements.core.terms import Notion
 from lemmalab.statements.mathlib.discrete import graphs as notions
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.guards import PROPERTY_LISTERS
@@ -166,7 +167,11 @@ def _is_cycle(walk: Vertices, walks: Walks) -> bool:
     return len(walk) > 3 and _is_path(walk[1:], walks)
 
 
-_PROPERTIES: dict[Any, tuple[Callable[[Vertices, Walks], bool], bool]] = {
+def _trails(walks: Carrier, *, may_revisit: bool) -> list[Vertices] | None:
+    return list(walks.trails(may_revisit=may_revisit)) if isinstance(walks, Walks) else None
+
+
+_PROPERTIES: dict[Notion, tuple[Callable[[Vertices, Walks], bool], bool]] = {
     notions.IsPath: (_is_path, False),
     notions.IsCycle: (_is_cycle, False),
     notions.IsHamiltonianPath: (lambda p, w: _is_path(p, w) and len(p) == len(w.graph.places), False),

@@ -139,8 +139,8 @@ class Units(Subtype):
     def divide(self, first: Any, second: Any) -> Any:
         return self.multiply(first, self.inverse(second))
 
-    def power(self, base: Any, exponent: Any, exponents: Carrier) -> Any:
-        return Carrier.power(self, base, exponent, exponents)
+    def multiply(self, first: Any, second: Any) -> Any:
+        return self.whole.multiply(first, second)
 
 
 class Subgroups(Carrier):
