@@ -24,7 +24,7 @@ PREFIX = re.compile(rf"(?<![\w.])({'|'.join(OPENED)})\.")
 _SCOPES = {
     "ENNReal": "∞",
     "NNReal": "ℝ≥0(?!∞)",
-    "Matrix": r"ᵀ|\*ᵥ",
+    "Matrix": r"ᵀ|ᴴ|\*ᵥ|ᵥ\*",
     "MeasureTheory": "≪",
     "RealInnerProductSpace": "⟪",
     "Topology": "𝓝",

@@ -100,7 +100,7 @@ class Call:
             pairs.append((word, argument))
         if not all(word[0] == "#" or word == "_" or self._is(argument, word) for word, argument in pairs):
             raise StatementError("a fixed argument differs")
-        taken = [argument for word, argument in pairs if word[0] == "#"]
+        taken = [argument for word, argument in pairs if word != "_"]
         if any(self.foreign.count(argument) > taken.count(argument) for argument in self.foreign):
             raise StatementError("an instance is not standard")
         values = {word[1:]: self.reader.term(argument) for word, argument in pairs if word[0] == "#"}

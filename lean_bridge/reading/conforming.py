@@ -5,8 +5,20 @@ from collections.abc import Iterable, Sequence
 from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.definitions import Opaque, notions_in
 from lemmalab.statements.core.rewriting import as_lambda, fresh, rewrite, substitute
-from lemmalab.statements.core.sorts import NAT, NNREAL, PNAT, REAL, TYPE, Euclidean, Fin, Subtype, Vector
-from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Transparent, Var
+from lemmalab.statements.core.sorts import (
+    ENNREAL,
+    NAT,
+    NNREAL,
+    PNAT,
+    REAL,
+    TYPE,
+    Euclidean,
+    Fin,
+    Subtype,
+    Vector,
+)
+from lemmalab.statements.core.terms import ARROW, App, Lambda, Notion, Num, Term, Transparent, Var
+from lemmalab.statements.mathlib.linear import WithLp
 
 _ON_NUMERALS = {
     ar.ADD: lambda a, b: a + b,
@@ -79,6 +91,8 @@ def spelled_out(sort: Term) -> Term:
 def sort_of(notion: Notion, arguments: Sequence[Term]) -> Term:
     """A sort in its one spelling, so that `Fin (2 + 1)` is `Fin 3`."""
     parts = [_computed(_unnamed(argument)) for argument in arguments]
+    if notion is WithLp and parts[0] == Num(2, ENNREAL) and parts[1].is_a(ARROW):
+        return sort_of(Euclidean, parts[1].children[::-1])
     if notion is Euclidean and parts[0] == REAL and parts[1].is_a(Fin):
         return App(Vector, parts[1].children[0])
     if notion is Subtype:

@@ -14,6 +14,7 @@ import sympy
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.rewriting import applied
 from lemmalab.statements.core.sorts import (
+    COMPLEX,
     ENNREAL,
     INT,
     NAT,
@@ -24,7 +25,11 @@ from lemmalab.statements.core.sorts import (
     A,
     B,
     C,
+    Euclidean,
     Fin,
+    Fn,
+    MatrixOf,
+    PolynomialOf,
     Vector,
     ZMod,
     is_algebraic,
@@ -98,7 +103,7 @@ def coerce(value: Operand, sort: Term) -> Term:
         return term.rebuilt([coerce(child, sort) for child in term.children])
     if term.is_a(CAST) and term.sort == INT:
         return App(CAST, term.children[0], sort)
-    if term.is_a(POWER):
+    if term.is_a(POWER) and (sort != COMPLEX or term.children[1].sort != REAL):
         return App(POWER, coerce(term.children[0], sort), term.children[1])
     return App(CAST, term, sort)
 
@@ -117,7 +122,11 @@ def real(value: Operand) -> Term:
 
 
 def _widens(narrow: Term, wide: Term) -> bool:
-    return wide in _WIDER.get(narrow, ()) or (narrow in (NAT, INT) and wide.is_a(ZMod))
+    return (
+        wide in _WIDER.get(narrow, ())
+        or (narrow in (NAT, INT) and wide.is_a(ZMod))
+        or (wide == COMPLEX and narrow in (NAT, INT, RAT, REAL))
+    )
 
 
 def _adapts(term: Term, sort: Term) -> bool:
@@ -236,7 +245,11 @@ def subtract(first: Operand, second: Operand) -> Term:
 def multiply(first: Operand, second: Operand) -> Term:
     """A product, or a scalar multiple when only the first factor is a number."""
     left, right = term_of(first), term_of(second)
+    if is_algebraic(left.sort) and right.sort.is_a(ARROW, MatrixOf, Euclidean):
+        return App(SCALE, left, right)
     if is_algebraic(left.sort) or is_algebraic(right.sort):
+        return operate(MULTIPLY, left, right)
+    if isinstance(left, Num) and right.sort.is_a(PolynomialOf):
         return operate(MULTIPLY, left, right)
     if is_number(left.sort) and not is_number(right.sort) and right.sort != PROP:
         return App(SCALE, left if left.sort == ENNREAL else real(left), right)
@@ -266,8 +279,10 @@ def power(base: Operand, exponent: Operand) -> Term:
     exponent = coerce(exponent, NAT) if exponent.sort.is_a(Fin) else exponent
     if base.sort.is_a(Fin) or (base.sort == RAT and exponent.sort not in (NAT, INT)):
         base = coerce(base, REAL if base.sort == RAT else NAT)
-    if is_algebraic(base.sort) and exponent.sort in (NAT, INT):
+    if (is_algebraic(base.sort) or base.sort.is_a(MatrixOf, PolynomialOf)) and exponent.sort in (NAT, INT):
         return App(POWER, base, exponent)
+    if COMPLEX in (base.sort, exponent.sort):
+        return App(POWER, coerce(base, COMPLEX), coerce(exponent, COMPLEX))
     base, exponent = (
         _number(base, "a power"),
         _number(real(exponent) if exponent.sort == RAT else exponent, "an exponent"),
@@ -321,10 +336,15 @@ def Max(first: Operand, *others: Operand) -> Term:
 
 
 def apply(function: Term, *arguments: Operand) -> Term:
-    """A function at its arguments, or a coordinate of a vector."""
+    """A function at its arguments, or an entry of a vector or of a matrix."""
     for argument in arguments:
         if function.sort.is_a(Vector):
             function = App(COORDINATE, function, coerce(argument, Fin(function.sort.children[0])))
+        elif function.sort.is_a(MatrixOf):
+            function = apply(App(AS, function, Fn(*function.sort.children)), argument)
+        elif isinstance(function.sort, App) and function.sort.head.name.endswith("LinearMap"):
+            source, target = function.sort.children[1:]
+            function = App(CALL, function, coerce(argument, source), target)
         elif function.sort.is_a(ARROW):
             function = applied(function, coerce(argument, function.sort.children[0]))
         else:

@@ -103,6 +103,9 @@ MatrixOf = Notion(
     latex=r"#{C:1024}^{#{A:70} \times #{B:70}}",
     imports=["Mathlib.Data.Matrix.Mul"],
 )
+PolynomialOf = Notion(
+    "Polynomial", [A], TYPE, latex="#{A:1024}[X]", imports=["Mathlib.Algebra.Polynomial.Basic"]
+)
 
 INNER_PRODUCT_SPACE = (
     "NormedAddCommGroup",
@@ -154,7 +157,7 @@ def is_algebraic(sort: Term) -> bool:
     if isinstance(sort, Var):
         words = ("Monoid", "Group", "Semigroup", "Ring", "Semiring", "Field")
         return any(name.endswith(words) and "Add" not in name for name in sort.classes)
-    return sort == RAT or sort.is_a(Fin, ZMod)
+    return sort in (RAT, COMPLEX) or sort.is_a(Fin, ZMod)
 
 
 def is_point(sort: Term) -> bool:

@@ -11,6 +11,7 @@ Parameters that are types and are left over follow from the type of the whole ap
     ℝ   2                 an explicit argument that must be this sort or numeral
     A:=#x                 the implicit argument that Lean calls A
     [MeasurableSpace]:=#x the first instance argument of that class
+    [Norm]:=name          that instance must be built on this one, which is scoped and so not standard
 
 A constant may have several readings. The first whose arguments fit, sorts included, is the one.
 """

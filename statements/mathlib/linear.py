@@ -1,4 +1,4 @@
-"""Mathlib's notions for vectors, matrices and pairs."""
+"""Mathlib's notions for vectors and pairs, and the first ones for matrices."""
 
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.sorts import (
@@ -7,8 +7,11 @@ from lemmalab.statements.core.sorts import (
     NNREAL,
     PROP,
     REAL,
+    TYPE,
     A,
     B,
+    C,
+    Euclidean,
     Fin,
     Fn,
     Matrix,
@@ -20,7 +23,9 @@ from lemmalab.statements.core.terms import ARROW, ATOM, Notation, Notion, Operan
 
 _d = Var("d", NAT)
 _x, _y = Var("x", A), Var("y", A)
-_u, _v, _M = Var("u", Fn(Fin(_d), REAL)), Var("v", Fn(Fin(_d), REAL)), Var("M", Matrix(_d))
+_K, _e = Var("K", TYPE), Var("e", NAT)
+_tuple, _u, _v = Var("u", Fn(Fin(_d), REAL)), Var("u", Fn(B, C)), Var("v", Fn(B, C))
+_M = Var("M", MatrixOf(A, B, C))
 _pair = Var("p", Pair(A, B))
 
 
@@ -54,8 +59,19 @@ inner = Notion(
     latex=Notation(r"\left\langle #x, #y\right\rangle", ATOM),
     imports=["Mathlib.Analysis.InnerProductSpace.Basic"],
 )
+inner_over = Notion(
+    "Inner.inner", [_K, _x, _y], _K, lean="inner #K #x #y", latex=inner.latex, imports=inner.imports
+)
+"""With values in any field of scalars. It is conjugate-linear in its first argument."""
 finrank = Notion(
     "finrank", [A], NAT, lean="Module.finrank ℝ #A", reads=["Module.finrank ℝ #A"], latex=Notation("d", ATOM)
+)
+finrank_over = Notion(
+    "Module.finrank",
+    [_K, A],
+    NAT,
+    latex=r"\dim_{#K} #{A:1024}",
+    imports=["Mathlib.LinearAlgebra.Dimension.Finrank"],
 )
 gradient = Notion(
     "gradient",
@@ -65,36 +81,55 @@ gradient = Notion(
     imports=["Mathlib.Analysis.Calculus.Gradient.Basic"],
 )
 
-as_tuple = Notion("WithLp.ofLp", [Var("x", Vector(_d))], _u.sort, latex="#x")
+as_tuple = Notion("WithLp.ofLp", [Var("x", Vector(_d))], _tuple.sort, latex="#x")
 as_vector = Notion(
-    "WithLp.toLp", [_u], Vector(_d), lean="WithLp.toLp 2 #u", reads=["WithLp.toLp 2 #u"], latex="#u"
+    "WithLp.toLp", [_tuple], Vector(_d), lean="WithLp.toLp 2 #u", reads=["WithLp.toLp 2 #u"], latex="#u"
 )
+of_euclidean = Notion("WithLp.ofLp", [Var("x", Euclidean(C, B))], _u.sort, latex="#x")
+to_euclidean = Notion(
+    "WithLp.toLp", [_u], Euclidean(C, B), lean=as_vector.lean, reads=as_vector.reads, latex="#u"
+)
+WithLp = Notion(
+    "WithLp", [Var("p", ENNREAL), A], TYPE, latex=r"\ell^{#p}\left(#A\right)", imports=Euclidean.imports
+)
+"""With the p-norm. Tuples with the 2-norm are always written as `Euclidean` or `Vector`."""
+_p = WithLp.parameters[0]
+of_lp = Notion("WithLp.ofLp", [Var("x", WithLp(_p, A))], A, latex="#x")
+to_lp = Notion("WithLp.toLp", [_p, _x], WithLp(_p, A), latex="#x")
 dot = Notion(
     "dotProduct",
     [_u, _v],
-    REAL,
+    C,
     lean=Notation("#{u:73} ⬝ᵥ #{v:73}", 69),
     latex=Notation(r"#{u:80}^{\top} #{v:71}", 70),
 )
 times_vector = Notion(
     "Matrix.mulVec",
     [_M, _v],
-    _v.sort,
+    Fn(A, C),
     lean=Notation("#{M:74} *ᵥ #{v:73}", 69),
     latex=Notation("#{M:70} #{v:71}", 70),
 )
 transpose = Notion(
-    "Matrix.transpose", [_M], _M.sort, lean=Notation("#Mᵀ", ATOM), latex=Notation(r"#{M:80}^{\top}", 75)
+    "Matrix.transpose",
+    [_M],
+    MatrixOf(B, A, C),
+    lean=Notation("#Mᵀ", ATOM),
+    latex=Notation(r"#{M:80}^{\top}", 75),
 )
-diagonal = Notion("Matrix.diagonal", [_v], _M.sort, latex=r"\operatorname{diag}\left(#v\right)")
+diagonal = Notion("Matrix.diagonal", [_v], MatrixOf(B, B, C), latex=r"\operatorname{diag}\left(#v\right)")
 entry = Notion(
-    "entry", [_M, Var("i", Fin(_d)), Var("j", Fin(_d))], REAL, lean="#M #i #j", latex="#{M:1024}_{#i #j}"
+    "entry",
+    [Var("M", Matrix(_d, _e, C)), Var("i", Fin(_d)), Var("j", Fin(_e))],
+    C,
+    lean="#M #i #j",
+    latex="#{M:1024}_{#i #j}",
 )
-matrix_of = Notion("Matrix.of", [Var("f", Fn(Fin(_d), Fin(_d), REAL))], _M.sort, latex=r"\left[#f\right]")
+matrix_of = Notion("Matrix.of", [Var("f", Fn(A, B, C))], _M.sort, latex=r"\left[#f\right]")
 determinant = Notion(
     "Matrix.det",
-    [_M],
-    REAL,
+    [Var("M", MatrixOf(A, A, C))],
+    C,
     lean=Notation("#M.det", ATOM),
     latex=r"\det\left(#M\right)",
     imports=["Mathlib.LinearAlgebra.Matrix.NonsingularInverse"],

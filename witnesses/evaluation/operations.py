@@ -14,7 +14,7 @@ from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Fin, Matri
 from lemmalab.statements.core.terms import App, Notion, Term, bare
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.witnesses.numbers import elementary, quantity
-from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
 from lemmalab.witnesses.symbolic.formula import Array
@@ -35,8 +35,8 @@ def ordered_sides(claim: Term) -> tuple[Term, Term] | None:
     return (lhs, rhs) if bare(claim).is_a(ar.LE, ar.LT) else (rhs, lhs)
 
 
-def inner(first: Array, second: Array) -> Quantity:
-    total: Quantity = sum(first * second, ZERO)
+def inner(first: Array | Quantity, second: Array | Quantity) -> Quantity:
+    total: Quantity = sum(np.ravel(np.array(first * second, object)), ZERO)
     return total
 
 
@@ -54,27 +54,6 @@ def diagonal(entries: Array) -> Array:
     matrix = np.full((len(entries), len(entries)), ZERO, dtype=object)
     np.fill_diagonal(matrix, entries)
     return matrix
-
-
-def _eliminated(matrix: Array) -> tuple[Quantity, Array]:
-    """The determinant and the inverse by Gauss–Jordan. Lean's inverse of a singular matrix is 0."""
-    size = len(matrix)
-    rows, determinant = np.hstack([matrix, diagonal(np.full(size, ONE))]), ONE
-    for column in range(size):
-        signs = {row: rows[row, column].sign() for row in range(column, size)}
-        pivot = max(
-            (row for row in signs if signs[row]), key=lambda row: abs(float(rows[row, column])), default=None
-        )
-        if pivot is None and None in signs.values():
-            raise Undecided("cannot tell whether a matrix is singular")
-        if pivot is None:
-            return ZERO, np.full((size, size), ZERO.as_junk("a singular matrix has inverse 0"))
-        rows[[column, pivot]] = rows[[pivot, column]]
-        determinant *= rows[column, column] * (1 if pivot == column else -1)
-        rows[column] = rows[column] / rows[column, column]
-        for row in set(range(size)) - {column}:
-            rows[row] = rows[row] - rows[column] * rows[row, column]
-    return determinant, rows[:, size:]
 
 
 def _positive_part(value: Quantity) -> Quantity:
@@ -131,7 +110,7 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     ar.QUOTIENT: _quotient,
     ar.REMAINDER: lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
     ar.NEGATE: operator.neg,
-    ar.INVERSE: lambda value: value.inverse() if isinstance(value, Quantity) else _eliminated(value)[1],
+    ar.INVERSE: lambda value: value.inverse(),
     ar.POWER: elementary.rpow,
     ar.ABS: abs,
     ar.MIN: elementary.minimum,
@@ -151,7 +130,6 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     linear.transpose: np.transpose,
     linear.diagonal: diagonal,
     linear.entry: lambda matrix, row, column: matrix[row, column],
-    linear.determinant: lambda matrix: _eliminated(matrix)[0],
     linear.pair: lambda first, second: (first, second),
     linear.first: operator.itemgetter(0),
     linear.second: operator.itemgetter(1),
@@ -167,6 +145,8 @@ _IN_ONE_SORT: dict[tuple[Notion, Term], Callable[..., Any]] = {
 
 def operation_of(term: App) -> Callable[..., Any] | None:
     """The function of the term's evaluated arguments, where the language itself gives one."""
+    if term.is_a(ar.INVERSE, ar.POWER) and not is_number(term.sort):
+        return None
     if term.sort.is_a(Fin, ZMod):
         # Their arithmetic wraps round, which the library knows.
         return _OPERATIONS.get(term.head) if term.is_a(linear.first, linear.second) else None

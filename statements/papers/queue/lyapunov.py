@@ -5,8 +5,8 @@ from lemmalab import (
     assume, clause, dot, enorm, entry, exists, exp, forall, gradient, infinity, integral, lam, lower_integral,
     norm, of_real, real, times_vector, transpose,
 )
+from lemmalab.statements.mathlib.matrices import PosDef, PosSemidef
 from lemmalab.statements.papers.queue.distances import total_variation, wasserstein, weighted_variation
-from lemmalab.statements.papers.queue.mathlib import PosDef, PosSemidef
 from lemmalab.statements.papers.queue.model import (
     NAMESPACE, PAPER, M, R, c, columns_of_p, d, define, first_phase, g, i, j, noise, rows_of_p, symbol, unit,
     x, y,

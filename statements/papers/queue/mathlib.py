@@ -1,28 +1,16 @@
 """Mathlib's notions that only this collection uses."""
 
 from lemmalab import (
-    ATOM, ENNREAL, NAT, PROP, REAL, TYPE, Fin, Fn, Matrix, Measure, Notation, Notion, SetOf, Var, Vector,
+    ATOM, ENNREAL, NAT, PROP, REAL, TYPE, Fin, Fn, Measure, Notation, Notion, SetOf, Var, Vector,
     variables,
 )
 
 A, B = variables("A B", TYPE)
 _d = Var("d", NAT)
-_matrix, _i, _j = Var("M", Matrix(_d)), Var("i", Fin(_d)), Var("j", Fin(_d))
+_i, _j = Var("i", Fin(_d)), Var("j", Fin(_d))
 _field, _y = Var("f", Fn(Vector(_d), REAL)), Var("y", Vector(_d))
 _condition, _x = Var("p", Fn(A, PROP)), Var("x", A)
 
-IsUnit = Notion("IsUnit", [Var("x")], PROP, latex=Notation(r"#{x:51} \ne 0", 50))
-PosDef, PosSemidef = (
-    Notion(
-        f"Matrix.{name}",
-        [_matrix],
-        PROP,
-        lean=Notation(f"#M.{name}", ATOM),
-        latex=Notation(f"#{{M:51}} {sign} 0", 50),
-        imports=["Mathlib.LinearAlgebra.Matrix.PosDef"],
-    )
-    for name, sign in (("PosDef", r"\succ"), ("PosSemidef", r"\succeq"))
-)
 least_upper_bound = Notion(
     "sSup",
     [Var("s", SetOf(REAL))],

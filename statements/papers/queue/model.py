@@ -8,8 +8,9 @@ from lemmalab import (
     as_vector, assume, coerce, determinant, diagonal, dot, entry, exists, forall, inverse, lam, matrix_of,
     norm, set_of, times_vector, transpose, variables,
 )
+from lemmalab.statements.mathlib.matrices import IsUnit
 from lemmalab.statements.papers.langevin.symbols import SDEState
-from lemmalab.statements.papers.queue.mathlib import IsUnit, least_upper_bound
+from lemmalab.statements.papers.queue.mathlib import least_upper_bound
 
 NAMESPACE = "GPhNGIDiffusion.EMError"
 PAPER = "Jin, Pang, Xu and Xu, arXiv:2209.07361v1"

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from lemmalab.statements.mathlib.linear import gradient
+from lemmalab.statements.mathlib.matrices import PosDef, PosSemidef
 from lemmalab.statements.mathlib.measures import Measurable
-from lemmalab.statements.papers.queue import chain, distances, mathlib, model, processes
+from lemmalab.statements.papers.queue import chain, distances, model, processes
 from lemmalab.statements.papers.queue.processes import f, h
 from lemmalab.witnesses.domains.instances import NUMBER
 from lemmalab.witnesses.evaluation.evaluator import as_formula
-from lemmalab.witnesses.evaluation.operations import ONE, ZERO, diagonal
+from lemmalab.witnesses.evaluation.operations import ONE, diagonal
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Inadmissible, Undecided
@@ -26,7 +27,6 @@ from lemmalab.witnesses.symbolic.formula import Array, Formula
 witness = Witness()
 witness.key("ca2", NUMBER)
 witness.value(model.op_norm(model.matrix))(lambda A: operator_norm(A))
-witness.value(mathlib.IsUnit(model.r))(lambda r: compare("ne", r, ZERO))
 
 
 def _triangular(matrix: Array) -> tuple[Array, list[Quantity]] | None:
@@ -53,8 +53,8 @@ def _definite(matrix: Array, *, strictly: bool) -> Truth:
     return all_of([symmetric, Truth.shown(holds, "exact elimination")])
 
 
-witness.value(mathlib.PosDef(model.matrix))(lambda A: _definite(A, strictly=True))
-witness.value(mathlib.PosSemidef(model.matrix))(lambda A: _definite(A, strictly=False))
+witness.value(PosDef(model.matrix))(lambda A: _definite(A, strictly=True))
+witness.value(PosSemidef(model.matrix))(lambda A: _definite(A, strictly=False))
 witness.value(model.elliptic)(lambda sigma: _definite(sigma @ sigma.T, strictly=True))
 
 

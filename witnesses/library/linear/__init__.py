@@ -1,0 +1,1 @@
+"""Linear algebra, complex numbers and polynomials."""
