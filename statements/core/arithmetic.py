@@ -25,9 +25,11 @@ from lemmalab.statements.core.sorts import (
     A,
     B,
     C,
+    ContinuousLinearMap,
     Euclidean,
     Fin,
     Fn,
+    LinearMap,
     MatrixOf,
     PolynomialOf,
     Vector,
@@ -342,7 +344,7 @@ def apply(function: Term, *arguments: Operand) -> Term:
             function = App(COORDINATE, function, coerce(argument, Fin(function.sort.children[0])))
         elif function.sort.is_a(MatrixOf):
             function = apply(App(AS, function, Fn(*function.sort.children)), argument)
-        elif isinstance(function.sort, App) and function.sort.head.name.endswith("LinearMap"):
+        elif function.sort.is_a(LinearMap, ContinuousLinearMap):
             source, target = function.sort.children[1:]
             function = App(CALL, function, coerce(argument, source), target)
         elif function.sort.is_a(ARROW):

@@ -106,6 +106,21 @@ MatrixOf = Notion(
 PolynomialOf = Notion(
     "Polynomial", [A], TYPE, latex="#{A:1024}[X]", imports=["Mathlib.Algebra.Polynomial.Basic"]
 )
+LinearMap, ContinuousLinearMap = (
+    Notion(
+        constant,
+        [Var("K", TYPE), A, B],
+        TYPE,
+        lean=Notation(f"#{{A:26}} {arrow}[#{{K:0}}] #{{B:25}}", 24),
+        latex=rf"\operatorname{{{word}}}_{{#K}}\left(#A, #B\right)",
+        imports=[f"Mathlib.{module}"],
+        reads=[f"{constant} RingHom.id #A #B R:=#K"],
+    )
+    for constant, arrow, word, module in (
+        ("LinearMap", "→ₗ", "Hom", "LinearAlgebra.Matrix.ToLin"),
+        ("ContinuousLinearMap", "→L", "L", "Analysis.InnerProductSpace.Adjoint"),
+    )
+)
 
 INNER_PRODUCT_SPACE = (
     "NormedAddCommGroup",

@@ -9,8 +9,10 @@ from lemmalab.statements.core.sorts import (
     A,
     B,
     C,
+    ContinuousLinearMap,
     Euclidean,
     Fn,
+    LinearMap,
     MatrixOf,
     Pair,
     PolynomialOf,
@@ -24,20 +26,6 @@ _algebra, _analysis = From("LinearAlgebra.Matrix.ToLin"), From("Analysis.InnerPr
 _eigen, _spans = From("LinearAlgebra.Eigenspace.Basic"), From("LinearAlgebra.Span.Basic")
 _x, _y, _c = Var("x", A), Var("y", B), Var("c", _K)
 
-LinearMap, ContinuousLinearMap = (
-    declare(
-        constant,
-        [_K, A, B],
-        TYPE,
-        rf"\operatorname{{{word}}}_{{#K}}\left(#A, #B\right)",
-        lean=Notation(f"#{{A:26}} {arrow}[#{{K:0}}] #{{B:25}}", 24),
-        reads=[f"{constant} RingHom.id #A #B R:=#K"],
-    )
-    for declare, constant, arrow, word in (
-        (_algebra, "LinearMap", "→ₗ", "Hom"),
-        (_analysis, "ContinuousLinearMap", "→L", "L"),
-    )
-)
 Submodule = _spans("Submodule", [_K, A], TYPE, r"\operatorname{Sub}_{#K}\left(#A\right)")
 
 _f, _endomorphism = Var("f", LinearMap(_K, A, B)), Var("f", LinearMap(_K, A, A))

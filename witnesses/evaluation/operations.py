@@ -10,7 +10,7 @@ import numpy as np
 
 from lemmalab.statements.claims.clauses import EXTENDED
 from lemmalab.statements.core import arithmetic as ar
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Fin, MatrixOf, ZMod
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Fin, MatrixOf, ZMod, is_number
 from lemmalab.statements.core.terms import App, Notion, Term, bare
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.witnesses.numbers import elementary, quantity

@@ -1,4 +1,4 @@
-"""What linear algebra asks of a ring beyond its arithmetic. Each further carrier registers its own answers."""
+"""What linear algebra asks of a ring beyond its arithmetic. Other carriers register their answers."""
 
 from collections.abc import Iterable
 from functools import lru_cache, singledispatch
