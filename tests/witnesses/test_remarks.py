@@ -19,7 +19,8 @@ def test_a_tie_with_a_huge_power_does_not_hang():
 
 
 def test_hypotheses_with_a_far_solution_are_not_called_vacuous():
-    assert tried("x > 600", "exp(x) = x^100", "x > 2").verdict in ("supported", "inconclusive")
+    assert tried("x > 600", "exp(x) = x^100", "x > 2").verdict == "supported"
+    assert tried("x > 700", "exp(x) = x^100", "x > 2").verdict == "refuted"
 
 
 @pytest.mark.parametrize(("most", "verdict"), [(0, "vacuous"), (5, "inconclusive")])

@@ -70,6 +70,12 @@ def limited_sympy(calls: int = DEFAULT_CALLS) -> Iterator[None]:
         sys.settrace(tracer)
 
 
+def limited(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """One call of sympy, under the limit."""
+    with limited_sympy():
+        return function(*arguments, **options)
+
+
 class _Meter:
     def __init__(self, calls: int) -> None:
         self.left, self.has_interrupted = calls, False

@@ -15,6 +15,7 @@ from lemmalab.witnesses.symbolic.translation import nodes_at
 
 _DIFFERENCE = 1e-7
 _BALL_STEPS = 30
+_FAR_APART = 5
 
 
 def float_roots(
@@ -32,7 +33,7 @@ def float_roots(
         floats = Floats(
             {node: Value(column, np.float64(0)) for node, column in columns.items()}, len(shifted)
         )
-        residuals = np.stack([floats.column(e) for e in equations], -1).reshape(copies, len(active), -1)
+        residuals = np.stack([_residuals(equation, floats, copies) for equation in equations], -1)
         work += floats.work + 20 * copies * len(shifted) + 30_000
         jacobians = np.moveaxis(residuals[1:] - residuals[0], 0, -1) / widths[:, None, :]
         step = _least_squares(jacobians, residuals[0])
@@ -44,6 +45,16 @@ def float_roots(
         if not len(active):
             break
     return roots, errors, work
+
+
+def _residuals(equation: Node, floats: Floats, copies: int) -> Array:
+    """Where the sides are orders of magnitude apart, their gap shrinks slowly and its logarithm fast."""
+    gaps = floats.column(equation).reshape(copies, -1)
+    if equation.op != "sub":
+        return gaps
+    ratios = np.divide(*(floats.column(side).reshape(copies, -1) for side in equation.args))
+    logarithms = np.log(ratios)
+    return np.where(np.isfinite(logarithms).all(axis=0) & (abs(logarithms[0]) > _FAR_APART), logarithms, gaps)
 
 
 def _least_squares(matrices: Array, targets: Array) -> Array:

@@ -29,6 +29,7 @@ from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.numbers.sympy_limit import limited
 from lemmalab.witnesses.papers.langevin import distances
 from lemmalab.witnesses.papers.langevin.hypotheses import Function
 from lemmalab.witnesses.papers.langevin.means import Random, mean, mean_gap
@@ -85,7 +86,7 @@ def _norm_of_image(f: Function, Y: Random, effort: Effort) -> Any:
         first, second = (mean(Y.model, Y.state, Distance(tuple(centre), power), effort) for power in (1, 2))
         return elementary.sqrt(second + 2 * shift * first + shift**2)
     formula = as_formula(f, Y.model.dimension)
-    square = Formula(sympy.expand(formula.expression**2, deep=False), formula.dimension)
+    square = Formula(limited(sympy.expand, formula.expression**2, deep=False), formula.dimension)
     return elementary.sqrt(mean(Y.model, Y.state, square, effort))
 
 

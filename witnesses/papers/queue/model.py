@@ -16,6 +16,7 @@ from flint import arb, fmpq
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numbers.sympy_limit import limited
 from lemmalab.witnesses.papers.queue.exact import (
     Exact,
     exact,
@@ -183,7 +184,7 @@ class _Reader:
         self.size, self.slack = size, fmpq(0)
 
     def number(self, key: str, entry: Real) -> fmpq:
-        value = sympy.expand(entry) if isinstance(entry, sympy.Expr) else sympy.Rational(entry)
+        value = limited(sympy.expand, entry) if isinstance(entry, sympy.Expr) else sympy.Rational(entry)
         if not (value.is_number and value.is_real):
             raise InputError(f"{key}: {value} is not a real number")
         if not value.is_Rational:

@@ -15,6 +15,7 @@ from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
 from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
+from lemmalab.witnesses.numbers.sympy_limit import limited
 from lemmalab.witnesses.papers.queue.exact import Exact, exact, nearest_rational
 from lemmalab.witnesses.papers.queue.model import OutOfRange, QueueModel, queue_model
 from lemmalab.witnesses.papers.queue.piecewise import Piecewise, coordinates
@@ -143,7 +144,7 @@ def _polynomial_formula(function: Formula) -> Power | None:
     degrees = [node.exp for node in function.expression.atoms(sympy.Pow)]
     if not function.expression.is_polynomial(*function.symbols) or any(abs(n) > 8 for n in degrees):
         return None
-    terms = sympy.Poly(function.expression, *function.symbols).terms()
+    terms = limited(sympy.Poly, function.expression, *function.symbols).terms()
     if not all(factor.is_Rational for _, factor in terms):
         return None
     y = coordinates(function.dimension)

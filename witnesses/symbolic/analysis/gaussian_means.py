@@ -12,6 +12,7 @@ from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod
 from lemmalab.witnesses.numbers.estimates import allowance, from_resolutions, sample_mean
 from lemmalab.witnesses.numbers.quantity import ZERO, Quantity
+from lemmalab.witnesses.numbers.sympy_limit import limited
 from lemmalab.witnesses.numerics.gaussians import (
     CLOSED_FORM,
     LAPLACE,
@@ -48,7 +49,9 @@ def _terms(function: Formula) -> _Terms:
     expression = function.expression
     if not function.is_affine:
         expression = expression.replace(sympy.Max, _through_abs(1)).replace(sympy.Min, _through_abs(-1))
-        expression = sympy.expand(expression, deep=False, power_exp=False, power_base=False, log=False)
+        expression = limited(
+            sympy.expand, expression, deep=False, power_exp=False, power_base=False, log=False
+        )
     terms = sympy.Add.make_args(expression)
     quadratic = Formula(sympy.Add(*filter(is_quadratic, terms)), function.dimension)
     return _Terms(quadratic, [Formula(term, function.dimension) for term in terms if not is_quadratic(term)])

@@ -19,6 +19,7 @@ from lemmalab.statements.core.arithmetic import term_of
 from lemmalab.statements.syntax.lowering import lower
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.quantity import ONE, ZERO, Quantity
+from lemmalab.witnesses.numbers.sympy_limit import limited
 from lemmalab.witnesses.symbolic.analysis.algebraic import (
     fixed_precision,
     largest,
@@ -84,7 +85,7 @@ def _bump_range(expression: sympy.Expr) -> Range | None:
         return None
     (variable,), (bump,) = expression.free_symbols, bumps
     exponent, factor = (
-        sympy.expand(part).as_poly(variable) for part in (bump.args[0], sympy.factor_terms(expression / bump))
+        limited(part.as_poly, variable) for part in (bump.args[0], sympy.factor_terms(expression / bump))
     )
     if exponent is None or factor is None or exponent.degree() != 2 or not exponent.LC() < 0:
         return None

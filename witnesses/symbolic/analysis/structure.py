@@ -9,6 +9,7 @@ import numpy as np
 import sympy
 
 from lemmalab.witnesses.numbers.arrays import Floats
+from lemmalab.witnesses.numbers.sympy_limit import limited
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates
 
 Direction: TypeAlias = frozenset[tuple[sympy.Symbol, sympy.Expr]]
@@ -127,12 +128,12 @@ def _around_centre(formula: Formula) -> tuple[tuple[sympy.Expr, ...], list[sympy
     for node in set().union(*(entry.atoms(sympy.Add) for entry in formula.entries.flat)):
         if len(node.free_symbols) < len(symbols) or is_affine(node) or not node.is_polynomial(*symbols):
             continue
-        polynomial = node.as_poly(*symbols)
+        polynomial = limited(node.as_poly, *symbols)
         if (weight := polynomial.coeff_monomial(symbols[0] ** 2)) == 0:
             continue
         centre = tuple(-polynomial.coeff_monomial(symbol) / (2 * weight) for symbol in symbols)
         square = sympy.Add(*((symbol - at) ** 2 for symbol, at in zip(symbols, centre, strict=True)))
-        if not (rest := sympy.expand(node - weight * square)).free_symbols:
+        if not (rest := limited(sympy.expand, node - weight * square)).free_symbols:
             centres.add(centre)
             rewritten[node] = weight * SQUARE + rest
     if len(centres) != 1:
@@ -158,15 +159,17 @@ def radial_drift(drift: Formula) -> RadialDrift | None:
     centre, entries = found
     origin = dict.fromkeys(drift.symbols, sympy.S.Zero)
     matrix = sympy.Matrix(entries).jacobian(drift.symbols)
-    if matrix.free_symbols - {SQUARE} or any(sympy.expand(entry.xreplace(origin)) != 0 for entry in entries):
+    if matrix.free_symbols - {SQUARE} or any(
+        limited(sympy.expand, entry.xreplace(origin)) != 0 for entry in entries
+    ):
         return None
     one, pull = sympy.eye(drift.dimension), matrix[0, 0]
-    skew = (matrix - pull * one).expand()
+    skew = limited((matrix - pull * one).expand)
     swirl = next((entry for entry in skew if entry != 0), sympy.S.Zero)
     if swirl == 0:
         return RadialDrift(centre, pull, swirl)
-    turn = skew.applyfunc(lambda entry: sympy.cancel(entry / swirl))
-    square = (turn.T * turn).expand()
+    turn = skew.applyfunc(lambda entry: limited(sympy.cancel, entry / swirl))
+    square = limited((turn.T * turn).expand)
     if turn.free_symbols or turn.T != -turn or square != square[0, 0] * one:
         return None
     return RadialDrift(centre, pull, swirl * sympy.sqrt(square[0, 0]))

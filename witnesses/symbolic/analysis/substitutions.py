@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import sympy
 
+from lemmalab.witnesses.numbers.sympy_limit import limited
 from lemmalab.witnesses.symbolic.analysis.structure import KINKS, is_affine
 
 PARAMETER = sympy.Dummy("t", real=True)
@@ -59,7 +60,9 @@ def rational_pieces(expression: sympy.Expr) -> list[Piece]:
 def _harmonics(angles: dict[sympy.Expr, sympy.Expr]) -> dict[sympy.Expr, int]:
     """Each affine angle as a whole multiple of a common one, or nothing."""
     first = next(iter(angles.values()))
-    ratios = [sympy.S.One if angle == first else sympy.cancel(angle / first) for angle in angles.values()]
+    ratios = [
+        sympy.S.One if angle == first else limited(sympy.cancel, angle / first) for angle in angles.values()
+    ]
     if not (is_affine(first) and all(ratio.is_Rational for ratio in ratios)):
         return {}
     unit = sympy.gcd_list(ratios)
@@ -79,7 +82,7 @@ def _by_root(expression: sympy.Expr, roots: set[sympy.Expr]) -> list[Piece]:
     """In t = √(a(x − c)² + m), for a function that is even or odd about c."""
     (variable,) = expression.free_symbols
     base = next(iter(roots)).base
-    polynomial = base.as_poly(variable)
+    polynomial = limited(base.as_poly, variable)
     if polynomial is None or polynomial.degree() != 2 or any(root.base != base for root in roots):
         return []
     weight, slope, constant = polynomial.all_coeffs()
@@ -88,9 +91,9 @@ def _by_root(expression: sympy.Expr, roots: set[sympy.Expr]) -> list[Piece]:
         return []
     square = sympy.Dummy(positive=True)
     in_root = expression.xreplace({root: PARAMETER ** (2 * root.exp) for root in roots})
-    centred = sympy.expand(in_root.xreplace({variable: centre + sympy.sqrt(square)}))
+    centred = limited(sympy.expand, in_root.xreplace({variable: centre + sympy.sqrt(square)}))
     is_odd = not centred.is_rational_function(square)
-    even = sympy.expand(centred**2) if is_odd else centred
+    even = limited(sympy.expand, centred**2) if is_odd else centred
     return [Piece(even.xreplace({square: (PARAMETER**2 - floor) / weight}), sympy.sqrt(floor), None, is_odd)]
 
 
