@@ -128,7 +128,6 @@ charpoly = From("LinearAlgebra.Matrix.Charpoly.Basic")(
     "Matrix.charpoly", [_square], PolynomialOf(C), Notation(r"\chi_{#M}", ATOM)
 )
 
-IsUnit = Notion("IsUnit", [_x], PROP, latex=relation(r"#{x:51} \text{ is invertible}"))
 ring_inverse = _inverses("Ring.inverse", [_x], A, Notation("#{x:80}^{-1}", 75))
 """It is 0 where there is no inverse."""
 IsSymm = _hermitian("Matrix.IsSymm", [_square], PROP, _is("symmetric"))

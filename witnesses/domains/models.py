@@ -30,6 +30,8 @@ class Model:
     sizes: Sequence[int] = (0,)
     rank: int = 0
     """Lower ones are tried first."""
+    only_for: frozenset[str] = frozenset()
+    """If there are any, it is tried only for a variable that asks for one of these classes."""
 
 
 MODELS: list[Model] = []
@@ -54,6 +56,7 @@ def chosen_model(variable: Var, choices: Choices) -> tuple[Carrier, str]:
     fitting = [
         (model, sizes)
         for model in _models()
+        if not model.only_for or not model.only_for.isdisjoint(wanted)
         if (sizes := [n for n in model.sizes if wanted <= model.classes(n)])
     ]
     if not fitting:

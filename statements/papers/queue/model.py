@@ -8,7 +8,7 @@ from lemmalab import (
     as_vector, assume, coerce, determinant, diagonal, dot, entry, exists, forall, inverse, lam, matrix_of,
     norm, set_of, times_vector, transpose, variables,
 )
-from lemmalab.statements.mathlib.matrices import IsUnit
+from lemmalab.statements.mathlib.discrete.divisibility import IsUnit
 from lemmalab.statements.papers.langevin.symbols import SDEState
 from lemmalab.statements.papers.queue.mathlib import least_upper_bound
 

@@ -18,6 +18,7 @@ from lemmalab.witnesses.library.carriers.extended import TOP, Extended
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, Numbers
 from lemmalab.witnesses.library.discrete import integers
+from lemmalab.witnesses.library.linear.rings import is_unit
 from lemmalab.witnesses.symbolic.nodes import Node
 
 
@@ -97,46 +98,41 @@ def _is_square(value: Any, *, A: Carrier) -> Prop:
     return exists(A, lambda r: A.equal(value, A.multiply(r, r)))
 
 
-@meaning(notions.IsUnit)
-def is_unit(value: Any, *, A: Carrier) -> Prop:
-    one = A.numeral(1)
-    if isinstance(A, Numbers):
-        return divides(A, value, one)
-    return exists(A, lambda x: both(A.equal(A.multiply(value, x), one), A.equal(A.multiply(x, value), one)))
+meaning(notions.IsUnit)(lambda value, *, A: is_unit(A, value))
 
 
 def _for_all_products(carrier: Carrier, claim: Callable[[Any, Any, Any], Prop]) -> Prop:
     return for_all(carrier, lambda a: for_all(carrier, lambda b: claim(a, b, carrier.multiply(a, b))))
 
 
-@meaning(notions.PrimeElement)
-def _is_prime_element(value: Any, *, A: Carrier) -> Prop:
+@singledispatch
+def is_prime_element(A: Carrier, value: Any) -> Prop:
     if isinstance(A, Numbers):
         return A.is_whole and integers.is_prime(abs(whole(value)))
 
     def splits(a: Any, b: Any, product: Any) -> Prop:
         return implies(divides(A, value, product), either(divides(A, value, a), divides(A, value, b)))
 
-    return both(deny(A.equal(value, A.numeral(0))), deny(is_unit(value, A=A)), _for_all_products(A, splits))
+    return both(deny(A.equal(value, A.numeral(0))), deny(is_unit(A, value)), _for_all_products(A, splits))
 
 
-@meaning(notions.Irreducible)
-def _is_irreducible(value: Any, *, A: Carrier) -> Prop:
+@singledispatch
+def is_irreducible(A: Carrier, value: Any) -> Prop:
     if isinstance(A, Numbers):
-        return _is_prime_element(value, A=A)
+        return is_prime_element(A, value)
 
     def is_trivial(a: Any, b: Any, product: Any) -> Prop:
         is_value = A.equal(value, product)
-        return is_value is False or implies(is_value, either(is_unit(a, A=A), is_unit(b, A=A)))
+        return is_value is False or implies(is_value, either(is_unit(A, a), is_unit(A, b)))
 
-    return both(deny(is_unit(value, A=A)), _for_all_products(A, is_trivial))
+    return both(deny(is_unit(A, value)), _for_all_products(A, is_trivial))
 
 
-@meaning(notions.Squarefree)
-def _is_squarefree(value: Any, *, A: Carrier) -> Prop:
+@singledispatch
+def is_squarefree(A: Carrier, value: Any) -> Prop:
     if A.is_whole:
         return whole(value) != 0 and all(exponent == 1 for exponent in integers.factors(value).values())
-    return for_all(A, lambda x: implies(divides(A, A.multiply(x, x), value), is_unit(x, A=A)))
+    return for_all(A, lambda x: implies(divides(A, A.multiply(x, x), value), is_unit(A, x)))
 
 
 @meaning(notions.IsPrimePow)
@@ -146,8 +142,8 @@ def _is_prime_power(value: Scalar, *, A: Carrier) -> bool:
     return len(exponents) == 1 and (whole(value) > 0 or exponents[0] % 2 == 1)
 
 
-@meaning(notions.IsCoprime)
-def _is_coprime(first: Any, second: Any, *, A: Carrier) -> Prop:
+@singledispatch
+def are_coprime(A: Carrier, first: Any, second: Any) -> Prop:
     """That some combination of them is 1, which in ℕ asks that one of them be 1."""
     if A.is_whole:
         a, b = whole(first), whole(second)
@@ -158,11 +154,17 @@ def _is_coprime(first: Any, second: Any, *, A: Carrier) -> Prop:
     )
 
 
+meaning(notions.PrimeElement)(lambda value, *, A: is_prime_element(A, value))
+meaning(notions.Irreducible)(lambda value, *, A: is_irreducible(A, value))
+meaning(notions.Squarefree)(lambda value, *, A: is_squarefree(A, value))
+meaning(notions.IsCoprime)(lambda first, second, *, A: are_coprime(A, first, second))
+
+
 @meaning(notions.Associated)
 def _is_associated(first: Any, second: Any, *, A: Carrier) -> Prop:
     if isinstance(A, Numbers):
         return both(divides(A, first, second), divides(A, second, first))
-    return exists(A, lambda u: both(A.equal(A.multiply(first, u), second), is_unit(u, A=A)))
+    return exists(A, lambda u: both(A.equal(A.multiply(first, u), second), is_unit(A, u)))
 
 
 @meaning(notions.FiniteMultiplicity)

@@ -92,7 +92,6 @@ def _star_everywhere(ring: Functions, value: Function) -> Function:
     return remembering(lambda x: star(ring.target, value(x)))
 
 
-meaning(notions.IsUnit)(lambda value, *, A: is_unit(A, value))
 meaning(notions.ring_inverse)(lambda value, *, A: inverse_or_zero(A, value))
 meaning(complex_numbers.star, complex_numbers.conj)(lambda value, *, A: star(A, value))
 meaning(complex_numbers.IsSelfAdjoint)(lambda value, *, A: A.equal(star(A, value), value))
