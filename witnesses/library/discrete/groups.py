@@ -15,7 +15,7 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import Numbers
 from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, composed, swapping
 from lemmalab.witnesses.library.discrete.carriers.groups import Law, Multiplicative, Subgroups
-from lemmalab.witnesses.library.discrete.divisibility import is_unit
+from lemmalab.witnesses.library.linear.rings import is_unit
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 _LONGEST_ORDER = 120
@@ -110,7 +110,7 @@ def _commutes(value: Any, others: Members) -> Prop:
 
 @meaning(notions.IsConj)
 def _is_conjugate(first: Any, second: Any, *, A: Carrier) -> Prop:
-    return exists(A, lambda c: both(A.equal(A.multiply(c, first), A.multiply(second, c)), is_unit(c, A=A)))
+    return exists(A, lambda c: both(A.equal(A.multiply(c, first), A.multiply(second, c)), is_unit(A, c)))
 
 
 @meaning(notions.centralizer)

@@ -17,7 +17,7 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import Numbers
 from lemmalab.witnesses.library.carriers.products import Subtype
-from lemmalab.witnesses.library.discrete.divisibility import is_unit
+from lemmalab.witnesses.library.linear.rings import is_unit
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 _LARGEST_WITH_SUBGROUPS = 60
@@ -127,7 +127,7 @@ class Metacyclic(Carrier):
 class Units(Subtype):
     def __init__(self, monoid: Carrier) -> None:
         whole = [1, -1][: 1 + (monoid.first_index is None)] if monoid.is_whole else None
-        super().__init__(monoid, lambda value: is_unit(value, A=monoid), lambda: whole)
+        super().__init__(monoid, lambda value: is_unit(monoid, value), lambda: whole)
         self.name = f"({monoid.name})ˣ"
 
     def inverse(self, value: Any) -> Any:
