@@ -165,7 +165,7 @@ class Bundles(Carrier):
         return Bundle(lambda y: sources[self.target.key(y)], value)
 
     def _as_group(self) -> None:
-        """Other homomorphisms multiply pointwise, or by composition, according to their sort's name in Lean."""
+        """Only automorphisms have one product that every spelling of their sort agrees on."""
         if not self.is_onto or self.source.name != self.target.name or self.laws == (True,):
             raise self.lacks("a product")
 

@@ -1,0 +1,118 @@
+"""More models of type variables: small groups, rings and lattices, and ordered groups written as products.
+
+A test has Lean find an instance of every class that a model claims.
+"""
+
+from dataclasses import replace
+
+from lemmalab.statements.mathlib.discrete.permutations import Equiv
+from lemmalab.witnesses.domains.models import MODELS, Model, classes
+from lemmalab.witnesses.domains.sorts import types
+from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.library.carriers.matrices import matrices
+from lemmalab.witnesses.library.carriers.members import sets
+from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, indices
+from lemmalab.witnesses.library.carriers.products import pairs
+from lemmalab.witnesses.library.discrete.carriers.bundles import bundles
+from lemmalab.witnesses.library.discrete.carriers.groups import dihedral, multiplicative, quaternions
+from lemmalab.witnesses.library.discrete.carriers.residues import residues
+
+_PLAIN = classes("DecidableEq Inhabited Nonempty Countable")
+_CANCELLING = types.MONOID | classes(
+    "LeftCancelSemigroup RightCancelSemigroup LeftCancelMonoid RightCancelMonoid CancelMonoid IsCancelMul"
+    " IsLeftCancelMul IsRightCancelMul"
+)
+_GROUP = _CANCELLING | classes("Inv Div InvolutiveInv InvOneClass DivInvMonoid DivisionMonoid Group")
+_COMMUTING = classes("CommMagma CommSemigroup CommMonoid CancelCommMonoid IsMulCommutative")
+_ABELIAN = _GROUP | _COMMUTING | classes("DivisionCommMonoid CommGroup")
+_COMMUTATIVE_RING = (
+    types.RING | types.COMMUTATIVE | classes("NonUnitalCommSemiring NonUnitalCommRing CommRing")
+)
+_ORDERED = (
+    _PLAIN
+    | _CANCELLING
+    | _COMMUTING
+    | types.LINEAR_ORDER
+    | classes(
+        "Nontrivial IsOrderedMonoid IsOrderedCancelMonoid ExistsMulOfLE MulArchimedean NoMaxOrder MulLeftMono"
+        " MulRightMono MulLeftStrictMono MulRightStrictMono MulLeftReflectLE MulRightReflectLE"
+        " MulLeftReflectLT MulRightReflectLT IsMulTorsionFree"
+    )
+)
+_BOOLEAN_ALGEBRA = classes(
+    "LE LT Preorder PartialOrder Min Max SemilatticeSup SemilatticeInf Lattice DistribLattice Bot Top"
+    " OrderBot OrderTop BoundedOrder SDiff Compl GeneralizedBooleanAlgebra BooleanAlgebra"
+    " GeneralizedCoheytingAlgebra CoheytingAlgebra GeneralizedHeytingAlgebra HeytingAlgebra"
+    " BiheytingAlgebra DecidableLE DecidableLT IsModularLattice WellFoundedLT WellFoundedGT LocallyFiniteOrder"
+)
+_PRIMES = (2, 3, 5, 7, 11, 13)
+
+
+def _finite(size: int) -> frozenset[str]:
+    return _PLAIN | classes(f"Fintype Finite {'Nontrivial' if size > 1 else 'Subsingleton'}")
+
+
+def _of_residues(modulus: int) -> frozenset[str]:
+    found = _finite(modulus) | _COMMUTATIVE_RING | classes("IsAddCyclic")
+    return found | types.FIELD if modulus in _PRIMES else found
+
+
+def _two_cycles(modulus: int) -> Carrier:
+    return multiplicative(pairs(residues(2), residues(modulus)))
+
+
+def _square_matrices(modulus: int) -> Carrier:
+    return matrices(indices(2), indices(2), residues(modulus))
+
+
+_MODELS = [
+    Model("ZMod {}", residues, _of_residues, (2, 3, 4, 1, 6, 5, 8, 7, 9, 12), rank=7),
+    Model(
+        "Multiplicative (ZMod {})",
+        lambda n: multiplicative(residues(n)),
+        lambda n: _finite(n) | _ABELIAN | classes("IsCyclic"),
+        (2, 3, 4, 1, 6, 5, 8, 9, 12),
+        rank=8,
+    ),
+    Model("DihedralGroup {}", dihedral, lambda _: _finite(2) | _GROUP, (3, 4, 2, 6, 5), rank=8),
+    Model("QuaternionGroup {}", quaternions, lambda _: _finite(2) | _GROUP, (2, 3), rank=9),
+    Model(
+        "Equiv.Perm (Fin {})",
+        lambda n: bundles(Equiv, indices(n), indices(n)),
+        lambda _: _finite(2) | _GROUP,
+        (4,),
+        rank=9,
+    ),
+    Model(
+        "Multiplicative (ZMod 2 × ZMod {})", _two_cycles, lambda _: _finite(2) | _ABELIAN, (2, 4, 6), rank=9
+    ),
+    Model(
+        "Matrix (Fin 2) (Fin 2) (ZMod {})",
+        _square_matrices,
+        lambda _: _finite(2) | types.RING,
+        (2, 3),
+        rank=8,
+    ),
+    Model(
+        "Multiplicative ℤ",
+        lambda _: multiplicative(INTEGERS),
+        lambda _: _ORDERED | _ABELIAN | classes("NoMinOrder"),
+        rank=10,
+    ),
+    Model(
+        "Multiplicative ℕ",
+        lambda _: multiplicative(NATURALS),
+        lambda _: _ORDERED | classes("OrderBot CanonicallyOrderedMul"),
+        rank=10,
+    ),
+    Model(
+        "Finset (Fin {})",
+        lambda n: sets(indices(n), is_finite=True),
+        lambda _: _finite(2) | _BOOLEAN_ALGEBRA,
+        (2, 3),
+        rank=1,
+    ),
+]
+_STRUCTURE = (_ABELIAN | _ORDERED | _BOOLEAN_ALGEBRA | _of_residues(2)) - _finite(2) - _finite(1)
+"""A type that has no operation and no order is served as well by `Fin n`."""
+MODELS += [replace(model, only_for=_STRUCTURE | {"IsCyclic"}) for model in _MODELS]
