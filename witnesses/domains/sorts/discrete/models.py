@@ -9,13 +9,13 @@ from lemmalab.statements.mathlib.discrete.permutations import Equiv
 from lemmalab.witnesses.domains.models import MODELS, Model, classes
 from lemmalab.witnesses.domains.sorts import types
 from lemmalab.witnesses.grounding.carrier import Carrier
-from lemmalab.witnesses.library.carriers.matrices import matrices
 from lemmalab.witnesses.library.carriers.members import sets
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, indices
 from lemmalab.witnesses.library.carriers.products import pairs
 from lemmalab.witnesses.library.discrete.carriers.bundles import bundles
 from lemmalab.witnesses.library.discrete.carriers.groups import dihedral, multiplicative, quaternions
 from lemmalab.witnesses.library.discrete.carriers.residues import residues
+from lemmalab.witnesses.library.linear.matrices import matrices
 
 _PLAIN = classes("DecidableEq Inhabited Nonempty Countable")
 _CANCELLING = types.MONOID | classes(
@@ -43,7 +43,8 @@ _BOOLEAN_ALGEBRA = classes(
     "LE LT Preorder PartialOrder Min Max SemilatticeSup SemilatticeInf Lattice DistribLattice Bot Top"
     " OrderBot OrderTop BoundedOrder SDiff Compl GeneralizedBooleanAlgebra BooleanAlgebra"
     " GeneralizedCoheytingAlgebra CoheytingAlgebra GeneralizedHeytingAlgebra HeytingAlgebra"
-    " BiheytingAlgebra DecidableLE DecidableLT IsModularLattice WellFoundedLT WellFoundedGT LocallyFiniteOrder"
+    " BiheytingAlgebra DecidableLE DecidableLT IsModularLattice"
+    " WellFoundedLT WellFoundedGT LocallyFiniteOrder"
 )
 _PRIMES = (2, 3, 5, 7, 11, 13)
 
