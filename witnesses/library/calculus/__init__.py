@@ -1,0 +1,1 @@
+"""Derivatives, continuity, convexity, topology and integrals on real spaces."""

@@ -1,0 +1,1 @@
+"""What the formula of a real function shows. Its coefficients may be unknowns."""
