@@ -57,6 +57,8 @@ class Run:
         """The search can count through these, if a meaning needs their values."""
         self.is_deferred = False
         """Whether some proposition waits for the values of real unknowns."""
+        self.is_sketched = False
+        """Whether some value in unknowns is only near the true one, so that the claim proves nothing."""
         self.horizon = 0
         """From this index on, every sequence met so far follows one formula."""
         self.origin: Origin = ARITHMETIC
@@ -92,6 +94,12 @@ class Run:
 
     def can_supply(self, names: frozenset[str]) -> bool:
         return any(name[0] in (BOUND, INDEX) or name in self.whole_unknowns for name in names)
+
+    def sketch(self, names: frozenset[str]) -> None:
+        """Call it before giving a rough formula in these unknowns, which serves the search alone."""
+        if self.can_supply(names):
+            raise NeedsValue(names)
+        self.is_sketched = True
 
     def note(self, origin: Origin) -> None:
         self.origin = self.origin.merged(origin)

@@ -170,11 +170,11 @@ def derivative(root: Node, name: str) -> Node:
         if name not in node.free or node.op == "var":
             slopes[node] = ONE if name in node.free else ZERO
         else:
-            slopes[node] = _chain_rule(node, [slopes[arg] for arg in node.args])
+            slopes[node] = chain_rule(node, [slopes[arg] for arg in node.args])
     return slopes[root]
 
 
-def _chain_rule(node: Node, slopes: Sequence[Node]) -> Node:
+def chain_rule(node: Node, slopes: Sequence[Node]) -> Node:
     first, last = node.args[0], node.args[-1]
     if node.op in ("floor", "sign", *PROPOSITIONS):
         return ZERO

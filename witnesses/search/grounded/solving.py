@@ -105,7 +105,7 @@ class Solver:
         originals = substituted([node_of_prop(attempt.premise), node_of_prop(deny(attempt.claim))], near)
         premise, breach = (Relaxation(node, is_hopeful=True) for node in originals)
         self.premise, self.breach = premise.formula, breach.formula
-        self.is_exact = premise.is_exact and breach.is_exact and not near
+        self.is_exact = premise.is_exact and breach.is_exact and not (near or attempt.run.is_sketched)
         self.size = len(steps(self.premise, self.breach))
         self.work += 15 * self.size
 

@@ -197,7 +197,9 @@ def _polynomial_signs(formula: Node, x: Node) -> list[tuple[Stretch, int]]:
     if any(high - low < _LEAST_SEPARATION * (1 + abs(high)) for low, high in pairwise(places)):
         raise NoMethod("two breaks of a function lie too close together")
     reach = 2 * max(map(abs, places), default=0) + 1
-    between = (polynomial(fmpq(*((a + b) / 2).as_integer_ratio())) for a, b in pairwise([-reach, *places, reach]))
+    between = (
+        polynomial(fmpq(*((a + b) / 2).as_integer_ratio())) for a, b in pairwise([-reach, *places, reach])
+    )
     ends = [(), *((constant(scalars.scalar_of(root)),) for root in roots), ()]
     return [
         (Stretch(lows, highs), (value > 0) - (value < 0))

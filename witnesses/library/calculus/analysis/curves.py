@@ -27,8 +27,9 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     holds_at,
     unknowns_in,
 )
-from lemmalab.witnesses.library.calculus.analysis.germs import Limit, Side
+from lemmalab.witnesses.library.calculus.analysis.germs import Side
 from lemmalab.witnesses.library.calculus.analysis.signs import is_nonnegative_on, is_not_flat_on
+from lemmalab.witnesses.library.calculus.analysis.singular import Limit
 from lemmalab.witnesses.library.calculus.analysis.smoothness import (
     is_off_breaks,
     order_of,
@@ -41,6 +42,7 @@ from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, Node, conjuncts, const
 
 DIFFERENTIABLE = 0.5
 """As an order of smoothness: between 𝒞⁰ and 𝒞¹."""
+NO_DERIVATIVE = "a derivative that does not exist is 0"
 _ORDERS_COMPARED = 5
 """Two branches that agree this far at a break, and differ as formulas, are left undecided."""
 
@@ -154,7 +156,9 @@ class Curve:
         try:
             return self._at_breaks(lambda point: self._is_smooth_beside(point, order))
         except NoMethod:
-            return for_all(REALS, lambda y: implies(self.has(constant(y)), self.is_smooth_at(constant(y), order)))
+            return for_all(
+                REALS, lambda y: implies(self.has(constant(y)), self.is_smooth_at(constant(y), order))
+            )
 
     def derivative_at(self, point: Node) -> Node:
         """`derivWithin`: 0 where there is none, and at a point that the domain does not come up to."""
@@ -172,13 +176,16 @@ class Curve:
         if breaks is None:
             current().sketch(unknowns_in([value, point]))
         for place in breaks or ():
-            if compared("eq", own := self._derivative_beside(place, is_noted=False), usual(place)) is not True:
+            if (
+                compared("eq", own := self._derivative_beside(place, is_noted=False), usual(place))
+                is not True
+            ):
                 value = branch(compared("eq", point, place), own, value)
         return value
 
     def _derivative_beside(self, point: Node, *, is_noted: bool = True) -> Node:
         if (is_smooth := self._is_smooth_beside(point, DIFFERENTIABLE)) is False:
-            return _junk("a derivative that does not exist is 0") if is_noted else ZERO
+            return _junk(NO_DERIVATIVE) if is_noted else ZERO
         value = ZERO
         for side, is_reached in self.sides(point):
             value = branch(is_reached, side.derivative(side.germ(self.formula)).value, value)
@@ -232,28 +239,47 @@ class Curve:
         margins = ((stretch, margin) for stretch, rate in rates for margin in (limit - rate, limit + rate))
         return both(is_continuous, all_of(is_nonnegative_on(m, self.x, stretch) for stretch, m in margins))
 
-    def is_nonnegative(self) -> Prop:
+    def _is_nonnegative(self) -> Prop:
         ends = [*self.span.lows, *self.span.highs] if self.span is not None else []
         points = [*ends, *(self.layout.breaks if self.order < 0 else ())]
         claim = all_of(implies(self.has(point), compared("le", 0, self(point))) for point in points)
         return claim is not False and both(claim, self._on_cells(0))
 
-    def is_stationary_at(self, point: Node) -> Prop:
+    def _is_stationary_at(self, point: Node) -> Prop:
         """Of a continuous function: that it does not set off downwards into the domain."""
         sides = list(self.sides(point))
         if self.order >= 1 and [is_reached for _, is_reached in sides] == [True, True]:
             return compared("eq", at(slope(self.formula, self.x), {self.x: point}), 0)
         rates = ((side, reached, side.derivative(side.germ(self.formula))) for side, reached in sides)
         return all_of(
-            implies(both(reached, rate.is_finite), compared("le", 0, side.direction * rate.value))
+            implies(
+                reached,
+                compared("le", 0, side.direction * rate.value)
+                if rate.is_finite is True
+                else deny(side.signs(side.germ(self.formula - self(point))).negative),
+            )
             for side, reached, rate in rates
         )
 
+    def is_least_at(self, point: Node) -> Prop:
+        """The point need not lie in the domain. An equation for its slope is far easier to solve for."""
+        is_member, excess = self.has(point), replace(self, formula=self.formula - self(point))
+        if self.order < 0 or is_member is False or not unknowns_in([self.formula, point]) - {self.x.name}:
+            return excess._is_nonnegative()
+        is_stationary, is_convex = self._is_stationary_at(point), both(is_member, self.is_convex())
+        if self.domain is TRUE and 0 < len(coefficients(self.formula, self.x) or ()) <= 3:
+            return both(is_stationary, is_convex)
+        return both(implies(is_member, is_stationary), either(is_convex, excess._is_nonnegative()))
+
     def is_locally_least_at(self, point: Node) -> Prop:
         excess = self.formula - self(point)
-        return all_of(
-            implies(is_reached, deny(side.signs(side.germ(excess)).negative))
-            for side, is_reached in self.sides(point)
+        is_stationary = self.order < 1 or self._is_stationary_at(point)
+        return is_stationary is not False and both(
+            is_stationary,
+            all_of(
+                implies(is_reached, deny(side.signs(side.germ(excess)).negative))
+                for side, is_reached in self.sides(point)
+            ),
         )
 
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from lemmalab.witnesses.grounding.propositions import Prop, both, deny, either
+from lemmalab.witnesses.grounding.propositions import Prop, both, either
 from lemmalab.witnesses.library.calculus.analysis.expressions import (
     as_prop,
     at,
@@ -16,7 +15,7 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     rebuilt,
     unknowns_in,
 )
-from lemmalab.witnesses.library.calculus.analysis.singular import finite_limit
+from lemmalab.witnesses.library.calculus.analysis.singular import Limit, limit_at_infinity
 from lemmalab.witnesses.library.calculus.analysis.smoothness import (
     SWITCHES,
     Signs,
@@ -31,16 +30,6 @@ from lemmalab.witnesses.symbolic.algebra import ratio_of
 from lemmalab.witnesses.symbolic.nodes import LOOPS, ONE, QUANTIFIERS, ZERO, Node, apply
 
 _TAYLOR_TERMS = 7
-
-
-class Limit(NamedTuple):
-    """`value` means nothing unless it `is_finite`."""
-
-    is_finite: Prop
-    value: Node = ZERO
-
-    def equals(self, other: Node) -> Prop:
-        return self.is_finite is not False and both(self.is_finite, compared("eq", self.value, other))
 
 
 @dataclass(frozen=True)
@@ -162,12 +151,9 @@ class Side:
     def _singular_limit(self, kernel: Node) -> Limit:
         if self.x.name not in kernel.free:
             return Limit(True, kernel)
-        if (kernel.free | self.point.free) != self._names:
-            raise self._out_of_reach(kernel)
-        value = finite_limit(kernel, self.x, self.point, self.direction)
-        return Limit(False) if value is None else Limit(True, value)
+        return limit_at_infinity(at(kernel, {self.x: self.point + self.direction / self.x}), self.x)
 
 
 def _combined(regular: Node, factor: Node, singular: Limit) -> Limit:
-    is_finite = singular.is_finite is True or either(singular.is_finite, deny(compared("ne", factor, 0)))
+    is_finite = singular.is_finite is True or either(singular.is_finite, compared("eq", factor, 0))
     return Limit(is_finite, regular + factor * singular.value)

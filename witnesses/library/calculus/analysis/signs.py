@@ -47,7 +47,9 @@ def is_not_flat_on(formula: Node, x: Node, stretch: Stretch) -> Prop:
     """An analytic formula is then 0 at isolated points only."""
     terms = coefficients(formula, x)
     if terms is None:
-        holds = deny(for_all(REALS, lambda y: implies(stretch.has(y), compared("eq", at(formula, {x: y}), 0))))
+        holds = deny(
+            for_all(REALS, lambda y: implies(stretch.has(y), compared("eq", at(formula, {x: y}), 0)))
+        )
     else:
         holds = any_of(compared("ne", term, 0) for term in terms)
     return implies(stretch.is_inhabited, holds)

@@ -1,0 +1,1 @@
+"""Derivatives, convexity, topology and integrals on the line. K is the field of scalars, as in Lean."""

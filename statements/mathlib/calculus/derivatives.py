@@ -1,0 +1,85 @@
+"""Derivatives, gradients and orders of smoothness."""
+
+from lemmalab.statements.core.arithmetic import Eq
+from lemmalab.statements.core.logic import And, Implies
+from lemmalab.statements.core.sorts import ENAT, NAT, PROP, REAL, TYPE, A, B, Fn, SetOf
+from lemmalab.statements.core.terms import ATOM, Notation, Var
+from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.linear import gradient
+
+_K, _f, _x, _s = Var("K", TYPE), Var("f", Fn(A, B)), Var("x", A), Var("s", SetOf(A))
+_real, _rate, _slope, _times = Var("f", Fn(A, REAL)), Var("rate", B), Var("slope", A), Var("n", NAT)
+_frechet, _derivatives = From("Analysis.Calculus.FDeriv.Basic"), From("Analysis.Calculus.Deriv.Basic")
+_iterated, _smooth = From("Analysis.Calculus.IteratedDeriv.Defs"), From("Analysis.Calculus.ContDiff.Defs")
+_gradients = From("Analysis.Calculus.Gradient.Basic")
+
+_PLACES = {
+    "": ([], ""),
+    "At": ([_x], r" \text{ at } #{x:51}"),
+    "On": ([_s], r" \text{ on } #{s:51}"),
+    "WithinAt": ([_s, _x], r" \text{ within } #{s:51} \text{ at } #{x:51}"),
+}
+DifferentiableOver, DifferentiableAt, DifferentiableOn, DifferentiableWithinAt = (
+    _frechet(
+        f"Differentiable{name}",
+        [_K, _f, *place],
+        PROP,
+        relation(r"#{f:51} \text{ is differentiable}" + words),
+    )
+    for name, (place, words) in _PLACES.items()
+)
+UniqueDiffWithinAt = _frechet(
+    "UniqueDiffWithinAt", [_K, _s, _x], PROP, relation(r"#{s:51} \text{ fixes derivatives at } #{x:51}")
+)
+UniqueDiffOn = _frechet("UniqueDiffOn", [_K, _s], PROP, relation(r"#{s:51} \text{ fixes derivatives}"))
+
+Smoothness = _smooth(
+    "Smoothness",
+    [],
+    TYPE,
+    Notation(r"\mathbb{N}\cup\{\infty,\omega\}", ATOM),
+    lean=Notation("(WithTop ℕ∞)", ATOM),
+    reads=["WithTop ENat"],
+)()
+"""The k of 𝒞ᵏ. Its top is ω, for analytic functions, and ∞ lies just below that."""
+smoothness = _smooth("WithTop.some", [Var("n", ENAT)], Smoothness, "#n")
+_order = Var("n", Smoothness)
+ContDiff, ContDiffAt, ContDiffOn, ContDiffWithinAt = (
+    _smooth(
+        f"ContDiff{name}", [_K, _order, _f, *place], PROP, relation(r"#{f:51} \in \mathcal{C}^{#n}" + words)
+    )
+    for name, (place, words) in _PLACES.items()
+)
+AnalyticAt = From("Analysis.Analytic.Basic")(
+    "AnalyticAt", [_K, _f, _x], PROP, relation(r"#{f:51} \text{ is analytic at } #{x:51}")
+)
+
+deriv = _derivatives("deriv", [_f, _x], B, r"#{f:1024}'\left(#x\right)")
+deriv_within = _derivatives("derivWithin", [_f, _s, _x], B, r"#{f:1024}'_{#s}\left(#x\right)")
+iterated_deriv = _iterated("iteratedDeriv", [_times, _f, _x], B, r"#{f:1024}^{(#n)}\left(#x\right)")
+iterated_deriv_within = _iterated(
+    "iteratedDerivWithin", [_times, _f, _s, _x], B, r"#{f:1024}^{(#n)}_{#s}\left(#x\right)"
+)
+
+# Each says what a derivative is, so that a hypothesis ∀ x, HasDerivAt f (g x) x defines g.
+HasDerivAt = _derivatives.defined(
+    "HasDerivAt",
+    [_f, _rate, _x],
+    And(DifferentiableAt(A, _f, _x), Eq(_rate, deriv(_f, _x))),
+    relation(r"#{f:51} \text{ has derivative } #{rate:51} \text{ at } #{x:51}"),
+)
+HasDerivWithinAt = _derivatives.defined(
+    "HasDerivWithinAt",
+    [_f, _rate, _s, _x],
+    And(
+        DifferentiableWithinAt(A, _f, _s, _x),
+        Implies(UniqueDiffWithinAt(A, _s, _x), Eq(_rate, deriv_within(_f, _s, _x))),
+    ),
+    relation(r"#{f:51} \text{ has derivative } #{rate:51}" + _PLACES["WithinAt"][1]),
+)
+HasGradientAt = _gradients.defined(
+    "HasGradientAt",
+    [_real, _slope, _x],
+    And(DifferentiableAt(REAL, _real, _x), Eq(_slope, gradient(_real, _x))),
+    relation(r"#{f:51} \text{ has gradient } #{slope:51} \text{ at } #{x:51}"),
+)

@@ -1,0 +1,113 @@
+"""Derivatives and gradients. As in Mathlib, each is 0 where the function is not differentiable."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lemmalab.statements.mathlib import linear
+from lemmalab.statements.mathlib.calculus import derivatives as notions
+from lemmalab.witnesses.grounding import scalars
+from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.meanings import meaning
+from lemmalab.witnesses.grounding.propositions import Prop, both, certain, either, reasons, unknown
+from lemmalab.witnesses.grounding.run import NeedsValue, current
+from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.library.calculus.analysis.curves import DIFFERENTIABLE, NO_DERIVATIVE, Curve
+from lemmalab.witnesses.library.calculus.analysis.expressions import (
+    at,
+    branch,
+    by_variable,
+    out_of_reach,
+    unknowns_in,
+)
+from lemmalab.witnesses.library.calculus.analysis.smoothness import is_off_breaks, repeated_slope
+from lemmalab.witnesses.library.calculus.maps import Map, Point, is_euclidean, map_of, region_of, require_real
+from lemmalab.witnesses.library.calculus.regularity import is_smooth_at
+from lemmalab.witnesses.library.carriers.functions import Function
+from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.numbers import REALS
+from lemmalab.witnesses.symbolic.nodes import ZERO, Node, constant
+
+
+def jacobian_at(function: Map, point: Point) -> list[list[Scalar]]:
+    """A row for each coordinate of the value. Within a set, it needs a source of one dimension."""
+    if len(function.variables) == len(function.entries) == 1:
+        (curve,) = function.curves or ()
+        return [[scalars.plain(curve.derivative_at(point[curve.x]))]]
+    is_smooth = is_smooth_at(function, point, DIFFERENTIABLE)
+    if reasons(is_smooth) and (names := unknowns_in([is_smooth, *point.values()])):
+        current().sketch(names)
+        is_smooth = True
+    elif reasons(is_smooth):
+        is_smooth = certain(is_smooth)
+    if is_smooth is False:
+        current().junk(NO_DERIVATIVE)
+        return [[0] * len(function.variables) for _ in function.entries]
+    return [
+        [scalars.plain(branch(is_smooth, rate, ZERO)) for rate in _partials(function, entry, point)]
+        for entry in function.entries
+    ]
+
+
+def _partials(function: Map, entry: Node, point: Point) -> Sequence[Node]:
+    """Where it is differentiable."""
+    parts = by_variable(entry, function.variables)
+    if parts is not None:
+        return [Curve(part, x, function.domain).derivative_at(point[x]) for x, part in parts.items()]
+    return [at(rate, point) for rate in function.with_entries(entry).jacobian()[0]]
+
+
+@meaning(linear.gradient)
+def _gradient(function: Function, point: Any, *, A: Carrier) -> Any:
+    formulas = map_of(function, A, REALS)
+    if not is_euclidean(A):
+        raise A.lacks("the gradient")
+    return A.assembled(iter(jacobian_at(formulas, formulas.point(point))[0]))
+
+
+def _derivative(
+    times: Scalar, function: Function, within: Members | None, point: Scalar, source: Carrier, target: Carrier
+) -> Any:
+    require_real(source)
+    formulas, count = map_of(function, source, target, within), scalars.whole(times)
+    (x,), place = formulas.variables, formulas.point(point)
+    if not count:
+        return function(point)
+    current().spend(count**3)
+    if within is None and (
+        formulas.order >= count or all(is_off_breaks(entry, place) is True for entry in formulas.entries)
+    ):
+        rates = (at(repeated_slope(entry, x, count), place) for entry in formulas.entries)
+        return target.assembled(map(scalars.plain, rates))
+    for _ in range(count - 1):
+        formulas = _derived(formulas)
+    return target.assembled(row[0] for row in jacobian_at(formulas, place))
+
+
+def _derived(function: Map) -> Map:
+    """The derivative of a function of one variable, as formulas that hold at its breaks too."""
+    (x,), y = function.variables, current().fresh()
+    try:
+        return function.with_entries(*(at(constant(row[0]), {y: x}) for row in jacobian_at(function, {x: y})))
+    except NeedsValue:
+        raise out_of_reach("a derivative has no formula", function.entries, function.names) from None
+
+
+meaning(notions.deriv)(lambda f, x, *, A, B: _derivative(1, f, None, x, A, B))
+meaning(notions.deriv_within)(lambda f, s, x, *, A, B: _derivative(1, f, s, x, A, B))
+meaning(notions.iterated_deriv)(lambda n, f, x, *, A, B: _derivative(n, f, None, x, A, B))
+meaning(notions.iterated_deriv_within)(lambda n, f, s, x, *, A, B: _derivative(n, f, s, x, A, B))
+
+
+@meaning(notions.UniqueDiffWithinAt)
+def _fixes_derivatives(field: Carrier, members: Members, point: Any) -> Prop:
+    """On the line, it asks that the set come up to the point."""
+    require_real(field)
+    region = region_of(members)
+    if len(region.variables) == 1:
+        (curve,) = region.curves or ()
+        return curve.is_approached(region.point(point)[curve.x])
+    is_inside = both(region.has(region.point(point)), is_off_breaks(region.domain, region.point(point)))
+    return either(is_inside, unknown("cannot tell whether a set fixes derivatives on its boundary"))
+
+
+meaning(notions.UniqueDiffOn)(lambda K, s: s.every(lambda x: _fixes_derivatives(K, s, x)))

@@ -1,0 +1,129 @@
+"""Continuity, differentiability and higher orders of smoothness."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from lemmalab.statements.mathlib import linear
+from lemmalab.statements.mathlib.calculus import derivatives as notions, topology
+from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.meanings import meaning
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, either, implies, unknown
+from lemmalab.witnesses.grounding.quantifiers import for_all
+from lemmalab.witnesses.library.calculus.analysis.curves import DIFFERENTIABLE
+from lemmalab.witnesses.library.calculus.analysis.expressions import compared, moving_parts
+from lemmalab.witnesses.library.calculus.analysis.smoothness import ANALYTIC, gaps, is_off_breaks, order_of
+from lemmalab.witnesses.library.calculus.maps import Map, Point, has_formulas, map_of, require_real
+from lemmalab.witnesses.library.carriers.functions import Function
+from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.numbers import REALS, Indices
+from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, apply
+from lemmalab.witnesses.symbolic.satisfying import satisfaction
+
+
+def is_discrete(carrier: Carrier) -> bool:
+    return carrier.is_whole or isinstance(carrier, Indices)
+
+
+def is_smooth_at(function: Map, point: Point, order: float) -> Prop:
+    if function.order >= order:
+        return True
+    if function.curves is not None:
+        return function.every_curve(lambda curve: curve.is_smooth_at(point[curve.x], order))
+    whole = replace(function, domain=TRUE)
+    if function.domain is not TRUE and is_smooth_at(whole, point, order) is True:
+        return True
+    rough = [entry for entry in function.entries if order_of(entry, function.names) < order]
+    is_off = all_of(is_off_breaks(entry, point) for entry in rough)
+    if is_off is False and _breaks_along_a_line(function, point, order):
+        return False
+    return either(is_off, unknown("a function of several variables may have a break at the point"))
+
+
+def _breaks_along_a_line(function: Map, point: Point, order: float) -> bool:
+    """On one of them it is less smooth, or its slopes along them are not those of a linear map."""
+    partials: list[list[Any]] = []
+    for direction, curves in function.lines_through(point):
+        if any(curve.is_smooth_at(ZERO, order) is False for curve in curves):
+            return True
+        if order and function.domain is TRUE:
+            rates = [curve.derivative_at(ZERO) for curve in curves]
+            if len(partials) < len(direction):
+                partials.append(rates)
+                continue
+            for place, rate in enumerate(rates):
+                expected = sum(
+                    (step * own[place] for step, own in zip(direction, partials, strict=True)), ZERO
+                )
+                if compared("ne", rate, expected) is True:
+                    return True
+    return False
+
+
+def is_smooth(function: Map, order: float) -> Prop:
+    if function.order >= order:
+        return True
+    if function.curves is not None:
+        return function.every_curve(lambda curve: curve.is_smooth(order))
+
+    def holds(point: Point) -> Prop:
+        return (is_member := function.has(point)) is False or implies(
+            is_member, is_smooth_at(function, point, order)
+        )
+
+    if any(holds(point) is False for point in _points_on_breaks(function)):
+        return False
+    return for_all(function.source, lambda value: holds(function.point(value)))
+
+
+def _points_on_breaks(function: Map) -> Iterator[Point]:
+    """Sampled points would all but never lie on one."""
+    parts = (part for entry in function.entries for part in moving_parts(entry, function.names))
+    for gap in dict.fromkeys(gap for part in parts for gap in gaps(part, function.names)):
+        with suppress(NoMethod):
+            for found in satisfaction(apply("eq", gap, 0)).points if gap.free <= function.names else ():
+                yield {x: found.get(x.name, ZERO) for x in function.variables}
+
+
+def _regular(
+    order: float, function: Function, spaces: tuple[Carrier, Carrier], within: Members | None, *point: Any
+) -> Prop:
+    """At the point if there is one, and else at every point of the set."""
+    source, target = spaces
+    if not order and is_discrete(source):
+        return True
+    if within is not None and has_formulas(source, target) and within.candidates() is not None:
+        # Every point is isolated from a finite set.
+        return True
+    formulas = map_of(function, source, target, within)
+    return is_smooth_at(formulas, formulas.point(point[0]), order) if point else is_smooth(formulas, order)
+
+
+def _differentiable(field: Carrier, order: float, *arguments: Any) -> Prop:
+    require_real(field)
+    return _regular(order, *arguments)
+
+
+meaning(linear.Continuous)(lambda f, *, A, B: _regular(0, f, (A, B), None))
+meaning(topology.ContinuousAt)(lambda f, x, *, A, B: _regular(0, f, (A, B), None, x))
+meaning(topology.ContinuousOn)(lambda f, s, *, A, B: _regular(0, f, (A, B), s))
+meaning(topology.ContinuousWithinAt)(lambda f, s, x, *, A, B: _regular(0, f, (A, B), s, x))
+
+meaning(linear.Differentiable)(lambda f, *, A, B: _regular(DIFFERENTIABLE, f, (A, B), None))
+meaning(notions.DifferentiableOver)(lambda K, f, *, A, B: _differentiable(K, DIFFERENTIABLE, f, (A, B), None))
+meaning(notions.DifferentiableAt)(
+    lambda K, f, x, *, A, B: _differentiable(K, DIFFERENTIABLE, f, (A, B), None, x)
+)
+meaning(notions.DifferentiableOn)(lambda K, f, s, *, A, B: _differentiable(K, DIFFERENTIABLE, f, (A, B), s))
+meaning(notions.DifferentiableWithinAt)(
+    lambda K, f, s, x, *, A, B: _differentiable(K, DIFFERENTIABLE, f, (A, B), s, x)
+)
+
+meaning(linear.TwiceSmooth)(lambda f, *, A, B: _differentiable(REALS, 2, f, (A, B), None))
+meaning(notions.ContDiff)(lambda K, n, f, *, A, B: _differentiable(K, n.times, f, (A, B), None))
+meaning(notions.ContDiffAt)(lambda K, n, f, x, *, A, B: _differentiable(K, n.times, f, (A, B), None, x))
+meaning(notions.ContDiffOn)(lambda K, n, f, s, *, A, B: _differentiable(K, n.times, f, (A, B), s))
+meaning(notions.ContDiffWithinAt)(lambda K, n, f, s, x, *, A, B: _differentiable(K, n.times, f, (A, B), s, x))
+meaning(notions.AnalyticAt)(lambda K, f, x, *, A, B: _differentiable(K, ANALYTIC, f, (A, B), None, x))
