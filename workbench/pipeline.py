@@ -121,6 +121,8 @@ def run(
     elif out is not None:
         for target, basis in zip(targets, bases, strict=True):
             basis.reads = runner.reads[target.milestone.id]
+        if not constants and any(target.lean for target in targets):
+            _disprove(checked, runner, Path(out))
         _write(checked, bases, Path(out))
     return checked
 
@@ -188,6 +190,17 @@ def _prepare(out: Path, targets: Sequence[Target]) -> "list[Basis]":
     return out_folder.bases_of(targets)
 
 
+def _disprove(checked: Checked, runner: Runner, out: Path) -> None:
+    from lemmalab.disproofs import disprove
+
+    found = disprove(checked.targets, checked.results, out / "lean", progress=runner.progress)
+    checked.results = found.applied_to(checked.results)
+    checked.messages += found.notices
+    if written := [disproof for disproof in found.found if disproof.file]:
+        count = sum(disproof.went_through for disproof in written)
+        checked.messages.append(f"Lean has checked {count} of {len(written)} disproof(s).")
+
+
 def _write(checked: Checked, bases: "Sequence[Basis]", out: Path) -> None:
     from lemmalab import skeletons
     from lemmalab.reports.recording import record_project
@@ -195,7 +208,8 @@ def _write(checked: Checked, bases: "Sequence[Basis]", out: Path) -> None:
     from lemmalab.running import out_folder
 
     with locked(out):
-        project = skeletons.write(checked.targets, checked.results, out / "lean")
+        printed = [target for target in checked.targets if target.lean is None]
+        project = skeletons.write(printed, checked.results, out / "lean")
         checked.lean_statuses = project.states
         record_project(checked.record, project)
         whole = out_folder.store(out, checked.record, checked.targets, bases)
@@ -203,4 +217,5 @@ def _write(checked: Checked, bases: "Sequence[Basis]", out: Path) -> None:
     if kept := len(whole.results) - len(checked.results):
         stale = sum(bool(statement.out_of_date) for statement in whole.statements[: len(whole.results)])
         checked.messages.append(f"Kept from earlier runs: {kept} result(s), of which {stale} out of date.")
-    checked.messages += [*project.notices, f"Lean: {project.folder}", f"Report: {front_page}"]
+    lean = [f"Lean: {project.folder}"] if project.folder.exists() else []
+    checked.messages += [*project.notices, *lean, f"Report: {front_page}"]

@@ -1,16 +1,17 @@
 """Write targets as a Lean project or a blueprint, with what the search found, and have Lean judge them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from lemmalab.inputs.targets import Target, resolve
 from lemmalab.lean_bridge.checking import comparison, verification
 from lemmalab.lean_bridge.checking.runner import TIMEOUT, find_lean
 from lemmalab.lean_bridge.project.blueprint import Blueprint, write_blueprint
 from lemmalab.lean_bridge.project.findings import Refutation
-from lemmalab.lean_bridge.project.manifest import LayoutName
+from lemmalab.lean_bridge.project.layouts import LAYOUTS
+from lemmalab.lean_bridge.project.manifest import LayoutName, Manifest
 from lemmalab.lean_bridge.project.writing import Project, write_project
 from lemmalab.running.cores import available_cores
 from lemmalab.statements.core.errors import InputError
@@ -18,20 +19,28 @@ from lemmalab.statements.core.progress import Progress, unwatched
 from lemmalab.statements.syntax.parsing import Arithmetic
 
 if TYPE_CHECKING:
+    from lemmalab.disproofs import Disproof
     from lemmalab.witnesses.verdicts.results import Result
 
 
 @dataclass(frozen=True)
 class Skeletons:
-    """A project as written, with what Lean said of it if it was asked."""
+    """A project and disproofs as written, with what Lean said of them if it was asked."""
 
     project: Project
+    """It has no milestones, and is not on disk, if all the theorems have their own Lean files."""
     verified: Sequence[verification.Verified] = ()
     compared: Sequence[comparison.Comparison] = ()
+    read: Sequence[Target] = ()
+    """The theorems that were read from Lean, and so need no skeleton."""
+    disproofs: "Sequence[Disproof]" = ()
 
     @property
     def exit_status(self) -> int:
         statuses = [status for found in self.verified for status in (found.status, found.disproof) if status]
+        statuses += [found.status for found in self.disproofs if found.status]
+        if any(found.is_withdrawn for found in self.disproofs):
+            return 1
         outcomes = {*(status.state for status in statuses), *(found.outcome for found in self.compared)}
         return 1 if outcomes & {"rejected", "different"} else 3 if "unchecked" in outcomes else 0
 
@@ -58,11 +67,23 @@ def lean(
     targets = resolve(names, arithmetic)
     wanted = [t for t in targets if check or (check is None and _is_worth_a_search(t, names))]
     results = _searched(wanted, targets, seed, jobs, progress)
-    project = write(targets, results, Path(out), layout=layout, toolchain=toolchain, mathlib=mathlib)
-    if not (verify or references):
-        return Skeletons(project)
+    jobs = jobs or available_cores()
+    printed = [target for target in targets if target.lean is None or layout or references]
+    read = [target for target in targets if target not in printed]
+    project = write(printed, results, Path(out), layout=layout, toolchain=toolchain, mathlib=mathlib)
+    written = Skeletons(project, read=read)
+    if read:
+        # Disproofs need the search, which takes longer to import than a project takes to write.
+        from lemmalab.disproofs import disprove
+
+        when: Literal["always", "never"] = "always" if verify else "never"
+        found = disprove(read, results, Path(out), verify=when, timeout=timeout, jobs=jobs, progress=progress)
+        project.notices += found.notices
+        written = replace(written, disproofs=found.found)
+    if not (printed and (verify or references)):
+        return written
     try:
-        program = find_lean(project.folder, timeout=timeout, jobs=jobs or available_cores())
+        program = find_lean(project.folder, timeout=timeout, jobs=jobs)
         if project.manifest.pin.mathlib is not None:
             program.require_mathlib(project.folder)
         verified = verification.verify(project, program, progress) if verify else []
@@ -70,7 +91,7 @@ def lean(
     except InputError as error:
         # The project has been written, and no later run will repeat its notices.
         raise InputError("\n".join([str(error), *project.notices])) from None
-    return Skeletons(project, verified, compared)
+    return replace(written, verified=verified, compared=compared)
 
 
 def blueprint(*names: str | Path, out: Path | str, arithmetic: Arithmetic = "real") -> Blueprint:
@@ -81,6 +102,8 @@ def blueprint(*names: str | Path, out: Path | str, arithmetic: Arithmetic = "rea
 
 
 def write(targets: Sequence[Target], results: Sequence["Result"], out: Path, **options: Any) -> Project:
+    if not targets:
+        return Project(out, [], Manifest(layout="lake", pin=LAYOUTS["lake"].pin))
     refutations = {result.id: _refutation(result) for result in results}
     relatives = [
         m for collection in dict.fromkeys(t.collection for t in targets) for m in collection.milestones

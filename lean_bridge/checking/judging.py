@@ -47,6 +47,10 @@ class Question(NamedTuple):
     """Theorems with that name in another namespace are compared too."""
     or_any: bool = False
     """If there is no namesake, all the theorems of the module are compared."""
+    opposes: str | None = None
+    """The user's theorem that it should negate. Both names are then as Lean prints them."""
+    is_vacuous: bool = False
+    """It should derive `False` from that theorem's hypotheses instead."""
 
 
 class Candidate(NamedTuple):
@@ -59,12 +63,17 @@ class Candidate(NamedTuple):
     """Ours is the same but for holding in every universe."""
     axioms: list[str]
     has_own_sorry: bool
+    is_circular: bool
+    """It rests on the theorem that it opposes."""
 
 
 def judge(
-    questions: Sequence[Question], pin: Pin, lean: Lean, scratch: Path
+    questions: Sequence[Question], pin: Pin | None, lean: Lean, scratch: Path
 ) -> list[list[Candidate] | Unanswered]:
-    """The candidates for each question. The modules in question were compiled in `scratch`."""
+    """The candidates for each question. The modules in question were compiled in `scratch`.
+
+    Only questions with a milestone need the `pin`.
+    """
     library = Library(_ROOT)
     items = [_item(question, library, pin) for question in questions]
     # One missing import would leave every question unanswered.
@@ -83,15 +92,21 @@ def judge(
     ]
 
 
-def _item(question: Question, library: Library, pin: Pin) -> dict[str, Any]:
-    units = library.units(question.milestone) if question.milestone else []
+def _item(question: Question, library: Library, pin: Pin | None) -> dict[str, Any]:
+    texts, imports = [], []
+    if question.milestone and pin:
+        units = library.units(question.milestone)
+        texts = [(qualified(unit.full_name), _text(unit, unit is units[-1], pin)) for unit in units]
+        imports = imports_under(pin, units)
     return {
         "module": question.module,
-        "name": qualified(question.name),
+        "name": question.name if question.opposes else qualified(question.name),
+        "opposes": question.opposes,
+        "isVacuous": question.is_vacuous,
         "orNamesakes": question.or_namesakes,
         "orAny": question.or_any,
-        "units": [(qualified(unit.full_name), _text(unit, unit is units[-1], pin)) for unit in units],
-        "imports": imports_under(pin, units) if units else [],
+        "units": texts,
+        "imports": imports,
     }
 
 
@@ -118,4 +133,5 @@ def _candidate(fields: Mapping[str, Any]) -> Candidate:
         fields["moreGeneral"],
         sorted(set(fields["axioms"])),
         fields["hasOwnSorry"],
+        fields["isCircular"],
     )

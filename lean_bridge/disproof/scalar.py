@@ -1,7 +1,7 @@
 """The negation of a scalar statement, with a proof attempt at its rational counterexample."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from textwrap import indent
@@ -38,6 +38,7 @@ _LEMMAS: dict[Notion, tuple[str, ...]] = {
     fn.factorial: ("Nat.factorial",),
     fn.binomial: ("Nat.choose",),
 }
+_EXPANDING = "norm_num [Finset.sum_range_succ, Nat.factorial, abs_of_nonneg, abs_of_nonpos]"
 _INTERVALS = "Mathlib.Algebra.BigOperators.Intervals"
 _POWERS = "Mathlib.Analysis.SpecialFunctions.Pow.Real"
 _QUIET = tuple(f"set_option linter.{name} false in" for name in ("unusedTactic", "unreachableTactic"))
@@ -81,7 +82,18 @@ def attempt(
         steps = _specialised(statement, point, tactic, _guarded(tactic)) or []
         return Attempt(_opened([_tentative([*steps, "done"])]), imports, _QUIET)
     proof = _tentative([Fill("exact", decided.proof)])
-    return Attempt(_opened([*_bounds_for(proof, tactic), proof]), (*imports, _POWERS), _QUIET)
+    bounds = _bounds_for(proof, tactic, _guarded)
+    return Attempt(_opened([*(indent(b, "  ") for b in bounds), proof]), (*imports, _POWERS), _QUIET)
+
+
+def by_enclosures(claim: Term) -> str | None:
+    """The tactics that prove a closed claim with roots, exp or log, if interval arithmetic shows it."""
+    is_in_reach = not is_rational(claim) and _unfolded_size(claim) <= _LARGEST_TERM
+    decided = Decider({}, _by("norm_num"))(claim) if is_in_reach else None
+    if decided is None or not decided.holds:
+        return None
+    proof = render(Fill("exact", decided.proof))
+    return "\n".join([*_bounds_for(proof, "norm_num", str), proof])
 
 
 def _opened(lines: Sequence[str]) -> str:
@@ -105,12 +117,12 @@ def _tentative(steps: Sequence[Doc]) -> str:
     return "\n".join(["  first", render(Row("| ", Lines(*steps)), 2), "  | sorry"])
 
 
-def _bounds_for(proof: str, tactic: Doc) -> list[str]:
-    """The lemmas on intervals that the proof cites."""
-    words, computing = set(re.findall(r"\w+", proof)), _guarded(tactic)
+def _bounds_for(proof: str, tactic: Doc, finished: Callable[[Doc], str]) -> list[str]:
+    """The lemmas on intervals that the proof cites. `finished` gives a tactic its final form."""
+    words = set(re.findall(r"\w+", proof))
     lemmas = [text for text in static_text("Bounds.lean").strip().split("\n\n") if text.split()[1] in words]
-    checking = _guarded("norm_num")
-    return [indent(text.replace("COMPUTE", computing).replace("CHECK", checking), "  ") for text in lemmas]
+    tactics = {"COMPUTE": tactic, "CHECK": "norm_num", "EXPAND": _EXPANDING}
+    return [re.sub("|".join(tactics), lambda word: finished(tactics[word[0]]), text) for text in lemmas]
 
 
 def _specialised(

@@ -44,7 +44,7 @@ def commentary(milestone: Milestone, refutation: Refutation | None, repair: Mile
     paragraphs = ["# " + prose(milestone.title or milestone.id)]
     if refutation:
         clause = f"its clause `{refutation.clause}`" if len(milestone.clauses) > 1 else "it"
-        values = [f"{key} = {_value(value)}" for key, value in refutation.instance.items()]
+        values = equations_of(refutation.instance)
         paragraphs.append(
             prose(f"**This statement is false.** lemmalab refuted {clause}{' at:' if values else '.'}")
         )
@@ -67,6 +67,10 @@ def commentary(milestone: Milestone, refutation: Refutation | None, repair: Mile
             "\n".join(prose(note, "  ", "* ") for note in milestone.added),
         ]
     return list(filter(None, paragraphs))
+
+
+def equations_of(instance: Mapping[str, Any]) -> list[str]:
+    return [f"{key} = {_value(value)}" for key, value in instance.items()]
 
 
 def _value(value: Any) -> str:

@@ -71,9 +71,7 @@ have taylor {q l u : ℝ} (m n : ℕ)
       let sum := ∑ i ∈ Finset.range n, (q / m) ^ i / i.factorial
       let rest := |q / m| ^ n * (n.succ / (n.factorial * n))
       0 ≤ sum - rest ∧ l ≤ (sum - rest) ^ m ∧ (sum + rest) ^ m ≤ u := by
-        first
-        | (norm_num [Finset.sum_range_succ, Nat.factorial, abs_of_nonneg, abs_of_nonpos]; done)
-        | sorry) :
+        EXPAND) :
     l ≤ Real.exp q ∧ Real.exp q ≤ u := by
   obtain ⟨hm, hn, hq, h0, hl, hu⟩ := h
   have near := abs_le.1 (Real.exp_bound hq hn)

@@ -271,6 +271,8 @@ structure Candidate where
   moreGeneral : Bool := false
   axioms : Array String := #[]
   hasOwnSorry : Bool := false
+  /-- Of a disproof: it rests on the theorem that it opposes. -/
+  isCircular : Bool := false
   deriving ToJson
 
 def described (ours : Option ConstantInfo) (theirs : ConstantInfo) : MetaM Candidate := do
@@ -284,6 +286,32 @@ def described (ours : Option ConstantInfo) (theirs : ConstantInfo) : MetaM Candi
   let hasOwnSorry := own.any fun name => (env.find? name).any (·.getUsedConstantsAsSet.contains ``sorryAx)
   return { name := toString (asWritten theirs.name), difference, moreGeneral, axioms, hasOwnSorry }
 
+/-- Whether `short` has only binders that `long` starts with, and then `False`. -/
+partial def isContradictionIn (long short : Expr) : MetaM Bool := do
+  match long.consumeMData, short.consumeMData with
+  | .letE _ _ value body _, short => isContradictionIn (body.instantiate1 value) short
+  | long, .letE _ _ value body _ => isContradictionIn long (body.instantiate1 value)
+  | .forallE name s x kind, .forallE _ t y _ =>
+    if (← confirmedDifference s t).isSome then return false
+    withLocalDecl name kind t fun v => isContradictionIn (x.instantiate1 v) (y.instantiate1 v)
+  | _, short => return short.isFalse
+
+/-- A theorem that negates `original` in some universe, or else derives `False` from its hypotheses in
+all. Every `sorry` outside the libraries is its own, as the user's other theorems may be false too. -/
+def opposing (original theirs : ConstantInfo) (isVacuous : Bool) : MetaM Candidate := do
+  let env ← getEnv
+  let levels ← mkFreshLevelMVarsFor original
+  let type := original.instantiateTypeLevelParams levels
+  let difference ← if !isVacuous then confirmedDifference (mkNot type) theirs.type else
+    if ← isContradictionIn type theirs.type then pure none else confirmedDifference (mkConst ``False) theirs.type
+  let levels ← levels.mapM instantiateLevelMVars
+  let used := (support env #[theirs.name]).toList.filterMap fun name => (env.find? name).map (·.getUsedConstantsAsSet)
+  return { ← described none theirs with
+    difference
+    moreGeneral := isVacuous && (levels.any (!·.isParam) || levels.eraseDups.length < levels.length)
+    hasOwnSorry := used.any (·.contains ``sorryAx)
+    isCircular := used.any (·.contains original.name) }
+
 structure Question where
   module : String
   /-- The name that their theorem should have. -/
@@ -294,6 +322,9 @@ structure Question where
   /-- Our definitions and last our theorem, each as its name and its text. With none, no type is compared. -/
   units : Array (String × String)
   imports : Array String
+  /-- The theorem, in the module or its imports, that this one disproves or shows to be vacuous. -/
+  opposes : Option String
+  isVacuous : Bool
   deriving FromJson
 
 structure Request where
@@ -313,6 +344,13 @@ def candidates (module : Compiled) (question : Question) : Array Name :=
     question.orNamesakes && name.components.getLast? == wanted.components.getLast?
   if (exact ++ namesakes).isEmpty && question.orAny then stated else exact ++ namesakes
 
+/-- A checked copy of the theorem that the user calls `name`, or else the libraries' theorem. -/
+def opposed (modules : Modules) (module : Compiled) (name : Name) : MetaM ConstantInfo := do
+  let own := if (modules.home module name).isSome then none else module.written.find? (privateToUserName · == name)
+  let name := own.getD name
+  replay modules module name
+  getConstInfo ((modules.home module name).elim name (·.copyName name))
+
 def judged (modules : Modules) (question : Question) : MetaM (Array Candidate) := do
   let some module := modules.theirs[question.module.toName]? | throwError "Lean wrote no compiled module"
   let ours ← question.units.back?.mapM (getConstInfo ·.1.toName)
@@ -326,7 +364,9 @@ def judged (modules : Modules) (question : Question) : MetaM (Array Candidate) :
       let untagged := modules.theirs.fold (fun text _ m => text.replace s!"{m.tag}." "")
       return { name := toString (asWritten name), refusal := refusal.map untagged }
     withTheReader Core.Context ({ · with currNamespace := (asWritten name).getPrefix }) do
-      described ours (← getConstInfo (module.copyName name))
+      let theirs ← getConstInfo (module.copyName name)
+      let some original := question.opposes | described ours theirs
+      opposing (← opposed modules module original.toName) theirs question.isVacuous
 
 /-- The environment with our statements, and the errors of each. -/
 def stated (env : Environment) (questions : Array Question) :

@@ -13,6 +13,8 @@ import typer
 from lemmalab.commands.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
 
 if TYPE_CHECKING:
+    from lemmalab.disproofs import Disproof
+    from lemmalab.inputs.targets import Target
     from lemmalab.lean_bridge.checking.comparison import Comparison
     from lemmalab.lean_bridge.checking.verification import Verified
     from lemmalab.skeletons import Skeletons
@@ -53,7 +55,7 @@ def lean(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Write Lean skeletons, elaborate them, or compare them with a reference."""
+    """Write Lean skeletons and disproofs, check them, or compare them with a reference."""
     from lemmalab import skeletons
     from lemmalab.commands.progress import progress_bar
 
@@ -96,6 +98,27 @@ def blueprint(
 
 
 def _lines(written: "Skeletons") -> Iterator[str]:
+    if written.project.milestones:
+        yield from _lines_of_project(written)
+    if written.read:
+        yield from _lines_of_disproofs(written)
+
+
+def _lines_of_disproofs(written: "Skeletons") -> Iterator[str]:
+    files = [found.file for found in written.disproofs if found.file]
+    read = f"{len(written.read)} theorem{'s' * (len(written.read) > 1)}"
+    if files:
+        place = files[0] if len(set(files)) == 1 else files[0].parent
+        yield f"Read {read}, and wrote {len(files)} disproof{'s' * (len(files) > 1)}: {place}"
+    else:
+        yield f"Read {read}, and wrote no disproof"
+    for found in written.disproofs:
+        line, column = found.theorem.exported["position"]
+        yield f"{found.theorem.path}:{line}:{column}: {found.theorem.exported['name']} {found.in_words}"
+        yield from (indent(message, "    ") for message in found.messages)
+
+
+def _lines_of_project(written: "Skeletons") -> Iterator[str]:
     project = written.project
     count, disproofs = len(project.milestones), len(project.disproofs)
     extra = f" and {disproofs} disproof{'s' * (disproofs > 1)}" if disproofs else ""
@@ -139,6 +162,21 @@ def _comparison_in_words(comparison: "Comparison") -> str:
     }[comparison.outcome]
 
 
+def _read_as_json(target: "Target", found: "Disproof | None") -> dict[str, Any]:
+    assert target.lean is not None
+    disproof = found and {
+        "file": found.file and "/".join(found.file.parts[-2:]),
+        "name": found.entry.attempt.name or None,
+        "kind": "vacuous" if found.entry.is_vacuous else "false",
+        "went_through": found.status and found.went_through,
+        "withdrawn": found.is_withdrawn,
+        "messages": found.messages,
+        "status": found.status and found.status.model_dump(exclude={"edits"}),
+    }
+    place = {"id": target.milestone.id, "lean_name": target.lean.exported["name"], "file": target.lean.path}
+    return place | {"digest": None, "status": None, "disproof": disproof}
+
+
 def _as_json(written: "Skeletons") -> dict[str, Any]:
     project, by_id = written.project, {found.id: found for found in written.verified}
     theorems = []
@@ -161,6 +199,8 @@ def _as_json(written: "Skeletons") -> dict[str, Any]:
                 "disproof": disproof,
             }
         )
+    disproofs = {found.id: found for found in written.disproofs}
+    theorems += [_read_as_json(target, disproofs.get(target.milestone.id)) for target in written.read]
     comparisons = [asdict(comparison) for comparison in written.compared]
     return {
         "out": str(project.folder),

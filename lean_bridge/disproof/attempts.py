@@ -1,0 +1,89 @@
+"""One theorem's disproof: its negation at the counterexample, or `False` from its hypotheses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import indent
+from typing import Literal, NamedTuple
+
+from lemmalab.lean_bridge.disproof.instantiating import arguments_for
+from lemmalab.lean_bridge.disproof.proofs import SORRY, Proof
+from lemmalab.lean_bridge.disproof.prover import Goal
+from lemmalab.lean_bridge.disproof.searching import Instance, Search, applying
+from lemmalab.lean_bridge.disproof.values import Unwritable, Values
+from lemmalab.lean_bridge.printing.names import docstring
+from lemmalab.lean_bridge.project.findings import equations_of
+from lemmalab.lean_bridge.reading.theorems import Reading
+
+_GOAL = 100_000
+"""Heartbeats for each hypothesis and for the conclusion. After a failure, `_AFTER_FAILURE`."""
+_AFTER_FAILURE = 15_000
+_USUAL_LIMIT = 200_000
+_CONCLUSION = "conclusion"
+
+
+class Claim(NamedTuple):
+    """A theorem that was found false at `instance`, or with none, vacuous."""
+
+    name: str
+    reading: Reading
+    instance: Instance | None
+
+
+@dataclass(frozen=True)
+class Attempt:
+    outcome: Literal["complete", "incomplete", "wrong", "none"]
+    """`wrong` means that Lean showed the counterexample to be none."""
+    name: str = ""
+    text: str = ""
+    """The declaration, where there is one."""
+    messages: Sequence[str] = ()
+
+
+def attempt(claim: Claim, search: Search) -> Attempt:
+    signature, goal = search.prover.start(claim.name, is_vacuous=claim.instance is None)
+    if claim.instance is not None:
+        return _disproof(claim, claim.instance, signature, goal, search)
+    if (proof := search.proof(goal, _GOAL)) is None:
+        return Attempt("none", messages=["no tactic found the contradiction in its hypotheses"])
+    return _declared(signature, f"The hypotheses of `{claim.name}` contradict each other.", proof)
+
+
+def _disproof(claim: Claim, instance: Instance, signature: str, goal: Goal, search: Search) -> Attempt:
+    values = ", ".join(equations_of(instance))
+    summary = f"`{claim.name}` is false{' at ' * bool(values)}{values}."
+    try:
+        arguments = arguments_for(claim.reading, Values(instance, search.has_mathlib), is_labelled=True)
+        label = _CONCLUSION + "'" * (_CONCLUSION in arguments.labels) if arguments.labels else "_"
+        tactic = applying(arguments.terms, label) if arguments.terms else "skip"
+        if (outcome := search.run(goal, tactic)).goals is None:
+            raise Unwritable(f"Lean does not accept the counterexample as terms: {outcome.error}")
+    except Unwritable as error:
+        return _declared(signature, summary, search.proof(goal, _AFTER_FAILURE) or Proof(SORRY), [str(error)])
+    proofs: list[Proof] = []
+    messages: list[str] = []
+    for part in outcome.goals:
+        proof = search.proof(part, _AFTER_FAILURE if messages else _GOAL)
+        if proof is None and arguments.is_faithful and (objection := _objection(part, search)):
+            return Attempt("wrong", messages=[objection])
+        proofs.append(proof or Proof(SORRY))
+        messages += [] if proof else [f"left to prove: {part.text}"]
+    labels = [part.tag if part.tag in (*arguments.labels, label) else "" for part in outcome.goals]
+    whole = Proof(tactic, proofs, outcome.heartbeats, labels) if arguments.terms else proofs[0]
+    return _declared(signature, summary, whole, messages)
+
+
+def _objection(goal: Goal, search: Search) -> str:
+    """Lean's proof that something which the counterexample needs is false, if one is found."""
+    opposite = search.prover.opposite(goal)
+    proof = search.proof(opposite, _AFTER_FAILURE)
+    return f"Lean proves {opposite.text} by\n{indent(proof.text(), '  ')}" if proof else ""
+
+
+def _declared(signature: str, summary: str, proof: Proof, messages: Sequence[str] = ()) -> Attempt:
+    needed = 2 * sum(step.heartbeats for step in proof.steps())
+    limit = [f"set_option maxHeartbeats {round(needed, -5) + _USUAL_LIMIT} in"] * (needed > _USUAL_LIMIT)
+    lines = [*limit, docstring(summary), f"theorem {signature} := by", indent(proof.text(), "  ")]
+    name = signature.split(" :")[0].split(".{")[0]
+    if proof.is_complete:
+        return Attempt("complete", name, "\n".join(lines))
+    return Attempt("incomplete", name, "\n".join(lines), messages)

@@ -1,0 +1,161 @@
+"""Talk to `static/Prover.lean`, which runs tactics on goals in the environment of a user's file."""
+
+import json
+import os
+import queue
+import subprocess
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from lemmalab.lean_bridge.checking.runner import Lean, Source
+from lemmalab.lean_bridge.project.headers import is_module
+from lemmalab.lean_bridge.reading.theorems import Reading, read_theorem
+from lemmalab.lean_bridge.templating import static_text
+from lemmalab.statements.core.files import write_file
+
+_MARK = "lemmalab: "
+_STEP_TIMEOUT = 120.0
+"""Seconds. Heartbeats end a tactic long before, but they do not count arithmetic on huge numbers."""
+
+
+class Refused(Exception):
+    """Lean could not do what was asked, and is ready for the next request."""
+
+
+class Stopped(Exception):
+    """Lean crashed or took too long, and its goals are lost."""
+
+
+class Goal(NamedTuple):
+    number: int
+    text: str
+    tag: str
+    is_negated: bool
+    head: str
+    """Under the negation: a constant's name, or `∀`, `→` or `let`."""
+    subject: str
+    """The head of the type that it quantifies over or compares. That of functions is `∀`."""
+    is_closed: bool
+    """Whether it has no local variables or hypotheses."""
+    has_hypotheses: bool
+    is_class: bool
+    constants: Sequence[str]
+    """Those of its hypotheses and of the user's definitions included."""
+    definitions: Sequence[str]
+    """The user's, as a tactic would name them."""
+
+
+class Outcome(NamedTuple):
+    goals: list[Goal] | None
+    """None if the tactic failed."""
+    heartbeats: int
+    error: str = ""
+
+
+class Prover:
+    """One process serves all the files that share their imports. `exporter` is the compiled exporter."""
+
+    def __init__(self, lean: Lean, exporter: Path, scratch: Path) -> None:
+        self.lean, self.exporter, self.program = lean, exporter, scratch / "Prover.lean"
+        write_file(self.program, f"{static_text('Prover.lean')}\nunsafe def main := Lemmalab.serve\n")
+        self._process: subprocess.Popen[str] | None = None
+        self._replies: queue.Queue[str | None] = queue.Queue()
+        self._source: Source | None = None
+        self._names: dict[str, str | None] = {}
+        self.closing = ""
+        """The commands that have to follow the open file, before a disproof."""
+
+    def open(self, source: Source) -> None:
+        if source == self._source:
+            return
+        if self._source is None or header_of(self._source) != header_of(source):
+            self._restart()
+        self._source, self._names = None, {}
+        answer = self._ask("open", self.lean.timeout, text=source.text, options=source.options)
+        self._source, self.closing = source, answer["closing"]
+
+    def start(self, name: str, *, is_vacuous: bool) -> tuple[str, Goal]:
+        """The signature of the theorem that opposes the named one, and its goal."""
+        answer = self._ask("start", name=name, is_vacuous=is_vacuous)
+        return answer["signature"], Goal(**answer["goals"][0])
+
+    def run(self, goal: Goal, tactic: str, heartbeats: int) -> Outcome:
+        answer = self._exchange("tactic", goal=goal.number, text=tactic, heartbeats=heartbeats)
+        goals = [Goal(**fields) for fields in answer["goals"]] if "goals" in answer else None
+        return Outcome(goals, answer.get("heartbeats", heartbeats), answer.get("error", ""))
+
+    def opposite(self, goal: Goal) -> Goal:
+        return Goal(**self._ask("opposite", goal=goal.number)["goals"][0])
+
+    def read(self, goal: Goal, *, is_opposed: bool = False) -> Reading:
+        """A closed goal, or its opposite, as a statement. That of `∃ x, p x` is `∀ x, ¬ p x`."""
+        answer = self._ask("export", goal=goal.number, is_opposed=is_opposed)
+        return read_theorem(answer["theorem"], answer["constants"], "goal")
+
+    def known(self, names: Iterable[str]) -> list[str]:
+        """Those that the file has, each spelled so that nothing that it opens is in the way."""
+        names = list(dict.fromkeys(names))
+        if new := [name for name in names if name not in self._names]:
+            self._names |= zip(new, self._ask("names", names=new)["names"], strict=True)
+        return [shown for name in names if (shown := self._names[name])]
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.kill()
+            with suppress(OSError):
+                self._process.__exit__(None, None, None)
+        self._process = self._source = None
+
+    def _restart(self) -> None:
+        self.close()
+        path = os.pathsep.join([str(self.exporter), *self.lean.search_path])
+        self._process = subprocess.Popen(
+            [self.lean.program, "--run", str(self.program)],
+            cwd=self.lean.folder,
+            env=os.environ | {"LEAN_PATH": path, "LEMMALAB_READING": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        self._replies = queue.Queue()
+        threading.Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
+
+    def _ask(self, ask: str, timeout: float | None = None, **fields: Any) -> dict[str, Any]:
+        answer = self._exchange(ask, timeout, **fields)
+        if "error" in answer:
+            raise Refused(answer["error"])
+        return answer
+
+    def _exchange(self, ask: str, timeout: float | None = None, **fields: Any) -> dict[str, Any]:
+        assert self._process is not None and self._process.stdin is not None
+        timeout = timeout or min(_STEP_TIMEOUT, self.lean.timeout)
+        try:
+            print(json.dumps({"ask": ask, **fields}, ensure_ascii=False), file=self._process.stdin, flush=True)
+            reply, cause = self._replies.get(timeout=timeout), "Lean ended early"
+        except OSError:
+            reply, cause = None, "Lean ended early"
+        except queue.Empty:
+            reply, cause = None, f"Lean was stopped after {timeout:g} s"
+        if reply is None:
+            self.close()
+            raise Stopped(cause)
+        answer: dict[str, Any] = json.loads(reply)
+        return answer
+
+
+def header_of(source: Source) -> tuple[bool, list[str]]:
+    return is_module(source.text), source.imports
+
+
+def _listen(output: IO[str], replies: "queue.Queue[str | None]") -> None:
+    """Lines without the mark are the user's own output. None says that Lean has ended."""
+    with suppress(ValueError, OSError):
+        for line in output:
+            if line.startswith(_MARK + "{"):
+                replies.put(line.removeprefix(_MARK))
+    replies.put(None)

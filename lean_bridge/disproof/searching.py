@@ -1,0 +1,180 @@
+"""Search for a tactic proof of a goal about explicit values.
+
+Lean first tries to compute the goal. What is left is taken apart by its logical form, with an oracle
+for the witnesses and for which way to go, and the ends go to Lean's decision procedures. Effort is
+counted in heartbeats, so that a run can be repeated.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from lemmalab.lean_bridge.disproof.instantiating import arguments_for, witness_for
+from lemmalab.lean_bridge.disproof.lemmas import lemmas_for
+from lemmalab.lean_bridge.disproof.proofs import Proof
+from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Prover, Refused
+from lemmalab.lean_bridge.disproof.scalar import by_enclosures
+from lemmalab.lean_bridge.disproof.steps import finishers, logical_steps
+from lemmalab.lean_bridge.disproof.values import Unwritable, Values
+from lemmalab.statements.claims.milestone import Milestone
+
+Instance: TypeAlias = Mapping[str, Any]
+Oracle: TypeAlias = Callable[[Milestone], Instance | None]
+"""A counterexample to a statement, if one is found."""
+
+_DEEPEST = 14
+_STEP = 20_000
+"""The most heartbeats for one tactic: a tenth of what Lean gives a theorem."""
+_QUICK = 3_000
+_ENCLOSING = 150_000
+"""Interval arithmetic is sure to end, and may take its time."""
+_OVERHEAD = 50
+"""What each request counts for at least, and `_CONSULTATION` each question to the oracle."""
+_CONSULTATION = 2_000
+_GUESSES = ("0", "1", "2", "-1")
+
+
+@dataclass
+class Search:
+    prover: Prover
+    oracle: Oracle
+    left: int = 0
+    """Heartbeats."""
+
+    @property
+    def has_mathlib(self) -> bool:
+        return bool(self.prover.known(["Mathlib.Tactic.normNum"]))
+
+    def proof(self, goal: Goal, heartbeats: int) -> Proof | None:
+        self.left = heartbeats
+        return self._proof(goal, 0)
+
+    def run(self, goal: Goal, tactic: str, limit: int = _STEP) -> Outcome:
+        outcome = self.prover.run(goal, tactic, limit)
+        self.left -= outcome.heartbeats + _OVERHEAD
+        return outcome
+
+    def _proof(self, goal: Goal, depth: int, computed_by: str = "") -> Proof | None:
+        """`computed_by` is the tactic that gave this goal, and so has nothing more to do."""
+        if depth > _DEEPEST or self.left <= 0:
+            return None
+        if found := self._first(goal, _deciders(goal), depth, _QUICK):
+            return found
+        computing, computed = self._computing(goal), None
+        if computing != computed_by and (outcome := self.run(goal, computing)).goals is not None:
+            if not outcome.goals:
+                return Proof(computing, heartbeats=outcome.heartbeats)
+            computed = outcome.goals[0] if len(outcome.goals) == 1 else None
+        if computed and computed.text == "False" and computed.is_closed:
+            return None
+        if not computed_by and (found := self._first(goal, _kernel(goal), depth)):
+            return found
+        if found := self._first(goal, self._instantiations(goal), depth):
+            return found
+        if computed and computed.text != goal.text:
+            if rest := self._proof(computed, depth + 1, computing):
+                return Proof(computing, [rest], outcome.heartbeats)
+            return self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
+        return (
+            self._enclosed(goal)
+            or self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
+            or self._first(goal, self._guesses(goal), depth)
+            or self._closed_by(goal, finishers(goal, self.has_mathlib))
+        )
+
+    def _first(self, goal: Goal, tactics: Iterator[str], depth: int, limit: int = _STEP) -> Proof | None:
+        """By the first of the tactics that leaves only goals which can be proved."""
+        for tactic in tactics:
+            if self.left <= 0:
+                break
+            outcome = self.run(goal, tactic, limit)
+            if outcome.goals is None or any(map(self._is_false, outcome.goals)):
+                continue
+            if (branches := self._all(outcome.goals, depth + 1)) is not None:
+                return Proof(tactic, branches, outcome.heartbeats)
+        return None
+
+    def _all(self, goals: Sequence[Goal], depth: int) -> list[Proof] | None:
+        proofs = []
+        for goal in goals:
+            if (found := self._proof(goal, depth)) is None:
+                return None
+            proofs.append(found)
+        return proofs
+
+    def _closed_by(self, goal: Goal, tactics: Iterator[str]) -> Proof | None:
+        for tactic in tactics:
+            if self.left > 0 and (outcome := self.run(goal, tactic, _STEP // 2)).goals == []:
+                return Proof(tactic, heartbeats=outcome.heartbeats)
+        return None
+
+    def _computing(self, goal: Goal) -> str:
+        lemmas = [*goal.definitions, *self.prover.known(lemmas_for(goal.constants))]
+        tactic = "norm_num" if self.has_mathlib else "simp"
+        return tactic + f" [{', '.join(lemmas)}]" * bool(lemmas) + " at *" * goal.has_hypotheses
+
+    def _is_false(self, goal: Goal) -> bool:
+        """Only a goal with a quantifier is worth the question: Lean soon sees that any other is false."""
+        if not goal.is_closed or not any(sign in goal.text for sign in "∀∃"):
+            return False
+        with suppress(Refused):
+            return self._counterexample(self.prover.read(goal).milestone) is not None
+        return False
+
+    def _counterexample(self, milestone: Milestone) -> Instance | None:
+        self.left -= _CONSULTATION
+        return self.oracle(milestone)
+
+    def _instantiations(self, goal: Goal) -> Iterator[str]:
+        """The step that gives an ∃ its witness, or a ∀ that fails its counterexample."""
+        if not goal.is_closed or (goal.is_negated, goal.head) not in ((True, "∀"), (False, "Exists")):
+            return
+        with suppress(Refused, Unwritable):
+            reading = self.prover.read(goal, is_opposed=True)
+            if (instance := self._counterexample(reading.milestone)) is None:
+                return
+            values = Values(instance, self.has_mathlib)
+            if goal.is_negated:
+                yield applying(arguments_for(reading, values).terms)
+            else:
+                yield f"refine ⟨{witness_for(reading, values)}, ?_⟩"
+
+    def _guesses(self, goal: Goal) -> Iterator[str]:
+        if (goal.is_negated, goal.head) == (True, "∀"):
+            yield from (f"refine not_forall_of_exists_not ⟨{guess}, ?_⟩" for guess in _GUESSES)
+        elif (goal.is_negated, goal.head) == (False, "Exists"):
+            yield from (f"refine ⟨{guess}, ?_⟩" for guess in ("?_", *_GUESSES))
+
+    def _enclosed(self, goal: Goal) -> Proof | None:
+        if not (goal.is_closed and any(name.startswith("Real.") for name in goal.constants)):
+            return None
+        with suppress(Refused):
+            if tactic := by_enclosures(self.prover.read(goal).milestone.statement):
+                outcome = self.run(goal, tactic, _ENCLOSING)
+                if outcome.goals == []:
+                    self.left += outcome.heartbeats
+                    return Proof(tactic, heartbeats=outcome.heartbeats)
+        return None
+
+
+def applying(arguments: Sequence[str], label: str = "_") -> str:
+    """The false claim is cleared, as a tactic could otherwise prove anything from it."""
+    claim = f"(@claim {' '.join(arguments)})" if arguments else "claim"
+    return f"intro claim\nrefine absurd {claim} ?{label} <;> clear claim"
+
+
+def _deciders(goal: Goal) -> Iterator[str]:
+    if goal.is_class:
+        yield "infer_instance"
+    if _may_be_decidable(goal):
+        yield "decide"
+
+
+def _kernel(goal: Goal) -> Iterator[str]:
+    if _may_be_decidable(goal):
+        yield "decide +kernel"
+
+
+def _may_be_decidable(goal: Goal) -> bool:
+    return not goal.has_hypotheses and {"Real", "Complex", "NNReal", "ENNReal"}.isdisjoint(goal.constants)
