@@ -106,7 +106,9 @@ def disprove(
 ) -> Disproofs:
     """Write the disproofs under `out`. Other targets, and variants, are passed over."""
     by_id = {result.id: result for result in results}
-    theorems = {id: t.lean for t in targets if t.lean and not t.lean.variant and (id := t.milestone.id) in by_id}
+    theorems = {
+        id: t.lean for t in targets if t.lean and not t.lean.variant and (id := t.milestone.id) in by_id
+    }
     if not theorems:
         return Disproofs()
     origins = _origins(list(theorems.values()))
@@ -120,7 +122,9 @@ def disprove(
     for id, request in attempted.items():
         page = folder.page(request.origin)
         entry = page.entries[request.name]
-        found.append(Disproof(id, theorems[id], folder.path / page.file if entry.attempt.text else None, entry))
+        found.append(
+            Disproof(id, theorems[id], folder.path / page.file if entry.attempt.text else None, entry)
+        )
     return Disproofs(found, [*folder.notices, *(d.retraction for d in found if d.is_withdrawn)])
 
 
@@ -171,7 +175,9 @@ def _judge(folder: Folder, requests: Sequence[Request], verify: str, jobs: int, 
             )
             for entry, text, origin, name in items
         ]
-        statuses = judge_disproofs(oppositions, replace(workspace.lean, jobs=jobs, timeout=folder.timeout), progress)
+        statuses = judge_disproofs(
+            oppositions, replace(workspace.lean, jobs=jobs, timeout=folder.timeout), progress
+        )
         for (entry, text, _, _), status in zip(items, statuses, strict=True):
             entry.status, entry.judged = status, "" if status.state == "unchecked" else digest(text)
     folder.save()
@@ -192,12 +198,16 @@ def _with(result: Result, disproof: Disproof) -> Result:
     state = disproof.status and disproof.status.state
     word = {"rejected": "rejected", "stated": "incomplete"}.get(state or "", "")
     word = "checked" if disproof.went_through else "rejected" if disproof.is_withdrawn else word
-    result = result.model_copy(update={"lean": result.lean and result.lean.model_copy(update={"disproof": word})})
+    result = result.model_copy(
+        update={"lean": result.lean and result.lean.model_copy(update={"disproof": word})}
+    )
     if not disproof.is_withdrawn:
         return result
     retracted = {"verdict": "inconclusive", "counterexample": None}
     clauses = [
-        clause.model_copy(update=retracted | {"note": disproof.retraction}) if clause.verdict == "refuted" else clause
+        clause.model_copy(update=retracted | {"note": disproof.retraction})
+        if clause.verdict == "refuted"
+        else clause
         for clause in result.clauses
     ]
     notes = [disproof.retraction, *result.notes]

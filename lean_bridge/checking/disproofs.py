@@ -32,7 +32,8 @@ def judge_disproofs(
         compiled = lean.compile({modules[source]: source for source in sources}, Path(scratch), progress)
         asked = [o for o in oppositions if not compiled[modules[o.source]].problems]
         questions = [
-            Question(None, modules[o.source], o.name, opposes=o.theorem, is_vacuous=o.is_vacuous) for o in asked
+            Question(None, modules[o.source], o.name, opposes=o.theorem, is_vacuous=o.is_vacuous)
+            for o in asked
         ]
         answers = dict(zip(asked, judge(questions, None, lean, Path(scratch)), strict=True))
     statuses = (_status(o, compiled[modules[o.source]], answers.get(o, [])) for o in oppositions)

@@ -42,7 +42,9 @@ class Attempt:
 def attempt(claim: Claim, search: Search) -> Attempt:
     signature, goal = search.prover.start(claim.name, is_vacuous=claim.instance is None)
     if claim.instance is not None:
-        return _disproof(claim, claim.instance, signature, goal, search)
+        found = _disproof(claim, claim.instance, signature, goal, search)
+        other = search.in_plain_types(goal, claim.reading, _GOAL) if found.outcome == "incomplete" else None
+        return _declared(signature, f"`{claim.name}` is false.", other) if other else found
     if (proof := search.proof(goal, _GOAL)) is None:
         return Attempt("none", messages=["no tactic found the contradiction in its hypotheses"])
     return _declared(signature, f"The hypotheses of `{claim.name}` contradict each other.", proof)

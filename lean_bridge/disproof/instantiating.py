@@ -1,6 +1,7 @@
 """The arguments that apply a statement to its counterexample."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from lemmalab.lean_bridge.disproof.values import Unwritable, Values, atom
@@ -8,6 +9,7 @@ from lemmalab.lean_bridge.printing.names import identifier
 from lemmalab.lean_bridge.reading.theorems import Reading
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda
+from lemmalab.statements.core.sorts import TYPE
 from lemmalab.statements.core.terms import Apply, Hypothesis, Term, Var, bare
 
 
@@ -46,9 +48,14 @@ def arguments_for(reading: Reading, values: Values, *, is_labelled: bool = False
         elif binder.kind == "hypothesis":
             labels += [identifier(binder.name)] * is_labelled
             terms.append(f"?{labels[-1]}" if is_labelled else "?_")
-    if not reading.binders and reading.unknown and not given:
-        is_faithful = False
     return Arguments(terms, labels, is_faithful)
+
+
+def leading_types(reading: Reading, model: str) -> list[str]:
+    """The arguments that give this model to all the type variables that the statement starts with."""
+    types = {term.name for term in reading.milestone.given if isinstance(term, Var) and term.sort == TYPE}
+    leading = takewhile(lambda binder: binder.kind == "class" or binder.name in types, reading.binders)
+    return ["inferInstance" if binder.kind == "class" else atom(model) for binder in leading]
 
 
 def witness_for(reading: Reading, values: Values) -> str:

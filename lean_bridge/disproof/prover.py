@@ -135,7 +135,9 @@ class Prover:
         assert self._process is not None and self._process.stdin is not None
         timeout = timeout or min(_STEP_TIMEOUT, self.lean.timeout)
         try:
-            print(json.dumps({"ask": ask, **fields}, ensure_ascii=False), file=self._process.stdin, flush=True)
+            print(
+                json.dumps({"ask": ask, **fields}, ensure_ascii=False), file=self._process.stdin, flush=True
+            )
             reply, cause = self._replies.get(timeout=timeout), "Lean ended early"
         except OSError:
             reply, cause = None, "Lean ended early"

@@ -10,13 +10,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from lemmalab.lean_bridge.disproof.instantiating import arguments_for, witness_for
+from lemmalab.lean_bridge.disproof.instantiating import arguments_for, leading_types, witness_for
 from lemmalab.lean_bridge.disproof.lemmas import lemmas_for
 from lemmalab.lean_bridge.disproof.proofs import Proof
 from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Prover, Refused
 from lemmalab.lean_bridge.disproof.scalar import by_enclosures
 from lemmalab.lean_bridge.disproof.steps import finishers, logical_steps
 from lemmalab.lean_bridge.disproof.values import Unwritable, Values
+from lemmalab.lean_bridge.reading.theorems import Reading
 from lemmalab.statements.claims.milestone import Milestone
 
 Instance: TypeAlias = Mapping[str, Any]
@@ -32,6 +33,7 @@ _ENCLOSING = 150_000
 _OVERHEAD = 50
 """What each request counts for at least, and `_CONSULTATION` each question to the oracle."""
 _CONSULTATION = 2_000
+_PLAIN_TYPES = ("Fin 2", "Real", "Fin 3")
 _GUESSES = ("0", "1", "2", "-1")
 
 
@@ -49,6 +51,12 @@ class Search:
     def proof(self, goal: Goal, heartbeats: int) -> Proof | None:
         self.left = heartbeats
         return self._proof(goal, 0)
+
+    def in_plain_types(self, goal: Goal, reading: Reading, heartbeats: int) -> Proof | None:
+        """A disproof at some other counterexample, in a type that Lean's tactics know well."""
+        self.left = heartbeats
+        starts = (leading_types(reading, model) for model in _PLAIN_TYPES)
+        return self._first(goal, map(applying, filter(None, starts)), 0)
 
     def run(self, goal: Goal, tactic: str, limit: int = _STEP) -> Outcome:
         outcome = self.prover.run(goal, tactic, limit)

@@ -162,7 +162,9 @@ def _coordinates(sort: Term, text: str) -> list[tuple[str, Term]]:
     if sort == sorts.COMPLEX:
         return [(f"{text}.re", REAL), (f"{text}.im", REAL)]
     if sort.is_a(sorts.Pair):
-        return [c for place, part in enumerate(sort.children, 1) for c in _coordinates(part, f"{text}.{place}")]
+        return [
+            c for place, part in enumerate(sort.children, 1) for c in _coordinates(part, f"{text}.{place}")
+        ]
     if sort.is_a(sorts.Subtype):
         return _coordinates(as_lambda(sort.children[0]).variable.sort, f"{text}.1")
     if sort.is_a(sorts.Vector):
