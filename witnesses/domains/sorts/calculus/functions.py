@@ -10,19 +10,20 @@ from lemmalab.witnesses.domains.sorts.calculus.profiles import FAMILIES, QUADRAT
 from lemmalab.witnesses.domains.sorts.functions import SHAPERS
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import remembering
-from lemmalab.witnesses.grounding.run import current
+from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.library.calculus.analysis.expressions import at
 from lemmalab.witnesses.library.calculus.maps import is_line, is_real_space
 from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.numbers import NONNEGATIVE_REALS, Blocks
-from lemmalab.witnesses.symbolic.nodes import Node
+from lemmalab.witnesses.symbolic.nodes import Node, constant
 
-_IN_SEVERAL_VARIABLES = 4
-"""So many of the families are tried there. What the others show, they show on the line."""
+_FAMILIES_BY_DIMENSION = {1: len(FAMILIES) + 2, 2: 5}
+_FEWEST_FAMILIES = 2
+"""What the later families show, they show on the line too."""
 _BENT_COORDINATES, _COUPLED_COORDINATES = 2, 3
 """Further coordinates enter as squares, and in no product."""
 _PATCHED_PLACE = 3
-_AFFINE = Family("affine", polynomial(1))
+_AFFINE, _COUPLED = Family(polynomial(1)), Family(polynomial(2))
 
 
 def _real_function(carrier: Functions, choices: Choices, name: str) -> Function | None:
@@ -35,15 +36,11 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
     family = choices.option(f"kind of {name}", _families(demands, len(variables), len(target.kinds())))
     if family is None:
         return None
-    choices.shapes.add("real functions: polynomial, piecewise, exponential, periodic or singular")
-    offsets = variables
-    if demands.centre is not None:
-        centre = source.coordinates(current().lookup(demands.centre))
-        offsets = [x - place for x, place in zip(variables, centre, strict=True)]
-    entries = [
-        _entry(family, Knobs(choices, f"{name}[{place}]", demands.centre is not None), offsets)
-        for place in range(len(target.kinds()))
-    ]
+    choices.shapes.add("real functions that are polynomial, piecewise, exponential, periodic or singular")
+    centre = [0] * len(variables) if demands.centre is None else source.coordinates(evaluated(demands.centre))
+    offsets = [x - place for x, place in zip(variables, centre, strict=True)]
+    knobs = Knobs(choices, name, demands.centre is not None, _curvatures(demands))
+    entries = [_entry(family, knobs.part(place), offsets) for place in range(len(target.kinds()))]
 
     def function(argument: Any) -> Any:
         point = dict(zip(variables, source.coordinates(argument), strict=True))
@@ -53,30 +50,36 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
     return remembering(function)
 
 
+def _curvatures(demands: Demands) -> tuple[Node | None, Node | None]:
+    steepest = None if demands.smoothness is None else constant(evaluated(demands.smoothness))
+    modulus = constant(0 if demands.modulus is None else evaluated(demands.modulus))
+    low = modulus if demands.bend > 0 else None if steepest is None else -steepest
+    return low, -modulus if demands.bend < 0 else steepest
+
+
 def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family | None]:
     """None stands for a function that is constant but at a few points."""
     if not (dimension and entries):
         return [QUADRATIC]
+    order = max(demands.order, 1 if demands.smoothness is not None and demands.bend else -1)
     fitting: list[Family | None] = [
-        family
-        for family in FAMILIES
-        if family.order >= demands.order and (family.can_bend or not demands.is_bent)
+        family for family in FAMILIES if family.order >= order and (family.can_bend or not demands.bend)
     ]
-    if demands.order < 0:
+    if order < 0:
         fitting.insert(_PATCHED_PLACE, None)
+    if dimension > 1:
+        fitting.insert(1, _COUPLED)
     if entries > 1:
         fitting.insert(0, _AFFINE)
-    return fitting if dimension == entries == 1 else fitting[:_IN_SEVERAL_VARIABLES]
+    return fitting[: _FAMILIES_BY_DIMENSION.get(dimension, _FEWEST_FAMILIES)]
 
 
 def _entry(family: Family, knobs: Knobs, offsets: Sequence[Node]) -> Node:
     total = knobs("level")
     for place, offset in enumerate(offsets):
         own = family if place < _BENT_COORDINATES or family is _AFFINE else QUADRATIC
-        total += own.profile(Knobs(knobs.choices, f"{knobs.name}[{place}]", knobs.is_centred), offset)
-    for i, j in (
-        combinations(range(min(len(offsets), _COUPLED_COORDINATES)), 2) if family is QUADRATIC else ()
-    ):
+        total += own.profile(knobs.part(place), offset)
+    for i, j in combinations(range(len(offsets[:_COUPLED_COORDINATES])), 2) if family is _COUPLED else ():
         total += knobs(f"x{i} x{j}") * (offsets[i] * offsets[j])
     return total
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -24,12 +24,30 @@ class Knobs:
     choices: Choices
     name: str
     is_centred: bool = False
+    curvatures: tuple[Node | None, Node | None] = (None, None)
+    """The least and the greatest second derivative that it may have."""
 
     def __call__(self, word: str) -> Node:
         return constant(self.choices.real(f"{self.name} {word}"))
 
+    def part(self, place: int) -> Knobs:
+        return replace(self, name=f"{self.name}[{place}]")
+
     def positive(self, word: str) -> Node:
         return constant(self.choices.positive(f"{self.name} {word}"))
+
+    def curvature(self, word: str) -> Node:
+        """The ends of its range, where the worst cases of most methods lie, are as easy to hit as the rest."""
+        (low, high), free = self.curvatures, self(word)
+        if low is not None and high is not None:
+            return low + (high - low) * apply("min", apply("abs", free), 1)
+        return (
+            low + apply("abs", free)
+            if low is not None
+            else free
+            if high is None
+            else high - apply("abs", free)
+        )
 
     def knot(self, side: int = 1) -> Node:
         word = f"knot {side}"
@@ -46,7 +64,6 @@ Profile: TypeAlias = Callable[[Knobs, Node], Node]
 
 
 class Family(NamedTuple):
-    words: str
     profile: Profile
     """Without its constant term."""
     order: int = SMOOTH
@@ -66,24 +83,41 @@ def _hinge(x: Node) -> Node:
     return apply("max", x, 0)
 
 
-def _spline(degree: int, *sides: int) -> Profile:
-    """Its highest derivative jumps at each knot. With two knots and degree 2, Huber's function is one."""
+def _quadratic(knobs: Knobs, x: Node) -> Node:
+    return polynomial(1)(knobs, x) + knobs.curvature("curvature") / 2 * x**2
+
+
+def _huber(*sides: int) -> Profile:
+    """Beyond each knot it has another curvature. Huber's function is one."""
 
     def profile(knobs: Knobs, x: Node) -> Node:
-        turns = (
-            knobs(f"turn {side}") * _hinge(_beyond(x, knobs.knot(side), side)) ** degree for side in sides
-        )
+        total, inner = _quadratic(knobs, x), knobs.curvature("curvature")
+        for side in sides:
+            total += (knobs.curvature(f"curvature {side}") - inner) / 2 * _beyond(knobs, x, side) ** 2
+        if len(sides) > 1:
+            knobs.choices.require(scalars.at_most(*(scalars.plain(knobs.knot(side)) for side in (-1, 1))))
+        return total
+
+    return profile
+
+
+def _spline(degree: int, *sides: int) -> Profile:
+    """Its highest derivative jumps at each knot."""
+
+    def profile(knobs: Knobs, x: Node) -> Node:
+        turns = (knobs(f"turn {side}") * _beyond(knobs, x, side) ** degree for side in sides)
         return sum(turns, polynomial(degree)(knobs, x))
 
     return profile
 
 
-def _beyond(x: Node, knot: Node, side: int) -> Node:
-    return x - knot if side > 0 else knot - x
+def _beyond(knobs: Knobs, x: Node, side: int) -> Node:
+    return _hinge(x - knobs.knot(side) if side > 0 else knobs.knot(side) - x)
 
 
 def _kinked(knobs: Knobs, x: Node) -> Node:
-    return knobs("x^1") * x + knobs("x^2") * x**2 + knobs("kink") * apply("abs", x - knobs.place)
+    bowl = knobs("x^1") * x + knobs.curvature("curvature") / 2 * x**2
+    return bowl + knobs("kink") * apply("abs", x - knobs.place)
 
 
 def _tent(knobs: Knobs, x: Node) -> Node:
@@ -115,26 +149,26 @@ def _scaled(form: Callable[[Node], Node]) -> Profile:
     return lambda knobs, x: knobs("height") * form(x - knobs.place)
 
 
-QUADRATIC = Family("quadratic", polynomial(2), can_bend=True)
+QUADRATIC = Family(_quadratic, can_bend=True)
 FAMILIES = (
     QUADRATIC,
-    Family("with a jump", _jumping, -1),
-    Family("with a kink", _kinked, 0, can_bend=True),
-    Family("piecewise quadratic", _spline(2, 1), 1, can_bend=True),
-    Family("quartic", polynomial(4), can_bend=True),
-    Family("periodic", _wave),
-    Family("piecewise quadratic", _spline(2, 1, -1), 1, can_bend=True),
-    Family("exponential", lambda knobs, x: knobs("height") * apply("exp", knobs("rate") * x), can_bend=True),
-    Family("piecewise linear", _spline(1, 1, -1), 0, can_bend=True),
-    Family("with a pole", _scaled(lambda x: 1 / x), -1),
-    Family("a power", _power, 1, can_bend=True),
-    Family("piecewise linear", _tent, 0),
-    Family("bounded", _scaled(lambda x: 1 / (1 + x**2))),
-    Family("bounded", _scaled(lambda x: apply("atan", x))),
-    Family("piecewise cubic", _spline(3, 1), 2, can_bend=True),
-    Family("periodic about a line", lambda knobs, x: knobs("x^1") * x + _wave(knobs, x)),
-    Family("logarithmic", _scaled(lambda x: apply("log", 1 + x**2))),
-    Family("oscillating ever faster", _flicker, 1),
-    Family("oscillating ever faster", lambda knobs, x: knobs("height") * apply("sin", x**2)),
+    Family(_jumping, -1),
+    Family(_kinked, 0, can_bend=True),
+    Family(_huber(1), 1, can_bend=True),
+    Family(polynomial(4), can_bend=True),
+    Family(_wave),
+    Family(_huber(1, -1), 1, can_bend=True),
+    Family(lambda knobs, x: knobs("height") * apply("exp", knobs("rate") * x), can_bend=True),
+    Family(_spline(1, 1, -1), 0, can_bend=True),
+    Family(_scaled(lambda x: 1 / x), -1),
+    Family(_power, 1, can_bend=True),
+    Family(_tent, 0),
+    Family(_scaled(lambda x: 1 / (1 + x**2))),
+    Family(_scaled(lambda x: apply("atan", x))),
+    Family(_spline(3, 1), 2, can_bend=True),
+    Family(lambda knobs, x: knobs("x^1") * x + _wave(knobs, x)),
+    Family(_scaled(lambda x: apply("log", 1 + x**2))),
+    Family(_flicker, 1),
+    Family(lambda knobs, x: knobs("height") * apply("sin", x**2)),
 )
 """The plainest first."""
