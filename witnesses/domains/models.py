@@ -35,6 +35,8 @@ class Model:
 
 
 MODELS: list[Model] = []
+_WITHOUT_STRUCTURE = {"DecidableEq", "BEq", "LawfulBEq", "Inhabited", "Nonempty", "Nontrivial", "Countable"}
+"""Only the size of such a type matters, so that one infinite model is enough."""
 
 
 def _models() -> list[Model]:
@@ -59,6 +61,8 @@ def chosen_model(variable: Var, choices: Choices) -> tuple[Carrier, str]:
         if not model.only_for or not model.only_for.isdisjoint(wanted)
         if (sizes := [n for n in model.sizes if wanted <= model.classes(n)])
     ]
+    if wanted <= _WITHOUT_STRUCTURE:
+        fitting = [(model, sizes) for model, sizes in fitting if model.pattern in ("Fin {}", "ℕ")]
     if not fitting:
         known = set().union(*(model.classes(size) for model in _models() for size in model.sizes))
         if wanted <= known and any(" " in name for name in variable.classes):

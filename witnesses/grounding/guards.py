@@ -1,17 +1,25 @@
-"""Find the finitely many values that a condition leaves to a bound variable, as in ∀ k < n or {x | x ∈ s ∧
-…}.
+"""Find the finitely many values that a condition leaves to a bound variable.
+
+It may be bounded, as in k < n or a² + b² = n, lie in a set, or be the image of one, as in {f x | x ∈ s}.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
+from sympy import integer_nthroot
+
 from lemmalab.statements.core import arithmetic as ar, logic
-from lemmalab.statements.core.rewriting import as_lambda
-from lemmalab.statements.core.terms import App, Lambda, Notion, Term, Var, bare
+from lemmalab.statements.core.rewriting import as_lambda, rewrite
+from lemmalab.statements.core.sorts import INT, NAT, PNAT, REAL, TYPE, Pair
+from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Var, bare
+from lemmalab.statements.mathlib import linear
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import MAX_ELEMENTS, Carrier
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
-from lemmalab.witnesses.grounding.run import NeedsValue
+from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.nodes import Node
 
@@ -25,27 +33,45 @@ PROPERTY_LISTERS: dict[Notion, Callable[[Carrier], Sequence[Any] | None]] = {}
 """By a property of the variable alone: at least every value of the carrier that has it."""
 
 
+Listing: TypeAlias = Callable[[Bindings, Carrier], Sequence[Any] | None]
+_Condition: TypeAlias = tuple[Term, frozenset[str]]
+"""With the names in it that have no value yet."""
+_Reach: TypeAlias = Callable[[int], int]
+"""From a bound on a term, a bound on the size of the variable in it."""
+_FAILURES = NeedsValue, NoMethod, Undecided
+
+
 class _Guard(NamedTuple):
     relation: Notion
     place: int
     other: Code
-    is_absolute: bool
+    reach: _Reach | None = None
 
 
-def candidates(
-    function: Lambda, *, is_universal: bool
-) -> Callable[[Bindings, Carrier], Sequence[Any] | None]:
+def candidates(function: Lambda, *, is_universal: bool, hidden: frozenset[str] = frozenset()) -> Listing:
     """Values outside these break a premise of a ∀, or a conjunct of an ∃. They may repeat."""
-    conditions = _premises(function.body, set()) if is_universal else _conjuncts(function.body, set())
-    guards = [guard for condition in conditions for guard in _guards(condition, function.variable)]
+    variable = function.variable
+    found = (_premises if is_universal else _conjuncts)(function.body, hidden - {variable.name})
+    conditions = [(claim, inner) for claim, inner in found if variable.name in claim.free.keys() - inner]
+    guards = [guard for claim, inner in conditions for guard in _guards(claim, variable, inner)]
+
+    @cache
+    def composites() -> list[Listing]:
+        parts = (_composite(claim, variable, inner) for claim, inner in conditions)
+        return [*filter(None, parts), *_by_components(variable, conditions)]
 
     def listed(bindings: Bindings, carrier: Carrier) -> Sequence[Any] | None:
-        return _listed(guards, bindings, carrier) if guards else None
+        values = _listed(guards, bindings, carrier) if guards else None
+        for composite in composites() if values is None and carrier.size == math.inf else ():
+            with suppress(*_FAILURES):
+                if (values := composite(bindings, carrier)) is not None:
+                    break
+        return values
 
     return listed
 
 
-def _premises(claim: Term, inner: set[str]) -> Iterator[Term]:
+def _premises(claim: Term, inner: frozenset[str]) -> Iterator[_Condition]:
     claim = bare(claim)
     if claim.is_a(logic.IMPLIES):
         yield from _conjuncts(claim.children[0], inner)
@@ -55,49 +81,137 @@ def _premises(claim: Term, inner: set[str]) -> Iterator[Term]:
         yield from _premises(function.body, inner | {function.variable.name})
 
 
-def _conjuncts(claim: Term, inner: set[str]) -> Iterator[Term]:
+def _conjuncts(claim: Term, inner: frozenset[str]) -> Iterator[_Condition]:
     claim = bare(claim)
     if claim.is_a(logic.AND):
         for part in claim.children:
             yield from _conjuncts(part, inner)
-    elif claim.is_a(logic.EXISTS):
+        return
+    yield claim, inner
+    if claim.is_a(logic.EXISTS):
         function = as_lambda(claim.children[0])
-        yield from _conjuncts(function.body, inner | {function.variable.name})
-    elif inner.isdisjoint(claim.free):
-        yield claim
+        found = _conjuncts(function.body, inner | {function.variable.name})
+        yield from (condition for condition in found if not condition[0].is_a(logic.EXISTS))
 
 
-def _guards(condition: Term, variable: Var) -> Iterator[_Guard]:
+def _guards(condition: Term, variable: Var, inner: frozenset[str]) -> Iterator[_Guard]:
     if isinstance(condition, App) and condition.head in PROPERTY_LISTERS:
         if bare(condition.arguments[0]) == variable:
-            yield _Guard(condition.head, 0, lambda _: None, False)
+            yield _Guard(condition.head, 0, lambda _: None)
     elif isinstance(condition, App) and len(condition.arguments) == 2:
         for place, (side, other) in enumerate([condition.arguments, condition.arguments[::-1]]):
-            side, is_order = bare(side), condition.is_a(ar.LE, ar.LT)
-            is_absolute = is_order and place == 0 and side.is_a(ar.ABS)
-            side = bare(side.children[0]) if is_absolute else side
-            if side == variable and variable.name not in other.free:
-                yield _Guard(condition.head, place, compiled(other), is_absolute)
+            is_bounded = condition.is_a(ar.EQ) or (condition.is_a(ar.LE, ar.LT) and place == 0)
+            if variable.name in other.free or not inner.isdisjoint(other.free):
+                continue
+            if bare(side) == variable:
+                yield _Guard(condition.head, place, compiled(other))
+            elif is_bounded and side.sort in (NAT, INT, REAL) and (reach := _reach(side, variable)):
+                yield _Guard(ar.LE, 0, compiled(other), reach)
+
+
+def _is_nonnegative(term: Term) -> bool:
+    term = bare(term)
+    if term.is_a(ar.ADD, ar.MULTIPLY) and term.sort != NAT:
+        return all(map(_is_nonnegative, term.children))
+    is_natural = term.sort in (NAT, PNAT) or (term.is_a(ar.CAST) and term.children[0].sort in (NAT, PNAT))
+    return is_natural or isinstance(term, Num) or term.is_a(ar.ABS) or _degree(term) % 2 == 0
+
+
+def _degree(term: Term) -> int:
+    """The exponent, of a power by a positive numeral or of a product x·x, and else 1."""
+    last = bare(term.children[-1]) if term.children else term
+    if term.is_a(ar.POWER) and isinstance(last, Num) and last.sort == NAT and last.value:
+        return int(last.value)
+    return 2 if term.is_a(ar.MULTIPLY) and bare(term.children[0]) == last else 1
+
+
+def _reach(term: Term, variable: Var, *, is_signed: bool = False) -> _Reach | None:
+    """With `is_signed`, the bound is one on the term's size."""
+    term = bare(term)
+    if variable.name not in term.free or not (is_signed or _is_nonnegative(term)):
+        return None
+    if term == variable or (term.is_a(ar.CAST) and bare(term.children[0]) == variable):
+        return lambda bound: bound
+    if term.is_a(ar.ABS) or _degree(term) > 1:
+        inside, degree = _reach(term.children[0], variable, is_signed=True), _degree(term)
+        return inside and (lambda bound: inside(integer_nthroot(bound, degree)[0] + 1))
+    parts = sorted(map(bare, term.children), key=lambda part: not isinstance(part, Num))
+    factor = parts[0].value if isinstance(parts[0], Num) else 0
+    if term.is_a(ar.POWER) and bare(term.children[0]) is parts[0] and factor >= 2 and parts[1].sort == NAT:
+        inside = _reach(parts[1], variable)
+        return inside and (lambda bound: inside(bound.bit_length()))
+    if (term.is_a(ar.ADD) and _is_nonnegative(term)) or (term.is_a(ar.MULTIPLY) and factor >= 1):
+        return next(filter(None, (_reach(part, variable) for part in parts)), None)
+    return None
 
 
 def _listed(guards: Sequence[_Guard], bindings: Bindings, carrier: Carrier) -> Sequence[Any] | None:
-    options: list[Sequence[Any]] = []
+    options: list[Sequence[Any] | None] = []
     lows, highs = [] if carrier.first_index is None else [carrier.first_index], list[int]()
-    for relation, place, other, is_absolute in guards:
-        try:
+    for relation, place, other, reach in guards:
+        with suppress(*_FAILURES):
             if carrier.is_whole and relation in (ar.LE, ar.LT):
-                bound = other(bindings)
-                if not isinstance(bound, Node):
-                    (lows if place else highs).append(scalars.whole(bound))
-                    lows += [-scalars.whole(bound)] * is_absolute
+                if not isinstance(bound := other(bindings), Node):
+                    limit = scalars.whole(bound) if reach is None else reach(max(0, math.ceil(bound)))
+                    (lows if place else highs).append(limit)
+                    lows += [] if reach is None else [-limit]
             elif relation in PROPERTY_LISTERS:
-                found = PROPERTY_LISTERS[relation](carrier)
-                options += [] if found is None else [found]
-            elif (relation, place) in LISTERS and not is_absolute:
-                found = LISTERS[relation, place](other(bindings), carrier)
-                options += [] if found is None else [found]
-        except (NeedsValue, NoMethod, Undecided):
-            continue
+                options.append(PROPERTY_LISTERS[relation](carrier))
+            elif (relation, place) in LISTERS and reach is None:
+                options.append(LISTERS[relation, place](other(bindings), carrier))
     if lows and highs and min(highs) - max(lows) < MAX_ELEMENTS and carrier.underlying() is carrier:
         options.append(range(max(lows), min(highs) + 1))
-    return min(options, key=len, default=None)
+    return min((found for found in options if found is not None), key=len, default=None)
+
+
+def _composite(claim: Term, variable: Var, inner: frozenset[str]) -> Listing | None:
+    """Those of each side of an ∨, or those for each value of the variable of an ∃."""
+    if claim.is_a(logic.OR):
+        sides = [
+            candidates(Lambda(variable, side), is_universal=False, hidden=inner) for side in claim.children
+        ]
+        return lambda bindings, carrier: _joined(side(bindings, carrier) for side in sides)
+    if not claim.is_a(logic.EXISTS):
+        return None
+    function, unknown = as_lambda(claim.children[0]), inner | {variable.name}
+    name, sort = function.variable.name, function.variable.sort
+    if name in unknown or sort == TYPE or not unknown.isdisjoint(sort.free):
+        return None
+    witnesses = candidates(function, is_universal=False, hidden=unknown)
+    for_each = candidates(Lambda(variable, function.body), is_universal=False, hidden=inner)
+
+    def listed(bindings: Bindings, carrier: Carrier) -> Sequence[Any] | None:
+        source = compiled(sort)(bindings)
+        values = witnesses(bindings, source)
+        values = source.elements() if values is None else values
+        if values is None:
+            return None
+        return _joined(for_each(bindings.with_value(name, value), carrier) for value in values)
+
+    return listed
+
+
+def _joined(parts: Iterable[Sequence[Any] | None]) -> list[Any] | None:
+    values: list[Any] = []
+    for part in parts:
+        if part is None or len(values) + len(part) > MAX_ELEMENTS:
+            return None
+        current().spend(1 + len(part) // 4)
+        values += part
+    return values
+
+
+def _by_components(variable: Var, conditions: Sequence[_Condition]) -> Iterator[Listing]:
+    """A pair is ∃ a b with p = (a, b), where the conditions speak of a and b."""
+    claims = [claim for claim, inner in conditions if inner.isdisjoint(claim.free)]
+    is_split = any(f"{variable.name}.0" in claim.free for claim, _ in conditions)
+    if variable.sort.is_a(Pair) and claims and not is_split:
+        a, b = (Var(f"{variable.name}.{place}", sort) for place, sort in enumerate(variable.sort.children))
+        parts = {linear.first(variable): a, linear.second(variable): b}
+        split = [rewrite(claim, parts.get) for claim in claims if not _rebinds(claim, variable)]
+        whole = logic.exists(a, b, logic.And(App(ar.EQ, variable, linear.pair(a, b)), *split))
+        yield from filter(None, [_composite(whole, variable, frozenset())])
+
+
+def _rebinds(claim: Term, variable: Var) -> bool:
+    return any(isinstance(part, Lambda) and part.variable.name == variable.name for part in claim.subterms())

@@ -38,6 +38,8 @@ union_over = _basic(
     reads=["Finset.biUnion #s #f", "Finset.disjiUnion #s #f"],
 )
 subsets_of_size = _basic("Finset.powersetCard", [_n, _s], Finset(Finset(A)), r"\binom{#s}{#n}")
+attach = _basic("Finset.attach", [_s, B], B, "#s", lean="Finset.attach #s")
+"""The same members, in the subtype of those that are in it."""
 _products, _other = From("Data.Finset.Prod"), Var("t", Finset(B))
 product = _products.defined(
     "Finset.product", [_s, _other], sets.finite_product(_s, _other), sets.finite_product.latex

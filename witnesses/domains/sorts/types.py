@@ -4,13 +4,13 @@ from lemmalab.witnesses.domains.models import MODELS, Model, classes
 from lemmalab.witnesses.library.carriers.functions import euclidean
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, RATIONALS, REALS, indices
 
-ANY_TYPE = classes("DecidableEq MeasurableSpace MeasurableSingletonClass")
+ANY_TYPE = classes("DecidableEq BEq LawfulBEq MeasurableSpace MeasurableSingletonClass")
 POINTED = classes("Inhabited Nonempty")
 COUNTABLE = classes("Countable Encodable DiscreteMeasurableSpace")
 FINITE = COUNTABLE | classes("Fintype Finite")
 LINEAR_ORDER = classes(
     "LE LT Preorder PartialOrder LinearOrder Min Max SemilatticeSup SemilatticeInf Lattice DistribLattice"
-    " DecidableLE DecidableLT"
+    " DecidableLE DecidableLT IsDirectedOrder IsCodirectedOrder"
 )
 ADDITIVE_MONOID = POINTED | classes(
     "Add Zero AddZero AddZeroClass AddSemigroup AddCommMagma AddCommSemigroup AddMonoid AddCommMonoid"
@@ -34,7 +34,9 @@ COMMUTATIVE = classes("CommMagma CommSemigroup CommMonoid CommMonoidWithZero Com
 RING = (
     SEMIRING
     | ADDITIVE_GROUP
-    | classes("IntCast AddGroupWithOne NonUnitalNonAssocRing NonUnitalRing NonAssocRing Ring")
+    | classes(
+        "HasDistribNeg AddCommGroupWithOne IntCast AddGroupWithOne NonUnitalNonAssocRing NonUnitalRing NonAssocRing Ring"
+    )
 )
 DOMAIN = COMMUTATIVE | classes("Nontrivial NoZeroDivisors IsDomain IsCancelMulZero")
 FIELD = (
@@ -42,13 +44,14 @@ FIELD = (
     | DOMAIN
     | classes(
         "CommRing Inv Div DivInvMonoid GroupWithZero CommGroupWithZero DivisionSemiring Semifield"
-        " DivisionRing Field"
+        " DivisionRing Field InvolutiveInv DivisionMonoid DivisionCommMonoid"
     )
 )
 _ORDERED = LINEAR_ORDER | classes(
     "IsOrderedAddMonoid IsOrderedCancelAddMonoid IsOrderedRing IsStrictOrderedRing ZeroLEOneClass Archimedean"
     " ExistsAddOfLE PosMulMono MulPosMono PosMulStrictMono MulPosStrictMono PosMulReflectLT MulPosReflectLT"
     " AddLeftMono AddRightMono AddLeftStrictMono AddRightStrictMono AddLeftReflectLE AddLeftReflectLT"
+    " AddRightReflectLE AddRightReflectLT PosMulReflectLE MulPosReflectLE IsAddTorsionFree"
     " NoMaxOrder CharZero Infinite FloorSemiring"
 )
 _UNBOUNDED = classes("NoMinOrder FloorRing")
@@ -75,7 +78,16 @@ _REAL_LINE = classes(
     " ConditionallyCompleteLinearOrder Algebra:ℝ"
     " NormedAlgebra:ℝ IsOrderedModule:ℝ PosSMulMono:ℝ IsStrictOrderedModule:ℝ"
 )
-_WHOLE = ANY_TYPE | COUNTABLE | DOMAIN | _ORDERED | classes("LocallyFiniteOrder")
+_DISCRETE = classes("LocallyFiniteOrder SuccOrder PredOrder IsSuccArchimedean IsPredArchimedean")
+_FROM_BELOW = classes("LocallyFiniteOrderBot WellFoundedLT")
+_WHOLE = (
+    ANY_TYPE
+    | COUNTABLE
+    | DOMAIN
+    | _ORDERED
+    | _DISCRETE
+    | classes("SuccAddOrder PredSubOrder GCDMonoid NormalizedGCDMonoid UniqueFactorizationMonoid Dvd")
+)
 
 
 def by_size(size: int) -> frozenset[str]:
@@ -84,11 +96,23 @@ def by_size(size: int) -> frozenset[str]:
     return ANY_TYPE | FINITE | few | (POINTED if size else frozenset()) | classes("Subsingleton" * (size < 2))
 
 
+def _of_indices(size: int) -> frozenset[str]:
+    ends = classes("Bot Top OrderBot OrderTop BoundedOrder") if size else frozenset()
+    return (
+        by_size(size)
+        | LINEAR_ORDER
+        | _DISCRETE
+        | _FROM_BELOW
+        | ends
+        | classes("LocallyFiniteOrderTop WellFoundedGT")
+    )
+
+
 def _of_euclidean(dimension: int) -> frozenset[str]:
     return REAL_SPACE | classes("Nontrivial Infinite" if dimension else "Subsingleton")
 
 
-_NATURAL = _WHOLE | SEMIRING | classes("Sub OrderedSub OrderBot CanonicallyOrderedAdd WellFoundedLT")
+_NATURAL = _WHOLE | SEMIRING | _FROM_BELOW | classes("Sub OrderedSub Bot OrderBot CanonicallyOrderedAdd")
 _INTEGRAL = _WHOLE | RING | _UNBOUNDED | classes("CommRing EuclideanDomain IsPrincipalIdealRing")
 _RATIONAL = (
     ANY_TYPE
@@ -101,7 +125,7 @@ _RATIONAL = (
 _REAL = REAL_SPACE | FIELD | _ORDERED | _UNBOUNDED | _REAL_LINE
 
 MODELS += [
-    Model("Fin {}", indices, lambda size: by_size(size) | LINEAR_ORDER, range(13), rank=0),
+    Model("Fin {}", indices, _of_indices, range(13), rank=0),
     Model(
         "EuclideanSpace ℝ (Fin {})",
         lambda d: euclidean(indices(d), REALS),

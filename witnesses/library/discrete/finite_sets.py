@@ -81,6 +81,7 @@ def _over_support(term: App) -> Code:
 meaning(families.union_of)(lambda family, *, result: union_over(family, lambda part: part, result))
 meaning(finsets.union_over)(lambda s, family, *, result: union_over(s, family, result))
 meaning(families.image2, finsets.image2)(lambda f, s, t, *, result: result.image2(lambda a, b: f(a)(b), s, t))
+meaning(finsets.attach)(lambda members, result: result.of(members.values()))
 meaning(families.to_finset)(lambda members: members)
 meaning(finsets.preimage)(lambda members, function, *, A: Members(A, lambda x: members(function(x))))
 

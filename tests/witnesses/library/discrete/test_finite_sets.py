@@ -5,13 +5,17 @@ from grounded_values import value_of, verdict_of
 from hypothesis import given, settings, strategies as st
 
 from lemmalab import (
+    INT,
     NAT,
     RAT,
     REAL,
+    And,
     Eq,
     Fin,
     Finset,
     Fn,
+    Or,
+    Pair,
     Product,
     SetOf,
     StatementError,
@@ -19,14 +23,18 @@ from lemmalab import (
     Var,
     cast,
     coerce,
+    exists,
+    first,
     lam,
     latex,
+    second,
     set_of,
     space,
     variables,
 )
 from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.discrete import families, finsets, maps
+from lemmalab.witnesses.grounding.propositions import leaning
 
 n, k = variables("n k", NAT)
 S, T = variables("S T", Finset(NAT))
@@ -79,5 +87,16 @@ def test_an_injection_of_a_finite_type_is_onto_only_itself():
 
 
 def test_the_size_of_a_set_of_whole_numbers_is_decided_where_it_can_be():
-    assert value_of(families.Infinite(set_of(k, Eq(k % 2, 0)))) is True
+    assert leaning(value_of(families.Infinite(set_of(k, Eq(k % 2, 0))))) is True
     assert value_of(sets.Finite(set_of(k, 3 * k < 50))) is True
+
+
+def test_a_set_is_listed_from_the_conditions_on_its_members():
+    a, b, d = variables("a b d", INT)
+    p, s = Var("p", Pair(NAT, NAT)), finset([1, 4, 6])
+    gaps = exists(n, And(sets.belongs(s, n), exists(k, And(sets.belongs(s, k), Eq(cast(n, INT) - k, d)))))
+    assert sorted(value_of(set_of(d, gaps))) == [-5, -3, -2, 0, 2, 3, 5]
+    assert sorted(value_of(set_of(a, exists(b, Eq(a**2 + b * b, 25))))) == [-5, -4, -3, 0, 3, 4, 5]
+    assert value_of(set_of(k, Or(Eq(k, 9), 2**k + 1 <= 9))) == [9, 0, 1, 2, 3]
+    assert value_of(set_of(p, Eq(first(p) + 2 * second(p), 4))) == [[0, 2], [2, 1], [4, 0]]
+    assert value_of(exists(a, b, Eq(a**2 - b**2, 201))) is True

@@ -3,7 +3,9 @@
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, listed, read, shape, write
+from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS
+from lemmalab.witnesses.library.discrete.carriers.adjoined import Adjoined
 from lemmalab.witnesses.library.discrete.carriers.residues import Residues
 from lemmalab.witnesses.library.discrete.carriers.sequences import Items, Lists, Options, Side, Sums
 from lemmalab.witnesses.library.discrete.carriers.sparse import Sparse, Table
@@ -84,3 +86,28 @@ class ResidueDomain(Domain[Residues]):
 
     def read(self, raw: Raw, point: Point) -> int:
         return self.carrier.of_number(read(INTEGERS, raw, point))
+
+
+@domain_for(Adjoined)
+class AdjoinedDomain(Domain[Adjoined]):
+    """The new end is "⊤" or "⊥"."""
+
+    @property
+    def _end(self) -> str:
+        return "⊤" if self.carrier.is_top else "⊥"
+
+    def shape(self, choices: Choices, name: str) -> Extended:
+        if choices.option(f"{name} is {self._end}", (False, True)):
+            return self.carrier.end
+        return Extended(shape(self.carrier.points, choices, f"{name} inside"))
+
+    def write(self, value: Extended, point: Point) -> Raw:
+        if not value.is_finite:
+            return self._end
+        inside = write(self.carrier.points, value.finite, point)
+        if inside == self._end:
+            raise self.carrier.lacks("telling its two ends apart")
+        return inside
+
+    def read(self, raw: Raw, point: Point) -> Extended:
+        return self.carrier.end if raw == self._end else Extended(read(self.carrier.points, raw, point))

@@ -42,6 +42,11 @@ class Lists(Collections):
     def elements(self) -> Sequence[Items] | None:
         return [()] if self.points.size == 0 else None
 
+    def adopted(self, value: Any) -> Items:
+        if type(value) is not tuple:
+            raise self.lacks("a value of another sort")
+        return tuple(map(self.points.adopted, value))
+
     def admits(self, value: Items) -> Prop:
         return all_of(map(self.points.admits, value))
 
