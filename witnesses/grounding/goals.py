@@ -108,7 +108,7 @@ class _Opener:
             return logic.IMPLIES(self.opened(first, not wanted), self.opened(last, wanted))
         if not wanted and (claim.is_a(logic.IFF) or (claim.is_a(ar.EQ) and first.sort == PROP)):
             return self.opened(logic.AND(logic.IMPLIES(first, last), logic.IMPLIES(last, first)), wanted)
-        if claim.is_a(logic.EXISTS if wanted else logic.FORALL):
+        if claim.is_a(logic.EXISTS if wanted else logic.FORALL) and not _is_defined(claim):
             return self._body(claim, wanted)
         return self.opened(_expanded(claim), wanted) if _is_defined(claim) else claim
 

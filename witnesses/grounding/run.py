@@ -61,6 +61,8 @@ class Run:
         """Whether some value in unknowns is only near the true one, so that the claim proves nothing."""
         self.horizon = 0
         """From this index on, every sequence met so far follows one formula."""
+        self.is_far = False
+        """Whether a limit is being taken, for which recurrences are worth solving."""
         self.origin: Origin = ARITHMETIC
         self.enclosures: dict[str, Quantity] = {}
         self.spellings: dict[str, Node] = {}
@@ -122,8 +124,9 @@ class Run:
 class Induction:
     """A step of induction from `start` + m, where sequences up to that index have any values at all."""
 
-    def __init__(self, start: int) -> None:
-        self.start = start
+    def __init__(self, start: int, owner: object = None) -> None:
+        self.start, self.owner = start, owner
+        """With an `owner`, that recurrence alone has any values."""
         self.variables: list[Node] = []
 
 

@@ -17,6 +17,7 @@ from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.definers import Definer, Equation, Pattern
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, unknown
+from lemmalab.witnesses.grounding.recurrences import Recurrence
 from lemmalab.witnesses.grounding.run import NeedsValue, Run, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.nodes import Node
@@ -81,7 +82,7 @@ class Valuation:
             return evaluated(definer.equations[0].value)
         order = max(equation.index.shift for equation in definer.equations)
         self.run.horizon = max(self.run.horizon, max(order, value.pinned) + bool(order or value.pinned))
-        return _Defined(name, carrier, definer, value).function(())
+        return _Defined(name, carrier, definer, value).itself
 
     def truth(self, part: Term) -> Prop:
         """Of one conjunct of a hypothesis."""
@@ -158,6 +159,10 @@ class _Defined:
         for _ in range(self.arity):
             self.targets.append(self.targets[-1].target)
         self.reached = 0
+        self.itself = self.function(())
+        self._recurrence = Recurrence(
+            self.itself, self.targets[1], is_sequence=carrier.source.first_index == 0
+        )
         self._pending: set[tuple[Any, ...]] = set()
 
     def function(self, given: tuple[Any, ...]) -> Callable[[Any], Any]:
@@ -178,7 +183,7 @@ class _Defined:
         current().spend(3)
         index = arguments[0]
         if len(arguments) == 1 and isinstance(index, Node):
-            if self.definer.is_recursive and (assumed := self._assumed(index)) is not None:
+            if self.definer.is_recursive and (assumed := self._recurrence.assumed(index)) is not None:
                 return assumed
             if self.start.pinned and scalars.at_most(self.start.pinned, index) is not True:
                 raise NeedsValue(index.free)
@@ -192,21 +197,6 @@ class _Defined:
             return self._by(() if is_pinned else self.definer.equations, arguments)
         finally:
             self._pending.discard(arguments)
-
-    def _assumed(self, index: Node) -> Any:
-        """In a step of induction, the earlier terms are any values at all. None for a later one."""
-        step, offset = scalars.split_offset(index)
-        induction = current().inductions.get(step) if isinstance(step, Node) else None
-        if induction is None:
-            raise NeedsValue(index.free)
-        if offset > induction.start:
-            return None
-        try:
-            value, variables = self.targets[1].generic()
-        except NoMethod:
-            raise NeedsValue(index.free) from None
-        induction.variables += variables
-        return value
 
     def _by(self, equations: Sequence[Equation], arguments: tuple[Any, ...]) -> Any:
         if not equations:

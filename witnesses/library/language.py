@@ -9,13 +9,16 @@ from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
 from lemmalab.statements.core.sorts import TYPE
 from lemmalab.statements.core.terms import App, Notion, Term
 from lemmalab.witnesses.grounding import scalars
-from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
 from lemmalab.witnesses.grounding.guards import candidates
-from lemmalab.witnesses.grounding.meanings import expands, form, meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, deny, either, iff
+from lemmalab.witnesses.grounding.meanings import expands, expansion_of, form, meaning
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, deny, either, iff, leaning
 from lemmalab.witnesses.grounding.quantifiers import for_all
+from lemmalab.witnesses.grounding.recurrences import Recurrence
 from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, current
+from lemmalab.witnesses.library.carriers.functions import Functions
+from lemmalab.witnesses.library.carriers.numbers import NATURALS
 from lemmalab.witnesses.symbolic.nodes import Node
 
 _MAX_OPEN_BRANCHES = 14
@@ -85,6 +88,18 @@ def _quantifier(term: App) -> Code:
         values = listed(bindings, carrier)
         found = for_all(carrier, test) if values is None else all_of(map(test, values))
         return found if is_universal else deny(found)
+
+    idiom = expansion_of(term)
+    return truth if idiom is None else _first_decided(compiled(idiom), truth)
+
+
+def _first_decided(preferred: Code, other: Code) -> Code:
+    """For a quantifier that spells out a notion, such as ∃ N, ∀ n ≥ N, …."""
+
+    def truth(bindings: Bindings) -> Prop:
+        found: Prop = preferred(bindings)
+        is_stuck = isinstance(found, Node) and current().is_closed(found) and leaning(found) is None
+        return other(bindings) if is_stuck else found
 
     return truth
 
@@ -156,17 +171,43 @@ def _call(function: Any, argument: Any, _: Carrier, *, A: Carrier) -> Any:
 
 
 @meaning(RECURSION)
-def _recursion(zero: Any, step: Callable[[int], Any], count: Any) -> Any:
+def _recursion(zero: Any, step: Callable[[Any], Any], count: Any, *, A: Carrier) -> Any:
+    if isinstance(count, Node):
+        return _as_recurrence(zero, step, A)(count)
     value = zero
     for index in range(scalars.whole(count)):
         value = step(index)(value)
     return value
 
 
+def _as_recurrence(zero: Any, step: Callable[[Any], Any], carrier: Carrier) -> Callable[[Any], Any]:
+    def term(index: Any) -> Any:
+        if not isinstance(index, Node):
+            return _recursion(zero, step, index, A=carrier)
+        if (assumed := recurrence.assumed(index)) is not None:
+            return assumed
+        return step(before := scalars.subtract(index, 1))(recurrence.term(before))
+
+    recurrence = Recurrence(remembering(term), carrier)
+    found: Callable[[Any], Any] = current().memory.setdefault((RECURSION, zero, step), recurrence.term)
+    return found
+
+
 @meaning(FIXPOINT)
-def _fixpoint(step: Callable[[Any], Any]) -> Any:
+def _fixpoint(step: Callable[[Any], Any], *, A: Carrier) -> Any:
     def itself(argument: Any) -> Any:
         return unrolled(argument)
 
     unrolled = step(itself)
+    if not (isinstance(A, Functions) and A.source is NATURALS and not isinstance(A.target, Functions)):
+        return unrolled
+    by_equations = unrolled
+
+    def term(index: Any) -> Any:
+        is_taken = isinstance(index, Node) and recurrence.takes(index)
+        assumed = recurrence.assumed(index) if is_taken else None
+        return by_equations(index) if assumed is None else assumed
+
+    unrolled = remembering(term)
+    recurrence = Recurrence(unrolled, A.target)
     return unrolled

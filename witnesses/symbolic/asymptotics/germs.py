@@ -10,7 +10,7 @@ from typing import Self
 
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.truth import ALLOWED_SIGNS
-from lemmalab.witnesses.symbolic.algebra import derivative, ratio_of, whole_exponent
+from lemmalab.witnesses.symbolic.algebra import derivative, ratio_of
 from lemmalab.witnesses.symbolic.asymptotics.expansions import (
     MINUS,
     UNIT,
@@ -24,7 +24,7 @@ from lemmalab.witnesses.symbolic.asymptotics.expansions import (
     raised,
     single,
 )
-from lemmalab.witnesses.symbolic.asymptotics.signs import Signs, Wavering, times
+from lemmalab.witnesses.symbolic.asymptotics.signs import Signs, Wavering, divisors, times
 from lemmalab.witnesses.symbolic.intervals import range_of
 from lemmalab.witnesses.symbolic.nodes import (
     COMPARISONS,
@@ -102,12 +102,7 @@ class Germs(Arithmetic):
     def cancelled(self, node: Node) -> Node:
         """In lowest terms, if no divisor is 0 far out."""
         ratio = ratio_of(node)
-        divisors = (
-            part.args[part.op == "div"]
-            for part in steps(node)
-            if part.op == "div" or (whole_exponent(part) or 0) < 0
-        )
-        if ratio is None or not all(self.sign(self.of(divisor)) for divisor in divisors):
+        if ratio is None or not all(self.sign(self.of(divisor)) for divisor in divisors(node)):
             return node
         return ratio.node(ratio.numerator) / ratio.node(ratio.denominator)
 

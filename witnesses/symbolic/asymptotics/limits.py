@@ -16,10 +16,11 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
-from lemmalab.witnesses.symbolic.asymptotics.differences import is_summable
+from lemmalab.witnesses.symbolic.asymptotics.differences import at, is_summable
 from lemmalab.witnesses.symbolic.asymptotics.expansions import Imprecise
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
 from lemmalab.witnesses.symbolic.asymptotics.loops import LoopGerms
+from lemmalab.witnesses.symbolic.asymptotics.series import sum_constant
 from lemmalab.witnesses.symbolic.asymptotics.signs import Case, Signs, TooManyCases, Wavering, cases
 from lemmalab.witnesses.symbolic.nodes import TRUE, Node, apply, substituted, variable
 from lemmalab.witnesses.symbolic.translation import NotScalar
@@ -72,27 +73,33 @@ def along(
 
 @lru_cache(maxsize=4096)
 def _along(index: Node, node: Node, where: Node, question: Question[_T]) -> list[Case[Strands[_T]]] | None:
-    def strands(
-        signs: Signs, nodes: Sequence[Node], period: int, phase: Fraction | None = None
-    ) -> Strands[_T]:
-        try:
-            return _deepening(lambda depth: LoopGerms(index, signs, depth, phase), nodes, question)
-        except Periodic as found:
-            if found.index is not index or period * found.period > _MAX_PERIOD:
-                return Strands((), "a period is too long")
-            residues = ({index.name: found.period * index + r} for r in range(found.period))
-            parts = [strands(signs, substituted(nodes, r), period * found.period) for r in residues]
-            failure = next((part.failure for part in parts if part.failure), "")
-        except _FAILURES as error:
-            has_phases = isinstance(error, Wavering) and phase is None and not index.whole
-            parts = [strands(signs, nodes, period, phase) for phase in _PHASES] if has_phases else []
-            failure = str(error) or "a formula cannot be followed to ∞"
-        return Strands(tuple(dict.fromkeys(answer for part in parts for answer in part.answers)), failure)
-
     try:
-        return list(cases(lambda signs: strands(signs, (node, where), 1)))
+        return list(cases(lambda signs: _strands(index, signs, (node, where), question)))
     except TooManyCases:
         return None
+
+
+def _strands(
+    index: Node,
+    signs: Signs,
+    nodes: Sequence[Node],
+    question: Question[_T],
+    period: int = 1,
+    phase: Fraction | None = None,
+) -> Strands[_T]:
+    try:
+        return _deepening(lambda depth: LoopGerms(index, signs, depth, phase), nodes, question)
+    except Periodic as found:
+        if found.index is not index or period * found.period > _MAX_PERIOD:
+            return Strands((), "a period is too long")
+        residues = (substituted(nodes, {index.name: found.period * index + r}) for r in range(found.period))
+        parts = [_strands(index, signs, some, question, period * found.period) for some in residues]
+        failure = next((part.failure for part in parts if part.failure), "")
+    except _FAILURES as error:
+        phases = _PHASES if isinstance(error, Wavering) and phase is None and not index.whole else ()
+        parts = [_strands(index, signs, nodes, question, period, phase) for phase in phases]
+        failure = str(error) or "a formula cannot be followed to ∞"
+    return Strands(tuple(dict.fromkeys(answer for part in parts for answer in part.answers)), failure)
 
 
 def _deepening(
@@ -106,6 +113,36 @@ def _deepening(
         with suppress(Imprecise):
             return answer(depth)
     return answer(_DEPTHS[-1])
+
+
+def sums(unknown: Node, term: Node) -> Sequence[Case[Node | None]]:
+    """The sum over the whole numbers from 0, or None where it does not converge absolutely.
+
+    Raises `TooManyCases`, or `NoMethod` or `Undecided` if a sum is out of reach.
+    """
+    index = variable("#far", "int")
+    found = _sums(index, at(term, unknown, index))
+    if isinstance(found, Exception):
+        raise found.with_traceback(None)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _sums(index: Node, term: Node) -> list[Case[Node | None]] | Exception:
+    def total(signs: Signs) -> Node | None:
+        strands = _strands(index, signs, (term, TRUE), summability)
+        if False in strands.answers:
+            return None
+        if strands.failure:
+            raise NoMethod(strands.failure)
+        return signs.resolved(sum_constant(LoopGerms(index, signs, _DEPTHS[1]), term))
+
+    try:
+        return list(cases(total))
+    except (TooManyCases, NoMethod, Undecided) as error:
+        return error
+    except (NotScalar, RecursionError, Periodic):
+        return NoMethod("a series cannot be summed")
 
 
 # The questions

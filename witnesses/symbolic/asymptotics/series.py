@@ -26,6 +26,7 @@ from lemmalab.witnesses.symbolic.intervals import INF, Interval, Intervals, rigo
 from lemmalab.witnesses.symbolic.nodes import (
     LOOPS,
     ONE,
+    PI,
     ZERO,
     Node,
     apply,
@@ -98,9 +99,12 @@ class Settled:
     def _power(self, base: Node, exponent: Node) -> Node:
         if not (sign := self.sign(base)):
             return ZERO if self.sign(exponent) else ONE
-        if sign < 0 and not exponent.whole:
+        if sign > 0 or whole_exponent(base**exponent) is not None:
+            return base**exponent
+        turn = self.germs.of(apply("cos", PI * exponent))
+        if not (self.is_plain(self.germs.of(exponent)) and self.is_plain(turn)):
             raise NoMethod("a series with a real power of a negative number cannot be summed")
-        return base**exponent
+        return self.germs.at(turn.terms, self.index) * (-base) ** exponent
 
     def _floor(self, node: Node) -> Node:
         inner, floor = self.germs.of(node), self.germs.of(apply("floor", node))

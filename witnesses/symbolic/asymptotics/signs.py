@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.symbolic.algebra import whole_exponent
+from lemmalab.witnesses.symbolic.algebra import ratio_of, whole_exponent
 from lemmalab.witnesses.symbolic.intervals import EVERYTHING, Interval, Intervals, enclosure
 from lemmalab.witnesses.symbolic.nodes import (
     ONE,
@@ -17,13 +17,13 @@ from lemmalab.witnesses.symbolic.nodes import (
     Node,
     apply,
     constant,
+    steps,
     substituted,
     variable,
     variables_in,
 )
 from lemmalab.witnesses.symbolic.proving import asked
 from lemmalab.witnesses.symbolic.quantities import quantity_of
-from lemmalab.witnesses.symbolic.subdivision import is_identity
 
 _T = TypeVar("_T")
 _MAX_CASES = 40
@@ -72,10 +72,18 @@ class Signs:
     def resolved(self, node: Node) -> Node:
         """With the values of its constants. Raises `NoMethod` if one is out of reach."""
         while names := sorted(node.free & self.constants.keys()):
-            without = substituted([node], {names[0]: ZERO})[0]
-            cancels = is_identity(apply("eq", node, without))
-            node = without if cancels else substituted([node], {names[0]: self.constants[names[0]]()})[0]
+            if names[0] in (node := self.cancelled(node)).free:
+                node = substituted([node], {names[0]: self.constants[names[0]]()})[0]
         return node
+
+    def cancelled(self, node: Node) -> Node:
+        """In lowest terms, if its divisors are known not to be 0."""
+        ratio = ratio_of(node)
+        if ratio is None or not all(
+            self._known.get(x) or not self.span(x).holds_zero for x in divisors(node)
+        ):
+            return node
+        return ratio.node(ratio.numerator) / ratio.node(ratio.denominator)
 
     def of(self, node: Node) -> int:
         """With waves in it, a sign that is not 0 also says that it keeps away from 0."""
@@ -106,8 +114,12 @@ class Signs:
     def _by_value(self, node: Node) -> int:
         if not node.free:
             return _closed_sign(node)
-        if is_identity(apply("eq", node, 0)):
-            return 0
+        if (number := self.cancelled(node).number) is not None:
+            return self.of(constant(number))
+        for other, sign in self.assumed.items():
+            for side in (1, -1) if other.free == node.free else ():
+                if self.cancelled(node - side * other) is ZERO:
+                    return side * sign
         with suppress(NoMethod):
             if (resolved := self.resolved(node)) is not node:
                 return self.of(resolved)
@@ -154,6 +166,21 @@ class Signs:
         return apply("exp", node)
 
 
+def divisors(node: Node) -> Iterator[Node]:
+    """The factors of all that it divides by, but for exponentials."""
+    pending = [
+        part.args[part.op == "div"]
+        for part in steps(node)
+        if part.op == "div" or (whole_exponent(part) or 0) < 0
+    ]
+    while pending:
+        part = pending.pop()
+        if part.op in ("mul", "div", "neg") or whole_exponent(part):
+            pending += part.args
+        elif part.op != "exp":
+            yield part
+
+
 def signed(node: Node, sign: int) -> Node:
     return apply("eq", node, 0) if not sign else apply("lt", 0, node) if sign > 0 else apply("lt", node, 0)
 
@@ -175,7 +202,12 @@ def _closed_sign(node: Node) -> int:
 
 
 def log(node: Node) -> Node:
-    return ZERO if node is ONE else apply("log", node)
+    """Of what is not 0. Powers come out of it, so that equal rates of growth look equal."""
+    if node.op == "div" and node.args[0] is ONE:
+        return times(constant(-1), log(node.args[1]))
+    if node.op == "pow" and node.free and whole_exponent(node):
+        return times(node.args[1], log(node.args[0]))
+    return ZERO if node is ONE else node.args[0] if node.op == "exp" else apply("log", node)
 
 
 def _is_plain_log(node: Node) -> bool:

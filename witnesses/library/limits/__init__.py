@@ -1,0 +1,1 @@
+"""Filters, limits, series and suprema."""
