@@ -82,7 +82,7 @@ class Recurrence:
         run, coordinates = current(), self.target.coordinates
         step = run.fresh("nat")
         induction = run.inductions[step] = Induction(start, self)
-        following, last, before = (coordinates(self.term(step + start + k)) for k in (1, 0, -1))
+        following, last, before = (coordinates(self.term(scalars.add(step, start + k))) for k in (1, 0, -1))
         formulas = []
         for place, value in enumerate(map(constant, following)):
             own = constant(last[place]), constant(before[place])

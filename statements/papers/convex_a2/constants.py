@@ -6,6 +6,7 @@ from lemmalab import (
     ATOM, NNREAL, PROP, REAL, TYPE, And, Definition, Fin, Fn, Max, Notation, Notion, Operand, Sum,
     TwiceSmooth, Var, assume, exists, forall, inverse, lam, norm, real, sqrt, variables,
 )
+from lemmalab.statements.mathlib.bounds import iSup
 from lemmalab.statements.papers.langevin import symbols
 from lemmalab.statements.papers.langevin.inequalities import l2
 from lemmalab.statements.papers.langevin.symbols import (
@@ -47,14 +48,6 @@ second_partial = Notion(
     latex=r"\partial_{#j}^2 #b(#x)",
     imports=_CALCULUS,
 )
-_supremum = Notion(
-    "iSup",
-    [Var("f", Fn(A, B))],
-    B,
-    lean=Notation("⨆ #{f.var}, #{f.body:60}", 59),
-    latex=Notation(r"\sup_{#{f.var}} #{f.body:67}", 66),
-    imports=["Mathlib.Algebra.Order.Archimedean.Real.Basic"],
-)
 _supremum_where = Notion(
     "biSup",
     [Var("p", Fn(NNREAL, PROP)), Var("f", Fn(NNREAL, B))],
@@ -89,7 +82,7 @@ jacFrob = _constant(
 gradNorm = _constant(
     "gradNorm",
     [b],
-    _supremum(lam(x, jacFrob(b, x))),
+    iSup(lam(x, jacFrob(b, x))),
     Notation(r"\left\|\nabla #b\right\|_{2,\infty}", ATOM),
     "The supremum of the Frobenius norm of the Jacobian.",
 )
@@ -99,7 +92,7 @@ lapVec = _constant(
 lapNormSq = _constant(
     "lapNormSq",
     [b],
-    _supremum(lam(x, norm(lapVec(b, x)) ** 2)),
+    iSup(lam(x, norm(lapVec(b, x)) ** 2)),
     Notation(r"\left\|\Delta #b\right\|_{2,\infty}^2", 75),
     "The supremum of the squared length of the Laplacian.",
 )

@@ -11,13 +11,6 @@ _i, _j = Var("i", Fin(_d)), Var("j", Fin(_d))
 _field, _y = Var("f", Fn(Vector(_d), REAL)), Var("y", Vector(_d))
 _condition, _x = Var("p", Fn(A, PROP)), Var("x", A)
 
-least_upper_bound = Notion(
-    "sSup",
-    [Var("s", SetOf(REAL))],
-    REAL,
-    latex=r"\sup #s",
-    imports=["Mathlib.Algebra.Order.Archimedean.Real.Basic"],
-)
 supremum_over = Notion(
     "iSup",
     [A, _condition, Var("f", Fn(A, ENNREAL))],

@@ -9,8 +9,8 @@ from lemmalab import (
     norm, set_of, times_vector, transpose, variables,
 )
 from lemmalab.statements.mathlib.discrete.divisibility import IsUnit
+from lemmalab.statements.mathlib.bounds import sSup
 from lemmalab.statements.papers.langevin.symbols import SDEState
-from lemmalab.statements.papers.queue.mathlib import least_upper_bound
 
 NAMESPACE = "GPhNGIDiffusion.EMError"
 PAPER = "Jin, Pang, Xu and Xu, arXiv:2209.07361v1"
@@ -41,7 +41,7 @@ mv = define(
 op_norm = define(
     "opNorm",
     [matrix],
-    least_upper_bound(set_of(r, exists(u, And(Eq(norm(u), 1), Eq(r, norm(mv(matrix, u))))))),
+    sSup(set_of(r, exists(u, And(Eq(norm(u), 1), Eq(r, norm(mv(matrix, u))))))),
     "The Euclidean operator norm.",
     latex=symbol(r"\left\|#A\right\|_{\mathrm{op}}"),
 )

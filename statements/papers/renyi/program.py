@@ -6,12 +6,13 @@ from lemmalab import (
     cast, clause, exp, first, forall, gradient, inner, integral, inverse, lam, let, lower_integral, mass,
     member, of_real, pair, push_forward, second, set_of, space, variables,
 )
+from lemmalab.statements.mathlib.limits import tsum
 from lemmalab.statements.papers.renyi.setting import (
     FORS, NAMESPACE, SPHMC, B, E, P, a, beta, differentiable, estimator, eta, eta_pos, f, h, q, uniform_time,
     x, x0, xp, z,
 )
 from lemmalab.statements.papers.renyi.vocabulary import (
-    SERIES, closed, independent_copies, length_on, nonnegative_by, poisson, position, product, tilted,
+    closed, independent_copies, length_on, nonnegative_by, poisson, position, product, tilted,
 )
 
 
@@ -66,7 +67,7 @@ _none_before = forall(_k, _k < _n, Not(member(_all(_k), accepted(_W, B))))
 query_count = Definition(
     "queryCount",
     [_W, B, _all],
-    SERIES(lam(_n, If(_none_before, cast(first(second(_all(_n))), ENNREAL), 0))),
+    tsum(lam(_n, If(_none_before, cast(first(second(_all(_n))), ENNREAL), 0))),
     summary="The gradient queries of all attempts up to the accepted one, that one included.",
 )
 

@@ -124,11 +124,3 @@ SigmaFinite = Notion(
 )
 
 position = Notion("Fin.val", [Var("i", Fin(_n))], NAT, lean=Notation("#i.val", ATOM), latex="#i")
-SERIES = Notion(
-    "tsum",
-    [Var("f", Fn(NAT, ENNREAL))],
-    ENNREAL,
-    lean=Notation("∑' #{f.var}, #{f.body:67}", 66),
-    latex=Notation(r"\sum_{#{f.var} = 0}^{\infty} #{f.body:67}", 66),
-    imports=["Mathlib.Topology.Instances.ENNReal.Lemmas"],
-)

@@ -19,7 +19,7 @@ Predicate: TypeAlias = Callable[[Any], Prop]
 
 
 class Path(NamedTuple):
-    """The points at a real or whole time that tends to ∞, while they are `inside`. With no `kind` it rests."""
+    """Points at a real or whole time that tends to ∞, while they are `inside`. With no `kind` it rests."""
 
     kind: Kind | None
     point: Function

@@ -28,7 +28,7 @@ _FAR_TIMES = (16, 32, 64, 128, 256)
 
 
 class Outcome(NamedTuple, Generic[_T]):
-    """Under the `condition`, these are the answers along some subsequences: all, unless there is a `failure`."""
+    """Under the `condition`, the answers along some subsequences: all, unless there is a `failure`."""
 
     condition: Prop
     answers: Sequence[_T]
@@ -114,7 +114,7 @@ def always(
 
 
 def far_values(path: Path, measure: Measure) -> list[tuple[float, float]]:
-    """The least and the greatest of a few neighbouring values, at times that double. It stops where it must."""
+    """The least and the greatest of a few neighbouring values, at times that double."""
     found = []
     for time in _FAR_TIMES:
         try:

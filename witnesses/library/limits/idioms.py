@@ -151,7 +151,7 @@ def _bounded(witness: Var, body: Term) -> Term | None:
 
 
 def _limit_parts(claim: Term) -> tuple[Term, Term, Term] | None:
-    """The function, the filter and the point, if the filter is not trivial and the carrier is one of numbers."""
+    """The function, the filter and the point, of a limit as a number tends to ∞."""
     if not claim.is_a(limits.Tendsto):
         return None
     function, source, target = map(bare, claim.children)

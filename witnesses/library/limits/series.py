@@ -1,4 +1,4 @@
-"""Infinite sums and products. As in Mathlib they converge in any order or not at all, and then are 0 and 1."""
+"""Infinite sums and products. As in Mathlib, one that does not converge in every order is 0, or 1."""
 
 from __future__ import annotations
 
@@ -71,7 +71,8 @@ def _is_summable(term: Terms) -> Prop:
 
 def _sum(term: Terms) -> Extended:
     """⊤ where it does not converge absolutely."""
-    run, start = current(), first_regular_index()
+    run = current()
+    start = first_regular_index() if run.horizon else 0
     index = run.fresh("nat")
     try:
         with far_out():

@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
-from lemmalab.statements.claims.clauses import INFIMUM, SUPREMUM
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda, substitute
 from lemmalab.statements.core.sorts import Pair
@@ -361,9 +360,8 @@ _register(has_bound, notions.BddAbove, notions.BddBelow)
 _register(is_best_bound, notions.IsLUB, notions.IsGLB)
 
 
-@form(notions.iSup, notions.iInf, SUPREMUM, INFIMUM)
+@form(notions.iSup, notions.iInf)
 def _indexed(term: App) -> Code:
-    function, side = term.arguments[-1], 1 if term.is_a(notions.iSup, SUPREMUM) else -1
-    indices = function.sort.children[0]
-    domain = fn.SET(term.arguments[0]) if len(term.arguments) > 1 else set_notions.everything(indices)
+    function, side = term.arguments[0], 1 if term.is_a(notions.iSup) else -1
+    domain = set_notions.everything(function.sort.children[0])
     return _over(function, domain, term.sort, lambda family: bound(family, side))

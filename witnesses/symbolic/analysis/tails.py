@@ -99,6 +99,8 @@ class _Tail:
             return reduce(_plus if expression.is_Add else _times, parts)
         if expression.is_Pow and expression.exp.is_Rational:
             return self._power(parts[0], expression.exp)
+        if expression.is_Pow and expression.base.is_positive and not expression.base.free_symbols:
+            return self._exp(_times(self._log(parts[0]), parts[1]))
         if len(parts) > 1:
             raise Undecided(f"{expression.func.__name__} is not followed to infinity")
         return self._call(expression.func, parts[0])

@@ -6,14 +6,33 @@ from collections.abc import Iterator
 from itertools import count
 
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.truth import ALLOWED_SIGNS
 from lemmalab.witnesses.symbolic.algebra import derivative
 from lemmalab.witnesses.symbolic.asymptotics.expansions import MINUS, Expansion, Monomial, Term, X, single
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs
-from lemmalab.witnesses.symbolic.nodes import ONE, ZERO, Node, combined, substituted
+from lemmalab.witnesses.symbolic.balls import CONNECTIVES
+from lemmalab.witnesses.symbolic.nodes import COMPARISONS, ONE, ZERO, Node, combined, schedule
 
 
 def at(node: Node, index: Node, point: Node) -> Node:
-    return substituted([node], {index.name: point})[0]
+    """Branches whose conditions become comparisons of rationals are taken."""
+    changed: dict[Node, Node] = {}
+    for part in schedule([node], lambda part: index.name not in part.free, into_loops=True):
+        if index.name not in part.free or part.op == "var":
+            changed[part] = point if index.name in part.free else part
+        elif part.op == "if" and (truth := _plain_truth(changed[part.args[0]])) is not None:
+            changed[part] = changed[part.args[1 if truth else 2]]
+        else:
+            changed[part] = part.rebuilt(changed[arg] for arg in part.args)
+    return changed[node]
+
+
+def _plain_truth(claim: Node) -> bool | None:
+    if claim.op in ("and", "or"):
+        truth: bool | None = CONNECTIVES[claim.op](*map(_plain_truth, claim.args))
+        return truth
+    gap = claim.gap.number if claim.op in COMPARISONS and not claim.free else None
+    return None if gap is None else (gap < 0) - (gap > 0) in ALLOWED_SIGNS[claim.op]
 
 
 def in_blocks(body: Node, index: Node, period: int) -> Iterator[Node]:

@@ -7,7 +7,7 @@ Where they cannot all be found, the best of those that were counts only if it is
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -42,6 +42,12 @@ _MAX_BRANCHES, _MAX_PERIOD, _DEPTH = 32, 12, 6
 _NOTHING, _UNBOUNDED = Limit(-1), Limit(1)
 _QUARTERS = [constant(Fraction(k, 2)) * PI for k in range(-4, 5)]
 """Where waves often peak."""
+_WAYS: dict[str, Callable[[Node], Sequence[Node]]] = {
+    **dict.fromkeys(("min", "max", "if"), lambda node: node.args[-2:]),
+    "abs": lambda node: (node.args[0], -node.args[0]),
+    "sign": lambda _: [constant(k) for k in (1, -1, 0)],
+    "sqrt": lambda node: (node, ZERO),
+}
 
 
 def least_upper_bound(value: Node, condition: Node, unknown: Node) -> Limit:
@@ -272,24 +278,16 @@ def _with_whole_powers(node: Node) -> Node:
     return changed[node]
 
 
-def _branches(node: Node) -> Iterator[Node]:
-    """Formulas without branches, one of which it equals at each point."""
-    fork = next((p for p in steps(node) if p.free and p.op in ("abs", "sign", "min", "max", "if")), None)
+def _branches(node: Node, kept: frozenset[Node] = frozenset()) -> Iterator[Node]:
+    """Formulas without branches, one of which it equals around each point that is no break."""
+    fork = next((p for p in steps(node) if p.free and p.op in _WAYS and p not in kept), None)
     if fork is None:
         yield node
         return
-    last = fork.args[-1]
-    ways = (
-        [last, -last]
-        if fork.op == "abs"
-        else [constant(k) for k in (1, -1, 0)]
-        if fork.op == "sign"
-        else fork.args[-2:]
-    )
-    for way in ways:
+    for way in _WAYS[fork.op](fork):
         changed = {fork: way}
         for part in schedule([node], lambda part: part is fork or not part.free):
             if part not in changed:
                 is_leaf = not part.free or part.op in ("var", *LOOPS)
                 changed[part] = part if is_leaf else part.rebuilt(changed[arg] for arg in part.args)
-        yield from _branches(changed[node])
+        yield from _branches(changed[node], kept | {fork} if way is fork else kept)

@@ -1,28 +1,21 @@
-"""The values of sums: in closed form, or enclosed by a bound on the tail."""
+"""Exact partial sums, and the sums of series that may hold branches and parameters."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count
-from typing import Any
-
-import sympy
-from flint import arb, ctx
 
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
 from lemmalab.witnesses.symbolic.algebra import whole_exponent
-from lemmalab.witnesses.symbolic.analysis.tails import tail_enclosure
 from lemmalab.witnesses.symbolic.asymptotics.differences import antidifference, at, block_sum, is_summable
 from lemmalab.witnesses.symbolic.asymptotics.expansions import Expansion, X
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
+from lemmalab.witnesses.symbolic.asymptotics.series_values import series_value
 from lemmalab.witnesses.symbolic.asymptotics.signs import Signs
-from lemmalab.witnesses.symbolic.balls import ball_of
-from lemmalab.witnesses.symbolic.intervals import INF, Interval, Intervals, rigorous_ball
+from lemmalab.witnesses.symbolic.intervals import INF, Interval, Intervals
 from lemmalab.witnesses.symbolic.nodes import (
     LOOPS,
     ONE,
@@ -33,22 +26,16 @@ from lemmalab.witnesses.symbolic.nodes import (
     combined,
     constant,
     index_of,
-    loop,
     negation,
     variable,
 )
 from lemmalab.witnesses.symbolic.records import record_named
 from lemmalab.witnesses.symbolic.satisfying import satisfaction
-from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy, sympy_of
-from lemmalab.witnesses.symbolic.translation import NotScalar, node_at
+from lemmalab.witnesses.symbolic.translation import node_at
 
 _INDEX = variable("#term", "int")
-_K = sympy.Symbol("k", integer=True, positive=True)
 _STARTS = (1, 2, 4, 8, 16, 64, 256)
 _EXACT_DEPTH, _MAX_SUMMANDS = 12, 24
-_SYMPY_CALLS = 400_000
-_TERMS_BEFORE_TAIL = 120, 1000
-"""For terms that fall geometrically, and for those that fall like a power."""
 _ENTIRE = ("add", "sub", "mul", "neg", "exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh", "erf")
 _NAMES = count()
 
@@ -256,70 +243,8 @@ def _closed_series(term: Node) -> tuple[Node, dict[str, Quantity]] | None:
     with suppress(NoMethod, Undecided):
         if (germs := Germs(_INDEX, Signs(), _EXACT_DEPTH)).of(term).error is None:
             return _exact_sum(germs, at(term, _INDEX, _INDEX + 1))[1], {}
-    try:
-        with limited_sympy(_SYMPY_CALLS):
-            formula = sympy.powsimp(sympy_of(term, {_INDEX.name: _K}))
-    except (NotScalar, *SYMPY_FAILURES):
-        return None
-    with ctx.workprec(200):
-        ball = next(_enclosures(term, formula), None)
-        with suppress(NotScalar, *SYMPY_FAILURES):
-            with limited_sympy(_SYMPY_CALLS):
-                closed = node_of_sympy(_summed(formula))
-            # sympy's sums are now and then wrong, so a closed form counts only inside the enclosure.
-            if ball is not None and not closed.free and ball.overlaps(value := rigorous_ball(closed)):
-                return (closed, {}) if value.is_finite() else None
-    if ball is None:
-        return None
+    value = series_value(term, _INDEX)
+    if value is None or isinstance(value, Node):
+        return value and (value, {})
     name = f"@series{next(_NAMES)}"
-    return variable(name), {name: Quantity.enclosed(ball, "a series with a bound on its tail")}
-
-
-def _hurwitz(formula: Any) -> tuple[Any, Any, Any] | None:
-    """If it is c·(k + a)⁻ˢ: c, s and 1 + a."""
-    factor, power = formula.as_independent(_K, as_Add=False)
-    base, exponent = power.as_base_exp()
-    slope = base.diff(_K)
-    if not (exponent.is_Rational and slope.is_Rational and slope > 0 and base.subs(_K, 1).is_Rational):
-        return None
-    return (factor * slope**exponent, -exponent, base.subs(_K, 1) / slope) if base.subs(_K, 1) > 0 else None
-
-
-def _summed(formula: Any) -> Any:
-    parts = _hurwitz(formula)
-    if parts is None:
-        total = sympy.summation(formula, (_K, 1, sympy.oo))
-        if total.has(sympy.Sum):
-            raise NotScalar("a series has no closed form")
-        return total
-    return parts[0] * sympy.expand_func(sympy.zeta(*parts[1:]))
-
-
-def _enclosures(term: Node, formula: Any) -> Iterator[arb]:
-    def before(stop: int) -> arb:
-        return rigorous_ball(loop("sum", _INDEX, term, ONE, constant(stop - 1)))
-
-    def number(value: Any) -> arb:
-        return rigorous_ball(node_of_sympy(value))
-
-    failures = (NoMethod, Undecided, NotScalar, *SYMPY_FAILURES)
-    if (parts := _hurwitz(formula)) is not None:
-        yield number(parts[0]) * number(parts[1]).zeta(number(parts[2]))
-    fast, slow = _TERMS_BEFORE_TAIL
-    found: list[arb] = []
-    with suppress(*failures):
-        order = Germs(_INDEX, Signs(), 4).of(term).order or ()
-        if len(order) == 1 and order[0][0] == 1 and (power := order[0][1].number) is not None:
-            with limited_sympy(_SYMPY_CALLS):
-                size = tail_enclosure(formula / _K ** sympy.Rational(power), _K, slow).ball
-            found.append(before(slow) + size * ball_of(-power).zeta(slow))
-        else:
-            with limited_sympy(_SYMPY_CALLS):
-                step = sympy.gammasimp(
-                    sympy.powsimp((formula.subs(_K, _K + 1) / formula).rewrite(sympy.gamma))
-                )
-                ratio = tail_enclosure(step, _K, fast).ball.abs_upper()
-            if ratio < 1:
-                first = rigorous_ball(at(term, _INDEX, constant(fast)))
-                found.append(before(fast) + arb(0, 1) * (first.abs_upper() / (1 - ratio)))
-    yield from (ball for ball in found if ball.is_finite())
+    return variable(name), {name: value}
