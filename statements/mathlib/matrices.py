@@ -21,6 +21,7 @@ from lemmalab.statements.core.sorts import (
 )
 from lemmalab.statements.core.terms import ATOM, App, Notation, Notion, Operand, Term, Var
 from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.discrete.options import Either
 from lemmalab.statements.mathlib.linear import matrix_of
 from lemmalab.statements.mathlib.sets import type_card
 
@@ -121,6 +122,37 @@ scalar_matrix = From("Data.Matrix.Basic")(
     "Matrix.scalar", [A, Var("c", C)], _square.sort, Notation("#{c:70} I", 70)
 )
 
+_blocks, _sides = From("Data.Matrix.Block"), From("Data.Matrix.ColumnRowPartitioned")
+_beside, _under = Var("N", MatrixOf(A, _E, C)), Var("P", MatrixOf(_D, B, C))
+from_blocks = _blocks(
+    "Matrix.fromBlocks",
+    [_M, _beside, _under, Var("Q", MatrixOf(_D, _E, C))],
+    MatrixOf(Either(A, _D), Either(B, _E), C),
+    Notation(r"\begin{pmatrix} #M & #N \\ #P & #Q \end{pmatrix}", ATOM),
+)
+from_rows = _sides(
+    "Matrix.fromRows",
+    [_M, _under],
+    MatrixOf(Either(A, _D), B, C),
+    Notation(r"\begin{pmatrix} #M \\ #P \end{pmatrix}", ATOM),
+)
+from_columns = _sides(
+    "Matrix.fromCols",
+    [_M, _beside],
+    MatrixOf(A, Either(B, _E), C),
+    Notation(r"\begin{pmatrix} #M & #N \end{pmatrix}", ATOM),
+)
+permutation_matrix = From("LinearAlgebra.Matrix.Permutation")(
+    "Equiv.Perm.permMatrix", [C, Var("s", Var("S", TYPE)), A], _square.sort, Notation("P_{#s}", ATOM),
+    lean="Equiv.Perm.permMatrix #C #s",
+)
+cross = From("LinearAlgebra.CrossProduct")(
+    "crossProduct",
+    [Var("u", Fn(Fin(3), C)), Var("v", Fn(Fin(3), C))],
+    Fn(Fin(3), C),
+    Notation(r"#{u:71} \times #{v:71}", 70),
+)
+
 trace = From("LinearAlgebra.Matrix.Trace")("Matrix.trace", [_square], C, _operator("tr"))
 adjugate = _inverses("Matrix.adjugate", [_square], _square.sort, _operator("adj"))
 rank = From("LinearAlgebra.Matrix.Rank")("Matrix.rank", [_M], NAT, _operator("rank"))
@@ -128,6 +160,7 @@ charpoly = From("LinearAlgebra.Matrix.Charpoly.Basic")(
     "Matrix.charpoly", [_square], PolynomialOf(C), Notation(r"\chi_{#M}", ATOM)
 )
 
+IsNilpotent = _inverses("IsNilpotent", [_x], PROP, relation(r"#{x:51} \text{ is nilpotent}"))
 ring_inverse = _inverses("Ring.inverse", [_x], A, Notation("#{x:80}^{-1}", 75))
 """It is 0 where there is no inverse."""
 IsSymm = _hermitian("Matrix.IsSymm", [_square], PROP, _is("symmetric"))
@@ -139,6 +172,28 @@ PosDef, PosSemidef = (
     )
     for name, sign in (("PosDef", r"\succ"), ("PosSemidef", r"\succeq"))
 )
+Submonoid = _products("Submonoid", [A], TYPE, r"\operatorname{Sub}\left(#A\right)")
+row_stochastic, column_stochastic, doubly_stochastic = (
+    From(module)(constant, [C, A], Submonoid(_square.sort), Notation(rf"\{{\text{{{words} matrices}}\}}", ATOM))
+    for module, constant, words in (
+        ("LinearAlgebra.Matrix.Stochastic", "Matrix.rowStochastic", "row-stochastic"),
+        ("LinearAlgebra.Matrix.Stochastic", "Matrix.colStochastic", "column-stochastic"),
+        ("Analysis.Convex.DoublyStochasticMatrix", "doublyStochastic", "doubly stochastic"),
+    )
+)
+_groups = From("LinearAlgebra.UnitaryGroup")
+unitary = _groups("unitary", [A], Submonoid(A), r"\operatorname{U}\left(#A\right)")
+unitary_group, special_unitary_group = (
+    _groups(
+        f"Matrix.{names[0]}Group",
+        [A, C],
+        Submonoid(_square.sort),
+        rf"\operatorname{{{letters}}}_{{#A}}\left(#C\right)",
+        reads=[f"Matrix.{name}Group #A #C" for name in names],
+    )
+    for letters, *names in (("U", "unitary", "orthogonal"), ("SU", "specialUnitary", "specialOrthogonal"))
+)
+"""Over ℝ these are the orthogonal groups."""
 _ORDERS = ("Matrix.instPreOrder", "Matrix.instPartialOrder")
 loewner_at_most, loewner_below = (
     From("Analysis.Matrix.Order")(

@@ -225,6 +225,7 @@ meaning(notions.inner_with, notions.to_dual)(
 )
 meaning(notions.matrix_of_map)(lambda f, *, sorts, result: result.of_rows(sorts[0].table(f)))
 meaning(notions.map_determinant)(lambda f, *, sorts: sorts[0].matrices.determinant(sorts[0].matrix(f)))
+meaning(notions.map_charpoly)(lambda f, *, sorts, result: result.characteristic(sorts[0].table(f)))
 meaning(notions.IsSymmetric)(lambda f, *, sorts: sorts[0].equal(sorts[0].adjoint(f), f))
 meaning(notions.IsPositive, notions.IsPositiveOperator)(lambda f, *, sorts: sorts[0].is_positive(f))
 

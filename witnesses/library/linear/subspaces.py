@@ -33,6 +33,7 @@ from lemmalab.witnesses.library.linear.complexes import COMPLEXES
 from lemmalab.witnesses.library.linear.elimination import Rows, echelon, null_space, rank, transposed
 from lemmalab.witnesses.library.linear.maps import LinearMaps, is_euclidean
 from lemmalab.witnesses.library.linear.matrices import matrices
+from lemmalab.witnesses.library.linear.polynomials import Polynomials
 from lemmalab.witnesses.library.linear.rings import inner_sum, is_field, is_zero, star
 from lemmalab.witnesses.library.linear.spaces import Space, space_of
 from lemmalab.witnesses.library.linear.vectors import inner_in
@@ -229,7 +230,8 @@ def _dimension(carrier: Carrier, field: Carrier) -> Scalar | None:
         if each is None or carrier.source.size == math.inf:
             return None
         return scalars.multiply(scalars.total(map(multiplicity, carrier.source.listed())), each)
-    if field is RATIONALS and carrier in (REALS, COMPLEXES):
+    is_polynomial = isinstance(carrier, Polynomials) and carrier.size == math.inf
+    if is_polynomial or (field is RATIONALS and carrier in (REALS, COMPLEXES)):
         return None
     return space_of(carrier, field).dimension
 

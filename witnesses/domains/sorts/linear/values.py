@@ -1,12 +1,14 @@
-"""Complex numbers, matrices, linear maps and subspaces.
+"""Complex numbers, polynomials and subspaces.
 
 {"re": 1, "im": "1/2"}     a complex number; a real one may stand alone
-[[1, 2], [3, 4]]           a matrix by rows, or a linear map by its matrix in the standard bases
+{"coefficients": [1, 2]}   a polynomial, the constant coefficient first
 {"span": [[1, 0, 2]]}      a subspace, by the coordinates of vectors that span it
 """
 
 from __future__ import annotations
 
+from lemmalab.statements.mathlib import polynomials as notions
+from lemmalab.statements.mathlib.discrete.divisibility import IsCoprime, Squarefree
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import (
     Domain,
@@ -19,11 +21,15 @@ from lemmalab.witnesses.domains.domain import (
     table,
     write,
 )
-from lemmalab.witnesses.library.carriers.functions import Function
+from lemmalab.witnesses.domains.sorts.linear.matrices import notions_of
+from lemmalab.witnesses.grounding.propositions import deny
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.linear.complexes import Complex, Complexes
-from lemmalab.witnesses.library.linear.maps import LinearMaps
+from lemmalab.witnesses.library.linear.polynomials import Polynomial, Polynomials
+from lemmalab.witnesses.library.linear.rings import is_domain, is_zero
 from lemmalab.witnesses.library.linear.subspaces import Subspace, Subspaces
+
+_ON_ROOTS = {notions.roots, notions.root_set, notions.root_multiplicity, notions.Splits, Squarefree, IsCoprime}
 
 
 @domain_for(Complexes)
@@ -40,16 +46,26 @@ class ComplexDomain(Domain[Complexes]):
         return Complex(*(read(REALS, part, point) for part in parts))
 
 
-@domain_for(LinearMaps)
-class LinearMapDomain(Domain[LinearMaps]):
-    def shape(self, choices: Choices, name: str) -> Function:
-        return self.carrier.of_matrix(shape(self.carrier.matrices, choices, name))
+@domain_for(Polynomials)
+class PolynomialDomain(Domain[Polynomials]):
+    def shape(self, choices: Choices, name: str) -> Polynomial:
+        """Each degree apart. Where roots matter, also by its roots."""
+        ring, length = self.carrier.ring, choices.count(f"length of {name}")
+        if not length:
+            return Polynomial(())
+        lower = [shape(ring, choices, f"{name}[{place}]") for place in range(length - 1)]
+        leading = shape(ring, choices, f"{name} leading")
+        choices.require(deny(is_zero(ring, leading)))
+        has_roots = choices.goal is not None and not notions_of(choices.goal).isdisjoint(_ON_ROOTS)
+        if has_roots and length > 2 and is_domain(ring) and choices.option(f"{name} splits", (True, False)):
+            return self.carrier.with_roots(leading, lower)
+        return Polynomial((*lower, leading))
 
-    def write(self, value: Function, point: Point) -> Raw:
-        return write(self.carrier.matrices, self.carrier.matrix(value), point)
+    def write(self, value: Polynomial, point: Point) -> Raw:
+        return {"coefficients": [write(self.carrier.ring, entry, point) for entry in value.coefficients]}
 
-    def read(self, raw: Raw, point: Point) -> Function:
-        return self.carrier.of_matrix(read(self.carrier.matrices, raw, point))
+    def read(self, raw: Raw, point: Point) -> Polynomial:
+        return self.carrier.of(read(self.carrier.ring, x, point) for x in listed(table(raw, "coefficients")[0]))
 
 
 @domain_for(Subspaces)

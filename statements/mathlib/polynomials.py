@@ -1,0 +1,82 @@
+"""Polynomials in one variable. Their arithmetic and divisibility are those of any ring."""
+
+from lemmalab.statements.core.sorts import INT, NAT, PROP, TYPE, A, B, Finset, Fn, PolynomialOf, SetOf
+from lemmalab.statements.core.terms import ATOM, Notation, Var
+from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.discrete.multisets import Multiset
+
+_RING = PolynomialOf(A)
+_p, _q, _a, _n = Var("p", _RING), Var("q", _RING), Var("a", A), Var("n", NAT)
+_x, _f = Var("x", B), Var("f", Var("F", TYPE))
+_basic, _roots = From("Algebra.Polynomial.Basic"), From("Algebra.Polynomial.FieldDivision")
+_AT = Notation(r"#{p:1024}\left(#x\right)", ATOM)
+_CANONICAL = ("algebraMap", "Int.castRingHom", "Nat.castRingHom", "Rat.castHom", "Complex.ofRealHom")
+
+
+def _operator(word: str) -> str:
+    return rf"\operatorname{{{word}}}\left(#p\right)"
+
+
+DEGREE = _basic("WithBot", [], TYPE, r"\mathbb{N}\cup\{-\infty\}", lean="WithBot ℕ", reads=["WithBot ℕ"])()
+"""The degree of the zero polynomial lies below every number."""
+as_degree = _basic("WithBot.some", [_n], DEGREE, "#n")
+
+X = _basic("Polynomial.X", [A], _RING, Notation("X", ATOM), lean=Notation("(Polynomial.X : Polynomial #A)", ATOM))
+constant = _basic("Polynomial.C", [_a], _RING, "#a")
+monomial = _basic("Polynomial.monomial", [_n, _a], _RING, Notation("#{a:70} X^{#n}", 70))
+coefficient = _basic("Polynomial.coeff", [_p], Fn(NAT, A), _operator("coeff"))
+support = _basic("Polynomial.support", [_p], Finset(NAT), _operator("supp"))
+degree = _roots("Polynomial.degree", [_p], DEGREE, _operator("deg"))
+nat_degree = _roots("Polynomial.natDegree", [_p], NAT, r"\deg_{\mathbb{N}}\left(#p\right)")
+leading_coefficient = _roots("Polynomial.leadingCoeff", [_p], A, _operator("lc"))
+Monic = _roots("Polynomial.Monic", [_p], PROP, relation(r"#{p:51} \text{ is monic}"))
+reverse = _roots("Polynomial.reverse", [_p], _RING, _operator("rev"))
+
+value_at = _roots("Polynomial.eval", [Var("x", A), _p], A, _AT)
+algebra_value_at = _roots(
+    "Polynomial.aeval",
+    [_x, _p],
+    B,
+    _AT,
+    reads=["Polynomial.aeval #x #p", *(f"Polynomial.eval₂ {name} #x #p" for name in _CANONICAL)],
+)
+algebra_map = _roots("algebraMap", [A, B, _a], B, "#a")
+composed = _roots("Polynomial.comp", [_p, _q], _RING, Notation(r"#{p:71} \circ #{q:70}", 70))
+derivative = _roots("Polynomial.derivative", [_p], _RING, Notation("#{p:80}'", 75))
+expanded = From("Algebra.Polynomial.Expand")(
+    "Polynomial.expand", [A, _n, _p], _RING, Notation(r"#{p:1024}\left(X^{#n}\right)", ATOM)
+)
+shifted = From("Algebra.Polynomial.Taylor")(
+    "Polynomial.taylor", [_a, _p], _RING, Notation(r"#{p:1024}\left(X + #{a:66}\right)", ATOM)
+)
+extended = _roots(
+    "Polynomial.map",
+    [_p, B],
+    PolynomialOf(B),
+    "#p",
+    lean="Polynomial.map (algebraMap #A #B) #p",
+    reads=[f"Polynomial.map {name} #p" for name in _CANONICAL],
+)
+"""The same polynomial over a larger ring."""
+mapped = _roots(
+    "Polynomial.map", [_f, _p, B], PolynomialOf(B), r"#{f:1024}\left[#p\right]", lean="Polynomial.map #f #p"
+)
+quotient_by_monic, remainder_by_monic = (
+    _roots(f"Polynomial.{name}ByMonic", [_p, _q], _RING, Notation(rf"#{{p:70}} \mathbin{{\mathrm{{{name}}}}} #{{q:71}}", 70))
+    for name in ("div", "mod")
+)
+
+IsRoot = _roots("Polynomial.IsRoot", [_p, _a], PROP, relation(r"#{p:1024}\left(#a\right) = 0"))
+roots = _roots("Polynomial.roots", [_p], Multiset(A), _operator("roots"))
+"""With multiplicity. The zero polynomial has none."""
+root_set = _roots("Polynomial.rootSet", [_p, B], SetOf(B), r"\operatorname{roots}_{#B}\left(#p\right)")
+root_multiplicity = _roots(
+    "Polynomial.rootMultiplicity", [_a, _p], NAT, r"\operatorname{ord}_{#a}\left(#p\right)"
+)
+Splits = From("Algebra.Polynomial.Splits")("Polynomial.Splits", [_p], PROP, relation(r"#{p:51} \text{ splits}"))
+chebyshev_first, chebyshev_second = (
+    From("RingTheory.Polynomial.Chebyshev")(
+        f"Polynomial.Chebyshev.{kind}", [A, Var("n", INT)], _RING, Notation(f"{kind}_{{#n}}", ATOM)
+    )
+    for kind in "TU"
+)

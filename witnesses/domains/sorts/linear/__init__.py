@@ -1,0 +1,1 @@
+"""Shapes, written forms and models for linear algebra, complex numbers and polynomials."""
