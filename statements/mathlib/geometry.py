@@ -12,15 +12,24 @@ displacement = _affine(
     "VSub.vsub", [_x, _y, B], B, Notation("#{x:65} - #{y:66}", 65), lean=Notation("#{x:65} -ᵥ #{y:66}", 64)
 )
 moved = _affine(
-    "HVAdd.hVAdd", [Var("v", B), _x], A, Notation("#{v:65} + #{x:66}", 65), lean=Notation("#{v:66} +ᵥ #{x:65}", 64)
+    "HVAdd.hVAdd",
+    [Var("v", B), _x],
+    A,
+    Notation("#{v:65} + #{x:66}", 65),
+    lean=Notation("#{v:66} +ᵥ #{x:65}", 64),
 )
 midpoint = _affine("midpoint", [_K, _x, _y], A, r"\operatorname{mid}\left(#x, #y\right)")
 point_between = _affine(
-    "AffineMap.lineMap", [_x, _y, Var("t", _K)], A, Notation(r"#{x:65} + #{t:70}\left(#y - #{x:66}\right)", 65)
+    "AffineMap.lineMap",
+    [_x, _y, Var("t", _K)],
+    A,
+    Notation(r"#{x:65} + #{t:70}\left(#y - #{x:66}\right)", 65),
 )
 vector_angle = _angles("InnerProductGeometry.angle", [_x, _y], REAL, r"\angle\left(#x, #y\right)")
 """It is π/2 if either vector is 0."""
-angle = _angles("EuclideanGeometry.angle", [_x, _y, _z], REAL, Notation(r"\angle\left(#x, #y, #z\right)", ATOM))
+angle = _angles(
+    "EuclideanGeometry.angle", [_x, _y, _z], REAL, Notation(r"\angle\left(#x, #y, #z\right)", ATOM)
+)
 Collinear, Coplanar = (
     _affine(name, [_K, Var("s", SetOf(A))], PROP, relation(rf"#{{s:51}} \text{{ is {name.lower()}}}"))
     for name in ("Collinear", "Coplanar")

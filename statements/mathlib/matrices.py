@@ -143,7 +143,10 @@ from_columns = _sides(
     Notation(r"\begin{pmatrix} #M & #N \end{pmatrix}", ATOM),
 )
 permutation_matrix = From("LinearAlgebra.Matrix.Permutation")(
-    "Equiv.Perm.permMatrix", [C, Var("s", Var("S", TYPE)), A], _square.sort, Notation("P_{#s}", ATOM),
+    "Equiv.Perm.permMatrix",
+    [C, Var("s", Var("S", TYPE)), A],
+    _square.sort,
+    Notation("P_{#s}", ATOM),
     lean="Equiv.Perm.permMatrix #C #s",
 )
 cross = From("LinearAlgebra.CrossProduct")(
@@ -174,7 +177,9 @@ PosDef, PosSemidef = (
 )
 Submonoid = _products("Submonoid", [A], TYPE, r"\operatorname{Sub}\left(#A\right)")
 row_stochastic, column_stochastic, doubly_stochastic = (
-    From(module)(constant, [C, A], Submonoid(_square.sort), Notation(rf"\{{\text{{{words} matrices}}\}}", ATOM))
+    From(module)(
+        constant, [C, A], Submonoid(_square.sort), Notation(rf"\{{\text{{{words} matrices}}\}}", ATOM)
+    )
     for module, constant, words in (
         ("LinearAlgebra.Matrix.Stochastic", "Matrix.rowStochastic", "row-stochastic"),
         ("LinearAlgebra.Matrix.Stochastic", "Matrix.colStochastic", "column-stochastic"),

@@ -21,7 +21,9 @@ DEGREE = _basic("WithBot", [], TYPE, r"\mathbb{N}\cup\{-\infty\}", lean="WithBot
 """The degree of the zero polynomial lies below every number."""
 as_degree = _basic("WithBot.some", [_n], DEGREE, "#n")
 
-X = _basic("Polynomial.X", [A], _RING, Notation("X", ATOM), lean=Notation("(Polynomial.X : Polynomial #A)", ATOM))
+X = _basic(
+    "Polynomial.X", [A], _RING, Notation("X", ATOM), lean=Notation("(Polynomial.X : Polynomial #A)", ATOM)
+)
 constant = _basic("Polynomial.C", [_a], _RING, "#a")
 monomial = _basic("Polynomial.monomial", [_n, _a], _RING, Notation("#{a:70} X^{#n}", 70))
 coefficient = _basic("Polynomial.coeff", [_p], Fn(NAT, A), _operator("coeff"))
@@ -62,7 +64,12 @@ mapped = _roots(
     "Polynomial.map", [_f, _p, B], PolynomialOf(B), r"#{f:1024}\left[#p\right]", lean="Polynomial.map #f #p"
 )
 quotient_by_monic, remainder_by_monic = (
-    _roots(f"Polynomial.{name}ByMonic", [_p, _q], _RING, Notation(rf"#{{p:70}} \mathbin{{\mathrm{{{name}}}}} #{{q:71}}", 70))
+    _roots(
+        f"Polynomial.{name}ByMonic",
+        [_p, _q],
+        _RING,
+        Notation(rf"#{{p:70}} \mathbin{{\mathrm{{{name}}}}} #{{q:71}}", 70),
+    )
     for name in ("div", "mod")
 )
 
@@ -73,7 +80,9 @@ root_set = _roots("Polynomial.rootSet", [_p, B], SetOf(B), r"\operatorname{roots
 root_multiplicity = _roots(
     "Polynomial.rootMultiplicity", [_a, _p], NAT, r"\operatorname{ord}_{#a}\left(#p\right)"
 )
-Splits = From("Algebra.Polynomial.Splits")("Polynomial.Splits", [_p], PROP, relation(r"#{p:51} \text{ splits}"))
+Splits = From("Algebra.Polynomial.Splits")(
+    "Polynomial.Splits", [_p], PROP, relation(r"#{p:51} \text{ splits}")
+)
 chebyshev_first, chebyshev_second = (
     From("RingTheory.Polynomial.Chebyshev")(
         f"Polynomial.Chebyshev.{kind}", [A, Var("n", INT)], _RING, Notation(f"{kind}_{{#n}}", ATOM)

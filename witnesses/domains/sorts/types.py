@@ -88,6 +88,7 @@ _WHOLE = (
     | _DISCRETE
     | classes("SuccAddOrder PredSubOrder GCDMonoid NormalizedGCDMonoid UniqueFactorizationMonoid Dvd")
 )
+STAR_FIELD = classes("Star InvolutiveStar StarMul StarAddMonoid StarRing StarOrderedRing")
 
 
 def by_size(size: int) -> frozenset[str]:
@@ -108,8 +109,23 @@ def _of_indices(size: int) -> frozenset[str]:
     )
 
 
+def by_dimension(dimension: int) -> frozenset[str]:
+    """Over an infinite field."""
+    return classes("Nontrivial Infinite" if dimension else "Subsingleton")
+
+
+def module_over(field: str) -> frozenset[str]:
+    """What a space of finite dimension has."""
+    names = "SMul MulAction DistribMulAction Module Module.Free Module.Finite FiniteDimensional"
+    return frozenset(
+        f"{name} {field}" for name in [*names.split(), "NoZeroSMulDivisors", "Module.IsTorsionFree"]
+    )
+
+
 def _of_euclidean(dimension: int) -> frozenset[str]:
-    return REAL_SPACE | classes("Nontrivial Infinite" if dimension else "Subsingleton")
+    """It is its own space of points."""
+    points = (f"{name} EuclideanSpace ℝ (Fin {dimension})" for name in ("AddTorsor", "NormedAddTorsor"))
+    return REAL_SPACE.union(module_over("ℝ"), by_dimension(dimension), points)
 
 
 _NATURAL = _WHOLE | SEMIRING | _FROM_BELOW | classes("Sub OrderedSub Bot OrderBot CanonicallyOrderedAdd")
@@ -122,7 +138,7 @@ _RATIONAL = (
     | _UNBOUNDED
     | classes("DenselyOrdered Module:ℚ FiniteDimensional:ℚ")
 )
-_REAL = REAL_SPACE | FIELD | _ORDERED | _UNBOUNDED | _REAL_LINE
+_REAL = REAL_SPACE | FIELD | STAR_FIELD | _ORDERED | _UNBOUNDED | _REAL_LINE
 
 MODELS += [
     Model("Fin {}", indices, _of_indices, range(13), rank=0),

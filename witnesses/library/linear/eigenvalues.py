@@ -1,9 +1,9 @@
 """The spectrum of a number, a matrix or a linear map."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from lemmalab.statements.mathlib import linear_maps, matrices as notions
-from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, deny
@@ -12,9 +12,13 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.linear import spectra
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES
+from lemmalab.witnesses.library.linear.elimination import Rows
+from lemmalab.witnesses.library.linear.factoring import roots
 from lemmalab.witnesses.library.linear.maps import LinearMaps
 from lemmalab.witnesses.library.linear.matrices import Matrices, known_eigenvalues
+from lemmalab.witnesses.library.linear.polynomials import polynomials
 from lemmalab.witnesses.library.linear.rings import is_field, is_unit
+from lemmalab.witnesses.numbers.effort import NoMethod
 
 
 @meaning(notions.spectrum)
@@ -25,21 +29,32 @@ def spectrum(field: Carrier, value: Any, *, A: Carrier) -> Members:
     def contains(x: Any) -> Prop:
         return deny(is_unit(A, A.subtract(A.scale(x, A.numeral(1), field), value)))
 
-    if not isinstance(A, Matrices) or field not in (REALS, COMPLEXES):
+    if not isinstance(A, Matrices) or not is_field(field):
         return Members(field, contains)
-    if (known := known_eigenvalues(value)) is not None:
+    if (known := known_eigenvalues(value)) is not None and field in (REALS, COMPLEXES):
         return Members.of(field, map(field.of_number, known))
 
-    def candidates() -> list[Any] | None:
-        found = spectra.all_eigenvalues(A.table(value), A.entries)
-        if found is None or field is COMPLEXES:
-            return found
-        are_real = [scalars.equal(z.im, 0) for z in found]
-        if not all(isinstance(is_real, bool) for is_real in are_real):
+    def candidates() -> Sequence[Any] | None:
+        try:
+            return _eigenvalues(A.table(value), A.entries, field)
+        except NoMethod:
             return None
-        return [z.re for z, is_real in zip(found, are_real, strict=True) if is_real]
 
     return Members(field, contains, candidates, are_all_members=True)
+
+
+def _eigenvalues(rows: Rows, ring: Carrier, field: Carrier) -> Sequence[Any] | None:
+    if (
+        ring in (REALS, COMPLEXES)
+        and field in (REALS, COMPLEXES)
+        and spectra.is_hermitian(rows, ring) is True
+    ):
+        return list(map(field.of_number, spectra.hermitian_eigenvalues(rows, ring)))
+    if ring is not field:
+        return None
+    if spectra.is_triangular(rows, ring):
+        return [row[place] for place, row in enumerate(rows)]
+    return roots(polynomials(ring).characteristic(rows), A=ring)
 
 
 @meaning(linear_maps.HasEigenvalue)

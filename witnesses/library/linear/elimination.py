@@ -18,6 +18,7 @@ from lemmalab.witnesses.grounding.propositions import any_of, certain, deny
 from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Rational, Scalar
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, RATIONALS, Numbers
+from lemmalab.witnesses.library.linear.complexes import Complex
 from lemmalab.witnesses.library.linear.rings import inner_sum, is_domain, is_field, is_zero
 from lemmalab.witnesses.symbolic.nodes import Node
 
@@ -25,7 +26,7 @@ Rows: TypeAlias = Sequence[Sequence[Any]]
 _Places: TypeAlias = tuple[int, ...]
 
 _LARGEST_EXPANDED = 5
-"""Up to this size, expanding by minors gives the shortest formula."""
+"""Up to this size, expanding by minors gives the shortest formula. Beyond it, none is short enough."""
 _MOST_MINORS = 130
 
 
@@ -43,6 +44,17 @@ def _exact(rows: Rows, ring: Carrier) -> fmpq_mat | None:
         return None
     current().spend(len(entries) * (1 + len(rows) // 10))
     return fmpq_mat(len(rows), len(rows[0]), list(map(to_flint, entries)))
+
+
+def _wait_if_large(rows: Rows) -> None:
+    """The search then tries concrete matrices of this size, and spends nothing on a formula."""
+    if len(rows) > _LARGEST_EXPANDED:
+        entries = (
+            x for row in rows for entry in row for x in (entry if isinstance(entry, Complex) else [entry])
+        )
+        unknowns = [x.free for x in entries if isinstance(x, Node) and not current().is_closed(x)]
+        if len(unknowns) > 2 * len(rows):
+            raise NeedsValue(frozenset[str]().union(*unknowns))
 
 
 def transposed(rows: Rows, width: int) -> Rows:
@@ -69,6 +81,7 @@ def characteristic(rows: Rows, ring: Carrier) -> list[Any]:
     """The coefficients of det (X − M), the leading one first, by Berkowitz's recursion."""
     if (exact := _exact(rows, ring)) is not None:
         return list(map(from_flint, reversed(exact.charpoly().coeffs())))
+    _wait_if_large(rows)
     found = [ring.numeral(1)]
     for size, row in enumerate(rows):
         current().spend(size**3 + 1)
@@ -94,6 +107,7 @@ def determinant(rows: Rows, ring: Carrier) -> Any:
 def adjugate(rows: Rows, ring: Carrier) -> Rows:
     if (exact := _exact(rows, ring)) is not None and (volume := exact.det()):
         return [list(map(from_flint, row)) for row in (exact.inv() * volume).tolist()]
+    _wait_if_large(rows)
     places, minor = tuple(range(len(rows))), _minors(rows, ring)
 
     def cofactor(i: int, j: int) -> Any:

@@ -66,7 +66,9 @@ def _gaussian_roots(value: Polynomial) -> list[Complex]:
     """They are among the roots of its product with its conjugate, whose coefficients are real."""
     carrier = polynomials(COMPLEXES)
     mirrored = carrier.of(map(conjugate, value.coefficients))
-    both_ways = complex_roots([scalars.rational(a.re) for a in carrier.multiply(value, mirrored).coefficients])
+    both_ways = complex_roots(
+        [scalars.rational(a.re) for a in carrier.multiply(value, mirrored).coefficients]
+    )
     found: list[Complex] = []
     for root in dict.fromkeys(both_ways):
         if is_zero(COMPLEXES, evaluated_in(COMPLEXES, root, mirrored.coefficients)) is False:
@@ -132,7 +134,7 @@ def _is_unit(carrier: Polynomials, value: Polynomial) -> Prop:
 @divisibility.divides.register
 def _divides(carrier: Polynomials, divisor: Polynomial, value: Polynomial) -> Prop:
     ring = carrier.ring
-    if is_field(ring) or (isinstance(ring, Residues) or ring is INTEGERS) and carrier.leading(divisor) == 1:
+    if is_field(ring) or ((isinstance(ring, Residues) or ring is INTEGERS) and carrier.leading(divisor) == 1):
         return is_zero(carrier, carrier.long_division(value, divisor)[1])
     if ring is not INTEGERS:
         raise carrier.lacks("∣")

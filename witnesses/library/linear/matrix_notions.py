@@ -55,7 +55,9 @@ meaning(notions.spectral_norm)(lambda M, *, sorts: sorts[0].spectral_norm(M))
 expands(notions.IsSymm)(lambda M: App(ar.EQ, linear.transpose(M), M))
 expands(notions.IsHermitian)(lambda M: App(ar.EQ, notions.conjugate_transpose(M), M))
 meaning(notions.from_rows)(lambda upper, lower: lambda i: (lower if i.is_right else upper)(i.value))
-meaning(notions.from_columns)(lambda left, right: matrix(lambda i, j: (right if j.is_right else left)(i)(j.value)))
+meaning(notions.from_columns)(
+    lambda left, right: matrix(lambda i, j: (right if j.is_right else left)(i)(j.value))
+)
 meaning(notions.from_blocks)(
     lambda *blocks: matrix(lambda i, j: blocks[2 * i.is_right + j.is_right](i.value)(j.value))
 )
@@ -71,7 +73,9 @@ def _permutation_matrix(entries: Carrier, permutation: Any, places: Carrier, *, 
 @meaning(notions.cross)
 def _cross(u: Function, v: Function, *, C: Carrier) -> Function:
     return remembering(
-        lambda i: C.subtract(C.multiply(u((i + 1) % 3), v((i + 2) % 3)), C.multiply(u((i + 2) % 3), v((i + 1) % 3)))
+        lambda i: C.subtract(
+            C.multiply(u((i + 1) % 3), v((i + 2) % 3)), C.multiply(u((i + 2) % 3), v((i + 1) % 3))
+        )
     )
 
 

@@ -69,7 +69,9 @@ meaning(notions.doubly_stochastic)(
 )
 meaning(notions.unitary)(lambda ring: Members(ring, lambda value: _is_unitary(ring, value)))
 meaning(notions.unitary_group)(lambda places, ring: _those_with(places, ring, _is_unitary))
-meaning(notions.special_unitary_group)(lambda places, ring: _those_with(places, ring, _is_unitary, _has_volume_one))
+meaning(notions.special_unitary_group)(
+    lambda places, ring: _those_with(places, ring, _is_unitary, _has_volume_one)
+)
 
 
 @meaning(notions.IsNilpotent)

@@ -105,7 +105,9 @@ class Polynomials(Carrier):
 
     def multiply(self, first: Polynomial, second: Polynomial) -> Polynomial:
         ring, found = self.ring, [self.zero] * (len(first.coefficients) + len(second.coefficients) - 1)
-        left, right = ([(i, a) for i, a in enumerate(p.coefficients) if a != self.zero] for p in (first, second))
+        left, right = (
+            [(i, a) for i, a in enumerate(p.coefficients) if a != self.zero] for p in (first, second)
+        )
         current().spend(len(left) * len(right) // 2)
         for i, a in left:
             for j, b in right:
@@ -204,7 +206,9 @@ def embedded(ring: Carrier, algebra: Carrier, value: Any) -> Any:
 @meaning(notions.composed)
 def _composed(outer: Polynomial, inner: Polynomial, *, result: Polynomials) -> Polynomial:
     last = len(outer.coefficients) - 1
-    constants = [result.of([a], is_trimmed=outer.is_trimmed and n == last) for n, a in enumerate(outer.coefficients)]
+    constants = [
+        result.of([a], is_trimmed=outer.is_trimmed and n == last) for n, a in enumerate(outer.coefficients)
+    ]
     composed: Polynomial = evaluated_in(result, inner, constants)
     return composed
 
@@ -262,9 +266,13 @@ meaning(notions.reverse)(lambda p, *, result: result.of(reversed(result.trimmed(
 meaning(notions.derivative)(lambda p, *, result: result.derivative(p))
 meaning(notions.value_at)(lambda x, p, *, A: evaluated_in(A, x, p.coefficients))
 meaning(notions.IsRoot)(lambda p, x, *, A: is_zero(A, evaluated_in(A, x, p.coefficients)))
-meaning(notions.algebra_value_at)(lambda x, p, *, A, B: evaluated_in(B, x, [embedded(A, B, a) for a in p.coefficients]))
+meaning(notions.algebra_value_at)(
+    lambda x, p, *, A, B: evaluated_in(B, x, [embedded(A, B, a) for a in p.coefficients])
+)
 meaning(notions.mapped)(lambda f, p, _, *, F, result: result.of(F.call(f, a) for a in p.coefficients))
-meaning(notions.expanded)(lambda ring, n, p, *, result: _composed(p, result.monomial(n, ring.numeral(1)), result=result))
+meaning(notions.expanded)(
+    lambda ring, n, p, *, result: _composed(p, result.monomial(n, ring.numeral(1)), result=result)
+)
 meaning(notions.shifted)(lambda a, p, *, A, result: _composed(p, result.of([a, A.numeral(1)]), result=result))
 meaning(notions.quotient_by_monic)(lambda p, q, *, result: _by_monic(p, q, result)[0])
 meaning(notions.remainder_by_monic)(lambda p, q, *, result: _by_monic(p, q, result)[1])

@@ -1,7 +1,6 @@
 """Eigenvalues, singular values and definiteness of a table of real or complex entries."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
 from flint import arb_mat
@@ -12,10 +11,10 @@ from lemmalab.witnesses.grounding.propositions import Prop, all_of, both
 from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar, add, divide, multiply, operation, subtract
 from lemmalab.witnesses.library.linear import elimination
-from lemmalab.witnesses.library.linear.complexes import COMPLEXES, Complex, as_complex, in_field, square_root
+from lemmalab.witnesses.library.linear.complexes import COMPLEXES, Complex, as_complex, in_field
 from lemmalab.witnesses.library.linear.elimination import Rows
 from lemmalab.witnesses.library.linear.rings import NUMBER_RINGS, inner_sum, star
-from lemmalab.witnesses.library.linear.roots import complex_roots, enclosed, real_roots
+from lemmalab.witnesses.library.linear.roots import enclosed, real_roots
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numerics.matrices import eigenvalues as enclosed_eigenvalues
 from lemmalab.witnesses.symbolic.nodes import PI, Node
@@ -51,7 +50,7 @@ def is_definite(rows: Rows, ring: Carrier, *, is_strict: bool) -> Prop:
     return both(hermitian, all_of(compare(0, c) for c in signed))
 
 
-def _is_triangular(rows: Rows, ring: Carrier) -> bool:
+def is_triangular(rows: Rows, ring: Carrier) -> bool:
     pairs, zero = list(combinations(range(len(rows)), 2)), ring.numeral(0)
     return all(rows[i][j] == zero for i, j in pairs) or all(rows[j][i] == zero for i, j in pairs)
 
@@ -61,7 +60,7 @@ def hermitian_eigenvalues(rows: Rows, ring: Carrier) -> list[Scalar]:
     if is_hermitian(rows, ring) is False:
         raise NoMethod("a matrix that is not Hermitian has no list of real eigenvalues")
     table = [[as_complex(entry, ring) for entry in row] for row in rows]
-    if _is_triangular(rows, ring):
+    if is_triangular(rows, ring):
         return decreasing([row[place].re for place, row in enumerate(table)])
     if len(rows) == 2:
         (first, corner), last = table[0], table[1][1]
@@ -106,21 +105,3 @@ def singular_values(rows: Rows, width: int, ring: Carrier) -> list[Scalar]:
         for earlier in range(place):
             gram[place][earlier] = star(ring, gram[earlier][place])
     return [scalars.root(square) for square in hermitian_eigenvalues(gram, ring)]
-
-
-def all_eigenvalues(rows: Rows, ring: Carrier) -> list[Complex] | None:
-    """In ℂ and with multiplicity. None where there is no way to them."""
-    if ring not in NUMBER_RINGS:
-        return None
-    if _is_triangular(rows, ring):
-        return [as_complex(row[place], ring) for place, row in enumerate(rows)]
-    coefficients = [as_complex(c, ring) for c in elimination.characteristic(rows, ring)]
-    if all(c.im == 0 and not isinstance(c.re, Node) for c in coefficients):
-        return complex_roots([scalars.rational(c.re) for c in reversed(coefficients)])
-    if is_hermitian(rows, ring) is True:
-        return [Complex(value) for value in hermitian_eigenvalues(rows, ring)]
-    if len(rows) == 2:
-        middle = COMPLEXES.multiply(Complex(Fraction(-1, 2)), coefficients[1])
-        reach = square_root(COMPLEXES.subtract(COMPLEXES.multiply(middle, middle), coefficients[2]))
-        return [COMPLEXES.add(middle, reach), COMPLEXES.subtract(middle, reach)]
-    return None

@@ -50,7 +50,9 @@ class Request(NamedTuple):
         return Diagonalised(self.carrier, values, basis, basis)
 
     def singular(self, values: Sequence[Scalar]) -> Function:
-        left, right = (self.basis(*side, len(values)) for side in zip(("left", "right"), self.sizes, strict=True))
+        left, right = (
+            self.basis(*side, len(values)) for side in zip(("left", "right"), self.sizes, strict=True)
+        )
         return Diagonalised(self.carrier, values, left, right)
 
 
@@ -87,7 +89,9 @@ def _isometry(request: Request) -> Function:
     plain = request._replace(is_turned=False)
     left, right = (request, plain) if height >= width else (plain, request)
     signs = [-1 if place < flips else 1 for place in range(count)]
-    return Diagonalised(request.carrier, signs, left.basis("left", height, count), right.basis("right", width, count))
+    return Diagonalised(
+        request.carrier, signs, left.basis("left", height, count), right.basis("right", width, count)
+    )
 
 
 def _low_rank(request: Request) -> Function:

@@ -87,7 +87,9 @@ def _fitting(goal: Goal, name: str, carrier: Matrices | LinearMaps) -> list[Fami
 
     def holding(build: Callable[[Choices], Function]) -> frozenset[Term]:
         def value(choices: Choices) -> Any:
-            found: Any = carrier.of_matrix(build(choices)) if isinstance(carrier, LinearMaps) else build(choices)
+            found: Any = (
+                carrier.of_matrix(build(choices)) if isinstance(carrier, LinearMaps) else build(choices)
+            )
             for _ in places:
                 found = _constantly(found)
             return found
@@ -127,7 +129,9 @@ def _matrix_shape(carrier: Matrices | LinearMaps, choices: Choices, name: str) -
     square, goal = carrier.matrices if isinstance(carrier, LinearMaps) else carrier, choices.goal
     sides = square.rows, square.columns
     sizes = [0 if isinstance(side, Blocks) else len(side.elements() or ()) for side in sides]
-    is_plain = not min(sizes) or not 1 < max(sizes) <= _LARGEST_IN_A_FAMILY or any(map(current().blocks.get, sizes))
+    is_plain = (
+        not min(sizes) or not 1 < max(sizes) <= _LARGEST_IN_A_FAMILY or any(map(current().blocks.get, sizes))
+    )
     if goal is None or is_plain or square.entries not in (REALS, RATIONALS, COMPLEXES):
         return FunctionDomain(square).shape(choices, name)
     families, used = _fitting(goal, name, carrier), notions_of(goal)
@@ -135,7 +139,10 @@ def _matrix_shape(carrier: Matrices | LinearMaps, choices: Choices, name: str) -
     if families:
         form = choices.option("form of the special matrices", (_DIAGONAL, _ENTRYWISE, _TURNED))
     elif is_measured:
-        families, form = [SINGULAR_VALUES], choices.option("form of the measured matrices", (_ENTRYWISE, _TURNED))
+        families, form = (
+            [SINGULAR_VALUES],
+            choices.option("form of the measured matrices", (_ENTRYWISE, _TURNED)),
+        )
     else:
         form = _ENTRYWISE
     if form != _ENTRYWISE:

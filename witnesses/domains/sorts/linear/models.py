@@ -31,7 +31,9 @@ _COMPLEX = (
     | classes("CharZero Infinite NormedRing NormedCommRing NormedDivisionRing Algebra:ℝ NormedAlgebra:ℝ")
 )
 _NORMED_ONLY = frozenset(name for name in REAL_SPACE if not name.startswith("InnerProductSpace"))
-_MATRIX_RING = ANY_TYPE | RING | module_over("ℝ") | classes("Nontrivial Infinite Star StarMul StarRing Algebra:ℝ")
+_MATRIX_RING = (
+    ANY_TYPE | RING | module_over("ℝ") | classes("Nontrivial Infinite Star StarMul StarRing Algebra:ℝ")
+)
 
 MODELS += [
     Model("ℂ", lambda _: COMPLEXES, lambda _: _COMPLEX, rank=4, only_for=_OF_SCALARS | _ONLY_COMPLEX),
@@ -72,6 +74,6 @@ MODELS += [
         lambda _: matrices(indices(2), indices(2), REALS),
         lambda _: _MATRIX_RING,
         rank=7,
-        only_for=classes("Ring StarRing"),
+        only_for=classes("StarRing Algebra:ℝ"),
     ),
 ]

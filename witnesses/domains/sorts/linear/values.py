@@ -29,7 +29,14 @@ from lemmalab.witnesses.library.linear.polynomials import Polynomial, Polynomial
 from lemmalab.witnesses.library.linear.rings import is_domain, is_zero
 from lemmalab.witnesses.library.linear.subspaces import Subspace, Subspaces
 
-_ON_ROOTS = {notions.roots, notions.root_set, notions.root_multiplicity, notions.Splits, Squarefree, IsCoprime}
+_ON_ROOTS = {
+    notions.roots,
+    notions.root_set,
+    notions.root_multiplicity,
+    notions.Splits,
+    Squarefree,
+    IsCoprime,
+}
 
 
 @domain_for(Complexes)
@@ -54,7 +61,7 @@ class PolynomialDomain(Domain[Polynomials]):
         if not length:
             return Polynomial(())
         lower = [shape(ring, choices, f"{name}[{place}]") for place in range(length - 1)]
-        leading = shape(ring, choices, f"{name} leading")
+        leading = shape(ring, choices, f"{name}[{length - 1}]")
         choices.require(deny(is_zero(ring, leading)))
         has_roots = choices.goal is not None and not notions_of(choices.goal).isdisjoint(_ON_ROOTS)
         if has_roots and length > 2 and is_domain(ring) and choices.option(f"{name} splits", (True, False)):
@@ -65,7 +72,9 @@ class PolynomialDomain(Domain[Polynomials]):
         return {"coefficients": [write(self.carrier.ring, entry, point) for entry in value.coefficients]}
 
     def read(self, raw: Raw, point: Point) -> Polynomial:
-        return self.carrier.of(read(self.carrier.ring, x, point) for x in listed(table(raw, "coefficients")[0]))
+        return self.carrier.of(
+            read(self.carrier.ring, x, point) for x in listed(table(raw, "coefficients")[0])
+        )
 
 
 @domain_for(Subspaces)
