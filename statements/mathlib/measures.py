@@ -34,6 +34,7 @@ INTERVAL_INTEGRAL = Notion(
     lean=Notation("∫ #{f.var} in #low..#high, #{f.body:60}", 59),
     latex=Notation(r"\int_{#low}^{#high} #{f.body:67} \, \mathrm{d}#{f.var}", 66),
     imports=[_THEORY + "Integral.IntervalIntegral.Basic"],
+    reads=["intervalIntegral #f #low #high MeasureTheory.MeasureSpace.volume"],
 )
 l2_norm = Notion(
     "MeasureTheory.eLpNorm",

@@ -1,9 +1,9 @@
 """Derivatives, gradients and orders of smoothness."""
 
-from lemmalab.statements.core.arithmetic import Eq
+from lemmalab.statements.core.arithmetic import DIVIDE, Eq
 from lemmalab.statements.core.logic import And, Implies
-from lemmalab.statements.core.sorts import ENAT, NAT, PROP, REAL, TYPE, A, B, Fn, SetOf
-from lemmalab.statements.core.terms import ATOM, Notation, Var
+from lemmalab.statements.core.sorts import ENAT, NAT, PROP, REAL, TYPE, A, B, ContinuousLinearMap, Fn, SetOf
+from lemmalab.statements.core.terms import ATOM, App, Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
 from lemmalab.statements.mathlib.linear import gradient
 
@@ -82,4 +82,31 @@ HasGradientAt = _gradients.defined(
     [_real, _slope, _x],
     And(DifferentiableAt(REAL, _real, _x), Eq(_slope, gradient(_real, _x))),
     relation(r"#{f:51} \text{ has gradient } #{slope:51} \text{ at } #{x:51}"),
+)
+
+_linear = Var("linear", ContinuousLinearMap(_K, A, B))
+fderiv = _frechet("fderiv", [_K, _f, _x], _linear.sort, r"\mathrm{D}#{f:1024}\left(#x\right)")
+fderiv_within = _frechet(
+    "fderivWithin", [_K, _f, _s, _x], _linear.sort, r"\mathrm{D}_{#s}#{f:1024}\left(#x\right)"
+)
+HasFDerivAt = _frechet.defined(
+    "HasFDerivAt",
+    [_f, _linear, _x],
+    And(DifferentiableAt(_K, _f, _x), Eq(_linear, fderiv(_K, _f, _x))),
+    relation(r"#{f:51} \text{ has derivative } #{linear:51}" + _PLACES["At"][1]),
+)
+HasFDerivWithinAt = _frechet.defined(
+    "HasFDerivWithinAt",
+    [_f, _linear, _s, _x],
+    And(
+        DifferentiableWithinAt(_K, _f, _s, _x),
+        Implies(UniqueDiffWithinAt(_K, _s, _x), Eq(_linear, fderiv_within(_K, _f, _s, _x))),
+    ),
+    relation(r"#{f:51} \text{ has derivative } #{linear:51}" + _PLACES["WithinAt"][1]),
+)
+log_deriv = From("Analysis.Calculus.LogDeriv").defined(
+    "logDeriv",
+    [_f, _x],
+    App(DIVIDE, deriv(_f, _x), _f(_x)),
+    r"\left(\log #{f:1024}\right)'\left(#x\right)",
 )

@@ -1,5 +1,8 @@
 """Sets: a list of the members, or a condition on the coordinates of a point."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import (
@@ -13,11 +16,15 @@ from lemmalab.witnesses.domains.domain import (
     shape,
     write,
 )
+from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import deny
 from lemmalab.witnesses.library.carriers.members import Ends, Members, Sets, interval
-from lemmalab.witnesses.library.carriers.numbers import PROPOSITIONS, Numbers
+from lemmalab.witnesses.library.carriers.numbers import PROPOSITIONS, REALS, Numbers
 from lemmalab.witnesses.symbolic.nodes import variable
 
+SetShape: TypeAlias = Callable[[Carrier, Choices, str], Members]
+SET_SHAPES: list[Callable[[Carrier], Sequence[SetShape]]] = []
+"""Each gives further shapes of the sets in a carrier. The first of them is tried before any other."""
 _MAX_ENUMERATED = 16
 
 
@@ -28,9 +35,10 @@ class SetDomain(Domain[Sets]):
         if elements is not None and len(elements) <= _MAX_ENUMERATED:
             chosen = [x for i, x in enumerate(elements) if choices.option(f"{i} in {name}", (False, True))]
             return Members.of(points, chosen)
-        kinds = ["finite"] if self.carrier.is_finite else ["finite", "everything"]
-        kinds += ["interval"] if isinstance(points, Numbers) and not self.carrier.is_finite else []
-        kind = choices.option(f"kind of {name}", kinds)
+        kind = choices.option(f"kind of {name}", self._kinds())
+        if not isinstance(kind, str):
+            choices.shapes.add("sets that are boxes, balls or half-spaces")
+            return kind(points, choices, name)
         if kind == "finite":
             return self._finite(choices, name)
         choices.shapes.add("sets that are finite, intervals or everything")
@@ -44,6 +52,21 @@ class SetDomain(Domain[Sets]):
         )
         is_closed = points.is_whole or choices.option(f"{name} is closed", (True, False))
         return interval(points, Ends(low, high, is_closed, is_closed))
+
+    def _kinds(self) -> list[str | SetShape]:
+        points = self.carrier.points
+        if self.carrier.is_finite:
+            return ["finite"]
+        further = [kind for offer in SET_SHAPES for kind in offer(points)]
+        if points is REALS:
+            return ["interval", "finite", "everything", *further]
+        return [
+            *further[:1],
+            "finite",
+            "everything",
+            *["interval"] * isinstance(points, Numbers),
+            *further[1:],
+        ]
 
     def _finite(self, choices: Choices, name: str) -> Members:
         points, count = self.carrier.points, choices.count(f"size of {name}")

@@ -10,15 +10,16 @@ from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, either, implies
 from lemmalab.witnesses.grounding.quantifiers import for_all
+from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.calculus.analysis.curves import span_of
-from lemmalab.witnesses.library.calculus.analysis.expressions import Names, at
+from lemmalab.witnesses.library.calculus.analysis.expressions import Names, at, unknowns_in
 from lemmalab.witnesses.library.calculus.analysis.signs import is_semidefinite
 from lemmalab.witnesses.library.calculus.maps import (
     Map,
     every_pair,
-    is_euclidean,
     is_real_space,
+    is_round,
     map_of,
     or_by_definition,
     region_of,
@@ -124,7 +125,7 @@ def _is_bent(
         )
 
     def by_calculus() -> Prop | None:
-        if not (field is target is REALS and is_real_space(space) and (modulus == 0 or is_euclidean(space))):
+        if not (field is target is REALS and is_real_space(space) and (modulus == 0 or is_round(space))):
             return None
         formulas = map_of(function, space, target, members)
         entry = formulas.entries[0] if sign > 0 else -formulas.entries[0]
@@ -132,6 +133,10 @@ def _is_bent(
         claim = is_convex_function(formulas, strictly=strictly)
         if claim is None and formulas.domain is not TRUE and members.candidates() is None:
             everywhere = is_convex_function(replace(formulas, domain=TRUE), strictly=strictly)
+            if isinstance(everywhere, Node) and (names := unknowns_in([everywhere])):
+                # The functions that are convex on the set alone are left to the search on the line.
+                current().sketch(names)
+                return everywhere
             return everywhere is True or either(everywhere or False, definition())
         return claim
 

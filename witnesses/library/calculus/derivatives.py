@@ -1,12 +1,13 @@
 """Derivatives and gradients. As in Mathlib, each is 0 where the function is not differentiable."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from lemmalab.statements.mathlib import linear
 from lemmalab.statements.mathlib.calculus import derivatives as notions
 from lemmalab.witnesses.grounding import scalars
-from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both, certain, either, reasons, unknown
 from lemmalab.witnesses.grounding.run import NeedsValue, current
@@ -20,12 +21,15 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     unknowns_in,
 )
 from lemmalab.witnesses.library.calculus.analysis.smoothness import is_off_breaks, repeated_slope
-from lemmalab.witnesses.library.calculus.maps import Map, Point, is_euclidean, map_of, region_of, require_real
-from lemmalab.witnesses.library.calculus.regularity import is_smooth_at
+from lemmalab.witnesses.library.calculus.maps import Map, Point, is_round, map_of, region_of, require_real
+from lemmalab.witnesses.library.calculus.regularity import is_holomorphic_at, is_smooth_at
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
-from lemmalab.witnesses.symbolic.nodes import ZERO, Node, constant
+from lemmalab.witnesses.library.linear.complexes import COMPLEXES
+from lemmalab.witnesses.library.linear.maps import LinearMaps
+from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, Node, constant
 
 
 def jacobian_at(function: Map, point: Point) -> list[list[Scalar]]:
@@ -59,7 +63,7 @@ def _partials(function: Map, entry: Node, point: Point) -> Sequence[Node]:
 @meaning(linear.gradient)
 def _gradient(function: Function, point: Any, *, A: Carrier) -> Any:
     formulas = map_of(function, A, REALS)
-    if not is_euclidean(A):
+    if not is_round(A):
         raise A.lacks("the gradient")
     return A.assembled(iter(jacobian_at(formulas, formulas.point(point))[0]))
 
@@ -67,6 +71,8 @@ def _gradient(function: Function, point: Any, *, A: Carrier) -> Any:
 def _derivative(
     times: Scalar, function: Function, within: Members | None, point: Scalar, source: Carrier, target: Carrier
 ) -> Any:
+    if source is target is COMPLEXES and within is None and times == 1:
+        return _complex_derivative(map_of(function, source, target), point)
     require_real(source)
     formulas, count = map_of(function, source, target, within), scalars.whole(times)
     (x,), place = formulas.variables, formulas.point(point)
@@ -83,6 +89,15 @@ def _derivative(
     return target.assembled(row[0] for row in jacobian_at(formulas, place))
 
 
+def _complex_derivative(function: Map, argument: Any) -> Any:
+    point = function.point(argument)
+    if (is_holomorphic := is_holomorphic_at(function, point)) is False:
+        current().junk(NO_DERIVATIVE)
+        return COMPLEXES.numeral(0)
+    rates = (branch(is_holomorphic, at(row[0], point), ZERO) for row in function.jacobian())
+    return COMPLEXES.assembled(map(scalars.plain, rates))
+
+
 def _derived(function: Map) -> Map:
     """The derivative of a function of one variable, as formulas that hold at its breaks too."""
     (x,), y = function.variables, current().fresh()
@@ -96,6 +111,29 @@ meaning(notions.deriv)(lambda f, x, *, A, B: _derivative(1, f, None, x, A, B))
 meaning(notions.deriv_within)(lambda f, s, x, *, A, B: _derivative(1, f, s, x, A, B))
 meaning(notions.iterated_deriv)(lambda n, f, x, *, A, B: _derivative(n, f, None, x, A, B))
 meaning(notions.iterated_deriv_within)(lambda n, f, s, x, *, A, B: _derivative(n, f, s, x, A, B))
+
+
+def _frechet(
+    field: Carrier, function: Function, within: Members | None, point: Any, maps: LinearMaps
+) -> Function:
+    require_real(field)
+    formulas = map_of(function, maps.source, maps.target, within)
+    place = formulas.point(point)
+    if len(formulas.variables) != 1 and formulas.domain is not TRUE:
+        if not certain(both(formulas.has(place), is_off_breaks(formulas.domain, place))):
+            raise NoMethod("a derivative within a set is known only inside the set")
+        formulas = replace(formulas, domain=TRUE)
+    rows = jacobian_at(formulas, place)
+
+    def image(step: Any) -> Any:
+        along = maps.source.coordinates(step)
+        return maps.target.assembled(scalars.total(map(scalars.multiply, row, along)) for row in rows)
+
+    return remembering(image)
+
+
+meaning(notions.fderiv)(lambda K, f, x, *, result: _frechet(K, f, None, x, result))
+meaning(notions.fderiv_within)(lambda K, f, s, x, *, result: _frechet(K, f, s, x, result))
 
 
 @meaning(notions.UniqueDiffWithinAt)

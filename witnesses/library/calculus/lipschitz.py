@@ -21,7 +21,7 @@ from lemmalab.witnesses.library.calculus.maps import (
     Map,
     every_pair,
     has_formulas,
-    is_euclidean,
+    is_round,
     map_of,
     or_by_definition,
 )
@@ -45,7 +45,7 @@ def _is_lipschitz(limit: Scalar, function: Function, within: Members | None, *sp
         return scalars.at_most(rise, scalars.multiply(limit, run))
 
     def by_slopes() -> Prop | None:
-        if not (has_formulas(source, target) and is_euclidean(source) and is_euclidean(target)):
+        if not (has_formulas(source, target) and is_round(source) and is_round(target)):
             return None
         return _has_gentle_slopes(map_of(function, source, target, within), constant(limit))
 

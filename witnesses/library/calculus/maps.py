@@ -21,10 +21,12 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     out_of_reach,
 )
 from lemmalab.witnesses.library.calculus.analysis.smoothness import order_of, slope
-from lemmalab.witnesses.library.carriers.functions import Euclidean, Function, Functions
+from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import NONNEGATIVE_REALS, REALS, Blocks, Numbers
 from lemmalab.witnesses.library.carriers.products import Pairs
+from lemmalab.witnesses.library.linear.complexes import COMPLEXES
+from lemmalab.witnesses.library.linear.maps import LinearMaps, is_euclidean
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import TRUE, Node, constant
 
@@ -35,10 +37,12 @@ def is_real_space(carrier: Carrier) -> bool:
     """Whether its coordinates make it ℝᵈ, with the same sums and the same open sets."""
     if isinstance(carrier, Pairs):
         return all(map(is_real_space, carrier.parts))
+    if isinstance(carrier, LinearMaps):
+        return carrier.field is REALS and is_real_space(carrier.source) and is_real_space(carrier.target)
     if isinstance(carrier, Functions):
         is_listed = not isinstance(carrier.source, Blocks) and carrier.source.elements() is not None
         return is_listed and is_real_space(carrier.target)
-    return carrier is REALS or carrier.name == "ℂ"
+    return carrier in (REALS, COMPLEXES)
 
 
 def is_line(carrier: Carrier) -> bool:
@@ -51,10 +55,9 @@ def has_formulas(source: Carrier, target: Carrier) -> bool:
     )
 
 
-def is_euclidean(carrier: Carrier) -> bool:
+def is_round(carrier: Carrier) -> bool:
     """Of a real space: whether the distance is the root of the sum of the squares of the coordinates."""
-    is_plain = isinstance(carrier, Euclidean) and is_euclidean(carrier.target)
-    return is_plain or len(carrier.kinds()) <= 1 or carrier.name == "ℂ"
+    return is_euclidean(carrier) or len(carrier.kinds()) <= 1
 
 
 def require_real(field: Carrier) -> None:

@@ -9,15 +9,16 @@ from lemmalab.statements.mathlib import linear
 from lemmalab.statements.mathlib.calculus import derivatives as notions, topology
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, either, implies, unknown
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, either, implies, unknown
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.library.calculus.analysis.curves import DIFFERENTIABLE
-from lemmalab.witnesses.library.calculus.analysis.expressions import compared, moving_parts
+from lemmalab.witnesses.library.calculus.analysis.expressions import at, compared, moving_parts, out_of_reach
 from lemmalab.witnesses.library.calculus.analysis.smoothness import ANALYTIC, gaps, is_off_breaks, order_of
 from lemmalab.witnesses.library.calculus.maps import Map, Point, has_formulas, map_of, require_real
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS, Indices
+from lemmalab.witnesses.library.linear.complexes import COMPLEXES
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, apply
 from lemmalab.witnesses.symbolic.satisfying import satisfaction
@@ -101,9 +102,42 @@ def _regular(
     return is_smooth_at(formulas, formulas.point(point[0]), order) if point else is_smooth(formulas, order)
 
 
-def _differentiable(field: Carrier, order: float, *arguments: Any) -> Prop:
-    require_real(field)
-    return _regular(order, *arguments)
+def _differentiable(
+    field: Carrier,
+    order: float,
+    function: Function,
+    spaces: tuple[Carrier, Carrier],
+    within: Members | None,
+    *point: Any,
+) -> Prop:
+    if not order or field is not COMPLEXES:
+        require_real(REALS if field is COMPLEXES else field)
+        return _regular(order, function, spaces, within, *point)
+    formulas = map_of(function, *spaces, within)
+    if spaces != (field, field) or formulas.domain is not TRUE or (point and order >= 1):
+        return either(_is_entire(function, *spaces), unknown("cannot tell whether a function is holomorphic"))
+    if point:
+        return is_holomorphic_at(formulas, formulas.point(point[0]))
+    return for_all(field, lambda z: is_holomorphic_at(formulas, formulas.point(z)))
+
+
+def is_holomorphic_at(function: Map, point: Point) -> Prop:
+    """Of a function from ℂ to ℂ, by the equations of Cauchy and Riemann."""
+    is_real = is_smooth_at(function, point, DIFFERENTIABLE)
+    if is_real is False:
+        return False
+    if function.order < 1 and all_of(is_off_breaks(entry, point) for entry in function.entries) is not True:
+        raise out_of_reach(
+            "a complex function has a break", [*function.entries, *point.values()], function.names
+        )
+    (a, b), (c, d) = ([at(rate, point) for rate in row] for row in function.jacobian())
+    return both(compared("eq", a, d), compared("eq", b, -c))
+
+
+def _is_entire(function: Function, source: Carrier, target: Carrier) -> Prop:
+    if not (source is target is COMPLEXES):
+        raise source.lacks("complex differentiation")
+    return _differentiable(source, DIFFERENTIABLE, function, (source, target), None)
 
 
 meaning(linear.Continuous)(lambda f, *, A, B: _regular(0, f, (A, B), None))

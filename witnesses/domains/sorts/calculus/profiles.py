@@ -37,7 +37,7 @@ class Knobs:
         return constant(self.choices.positive(f"{self.name} {word}"))
 
     def curvature(self, word: str) -> Node:
-        """The ends of its range, where the worst cases of most methods lie, are as easy to hit as the rest."""
+        """The ends of its range, where most methods have their worst cases, are easy to hit."""
         (low, high), free = self.curvatures, self(word)
         if low is not None and high is not None:
             return low + (high - low) * apply("min", apply("abs", free), 1)

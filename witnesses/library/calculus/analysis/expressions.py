@@ -70,6 +70,10 @@ def rebuilt(node: Node, operands: Iterable[Node]) -> Node:
     parts = list(operands)
     if node.op in COMPARISONS:
         return node_of_prop(compared(node.op, *parts))
+    if node.op == "sign" and parts[0].number is not None:
+        return constant(scalars.sign(parts[0].number))
+    if node.op == "div" and parts[1] is ZERO:
+        return constant(scalars.divide(parts[0], 0))
     if node.op in ("and", "or"):
         return node_of_prop((both if node.op == "and" else either)(*map(as_prop, parts)))
     return branch(as_prop(parts[0]), *parts[1:]) if node.op == "if" else node.rebuilt(parts)

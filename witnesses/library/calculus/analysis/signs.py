@@ -1,11 +1,10 @@
 """That a smooth formula, or a symmetric matrix, is never negative. Where it can, with no quantifier."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
+from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, any_of, both, deny, either, implies
 from lemmalab.witnesses.grounding.quantifiers import for_all
-from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.calculus.analysis.cells import Stretch
 from lemmalab.witnesses.library.calculus.analysis.expressions import (
     Coefficients,
@@ -15,7 +14,8 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     polynomial_at,
 )
 from lemmalab.witnesses.library.carriers.numbers import REALS
-from lemmalab.witnesses.symbolic.nodes import ONE, ZERO, Node
+from lemmalab.witnesses.library.linear.spectra import is_definite
+from lemmalab.witnesses.symbolic.nodes import ZERO, Node
 
 Rows = Sequence[Sequence[Node]]
 
@@ -56,21 +56,9 @@ def is_not_flat_on(formula: Node, x: Node, stretch: Stretch) -> Prop:
 
 
 def is_semidefinite(rows: Rows, *, strictly: bool = False) -> Prop:
-    """By its principal minors. A row with nothing off the diagonal stands apart."""
-    relation, places = "lt" if strictly else "le", range(len(rows))
+    """A row with nothing off the diagonal stands apart, which keeps the claim short."""
+    places = range(len(rows))
     coupled = [i for i in places if any(rows[i][j] is not ZERO for j in places if j != i)]
-    current().spend(3 ** len(coupled))
-    sizes = range(2, len(coupled) + 1)
-    groups = [[i] for i in places] + [list(group) for size in sizes for group in combinations(coupled, size)]
-    known: dict[tuple[tuple[int, ...], ...], Node] = {((), ()): ONE}
-
-    def minor(own: tuple[int, ...], columns: tuple[int, ...]) -> Node:
-        if (own, columns) not in known:
-            total = ZERO
-            for place, column in enumerate(columns):
-                term = rows[own[0]][column] * minor(own[1:], columns[:place] + columns[place + 1 :])
-                total = total - term if place % 2 else total + term
-            known[own, columns] = total
-        return known[own, columns]
-
-    return all_of(compared(relation, 0, minor(tuple(group), tuple(group))) for group in groups)
+    block = [[scalars.plain(rows[i][j]) for j in coupled] for i in coupled]
+    alone = all_of(compared("lt" if strictly else "le", 0, rows[i][i]) for i in places if i not in coupled)
+    return both(alone, not coupled or is_definite(block, REALS, is_strict=strictly))
