@@ -9,10 +9,10 @@ from typing import Any
 
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core import arithmetic as ar, logic
-from lemmalab.statements.core.definitions import Definition, unfolded
+from lemmalab.statements.core.definitions import Definition, declarations_in, notions_in, unfolded
 from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
 from lemmalab.statements.core.sorts import PROP, TYPE, Fin, Pair, Subtype
-from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Term, Var, bare
+from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Notion, Term, Var, bare
 from lemmalab.witnesses.grounding.definers import Definer, definers_of
 from lemmalab.witnesses.grounding.meanings import expansion_of
 
@@ -35,6 +35,13 @@ class Goal:
     @cached_property
     def parts(self) -> list[tuple[str, Term]]:
         return [(name_of(hypothesis), part) for hypothesis, parts in self.hypotheses for part in parts]
+
+    @cached_property
+    def notions(self) -> frozenset[Notion]:
+        """All that it speaks of, also inside definitions."""
+        terms = [self.claim, *(part for _, part in self.parts)]
+        terms += [content for declared in declarations_in(*terms) for content in declared.contents]
+        return frozenset(notion for term in terms for notion in notions_in(term))
 
     @cached_property
     def definers(self) -> dict[str, Definer]:

@@ -33,6 +33,8 @@ PROPERTY_LISTERS: dict[Notion, Callable[[Carrier], Sequence[Any] | None]] = {}
 """By a property of the variable alone: at least every value of the carrier that has it."""
 
 
+NARROWERS: dict[Notion, Callable[[Any, int], Carrier]] = {}
+"""By a notion of size: the same carrier, but with a `generic` value that covers those of that size."""
 Listing: TypeAlias = Callable[[Bindings, Carrier], Sequence[Any] | None]
 _Condition: TypeAlias = tuple[Term, frozenset[str]]
 """With the names in it that have no value yet."""
@@ -69,6 +71,18 @@ def candidates(function: Lambda, *, is_universal: bool, hidden: frozenset[str] =
         return values
 
     return listed
+
+
+def narrowing(function: Lambda, *, is_universal: bool) -> Callable[[Bindings, Carrier], Carrier]:
+    """For a variable whose size a condition fixes, as in ∃ s, s.card = 3 ∧ …."""
+    name = function.variable.name
+    for claim, inner in (_premises if is_universal else _conjuncts)(function.body, frozenset()):
+        measure, size = map(bare, claim.children) if claim.is_a(ar.EQ) else (claim, claim)
+        is_size = isinstance(measure, App) and measure.head in NARROWERS and name not in size.free
+        if is_size and bare(measure.children[0]) == function.variable and inner.isdisjoint(claim.free):
+            narrowed, count = NARROWERS[measure.args[0]], compiled(size)
+            return lambda bindings, carrier: narrowed(carrier, scalars.whole(count(bindings)))
+    return lambda _, carrier: carrier
 
 
 def _premises(claim: Term, inner: frozenset[str]) -> Iterator[_Condition]:
@@ -111,7 +125,7 @@ def _guards(condition: Term, variable: Var, inner: frozenset[str]) -> Iterator[_
 
 def _is_nonnegative(term: Term) -> bool:
     term = bare(term)
-    if term.is_a(ar.ADD, ar.MULTIPLY) and term.sort != NAT:
+    if term.is_a(ar.ADD, ar.MULTIPLY) and term.sort != NAT and _degree(term) == 1:
         return all(map(_is_nonnegative, term.children))
     is_natural = term.sort in (NAT, PNAT) or (term.is_a(ar.CAST) and term.children[0].sort in (NAT, PNAT))
     return is_natural or isinstance(term, Num) or term.is_a(ar.ABS) or _degree(term) % 2 == 0

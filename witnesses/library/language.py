@@ -11,7 +11,7 @@ from lemmalab.statements.core.terms import App, Notion, Term
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
-from lemmalab.witnesses.grounding.guards import candidates
+from lemmalab.witnesses.grounding.guards import candidates, narrowing
 from lemmalab.witnesses.grounding.meanings import expands, expansion_of, form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, deny, either, iff, leaning
 from lemmalab.witnesses.grounding.quantifiers import for_all
@@ -78,6 +78,7 @@ def _quantifier(term: App) -> Code:
         return _over_types
     predicate, sort = compiled(function), compiled(function.variable.sort)
     listed, names = candidates(function, is_universal=is_universal), tuple(term.free)
+    narrowed = narrowing(function, is_universal=is_universal)
 
     def truth(bindings: Bindings) -> Prop:
         # Sequences set the horizon as they get their values.
@@ -86,7 +87,7 @@ def _quantifier(term: App) -> Code:
         holds, carrier = predicate(bindings), sort(bindings)
         test = holds if is_universal else lambda value: deny(holds(value))
         values = listed(bindings, carrier)
-        found = for_all(carrier, test) if values is None else all_of(map(test, values))
+        found = for_all(narrowed(bindings, carrier), test) if values is None else all_of(map(test, values))
         return found if is_universal else deny(found)
 
     idiom = expansion_of(term)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from lemmalab.statements.core.arithmetic import LE, LT
 from lemmalab.statements.core.rewriting import applied, as_lambda
 from lemmalab.statements.core.terms import App, Term, bare
 from lemmalab.statements.mathlib import functions as fn, sets as notions
@@ -121,7 +122,7 @@ def _subsets(collection: Any, carrier: Carrier) -> Sequence[Any] | None:
 
 
 LISTERS.update({(fn.member, 0): _candidates_in, (notions.belongs, 1): _candidates_in})
-LISTERS.update({(relation, 0): _subsets for relation in (notions.subset, notions.proper_subset)})
+LISTERS.update({(relation, 0): _subsets for relation in (notions.subset, notions.proper_subset, LE, LT)})
 
 
 @meaning(notions.subsets)

@@ -16,6 +16,8 @@ from lemmalab.witnesses.domains.domain import (
     shape,
     write,
 )
+from lemmalab.witnesses.domains.sorts.discrete.subsets import allowed_members
+from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import deny
 from lemmalab.witnesses.library.carriers.members import Ends, Members, Sets, interval
@@ -25,16 +27,18 @@ from lemmalab.witnesses.symbolic.nodes import variable
 SetShape: TypeAlias = Callable[[Carrier, Choices, str], Members]
 SET_SHAPES: list[Callable[[Carrier], Sequence[SetShape]]] = []
 """Each gives further shapes of the sets in a carrier. The first of them is tried before any other."""
-_MAX_ENUMERATED = 16
+_MAX_PLAIN, _MAX_ENUMERATED = 5, 24
 
 
 @domain_for(Sets)
 class SetDomain(Domain[Sets]):
     def shape(self, choices: Choices, name: str) -> Members:
-        points, elements = self.carrier.points, self.carrier.points.elements()
-        if elements is not None and len(elements) <= _MAX_ENUMERATED:
-            chosen = [x for i, x in enumerate(elements) if choices.option(f"{i} in {name}", (False, True))]
-            return Members.of(points, chosen)
+        points, allowed = self.carrier.points, allowed_members(self.carrier.points, choices, name)
+        if allowed is not None and len(allowed) <= _MAX_ENUMERATED:
+            # Starting from all of them too, a large set is as near as a small one.
+            is_full = len(allowed) > _MAX_PLAIN and choices.option(f"{name} starts full", (False, True))
+            options = is_full, not is_full
+            return Members.of(points, [x for i, x in enumerate(allowed) if choices.option(f"{i} in {name}", options)])
         kind = choices.option(f"kind of {name}", self._kinds())
         if not isinstance(kind, str):
             choices.shapes.add("sets that are boxes, balls or half-spaces")
@@ -44,6 +48,11 @@ class SetDomain(Domain[Sets]):
         choices.shapes.add("sets that are finite, intervals or everything")
         if kind == "everything":
             return self.carrier.top()
+        if kind == "progression":
+            choices.shapes.add("arithmetic progressions")
+            step = choices.option(f"step of {name}", range(2, 7))
+            start = choices.option(f"start of {name}", range(step))
+            return Members(points, lambda x: scalars.equal(scalars.remainder(x, step), start))
         low, high = (
             shape(points, choices, f"{name} {end}")
             if choices.option(f"{name} has {end}", (True, False))
@@ -65,13 +74,19 @@ class SetDomain(Domain[Sets]):
             "finite",
             "everything",
             *["interval"] * isinstance(points, Numbers),
+            *["progression"] * points.is_whole,
             *further[1:],
         ]
 
     def _finite(self, choices: Choices, name: str) -> Members:
         points, count = self.carrier.points, choices.count(f"size of {name}")
-        values = [shape(points, choices, f"{name}[{place}]") for place in range(count)]
-        for place, value in enumerate(values):
+        values = [
+            shape(points, choices, f"{name}[{place}]")
+            for place in range(1 if count and points.is_whole else count)
+        ]
+        for place in range(len(values), count):
+            values.append(scalars.add(values[-1], choices.whole(f"{name} gap {place}", 1)))
+        for place, value in enumerate([] if points.is_whole else values):
             for earlier in values[:place]:
                 # Numbers in rising order give each set once.
                 choices.require(

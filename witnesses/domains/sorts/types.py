@@ -35,7 +35,8 @@ RING = (
     SEMIRING
     | ADDITIVE_GROUP
     | classes(
-        "HasDistribNeg AddCommGroupWithOne IntCast AddGroupWithOne NonUnitalNonAssocRing NonUnitalRing NonAssocRing Ring"
+        "HasDistribNeg AddCommGroupWithOne IntCast AddGroupWithOne NonUnitalNonAssocRing"
+        " NonUnitalRing NonAssocRing Ring"
     )
 )
 DOMAIN = COMMUTATIVE | classes("Nontrivial NoZeroDivisors IsDomain IsCancelMulZero")

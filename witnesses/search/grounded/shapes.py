@@ -123,7 +123,7 @@ class ShapeSearch:
         elif not attempt.has_unknowns:
             self._take(attempt)
         elif (
-            key := (attempt.premise, attempt.claim, attempt.run.is_deferred and str(fixed))
+            key := (attempt.premise, attempt.claim, _sizes(attempt), attempt.run.is_deferred and str(fixed))
         ) not in self._seen:
             self._seen.add(key)
             try:
@@ -133,6 +133,8 @@ class ShapeSearch:
                 self.coverage.fail(str(error))
 
     def _note_stop(self, attempt: Attempt) -> None:
+        # That no value in some shapes meets the hypotheses does not show that none does.
+        self.coverage.is_complete &= not attempt.choices.shapes
         if attempt.broke:
             self.coverage.broken[attempt.broke] += 1
         elif attempt.failure and not attempt.run.blocks:

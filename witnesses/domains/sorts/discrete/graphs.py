@@ -9,6 +9,7 @@ import networkx as nx
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, listed, read, shape, write
+from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.carriers.products import Couple
 from lemmalab.witnesses.library.discrete.carriers.graphs import (
     Graph,
@@ -73,7 +74,7 @@ class GraphDomain(Domain[Graphs]):
     def shape(self, choices: Choices, name: str) -> Graph:
         points = self.carrier.points.listed()
         size = len(points)
-        if size > _LARGEST:
+        if size > _LARGEST or current().blocks:
             raise NoMethod("graphs with so many vertices are not searched")
         fits = {
             "atlas": _EDGE_BY_EDGE < size <= _IN_ATLAS,

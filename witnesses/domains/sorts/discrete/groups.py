@@ -22,6 +22,7 @@ from lemmalab.witnesses.domains.domain import (
     table,
     write,
 )
+from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS
 from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, Bundles, swapping
@@ -102,6 +103,8 @@ class BundleDomain(Domain[Bundles]):
 
     def shape(self, choices: Choices, name: str) -> Bundle:
         carrier, points = self.carrier, self.source.elements()
+        if current().blocks:
+            raise NoMethod("a bijection has no blocks of equal values")
         if carrier.is_impossible:
             raise Impossible
         if carrier.laws and (found := carrier.elements()) is not None:

@@ -13,7 +13,13 @@ from lemmalab.witnesses.library.carriers.members import sets
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, indices
 from lemmalab.witnesses.library.carriers.products import pairs
 from lemmalab.witnesses.library.discrete.carriers.bundles import bundles
-from lemmalab.witnesses.library.discrete.carriers.groups import dihedral, multiplicative, quaternions
+from lemmalab.witnesses.library.discrete.carriers.groups import (
+    Law,
+    dihedral,
+    multiplicative,
+    quaternions,
+    subgroups,
+)
 from lemmalab.witnesses.library.discrete.carriers.residues import residues
 from lemmalab.witnesses.library.linear.matrices import matrices
 
@@ -39,9 +45,12 @@ _ORDERED = (
         " MulLeftReflectLT MulRightReflectLT IsMulTorsionFree"
     )
 )
-_BOOLEAN_ALGEBRA = classes(
-    "LE LT Preorder PartialOrder Min Max SemilatticeSup SemilatticeInf Lattice DistribLattice Bot Top"
-    " OrderBot OrderTop BoundedOrder SDiff Compl GeneralizedBooleanAlgebra BooleanAlgebra"
+_LATTICE = classes(
+    "LE LT Preorder PartialOrder Min Max SemilatticeSup SemilatticeInf Lattice Bot Top OrderBot OrderTop"
+    " BoundedOrder Inhabited Nonempty Finite"
+)
+_BOOLEAN_ALGEBRA = _LATTICE | classes(
+    "DistribLattice SDiff Compl GeneralizedBooleanAlgebra BooleanAlgebra"
     " GeneralizedCoheytingAlgebra CoheytingAlgebra GeneralizedHeytingAlgebra HeytingAlgebra"
     " BiheytingAlgebra DecidableLE DecidableLT IsModularLattice"
     " WellFoundedLT WellFoundedGT LocallyFiniteOrder"
@@ -112,6 +121,13 @@ _MODELS = [
         lambda _: _finite(2) | _BOOLEAN_ALGEBRA,
         (2, 3),
         rank=1,
+    ),
+    Model(
+        "Subgroup (DihedralGroup {})",
+        lambda n: subgroups(Law(dihedral(n), is_additive=False)),
+        lambda _: _LATTICE,
+        (2, 4),
+        rank=9,
     ),
 ]
 _STRUCTURE = (_ABELIAN | _ORDERED | _BOOLEAN_ALGEBRA | _of_residues(2)) - _finite(2) - _finite(1)

@@ -5,18 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations, permutations, product
+from itertools import permutations, product
 from typing import Any
 
 from lemmalab.statements.core.terms import Notion
 from lemmalab.statements.mathlib.discrete import groups, permutations as notions
 from lemmalab.witnesses.grounding.carrier import MAX_ELEMENTS, Carrier, remembering
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, deny
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.functions import Function, functions
+from lemmalab.witnesses.library.carriers.members import Entry, Members
 from lemmalab.witnesses.library.discrete.carriers.groups import Law
 
 _MAX_TRIED = 3000
@@ -143,11 +144,14 @@ class Bundles(Carrier):
         if self.source.elements() is None:
             return True
         images = self.functions.values(value)
-        is_apart = all_of(
-            deny(self.target.equal(a, b)) for a, b in combinations(images * self.is_injective, 2)
-        )
+        is_apart = not self.is_injective or all_of(counts for _, counts in self._distinct(images))
         is_onto = not self.is_onto or len(images) == self.target.size
         return both(is_apart, is_onto, all_of(self._keeps(value, law) for law in self.laws))
+
+    def _distinct(self, images: Sequence[Any]) -> Sequence[Entry]:
+        """Each with the condition that no earlier one equals it."""
+        entries = Members.of(self.target, images).listed()
+        return entries if len(entries) == len(images) else [(None, False)]
 
     def key(self, value: Bundle) -> Hashable:
         return self.functions.key(value)
