@@ -38,7 +38,9 @@ class SetDomain(Domain[Sets]):
             # Starting from all of them too, a large set is as near as a small one.
             is_full = len(allowed) > _MAX_PLAIN and choices.option(f"{name} starts full", (False, True))
             options = is_full, not is_full
-            return Members.of(points, [x for i, x in enumerate(allowed) if choices.option(f"{i} in {name}", options)])
+            return Members.of(
+                points, [x for i, x in enumerate(allowed) if choices.option(f"{i} in {name}", options)]
+            )
         kind = choices.option(f"kind of {name}", self._kinds())
         if not isinstance(kind, str):
             choices.shapes.add("sets that are boxes, balls or half-spaces")
