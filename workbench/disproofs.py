@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +14,7 @@ from lemmalab.lean_bridge.checking.disproofs import Opposition, judge_disproofs
 from lemmalab.lean_bridge.checking.runner import TIMEOUT
 from lemmalab.lean_bridge.disproof.attempts import Claim
 from lemmalab.lean_bridge.disproof.folder import Entry, Folder, Origin, Request
+from lemmalab.lean_bridge.disproof.searching import Oracle
 from lemmalab.lean_bridge.project.manifest import Status, read_source
 from lemmalab.lean_bridge.reading.workspace import Workspace, project_of
 from lemmalab.running.cache import code_digest
@@ -21,7 +23,12 @@ from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import InputError, StatementError
 from lemmalab.statements.core.files import digest, locked
 from lemmalab.statements.core.progress import Progress, unwatched
+from lemmalab.statements.core.terms import Term
+from lemmalab.witnesses.domains.domain import Raw, write
 from lemmalab.witnesses.domains.subject import Subject
+from lemmalab.witnesses.grounding.compiler import evaluated
+from lemmalab.witnesses.grounding.run import NeedsValue, OutOfWork, Run
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
@@ -115,7 +122,7 @@ def disprove(
     requests = {id: _request(theorem, origins[theorem.file], by_id[id]) for id, theorem in theorems.items()}
     with locked(out):
         folder = Folder(out, timeout)
-        folder.update(list(requests.values()), counterexample, cache_root() / "lean", progress)
+        folder.update(list(requests.values()), ORACLE, cache_root() / "lean", progress)
         attempted = {id: request for id, request in requests.items() if request.claim}
         _judge(folder, list(attempted.values()), verify, jobs, progress)
     found = []
@@ -128,12 +135,25 @@ def disprove(
     return Disproofs(found, [*folder.notices, *(d.retraction for d in found if d.is_withdrawn)])
 
 
-def counterexample(milestone: Milestone) -> Mapping[str, Any] | None:
+def _counterexample(milestone: Milestone) -> Mapping[str, Any] | None:
     try:
         result = check(Subject(milestone), _INNER)
     except (InputError, StatementError):
         return None
     return result.counterexample.instance if result.verdict == "refuted" and result.counterexample else None
+
+
+def _elements(sort: Term) -> list[Raw] | None:
+    if sort.free:
+        return None
+    with suppress(NeedsValue, NoMethod, OutOfWork), Run().active():
+        carrier = evaluated(sort, {})
+        if (elements := carrier.elements()) is not None:
+            return [write(carrier, element) for element in elements]
+    return None
+
+
+ORACLE = Oracle(_counterexample, _elements)
 
 
 def _origins(theorems: Sequence[LeanTheorem]) -> dict[str, Origin]:

@@ -9,7 +9,7 @@ from lemmalab.lean_bridge.disproof.instantiating import arguments_for
 from lemmalab.lean_bridge.disproof.proofs import SORRY, Proof
 from lemmalab.lean_bridge.disproof.prover import Goal
 from lemmalab.lean_bridge.disproof.searching import Instance, Search, applying
-from lemmalab.lean_bridge.disproof.values import Unwritable, Values
+from lemmalab.lean_bridge.disproof.values.writing import Unwritable
 from lemmalab.lean_bridge.printing.names import docstring
 from lemmalab.lean_bridge.project.findings import equations_of
 from lemmalab.lean_bridge.reading.theorems import Reading
@@ -54,7 +54,7 @@ def _disproof(claim: Claim, instance: Instance, signature: str, goal: Goal, sear
     values = ", ".join(equations_of(instance))
     summary = f"`{claim.name}` is false{' at ' * bool(values)}{values}."
     try:
-        arguments = arguments_for(claim.reading, Values(instance, search.has_mathlib), is_labelled=True)
+        arguments = arguments_for(claim.reading, search.values(instance), is_labelled=True)
         label = _CONCLUSION + "'" * (_CONCLUSION in arguments.labels) if arguments.labels else "_"
         tactic = applying(arguments.terms, label) if arguments.terms else "skip"
         if (outcome := search.run(goal, tactic)).goals is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
-from lemmalab.lean_bridge.disproof.values import Unwritable, Values, atom
+from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values, atom
 from lemmalab.lean_bridge.printing.names import identifier
 from lemmalab.lean_bridge.reading.theorems import Reading
 from lemmalab.statements.core import arithmetic as ar, logic

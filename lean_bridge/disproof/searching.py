@@ -8,7 +8,7 @@ counted in heartbeats, so that a run can be repeated.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from lemmalab.lean_bridge.disproof.instantiating import arguments_for, leading_types, witness_for
 from lemmalab.lean_bridge.disproof.lemmas import lemmas_for
@@ -16,13 +16,12 @@ from lemmalab.lean_bridge.disproof.proofs import Proof
 from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Prover, Refused
 from lemmalab.lean_bridge.disproof.scalar import by_enclosures
 from lemmalab.lean_bridge.disproof.steps import finishers, logical_steps
-from lemmalab.lean_bridge.disproof.values import Unwritable, Values
+from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
 from lemmalab.lean_bridge.reading.theorems import Reading
 from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.terms import Term
 
 Instance: TypeAlias = Mapping[str, Any]
-Oracle: TypeAlias = Callable[[Milestone], Instance | None]
-"""A counterexample to a statement, if one is found."""
 
 _DEEPEST = 14
 _STEP = 20_000
@@ -37,6 +36,14 @@ _PLAIN_TYPES = ("Fin 2", "Real", "Fin 3")
 _GUESSES = ("0", "1", "2", "-1")
 
 
+class Oracle(NamedTuple):
+    """What the evaluator can tell."""
+
+    counterexample: Callable[[Milestone], Instance | None]
+    elements: Callable[[Term], Sequence[Any] | None]
+    """Of a finite type, as an instance writes them."""
+
+
 @dataclass
 class Search:
     prover: Prover
@@ -47,6 +54,9 @@ class Search:
     @property
     def has_mathlib(self) -> bool:
         return bool(self.prover.known(["Mathlib.Tactic.normNum"]))
+
+    def values(self, instance: Instance) -> Values:
+        return Values(instance, self.oracle.elements, self.has_mathlib)
 
     def proof(self, goal: Goal, heartbeats: int) -> Proof | None:
         self.left = heartbeats
@@ -132,7 +142,7 @@ class Search:
 
     def _counterexample(self, milestone: Milestone) -> Instance | None:
         self.left -= _CONSULTATION
-        return self.oracle(milestone)
+        return self.oracle.counterexample(milestone)
 
     def _instantiations(self, goal: Goal) -> Iterator[str]:
         """The step that gives an ∃ its witness, or a ∀ that fails its counterexample."""
@@ -142,7 +152,7 @@ class Search:
             reading = self.prover.read(goal, is_opposed=True)
             if (instance := self._counterexample(reading.milestone)) is None:
                 return
-            values = Values(instance, self.has_mathlib)
+            values = self.values(instance)
             if goal.is_negated:
                 yield applying(arguments_for(reading, values).terms)
             else:

@@ -6,9 +6,9 @@ The written forms are those of docs/mathematics.md. A proof that a value needs i
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, product
 from typing import Any, TypeAlias
 
+from lemmalab.lean_bridge.disproof.values.models import sort_of_model
 from lemmalab.lean_bridge.printing.casts import Expected
 from lemmalab.lean_bridge.printing.context import Context
 from lemmalab.lean_bridge.printing.line_breaks import render
@@ -27,9 +27,7 @@ Raw: TypeAlias = Any
 Writer: TypeAlias = Callable[["Values", Term, Raw], str]
 
 _WRITERS: dict[str, Writer] = {}
-_RATIONAL = re.compile(r"-?\d+(/\d+)?")
-_LONGEST_LIST = 16
-_NUMBER_TYPES = {str(sort): sort for sort in (NAT, INT, sorts.RAT, REAL, sorts.COMPLEX, sorts.NNREAL)}
+RATIONAL = re.compile(r"-?\d+(/\d+)?")
 
 
 class Unwritable(Exception):
@@ -39,6 +37,8 @@ class Unwritable(Exception):
 @dataclass(frozen=True)
 class Values:
     instance: Mapping[str, Raw]
+    elements: Callable[[Term], Sequence[Raw] | None]
+    """Of a finite type, in the order of a table on it."""
     has_mathlib: bool = True
     point: Sequence[tuple[str, Term]] = ()
     """The text and the sort of x1, x2, …, the coordinates that a formula may use."""
@@ -60,7 +60,15 @@ class Values:
         if structure_of(sort):
             return _record(self, sort, raw)
         key = "→" if sort.is_a(ARROW) else sort.head.name if isinstance(sort, App) else ""
-        return _WRITERS.get("Prop" if sort == sorts.PROP else key, _numeral)(self, sort, raw)
+        return _WRITERS.get("Prop" if sort == sorts.PROP else key, numeral)(self, sort, raw)
+
+    def listing(self, sort: Term) -> list[str]:
+        if (elements := self.elements(sort)) is None:
+            raise Unwritable(f"the elements of {sort} cannot be listed")
+        return [self.term(sort, element) for element in elements]
+
+    def type_text(self, sort: Term) -> str:
+        return _printed(sort, {})
 
     def argument(self, sort: Term, raw: Raw) -> str:
         return atom(self.term(sort, raw))
@@ -72,7 +80,7 @@ class Values:
             raw = self.instance.get(name)
             if variable.sort == NAT and isinstance(raw, int):
                 known[name] = Num(raw, NAT)
-            elif variable.sort == sorts.TYPE and (model := _model(str(raw))) is not None:
+            elif variable.sort == sorts.TYPE and (model := sort_of_model(str(raw))) is not None:
                 known[name] = model
         return substitute(sort, known)
 
@@ -93,10 +101,24 @@ class Values:
             term = fn.floor(term)
         if sort in (NAT, INT, REAL):
             term = fn.to_nat(term) if (sort, term.sort) == (NAT, INT) else ar.coerce(term, sort)
-        context = Context("", [term], lambda declaration, _: ("", declaration.name))
-        for (name, variable), (text, kind) in zip(variables.items(), self.point, strict=True):
-            context.bound[name] = atom(text) if kind == variable.sort else f"({text} : {_cast(sort)})"
-        return " ".join(render(Printer(context).doc(term, expected=Expected.KNOWN)).split())
+        coordinates = zip(variables.values(), self.point, strict=True)
+        cast = "ℚ" if sort == sorts.RAT else "ℝ"
+        texts = {
+            x.name: atom(text) if x.sort == kind else f"({text} : {cast})" for x, (text, kind) in coordinates
+        }
+        return _printed(term, texts)
+
+
+def _printed(term: Term, variables: Mapping[str, str]) -> str:
+    """With its names in full, as the user's file may open no namespace."""
+    context = _FullNames("", [term], lambda declaration, _: ("", declaration.name))
+    context.bound |= variables
+    return " ".join(render(Printer(context).doc(term, expected=Expected.KNOWN)).split())
+
+
+class _FullNames(Context):
+    def library_text(self, text: str) -> str:
+        return text
 
 
 def writes(*heads: str) -> Callable[[Writer], Writer]:
@@ -129,29 +151,8 @@ def size_of(sort: Term) -> int | None:
     return int(size.value) if isinstance(size, Num) else None
 
 
-def elements(sort: Term) -> list[str]:
-    """Of a finite type, in the order of a table on it."""
-    if sort.is_a(sorts.Pair):
-        return [f"({x}, {y})" for x, y in product(*map(elements, sort.children))]
-    if sort == sorts.BOOL:
-        return ["false", "true"]
-    if sort.is_a(sorts.Fin) and (size := size_of(sort)) is not None:
-        return list(map(str, range(size)))
-    raise Unwritable(f"the elements of {sort} cannot be listed")
-
-
 def cases(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
     return "".join(f"if {condition} then {value} else " for condition, value in branches) + otherwise
-
-
-def _model(text: str) -> Term | None:
-    if found := re.fullmatch(r"Fin (\d+)|EuclideanSpace ℝ \(Fin (\d+)\)", text):
-        return sorts.Fin(int(found[1])) if found[1] else sorts.Vector(int(found[2]))
-    return _NUMBER_TYPES.get(text)
-
-
-def _cast(sort: Term) -> str:
-    return "ℚ" if sort == sorts.RAT else "ℝ"
 
 
 def _coordinates(sort: Term, text: str) -> list[tuple[str, Term]]:
@@ -175,52 +176,14 @@ def _coordinates(sort: Term, text: str) -> list[tuple[str, Term]]:
     return []
 
 
-# Numbers
-
-
-def _numeral(values: Values, sort: Term, raw: Raw) -> str:
+def numeral(values: Values, sort: Term, raw: Raw) -> str:
     """Also of a type that has no writer, whose values may well be numerals."""
     if isinstance(raw, bool):
         return str(raw).lower()
     if not isinstance(raw, int | str):
         raise Unwritable(f"a value of {sort} has no Lean term here")
     text = str(raw).removeprefix("#")
-    return text.replace("/", " / ") if _RATIONAL.fullmatch(text) else values.formula(text, sort)
-
-
-@writes("ℝ≥0", "ℝ≥0∞", "ℕ∞", "EReal")
-def _extended(values: Values, sort: Term, raw: Raw) -> str:
-    if raw in ("oo", "-oo"):
-        return "⊤" if raw == "oo" else "⊥"
-    if isinstance(raw, int) or (sort != sorts.EREAL and _RATIONAL.fullmatch(raw)):
-        return _numeral(values, sort, raw)
-    if sort == sorts.ENAT:
-        return f"(({values.formula(raw, NAT)} : ℕ) : ℕ∞)"
-    lift = {sorts.NNREAL: "Real.toNNReal", sorts.ENNREAL: "ENNReal.ofReal", sorts.EREAL: "Real.toEReal"}[sort]
-    return f"{lift} {atom(values.formula(raw, REAL))}"
-
-
-@writes("ℕ+")
-def _positive(values: Values, _: Term, raw: Raw) -> str:
-    return str(raw) if isinstance(raw, int) else f"Nat.toPNat' {atom(values.formula(raw, NAT))}"
-
-
-@writes("Prop")
-def _proposition(values: Values, sort: Term, raw: Raw) -> str:
-    return str(raw) if isinstance(raw, bool) else values.formula(raw, sort)
-
-
-# Pairs, subtypes and structures
-
-
-@writes("Prod")
-def _pair(values: Values, sort: Term, raw: Raw) -> str:
-    return f"({', '.join(values.term(*part) for part in zip(sort.children, listed(raw), strict=True))})"
-
-
-@writes("Subtype")
-def _in_subtype(values: Values, sort: Term, raw: Raw) -> str:
-    return f"⟨{values.term(as_lambda(sort.children[0]).variable.sort, raw)}, ?_⟩"
+    return text.replace("/", " / ") if RATIONAL.fullmatch(text) else values.formula(text, sort)
 
 
 def _record(values: Values, sort: Term, raw: Raw) -> str:
@@ -234,90 +197,3 @@ def _record(values: Values, sort: Term, raw: Raw) -> str:
     ]
     holes = [f"{identifier(condition.binder or condition.name)} := ?_" for condition in structure.conditions]
     return "{ " + ", ".join([*given, *holes]) + " }"
-
-
-# Functions
-
-
-@writes("→")
-def _function(values: Values, sort: Term, raw: Raw) -> str:
-    source, target = map(bare, sort.children)
-    x, inner = values.inside(source)
-    if isinstance(raw, dict) and "otherwise" in raw:
-        at = [(f"{x} = {values.term(source, p)}", values.term(target, y)) for p, y in raw.get("at", ())]
-        return lambda_of(x, cases(at, inner.term(target, raw["otherwise"])))
-    if (isinstance(raw, dict) and "first" in raw) or (source == NAT and isinstance(raw, list)):
-        first, then = (raw["first"], inner.term(target, raw["then"])) if isinstance(raw, dict) else (raw, "0")
-        start = 1 if source == sorts.PNAT else 0
-        terms = [(f"{x} = {n}", values.term(target, y)) for n, y in enumerate(listed(first), start)]
-        return lambda_of(x, cases(terms, then))
-    if isinstance(raw, list) and len(inner.point) == len(values.point):
-        return table(values, source, [values.term(target, entry) for entry in listed(raw)])
-    return lambda_of(x, inner.term(target, raw))
-
-
-def lambda_of(variable: str, body: str) -> str:
-    is_used = re.search(rf"(?<![\w.]){variable}(?![\w'])", body)
-    return f"fun {variable if is_used else '_'} => {body}"
-
-
-def table(values: Values, source: Term, entries: Sequence[str]) -> str:
-    """The function on a finite type that has these values."""
-    x, _ = values.inside(source)
-    if not source.is_a(sorts.Fin):
-        points = zip(elements(source), entries, strict=True)
-        return lambda_of(x, cases([(f"{x} = {point}", y) for point, y in points][:-1], entries[-1]))
-    if values.has_mathlib and len(entries) <= _LONGEST_LIST:
-        return f"![{', '.join(entries)}]"
-    if not entries:
-        return "Fin.elim0"
-    ends, end = [], 0
-    for entry, run in groupby(entries):
-        end += len(list(run))
-        ends.append((f"{x}.val < {end}", entry))
-    return lambda_of(x, cases(ends[:-1], entries[-1]))
-
-
-# Sets and lists
-
-
-@writes("List")
-def _list(values: Values, sort: Term, raw: Raw) -> str:
-    return f"[{', '.join(values.term(sort.children[0], entry) for entry in listed(raw))}]"
-
-
-@writes("Set", "Finset", "Multiset")
-def _set(values: Values, sort: Term, raw: Raw) -> str:
-    points = bare(sort.children[0])
-    if isinstance(raw, list):
-        members = ", ".join(values.term(points, member) for member in listed(raw))
-        return "{" + members + "}" if members else "∅"
-    if raw == "everything":
-        return "Set.univ"
-    if isinstance(raw, dict):
-        low = "c" if "from" in raw else "o" if "above" in raw else "i"
-        high = "c" if "to" in raw else "o" if "below" in raw else "i"
-        ends = (values.argument(points, raw[key]) for key in ("from", "above", "to", "below") if key in raw)
-        return f"Set.I{low}{high} {' '.join(ends)}"
-    x, inner = values.inside(points)
-    return f"{{{x} | {inner.formula(raw, sorts.PROP)}}}"
-
-
-# Vectors and matrices
-
-
-@writes("EuclideanSpace")
-def _vector(values: Values, sort: Term, raw: Raw) -> str:
-    field, index = (REAL, sorts.Fin(sort.children[0])) if sort.is_a(sorts.Vector) else sort.children
-    entries = table(values, index, [values.term(field, entry) for entry in listed(raw)])
-    return f"!₂{entries[1:]}" if entries.startswith("![") else f"WithLp.toLp 2 {atom(entries)}"
-
-
-@writes("Matrix")
-def _matrix(values: Values, sort: Term, raw: Raw) -> str:
-    rows, columns, entries = map(bare, sort.children)
-    grid = [listed(row) for row in listed(raw)]
-    sizes = [len(grid), *map(len, grid)]
-    if rows.is_a(sorts.Fin) and columns.is_a(sorts.Fin) and 0 < min(sizes) <= max(sizes) <= _LONGEST_LIST:
-        return f"!![{'; '.join(', '.join(values.term(entries, x) for x in row) for row in grid)}]"
-    return f"Matrix.of {values.argument(sorts.Fn(rows, columns, entries), grid)}"

@@ -1,0 +1,82 @@
+"""Pairs, subtypes, lists, sets and graphs."""
+
+from lemmalab.lean_bridge.disproof.values.writing import (
+    Raw,
+    Values,
+    atom,
+    listed,
+    writes,
+)
+from lemmalab.statements.core import sorts
+from lemmalab.statements.core.rewriting import as_lambda
+from lemmalab.statements.core.terms import Term, bare
+
+
+@writes("Prod")
+def _pair(values: Values, sort: Term, raw: Raw) -> str:
+    return f"({', '.join(values.term(*part) for part in zip(sort.children, listed(raw), strict=True))})"
+
+
+@writes("Subtype")
+def _in_subtype(values: Values, sort: Term, raw: Raw) -> str:
+    return f"⟨{values.term(as_lambda(sort.children[0]).variable.sort, raw)}, ?_⟩"
+
+
+@writes("List")
+def _list(values: Values, sort: Term, raw: Raw) -> str:
+    return f"[{', '.join(values.term(sort.children[0], entry) for entry in listed(raw))}]"
+
+
+@writes("Set", "Finset", "Multiset")
+def _set(values: Values, sort: Term, raw: Raw) -> str:
+    points = bare(sort.children[0])
+    if isinstance(raw, list):
+        members = ", ".join(values.term(points, member) for member in listed(raw))
+        return "{" + members + "}" if members else "∅"
+    if raw == "everything":
+        return "Set.univ"
+    if isinstance(raw, dict):
+        low = "c" if "from" in raw else "o" if "above" in raw else "i"
+        high = "c" if "to" in raw else "o" if "below" in raw else "i"
+        ends = (values.argument(points, raw[key]) for key in ("from", "above", "to", "below") if key in raw)
+        return f"Set.I{low}{high} {' '.join(ends)}"
+    x, inner = values.inside(points)
+    return f"{{{x} | {inner.formula(raw, sorts.PROP)}}}"
+
+
+@writes("Option")
+def _option(values: Values, sort: Term, raw: Raw) -> str:
+    return f"some {values.argument(sort.children[0], raw[0])}" if raw else "none"
+
+
+@writes("Sum")
+def _side(values: Values, sort: Term, raw: Raw) -> str:
+    if "left" in raw:
+        return f"Sum.inl {values.argument(sort.children[0], raw['left'])}"
+    return f"Sum.inr {values.argument(sort.children[1], raw['right'])}"
+
+
+@writes("Finsupp")
+def _sparse(values: Values, sort: Term, raw: Raw) -> str:
+    source, target = sort.children
+    singles = (f"Finsupp.single {values.argument(source, x)} {values.argument(target, y)}" for x, y in raw)
+    return " + ".join(singles) or "0"
+
+
+@writes("Sym2")
+def _edge(values: Values, sort: Term, raw: Raw) -> str:
+    return f"s({', '.join(values.term(sort.children[0], end) for end in raw)})"
+
+
+@writes("SimpleGraph")
+def _graph(values: Values, sort: Term, raw: Raw) -> str:
+    edges = values.term(sorts.ListOf(sorts.Pair(*sort.children * 2)), raw)
+    return f"SimpleGraph.fromRel fun v w => (v, w) ∈ {edges}" if raw else "⊥"
+
+
+@writes("SimpleGraph.Walk")
+def _walk(values: Values, sort: Term, raw: Raw) -> str:
+    walk = ".nil"
+    for vertex in reversed(raw[1:]):
+        walk = f".cons (v := {values.term(sort.children[1].sort, vertex)}) (by decide) {atom(walk)}"
+    return walk

@@ -1,0 +1,73 @@
+"""Group elements, subgroups, bijections and homomorphisms."""
+
+from lemmalab.lean_bridge.disproof.values.functions import table
+from lemmalab.lean_bridge.disproof.values.writing import (
+    Raw,
+    Values,
+    atom,
+    listed,
+    writes,
+)
+from lemmalab.statements.core import sorts
+from lemmalab.statements.core.sorts import NAT
+from lemmalab.statements.core.terms import App, Term, bare
+
+_DECIDED = "(by decide)"
+_OF_TABLE = {
+    "Equiv": "Equiv.ofBijective {f} {p}",
+    "Function.Embedding": "⟨{f}, {p}⟩",
+    "MonoidHom": "⟨⟨{f}, {p}⟩, {p}⟩",
+    "AddMonoidHom": "⟨⟨{f}, {p}⟩, {p}⟩",
+    "RingHom": "⟨⟨⟨{f}, {p}⟩, {p}⟩, {p}, {p}⟩",
+    "MulEquiv": "⟨Equiv.ofBijective {f} {p}, {p}⟩",
+    "AddEquiv": "⟨Equiv.ofBijective {f} {p}, {p}⟩",
+    "RingEquiv": "⟨Equiv.ofBijective {f} {p}, {p}, {p}⟩",
+}
+_TRIVIAL = {"MonoidHom": "1", "AddMonoidHom": "0"}
+
+
+@writes("Multiplicative")
+def _multiplicative(values: Values, sort: Term, raw: Raw) -> str:
+    return f"Multiplicative.ofAdd {values.argument(sort.children[0], raw)}"
+
+
+@writes("DihedralGroup", "QuaternionGroup")
+def _by_constructor(_: Values, sort: Term, raw: Raw) -> str:
+    return f"{_name(sort)}.{raw}"
+
+
+@writes("Subgroup", "AddSubgroup")
+def _subgroup(values: Values, sort: Term, raw: Raw) -> str:
+    group = sort.children[0]
+    if len(raw) == 1 or len(raw) == len(values.elements(group) or ()):
+        return "⊥" if len(raw) == 1 else "⊤"
+    closed = "by simp only [Set.mem_setOf_eq]; decide"
+    return f"⟨⟨⟨{{g | g ∈ {values.term(sorts.ListOf(group), raw)}}}, {closed}⟩, {closed}⟩, {closed}⟩"
+
+
+@writes(*_OF_TABLE)
+def _bundled(values: Values, sort: Term, raw: Raw) -> str:
+    name, (source, target) = _name(sort), map(bare, sort.children)
+    if source == target and raw in ({"swaps": []}, values.elements(source)):
+        return f"{name}.{'id' if name.endswith('Hom') else 'refl'} _"
+    if raw == "trivial":
+        return _TRIVIAL[name]
+    if isinstance(raw, list):
+        function = table(values, source, [values.term(target, image) for image in listed(raw)])
+        return _OF_TABLE[name].format(f=atom(function), p=_DECIDED)
+    if "swaps" in raw:
+        swaps = (
+            " ".join(["Equiv.swap", *(values.argument(source, x) for x in swap)]) for swap in raw["swaps"]
+        )
+        whole = " * ".join(reversed(list(swaps)))
+        return whole if name == "Equiv" else f"Equiv.toEmbedding ({whole})"
+    if name == "RingHom":
+        return f"{'Nat' if source == NAT else 'Int'}.castRingHom _"
+    return (
+        f"{'multiplesHom' if source == NAT else 'zmultiplesHom'} _ {values.argument(target, raw['one to'])}"
+    )
+
+
+def _name(sort: Term) -> str:
+    assert isinstance(sort, App)
+    return sort.head.name
