@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
+from lemmalab.statements.claims.definers import Definer
 from lemmalab.statements.core.definitions import structure_of
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.sorts import NAT, TYPE, Fin, MatrixOf, Vector, is_point
@@ -17,7 +18,6 @@ from lemmalab.witnesses.evaluation.evaluator import Missing
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
-from lemmalab.witnesses.grounding.definers import Definer
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.run import NeedsValue, Run, current
 from lemmalab.witnesses.grounding.valuation import Source, Start, Valuation

@@ -8,12 +8,12 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from lemmalab.statements.claims.clauses import Obligation, name_of
+from lemmalab.statements.claims.definers import Definer, definers_of
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.definitions import Definition, declarations_in, notions_in, unfolded
 from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
 from lemmalab.statements.core.sorts import PROP, TYPE, Fin, Pair, Subtype
 from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Notion, Term, Var, bare
-from lemmalab.witnesses.grounding.definers import Definer, definers_of
 from lemmalab.witnesses.grounding.meanings import expansion_of
 
 _MAX_OPENED = 24

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
+from lemmalab.statements.claims.definers import Definer, Equation, Pattern
 from lemmalab.statements.core import logic
 from lemmalab.statements.core.arithmetic import SUBTRACT
 from lemmalab.statements.core.rewriting import as_lambda
@@ -14,7 +15,6 @@ from lemmalab.statements.core.terms import Num, Term, Var, bare
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.compiler import evaluated
-from lemmalab.witnesses.grounding.definers import Definer, Equation, Pattern
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, unknown
 from lemmalab.witnesses.grounding.recurrences import Recurrence
