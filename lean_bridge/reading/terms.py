@@ -272,6 +272,11 @@ class Reader:
             elif class_name == "Fintype" and self.nodes[sort][0] == "app":
                 finite = library_term("Finite", [self.term(self.nodes[sort][2][0])], PROP)
                 yield binder, logic.instance("", finite)
+            elif class_name == "Invertible" and self.nodes[sort][0] == "app":
+                # An inverse is unique, so the instance says no more than that there is one.
+                self.folding.folded.add(binder)
+                unit = library_term("IsUnit", [self.term(self.nodes[sort][2][-1])], PROP)
+                yield binder, logic.assume("", unit)
             elif (premise := self.premise(binder)) is not None:
                 is_instance = self.nodes[binder][3] == "[]"
                 yield binder, logic.instance("", premise) if is_instance else logic.assume("", premise)

@@ -21,6 +21,7 @@ re, im = (_basic(f"Complex.{part}", [_z], REAL, _operator(part.title())) for par
 norm_squared = _basic("Complex.normSq", [_z], REAL, Notation(r"\left|#z\right|^2", 75))
 arg = _powers("Complex.arg", [_z], REAL, _operator("arg"))
 complex_log = _powers("Complex.log", [_z], COMPLEX, _operator("log"))
+complex_sqrt = From("Analysis.RCLike.Sqrt")("Complex.sqrt", [_z], COMPLEX, r"\sqrt{#z}")
 complex_exp, complex_sin, complex_cos, complex_tan, complex_sinh, complex_cosh, complex_tanh = (
     _waves(f"Complex.{name}", [_z], COMPLEX, _operator(name))
     for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")

@@ -83,6 +83,9 @@ first_projection, second_projection = (
 _FUNCTIONAL = Notation(r"\left\langle #x, \cdot\right\rangle", ATOM)
 inner_with = _analysis("innerSL", [_K, _x], ContinuousLinearMap(_K, A, _K), _FUNCTIONAL)
 to_dual = _analysis("InnerProductSpace.toDual", [_K, A, _x], inner_with.result, _FUNCTIONAL)
+rank_one = _analysis(
+    "InnerProductSpace.rankOne", [_K, _y, _x], _bounded.sort, Notation(r"#{y:70} \otimes #{x:80}^{*}", 70)
+)
 as_linear = _analysis("ContinuousLinearMap.toLinearMap", [_bounded], _f.sort, "#f")
 as_continuous = _analysis("LinearMap.toContinuousLinearMap", [_f], _bounded.sort, "#f")
 
@@ -145,6 +148,9 @@ subspace_preimage = _spans(
 orthogonal_complement = _analysis("Submodule.orthogonal", [_W], _W.sort, Notation(r"#{W:80}^{\perp}", 75))
 projection_onto = _analysis(
     "Submodule.starProjection", [_W], ContinuousLinearMap(_K, A, A), Notation("P_{#W}", ATOM)
+)
+HasOrthogonalProjection = _analysis(
+    "Submodule.HasOrthogonalProjection", [_W], PROP, relation(r"#{W:51} \text{ has an orthogonal projection}")
 )
 FiniteDimensional = From("LinearAlgebra.FiniteDimensional.Defs")(
     "FiniteDimensional",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from lemmalab.statements.core.arithmetic import AS, apply_notion, coerce, term_of
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.sorts import (
+    ENNREAL,
     NAT,
     PROP,
     REAL,
@@ -164,7 +165,9 @@ charpoly = From("LinearAlgebra.Matrix.Charpoly.Basic")(
 )
 
 IsNilpotent = _inverses("IsNilpotent", [_x], PROP, relation(r"#{x:51} \text{ is nilpotent}"))
-ring_inverse = _inverses("Ring.inverse", [_x], A, Notation("#{x:80}^{-1}", 75))
+ring_inverse = _inverses(
+    "Ring.inverse", [_x], A, Notation("#{x:80}^{-1}", 75), reads=["Ring.inverse #x", "Invertible.invOf #x"]
+)
 """It is 0 where there is no inverse."""
 IsSymm = _hermitian("Matrix.IsSymm", [_square], PROP, _is("symmetric"))
 IsHermitian = _hermitian("Matrix.IsHermitian", [_square], PROP, _is("Hermitian"))
@@ -174,6 +177,10 @@ PosDef, PosSemidef = (
         f"Matrix.{name}", [_square], PROP, relation(f"#{{M:51}} {sign} 0"), lean=Notation(f"#M.{name}", ATOM)
     )
     for name, sign in (("PosDef", r"\succ"), ("PosSemidef", r"\succeq"))
+)
+IsIrreducible, IsPrimitive = (
+    From("LinearAlgebra.Matrix.Irreducible.Defs")(f"Matrix.Is{word.title()}", [_square], PROP, _is(word))
+    for word in ("irreducible", "primitive")
 )
 Submonoid = _products("Submonoid", [A], TYPE, r"\operatorname{Sub}\left(#A\right)")
 row_stochastic, column_stochastic, doubly_stochastic = (
@@ -232,6 +239,21 @@ eigenvalues, sorted_eigenvalues = (
 spectrum = From("Algebra.Algebra.Spectrum.Basic")(
     "spectrum", [_K, _x], SetOf(_K), r"\sigma_{#K}\left(#x\right)"
 )
+spectral_radius = From("Analysis.Normed.Algebra.Spectrum")(
+    "spectralRadius", [_K, _x], ENNREAL, r"\rho_{#K}\left(#x\right)"
+)
+algebra_exp = From("Analysis.Normed.Algebra.MatrixExponential")(
+    "NormedSpace.exp", [_x], A, r"\exp\left(#x\right)"
+)
+matrix_root = From("Analysis.Matrix.Order")(
+    "CFC.sqrt",
+    [_square],
+    _square.sort,
+    Notation("#{M:80}^{1/2}", 75),
+    lean=Notation("(open scoped MatrixOrder in CFC.sqrt #M)", ATOM),
+    reads=["CFC.sqrt #M [PartialOrder]:=Matrix.instPartialOrder"],
+)
+"""It is 0 unless the matrix is positive semidefinite."""
 
 
 def _scoped_norm(scope: str, subscript: str, module: str, instances: str) -> Notion:

@@ -4,6 +4,7 @@ from lemmalab.statements.core.sorts import INT, NAT, PROP, TYPE, A, B, Finset, F
 from lemmalab.statements.core.terms import ATOM, Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
 from lemmalab.statements.mathlib.discrete.multisets import Multiset
+from lemmalab.statements.mathlib.discrete.orders import WithBot
 
 _RING = PolynomialOf(A)
 _p, _q, _a, _n = Var("p", _RING), Var("q", _RING), Var("a", A), Var("n", NAT)
@@ -17,10 +18,6 @@ def _operator(word: str) -> str:
     return rf"\operatorname{{{word}}}\left(#p\right)"
 
 
-DEGREE = _basic("WithBot", [], TYPE, r"\mathbb{N}\cup\{-\infty\}", lean="WithBot ℕ", reads=["WithBot ℕ"])()
-"""The degree of the zero polynomial lies below every number."""
-as_degree = _basic("WithBot.some", [_n], DEGREE, "#n")
-
 X = _basic(
     "Polynomial.X", [A], _RING, Notation("X", ATOM), lean=Notation("(Polynomial.X : Polynomial #A)", ATOM)
 )
@@ -28,10 +25,15 @@ constant = _basic("Polynomial.C", [_a], _RING, "#a")
 monomial = _basic("Polynomial.monomial", [_n, _a], _RING, Notation("#{a:70} X^{#n}", 70))
 coefficient = _basic("Polynomial.coeff", [_p], Fn(NAT, A), _operator("coeff"))
 support = _basic("Polynomial.support", [_p], Finset(NAT), _operator("supp"))
-degree = _roots("Polynomial.degree", [_p], DEGREE, _operator("deg"))
+degree = _roots("Polynomial.degree", [_p], WithBot(NAT), _operator("deg"))
 nat_degree = _roots("Polynomial.natDegree", [_p], NAT, r"\deg_{\mathbb{N}}\left(#p\right)")
 leading_coefficient = _roots("Polynomial.leadingCoeff", [_p], A, _operator("lc"))
 Monic = _roots("Polynomial.Monic", [_p], PROP, relation(r"#{p:51} \text{ is monic}"))
+trailing_degree = _roots("Polynomial.natTrailingDegree", [_p], NAT, _operator("ord"))
+without_leading = _roots("Polynomial.eraseLead", [_p], _RING, _operator("tail"))
+divided_by_X = _roots(
+    "Polynomial.divX", [_p], _RING, Notation(r"\left\lfloor #{p:70} / X \right\rfloor", ATOM)
+)
 reverse = _roots("Polynomial.reverse", [_p], _RING, _operator("rev"))
 
 value_at = _roots("Polynomial.eval", [Var("x", A), _p], A, _AT)
@@ -45,6 +47,9 @@ algebra_value_at = _roots(
 algebra_map = _roots("algebraMap", [A, B, _a], B, "#a")
 composed = _roots("Polynomial.comp", [_p, _q], _RING, Notation(r"#{p:71} \circ #{q:70}", 70))
 derivative = _roots("Polynomial.derivative", [_p], _RING, Notation("#{p:80}'", 75))
+hasse_derivative = From("Algebra.Polynomial.HasseDeriv")(
+    "Polynomial.hasseDeriv", [_n, _p], _RING, Notation("#{p:80}^{[#n]}", 75)
+)
 expanded = From("Algebra.Polynomial.Expand")(
     "Polynomial.expand", [A, _n, _p], _RING, Notation(r"#{p:1024}\left(X^{#n}\right)", ATOM)
 )
@@ -83,6 +88,11 @@ root_multiplicity = _roots(
 Splits = From("Algebra.Polynomial.Splits")(
     "Polynomial.Splits", [_p], PROP, relation(r"#{p:51} \text{ splits}")
 )
+cyclotomic = From("RingTheory.Polynomial.Cyclotomic.Basic")(
+    "Polynomial.cyclotomic", [_n, A], _RING, Notation(r"\Phi_{#n}", ATOM)
+)
+euclidean_gcd = _roots("EuclideanDomain.gcd", [_p, _q], _RING, r"\gcd\left(#p, #q\right)")
+"""It is the last remainder of Euclid's algorithm, and so need not be monic."""
 chebyshev_first, chebyshev_second = (
     From("RingTheory.Polynomial.Chebyshev")(
         f"Polynomial.Chebyshev.{kind}", [A, Var("n", INT)], _RING, Notation(f"{kind}_{{#n}}", ATOM)

@@ -161,6 +161,7 @@ def cpow(base: Complex, exponent: Complex) -> Complex:
     return COMPLEXES.choose(is_zero, at_zero, elsewhere)
 
 
+@meaning(notions.complex_sqrt)
 def square_root(value: Complex) -> Complex:
     """The principal one."""
     size = COMPLEXES.norm(value)

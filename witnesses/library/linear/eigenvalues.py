@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from lemmalab.statements.mathlib import linear_maps, matrices as notions
+from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, deny
+from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
@@ -55,6 +57,12 @@ def _eigenvalues(rows: Rows, ring: Carrier, field: Carrier) -> Sequence[Any] | N
     if spectra.is_triangular(rows, ring):
         return [row[place] for place, row in enumerate(rows)]
     return roots(polynomials(ring).characteristic(rows), A=ring)
+
+
+@meaning(notions.spectral_radius)
+def _spectral_radius(field: Carrier, value: Any, *, A: Carrier) -> Extended:
+    entries = spectrum(field, value, A=A).listed()
+    return Extended(scalars.largest(scalars.choose(counts, field.norm(x), 0) for x, counts in entries))
 
 
 @meaning(linear_maps.HasEigenvalue)

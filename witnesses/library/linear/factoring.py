@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from flint import fmpq_poly, nmod_poly
+from flint import fmpq_poly, fmpz_poly, nmod_poly
 
 from lemmalab.statements.mathlib import polynomials as notions
 from lemmalab.witnesses.grounding import scalars
@@ -12,6 +12,7 @@ from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both, certain
 from lemmalab.witnesses.grounding.run import current
+from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, RATIONALS, REALS
 from lemmalab.witnesses.library.discrete import divisibility, integers
@@ -181,9 +182,22 @@ def _is_squarefree(carrier: Polynomials, value: Polynomial) -> Prop:
 def _are_coprime(carrier: Polynomials, first: Polynomial, second: Polynomial) -> bool:
     if carrier.ring is INTEGERS:
         return _generate_everything(*(_over_rationals(p.coefficients) for p in (first, second)))
-    while carrier.trimmed(second):
-        first, second = second, carrier.remainder(first, second)
-    return certain(is_unit(carrier, first))
+    return certain(is_unit(carrier, _gcd(first, second, result=carrier)))
+
+
+@meaning(notions.euclidean_gcd)
+def _gcd(first: Polynomial, second: Polynomial, *, result: Polynomials) -> Polynomial:
+    while result.trimmed(first):
+        first, second = result.remainder(second, first), first
+    return second
+
+
+@meaning(notions.cyclotomic)
+def _cyclotomic(order: Scalar, ring: Carrier) -> Polynomial:
+    current().spend(scalars.whole(order))
+    return polynomials(ring).of(
+        ring.numeral(int(a)) for a in fmpz_poly.cyclotomic(scalars.whole(order)).coeffs()
+    )
 
 
 def _generate_everything(first: fmpq_poly, second: fmpq_poly) -> bool:

@@ -223,6 +223,7 @@ meaning(notions.line_through, notions.continuous_line_through)(
 meaning(notions.inner_with, notions.to_dual)(
     lambda *given, A, K: remembering(lambda y: inner_in(K, A, given[-1], y))
 )
+meaning(notions.rank_one)(lambda K, y, x, *, A, B: remembering(lambda z: B.scale(inner_in(K, A, x, z), y, K)))
 meaning(notions.matrix_of_map)(lambda f, *, sorts, result: result.of_rows(sorts[0].table(f)))
 meaning(notions.map_determinant)(lambda f, *, sorts: sorts[0].matrices.determinant(sorts[0].matrix(f)))
 meaning(notions.map_charpoly)(lambda f, *, sorts, result: result.characteristic(sorts[0].table(f)))

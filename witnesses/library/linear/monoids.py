@@ -1,12 +1,16 @@
-"""The stochastic, the unitary and the nilpotent matrices."""
+"""The stochastic, unitary, irreducible and nilpotent matrices."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
+import networkx as nx
+
 from lemmalab.statements.mathlib import matrices as notions
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain
 from lemmalab.witnesses.grounding.quantifiers import exists, for_all
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
@@ -72,6 +76,31 @@ meaning(notions.unitary_group)(lambda places, ring: _those_with(places, ring, _i
 meaning(notions.special_unitary_group)(
     lambda places, ring: _those_with(places, ring, _is_unitary, _has_volume_one)
 )
+
+
+def _positive_entries(square: Matrices, value: Function) -> nx.DiGraph[int] | None:
+    """None if some entry is negative."""
+    ring, graph = square.entries, nx.DiGraph()
+    for i, row in enumerate(square.table(value)):
+        graph.add_node(i)
+        for j, entry in enumerate(row):
+            if not certain(ring.at_most(ring.numeral(0), entry)):
+                return None
+            graph.add_edges_from([] if certain(is_zero(ring, entry)) else [(i, j)])
+    return graph
+
+
+@meaning(notions.IsIrreducible)
+def _is_irreducible(value: Function, *, sorts: list[Matrices]) -> bool:
+    """The paths must have steps, so that the 1 × 1 matrix 0 is not."""
+    graph = _positive_entries(sorts[0], value)
+    return graph is not None and (not graph or (bool(graph.edges) and nx.is_strongly_connected(graph)))
+
+
+@meaning(notions.IsPrimitive)
+def _is_primitive(value: Function, *, sorts: list[Matrices]) -> bool:
+    graph = _positive_entries(sorts[0], value)
+    return _is_irreducible(value, sorts=sorts) and (not graph or nx.is_aperiodic(graph))
 
 
 @meaning(notions.IsNilpotent)

@@ -13,9 +13,10 @@ from lemmalab.statements.mathlib import polynomials as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, certain, deny, either
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, certain, deny
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.library.carriers.extended import BOTTOM, Extended
 from lemmalab.witnesses.library.carriers.functions import Functions, Prefixed, functions
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import NATURALS, Numbers
@@ -153,36 +154,6 @@ class Polynomials(Carrier):
 polynomials = lru_cache(maxsize=64)(Polynomials)
 
 
-class Degrees(Carrier):
-    """`WithBot ℕ`, in which −1 stands for ⊥."""
-
-    name, size = "WithBot ℕ", math.inf
-    at_most, below, equal = map(staticmethod, (scalars.at_most, scalars.below, scalars.equal))
-    maximum, minimum = staticmethod(scalars.maximum), staticmethod(scalars.minimum)
-    choose = staticmethod(scalars.choose)
-
-    def key(self, value: Scalar) -> Hashable:
-        return scalars.whole(value)
-
-    def of_number(self, number: Scalar) -> Scalar:
-        return number
-
-    def bottom(self) -> Scalar:
-        return -1
-
-    def add(self, first: Scalar, second: Scalar) -> Scalar:
-        is_bottom = either(scalars.below(first, 0), scalars.below(second, 0))
-        return scalars.choose(is_bottom, -1, scalars.add(first, second))
-
-    def multiply(self, first: Scalar, second: Scalar) -> Scalar:
-        """0 · ⊥ is 0."""
-        are_bottom = scalars.below(scalars.maximum(first, second), 0)
-        return scalars.choose(are_bottom, -1, scalars.maximum(-1, scalars.multiply(first, second)))
-
-
-DEGREES = Degrees()
-
-
 def evaluated_in(algebra: Carrier, x: Any, coefficients: Sequence[Any]) -> Any:
     """By Horner's rule. The coefficients are in the algebra already."""
     current().spend(len(coefficients))
@@ -233,6 +204,28 @@ def _support(value: Polynomial, *, A: Carrier) -> Members:
     return Members.guarded(NATURALS, [(n, deny(is_zero(A, a))) for n, a in enumerate(value.coefficients)])
 
 
+@meaning(notions.degree)
+def _degree(value: Polynomial, *, sorts: list[Polynomials]) -> Extended:
+    length = len(sorts[0].trimmed(value))
+    return Extended(length - 1) if length else BOTTOM
+
+
+@meaning(notions.trailing_degree)
+def _trailing_degree(value: Polynomial, *, A: Carrier) -> Scalar:
+    found: Scalar = 0
+    for place, entry in reversed(list(enumerate(value.coefficients))):
+        found = scalars.choose(is_zero(A, entry), found, place)
+    return found
+
+
+@meaning(notions.hasse_derivative)
+def _hasse_derivative(order: Scalar, value: Polynomial, *, A: Carrier, result: Polynomials) -> Polynomial:
+    k = scalars.whole(order)
+    return result.of(
+        A.multiply(A.numeral(math.comb(n, k)), a) for n, a in enumerate(value.coefficients[k:], k)
+    )
+
+
 def _by_monic(first: Polynomial, second: Polynomial, ring: Polynomials) -> tuple[Polynomial, Polynomial]:
     if certain(ring.ring.equal(ring.leading(second), ring.ring.numeral(1))):
         return ring.long_division(first, ring.of([*ring.trimmed(second)[:-1], ring.ring.numeral(1)]))
@@ -253,12 +246,11 @@ def _chebyshev(ring: Polynomials, index: int, slope: int) -> Polynomial:
 
 
 meaning(sorts.PolynomialOf)(lambda ring: polynomials(ring))
-meaning(notions.DEGREE)(lambda: DEGREES)
-meaning(notions.as_degree)(lambda n: n)
 meaning(notions.X)(lambda ring: polynomials(ring).monomial(1, ring.numeral(1)))
 meaning(notions.constant)(lambda a, *, result: result.of([a]))
 meaning(notions.monomial)(lambda n, a, *, result: result.monomial(n, a))
-meaning(notions.degree)(lambda p, *, sorts: sorts[0].at_the_top(p, int, -1, DEGREES))
+meaning(notions.divided_by_X)(lambda p, *, result: result.of(p.coefficients[1:], is_trimmed=p.is_trimmed))
+meaning(notions.without_leading)(lambda p, *, result: result.of(result.trimmed(p)[:-1]))
 meaning(notions.nat_degree)(lambda p, *, sorts: sorts[0].at_the_top(p, int, 0, NATURALS))
 meaning(notions.leading_coefficient)(lambda p, *, sorts: sorts[0].leading(p))
 meaning(notions.Monic)(lambda p, *, sorts, A: A.equal(sorts[0].leading(p), A.numeral(1)))

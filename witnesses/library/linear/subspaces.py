@@ -129,6 +129,7 @@ class Subspaces(Carrier):
 
 
 subspaces = lru_cache(maxsize=128)(Subspaces)
+meaning(notions.HasOrthogonalProjection)(lambda _: True)
 meaning(notions.Submodule)(lambda field, vectors: subspaces(field, vectors))
 
 
@@ -177,7 +178,7 @@ def _complement(subspace: Subspace) -> Subspace:
 
 
 @meaning(notions.projection_onto)
-def _projection(subspace: Subspace, *, result: LinearMaps) -> Function:
+def projection(subspace: Subspace, *, result: LinearMaps) -> Function:
     """B (Bᴴ B)⁻¹ Bᴴ, where the columns of B are a basis."""
     space, basis = subspace.space, subspace.basis
     tall = matrices(indices(space.dimension), indices(len(basis)), space.field)

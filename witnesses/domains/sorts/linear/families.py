@@ -81,7 +81,7 @@ def _projection(request: Request) -> Function:
     return request.hermitian([int(place < rank) for place in range(size)])
 
 
-def _isometry(request: Request) -> Function:
+def isometry(request: Request) -> Function:
     """Its rows or its columns are orthonormal, whichever are fewer."""
     height, width = request.sizes
     count = min(height, width)
@@ -133,7 +133,7 @@ SINGULAR_VALUES = Family("matrices by their singular values", _by_singular_value
 FAMILIES = (
     Family("Hermitian matrices by their eigenvalues", _hermitian, is_square=True),
     Family("semidefinite matrices by their eigenvalues", _semidefinite, is_square=True),
-    Family("orthogonal matrices by their rotations", _isometry),
+    Family("orthogonal matrices by their rotations", isometry),
     Family("matrices of low rank", _low_rank),
     Family("orthogonal projections", _projection, is_square=True),
     Family("stochastic matrices by their weights", _stochastic_rows),

@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 from lemmalab.statements.mathlib import polynomials as notions
-from lemmalab.statements.mathlib.discrete.divisibility import IsCoprime, Squarefree
+from lemmalab.statements.mathlib.discrete.divisibility import Irreducible, IsCoprime, Squarefree
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import (
     Domain,
@@ -26,7 +26,7 @@ from lemmalab.witnesses.grounding.propositions import deny
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.linear.complexes import Complex, Complexes
 from lemmalab.witnesses.library.linear.polynomials import Polynomial, Polynomials
-from lemmalab.witnesses.library.linear.rings import is_domain, is_zero
+from lemmalab.witnesses.library.linear.rings import NUMBER_RINGS, is_domain, is_zero
 from lemmalab.witnesses.library.linear.subspaces import Subspace, Subspaces
 
 _ON_ROOTS = {
@@ -37,6 +37,9 @@ _ON_ROOTS = {
     Squarefree,
     IsCoprime,
 }
+_ON_COINCIDENCES = {*_ON_ROOTS, notions.degree, notions.without_leading, notions.euclidean_gcd, Irreducible}
+"""They need concrete coefficients, and random ones would never cancel or share a root."""
+_BY_ROOTS, _BY_COEFFICIENTS, _SMALL = "by roots", "by coefficients", "small"
 
 
 @domain_for(Complexes)
@@ -60,13 +63,23 @@ class PolynomialDomain(Domain[Polynomials]):
         ring, length = self.carrier.ring, choices.count(f"length of {name}")
         if not length:
             return Polynomial(())
-        lower = [shape(ring, choices, f"{name}[{place}]") for place in range(length - 1)]
-        leading = shape(ring, choices, f"{name}[{length - 1}]")
+        used = frozenset() if choices.goal is None else notions_of(choices.goal)
+        forms = [_BY_ROOTS] * (length > 2 and is_domain(ring) and not used.isdisjoint(_ON_ROOTS))
+        forms += [
+            _BY_COEFFICIENTS,
+            *[_SMALL] * (ring in NUMBER_RINGS and not used.isdisjoint(_ON_COINCIDENCES)),
+        ]
+        form, names = (
+            choices.option("form of the polynomials", forms),
+            [f"{name}[{n}]" for n in range(length)],
+        )
+        if form == _SMALL:
+            choices.shapes.add("polynomials of small whole numbers")
+            small = [choices.option(f"small {own}", (0, 1, -1, 2, -2)[own == names[-1] :]) for own in names]
+            return Polynomial(tuple(map(ring.numeral, small)))
+        *lower, leading = (shape(ring, choices, own) for own in names)
         choices.require(deny(is_zero(ring, leading)))
-        has_roots = choices.goal is not None and not notions_of(choices.goal).isdisjoint(_ON_ROOTS)
-        if has_roots and length > 2 and is_domain(ring) and choices.option(f"{name} splits", (True, False)):
-            return self.carrier.with_roots(leading, lower)
-        return Polynomial((*lower, leading))
+        return self.carrier.with_roots(leading, lower) if form == _BY_ROOTS else Polynomial((*lower, leading))
 
     def write(self, value: Polynomial, point: Point) -> Raw:
         return {"coefficients": [write(self.carrier.ring, entry, point) for entry in value.coefficients]}
