@@ -58,13 +58,25 @@ def domain_for(*carriers: type[Carrier]) -> Callable[[_D], _D]:
     return register
 
 
+SPECIAL_DOMAINS: list[Callable[[Carrier], Domain[Any] | None]] = []
+"""For carriers that their class does not tell apart, such as the functions on one kind of source."""
+CONSTRUCTIONS: list[Callable[[Carrier, Choices, str], Any]] = []
+"""Each gives a shape that meets by construction what the goal asks of the variable so named, or else None."""
+
+
 def domain_of(carrier: Carrier) -> Domain[Any]:
     import_all(f"{__package__}.sorts")
+    if special := next(filter(None, (offer(carrier) for offer in SPECIAL_DOMAINS)), None):
+        return special
     return next((_domains[kind] for kind in type(carrier).__mro__ if kind in _domains), Domain)(carrier)
 
 
 def shape(carrier: Carrier, choices: Choices, name: str) -> Any:
-    return domain_of(carrier).shape(choices, name)
+    domain = domain_of(carrier)
+    for construct in CONSTRUCTIONS:
+        if (value := construct(carrier, choices, name)) is not None:
+            return value
+    return domain.shape(choices, name)
 
 
 def write(carrier: Carrier, value: Any, point: Point = ()) -> Raw:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lemmalab.statements.core.errors import InputError
@@ -11,6 +11,7 @@ from lemmalab.statements.core.terms import Var
 from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices, Impossible
 from lemmalab.witnesses.domains.domain import MAX_DIMENSION, Raw
 from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.meanings import import_all
 from lemmalab.witnesses.grounding.run import NoMeaning, current
 
@@ -37,6 +38,8 @@ class Model:
 MODELS: list[Model] = []
 _WITHOUT_STRUCTURE = {"DecidableEq", "BEq", "LawfulBEq", "Inhabited", "Nonempty", "Nontrivial", "Countable"}
 """Only the size of such a type matters, so that one infinite model is enough."""
+SELECTIONS: list[Callable[[Var, Goal], Mapping[str, Sequence[int]]]] = []
+"""Each gives the patterns and sizes to try for a variable, where the goal shows which ones suit it."""
 
 
 def _models() -> list[Model]:
@@ -53,9 +56,19 @@ def _wanted(variable: Var) -> set[str]:
     }
 
 
+def _selected(variable: Var, wanted: set[str], goal: Goal | None) -> list[tuple[Model, list[int]]]:
+    models = {model.pattern: model for model in _models()}
+    return [
+        (models[pattern], fitting)
+        for select in SELECTIONS
+        for pattern, sizes in (select(variable, goal) if goal else {}).items()
+        if (fitting := [n for n in sizes if wanted <= models[pattern].classes(n)])
+    ]
+
+
 def chosen_model(variable: Var, choices: Choices) -> tuple[Carrier, str]:
     wanted = _wanted(variable)
-    fitting = [
+    fitting = _selected(variable, wanted, choices.goal) or [
         (model, sizes)
         for model in _models()
         if not model.only_for or not model.only_for.isdisjoint(wanted)

@@ -58,6 +58,10 @@ class Carrier:
         variables = [current().fresh(kind) for kind in self.kinds()]
         return self.assembled(iter(variables)), variables
 
+    def every(self, predicate: Callable[[Any], Prop]) -> Prop | None:
+        """Whether all values satisfy it, for a carrier that has its own way to go through them."""
+        return None
+
     def admits(self, value: Any) -> Prop:
         """What the sort asks of a value beyond its form, such as 0 ≤ x in ℝ≥0."""
         return True

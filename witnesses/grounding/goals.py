@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -14,7 +14,7 @@ from lemmalab.statements.core.definitions import Definition, declarations_in, no
 from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
 from lemmalab.statements.core.sorts import PROP, TYPE, Fin, Pair, Subtype
 from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Notion, Term, Var, bare
-from lemmalab.witnesses.grounding.meanings import expansion_of
+from lemmalab.witnesses.grounding.meanings import expansion_of, import_all
 
 _MAX_OPENED = 24
 
@@ -48,6 +48,10 @@ class Goal:
         return definers_of([part for _, part in self.parts], self.variables)
 
 
+RESTATEMENTS: list[Callable[[Goal], Goal]] = []
+"""Each gives a goal that is easier to search, and whose counterexamples are those of the one that it gets."""
+
+
 def goal_of(obligation: Obligation, *, is_opened: bool = True) -> Goal:
     """Its ∃ constants are variables too. To open a quantifier is sound for a counterexample only."""
     # Variables are equal whatever their classes, so the cache goes by identity, and keeps the object alive.
@@ -61,7 +65,11 @@ def _goal_of(obligation: Obligation, _: int, is_opened: bool) -> Goal:
     hypotheses = tuple((h, tuple(_conjuncts(opener.opened(h, True)))) for h in obligation.hypotheses)
     claim = opener.opened(obligation.claim, False)
     names = frozenset(variable.name for variable in opener.variables)
-    return Goal((*variables, *opener.variables), hypotheses, claim, names)
+    goal = Goal((*variables, *opener.variables), hypotheses, claim, names)
+    import_all("lemmalab.witnesses.library")
+    for restate in RESTATEMENTS if is_opened else ():
+        goal = restate(goal)
+    return goal
 
 
 def _conjuncts(claim: Term) -> list[Term]:

@@ -38,6 +38,8 @@ def exists(carrier: Carrier, predicate: Predicate) -> Prop:
 
 
 def for_all(carrier: Carrier, predicate: Predicate) -> Prop:
+    if (own := carrier.every(predicate)) is not None:
+        return own
     elements = carrier.elements()
     if elements is not None:
         current().spend(len(elements))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,11 +10,20 @@ from lemmalab.statements.core import sorts
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, any_of, both, deny, either, implies
+from lemmalab.witnesses.grounding.propositions import (
+    Prop,
+    all_of,
+    any_of,
+    both,
+    certain,
+    deny,
+    either,
+    implies,
+)
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import Extended
-from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.members import Members, key_if_concrete
 from lemmalab.witnesses.library.measures.measure import (
     MASSES,
     ONE,
@@ -111,11 +120,40 @@ class Atomic(Measure):
     def is_sigma_finite(self) -> Prop:
         return deny(any_of(atom.weight.is_top for atom in self._atoms))
 
+    def coincides(self, other: Measure) -> Prop | None:
+        return True if isinstance(other, Atomic) and self._atoms == other._atoms else None
+
     def weighted(self, density: Density) -> Measure:
         return Atomic(self.points, Weighted(self, density).atoms())
 
     def mapped(self, function: Function, values: Carrier) -> Measure:
         return Atomic(values, Mapped(self, function, values).atoms(), self.known_total)
+
+    def mixed(self, kernel: Callable[[Any], Measure], values: Carrier) -> Measure:
+        """`bind`."""
+        parts = [(atom, kernel(atom.point)) for atom in self.atoms()]
+        if not all(isinstance(part, Atomic) for _, part in parts):
+            return Sum(values, [part.scaled(atom.weight) for atom, part in parts])
+        atoms = [
+            Atom(point, MASSES.multiply(atom.weight, weight), both(atom.is_charged, is_charged))
+            for atom, part in parts
+            for point, weight, is_charged in part.atoms()
+        ]
+        is_kept = all(as_atomic(part).known_total == ONE for _, part in parts)
+        return Atomic(values, _gathered(values, atoms), self.known_total if is_kept else None)
+
+
+def _gathered(points: Carrier, atoms: Sequence[Atom]) -> list[Atom]:
+    """One atom for points that are plainly the same, or each step of a chain would multiply them."""
+    found: dict[Hashable, Atom] = {}
+    for atom in atoms:
+        concrete = key_if_concrete(points, atom.point)
+        key = concrete, atom.point if concrete is None else None
+        if known := found.get(key):
+            weight = MASSES.add(known.weight, atom.weight)
+            atom = Atom(atom.point, weight, either(known.is_charged, atom.is_charged))
+        found[key] = atom
+    return list(found.values())
 
 
 def point_mass(points: Carrier, point: Any) -> Atomic:
@@ -143,14 +181,19 @@ class Measures(Carrier):
         self.points, self.name = points, f"Measure ({points.name})"
 
     def equal(self, first: Measure, second: Measure) -> Prop:
-        return first is second or at_every_atom(first, second, masses_agree)
+        if first is second:
+            return True
+        for one, other in ((first, second), (second, first)):
+            if (is_same := one.coincides(other)) is not None:
+                return is_same
+        return at_every_atom(first, second, masses_agree)
 
     def at_most(self, first: Measure, second: Measure) -> Prop:
         return first is second or at_every_atom(first, second, MASSES.at_most)
 
     def choose(self, condition: Prop, then: Measure, otherwise: Measure) -> Measure:
-        if not isinstance(condition, Node):
-            return then if condition else otherwise
+        if not isinstance(condition, Node) or current().is_closed(condition):
+            return then if certain(condition) else otherwise
         return self.add(
             then.restricted(Members(self.points, lambda _: condition)),
             otherwise.restricted(Members(self.points, lambda _: deny(condition))),

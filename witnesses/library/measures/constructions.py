@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
@@ -10,11 +10,10 @@ from lemmalab.statements.mathlib import measures as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import all_of, certain, either
+from lemmalab.witnesses.grounding.propositions import all_of, certain
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Functions
-from lemmalab.witnesses.library.carriers.members import key_if_concrete
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.measures.atomic import Atomic, Measures, as_atomic, point_mass, summed
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Function, Measure, integral
@@ -65,34 +64,4 @@ def _product_of_family(family: Function, *, result: Measures) -> Measure:
     return jointly(tuples, [family(index) for index in tuples.source.listed()], tuples.tabulated)
 
 
-@meaning(notions.bind)
-def mixed(measure: Measure, kernel: Callable[[Any], Measure], *, B: Carrier) -> Measure:
-    parts = [(atom, kernel(atom.point)) for atom in measure.atoms()]
-    if not all(isinstance(part, Atomic) for _, part in parts):
-        return summed(B, [part.scaled(atom.weight) for atom, part in parts])
-    atoms = (
-        Atom(
-            inner.point,
-            MASSES.multiply(atom.weight, inner.weight),
-            all_of([atom.is_charged, inner.is_charged]),
-        )
-        for atom, part in parts
-        for inner in part.atoms()
-    )
-    is_kept = all(part.total() == ONE for _, part in parts)
-    return Atomic(B, _gathered(B, list(atoms)), measure.total() if is_kept else None)
-
-
-def _gathered(points: Carrier, atoms: Sequence[Atom]) -> Sequence[Atom]:
-    """One atom to a point where the points are concrete, or each step of a chain would multiply them."""
-    by_key: dict[Hashable, Atom] = {}
-    for atom in atoms:
-        key = key_if_concrete(points, atom.point)
-        if key is None:
-            return atoms
-        if known := by_key.get(key):
-            atom = Atom(
-                atom.point, MASSES.add(known.weight, atom.weight), either(known.is_charged, atom.is_charged)
-            )
-        by_key[key] = atom
-    return list(by_key.values())
+meaning(notions.bind)(lambda mu, f, *, B: as_atomic(mu).mixed(f, B))

@@ -72,6 +72,10 @@ class Measure:
         """Of a measure that sits on finitely many points. A point may come more than once."""
         raise NoMethod("a measure is not known to sit on finitely many points")
 
+    def coincides(self, other: Measure) -> Prop | None:
+        """Whether the two are equal, where this kind of measure has its own way to tell."""
+        return None
+
     def restricted(self, members: Members) -> Measure:
         return self.weighted(indicator(members))
 

@@ -1,0 +1,358 @@
+"""Probability laws with a formula, and the means of functions of independent variables that follow them."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import ClassVar, NamedTuple, TypeVar
+
+from lemmalab.witnesses.grounding import scalars
+from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, either, implies
+from lemmalab.witnesses.grounding.quantifiers import closed_over
+from lemmalab.witnesses.grounding.run import NeedsValue, current
+from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.library.carriers.extended import Extended
+from lemmalab.witnesses.library.carriers.numbers import REALS
+from lemmalab.witnesses.library.measures.atomic import Atomic, agree
+from lemmalab.witnesses.library.measures.expansion import (
+    UNIT,
+    Expansion,
+    Factor,
+    NoClosedForm,
+    Terms,
+    replaced,
+)
+from lemmalab.witnesses.library.measures.measure import (
+    ONE,
+    Density,
+    Function,
+    Measure,
+    Predicate,
+    RealFunction,
+)
+from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.symbolic.nodes import PI, Node, schedule
+
+_T = TypeVar("_T")
+
+
+class Law(Measure):
+    """On ℝ it has no atoms, and on ℕ infinitely many. Its `parameters` determine it."""
+
+    name: ClassVar[str]
+    on: ClassVar[Carrier] = REALS
+
+    def __init__(self, *parameters: Scalar) -> None:
+        super().__init__(self.on)
+        self.parameters = parameters
+
+    def are_parameters_valid(self) -> Prop:
+        raise NotImplementedError
+
+    def mean_of(self, factor: Factor) -> Scalar:
+        """Where it diverges, what is left when the antiderivative's value at infinity is dropped."""
+        raise NotImplementedError
+
+    def converges(self, factor: Factor, side: int) -> Prop:
+        """Towards +∞ if the side is 1, and -∞ if it is -1."""
+        raise NotImplementedError
+
+    def supports(self, point: Scalar) -> Prop:
+        return True
+
+    def variable(self) -> Node:
+        return current().fresh(self.points.kinds()[0])
+
+    def _sample(self) -> tuple[Node, Independent]:
+        variable = self.variable()
+        return variable, Independent({variable: self})
+
+    def real_integral(self, function: RealFunction) -> Scalar:
+        variable, sample = self._sample()
+        return sample.mean(sample.value(lambda: function(variable))).value
+
+    def is_integrable(self, function: RealFunction) -> Prop:
+        variable, sample = self._sample()
+        return sample.mean(sample.value(lambda: function(variable))).exists
+
+    def lower_integral(self, function: Density) -> Extended:
+        variable, sample = self._sample()
+        return sample.lower_mean(sample.value(lambda: function(variable)))
+
+    def almost_everywhere(self, predicate: Predicate) -> Prop:
+        variable, sample = self._sample()
+        return sample.is_sure(sample.value(lambda: predicate(variable)))
+
+    def total(self) -> Extended:
+        return ONE
+
+    def coincides(self, other: Measure) -> Prop | None:
+        if type(other) is type(self):
+            return all_of(map(agree, self.parameters, other.parameters))
+        return False if isinstance(other, Law | Atomic) else None
+
+
+class Mean(NamedTuple):
+    value: Scalar
+    exists: Prop
+
+
+class Independent:
+    """Variables that are independent, each with its law."""
+
+    def __init__(self, laws: Mapping[Node, Law]) -> None:
+        self.laws, self.names = laws, frozenset(variable.name for variable in laws)
+
+    def value(self, function: Callable[[], _T]) -> _T:
+        """Nobody else can give these variables values."""
+        try:
+            return function()
+        except NeedsValue as need:
+            if self.names.isdisjoint(need.names):
+                raise
+            raise NoClosedForm from None
+
+    def _mentions(self, value: Scalar | Prop) -> bool:
+        return isinstance(value, Node) and not self.names.isdisjoint(value.free)
+
+    def mean(self, value: Scalar) -> Mean:
+        if not isinstance(value, Node) or not self._mentions(value):
+            return Mean(value, True)
+        if (simpler := self._with_one_sum(value)) is not None:
+            return simpler
+        variables = [variable for variable in self.laws if variable.name in value.free]
+        laws = [self.laws[variable] for variable in variables]
+        terms = Expansion(variables).of(value)
+        exists = all_of(_convergence(terms, laws))
+        if exists is False:
+            return Mean(0, False)
+        total = scalars.total(
+            scalars.product(
+                [coefficient, *(law.mean_of(f) for law, f in zip(laws, factors, strict=True) if f != UNIT)]
+            )
+            for factors, coefficient in terms.items()
+        )
+        return Mean(total, exists)
+
+    def _with_one_sum(self, value: Node) -> Mean | None:
+        """A function of one linear combination of Gaussian variables needs only one such variable."""
+        variables = [variable for variable in self.laws if variable.name in value.free]
+        if len(variables) < 2 or not all(isinstance(self.laws[variable], Gaussian) for variable in variables):
+            return None
+        names = {variable.name for variable in variables}
+        inner = next(node for node in schedule([value], into_loops=True) if names <= node.free)
+        law = self.law_of(inner)
+        if not isinstance(law, Gaussian):
+            return None
+        variable = law.variable()
+        rest = replaced(value, inner, variable)
+        return None if self._mentions(rest) else Independent({variable: law}).mean(rest)
+
+    def law_of(self, value: Scalar) -> Law | None:
+        """Where it is one of the variables, or a linear combination of Gaussian ones."""
+        if isinstance(value, Node) and value in self.laws:
+            return self.laws[value]
+        laws = list(self.laws.values())
+        try:
+            slopes, mean = Expansion(list(self.laws)).affine(value)
+        except NoClosedForm:
+            return None
+        variance: Scalar = 0
+        for place, slope in slopes.items():
+            if not isinstance(law := laws[place], Gaussian):
+                return None
+            mean = scalars.add(mean, scalars.multiply(slope, law.parameters[0]))
+            variance = scalars.add(variance, scalars.multiply(scalars.power(slope, 2), law.parameters[1]))
+        return None if scalars.equal(variance, 0) is True else Gaussian(mean, variance)
+
+    def lower_mean(self, value: Extended) -> Extended:
+        mean = self.mean(value.real)
+        return Extended(mean.value, either(deny(mean.exists), deny(self.is_sure(value.is_finite))))
+
+    def is_sure(self, claim: Prop) -> Prop:
+        """Whether it holds with probability 1."""
+        if not self._mentions(claim):
+            return claim
+        try:
+            return agree(self.mean(scalars.choose(claim, 0, 1)).value, 0)
+        except NoClosedForm:
+            inside = all_of(law.supports(variable) for variable, law in self.laws.items())
+            if closed_over(list(self.laws), implies(inside, claim)) is True:
+                return True
+            raise
+
+
+def _convergence(terms: Terms, laws: Sequence[Law]) -> Iterator[Prop]:
+    """Far out, the terms that diverge must cancel, since the largest of them would outgrow the others."""
+    for place, law in enumerate(laws):
+        for side in (1, -1):
+            far: defaultdict[tuple[Factor, ...], Scalar] = defaultdict(int)
+            for factors, coefficient in terms.items():
+                if side > 0 or factors[place].start is None:
+                    key = (*factors[:place], factors[place]._replace(start=None), *factors[place + 1 :])
+                    far[key] = scalars.add(far[key], coefficient)
+            for factors, coefficient in far.items():
+                is_fine = coefficient == 0 or law.converges(factors[place], side)
+                if is_fine is not True and not _stands_apart(factors, list(far)):
+                    raise NoClosedForm
+                yield is_fine is True or either(is_fine, agree(coefficient, 0))
+
+
+def _stands_apart(factors: Sequence[Factor], others: Sequence[Sequence[Factor]]) -> bool:
+    """Whether no product that is written differently is the same function. Unknowns are taken to differ."""
+    pairs = [pair for other in others if other != factors for pair in zip(factors, other, strict=True)]
+    if any(factor.start is not None for factor in (*factors, *(other for _, other in pairs))):
+        return False
+    ties = (
+        scalars.equal(a, b)
+        for one, other in pairs
+        for a, b in zip(one[1:3], other[1:3], strict=True)
+        if a != b
+    )
+    return not any(tie is True or (isinstance(tie, Node) and current().is_closed(tie)) for tie in ties)
+
+
+class Gaussian(Law):
+    """By its mean and its variance."""
+
+    name = "gaussian"
+
+    def are_parameters_valid(self) -> Prop:
+        return scalars.below(0, self.parameters[1])
+
+    def _narrowing(self, factor: Factor) -> Scalar:
+        return scalars.subtract(1, scalars.product([2, factor.curve, self.parameters[1]]))
+
+    def converges(self, factor: Factor, side: int) -> Prop:
+        narrowing, (mean, variance) = self._narrowing(factor), self.parameters
+        drift = scalars.multiply(side, scalars.add(scalars.multiply(factor.rate, variance), mean))
+        return either(scalars.below(0, narrowing), both(scalars.equal(narrowing, 0), scalars.below(drift, 0)))
+
+    def mean_of(self, factor: Factor) -> Scalar:
+        """The exponential turns the law into another Gaussian one, whose moments follow a recurrence."""
+        (m, v), (power, a, b, start), narrowing = self.parameters, factor, self._narrowing(factor)
+        if scalars.at_most(narrowing, 0) is True:
+            raise NoClosedForm
+        mean = scalars.divide(scalars.add(m, scalars.multiply(a, v)), narrowing)
+        variance = scalars.divide(v, narrowing)
+        exponent = scalars.total(map(scalars.product, ([a, m], [Fraction(1, 2), a, a, v], [b, m, m])))
+        size = scalars.divide(
+            scalars.operation("exp", scalars.divide(exponent, narrowing)), scalars.root(narrowing)
+        )
+        moments, edge = [1 if start is None else _gaussian_tail(mean, variance, start)], scalars.plain(0)
+        if start is not None and power:
+            edge = scalars.multiply(variance, gaussian_density(mean, variance, start))
+        for k in range(1, power + 1):
+            earlier = scalars.product([k - 1, variance, moments[-2]]) if k > 1 else 0
+            at_edge = 0 if start is None else scalars.multiply(scalars.power(start, k - 1), edge)
+            moments.append(scalars.total([scalars.multiply(mean, moments[-1]), earlier, at_edge]))
+        return scalars.multiply(size, moments[-1])
+
+    def mapped(self, function: Function, values: Carrier) -> Measure:
+        variable, sample = self._sample()
+        try:
+            law = sample.law_of(sample.value(lambda: function(variable))) if values is REALS else None
+        except NoMethod:
+            law = None
+        return law or super().mapped(function, values)
+
+
+def _gaussian_tail(mean: Scalar, variance: Scalar, start: Scalar) -> Scalar:
+    distance = scalars.divide(scalars.subtract(start, mean), scalars.root(scalars.multiply(2, variance)))
+    return scalars.divide(scalars.subtract(1, scalars.operation("erf", distance)), 2)
+
+
+def gaussian_density(mean: Scalar, variance: Scalar, x: Scalar) -> Scalar:
+    exponent = scalars.divide(scalars.power(scalars.subtract(x, mean), 2), scalars.multiply(-2, variance))
+    return scalars.divide(
+        scalars.operation("exp", exponent), scalars.root(scalars.product([2, PI, variance]))
+    )
+
+
+class Gamma(Law):
+    """By its shape, which must be whole for a tail to have a closed form, and its rate."""
+
+    name = "gamma"
+
+    def are_parameters_valid(self) -> Prop:
+        return all_of(scalars.below(0, parameter) for parameter in self.parameters)
+
+    def supports(self, point: Scalar) -> Prop:
+        return scalars.below(0, point)
+
+    def converges(self, factor: Factor, side: int) -> Prop:
+        if factor.curve != 0:
+            raise NoClosedForm
+        return side < 0 or scalars.below(factor.rate, self.parameters[1])
+
+    def mean_of(self, factor: Factor) -> Scalar:
+        (shape, rate), power = self.parameters, factor.power
+        decay = scalars.subtract(rate, factor.rate)
+        if factor.curve != 0 or scalars.equal(decay, 0) is True:
+            raise NoClosedForm
+        rising = scalars.product(scalars.add(shape, k) for k in range(power))
+        tilt = 1 if factor.rate == 0 else scalars.power(scalars.divide(rate, decay), shape)
+        whole = scalars.divide(scalars.multiply(rising, tilt), scalars.power(decay, power))
+        if factor.start is None or scalars.at_most(factor.start, 0) is True:
+            return whole
+        if scalars.rational(shape).denominator != 1:
+            raise NoClosedForm
+        x = scalars.multiply(decay, scalars.maximum(factor.start, 0))
+        series = (
+            scalars.divide(scalars.power(x, k), math.factorial(k))
+            for k in range(scalars.whole(shape) + power)
+        )
+        return scalars.product([whole, scalars.operation("exp", scalars.negate(x)), scalars.total(series)])
+
+
+class Pareto(Law):
+    """By its least value and its exponent: the moments below that are finite."""
+
+    name = "pareto"
+
+    def are_parameters_valid(self) -> Prop:
+        return all_of(scalars.below(0, parameter) for parameter in self.parameters)
+
+    def supports(self, point: Scalar) -> Prop:
+        return scalars.below(self.parameters[0], point)
+
+    def converges(self, factor: Factor, side: int) -> Prop:
+        if factor.curve != 0:
+            raise NoClosedForm
+        is_light = both(scalars.equal(factor.rate, 0), scalars.below(factor.power, self.parameters[1]))
+        return side < 0 or either(scalars.below(factor.rate, 0), is_light)
+
+    def mean_of(self, factor: Factor) -> Scalar:
+        least, exponent = self.parameters
+        if factor.rate != 0 or factor.curve != 0:
+            raise NoClosedForm
+        start = least if factor.start is None else scalars.maximum(factor.start, least)
+        gap = scalars.subtract(exponent, factor.power)
+        logarithm = scalars.negate(scalars.operation("log", start))
+        tail = logarithm if gap == 0 else scalars.divide(scalars.power(start, scalars.negate(gap)), gap)
+        return scalars.product([exponent, scalars.power(least, exponent), tail])
+
+
+class Cauchy(Law):
+    """By its centre and its width."""
+
+    name = "cauchy"
+
+    def are_parameters_valid(self) -> Prop:
+        return scalars.below(0, self.parameters[1])
+
+    def converges(self, factor: Factor, side: int) -> Prop:
+        if factor.curve != 0:
+            raise NoClosedForm
+        decays = scalars.below(scalars.multiply(side, factor.rate), 0)
+        return either(decays, factor.power == 0 and scalars.equal(factor.rate, 0))
+
+    def mean_of(self, factor: Factor) -> Scalar:
+        centre, width = self.parameters
+        if factor.start is None or factor._replace(start=None) != UNIT:
+            raise NoClosedForm
+        angle = scalars.operation("atan", scalars.divide(scalars.subtract(factor.start, centre), width))
+        return scalars.subtract(Fraction(1, 2), scalars.divide(angle, PI))
