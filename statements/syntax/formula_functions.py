@@ -8,6 +8,7 @@ from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.sorts import INT, NAT, REAL
 from lemmalab.statements.core.terms import Notion, Num, Term
 from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.mathlib.discrete import divisibility, whole_numbers
 from lemmalab.statements.mathlib.spellings import LIBRARY_SPELLINGS, user_function_named
 
 
@@ -46,6 +47,28 @@ def _root(value: Term, degree: Term) -> Term:
     return logic.If(is_odd, odd_root, value**power)
 
 
+def _integer(term: Term) -> Term:
+    _natural(term)
+    return ar.coerce(term, INT)
+
+
+def _at_naturals(notion: Notion) -> Callable[..., Term]:
+    return lambda *arguments: notion(*map(_natural, arguments))
+
+
+_OF_ONE_WHOLE_NUMBER: dict[str, Callable[[Term], Term]] = {
+    "isprime": _at_naturals(divisibility.Prime),
+    "totient": _at_naturals(whole_numbers.totient),
+    "fibonacci": _at_naturals(whole_numbers.fib),
+    "primepi": _at_naturals(whole_numbers.prime_counting),
+    "mobius": _at_naturals(whole_numbers.moebius),
+    "divisor_count": lambda n: whole_numbers.sigma(0, _natural(n)),
+    "divisor_sigma": lambda n: whole_numbers.sigma(1, _natural(n)),
+}
+_OF_TWO_WHOLE_NUMBERS: dict[str, Callable[[Term, Term], Term]] = {
+    "lcm": lambda m, n: divisibility.int_lcm(_integer(m), _integer(n)),
+    "divides": lambda m, n: divisibility.divides(_integer(m), _integer(n)),
+}
 # These tables hold what is not just a notion applied to its arguments. The rest comes from the spellings.
 _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
     **dict.fromkeys(["Abs", "abs"], ar.absolute),
@@ -61,6 +84,7 @@ _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
     "sech": lambda x: 1 / fn.cosh(x),
     "factorial": lambda n: fn.factorial(_natural(n)),
     "Not": logic.Not,
+    **_OF_ONE_WHOLE_NUMBER,
 }
 _TWO_ARGUMENTS: dict[str, Callable[[Term, Term], Term]] = {
     **{notion.name.capitalize(): partial(ar.operate, notion) for notion in ar.COMPARISONS},
@@ -72,6 +96,7 @@ _TWO_ARGUMENTS: dict[str, Callable[[Term, Term], Term]] = {
     "Rational": ar.divide,
     "Implies": logic.Implies,
     "Equivalent": logic.Iff,
+    **_OF_TWO_WHOLE_NUMBERS,
 }
 _ANY_ARGUMENTS: dict[str, Callable[..., Term]] = {
     "Min": ar.Min,
@@ -84,7 +109,17 @@ _ANY_ARGUMENTS: dict[str, Callable[..., Term]] = {
 _TABLES: dict[int, Mapping[str, Callable[..., Term]]] = {1: _ONE_ARGUMENT, 2: _TWO_ARGUMENTS}
 _SPELLED = {name: notion for notion, entry in LIBRARY_SPELLINGS.items() for name in entry.names}
 LIBRARY_NAMES = frozenset({*_ONE_ARGUMENT, *_TWO_ARGUMENTS, *_ANY_ARGUMENTS, *_SPELLED})
-RESERVED_NAMES = LIBRARY_NAMES - {"frac", "fract", "root", "gamma", "Gamma", "round", "sigmoid"}
+RESERVED_NAMES = LIBRARY_NAMES - {
+    "frac",
+    "fract",
+    "root",
+    "gamma",
+    "Gamma",
+    "round",
+    "sigmoid",
+    *_OF_ONE_WHOLE_NUMBER,
+    *_OF_TWO_WHOLE_NUMBERS,
+}
 """No variable may have these. The others are functions only where they are called, as a user's are."""
 
 

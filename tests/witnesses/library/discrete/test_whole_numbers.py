@@ -11,6 +11,8 @@ from lemmalab import (
     Eq,
     Var,
     ZMod,
+    check,
+    claim,
     coerce,
     inverse,
     lam,
@@ -84,3 +86,12 @@ def test_fractions_and_surds_are_searched_where_a_statement_asks_for_them():
         verdict_of(q, r, Eq(wn.denominator(q + r), dv.lcm(wn.denominator(q), wn.denominator(r)))) == "refuted"
     )
     assert verdict_of(x, y, wn.Irrational(x), wn.Irrational(y), wn.Irrational(x * y)) == "refuted"
+
+
+def test_a_formula_can_speak_of_primes():
+    euler = check(claim("isprime(n^2 + n + 41)", nat=["n"]))
+    assert euler.counterexample.instance == {"n": 40}
+    assert (
+        check(claim("divides(totient(m), totient(lcm(m, n)))", nat=["m", "n"]), effort=0.1).verdict
+        == "supported"
+    )
