@@ -107,7 +107,7 @@ def _follows_by_induction(start: int, predicate: Predicate) -> bool:
 
 def _sampled(carrier: Carrier, predicate: Predicate, values: Sequence[Any] | None = None) -> Prop:
     run = current()
-    count = _SAMPLES[min(run.depth, len(_SAMPLES) - 1)]
+    count = min(_SAMPLES[min(run.depth, len(_SAMPLES) - 1)], run.sample_limit or _SAMPLES[0])
     values = run.samples(carrier, count) if values is None else values[:count]
     if not values:
         return unknown(f"a quantifier over {carrier.name} could not be decided")

@@ -176,7 +176,11 @@ def observed(points: Carrier, function: Function, values: Algebra) -> Algebra:
     if isinstance(points, Paths) and isinstance(values, Ambient):
         if isinstance(function, Table) and function.is_injective:
             return Revealed(points, function.draws)
-        if isinstance(function, Affine) and scalars.equal(function.slope, 0) is False:
+        if (
+            isinstance(function, Affine)
+            and not function.is_folded
+            and scalars.equal(function.slope, 0) is False
+        ):
             return Revealed(points, [function.draw])
     return Observed(points, function, values)
 

@@ -28,6 +28,8 @@ from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node
 
 _T = TypeVar("_T")
+LAST_TIME = 10
+"""Up to which processes are followed, since each step may double the outcomes."""
 
 
 def settled(value: Any, carrier: Carrier) -> Any:
@@ -54,6 +56,7 @@ class Draws(Measure):
     ) -> None:
         super().__init__(points)
         self.rows, self.known = tuple(rows), known
+        current().sample_limit = LAST_TIME + 2
 
     def law(self, draw: Draw) -> Measure:
         return self.rows[min(draw[0], len(self.rows) - 1)](draw[1])

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 from typing import Any, TypeAlias, TypeVar
@@ -141,13 +142,14 @@ class Paths(Carrier):
 paths = lru_cache(maxsize=16)(Paths)
 
 
+@dataclass(frozen=True, eq=False)
 class Table:
     """A random variable that looks its value up by a few draws. The last draw varies fastest."""
 
-    def __init__(
-        self, ways: int, draws: Sequence[Draw], values: Sequence[Any], *, is_injective: bool
-    ) -> None:
-        self.ways, self.draws, self.values, self.is_injective = ways, draws, values, is_injective
+    ways: int
+    draws: Sequence[Draw]
+    values: Sequence[Any]
+    is_injective: bool = False
 
     def __call__(self, outcome: Outcome) -> Any:
         place = 0
@@ -163,11 +165,16 @@ def are_distinct(values: Sequence[Any], carrier: Carrier) -> bool:
         return False
 
 
+@dataclass(frozen=True)
 class Affine:
     """A random variable that is a multiple of one draw, plus a constant."""
 
-    def __init__(self, draw: Draw, slope: Scalar, shift: Scalar) -> None:
-        self.draw, self.slope, self.shift = draw, slope, shift
+    draw: Draw
+    slope: Scalar
+    shift: Scalar
+    is_folded: bool = False
+    """Whether it takes the draw's absolute value, and so is bounded on one side at every outcome."""
 
     def __call__(self, outcome: Outcome) -> Scalar:
-        return scalars.add(scalars.multiply(self.slope, outcome(self.draw)), self.shift)
+        value = scalars.absolute(outcome(self.draw)) if self.is_folded else outcome(self.draw)
+        return scalars.add(scalars.multiply(self.slope, value), self.shift)

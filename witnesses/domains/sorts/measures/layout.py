@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -12,16 +13,19 @@ from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.sorts.measures.demands import Space, Wanted, demands_of
 from lemmalab.witnesses.domains.sorts.measures.laws import NAMED_LAWS, by_chances, chances
 from lemmalab.witnesses.domains.sorts.measures.spaces import Row
+from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.measures.atomic import Atomic
-from lemmalab.witnesses.library.measures.draws import Draws
+from lemmalab.witnesses.library.measures.draws import LAST_TIME, Draws
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.laws import Law
 from lemmalab.witnesses.library.measures.measure import ONE, Atom, Measure
 from lemmalab.witnesses.library.measures.named import Unless
 from lemmalab.witnesses.library.measures.paths import Draw, Paths
 
+MAX_OUTCOMES = 128
+"""Of the independent draws that a statement may speak of at once."""
 _MAX_HISTORY = 9
 """Entries of the table of a variable that may depend on all earlier draws."""
 
@@ -30,7 +34,8 @@ class Layout:
     """Each source has a row. Where there is none, or room for a filtration is needed, row 0 serves all."""
 
     def __init__(self, space: Space, points: Paths, choices: Choices) -> None:
-        self.space, self.points, self.choices = space, points, choices
+        assert choices.goal is not None
+        self.space, self.points, self.choices, self.goal = space, points, choices, choices.goal
         self.sources, self.name = space.sources, str(space.sort)
         self.row_count = max(1, len(self.sources))
         self.ways = len(elements) if (elements := points.values.elements()) is not None else None
@@ -55,12 +60,21 @@ class Layout:
             draws.pop(0)
         return draws
 
+    def limit_times(self, *, is_branching: bool) -> None:
+        """Any natural number of the statement may be a time, and a late one cannot be evaluated."""
+        last = (
+            int(math.log(MAX_OUTCOMES, self.ways**self.row_count))
+            if self.ways and is_branching
+            else LAST_TIME
+        )
+        self.choices.shapes.add("processes over a few steps")
+        for variable in self.goal.variables:
+            if variable.sort == sorts.NAT and variable.name not in self.goal.definers:
+                self.choices.require(scalars.at_most(current().lookup(variable.name), last))
+
     def twin_of(self, wanted: Wanted) -> Wanted:
         """The variable whose hypotheses say most about the law that they share."""
-        assert self.choices.goal is not None
-        alike = [
-            other for other in demands_of(self.choices.goal).wanted.values() if other.twin == wanted.twin
-        ]
+        alike = [other for other in demands_of(self.goal).wanted.values() if other.twin == wanted.twin]
         return max(alike, key=lambda other: (other.law is not None, other.mean is not None))
 
     def prescribed(self, wanted: Wanted, index: Any) -> Measure | None:
@@ -122,6 +136,5 @@ class Layout:
     @cached_property
     def main(self) -> Draws:
         """The measure under which variables are centred."""
-        assert self.choices.goal is not None
-        named = (v.name for v in self.choices.goal.variables if v.sort == sorts.Measure(self.space.sort))
+        named = (v.name for v in self.goal.variables if v.sort == sorts.Measure(self.space.sort))
         return self.measure(next(named, self.name))

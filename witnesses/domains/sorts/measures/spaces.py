@@ -61,6 +61,7 @@ _CLASSES = classes(
 )
 _FINITE_CLASSES = classes("Fintype Finite Countable DiscreteMeasurableSpace")
 _MAX_ENTRIES = 64
+_WORDS = ("draw", "size of draw")
 
 MODELS += [
     Model(
@@ -125,9 +126,7 @@ def tabulated(space: Paths, draws: Sequence[Draw], function: Function, values: C
     outcomes = (
         dict(zip(draws, row, strict=True)).__getitem__ for row in product(range(ways), repeat=len(draws))
     )
-    return Table(
-        ways, draws, [settled(function(outcome), values) for outcome in outcomes], is_injective=False
-    )
+    return Table(ways, draws, [settled(function(outcome), values) for outcome in outcomes])
 
 
 def _write_draw(draw: Draw, point: Point) -> Raw:
@@ -150,7 +149,7 @@ class VariableDomain(Domain[Functions]):
         assert isinstance(space, Paths)
         if isinstance(value, Affine):
             times, plus = (write(target, number, point) for number in (value.slope, value.shift))
-            return {"draw": _write_draw(value.draw, point), "times": times, "plus": plus}
+            return {_WORDS[value.is_folded]: _write_draw(value.draw, point), "times": times, "plus": plus}
         if not isinstance(value, Table):
             value = tabulated(space, sorted(draws_of(space, value, target)), value, target)
         draws = [_write_draw(draw, point) for draw in value.draws]
@@ -159,11 +158,12 @@ class VariableDomain(Domain[Functions]):
     def read(self, raw: Raw, point: Point) -> Function:
         space, target = self.carrier.source, self.carrier.target
         assert isinstance(space, Paths)
-        if isinstance(raw, dict) and "draw" in raw:
+        if isinstance(raw, dict) and (word := next((word for word in _WORDS if word in raw), None)):
             if not isinstance(space.values, Numbers) or target not in (space.values, REALS):
                 raise InputError(f"a draw in {space.values.name} is no number in {target.name}")
-            draw, times, plus = table(raw, "draw", "times", "plus")
-            return Affine(_read_draw(draw, point), read(target, times, point), read(target, plus, point))
+            draw, *numbers = table(raw, word, "times", "plus")
+            slope, shift = (read(target, number, point) for number in numbers)
+            return Affine(_read_draw(draw, point), slope, shift, is_folded=word != "draw")
         written, entries = table(raw, "draws", "values")
         draws = [_read_draw(draw, point) for draw in listed(written)]
         if draws and space.values.elements() is None:

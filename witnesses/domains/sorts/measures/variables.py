@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import count, pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ from lemmalab.statements.mathlib.processes import Filtration
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import CONSTRUCTIONS, coordinate_kinds, shape
 from lemmalab.witnesses.domains.sorts.measures.demands import Wanted, demands_of
-from lemmalab.witnesses.domains.sorts.measures.layout import Layout
+from lemmalab.witnesses.domains.sorts.measures.layout import MAX_OUTCOMES, Layout
 from lemmalab.witnesses.domains.sorts.measures.spaces import tabulated
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
@@ -29,8 +30,8 @@ from lemmalab.witnesses.library.measures.measure import Function, integral
 from lemmalab.witnesses.library.measures.paths import Affine, Draw, Paths, Table, are_distinct
 from lemmalab.witnesses.library.measures.processes import Filtrations, Unfolding
 
-_MAX_OUTCOMES = 256
-"""Of a finite family of independent variables."""
+_FORMS = ((1, False), (1, True), (-1, False), (0, False), (-1, True))
+"""The slope of a variable in its draw, and whether it takes the absolute value."""
 _STEPS = (2, 1, 3)
 """Of a process before it follows one rule."""
 
@@ -55,11 +56,11 @@ class Builder:
     def _affine(self, draw: Draw, name: str, mean: Any) -> Function:
         if self.target is not REALS:
             return self.constant(shape(self.target, self.choices, name))
-        slope = self.choices.option(f"slope of {name}", (1, -1, 0))
+        slope, is_folded = self.choices.option(f"form of {name}", _FORMS)
         if mean is None:
-            return Affine(draw, slope, self.choices.real(f"{name} shift"))
-        centre = integral(self.layout.main.law(draw), lambda x: x, REALS)
-        return Affine(draw, slope, scalars.subtract(mean, scalars.multiply(slope, centre)))
+            return Affine(draw, slope, self.choices.real(f"{name} shift"), is_folded)
+        plain = Affine(draw, slope, 0, is_folded)
+        return replace(plain, shift=scalars.subtract(mean, integral(self.layout.main, plain, REALS)))
 
     def _with_mean(self, draws: Sequence[Draw], settled_count: int, name: str, mean: Any) -> Table:
         """Given the first few of its draws, its mean is this."""
@@ -75,7 +76,7 @@ class Builder:
             free = [target.numeral(0), *self._entries(f"{name} {part}", block - 1)]
             centre = target.total(target.scale(w, x, REALS) for w, x in zip(weights, free, strict=True))
             values += [settled(target.add(target.subtract(x, centre), mean), target) for x in free]
-        return Table(ways, draws, values, is_injective=False)
+        return Table(ways, draws, values)
 
     def _mean_at(self, index: Any) -> Any:
         mean = self.layout.twin_of(self.wanted).mean
@@ -130,7 +131,7 @@ class Builder:
         if self.layout.ways is None:
             is_given = self.layout.twin_of(self.wanted).law is not None
             found = Affine(own, 1, 0) if is_given else self._affine(own, name, self._mean_at(index))
-            return lambda draw: Affine(draw, found.slope, found.shift) if isinstance(found, Affine) else found
+            return lambda draw: _moved(found, draw)
         values, is_injective = self._levels(own, name, index)
         is_injective = is_injective or are_distinct(values, self.target)
         return lambda draw: Table(len(values), [draw], values, is_injective=is_injective)
@@ -146,22 +147,17 @@ class Builder:
                 found = at((rows[first], 0 if first == wanted.name else time))
                 is_mirrored = coupling == "opposite" and (first != wanted.name or place == 1)
                 if is_mirrored and isinstance(found, Table):
-                    return Table(found.ways, found.draws, found.values[::-1], is_injective=found.is_injective)
+                    return replace(found, values=found.values[::-1])
                 return found
         own = at((row, time))
         is_third = place == 2 if wanted.indices else row == 2
-        if (
-            is_third
-            and wanted.is_independent
-            and not wanted.is_mutual
-            and isinstance(own, Table)
-            and own.draws
-        ):
-            if self.choices.option(f"{self.name} is a sum of two draws", (False, True)):
-                draws = [(row, 0), (row, 1)] if wanted.indices else [(0, 0), (1, 0)]
-                values = [own.values[(a + b) % own.ways] for a in range(own.ways) for b in range(own.ways)]
-                return Table(own.ways, draws, values, is_injective=False)
-        return own
+        is_pairwise = wanted.is_independent and not wanted.is_mutual
+        if not (is_third and is_pairwise and isinstance(own, Table) and own.draws):
+            return own
+        if not self.choices.option(f"{self.name} is a sum of two draws", (False, True)):
+            return own
+        values = [own.values[(a + b) % own.ways] for a in range(own.ways) for b in range(own.ways)]
+        return Table(own.ways, [(row, 0), (row, 1)] if wanted.indices else [(0, 0), (1, 0)], values)
 
     def stopping_time(self) -> Function:
         """At each node of the tree of draws it stops or goes on."""
@@ -228,6 +224,7 @@ class Builder:
         kinds = ["stays", "zero", "fresh", "drifts"] if self.is_linear else ["stays", "fresh"]
         kinds = ["zero", "fresh"] if wanted.is_difference and self.is_linear else kinds
         kind = self.choices.option(f"{self.name} goes on", kinds[:1] if wanted.is_martingale else kinds)
+        self.layout.limit_times(is_branching=kind == "fresh")
         if kind == "fresh":
             fresh = self.on_draws([(0, start)], f"{self.name} later", self._mean_at(start))
             return lambda time: _moved(fresh, (0, scalars.add(time, self.reach - 1)))
@@ -236,9 +233,7 @@ class Builder:
 
             def drifted(time: Scalar) -> Table:
                 shift = target.scale(scalars.add(time, 1 - start), slope, REALS)
-                return Table(
-                    last.ways, last.draws, [target.add(x, shift) for x in last.values], is_injective=False
-                )
+                return Table(last.ways, last.draws, [target.add(x, shift) for x in last.values])
 
             return drifted
         later = self.constant(target.numeral(0)) if kind == "zero" else last
@@ -259,6 +254,7 @@ class Builder:
         if first and not is_identical and self.is_linear and self.choices.option(f"{self.name} ends", (0, 1)):
             return first, lambda _: self.constant(self.target.numeral(0))
         later = self.source(length, twin.twin, length)
+        self.layout.limit_times(is_branching=True)
         return first, lambda time: self.coupled(later, scalars.add(time, shift), None)
 
     def _is_coupled(self) -> bool:
@@ -274,7 +270,7 @@ class Builder:
             if not wanted.is_source:
                 is_timed = wanted.lag is not None and wanted.indices
                 return self.wrapped(self._step(place, ()) if is_timed else self.free(name, index))
-            if (layout.ways or 2) ** (place + 1) > _MAX_OUTCOMES:
+            if (layout.ways or 2) ** (place + 1) > MAX_OUTCOMES:
                 raise Impossible
             return self.wrapped(self.coupled(self.source(place, name, index), place, place))
         assert isinstance(carrier, Functions)
@@ -294,9 +290,9 @@ class Builder:
 def _moved(function: Function, draw: Draw) -> Function:
     """The same function of another draw."""
     if isinstance(function, Affine):
-        return Affine(draw, function.slope, function.shift)
+        return replace(function, draw=draw)
     assert isinstance(function, Table)
-    return Table(function.ways, [draw][: len(function.draws)], function.values, is_injective=False)
+    return replace(function, draws=[draw][: len(function.draws)])
 
 
 def _by_cells(wanted: Wanted, carrier: Carrier, choices: Choices) -> Any:
