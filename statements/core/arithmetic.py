@@ -61,6 +61,8 @@ CALL = Notion(
     latex=r"#{a:1024}\left(#argument\right)",
 )
 """A bundled function, such as a permutation or a kernel, at one argument."""
+BUNDLED: dict[Notion, tuple[int, int]] = {LinearMap: (1, 2), ContinuousLinearMap: (1, 2)}
+"""The sorts whose values can be called, with the places of their source and target among their arguments."""
 
 MAX_HEIGHT = 150
 """The printers and the evaluator recurse on a term."""
@@ -344,8 +346,8 @@ def apply(function: Term, *arguments: Operand) -> Term:
             function = App(COORDINATE, function, coerce(argument, Fin(function.sort.children[0])))
         elif function.sort.is_a(MatrixOf):
             function = apply(App(AS, function, Fn(*function.sort.children)), argument)
-        elif function.sort.is_a(LinearMap, ContinuousLinearMap):
-            source, target = function.sort.children[1:]
+        elif isinstance(function.sort, App) and function.sort.head in BUNDLED:
+            source, target = (function.sort.children[place] for place in BUNDLED[function.sort.head])
             function = App(CALL, function, coerce(argument, source), target)
         elif function.sort.is_a(ARROW):
             function = applied(function, coerce(argument, function.sort.children[0]))

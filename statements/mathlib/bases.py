@@ -1,5 +1,6 @@
 """Bases, and the linear maps that are invertible or keep the norm."""
 
+from lemmalab.statements.core.arithmetic import BUNDLED
 from lemmalab.statements.core.sorts import TYPE, A, B, C, ContinuousLinearMap, Euclidean, LinearMap, MatrixOf
 from lemmalab.statements.core.terms import ATOM, Notation, Notion, Var
 from lemmalab.statements.mathlib.declaring import From
@@ -64,6 +65,9 @@ reflection = From("Analysis.InnerProductSpace.Projection.Reflection")(
 Basis, OrthonormalBasis = (
     _spaces(constant, [_I, _K, A], TYPE, rf"\operatorname{{{word}}}_{{#K}}\left(#I, #A\right)")
     for constant, word in (("Module.Basis", "Bases"), ("OrthonormalBasis", "Frames"))
+)
+BUNDLED.update(
+    dict.fromkeys([*_EQUIVALENCES, LinearIsometry], (1, 2)) | {Basis: (0, 2), OrthonormalBasis: (0, 2)}
 )
 _b, _frame = Var("b", Basis(_I, _K, A)), Var("b", OrthonormalBasis(_I, _K, A))
 _IN_BASIS = Notation(r"\left[#x\right]_{#b}", ATOM)
