@@ -56,6 +56,7 @@ from .statements.core.logic import (
 from .statements.core.rewriting import substitute as substitute
 from .statements.core.sorts import (
     BOOL as BOOL,
+    COMPLEX as COMPLEX,
     ENNREAL as ENNREAL,
     INNER_PRODUCT_SPACE as INNER_PRODUCT_SPACE,
     INT as INT,
@@ -66,13 +67,17 @@ from .statements.core.sorts import (
     RAT as RAT,
     REAL as REAL,
     TYPE as TYPE,
+    ContinuousLinearMap as ContinuousLinearMap,
     Fin as Fin,
     Finset as Finset,
     Fn as Fn,
+    LinearMap as LinearMap,
     ListOf as ListOf,
     Matrix as Matrix,
+    MatrixOf as MatrixOf,
     Measure as Measure,
     Pair as Pair,
+    PolynomialOf as PolynomialOf,
     SetOf as SetOf,
     Vector as Vector,
     ZMod as ZMod,
@@ -155,6 +160,18 @@ from .statements.mathlib.linear import (
     second as second,
     times_vector as times_vector,
     transpose as transpose,
+)
+from .statements.mathlib.matrices import (
+    IsHermitian as IsHermitian,
+    IsSymm as IsSymm,
+    PosDef as PosDef,
+    PosSemidef as PosSemidef,
+    eigenvalues as eigenvalues,
+    matrix_product as matrix_product,
+    matrix_with as matrix_with,
+    rank as rank,
+    trace as trace,
+    tuple_of as tuple_of,
 )
 from .statements.mathlib.measures import (
     Integrable as Integrable,

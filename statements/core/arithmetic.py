@@ -128,7 +128,7 @@ def real(value: Operand) -> Term:
 def _widens(narrow: Term, wide: Term) -> bool:
     return (
         wide in _WIDER.get(narrow, ())
-        or (narrow in (NAT, INT) and wide.is_a(ZMod))
+        or (narrow in (NAT, INT) and wide.is_a(ZMod, PolynomialOf))
         or (wide == COMPLEX and narrow in (NAT, INT, RAT, REAL))
     )
 
@@ -253,7 +253,7 @@ def multiply(first: Operand, second: Operand) -> Term:
         return App(SCALE, left, right)
     if is_algebraic(left.sort) or is_algebraic(right.sort):
         return operate(MULTIPLY, left, right)
-    if isinstance(left, Num) and right.sort.is_a(PolynomialOf):
+    if left.sort in (NAT, INT) and right.sort.is_a(PolynomialOf):
         return operate(MULTIPLY, left, right)
     if is_number(left.sort) and not is_number(right.sort) and right.sort != PROP:
         return App(SCALE, left if left.sort == ENNREAL else real(left), right)
@@ -364,9 +364,8 @@ def apply_notion(notion: Notion, arguments: Sequence[Operand]) -> Term:
             is_number(term.sort) or term.sort == RAT or term.sort.is_a(Fin)
         ):
             expected = parameter.sort
-            expected = (
-                notion.inferred(given).get(expected.name, expected) if isinstance(expected, Var) else expected
-            )
+            if isinstance(expected, Var):
+                expected = notion.inferred(given).get(expected.name) or _ring_of(expected, notion, arguments)
             term = (
                 coerce(term, expected)
                 if is_number(expected) or (is_algebraic(expected) and not expected.free)
@@ -374,6 +373,14 @@ def apply_notion(notion: Notion, arguments: Sequence[Operand]) -> Term:
             )
         given.append(term)
     return apply(App(notion, *given), *arguments[len(given) :])
+
+
+def _ring_of(sort: Var, notion: Notion, arguments: Sequence[Operand]) -> Term:
+    """What a later polynomial says of a sort variable, as in evaluating it at 2."""
+    for parameter, argument in zip(notion.parameters, arguments, strict=False):
+        if parameter.sort.is_a(PolynomialOf) and parameter.sort.children == (sort,):
+            return next(iter(term_of(argument).sort.children), sort)
+    return sort
 
 
 def _number(value: Operand, purpose: str) -> Term:

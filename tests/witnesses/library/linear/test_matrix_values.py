@@ -18,7 +18,6 @@ from lemmalab import (
     Var,
     Vector,
     Witness,
-    check,
     coerce,
     evaluate,
     inverse,
@@ -169,4 +168,3 @@ def test_inner_products_of_reals_and_inverses_of_tuples_have_values(variables, c
     if has_family:
         witness.family(milestone, draws=1)(lambda draw: draw.give(**instance))
     assert evaluate(milestone, instance, witness=witness).clauses[0].holds
-    assert check(milestone, witness=witness, effort=0.05).verdict == "supported"

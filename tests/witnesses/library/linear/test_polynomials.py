@@ -68,7 +68,7 @@ zero, t = coerce(0, COMPLEX), X(INT)
         (zero**zero, 1),
         (zero**I, 0),
         (I / zero, 0),
-        (c.complex_log(zero), 0),
+        (Eq(c.complex_log(zero), 0), True),
         (c.arg(zero), 0),
         (c.arg(coerce(-1, COMPLEX)), "pi"),
         (norm(3 + 4 * I), 5),
