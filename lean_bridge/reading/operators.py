@@ -24,6 +24,7 @@ from lemmalab.statements.core.sorts import (
     Fin,
     Measure,
     SetOf,
+    SigmaAlgebra,
     Subtype,
 )
 from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Var
@@ -169,7 +170,9 @@ def _empty_bound(extreme: str, sort: Term) -> Term | None:
         return library_term(
             "Set.univ" if extreme == "Top.top" else "EmptyCollection.emptyCollection", [], sort
         )
-    return library_term(extreme, [], sort) if sort in (ENNREAL, ENAT, EREAL) else None
+    return (
+        library_term(extreme, [], sort) if sort in (ENNREAL, ENAT, EREAL) or sort.is_a(SigmaAlgebra) else None
+    )
 
 
 def _named(names: str, rule: Rule) -> dict[str, Rule]:

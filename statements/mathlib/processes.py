@@ -1,7 +1,6 @@
 """What is known when: σ-algebras, filtrations, martingales and kernels."""
 
 from lemmalab.statements.core.sorts import (
-    ENAT,
     NAT,
     PROP,
     REAL,
@@ -17,6 +16,7 @@ from lemmalab.statements.core.sorts import (
 )
 from lemmalab.statements.core.terms import ATOM, Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.discrete.orders import WithTop
 
 _mu, _m, _f = Var("mu", Measure(A)), Var("m", SigmaAlgebra(A)), Var("f", Fn(A, B))
 _THEORY = "MeasureTheory."
@@ -114,7 +114,7 @@ SigmaFiniteFiltration = _processes(
     PROP,
     relation(r"#mu \text{ is } \sigma\text{-finite on } #F"),
 )
-_steps, _times, _tau = Var("u", Fn(NAT, A, B)), Var("F", Filtration(NAT, A)), Var("tau", Fn(A, ENAT))
+_steps, _times, _tau = Var("u", Fn(NAT, A, B)), Var("F", Filtration(NAT, A)), Var("tau", Fn(A, WithTop(NAT)))
 predictable_part, martingale_part = (
     _processes(
         f"{_THEORY}{name}Part",
@@ -143,7 +143,7 @@ hitting_between = _hitting(
 hitting_after = _hitting(
     _THEORY + "hittingAfter",
     [_steps, _target, _n],
-    Fn(A, ENAT),
+    Fn(A, WithTop(NAT)),
     Notation(r"\inf\left\{k \ge #n : #{u:1024}_k \in #s\right\}", 66),
 )
 

@@ -12,11 +12,18 @@ from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import all_of, certain
 from lemmalab.witnesses.grounding.run import current
+from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import Extended
-from lemmalab.witnesses.library.carriers.functions import Functions
+from lemmalab.witnesses.library.carriers.functions import Euclidean, Functions
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.measures.atomic import Atomic, Measures, as_atomic, point_mass, summed
-from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Function, Measure, integral
+from lemmalab.witnesses.library.measures.draws import Draws
+from lemmalab.witnesses.library.measures.integrals import is_probability
+from lemmalab.witnesses.library.measures.laws import Gaussian, Law
+from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Function, Mapped, Measure, integral
+from lemmalab.witnesses.library.measures.named import Unless
+from lemmalab.witnesses.library.measures.paths import paths
+from lemmalab.witnesses.numbers.effort import NoMethod
 
 meaning(notions.dirac)(lambda x, *, A: point_mass(A, x))
 meaning(notions.counting)(lambda points: Atomic(points, (Atom(x, ONE, True) for x in points.listed())))
@@ -41,8 +48,24 @@ def _tilted(measure: Measure, function: Function) -> Measure:
     return measure.weighted(lambda x: Extended(scalars.divide(scalars.operation("exp", function(x)), total)))
 
 
+def _drawable(law: Measure) -> Measure:
+    if isinstance(law, Unless):
+        law = law.law if certain(law.is_valid) else law.degenerate
+    if not certain(is_probability(law)):
+        raise NoMethod("a product with a named law is known only for probability measures")
+    return law
+
+
+def _always(law: Measure) -> Callable[[Scalar], Measure]:
+    return lambda _: law
+
+
 def jointly(points: Carrier, factors: Sequence[Measure], joined: Callable[[Sequence[Any]], Any]) -> Measure:
     """The product of measures. `joined` makes one point of a point from each."""
+    if any(isinstance(factor, Law | Unless) for factor in factors):
+        rows = range(len(factors))
+        draws = Draws(paths(REALS), [_always(_drawable(law)) for law in factors])
+        return Mapped(draws, lambda outcome: joined([outcome((row, 0)) for row in rows]), points)
     parts = [as_atomic(factor) for factor in factors]
 
     def atom(chosen: Sequence[Atom]) -> Atom:
@@ -65,3 +88,13 @@ def _product_of_family(family: Function, *, result: Measures) -> Measure:
 
 
 meaning(notions.bind)(lambda mu, f, *, B: as_atomic(mu).mixed(f, B))
+
+
+@meaning(notions.standard_gaussian)
+def _standard_gaussian(space: Carrier) -> Measure:
+    """The coordinates of these spaces are orthonormal."""
+    if space is REALS:
+        return Gaussian(0, 1)
+    if not (isinstance(space, Euclidean) and space.target is REALS):
+        raise space.lacks("the standard Gaussian")
+    return jointly(space, [Gaussian(0, 1)] * len(space.source.listed()), space.tabulated)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.propositions import Prop
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
@@ -19,6 +19,7 @@ from lemmalab.witnesses.library.measures.measure import (
     ONE,
     Density,
     Function,
+    Mean,
     Measure,
     Predicate,
     RealFunction,
@@ -28,8 +29,6 @@ from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node
 
 _T = TypeVar("_T")
-LAST_TIME = 10
-"""Up to which processes are followed, since each step may double the outcomes."""
 
 
 def settled(value: Any, carrier: Carrier) -> Any:
@@ -41,6 +40,11 @@ def settled(value: Any, carrier: Carrier) -> Any:
     if isinstance(value, tuple) and hasattr(carrier, "parts"):
         return tuple(map(settled, value, carrier.parts))
     return carrier.assembled(iter(carrier.coordinates(value)))
+
+
+def _mean_of_means(law: Atomic, given: Callable[[Any], Mean]) -> Mean:
+    means = remembering(given)
+    return Mean(law.real_integral(lambda x: means(x).value), law.almost_everywhere(lambda x: means(x).exists))
 
 
 class Draws(Measure):
@@ -56,7 +60,6 @@ class Draws(Measure):
     ) -> None:
         super().__init__(points)
         self.rows, self.known = tuple(rows), known
-        current().sample_limit = LAST_TIME + 2
 
     def law(self, draw: Draw) -> Measure:
         return self.rows[min(draw[0], len(self.rows) - 1)](draw[1])
@@ -101,13 +104,14 @@ class Draws(Measure):
     def lower_integral(self, function: Density) -> Extended:
         return self._folded(function, Independent.lower_mean, Atomic.lower_integral)
 
+    def mean(self, function: RealFunction) -> Mean:
+        return self._folded(function, Independent.mean, _mean_of_means)
+
     def real_integral(self, function: RealFunction) -> Scalar:
-        return self._folded(function, lambda sample, value: sample.mean(value).value, Atomic.real_integral)
+        return self.mean(function).value
 
     def is_integrable(self, function: RealFunction) -> Prop:
-        return self._folded(
-            function, lambda sample, value: sample.mean(value).exists, Atomic.almost_everywhere
-        )
+        return self.mean(function).exists
 
     def almost_everywhere(self, predicate: Predicate) -> Prop:
         return self._folded(predicate, Independent.is_sure, Atomic.almost_everywhere)

@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, TypeVar
 
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
@@ -14,7 +14,9 @@ from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, 
 from lemmalab.witnesses.grounding.quantifiers import closed_over
 from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.library.calculus.lebesgue import Lebesgue
 from lemmalab.witnesses.library.carriers.extended import Extended
+from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.measures.atomic import Atomic, agree
 from lemmalab.witnesses.library.measures.expansion import (
@@ -29,14 +31,16 @@ from lemmalab.witnesses.library.measures.measure import (
     ONE,
     Density,
     Function,
+    Mean,
     Measure,
     Predicate,
     RealFunction,
 )
 from lemmalab.witnesses.numbers.effort import NoMethod
-from lemmalab.witnesses.symbolic.nodes import PI, Node, schedule
+from lemmalab.witnesses.symbolic.nodes import PI, Node, constant, schedule, substituted
 
 _T = TypeVar("_T")
+_WORK_BY_DENSITY = 3000
 
 
 class Law(Measure):
@@ -63,6 +67,10 @@ class Law(Measure):
     def supports(self, point: Scalar) -> Prop:
         return True
 
+    def density(self, point: Scalar) -> Scalar:
+        """Against Lebesgue's measure, at a point that it `supports`."""
+        raise NoClosedForm
+
     def variable(self) -> Node:
         return current().fresh(self.points.kinds()[0])
 
@@ -70,13 +78,15 @@ class Law(Measure):
         variable = self.variable()
         return variable, Independent({variable: self})
 
-    def real_integral(self, function: RealFunction) -> Scalar:
+    def mean(self, function: RealFunction) -> Mean:
         variable, sample = self._sample()
-        return sample.mean(sample.value(lambda: function(variable))).value
+        return sample.mean(sample.value(lambda: function(variable)))
+
+    def real_integral(self, function: RealFunction) -> Scalar:
+        return self.mean(function).value
 
     def is_integrable(self, function: RealFunction) -> Prop:
-        variable, sample = self._sample()
-        return sample.mean(sample.value(lambda: function(variable))).exists
+        return self.mean(function).exists
 
     def lower_integral(self, function: Density) -> Extended:
         variable, sample = self._sample()
@@ -93,11 +103,6 @@ class Law(Measure):
         if type(other) is type(self):
             return all_of(map(agree, self.parameters, other.parameters))
         return False if isinstance(other, Law | Atomic) else None
-
-
-class Mean(NamedTuple):
-    value: Scalar
-    exists: Prop
 
 
 class Independent:
@@ -124,6 +129,23 @@ class Independent:
         if (simpler := self._with_one_sum(value)) is not None:
             return simpler
         variables = [variable for variable in self.laws if variable.name in value.free]
+        try:
+            return self._in_closed_form(value, variables)
+        except NoClosedForm:
+            if len(variables) > 1:
+                raise
+            return self._by_density(value, variables[0])
+
+    def _by_density(self, value: Node, variable: Node) -> Mean:
+        law = self.laws[variable]
+        weighted = constant(scalars.multiply(value, law.density(variable)))
+        if unknowns := weighted.free - {variable.name} - current().enclosures.keys():
+            raise NeedsValue(unknowns)
+        current().spend(_WORK_BY_DENSITY)
+        line = Lebesgue(Members(REALS, law.supports))
+        return line.mean(lambda x: scalars.plain(substituted([weighted], {variable.name: constant(x)})[0]))
+
+    def _in_closed_form(self, value: Node, variables: Sequence[Node]) -> Mean:
         laws = [self.laws[variable] for variable in variables]
         terms = Expansion(variables).of(value)
         exists = all_of(_convergence(terms, laws))
@@ -223,6 +245,9 @@ class Gaussian(Law):
     def are_parameters_valid(self) -> Prop:
         return scalars.below(0, self.parameters[1])
 
+    def density(self, point: Scalar) -> Scalar:
+        return _gaussian_density(self.parameters[0], self.parameters[1], point)
+
     def _narrowing(self, factor: Factor) -> Scalar:
         return scalars.subtract(1, scalars.product([2, factor.curve, self.parameters[1]]))
 
@@ -244,7 +269,7 @@ class Gaussian(Law):
         )
         moments, edge = [1 if start is None else _gaussian_tail(mean, variance, start)], scalars.plain(0)
         if start is not None and power:
-            edge = scalars.multiply(variance, gaussian_density(mean, variance, start))
+            edge = scalars.multiply(variance, _gaussian_density(mean, variance, start))
         for k in range(1, power + 1):
             earlier = scalars.product([k - 1, variance, moments[-2]]) if k > 1 else 0
             at_edge = 0 if start is None else scalars.multiply(scalars.power(start, k - 1), edge)
@@ -265,7 +290,7 @@ def _gaussian_tail(mean: Scalar, variance: Scalar, start: Scalar) -> Scalar:
     return scalars.divide(scalars.subtract(1, scalars.operation("erf", distance)), 2)
 
 
-def gaussian_density(mean: Scalar, variance: Scalar, x: Scalar) -> Scalar:
+def _gaussian_density(mean: Scalar, variance: Scalar, x: Scalar) -> Scalar:
     exponent = scalars.divide(scalars.power(scalars.subtract(x, mean), 2), scalars.multiply(-2, variance))
     return scalars.divide(
         scalars.operation("exp", exponent), scalars.root(scalars.product([2, PI, variance]))
@@ -282,6 +307,12 @@ class Gamma(Law):
 
     def supports(self, point: Scalar) -> Prop:
         return scalars.below(0, point)
+
+    def density(self, point: Scalar) -> Scalar:
+        shape, rate = self.parameters
+        size = scalars.divide(scalars.power(rate, shape), scalars.operation("gamma", shape))
+        decay = scalars.operation("exp", scalars.negate(scalars.multiply(rate, point)))
+        return scalars.product([size, scalars.power(point, scalars.subtract(shape, 1)), decay])
 
     def converges(self, factor: Factor, side: int) -> Prop:
         if factor.curve != 0:
@@ -319,6 +350,11 @@ class Pareto(Law):
     def supports(self, point: Scalar) -> Prop:
         return scalars.below(self.parameters[0], point)
 
+    def density(self, point: Scalar) -> Scalar:
+        least, exponent = self.parameters
+        decay = scalars.power(point, scalars.subtract(-1, exponent))
+        return scalars.product([exponent, scalars.power(least, exponent), decay])
+
     def converges(self, factor: Factor, side: int) -> Prop:
         if factor.curve != 0:
             raise NoClosedForm
@@ -343,6 +379,11 @@ class Cauchy(Law):
 
     def are_parameters_valid(self) -> Prop:
         return scalars.below(0, self.parameters[1])
+
+    def density(self, point: Scalar) -> Scalar:
+        centre, width = self.parameters
+        square = scalars.add(scalars.power(scalars.subtract(point, centre), 2), scalars.power(width, 2))
+        return scalars.divide(width, scalars.multiply(PI, square))
 
     def converges(self, factor: Factor, side: int) -> Prop:
         if factor.curve != 0:

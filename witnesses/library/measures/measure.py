@@ -35,6 +35,13 @@ class Atom(NamedTuple):
     """Whether the weight is positive, which a shape may know where the weight does not show it."""
 
 
+class Mean(NamedTuple):
+    """The integral of a real function, which has a meaning where it `exists`."""
+
+    value: Scalar
+    exists: Prop
+
+
 class Measure:
     def __init__(self, points: Carrier) -> None:
         self.points = points
@@ -49,6 +56,10 @@ class Measure:
 
     def is_integrable(self, function: RealFunction) -> Prop:
         return self.lower_integral(lambda x: Extended(scalars.absolute(function(x)))).is_finite
+
+    def mean(self, function: RealFunction) -> Mean:
+        exists = self.is_integrable(function)
+        return Mean(0 if exists is False else self.real_integral(function), exists)
 
     def mass(self, members: Members) -> Extended:
         return self.lower_integral(indicator(members))
@@ -107,11 +118,15 @@ def integrable(measure: Measure, function: Function, values: Carrier) -> Prop:
 
 def integral(measure: Measure, function: Function, values: Carrier) -> Any:
     """The Bochner integral."""
-    is_integrable = integrable(measure, function, values)
+    is_integrable, parts = measure.is_measurable(function, values), []
+    for coordinate in coordinate_functions(function, values):
+        if is_integrable is not False:
+            part, exists = measure.mean(coordinate)
+            is_integrable = both(is_integrable, exists)
+            parts.append(part)
     if is_integrable is False:
         current().junk(NOT_INTEGRABLE)
         return values.assembled(iter([0] * len(values.kinds())))
-    parts = map(measure.real_integral, coordinate_functions(function, values))
     return values.assembled(iter([scalars.choose(is_integrable, part, 0) for part in parts]))
 
 
@@ -188,6 +203,9 @@ class Mapped(Measure):
 
     def is_integrable(self, function: RealFunction) -> Prop:
         return self.base.is_integrable(lambda x: function(self.function(x)))
+
+    def mean(self, function: RealFunction) -> Mean:
+        return self.base.mean(lambda x: function(self.function(x)))
 
     def mass(self, members: Members) -> Extended:
         return self.base.mass(Members(self.base.points, lambda x: members(self.function(x))))

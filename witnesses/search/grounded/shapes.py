@@ -39,6 +39,8 @@ _SECOND_LOOK, _LOOKED_AT_AGAIN, _LOOKS = 0.6, 4, 2
 """The share of the work up to which a finished search goes on, on how many claims, and how often."""
 _SUPPORTING = 12
 """Instances that go through the evaluator. Each further set of sizes adds a few."""
+_SUPPORT_SHARE = 1 / 3
+"""Of the work, beyond which instances that are dear to evaluate give way to further shapes."""
 _POINTS_WHEN_DEFERRED = 10
 _TRIAL = 3000
 _HOPELESS = 16
@@ -63,7 +65,7 @@ class ShapeSearch:
         self._breeder, self._counted = Breeder(self._random), set[str]()
         self._seen: set[object] = set()
         self._judged: Counter[object] = Counter()
-        self._failures_in_a_row = 0
+        self._failures_in_a_row = self._work_on_support = 0
         self._unsettled: list[Mapping[str, int]] = []
         terms = [goal.claim, *(part for _, part in goal.parts)]
         terms += [content for declared in declarations_in(*terms) for content in declared.contents]
@@ -167,17 +169,24 @@ class ShapeSearch:
                 if attempt.run.is_deferred
                 else self._wanted(attempt)
             )
+            before = self.work
             for values in islice(solver.admissible(allowance // 3), wanted):
                 # Unknowns that no condition holds take random values, or all would be 0.
                 for _ in range(1 + (wanted - 1) * (len(values) == 0)):
                     if self._at(fixed, values, is_random=True):
                         return
+            self._work_on_support += self.work - before
         finally:
             self.work += solver.work
 
     def _wanted(self, attempt: Attempt) -> int:
         if not attempt.choices.picks:
             return 3 * _SUPPORTING
+        if (
+            self.coverage.telling
+            and self._work_on_support > _SUPPORT_SHARE * self.work > self._allowance / 30
+        ):
+            return 0
         return 3 if self.coverage.telling < _SUPPORTING else int(self._judged[_sizes(attempt)] < 1)
 
     def _at(self, fixed: Mapping[str, int], values: Values, *, is_random: bool = False) -> bool:

@@ -12,12 +12,12 @@ from lemmalab.statements.core import sorts
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.sorts.measures.demands import Space, Wanted, demands_of
 from lemmalab.witnesses.domains.sorts.measures.laws import NAMED_LAWS, by_chances, chances
-from lemmalab.witnesses.domains.sorts.measures.spaces import Row
+from lemmalab.witnesses.domains.sorts.measures.spaces import LAST_TIME, Row
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.measures.atomic import Atomic
-from lemmalab.witnesses.library.measures.draws import LAST_TIME, Draws
+from lemmalab.witnesses.library.measures.draws import Draws
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.laws import Law
 from lemmalab.witnesses.library.measures.measure import ONE, Atom, Measure

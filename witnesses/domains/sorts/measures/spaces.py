@@ -60,6 +60,8 @@ _CLASSES = classes(
     "MeasurableSpace MeasurableSingletonClass StandardBorelSpace DecidableEq Nonempty Inhabited"
 )
 _FINITE_CLASSES = classes("Fintype Finite Countable DiscreteMeasurableSpace")
+LAST_TIME = 10
+"""Up to which processes are followed, since each step may double the outcomes."""
 _MAX_ENTRIES = 64
 _WORDS = ("draw", "size of draw")
 
@@ -191,7 +193,8 @@ class Row:
 
     def __init__(self, laws: Sequence[Measure]) -> None:
         self.laws = laws
-        current().horizon = max(current().horizon, len(laws) - 1)
+        run = current()
+        run.horizon, run.sample_limit = max(run.horizon, len(laws) - 1), LAST_TIME + 2
 
     def __call__(self, time: Scalar) -> Measure:
         is_late = len(self.laws) == 1 or scalars.at_most(len(self.laws) - 1, time) is True
