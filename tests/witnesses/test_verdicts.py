@@ -30,7 +30,7 @@ from lemmalab import (
     norm,
     variables,
 )
-from lemmalab.witnesses.search.rays import keeps_growing
+from lemmalab.witnesses.search.growth.trends import Trend, trend_of
 
 x, y, C, limit = variables("x y C limit")
 mean, Regular = Notion("mean", [x], REAL), Notion("Regular", [x], PROP)
@@ -176,8 +176,8 @@ def test_a_sampled_quantifier_in_a_hypothesis_is_named():
 @given(st.integers(2, 50), st.integers(1, 1000))
 def test_a_need_that_converges_geometrically_does_not_keep_growing(ratio, ceiling):
     needs = [Quantity.of(ceiling * (1 - Fraction(1, ratio) ** step)) for step in range(6)]
-    assert not keeps_growing(needs)
-    assert keeps_growing([Quantity.of(ceiling + ratio * step) for step in range(6)])
+    assert trend_of(needs) is Trend.LEVELS
+    assert trend_of([Quantity.of(ceiling + ratio * step) for step in range(6)]) is Trend.GROWS
 
 
 def test_a_dropped_hypothesis_is_not_called_idle_where_no_method_reaches_beyond_it():

@@ -26,7 +26,6 @@ from lemmalab.witnesses.evaluation.evaluator import Missing, NoRule
 from lemmalab.witnesses.evaluation.grounded_scope import GroundedScope
 from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
-from lemmalab.witnesses.evaluation.thresholds import depth_inside
 from lemmalab.witnesses.evaluation.trial import Trial, check_claim, check_hypotheses
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.grounding.compiler import has_meaning
@@ -72,17 +71,15 @@ def _check_values(trial: Trial, scope: GroundedScope) -> None:
 class _Shared:
     """What the trials of one instance have in common."""
 
-    def __init__(
-        self, subject: Subject, instance: Instance, effort: Effort, overruled: Mapping[str, Any]
-    ) -> None:
+    def __init__(self, subject: Subject, instance: Instance, effort: Effort) -> None:
         reject_unknown_keys(instance, subject.keys)
-        self.subject, self.instance, self.effort, self.overruled = subject, instance, effort, overruled
+        self.subject, self.instance, self.effort = subject, instance, effort
         self._scopes: dict[object, InstanceScope] = {}
         self._truths: dict[Term, Any] = {}
 
     @cached_property
     def values(self) -> dict[str, Any]:
-        return {**read_instance(self.instance, self.subject.readers), **self.overruled}
+        return read_instance(self.instance, self.subject.readers)
 
     def scope(self, obligation: Obligation, *, replay: bool) -> InstanceScope:
         context = obligation.variables, obligation.hypotheses, obligation.existentials and obligation.claim
@@ -128,6 +125,16 @@ class Subject:
             self.witness, effort, values, variables, obligation.hypotheses, producible, names
         )
 
+    def scope_of(self, trial: Trial) -> InstanceScope:
+        """For further questions about a trial's instance."""
+        obligation, instance, effort = trial.obligation, trial.instance, trial.effort
+        if self.has_family or is_scalar(obligation):
+            with suppress(InputError):
+                return self.scope(obligation, read_instance(instance, self.readers), effort, replay=False)
+        goal = goal_of(obligation)
+        valuation = valuation_of(goal, Written(goal, instance), DEFAULT_WORK)
+        return GroundedScope(self.witness, effort, instance, obligation, valuation)
+
     def trials(
         self,
         instance: Instance,
@@ -135,14 +142,10 @@ class Subject:
         effort: Effort,
         *,
         replay: bool = False,
-        overruled: Mapping[str, Any] | None = None,
     ) -> list[Trial]:
-        """A search stops at a hypothesis that fails. A replay evaluates the claim all the same.
-
-        `overruled` has values for keys that no text could give.
-        """
+        """A search stops at a hypothesis that fails. A replay evaluates the claim all the same."""
         with ctx.workprec(effort.precision):
-            shared = _Shared(self, instance, effort, overruled or {})
+            shared = _Shared(self, instance, effort)
             return [self._trial(shared, obligation, replay=replay) for obligation in obligations]
 
     def _trial(self, shared: _Shared, obligation: Obligation, *, replay: bool) -> Trial:
@@ -166,7 +169,7 @@ class Subject:
     def _by_either(self, shared: _Shared, obligation: Obligation, *, replay: bool) -> Trial:
         """A witness's own instances and scalar ones are evaluated in quantities, and others are grounded."""
         instance, effort = shared.instance, shared.effort
-        can_ground = not shared.overruled and self._can_ground(obligation, instance)
+        can_ground = self._can_ground(obligation, instance)
         is_for_rules = self.has_family or is_scalar(obligation) or not can_ground
         if not is_for_rules:
             trial = self.grounded(instance, obligation, effort, replay=replay)
@@ -221,7 +224,7 @@ class Subject:
 
     def values_at(self, keys: Iterable[str], instance: Instance) -> str:
         """A text that is equal for instances that agree on the keys, the dimension being one of them."""
-        completed = {"d": dimension_of(instance, self.readers), **instance}
+        completed = {"d": dimension_of(instance, self.readers) if self.has_family else None, **instance}
         return str({key: completed.get(key) for key in sorted(keys)})
 
     def dropped_hypotheses(self) -> list[Hypothesis]:
@@ -280,8 +283,6 @@ class Subject:
                 trial.unwitnessed, trial.failure = True, reason
             elif replay or not trial.broken:
                 check_claim(trial, scope, self.milestone.obligations, replay=replay)
-            if trial.violates and trial.open_threshold:
-                trial.threshold_depth = depth_inside(trial.obligation, scope)
         except Missing as missing:
             trial.lacking = missing.names
         except Inadmissible as error:

@@ -53,8 +53,6 @@ class Trial:
     junk_in_hypotheses: frozenset[str] = frozenset()
     need: Need | None = None
     open_threshold: bool = False
-    threshold_depth: float = 0.0
-    """Of a violation: how far open thresholds must be tightened to shut it out, in octaves."""
     produced: Mapping[str, Any] = field(default_factory=dict)
     """The witness's own values for ∃ variables."""
     fixed_keys: frozenset[str] = frozenset()

@@ -1,12 +1,16 @@
 """Check a milestone from start to finish."""
 
+from collections.abc import Sequence
+
 from flint import ctx
 
+from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.families import FamilySearch
-from lemmalab.witnesses.search.grounded.engine import search_grounded
-from lemmalab.witnesses.search.rays import follow_rays
+from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded
+from lemmalab.witnesses.search.growth.engine import has_growth, judge_growth
+from lemmalab.witnesses.search.growth.knobs import follow_knobs
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
 from lemmalab.witnesses.search.sweeps import plot_of
 from lemmalab.witnesses.search.tidying import tidy
@@ -23,7 +27,7 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
     with ctx.workprec(Effort().precision):
         families = subject.witness.families_of(subject.milestone)
         if not families:
-            search_grounded(inquiry, explore(inquiry))
+            _search_text(inquiry, explore(inquiry))
         if families:
             _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
             _prove_what_stands(inquiry)
@@ -32,6 +36,19 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
         if families:
             tidy(inquiry)
         return inquiry.result()
+
+
+def _search_text(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
+    groups = grouped(obligations)
+    share = 1 / max(1, len(groups)) ** 0.6
+    for whole, parts in groups.items():
+        if any(e.refutation for o, e in inquiry.evidence.items() if o.label == parts[0].label):
+            continue
+        is_growing = any(map(has_growth, parts))
+        coverage = search_grounded(inquiry, whole, parts, share / (1 + is_growing))
+        evidences = [inquiry.evidence[part] for part in parts]
+        if is_growing and not any(e.refutation or e.proof or e.conflict for e in evidences):
+            judge_growth(inquiry, parts, coverage)
 
 
 def _search(searches: list[FamilySearch]) -> None:
@@ -44,7 +61,7 @@ def _search(searches: list[FamilySearch]) -> None:
     for search in searches:
         for obligation in search.obligations:
             if search.family.rays and obligation.existentials:
-                follow_rays(search, obligation)
+                follow_knobs(search, obligation)
             search.shrink(obligation)
 
 

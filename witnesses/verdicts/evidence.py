@@ -17,7 +17,7 @@ from lemmalab.witnesses.verdicts.net_ratios import NetRatio
 from lemmalab.witnesses.verdicts.results import ClauseResult, Constant, Counterexample, Measured, Ray, Verdict
 
 ENOUGH_INSTANCES = 5
-_RATIOS_KEPT = 200
+_RATIOS_KEPT, _RAYS_KEPT = 200, 9
 _FAR = 1e300
 _ALSO_ON_PAPER = {"an empty sum is 0", "an empty product is 1", "0⁰ = 1"}
 """Conventions that papers share, so a statement that holds by them needs no remark."""
@@ -152,6 +152,22 @@ class Evidence:
                 self.unserved = f"{trial.failure}, at {described(trial.instance)}"
         else:
             self._record_decided(trial)
+
+    def serve(self, how: str) -> None:
+        """Values were found for the ∃ variables, so instances that were not decided whole do not count."""
+        self.searched, self.unserved, self.exhaustive = (
+            "; ".join(filter(None, [self.searched, how])),
+            "",
+            True,
+        )
+        self.decided = max(self.decided, 1)
+        self.undecided.clear()
+
+    def keep_ray(self, ray: Ray) -> None:
+        """Of the many that are followed, those that grow or that end highest are worth a plot."""
+        rays = sorted([*self.rays, ray], key=lambda r: (not r.grows, -float(r.points[-1].lhs.value)))
+        knobs = [r.knob for r in rays]
+        self.rays = [r for place, r in enumerate(rays) if r.knob not in knobs[:place]][:_RAYS_KEPT]
 
     def record_beyond(self, trial: Trial) -> None:
         if trial.counts and not trial.unwitnessed:

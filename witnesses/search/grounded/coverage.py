@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from lemmalab.statements.core.terms import Num, bare
 from lemmalab.witnesses.domains.choices import MAX_SIZE
@@ -12,6 +13,8 @@ from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.grounding.propositions import leaning, reasons
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.symbolic.translation import Problem
+
+_MODEST = 10**6
 
 
 @dataclass
@@ -25,6 +28,8 @@ class Coverage:
     decided: int = 0
     telling: int = 0
     """Confirmed instances that are not degenerate."""
+    leaned: int = 0
+    """Instances on which the claim was only found to be likely."""
     problems: int = 0
     unserved: int = 0
     """Small admissible instances on which no value was found for an ∃."""
@@ -58,6 +63,7 @@ class Coverage:
     def met(self, attempt: Attempt, *, is_decided: bool) -> None:
         self._reached(attempt)
         self.decided += is_decided
+        self.leaned += is_decided and attempt.claim is not True
         is_exact = attempt.premise is True and attempt.claim is True
         self.is_complete &= is_exact or bool(attempt.choices.unknowns)
         if not is_decided:
@@ -65,7 +71,7 @@ class Coverage:
                 next(iter([*reasons(attempt.premise), *reasons(attempt.claim)]), "it could not be decided")
             )
             is_unserved = attempt.premise is True and leaning(attempt.claim) is False
-            self.unserved += is_unserved and all(p.index <= MAX_SIZE for p in attempt.choices.picks.values())
+            self.unserved += is_unserved and _is_small(attempt)
 
     def judged(self, attempt: Attempt, trial: Trial | None) -> None:
         if trial is None and attempt.claim is False:
@@ -80,6 +86,13 @@ class Coverage:
         parts += sorted(self.shapes)
         parts += [f"{self.problems:,} scalar claims solved for their unknowns"] if self.problems else []
         return "; ".join([*parts, f"{self.decided:,} admissible instances evaluated"])
+
+
+def _is_small(attempt: Attempt) -> bool:
+    """Elsewhere floats may well miss the value that serves an ∃."""
+    numbers = [value for value in attempt.choices.unknowns.values() if isinstance(value, int | Fraction)]
+    is_modest = all(max(abs(value.numerator), value.denominator) <= _MODEST for value in numbers)
+    return is_modest and all(pick.index <= MAX_SIZE for pick in attempt.choices.picks.values())
 
 
 def _is_degenerate(attempt: Attempt, trial: Trial) -> bool:

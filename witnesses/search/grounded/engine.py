@@ -24,19 +24,18 @@ def whole_of(obligation: Obligation) -> Obligation:
     return next((e.whole for e in obligation.existentials[:1] if e.whole is not None), obligation)
 
 
-def search_grounded(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
+def grouped(obligations: Sequence[Obligation]) -> dict[Obligation, list[Obligation]]:
     """The parts under one ∃ are searched together."""
     groups: dict[Obligation, list[Obligation]] = {}
     for obligation in obligations:
         groups.setdefault(whole_of(obligation), []).append(obligation)
-    allowance = WORK * inquiry.settings.effort / max(1, len(groups)) ** 0.6
-    for whole, parts in groups.items():
-        is_refuted = any(e.refutation for o, e in inquiry.evidence.items() if o.label == parts[0].label)
-        if not is_refuted:
-            _search(inquiry, whole, parts, allowance)
+    return groups
 
 
-def _search(inquiry: Inquiry, whole: Obligation, parts: Sequence[Obligation], allowance: float) -> None:
+def search_grounded(
+    inquiry: Inquiry, whole: Obligation, parts: Sequence[Obligation], share: float
+) -> Coverage:
+    """With this share of the usual work."""
     subject = inquiry.subject
 
     def judge(instance: Instance) -> Trial | None:
@@ -48,9 +47,10 @@ def _search(inquiry: Inquiry, whole: Obligation, parts: Sequence[Obligation], al
 
     seed, rules = [inquiry.settings.seed % 2**64, inquiry.stream], by_rules(subject.witness, Effort(SEARCH))
     search = ShapeSearch(goal_of(whole), judge, rules, seed, lambda: inquiry.out_of_time)
-    search.run(allowance)
+    search.run(WORK * inquiry.settings.effort * share)
     for part in parts if search.refutation is None else ():
         _conclude(inquiry.evidence[part], whole, search.coverage)
+    return search.coverage
 
 
 def _conclude(evidence: Evidence, whole: Obligation, coverage: Coverage) -> None:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.terms import Term
+from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.evaluator import Missing, Scope
-from lemmalab.witnesses.evaluation.resolution import InstanceScope
+from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 
@@ -17,11 +17,14 @@ _WAYS_OUT = ((1, 1), (1, -1), (-1, 1))
 """The sign of the value and that of its exponent: towards ∞, 0 and −∞."""
 
 
-def depth_inside(obligation: Obligation, scope: InstanceScope) -> float:
-    """By how many octaves the thresholds must be tightened from 1 to shut the instance out."""
+def depth_inside(subject: Subject, trial: Trial) -> float:
+    """By how many octaves the open thresholds must be tightened from 1 to shut the instance out."""
+    obligation = trial.obligation
+    scope = subject.scope_of(trial)
     names = [name for name in obligation.thresholds if not scope.has(name)]
     ones = scope.binding(dict.fromkeys(names, Quantity.of(1)))
-    return min(_depth(name, [h for h in obligation.hypotheses if name in h.free], ones) for name in names)
+    depths = (_depth(name, [h for h in obligation.hypotheses if name in h.free], ones) for name in names)
+    return min(depths, default=math.inf)
 
 
 def _depth(name: str, hypotheses: Sequence[Term], scope: Scope) -> float:

@@ -1,0 +1,5 @@
+"""The test of growth: whether one value of an ∃ constant or threshold can serve every instance.
+
+A course leads away from an instance, by a family's knobs (`knobs.py`) or by the instance's own keys
+(`keys.py`). `rays.py` walks it and judges what it saw. `engine.py` tests a statement that has no family.
+"""
