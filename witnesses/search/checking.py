@@ -9,7 +9,7 @@ from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.families import FamilySearch
 from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded
-from lemmalab.witnesses.search.growth.engine import has_growth, judge_growth
+from lemmalab.witnesses.search.growth.engine import has_growth, is_beyond_algebra, judge_growth
 from lemmalab.witnesses.search.growth.knobs import follow_knobs
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
 from lemmalab.witnesses.search.sweeps import plot_of
@@ -43,6 +43,9 @@ def _search_text(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
     share = 1 / max(1, len(groups)) ** 0.6
     for whole, parts in groups.items():
         if any(e.refutation for o, e in inquiry.evidence.items() if o.label == parts[0].label):
+            continue
+        if is_beyond_algebra(parts):
+            judge_growth(inquiry, parts, None)
             continue
         is_growing = any(map(has_growth, parts))
         coverage = search_grounded(inquiry, whole, parts, share / (1 + is_growing))

@@ -12,6 +12,7 @@ from lemmalab.witnesses.domains.sources import LONGEST_IN_BLOCKS
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.grounding.propositions import leaning, reasons
 from lemmalab.witnesses.search.grounded.attempts import Attempt
+from lemmalab.witnesses.symbolic.nodes import Node
 from lemmalab.witnesses.symbolic.translation import Problem
 
 _MODEST = 10**6
@@ -90,8 +91,11 @@ class Coverage:
 
 def _is_small(attempt: Attempt) -> bool:
     """Elsewhere floats may well miss the value that serves an ∃."""
-    numbers = [value for value in attempt.choices.unknowns.values() if isinstance(value, int | Fraction)]
-    is_modest = all(max(abs(value.numerator), value.denominator) <= _MODEST for value in numbers)
+    values = attempt.choices.unknowns.values()
+    numbers = [x for x in values if isinstance(x, int | Fraction)]
+    is_modest = all(max(abs(x.numerator), x.denominator) <= _MODEST for x in numbers) and not any(
+        isinstance(x, Node) and x.whole for x in values
+    )
     return is_modest and all(pick.index <= MAX_SIZE for pick in attempt.choices.picks.values())
 
 

@@ -24,6 +24,7 @@ from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.numbers.allowed_ranges import Room
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
 from lemmalab.witnesses.search.grounded.shapes import Judge, ShapeSearch
+from lemmalab.witnesses.search.growth.starts import goal_after
 from lemmalab.witnesses.search.scalar.counterexamples import MILLISECOND, Finding, Search
 from lemmalab.witnesses.symbolic.nodes import LOOPS, negation, steps
 from lemmalab.witnesses.symbolic.proving import asked
@@ -59,13 +60,13 @@ class Challenge:
         self.names = [existential.variable.name for existential in chosen]
         self.corners: list[Corner] = list(product((1, -1), repeat=len(chosen)))
         """Those that are not yet shown to be wrong."""
-        self.problem = _problem_of(obligation, chosen)
+        self.problem = problem_of_challenge(obligation, chosen)
         self._seed = [inquiry.settings.seed % 2**64, inquiry.stream]
 
     @property
     def is_hard(self) -> bool:
         """Whether the search may miss a violation far out even along one variable."""
-        return self.problem is None or any(node.op in LOOPS for node in steps(self.problem.claim))
+        return self.problem is None or has_loops(self.problem)
 
     def ladder(self, earlier: Instance, corner: Corner) -> Ladder | None:
         """None if other values do better than this corner's, which then drops out."""
@@ -134,7 +135,7 @@ class Challenge:
             return trial and replace(trial, obligation=replace(self.obligation, existentials=()))
 
         rules = by_rules(self.inquiry.subject.witness, Effort(SEARCH))
-        goal = replace(goal_of(self.obligation), given=given)
+        goal = goal_after(goal_of(self.obligation), given)
         search = ShapeSearch(goal, as_refutation, rules, self._seed, lambda: self.inquiry.out_of_time)
         search.run(_SHAPES * self.inquiry.settings.effort)
         self.work += search.work
@@ -159,12 +160,17 @@ class Challenge:
         return True
 
 
-def _problem_of(obligation: Obligation, chosen: Sequence[Existential]) -> Problem | None:
+def problem_of_challenge(obligation: Obligation, chosen: Sequence[Existential]) -> Problem | None:
+    """With the chosen ∃ variables as variables like any other, if it is then scalar."""
     variables = (*obligation.variables, *(existential.variable for existential in chosen))
     try:
         return problem_of(replace(obligation, variables=variables, existentials=()))
     except NotScalar:
         return None
+
+
+def has_loops(problem: Problem) -> bool:
+    return any(node.op in LOOPS for node in steps(problem.claim))
 
 
 def _is_violation(trial: Trial | None) -> bool:

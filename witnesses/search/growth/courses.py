@@ -49,11 +49,8 @@ class Course:
     """The walk doubles its distance from `first` up to here, and goes on only after a rising need."""
     telling: float = 0
     """A walk that ends sooner may have seen no more than a transient."""
-    is_unbounded: Callable[[Trial, bool], bool | None] = lambda *_: None
-    """What the formula says of the very end: whether the need is unbounded there, or the claim violated.
-
-    The second argument says whether the answer is worth some algebra.
-    """
+    is_unbounded: Callable[[], bool | None] = lambda: None
+    """What the formula says of the very end: whether the need is unbounded there, or the claim violated."""
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.headings))

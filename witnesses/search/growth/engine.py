@@ -26,10 +26,16 @@ from lemmalab.witnesses.numbers.digits import decimal, rounded
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.search.grounded.coverage import Coverage
-from lemmalab.witnesses.search.growth.challenges import GENEROSITIES, Challenge, Ladder
+from lemmalab.witnesses.search.growth.challenges import (
+    GENEROSITIES,
+    Challenge,
+    Ladder,
+    has_loops,
+    problem_of_challenge,
+)
 from lemmalab.witnesses.search.growth.keys import courses_from
 from lemmalab.witnesses.search.growth.rays import Walk, need_of
-from lemmalab.witnesses.search.growth.starts import Starts, goal_before
+from lemmalab.witnesses.search.growth.starts import Starts, goal_after, goal_before
 from lemmalab.witnesses.verdicts.evidence import severity
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
@@ -40,7 +46,7 @@ _TINY = Fraction(1, 10**6)
 _TELLING = 2
 """So many degrees of generosity that fail are more than a constant that happens to be large."""
 _SEEDS, _ESCALATIONS, _COURSES = 2, 3, 24
-_CALLS = 60_000
+_CALLS = 30_000
 
 
 def has_growth(part: Obligation) -> bool:
@@ -48,7 +54,13 @@ def has_growth(part: Obligation) -> bool:
     return bool(_chosen(_tested(part)))
 
 
-def judge_growth(inquiry: Inquiry, parts: Sequence[Obligation], coverage: Coverage) -> None:
+def is_beyond_algebra(parts: Sequence[Obligation]) -> bool:
+    """Whether each is a scalar claim with a sum of any length, on which only this test is worth its cost."""
+    problems = [problem_of_challenge(_tested(part), _chosen(_tested(part))) for part in parts]
+    return all(map(has_growth, parts)) and all(problem and has_loops(problem) for problem in problems)
+
+
+def judge_growth(inquiry: Inquiry, parts: Sequence[Obligation], coverage: Coverage | None) -> None:
     """Of the parts under one ∃, after the search that took them as one claim has left this coverage.
 
     That search can only sample a ∀ that it cannot decide, and a sample is always bounded. So it stands as
@@ -57,7 +69,7 @@ def judge_growth(inquiry: Inquiry, parts: Sequence[Obligation], coverage: Covera
     evidences, tested = [inquiry.evidence[part] for part in parts], list(filter(has_growth, parts))
     doubts = [evidence.doubt for evidence in evidences]
     for evidence in evidences:
-        evidence.doubt = coverage.doubt
+        evidence.doubt = "" if coverage is None else coverage.doubt
     allowance = _WORK * inquiry.settings.effort / len(tested)
     with np.errstate(all="ignore"):
         outcomes = [_Test(inquiry, part).run(allowance) for part in tested]
@@ -66,7 +78,7 @@ def judge_growth(inquiry: Inquiry, parts: Sequence[Obligation], coverage: Covera
     for evidence, doubt in zip(evidences, doubts, strict=True):
         if is_served:
             evidence.serve(f"{names} followed to the ends of the later variables' ranges")
-        elif coverage.leaned:
+        elif coverage is None or coverage.leaned:
             evidence.doubt = evidence.doubt or doubt or f"it could not be tested whether one {names} serves"
         else:
             evidence.doubt = evidence.doubt or doubt
@@ -123,7 +135,7 @@ class _Test:
         ):
             return False
         served = []
-        for start in self._starts(allowance / 3):
+        for start in self._starts(allowance):
             is_served = False
             with suppress(NoMethod, Undecided, InputError):
                 is_served = self._is_served(start)
@@ -215,12 +227,11 @@ class _Test:
 
     def _is_affordable(self, instance: Instance) -> bool:
         """A long recurrence or sum is found out with less work than the evaluator would spend on it."""
-        goal = replace(self.goal, given=instance)
         try:
-            attempt = Attempt(goal, Choices({}), _CALLS, self.rules)
+            attempt = Attempt(goal_after(self.goal, instance), Choices({}), _CALLS, self.rules)
         except InputError:
             return False
-        self.challenge.work += 4 * attempt.work
+        self.challenge.work += min(attempt.work, _CALLS)
         return attempt.broke is None and attempt.run.work_left > 0
 
     def _follow(self, seed: Trial) -> None:
@@ -249,5 +260,5 @@ class _Test:
         subject, seed = self.inquiry.subject, next(iter(seeds), None)
         courses = [] if seed is None else courses_from(subject, seed, self.later, self._opened)
         walks = (Walk(self.inquiry, self.part, seed, course, None) for course in courses if seed)
-        ends = [walk.course.is_unbounded(walk.start, True) for walk in walks if walk.goes_inwards()]
+        ends = [walk.course.is_unbounded() for walk in walks if walk.goes_inwards()]
         return bool(ends) and all(end is False for end in ends)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -41,7 +41,10 @@ def courses_from(subject: Subject, start: Trial, movable: Sequence[Var], judge: 
     """The single ones first. `judge` gives the trial of an instance, if it is decided."""
     sizes = sizes_in(goal_of(start.obligation))
     sorts = {v.name: v.sort for v in movable if v.name in start.instance}
-    headings = [h for v in movable if v.name in sorts.keys() - sizes for h in _headings(subject, start, v)]
+    numbers = [variable for variable in movable if variable.name in sorts.keys() - sizes]
+    headings = [h for v in numbers for h in _headings(subject, start, v, ())]
+    # Variables that bound each other, as in x ≤ y ≤ 2x, go further together than alone.
+    joint = [h for v in numbers for h in _headings(subject, start, v, sorts.keys() - {v.name})]
     telling = math.log10(_PAST_EVERY_SCALE * _largest_scale(start, movable))
 
     def course(*some: Heading) -> Course:
@@ -50,9 +53,11 @@ def courses_from(subject: Subject, start: Trial, movable: Sequence[Var], judge: 
             return max(trials, key=severity, default=None)
 
         is_whole = any(sorts[heading.name] in _WHOLE for heading in some)
-        return Course(some, trial_at, 0.5 if is_whole else 2, _REACH, telling, partial(is_unbounded, some))
+        return Course(
+            some, trial_at, 0.5 if is_whole else 2, _REACH, telling, partial(is_unbounded, some, start)
+        )
 
-    pairs = (pair for pair in combinations(headings, 2) if pair[0].name != pair[1].name)
+    pairs = (pair for pair in combinations(joint, 2) if pair[0].name != pair[1].name)
     return [
         *map(course, headings),
         *(c for size in sorted(sizes & sorts.keys()) for c in _larger(start, size, movable, judge, telling)),
@@ -60,8 +65,8 @@ def courses_from(subject: Subject, start: Trial, movable: Sequence[Var], judge: 
     ]
 
 
-def _headings(subject: Subject, start: Trial, variable: Var) -> Iterator[Heading]:
-    """A list is moved by a factor on all its entries."""
+def _headings(subject: Subject, start: Trial, variable: Var, others: Collection[str]) -> Iterator[Heading]:
+    """To the ends that it has whatever the `others` are. A list gets a factor on all its entries."""
     name, raw = variable.name, start.instance[variable.name]
     if not (is_number(variable.sort) or variable.sort in (RAT, PNAT)):
         if _entry_sort(variable.sort) in (REAL, NNREAL) and _scaled(raw, Fraction(2)) != raw:
@@ -69,7 +74,8 @@ def _headings(subject: Subject, start: Trial, variable: Var) -> Iterator[Heading
         return
     if (value := _fraction(raw)) is None:
         return
-    fixed = [h for h in start.obligation.hypotheses if h.free.keys().isdisjoint(start.obligation.thresholds)]
+    loose = {*others, *start.obligation.thresholds}
+    fixed = [h for h in start.obligation.hypotheses if h.free.keys().isdisjoint(loose)]
     try:
         bottom, top = admissible_range(variable, fixed, subject.scope_of(start), 1, 1)
     except InputError:

@@ -42,6 +42,7 @@ class Walk:
         self.inquiry, self.part, self.start, self.course, self.known = inquiry, part, start, course, known
         self.evidence = inquiry.evidence[part]
         self.stops: dict[float, Trial | None] = {0: start}
+        self._is_unbounded: bool | None = None
 
     def at(self, distance: float) -> Trial | None:
         distance = round(distance, 9)
@@ -54,17 +55,24 @@ class Walk:
         return [(distance, trial) for distance in sorted(self.stops) if (trial := self.stops[distance])]
 
     def run(self) -> None:
+        self._is_unbounded = self.course.is_unbounded()
+        if self._is_unbounded is False:
+            # Where the end is known, one look at it gives the least constant.
+            for share in (1, 2) if need_of(self.start) is not None else ():
+                self.at(self.course.reach / share)
+            self._keep(grows=False)
+            return
         reached = self._scout()
         if not reached or self.evidence.is_settled or self.evidence.suspicion:
             return
-        if self.start.open_threshold and self.walked[-1][1].violates:
+        if self.start.open_threshold and (self.walked[-1][1].violates or self.start.need is None):
             self._judge_violations(reached)
         elif need_of(self.start) is not None:
             self._judge_needs(reached)
 
     def goes_inwards(self) -> bool:
         """Whether it leads deeper into the open thresholds."""
-        trials = [trial for share in (4, 2, 1) if (trial := self.at(self.course.reach / share))]
+        trials = [trial for times in (1, 2, 4) if (trial := self.at(self.course.first * times))]
         return len(trials) > 1 and self._leads_inwards(trials)
 
     def _scout(self) -> float:
@@ -92,18 +100,12 @@ class Walk:
         is_rising = before is not None and last is not None and _rises(before, last)
         trend = self._follow(reached / _STRETCH) if is_rising else Trend.LEVELS
         distance, farthest = [stop for stop in self.walked if need_of(stop[1]) is not None][-1]
-        is_unbounded = self.course.is_unbounded(farthest, trend is not Trend.LEVELS)
-        if (
-            is_unbounded is False
-            or (is_unbounded is None and trend is Trend.LEVELS)
-            or self._leads_outwards()
-        ):
+        if not (self._is_unbounded or trend is not Trend.LEVELS) or self._leads_outwards():
             self._keep(grows=False)
             return
         assert self.start.need is not None
-        grows = is_unbounded or (
-            trend is Trend.GROWS and self._is_marked() and distance >= self.course.telling
-        )
+        is_clear = trend is Trend.GROWS and self._is_marked() and distance >= self.course.telling
+        grows = bool(self._is_unbounded) or is_clear
         self._keep(grows=grows)
         needs, name = self._needs(), self.start.need.name
         span = f"from {decimal(min(need.ball.mid() for need in needs), 3)} to {decimal(needs[-1].ball, 3)} as {self.course}"
@@ -151,15 +153,17 @@ class Walk:
 
     def _judge_violations(self, reached: float) -> None:
         """A violation that eases, or that comes and goes, leaves a doubt."""
+        if self._is_unbounded and self.goes_inwards():
+            self._suspect(self.walked[-1][1], f"violated in the limit {self.course}, so no threshold serves")
+        if self._is_unbounded or not self.walked[-1][1].violates:
+            return
         trials = [self.at(reached * count / _STRETCH) for count in range(1, _STRETCH + 1)]
         broken = [trial for trial in trials if trial is not None and trial.violates]
         if len(broken) < 2 or not self._leads_inwards(broken):
             return
-        is_unbounded = self.course.is_unbounded(broken[-1], True)
-        lasts = len(broken) == _STRETCH and not _eases(*broken[-2:]) and reached >= self.course.telling
-        if is_unbounded or (lasts and is_unbounded is None):
-            self._suspect(broken[-1], f"violated as {self.course}, so the threshold keeps shrinking")
-        elif is_unbounded is None:
+        if len(broken) == _STRETCH and not _eases(*broken[-2:]) and reached >= self.course.telling:
+            self._suspect(broken[-1], f"violated all along {self.course}, so the threshold keeps shrinking")
+        else:
             self.evidence.doubt = self.evidence.doubt or f"still violated as {self.course}"
 
     def _leads_inwards(self, trials: Sequence[Trial]) -> bool:

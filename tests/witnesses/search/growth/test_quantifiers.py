@@ -117,29 +117,44 @@ def test_a_quantified_hypothesis_is_established(given, conclusion, verdict):
         ([eps, 0 < eps], small(x, y, abs(x - y) < delta, abs(x**2 - y**2) < eps), "suspect"),
         ([], exists(N, forall(n, N <= n, sin(n) <= half)), "suspect"),
         ([], exists(N, forall(n, N <= n, log(n) ** 2 <= 100 * log(n))), "suspect"),
-        ([eps, 0 < eps], exists(N, And(N <= 1 - log(eps), forall(n, N <= n, half**n <= eps))), "suspect"),
+        ([eps, 0 < eps], exists(N, And(N <= 1 - log(eps), forall(n, N <= n, half**n <= eps))), "refuted"),
         ([a, 0 < a], exists(C, forall(x, 1 <= x, log(x) <= C * x**a)), "supported"),
         ([], exists(C, forall(x, abs(cos(x) - 1 + x**2 / 2) <= C * abs(x) ** 5)), "suspect"),
         ([], exists(c, C, And(0 < c, forall(x, 3 * x**2 - x**4 <= C - c * x**2))), "supported"),
         ([], exists(C, c, And(0 < c, c < 1, forall(n, 1 / (real(n) + 1) <= C * c**n))), "suspect"),
-        ([], exists(c, And(0 < c, forall(x, 1 <= x, x <= 2, And(x <= c**2, c**3 <= 2 * x)))), "suspect"),
+        ([], exists(c, And(0 < c, forall(x, 1 <= x, x <= 2, And(x <= c**2, c**3 <= 2 * x)))), "refuted"),
         ([], exists(C, And(0 < C, forall(x, C <= x, C * log(x) <= x))), "supported"),
         ([], exists(delta, N, forall(x, n, abs(x) < delta, N <= n, x + 1 / n < half)), "supported"),
         ([], exists_least(c, And(0 <= c, forall(x, abs(x) <= 1, x - x**2 <= c * x), c <= 5)), "supported"),
-        ([], exists_least(c, And(0 <= c, forall(x, abs(x) <= 1, x - x**2 <= c * x), c <= half)), "suspect"),
+        ([], exists_least(c, And(0 <= c, forall(x, abs(x) <= 1, x - x**2 <= c * x), c <= half)), "refuted"),
     ],
 )
-def test_constants_and_thresholds_are_suspect_just_when_none_serves(given, conclusion, verdict):
+def test_constants_and_thresholds_look_false_just_when_none_serves(given, conclusion, verdict):
     assert verdict_of(given, conclusion) == verdict
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "verdict"),
+    [
+        (forall(d, Var("v", Vector(d + 1)), 0 <= norm(Var("v", Vector(d + 1))) - 1), "refuted"),
+        (exists(x, forall(y, 6 * y - y**2 <= 6 * x - x**2)), "supported"),
+        (exists(c, C, And(C <= c, forall(x, 0 <= x, x <= 1, And(c <= 1 + x, 1 + x <= C)))), "refuted"),
+        (exists(C, forall(n, 3 <= n, Sum(1 / real(k), (k, 1, n)) <= C * log(log(n)))), "suspect"),
+    ],
+)
+def test_minimisers_linked_constants_and_slow_growth_are_judged(conclusion, verdict):
+    assert verdict_of([], conclusion) == verdict
 
 
 @pytest.mark.parametrize(
     "conclusion",
     [
-        forall(d, Var("v", Vector(d + 1)), 0 <= norm(Var("v", Vector(d + 1))) - 1),
-        exists(x, forall(y, 6 * y - y**2 <= 6 * x - x**2)),
-        exists(c, C, And(C <= c, forall(x, 0 <= x, x <= 1, And(c <= 1 + x, 1 + x <= C)))),
-        exists(C, forall(n, 3 <= n, Sum(1 / real(k), (k, 1, n)) <= C * log(log(n)))),
+        exists(x, forall(y, exp(x) - 3 * x <= exp(y) - 3 * y)),
+        exists(
+            c,
+            C,
+            And(C <= c, forall(n, 1 <= n, And(c <= Sum(half**k, (k, 1, n)), Sum(half**k, (k, 1, n)) <= C))),
+        ),
     ],
 )
 def test_what_the_search_cannot_judge_is_inconclusive(conclusion):
