@@ -6,9 +6,10 @@ from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.witnesses.domains.subject import Subject
+from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.families import FamilySearch
-from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded
+from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded, whole_of
 from lemmalab.witnesses.search.growth.engine import has_growth, is_beyond_algebra, judge_growth
 from lemmalab.witnesses.search.growth.knobs import follow_knobs
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
@@ -19,9 +20,12 @@ from lemmalab.witnesses.verdicts.inquiry import Inquiry
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
+_BESIDE_A_FAMILY = 0.3
+"""The share of the usual effort."""
+
 
 def check(subject: Subject, settings: Settings | None = None) -> Result:
-    """Search with the witness's families, or from the statement alone where there are none."""
+    """Search with the witness's families, and from the statement alone wherever that can be done."""
     adopt(subject.witness.functions)
     inquiry = Inquiry(subject, settings or Settings())
     with ctx.workprec(Effort().precision):
@@ -31,6 +35,7 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
         if families:
             _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
             _prove_what_stands(inquiry)
+            _search_text_too(inquiry)
         plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
         inquiry.plots = [plot for plot in plots if plot is not None]
         if families:
@@ -52,6 +57,30 @@ def _search_text(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
         evidences = [inquiry.evidence[part] for part in parts]
         if is_growing and not any(e.refutation or e.proof or e.conflict for e in evidences):
             judge_growth(inquiry, parts, coverage)
+
+
+def _search_text_too(inquiry: Inquiry) -> None:
+    """A family may leave out what breaks a statement. Of this search only such findings are kept."""
+    subject = inquiry.subject
+    standing = [
+        o for o, evidence in inquiry.evidence.items() if not evidence.proof and _needs_no_rule(subject, o)
+    ]
+    if not standing or any(e.refutation or e.suspicion for e in inquiry.evidence.values()):
+        return
+    witness = Witness()
+    witness.functions = subject.witness.functions
+    blind = inquiry.beside(Subject(subject.milestone, witness), standing, _BESIDE_A_FAMILY)
+    _search_text(blind, explore(blind))
+    for obligation, found in blind.evidence.items():
+        evidence = inquiry.evidence[obligation]
+        evidence.refutation, evidence.suspicion = found.refutation, found.suspicion
+
+
+def _needs_no_rule(subject: Subject, obligation: Obligation) -> bool:
+    whole = whole_of(obligation)
+    return subject.is_in_library(whole) and not any(
+        map(subject.witness.bears_on, (whole.claim, *whole.hypotheses))
+    )
 
 
 def _search(searches: list[FamilySearch]) -> None:

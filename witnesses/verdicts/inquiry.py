@@ -49,6 +49,12 @@ class Inquiry:
     def conflict(self) -> list[str]:
         return list(dict.fromkeys(name for evidence in self.evidence.values() for name in evidence.conflict))
 
+    def beside(self, subject: Subject, obligations: Iterable[Obligation], share: float) -> "Inquiry":
+        """A second one into some of the obligations, with a share of the effort and the same deadline."""
+        other = Inquiry(subject, replace(self.settings, effort=self.settings.effort * share))
+        other.evidence, other._deadline = {o: other.evidence[o] for o in obligations}, self._deadline
+        return other
+
     def scaled(self, work: int) -> int:
         return round(work * self.settings.effort)
 

@@ -39,14 +39,14 @@ from lemmalab.witnesses.search.growth.starts import Starts, goal_after, goal_bef
 from lemmalab.witnesses.verdicts.evidence import severity
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
-_WORK = 2_000_000
+_WORK = 3_000_000
 _MOST_CHOSEN = 3
 _STARTS, _SHARP_STARTS, _SHAPED_STARTS = 4, 16, 40
 _TINY = Fraction(1, 10**6)
 _TELLING = 2
 """So many degrees of generosity that fail are more than a constant that happens to be large."""
-_SEEDS, _ESCALATIONS, _COURSES = 2, 3, 24
-_CALLS = 30_000
+_SEEDS, _ESCALATIONS, _COURSES = 2, 2, 24
+_CALLS = 20_000
 
 
 def has_growth(part: Obligation) -> bool:
@@ -134,11 +134,11 @@ class _Test:
             e.variable.sort not in (REAL, NNREAL, RAT, INT, NAT) for e in self.chosen
         ):
             return False
-        served = []
+        served: list[bool] = []
         for start in self._starts(allowance):
             is_served = False
             with suppress(NoMethod, Undecided, InputError):
-                is_served = self._is_served(start)
+                is_served = self._is_served(start, is_brief=len(served) >= _STARTS)
             served.append(is_served)
             if self.is_over or self.challenge.work > allowance:
                 break
@@ -165,12 +165,13 @@ class _Test:
     def _is_admissible(self, start: Instance) -> bool:
         return Attempt(replace(self.before, given=start), Choices({}, {}), _CALLS, self.rules).premise is True
 
-    def _is_served(self, start: Instance) -> bool:
+    def _is_served(self, start: Instance, *, is_brief: bool) -> bool:
+        """The later starts are many and brief, as it may take a rare shape to make the constant grow."""
         ladders = (self.challenge.ladder(start, corner) for corner in list(self.challenge.corners))
         ladder = next(filter(None, ladders), None)
         if ladder is None:
             return False
-        seeds = self._seeds(start, ladder)
+        seeds = self._seeds(start, ladder, 0 if is_brief else _ESCALATIONS)[: 1 if is_brief else _SEEDS]
         for seed in seeds:
             self._follow(seed)
         if len(ladder.violations) >= _TELLING and not self.is_over:
@@ -181,7 +182,7 @@ class _Test:
         """A threshold may leave no instance at all."""
         return bool(self.obligation.thresholds) and not (ladder.violations or self.challenge.is_hard)
 
-    def _seeds(self, start: Instance, ladder: Ladder) -> list[Trial]:
+    def _seeds(self, start: Instance, ladder: Ladder, escalations: int) -> list[Trial]:
         """The instances that ask the most, with their ∃ variables left open."""
         if self.obligation.constants.keys() & self.obligation.thresholds.keys():
             return []
@@ -189,14 +190,12 @@ class _Test:
         if not instances:
             instances = self.challenge.search(self.challenge.plainest(start))[1]
         seeds = sorted(filter(None, map(self._opened, instances)), key=severity, reverse=True)
-        for _ in range(
-            _ESCALATIONS if seeds and not (ladder.violations or self.obligation.thresholds) else 0
-        ):
+        for _ in range(escalations if seeds and not (ladder.violations or self.obligation.thresholds) else 0):
             if self.is_over or (needier := self._needier(start, seeds[0])) is None:
                 break
             seeds.insert(0, needier)
         plainest = sorted(seeds, key=lambda seed: (not is_modest(seed.instance), -severity(seed)))
-        return list({id(seed): seed for seed in [*plainest[:1], *seeds]}.values())[:_SEEDS]
+        return list({id(seed): seed for seed in [*plainest[:1], *seeds]}.values())
 
     def _needier(self, start: Instance, seed: Trial) -> Trial | None:
         """An instance that needs half as much again."""
@@ -231,7 +230,7 @@ class _Test:
             attempt = Attempt(goal_after(self.goal, instance), Choices({}), _CALLS, self.rules)
         except InputError:
             return False
-        self.challenge.work += min(attempt.work, _CALLS)
+        self.challenge.work += attempt.work if attempt.run.work_left > 0 else _CALLS // 3
         return attempt.broke is None and attempt.run.work_left > 0
 
     def _follow(self, seed: Trial) -> None:

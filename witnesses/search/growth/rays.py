@@ -22,7 +22,7 @@ from lemmalab.witnesses.verdicts.results import Point, Ray
 _STRETCH = 4
 """Stops in a stretch. Growth must last over a second, as a need can rise for decades and then level off."""
 _STRETCHES = 4
-_MARKED_GROWTH, _PAST_THE_REST = 4, 2
+_MARKED_GROWTH, _PAST_THE_REST = 3, 2
 """Over the need at the ray's start, and over the greatest that was known before."""
 _EASES = 0.99
 _RETREATS = 2
@@ -47,7 +47,8 @@ class Walk:
     def at(self, distance: float) -> Trial | None:
         distance = round(distance, 9)
         if distance not in self.stops:
-            self.stops[distance] = None if self.inquiry.out_of_time else self.course.trial_at(distance)
+            trial = None if self.inquiry.out_of_time else self.course.trial_at(distance)
+            self.stops[distance] = None if _is_swamped(need_of(trial), need_of(self.start)) else trial
         return self.stops[distance]
 
     @property
@@ -108,7 +109,8 @@ class Walk:
         grows = bool(self._is_unbounded) or is_clear
         self._keep(grows=grows)
         needs, name = self._needs(), self.start.need.name
-        span = f"from {decimal(min(need.ball.mid() for need in needs), 3)} to {decimal(needs[-1].ball, 3)} as {self.course}"
+        lowest = min(need.ball.mid() for need in needs)
+        span = f"from {decimal(lowest, 3)} to {decimal(needs[-1].ball, 3)} as {self.course}"
         if grows:
             self._suspect(farthest, f"the least {name} keeps growing: {span}")
         elif self.known is None or needs[-1].ball > self.known.ball:
@@ -183,6 +185,13 @@ class Walk:
             self.evidence.doubt = f"{reason}, but {', '.join(trial.sampled)} could only be sampled"
         else:
             self.inquiry.suspect(replace(trial, obligation=self.part), reason)
+
+
+def _is_swamped(need: Quantity | None, first: Quantity | None) -> bool:
+    """Whether its error leaves open if it has risen at all."""
+    if need is None or first is None:
+        return False
+    return bool(2 * need.ball.rad() > abs(need.ball.mid()) and need.ball.upper() > first.ball.upper())
 
 
 def _rises(earlier: Quantity, later: Quantity) -> bool:

@@ -16,7 +16,9 @@ from lemmalab import (
     Sum,
     Var,
     Vector,
+    Witness,
     check,
+    evaluate,
     exists,
     exp,
     forall,
@@ -93,3 +95,11 @@ def test_a_walk_too_short_for_the_numbers_at_hand_raises_no_suspicion():
 def test_the_least_constant_is_reported():
     [clause] = checked(Some(C), n, Sum(1 / real(k) ** 2, (k, 1, n)) <= C).clauses
     assert float(clause.constant.least.value) == pytest.approx(1.644934, rel=1e-4)
+
+
+def test_a_family_that_misses_the_error_does_not_hide_it():
+    milestone, witness = Milestone("lemma", given=[d, v], conclusion=norm(v) <= 100), Witness()
+    witness.family(milestone)(lambda draw: draw.give(v=[draw.choice("entry", range(9)), 1]))
+    result = check(milestone, witness)
+    assert result.verdict == "refuted"
+    assert evaluate(milestone, result.counterexample.instance, witness).clauses[0].holds is False
