@@ -65,7 +65,9 @@ def is_core(notion: Notion) -> bool:
 @cache
 def _core_notions() -> frozenset[Notion]:
     operators = (v for module in (arithmetic, logic) for v in vars(module).values() if isinstance(v, Notion))
-    return frozenset({*operators, ARROW, sorts.TYPE.args[0]}) - {sorts.Fin, sorts.Vector}
+    return frozenset(
+        {*(notion for notion in operators if notion.result != sorts.TYPE), ARROW, sorts.TYPE.args[0]}
+    )
 
 
 @cache
