@@ -1,49 +1,137 @@
 """The shapes of a sequence: a few free terms, and then a formula."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Any
 
+from lemmalab.statements.core import logic
+from lemmalab.statements.core.definitions import declarations_in
+from lemmalab.statements.core.terms import App, Term
+from lemmalab.statements.mathlib import bounds, filters, limits
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import coordinate_kinds, shape
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
-from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.grounding.goals import Goal
+from lemmalab.witnesses.grounding.meanings import expansion_of
+from lemmalab.witnesses.grounding.scalars import Rational, Scalar
+from lemmalab.witnesses.library.carriers.extended import Extended, ExtendedNumbers
 from lemmalab.witnesses.library.carriers.functions import Function, Functions, Prefixed
-from lemmalab.witnesses.library.carriers.numbers import REALS, Numbers
+from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Numbers
 from lemmalab.witnesses.numbers.effort import NoMethod
+
+Profile = Callable[[Scalar], Scalar]
 
 _LENGTHS = (2, 0, 4, 1, 7)
 """All the sequences of a statement share it. Two free terms already show most slips of an index."""
-_POWERS = (-1, 1, -2, Fraction(-1, 2), 2, Fraction(1, 2))
-"""On both sides of the thresholds of convergence, of summability and of square summability."""
+_LENGTHS_FOR_LIMITS = (0, 2, 1, 4)
+_HALF = Fraction(1, 2)
+_SIZES, _SHIFTS = (1, -1, None, 3, _HALF), (0, 1, -1, None)
+"""Of a tail in a statement about limits, where None is an unknown. Numbers rule a tail out at once."""
+_FAR_REACHING = (
+    *(limits.Summable, limits.HasSum, limits.tsum, limits.Multipliable, limits.HasProd, limits.tprod),
+    *(limits.CauchySeq, filters.atTop, filters.cofinite, bounds.BddAbove, bounds.BddBelow),
+    *(bounds.iSup, bounds.iInf, bounds.sSup, bounds.sInf, bounds.IsLUB, bounds.IsGLB),
+)
 
-Profile = Callable[[Scalar], Scalar]
+
+def _power(exponent: Rational) -> Profile:
+    return lambda n: scalars.power(scalars.add(n, 1), exponent)
+
+
+def _geometric(ratio: Scalar) -> Profile:
+    return partial(scalars.power, ratio)
+
+
+def _logarithm(exponent: int) -> Profile:
+    return lambda n: scalars.power(scalars.operation("log", scalars.add(n, 3)), exponent)
+
+
+def _times(first: Profile, second: Profile) -> Profile:
+    return lambda n: scalars.multiply(first(n), second(n))
+
+
+def _parity(index: Scalar) -> Scalar:
+    return scalars.remainder(index, 2)
+
+
+def _zigzag(index: Scalar) -> Scalar:
+    """Positive, and neither rising nor falling."""
+    return scalars.add(scalars.power(-1, index), 2)
+
+
+_SIGNS = _geometric(-1)
+_RATIONAL_PROFILES: Sequence[Profile | None] = (
+    *(_power(-1), None, _power(1), _SIGNS, _power(-2), _times(_SIGNS, _power(-1)), _zigzag, _parity),
+    *(
+        _geometric(2),
+        _power(2),
+        _times(_SIGNS, _power(1)),
+        _times(_zigzag, _power(-1)),
+        _times(_parity, _power(1)),
+    ),
+)
+"""None is geometric, with a ratio that is chosen apart."""
+_REAL_PROFILES = (
+    *_RATIONAL_PROFILES[:5],
+    _power(-_HALF),
+    *_RATIONAL_PROFILES[5:7],
+    *(_power(_HALF), _times(_SIGNS, _power(-_HALF))),
+    *_RATIONAL_PROFILES[7:],
+    *(_logarithm(1), _logarithm(-1), _times(_power(-1), _logarithm(-1)), _power(-3 * _HALF)),
+)
+"""On both sides of the thresholds of convergence, of summability and of square summability."""
+_WHOLE_PROFILES: Sequence[Profile] = (lambda n: n, _geometric(2), lambda n: scalars.power(n, 2), _parity)
+
+
+@lru_cache(maxsize=256)
+def speaks_of_limits(goal: Goal | None) -> bool:
+    """Whether it looks at all the terms of a sequence at once, so that the tails matter most."""
+    terms = [] if goal is None else [goal.claim, *(part for _, part in goal.parts)]
+    terms += [content for declared in declarations_in(*terms) for content in declared.contents]
+    return any(map(_reaches_far, (part for term in terms for part in term.subterms())))
+
+
+def _reaches_far(term: Term) -> bool:
+    is_idiom = (
+        isinstance(term, App) and term.is_a(logic.EXISTS, logic.FORALL) and expansion_of(term) is not None
+    )
+    return is_idiom or term.is_a(*_FAR_REACHING)
 
 
 def sequence_shape(carrier: Functions, choices: Choices, name: str) -> Prefixed:
     choices.shapes.add("sequences of a few free terms, then constant, geometric, power-like or alternating")
-    length, target = choices.size("length of the sequences", _LENGTHS), carrier.target
+    target, is_far = carrier.target, speaks_of_limits(choices.goal)
+    length = choices.size("length of the sequences", _LENGTHS_FOR_LIMITS if is_far else _LENGTHS)
     first = [shape(target, choices, f"{name}({place})") for place in range(length)]
-    return Prefixed(carrier, first, _tail(target, choices, name))
+    return Prefixed(carrier, first, _tail(target, choices, name, is_far=is_far))
 
 
-def _tail(target: Carrier, choices: Choices, name: str) -> Function:
-    profiles = (
-        _whole_profiles(target)
-        if target.is_whole
-        else _real_profiles(choices, name)
-        if _is_real(target)
-        else []
-    )
-    kinds: list[Any] = ["zero", "constant"] if _has_zero(target) else ["constant"]
-    kind = choices.option(f"{name} goes on", [*kinds, *profiles])
-    size = target.numeral(0) if kind == "zero" else shape(target, choices, f"{name} later")
-    if isinstance(kind, str):
+def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Function:
+    if isinstance(target, ExtendedNumbers) and not choices.option(f"{name} is extended", (False, True)):
+        finite = _tail(target.finite, choices, name, is_far=is_far)
+        return lambda index: Extended(finite(index))
+    constants: list[Any] = ["zero", "constant"] if _has_zero(target) else ["constant"]
+    profiles = _profiles(target)
+    kinds = [*profiles[:1], *constants, *profiles[1:]] if is_far else [*constants, *profiles]
+    profile = choices.option(f"{name} goes on", kinds)
+
+    def number(role: str, plain: Sequence[Rational | None]) -> Any:
+        if is_far and isinstance(target, Numbers):
+            fitting = [x for x in plain if x is None or _is_value(x, target)]
+            if (found := choices.option(f"{name} {role} is", fitting)) is not None:
+                return found
+        return shape(target, choices, f"{name} {role}")
+
+    size = target.numeral(0) if profile == "zero" else number("later", _SIZES)
+    if isinstance(profile, str):
         return lambda _: size
-    profile = kind()
-    has_limit = isinstance(target, Numbers) and choices.option(f"{name} is shifted", (False, True))
-    shift = shape(target, choices, f"{name} shift") if has_limit else None
+    profile = profile or _geometric(_ratio(choices, name, is_far=is_far))
+    has_shift = isinstance(target, Numbers) and (
+        is_far or choices.option(f"{name} is shifted", (False, True))
+    )
+    shift = number("shift", _SHIFTS) if has_shift else None
     factors = target if target.is_whole else REALS
 
     def term(index: Scalar) -> Any:
@@ -53,33 +141,38 @@ def _tail(target: Carrier, choices: Choices, name: str) -> Function:
     return term
 
 
-def _whole_profiles(target: Carrier) -> list[Callable[[], Profile]]:
-    growing: list[Profile] = [lambda n: n, lambda n: scalars.power(2, n), lambda n: scalars.power(n, 2)]
-    profiles = [*growing, lambda n: scalars.remainder(n, 2)] if isinstance(target, Numbers) else []
-    if target.first_index:
-        profiles = [lambda n: scalars.maximum(n, 1), growing[1]]
-    return [lambda profile=profile: profile for profile in profiles]  # type: ignore[misc]
+def _ratio(choices: Choices, name: str, *, is_far: bool) -> Scalar:
+    plain = choices.option(f"{name} ratio is", (_HALF, Fraction(9, 10), None)) if is_far else None
+    return choices.positive(f"{name} ratio") if plain is None else plain
 
 
-def _real_profiles(choices: Choices, name: str) -> list[Callable[[], Profile]]:
-    def geometric() -> Profile:
-        ratio = choices.positive(f"{name} ratio")
-        return lambda n: scalars.power(ratio, n)
-
-    def power_like() -> Profile:
-        exponent = choices.option(f"{name} power", _POWERS)
-        return lambda n: scalars.power(scalars.add(n, 1), exponent)
-
-    def alternating() -> Profile:
-        exponent = choices.option(f"{name} power", (0, -1, Fraction(-1, 2), 1))
-        return lambda n: scalars.multiply(scalars.power(-1, n), scalars.power(scalars.add(n, 1), exponent))
-
-    return [power_like, geometric, alternating]
+def _is_value(number: Rational, target: Numbers) -> bool:
+    return target.admits(number) is True and (number.denominator == 1 or not target.is_whole)
 
 
-def _is_real(target: Carrier) -> bool:
-    """Whether it is made of real numbers, so that a real factor scales it."""
-    return set(coordinate_kinds(target)) == {"real"}
+def _profiles(target: Carrier) -> Sequence[Profile | None]:
+    """Each keeps a sequence inside its carrier."""
+    if not isinstance(target, Numbers):
+        is_real = set(coordinate_kinds(target)) == {"real"} and target.underlying() is target
+        return _RATIONAL_PROFILES[:7] if is_real and _has_negatives(target) else ()
+    if target.is_whole:
+        signed = (_SIGNS,) * (target.lowest is None)
+        return (_power(1), _geometric(2)) if target.lowest else (*_WHOLE_PROFILES, *signed)
+    profiles = _RATIONAL_PROFILES if target is RATIONALS else _REAL_PROFILES
+    return profiles if target.lowest is None else [p for p in profiles if p is None or _is_positive(p)]
+
+
+def _is_positive(profile: Profile) -> bool:
+    """The signs of every profile have the period 2."""
+    return scalars.at_most(0, profile(1)) is True
+
+
+def _has_negatives(target: Carrier) -> bool:
+    try:
+        value = target.generic()[0]
+        return target.admits(target.scale(-1, value, REALS)) is True
+    except NoMethod:
+        return False
 
 
 def _has_zero(target: Carrier) -> bool:

@@ -1,6 +1,7 @@
 """The models of type variables: finite types, the number systems and Euclidean spaces."""
 
 from lemmalab.witnesses.domains.models import MODELS, Model, classes
+from lemmalab.witnesses.library.carriers.extended import EXTENDED_NONNEGATIVE
 from lemmalab.witnesses.library.carriers.functions import euclidean
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, RATIONALS, REALS, indices
 
@@ -79,6 +80,30 @@ _REAL_LINE = classes(
     " ConditionallyCompleteLinearOrder Algebra:ℝ"
     " NormedAlgebra:ℝ IsOrderedModule:ℝ PosSMulMono:ℝ IsStrictOrderedModule:ℝ"
 )
+CONDITIONALLY_COMPLETE = classes(
+    "SupSet InfSet ConditionallyCompleteLattice ConditionallyCompleteLinearOrder"
+    " ConditionallyCompletePartialOrder"
+    " ConditionallyCompletePartialOrderSup ConditionallyCompletePartialOrderInf"
+)
+COMPLETE_LATTICE = CONDITIONALLY_COMPLETE - classes("ConditionallyCompleteLinearOrder") | classes(
+    "CompleteLattice CompleteSemilatticeSup CompleteSemilatticeInf Order.Frame Order.Coframe"
+    " CompleteDistribLattice"
+    " CompletelyDistribLattice Bot Top OrderBot OrderTop BoundedOrder"
+)
+_COMPLETE_CHAIN = COMPLETE_LATTICE | classes(
+    "CompleteLinearOrder ConditionallyCompleteLinearOrder ConditionallyCompleteLinearOrderBot"
+)
+_ORDER_TOPOLOGY = classes(
+    "TopologicalSpace OrderTopology OrderClosedTopology ClosedIicTopology ClosedIciTopology CompactIccSpace"
+    " SupConvergenceClass InfConvergenceClass ContinuousSup ContinuousInf TopologicalLattice"
+    " T0Space T1Space T2Space"
+    " T3Space RegularSpace FirstCountableTopology SecondCountableTopology ContinuousAdd"
+)
+_CONTINUOUS_FIELD = classes(
+    "ContinuousMul ContinuousSub ContinuousNeg ContinuousInv₀ IsTopologicalSemiring IsTopologicalRing"
+    " IsTopologicalDivisionRing IsUniformAddGroup SeminormedRing SeminormedCommRing NormOneClass NormMulClass"
+    " NoTopOrder NoBotOrder"
+)
 _DISCRETE = classes("LocallyFiniteOrder SuccOrder PredOrder IsSuccArchimedean IsPredArchimedean")
 _FROM_BELOW = classes("LocallyFiniteOrderBot WellFoundedLT")
 _WHOLE = (
@@ -99,7 +124,7 @@ def by_size(size: int) -> frozenset[str]:
 
 
 def _of_indices(size: int) -> frozenset[str]:
-    ends = classes("Bot Top OrderBot OrderTop BoundedOrder") if size else frozenset()
+    ends = _COMPLETE_CHAIN if size else frozenset()
     return (
         by_size(size)
         | LINEAR_ORDER
@@ -140,6 +165,17 @@ _RATIONAL = (
     | classes("DenselyOrdered Module:ℚ FiniteDimensional:ℚ")
 )
 _REAL = REAL_SPACE | FIELD | STAR_FIELD | _ORDERED | _UNBOUNDED | _REAL_LINE
+_REAL |= CONDITIONALLY_COMPLETE | _ORDER_TOPOLOGY | _CONTINUOUS_FIELD
+_NATURAL |= CONDITIONALLY_COMPLETE | classes("ConditionallyCompleteLinearOrderBot NoTopOrder")
+_INTEGRAL |= CONDITIONALLY_COMPLETE | classes("NoTopOrder NoBotOrder")
+_EXTENDED = (
+    ANY_TYPE
+    | POINTED
+    | LINEAR_ORDER
+    | _COMPLETE_CHAIN
+    | _ORDER_TOPOLOGY
+    | classes("DenselyOrdered Nontrivial")
+)
 
 MODELS += [
     Model("Fin {}", indices, _of_indices, range(13), rank=0),
@@ -151,6 +187,13 @@ MODELS += [
         rank=2,
     ),
     Model("ℝ", lambda _: REALS, lambda _: _REAL, rank=3),
+    Model(
+        "ℝ≥0∞",
+        lambda _: EXTENDED_NONNEGATIVE,
+        lambda _: _EXTENDED,
+        rank=4,
+        only_for=_COMPLETE_CHAIN - CONDITIONALLY_COMPLETE,
+    ),
     Model("ℕ", lambda _: NATURALS, lambda _: _NATURAL, rank=4),
     Model("ℤ", lambda _: INTEGERS, lambda _: _INTEGRAL, rank=5),
     Model("ℚ", lambda _: RATIONALS, lambda _: _RATIONAL, rank=6),

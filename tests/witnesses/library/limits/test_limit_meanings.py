@@ -24,7 +24,7 @@ from lemmalab import (
     set_of,
     variables,
 )
-from lemmalab.statements.core.sorts import EREAL, RAT
+from lemmalab.statements.core.sorts import RAT
 from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.bounds import BddAbove, IsGreatest, IsLeast, IsLUB, iInf, iSup, sInf, sSup
 from lemmalab.statements.mathlib.filters import Eventually, Frequently, atTop, nhds, nhdsWithin
@@ -129,7 +129,7 @@ def test_values_are_mathlibs(term, value):
 
 def test_extended_numbers_have_infinite_suprema():
     assert value_of(Eq(iSup(lam(n, cast(n, ENNREAL))), infinity)) is True
-    assert value_of(Eq(limsup(lam(n, cast(n, EREAL)), LATE), sets.top(EREAL))) is True
+    assert value_of(Eq(limsup(lam(n, cast(n, ENNREAL)), LATE), infinity)) is True
 
 
 def test_a_series_of_rationals_with_an_irrational_sum_is_not_called_summable():

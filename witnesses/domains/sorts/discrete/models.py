@@ -132,4 +132,4 @@ _MODELS = [
 ]
 _STRUCTURE = (_ABELIAN | _ORDERED | _BOOLEAN_ALGEBRA | _of_residues(2)) - _finite(2) - _finite(1)
 """A type that has no operation and no order is served as well by `Fin n`."""
-MODELS += [replace(model, only_for=_STRUCTURE | {"IsCyclic"}) for model in _MODELS]
+MODELS += [replace(model, only_for=_STRUCTURE | types.COMPLETE_LATTICE | {"IsCyclic"}) for model in _MODELS]
