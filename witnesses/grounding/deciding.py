@@ -13,9 +13,10 @@ from lemmalab.witnesses.grounding.propositions import (
     reasons,
     unknown,
 )
-from lemmalab.witnesses.grounding.relaxing import Relaxation
+from lemmalab.witnesses.grounding.relaxing import Relaxation, has_quantifier
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.symbolic.asymptotics.maxima import is_ever_met
 from lemmalab.witnesses.symbolic.nodes import (
     Node,
     apply,
@@ -94,6 +95,8 @@ def _satisfied(condition: Node) -> bool | None:
 def _can_be_met(claim: Node) -> bool | None:
     relaxation = Relaxation(claim)
     is_met = _satisfied(relaxation.formula)
+    if is_met is None and relaxation.is_exact and _is_about_one_index(claim):
+        return is_ever_met(claim.args[1], claim.args[0])
     if relaxation.is_exact or is_met is False:
         return is_met
     if claim.free:
@@ -105,6 +108,11 @@ def _can_be_met(claim: Node) -> bool | None:
     if any(_holds(_at(claim, point)) for point in _guesses(relaxation, is_met)):
         return True
     return next((found for argument in ARGUMENTS if (found := argument(claim)) is not None), None)
+
+
+def _is_about_one_index(claim: Node) -> bool:
+    is_simple = claim.op == "exists" and not claim.free and not has_quantifier(claim.args[1])
+    return is_simple and claim.args[0].kind == "nat"
 
 
 def _guesses(relaxation: Relaxation, is_met: bool | None) -> Iterator[Mapping[str, Node]]:

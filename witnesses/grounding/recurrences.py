@@ -1,7 +1,8 @@
 """The terms of a recursive sequence at an index that is not a number.
 
 In a step of induction the earlier terms are any values at all. Where a limit is taken, a linear recurrence
-is solved: one of first order with any coefficients, and one of second order with constant ones.
+is solved: one of first order with any coefficients, and one of second order with constant ones. Another
+of first order is followed to a fixed point that attracts it.
 """
 
 from __future__ import annotations
@@ -15,14 +16,18 @@ from lemmalab.witnesses.grounding.propositions import certain
 from lemmalab.witnesses.grounding.run import INDEX, Induction, NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import derivative, whole_exponent
-from lemmalab.witnesses.symbolic.nodes import ZERO, Node, apply, constant, loop, schedule, substituted
+from lemmalab.witnesses.symbolic.asymptotics.orbits import attractor
+from lemmalab.witnesses.symbolic.asymptotics.signs import RIPPLE
+from lemmalab.witnesses.symbolic.nodes import ZERO, Node, apply, constant, loop, schedule, steps, substituted
 from lemmalab.witnesses.symbolic.satisfying import satisfaction
 
 Formula: TypeAlias = Callable[[Node], Node]
 """From the number of steps taken."""
 MARGIN = 2
 """A solved recurrence starts so far beyond the horizon, which leaves room for the terms that it rests on."""
+_LONGEST_FORMULA, _MOST_BITS = 120, 4000
 
 
 class Recurrence:
@@ -33,6 +38,19 @@ class Recurrence:
         self._solution: tuple[int, Sequence[Formula]] | None = None
         self._needs: frozenset[str] | None = None
         """Set once solving has begun, to the unknowns whose values might let it succeed."""
+
+    def kept(self, value: Any) -> Any:
+        """A real term that has grown long is kept as a ball, so that the recurrence can run on."""
+        if self.target.name != "ℝ" or isinstance(value, int):
+            return value
+        if isinstance(value, Node):
+            is_long = current().is_closed(value) and len(steps(value)) > _LONGEST_FORMULA
+        else:
+            is_long = value.denominator.bit_length() > _MOST_BITS
+        if not is_long:
+            return value
+        found = scalars.quantity(value)
+        return current().enclosing(Quantity.enclosed(found.ball, "ball arithmetic").using(found.origin))
 
     def takes(self, index: Node) -> bool:
         return current().is_far or self._induction(index) is not None
@@ -70,8 +88,8 @@ class Recurrence:
         if self._solution is None:
             raise NeedsValue(self._needs or index.free)
         start, formulas = self._solution
-        steps = scalars.subtract(index, start)
-        value = self.target.assembled(scalars.plain(formula(constant(steps))) for formula in formulas)
+        count = scalars.subtract(index, start)
+        value = self.target.assembled(scalars.plain(formula(constant(count))) for formula in formulas)
         for place in range(start):
             is_here = scalars.equal(index, place)
             value = value if is_here is False else self.target.choose(is_here, self.term(place), value)
@@ -87,8 +105,11 @@ class Recurrence:
         for place, value in enumerate(map(constant, following)):
             own = constant(last[place]), constant(before[place])
             is_apart = all(x in own or x.name not in value.free for x in induction.variables)
-            if not (is_apart and all(x.op == "var" for x in own) and _degree(value, own) <= 1):
-                raise NoMethod("a recurrence is not linear")
+            if not (is_apart and all(x.op == "var" for x in own)):
+                raise NoMethod("the coordinates of a recurrence are coupled")
+            if _degree(value, own) > 1:
+                formulas.append(_orbit(value, own[0], constant(coordinates(self.term(start))[place])))
+                continue
             rate, lag = (derivative(value, x.name) for x in own)
             forcing = substituted([value], {x.name: ZERO for x in own})[0]
             first, earlier = (constant(coordinates(self.term(start - k))[place]) for k in (0, 1))
@@ -114,6 +135,18 @@ def _degree(root: Node, unknowns: Sequence[Node]) -> int:
         else:
             degrees[node] = sum(parts) if node.op == "mul" or whole_exponent(node) == 1 else 2
     return degrees[root]
+
+
+def _orbit(step: Node, unknown: Node, first: Node) -> Formula:
+    """Of u(k + 1) = step(u(k)). The formula holds a ripple, which only limits can make sense of."""
+    run = current()
+    if unknowns := frozenset(name for name in step.free | first.free if name[0] == "?"):
+        raise NeedsValue(unknowns)
+    found = None if first.free or step.free != {unknown.name} else attractor(step, unknown, first)
+    if found is None or unknown.whole:
+        raise NoMethod("a recurrence is not linear, and is not shown to contract")
+    point = found.point if isinstance(found.point, Node) else run.enclosing(found.point)
+    return lambda count: point + run.fresh(prefix=RIPPLE) * constant(found.rate) ** count
 
 
 def _first_order(step: Node, rate: Node, forcing: Node, first: Node) -> Formula:

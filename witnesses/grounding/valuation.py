@@ -194,7 +194,8 @@ class _Defined:
             raise NoMethod(f"{self.name} is defined through itself")
         self._pending.add(arguments)
         try:
-            return self._by(() if is_pinned else self.definer.equations, arguments)
+            value = self._by(() if is_pinned else self.definer.equations, arguments)
+            return self._recurrence.kept(value) if self.definer.is_recursive else value
         finally:
             self._pending.discard(arguments)
 

@@ -207,7 +207,7 @@ def _fixpoint(step: Callable[[Any], Any], *, A: Carrier) -> Any:
     def term(index: Any) -> Any:
         is_taken = isinstance(index, Node) and recurrence.takes(index)
         assumed = recurrence.assumed(index) if is_taken else None
-        return by_equations(index) if assumed is None else assumed
+        return recurrence.kept(by_equations(index)) if assumed is None else assumed
 
     unrolled = remembering(term)
     recurrence = Recurrence(unrolled, A.target)

@@ -17,7 +17,7 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.filters import Path
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.asymptotics import limits
-from lemmalab.witnesses.symbolic.asymptotics.signs import Case, TooManyCases
+from lemmalab.witnesses.symbolic.asymptotics.signs import RIPPLE, Case, TooManyCases
 from lemmalab.witnesses.symbolic.nodes import Node, constant, steps
 
 _T = TypeVar("_T")
@@ -63,7 +63,7 @@ def condition_of(case: Case[Any]) -> Prop:
 def need_values(*nodes: Node, but: Node) -> None:
     """With values for its parameters, a formula that could not be followed may yet be."""
     names = frozenset[str]().union(*(node.free for node in nodes)) - {but.name} - current().enclosures.keys()
-    if names:
+    if names := frozenset(name for name in names if name[0] != RIPPLE):
         raise NeedsValue(names)
 
 

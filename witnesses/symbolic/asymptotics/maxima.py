@@ -17,7 +17,7 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.algebra import derivative, ratio_of, whole_exponent
 from lemmalab.witnesses.symbolic.asymptotics.differences import at
 from lemmalab.witnesses.symbolic.asymptotics.germs import Periodic
-from lemmalab.witnesses.symbolic.asymptotics.limits import Limit, along, limit
+from lemmalab.witnesses.symbolic.asymptotics.limits import Limit, along, limit, truth
 from lemmalab.witnesses.symbolic.asymptotics.loops import LoopGerms
 from lemmalab.witnesses.symbolic.asymptotics.series import Settled
 from lemmalab.witnesses.symbolic.asymptotics.signs import Signs
@@ -93,10 +93,10 @@ def _largest(candidates: list[Limit]) -> Limit:
 
 
 def _holds(condition: Node) -> bool:
-    truth = truth_of(condition, {}).holds
-    if truth is None:
+    holds = truth_of(condition, {}).holds
+    if holds is None:
         raise Undecided("cannot tell whether a point lies in a set")
-    return truth
+    return holds
 
 
 def _values(value: Node, condition: Node, unknown: Node, points: list[Node]) -> list[Limit]:
@@ -114,6 +114,33 @@ def _confirmed(best: Limit, value: Node, condition: Node) -> Limit:
     if best != _UNBOUNDED and satisfaction(beyond).is_met is not False:
         raise NoMethod("a supremum could not be established")
     return best
+
+
+def is_ever_met(condition: Node, unknown: Node, period: int = 1) -> bool | None:
+    """By some natural number: far out, or else among those before the condition settles."""
+    [case] = along(unknown, condition, truth)
+    if True in case.answer.answers or case.answer.failure:
+        return True in case.answer.answers or None
+    settled = Settled(LoopGerms(unknown, Signs(), _DEPTH))
+    try:
+        settled.truth(condition)
+        return any(_holds(at(condition, unknown, constant(k))) for k in range(settled.start))
+    except Periodic as found:
+        if found.index is not unknown or period * found.period > _MAX_PERIOD:
+            return None
+        residues = (at(condition, unknown, found.period * unknown + r) for r in range(found.period))
+        answers = [is_ever_met(residue, unknown, period * found.period) for residue in residues]
+        return True if True in answers else None if None in answers else False
+    except (NoMethod, Undecided):
+        return None
+
+
+def root_near(node: Node, unknown: Node, low: float, high: float) -> Node | None:
+    """An exact zero in closed form between these ends, if algebra finds one."""
+    for point in _Marks(unknown, ZERO, apply("eq", node, 0)).points:
+        if low <= float(quantity_of(point, {})) <= high and not Signs().of(at(node, unknown, point)):
+            return point
+    return None
 
 
 def _over_line(value: Node, condition: Node, unknown: Node) -> Limit:

@@ -26,6 +26,8 @@ from lemmalab.witnesses.symbolic.proving import asked
 from lemmalab.witnesses.symbolic.quantities import quantity_of
 
 _T = TypeVar("_T")
+RIPPLE = "≈"
+"""How the name begins of a variable that moves with the index, and in the end stays within ±1."""
 _MAX_CASES = 40
 _PRUNING_EFFORT = 0.03
 _MAX_GATHERED_POWER = 16
@@ -67,7 +69,7 @@ class Signs:
         return node
 
     def is_steady(self, node: Node) -> bool:
-        return node.free.isdisjoint(self.waves)
+        return not any(name in self.waves or name[0] == RIPPLE for name in node.free)
 
     def resolved(self, node: Node) -> Node:
         """With the values of its constants. Raises `NoMethod` if one is out of reach."""
@@ -144,6 +146,8 @@ class Signs:
         def bounds(unknown: Node) -> Interval:
             if unknown.name in self.enclosures:
                 return enclosure(self.enclosures[unknown.name].ball)
+            if unknown.name[0] == RIPPLE:
+                return Interval(-1.0, 1.0)
             whole = Interval(0.0, EVERYTHING.high) if unknown.kind == "nat" else EVERYTHING
             return self.waves.get(unknown.name, whole)
 

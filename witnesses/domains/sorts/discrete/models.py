@@ -129,6 +129,13 @@ _MODELS = [
         (2, 4),
         rank=9,
     ),
+    Model(
+        "Set (Fin {})",
+        lambda n: sets(indices(n), is_finite=False),
+        lambda _: _finite(2) | _BOOLEAN_ALGEBRA | types.COMPLETE_LATTICE | classes("CompleteBooleanAlgebra"),
+        (2,),
+        rank=1,
+    ),
 ]
 _STRUCTURE = (_ABELIAN | _ORDERED | _BOOLEAN_ALGEBRA | _of_residues(2)) - _finite(2) - _finite(1)
 """A type that has no operation and no order is served as well by `Fin n`."""
