@@ -4,13 +4,14 @@ from lemmalab import (
     NAT, And, Eq, If, Integrable, Max, Milestone, Or, Some, Var, assume, clause, exp, forall, integral,
     inverse, lam, log, nat_floor, of_real, real, substitute,
 )
+from lemmalab.statements.mathlib.probability import evariance
 from lemmalab.statements.papers.general.hypotheses import (
     a_range, all_assumptions, diffusion, f_integrable, h1, h2, h3, h4, laws_are_probabilities, limit_laws,
     on_every_level, test_function,
 )
 from lemmalab.statements.papers.general.setting import (
-    T0, Gproc, estimator, eulerChain, evariance, geomHorizon, laws, level_term, lipConst, minTerm,
-    scheme_mean, sigma, sum_below,
+    T0, Gproc, estimator, eulerChain, geomHorizon, laws, level_term, lipConst, minTerm, scheme_mean, sigma,
+    sum_below,
 )
 from lemmalab.statements.papers.langevin.hypotheses import (
     alpha_le_one, alpha_pos, one_motion, probability_space,

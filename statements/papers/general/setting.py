@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lemmalab import (
-    ATOM, ENNREAL, NAT, REAL, TYPE, And, Definition, Eq, Fn, If, Measure, Min, Notation, Notion, Operand,
+    ATOM, NAT, REAL, TYPE, And, Definition, Eq, Fn, If, Measure, Min, Notation, Notion, Operand,
     Term, Var, exp, forall, integral, inverse, lam, nat_floor, of_real, recursion, to_nnreal,
 )
 from lemmalab.statements.papers.langevin import setting as additive
@@ -31,13 +31,6 @@ acting = Notion(
     State,
     lean="#{M:1022} #x",
     latex=Notation("#{M:70} #{x:71}", 70),
-)
-evariance = Notion(
-    "ProbabilityTheory.evariance",
-    [Var("f", Fn(Omega, REAL)), P],
-    ENNREAL,
-    latex=r"\operatorname{Var}\left(#{f.body}\right)",
-    imports=["Mathlib.Probability.Moments.Variance"],
 )
 sum_below = Notion(
     "SumBelow",

@@ -6,15 +6,16 @@ A definition with no namespace is declared in each of the three that use it, wit
 from collections.abc import Callable, Sequence
 
 from lemmalab import (
-    ATOM, NAT, PROP, REAL, TYPE, And, Definition, Eq, Fn, Hypothesis, If, Implies, Max, Notation, Notion,
-    Operand, Sum, Term, Var, assume, clause, integral, interval_integral, inverse, lam, log, logb,
-    nat_ceiling, nat_floor, of_real, real,
+    ATOM, NAT, REAL, TYPE, And, Definition, Eq, Fn, Hypothesis, If, Implies, Max, Notation, Operand, Sum,
+    Term, Var, assume, clause, integral, interval_integral, inverse, lam, log, logb, nat_ceiling, nat_floor,
+    of_real, real,
 )
+from lemmalab.statements.mathlib.probability import iIndepFun
 from lemmalab.statements.papers.langevin.hypotheses import level_motions, probability_space
 from lemmalab.statements.papers.langevin.inequalities import l2
 from lemmalab.statements.papers.langevin.setting import eulerChain, has_lipschitz_constant
 from lemmalab.statements.papers.langevin.symbols import (
-    A1, A2, B, Omega, P, a, alpha, b, c4, d, delta, eta0, f, level, omega, pi, sigma, t, x0, y,
+    A1, A2, B, P, a, alpha, b, c4, d, delta, eta0, f, level, omega, pi, sigma, t, x0, y,
 )
 
 A = Var("A", TYPE)
@@ -155,13 +156,6 @@ first_order_estimator = occupation_measure(A1, sigma, window_average(_coarsest, 
 # In this namespace the corrections stand inside the first integral. That changes the value only if T₀ = τ.
 second_order_estimator = occupation_measure(A2, sigma, window_average(_coarsest + _corrections, horizons(0)))
 
-iIndepFun = Notion(
-    "ProbabilityTheory.iIndepFun",
-    [Var("family", Fn(NAT, Omega, A)), P],
-    PROP,
-    latex=Notation(r"\text{the levels' Brownian motions are independent}", 50),
-    imports=["Mathlib.Probability.Independence.Basic"],
-)
 independent = assume("independent", iIndepFun(lam(level, omega, t, B(level, t, omega)), P), lean="hind")
 independent_levels = (d, *probability_space, *level_motions, independent)
 b_lipschitz = assume("b_lipschitz", has_lipschitz_constant(b), lean="hb")

@@ -5,11 +5,12 @@ from lemmalab import (
     exists, exists_unique, exp, forall, infinity, inverse, lam, lower_integral, mass, norm, of_real, real,
     sqrt,
 )
+from lemmalab.statements.mathlib.measures import dirac
 from lemmalab.statements.papers.langevin.setting import IsStandardBrownian
 from lemmalab.statements.papers.queue import lyapunov
 from lemmalab.statements.papers.queue.distances import total_variation, wasserstein
 from lemmalab.statements.papers.queue.lyapunov import FOR_EVERY_V, LYAPUNOV, C, V, c1, cl, ell, power_drift
-from lemmalab.statements.papers.queue.mathlib import almost_everywhere, closed_ball, dirac
+from lemmalab.statements.papers.queue.mathlib import almost_everywhere, closed_ball
 from lemmalab.statements.papers.queue.model import (
     NAMESPACE, PAPER, C_op, M, c, d, g, mv, noise, op_norm, r, x, y,
 )

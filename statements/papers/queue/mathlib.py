@@ -1,7 +1,7 @@
 """Mathlib's notions that only this collection uses."""
 
 from lemmalab import (
-    ATOM, ENNREAL, NAT, PROP, REAL, TYPE, Fin, Fn, Measure, Notation, Notion, SetOf, Var, Vector,
+    ATOM, ENNREAL, NAT, PROP, REAL, TYPE, Fin, Fn, Notation, Notion, SetOf, Var, Vector,
     variables,
 )
 
@@ -39,21 +39,6 @@ second_derivative = Notion(
 everything = Notion("Set.univ", [A], SetOf(A), lean=Notation("Set.univ", ATOM), latex="#A")
 closed_ball = Notion(
     "Metric.closedBall", [Var("y", A), Var("r")], SetOf(A), latex=r"\overline{B}\left(#y, #r\right)"
-)
-dirac = Notion(
-    "MeasureTheory.Measure.dirac",
-    [_x],
-    Measure(A),
-    latex=Notation(r"\delta_{#x}", ATOM),
-    imports=["Mathlib.MeasureTheory.Measure.Dirac"],
-)
-bind = Notion(
-    "MeasureTheory.Measure.bind",
-    [Var("mu", Measure(A)), Var("f", Fn(A, Measure(B)))],
-    Measure(B),
-    lean="#mu.bind #f",
-    latex=Notation(r"\int #{f.body:67} \, #{mu:1024}(\mathrm{d}#{f.var})", 66),
-    imports=["Mathlib.MeasureTheory.Measure.GiryMonad"],
 )
 almost_everywhere = Notion(
     "almost_everywhere",

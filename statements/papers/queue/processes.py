@@ -5,10 +5,9 @@ from lemmalab import (
     entry, forall, gradient, inner, instance, integral, interval_integral, lam, push_forward, real, recursion,
     space, sqrt, standard_gaussian, to_nnreal, transpose,
 )
+from lemmalab.statements.mathlib.measures import bind
 from lemmalab.statements.papers.langevin.setting import IsStandardBrownian
-from lemmalab.statements.papers.queue.mathlib import (
-    bind, first_derivative, integral_to_infinity, second_derivative,
-)
+from lemmalab.statements.papers.queue.mathlib import first_derivative, integral_to_infinity, second_derivative
 from lemmalab.statements.papers.queue.model import State, define, g, i, j, mv, noise, sigma, symbol, x, y, z
 
 Field, Law = Fn(State, REAL), Measure(State)

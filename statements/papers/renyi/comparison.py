@@ -4,11 +4,11 @@ from lemmalab import (
     And, Integrable, IsProbabilityMeasure, Milestone, ProofStep, clause, integral, lam, lower_integral,
     of_real,
 )
+from lemmalab.statements.mathlib.measures import AbsolutelyContinuous, density
 from lemmalab.statements.papers.renyi.setting import (
     FORS, NAMESPACE, SPHMC, STANDING, B, K, P, beta, density_power, ell, epsilon, eta, h, mB, nu, pi, q, qhat,
     rate, x,
 )
-from lemmalab.statements.papers.renyi.vocabulary import AbsolutelyContinuous, density
 
 forward, reverse = density_power(pi, qhat, x), density_power(qhat, pi, x)
 

@@ -4,11 +4,12 @@ from lemmalab import (
     NNREAL, And, Definition, Eq, Integrable, LipschitzWith, Measurable, Milestone, Term, Var, assume, clause,
     exp, first, forall, gradient, integral, lam, let, norm, of_real, second,
 )
+from lemmalab.statements.mathlib.measures import tilted, with_density
 from lemmalab.statements.papers.renyi.setting import (
     FORS, NAMESPACE, STANDING, E, K, P, V, a, along_arc, centre, differentiable, ell, epsilon, estimator, eta,
     eta_pos, f, gaussian_at, h, m, mB, nu, q, qhat, x, x0, xp, y,
 )
-from lemmalab.statements.papers.renyi.vocabulary import tilted, volume, with_density
+from lemmalab.statements.papers.renyi.vocabulary import volume
 
 excess_growth = exp(2 * ell * V(x)) - 1
 bias_growth = exp(2 * ell * abs(m(x) - mB(x))) - 1

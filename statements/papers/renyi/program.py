@@ -7,12 +7,14 @@ from lemmalab import (
     member, of_real, pair, push_forward, second, set_of, space, variables,
 )
 from lemmalab.statements.mathlib.limits import tsum
+from lemmalab.statements.mathlib.measures import product_measure, tilted
+from lemmalab.statements.mathlib.probability import poisson
 from lemmalab.statements.papers.renyi.setting import (
     FORS, NAMESPACE, SPHMC, B, E, P, a, beta, differentiable, estimator, eta, eta_pos, f, h, q, uniform_time,
     x, x0, xp, z,
 )
 from lemmalab.statements.papers.renyi.vocabulary import (
-    closed, independent_copies, length_on, nonnegative_by, poisson, position, product, tilted,
+    closed, independent_copies, length_on, nonnegative_by, position,
 )
 
 
@@ -40,7 +42,10 @@ clip = Definition(
 attempts = Definition(
     "attempts",
     [_q, _nu, _rate],
-    product(_q, product(poisson(_rate), product(independent_copies(_nu), length_on(closed(0, 1))))),
+    product_measure(
+        _q,
+        product_measure(poisson(_rate), product_measure(independent_copies(_nu), length_on(closed(0, 1)))),
+    ),
     summary="The law of one attempt: a proposal, a Poisson count, auxiliary draws and a uniform number.",
 )
 accepted = Definition(
@@ -74,7 +79,7 @@ query_count = Definition(
 _z, _p = Var("z", a.sort), Var("p", Pair(E, a.sort))
 _run = Var("omega", Fn(NAT, _attempts_of(E, a.sort)), lean="ω")
 _time = let("U", uniform_time)
-auxiliary = let("nu", product(_time, P), lean="ν")
+auxiliary = let("nu", product_measure(_time, P), lean="ν")
 C = let("C", integral(z, f(h + z), P) - inner(gradient(f, xp), h))
 unclipped = let("W", estimator(f, h, xp))
 clipped = let("Wc", lam(_p, clip(B, unclipped(_p))), latex="W_B")

@@ -5,9 +5,8 @@ from lemmalab import (
     assume, cast, cos, exp, finrank, first, gradient, inner, integral, lam, let, norm, pair, pi as half_turn,
     push_forward, second, sin, space, sqrt, standard_gaussian, to_real, variables,
 )
-from lemmalab.statements.papers.renyi.vocabulary import (
-    density, half_open, length_on, nonnegative_by, product, tilted,
-)
+from lemmalab.statements.mathlib.measures import density, product_measure, tilted
+from lemmalab.statements.papers.renyi.vocabulary import half_open, length_on, nonnegative_by
 
 NAMESPACE = "AutoSamplingTheory.ExampleCases.SmoothedPicardHMC"
 FORS = "Chen, Chewi, Daskalakis and Rakhlin, arXiv:2602.01338v1"
@@ -75,7 +74,7 @@ h = let("h", x0 - eta * gradient(f, xp))
 q = let("q", gaussian_at(h))
 P = let("P", push_forward(standard_gaussian(E), lam(z, sqrt(eta) * z)))
 uniform_time = length_on(half_open(0, 1))
-nu = let("nu", product(uniform_time, P))
+nu = let("nu", product_measure(uniform_time, P))
 W = estimator(f, h, xp, pair(x, a))
 m = let("m", lam(x, integral(a, W, nu)))
 mB = let("mB", lam(x, integral(a, Min(B, Max(-B, W)), nu)), latex="m_B")

@@ -4,11 +4,12 @@ from lemmalab import (
     REAL, And, Eq, Fn, Integrable, IsProbabilityMeasure, Measurable, Measure, Milestone, Term, Var, assume,
     clause, exp, forall, instance, integral, lam, let, lower_integral, of_real, space, to_real, variables,
 )
+from lemmalab.statements.mathlib.measures import SigmaFinite, density, tilted
 from lemmalab.statements.papers.renyi import setting
 from lemmalab.statements.papers.renyi.setting import (
     FORS, B, B_pos, beta, density_power, ell, eta, eta_pos, order,
 )
-from lemmalab.statements.papers.renyi.vocabulary import AlmostEqual, SigmaFinite, density, tilted
+from lemmalab.statements.papers.renyi.vocabulary import AlmostEqual
 
 _NAMESPACE = f"{setting.NAMESPACE}.ClippedRenyiComparison"
 _LEMMA = f"{FORS}, proof of Lemma B.12"

@@ -8,6 +8,7 @@ from lemmalab.statements.core.logic import conjuncts, lam
 from lemmalab.statements.core.sorts import ENNREAL, NAT, Fn
 from lemmalab.statements.core.terms import Term, Var
 from lemmalab.statements.mathlib.measures import Integrable, IsProbabilityMeasure, integral
+from lemmalab.statements.mathlib.probability import evariance
 from lemmalab.statements.papers.convex_a1 import goals as first_order
 from lemmalab.statements.papers.convex_a2 import goals as second_order
 from lemmalab.statements.papers.general import bounds, hypotheses, setting
@@ -99,7 +100,7 @@ def estimator_under_one_integral(
     return estimator(b, sigma, f, x0, gamma0, ZERO if is_empty else R, tau, horizons)
 
 
-@witness.value(setting.evariance(setting.level_term, symbols.P))
+@witness.value(evariance(setting.level_term, symbols.P))
 def level_variance(
     b: Formula,
     sigma: Any,
@@ -138,7 +139,7 @@ def long_time_bias(
     return sum(parts, ZERO.using(levels.origin))
 
 
-@witness.value(setting.evariance(_Y, symbols.P))
+@witness.value(evariance(_Y, symbols.P))
 def variance(Y: Any, effort: Effort) -> Any:
     return Y.variance(effort) if isinstance(Y, Levels) else NotImplemented
 
@@ -163,7 +164,7 @@ def equilibrium_mean(b: Formula, sigma: Any, f: Any, pi: Any, effort: Effort) ->
     return moments.equilibrium(seen_part(model_of(b, sigma, f), (ZERO,) * b.dimension)[0], pi.step, effort)
 
 
-@witness.value(Eq(setting.evariance(_Y, symbols.P), Var("split", ENNREAL)))
+@witness.value(Eq(evariance(_Y, symbols.P), Var("split", ENNREAL)))
 def variance_splits(Y: Any, split: Quantity, effort: Effort) -> Any:
     """Elsewhere the variance is found by this very identity, so here it is found without it.
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from lemmalab.statements.mathlib.functions import of_real
 from lemmalab.statements.mathlib.linear import enorm
-from lemmalab.statements.mathlib.measures import lower_integral
+from lemmalab.statements.mathlib.measures import dirac, lower_integral
 from lemmalab.statements.papers.langevin.setting import IsStandardBrownian
-from lemmalab.statements.papers.queue import chain, distances, mathlib, model, processes
+from lemmalab.statements.papers.queue import chain, distances, model, processes
 from lemmalab.statements.papers.queue.distances import first, second
 from lemmalab.statements.papers.queue.model import g, noise, x, y
 from lemmalab.statements.papers.queue.processes import B, Pr, X, eta, f, k, mu, nu, omega, semigroup, t
@@ -72,7 +72,7 @@ witness.choice(mu, processes.IsInvariant(semigroup, mu))(lambda semigroup: Law(s
 witness.choice(B, IsStandardBrownian(Pr, B))(lambda: Ambient())
 witness.choice(X, processes.SolvesSDE(g, noise, B, X, x))(lambda M, x: Solution(model_of(M), x))
 witness.default(nu)(lambda x: PointMass(x))
-witness.value(mathlib.dirac(x))(lambda x: PointMass(x))
+witness.value(dirac(x))(lambda x: PointMass(x))
 witness.produces(chain.eta0)(lambda M: Quantity.of(safe_step(model_of(M))))
 witness.unwitnessed(chain.strong_feller, "continuity has no numerical meaning; it follows from `lipschitz`")
 

@@ -11,7 +11,18 @@ from lemmalab.statements.core.logic import lam
 from lemmalab.statements.core.sorts import ENNREAL, Fn, variables
 from lemmalab.statements.core.terms import Var
 from lemmalab.statements.mathlib.functions import exp, of_real
-from lemmalab.statements.mathlib.measures import Integrable, Measurable, integral, lower_integral
+from lemmalab.statements.mathlib.measures import (
+    AbsolutelyContinuous,
+    Integrable,
+    Measurable,
+    SigmaFinite,
+    density,
+    integral,
+    lower_integral,
+    product_measure,
+    tilted,
+    with_density,
+)
 from lemmalab.statements.papers.renyi import vocabulary as mathlib
 from lemmalab.statements.papers.renyi.setting import E, density_power, ell
 from lemmalab.statements.papers.renyi.steps import D, X, mu, mu1, mu2, x
@@ -86,7 +97,7 @@ def _given_function(D: Any, mu: Any = None) -> Truth:
     return Truth.shown(True, "a list or a formula is measurable")
 
 
-@witness.value(mathlib.SigmaFinite(mu))
+@witness.value(SigmaFinite(mu))
 def _sigma_finite(mu: Any) -> Truth:
     return Truth.shown(not mu.mass.is_infinite or None, "finite mass")
 
@@ -96,7 +107,7 @@ def _length(low: Quantity, high: Quantity) -> MassOnly:
     return MassOnly(elementary.maximum(high - low, 0))
 
 
-@witness.value(mathlib.product(mu1, mu2))
+@witness.value(product_measure(mu1, mu2))
 def _product(mu1: Any, mu2: Any) -> MassOnly:
     return MassOnly(mu1.mass * mu2.mass)
 
@@ -106,13 +117,13 @@ def _volume(d: Quantity) -> Gibbs:
     return Gibbs(Formula(sympy.S.Zero, int(d)))
 
 
-@witness.value(mathlib.with_density(mu, lam(x, of_real(exp(_g(x)) / _total))))
+@witness.value(with_density(mu, lam(x, of_real(exp(_g(x)) / _total))))
 def _with_density(mu: Any, g: Any, total: Quantity) -> Gibbs | Finite:
     weighted = _weighted(mu, g)
     return NO_MASS if total.sign() in (-1, 0) else Gibbs(weighted.exponent, weighted.factor / total)
 
 
-@witness.value(mathlib.tilted(mu, _g))
+@witness.value(tilted(mu, _g))
 def _tilted(mu: Any, g: Any) -> Finite | Gibbs:
     if isinstance(mu, Finite):
         weights = [weight * elementary.exp(value_at(g, point)) for point, weight in enumerate(mu.weights)]
@@ -121,7 +132,7 @@ def _tilted(mu: Any, g: Any) -> Finite | Gibbs:
     return Gibbs(weighted.exponent, weighted.factor / weighted.mass, True) if weighted.is_finite else NO_MASS
 
 
-@witness.value(mathlib.density(mu1, mu2, x))
+@witness.value(density(mu1, mu2, x))
 def _density(mu1: Any, mu2: Any, x: Any) -> Any:
     if isinstance(mu1, Finite) and isinstance(mu2, Finite):
         return mu1.weight(x) / mu2.weight(x)
@@ -140,7 +151,7 @@ def _almost_equal(D: Any, g: Any, mu: Any) -> Truth:
     return truth if isinstance(mu, Finite) else all_of([Truth.sampled("a few points"), truth])
 
 
-@witness.value(mathlib.AbsolutelyContinuous(mu1, mu2))
+@witness.value(AbsolutelyContinuous(mu1, mu2))
 def _absolutely_continuous(mu1: Any, mu2: Any) -> Any:
     if mu1 is NO_MASS or mu2 is NO_MASS:
         return Truth(mu1 is NO_MASS, NO_MASS.mass.origin)
@@ -195,7 +206,7 @@ def _power_is_integrable(mu1: Any, mu2: Any, ell: Quantity) -> Truth:
     return Truth.shown(finite, "curvature of the exponent")
 
 
-@witness.value(lower_integral(x, mathlib.density(mu1, mu2, x) ** ell, mu2))
+@witness.value(lower_integral(x, density(mu1, mu2, x) ** ell, mu2))
 def _power_integral(mu1: Any, mu2: Any, ell: Quantity, effort: Effort) -> Any:
     if isinstance(mu2, Finite):
         return NotImplemented

@@ -9,10 +9,9 @@ from lemmalab.statements.core.sorts import NNREAL
 from lemmalab.statements.core.terms import Local, Term, Var, bare
 from lemmalab.statements.mathlib.functions import exp
 from lemmalab.statements.mathlib.linear import Differentiable, LipschitzWith, finrank, gradient
-from lemmalab.statements.mathlib.measures import Integrable, integral
+from lemmalab.statements.mathlib.measures import Integrable, integral, tilted
 from lemmalab.statements.papers.renyi import parents, program, setting, steps
 from lemmalab.statements.papers.renyi.setting import E, beta, f, m, mB, q, qhat, x
-from lemmalab.statements.papers.renyi.vocabulary import tilted
 from lemmalab.witnesses.domains.instances import NATURAL
 from lemmalab.witnesses.evaluation.operations import ONE, inner
 from lemmalab.witnesses.evaluation.witness import Witness

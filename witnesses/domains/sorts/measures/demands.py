@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.definitions import Definition, unfolded
 from lemmalab.statements.core.rewriting import as_lambda
-from lemmalab.statements.core.sorts import SetOf, SigmaAlgebra
+from lemmalab.statements.core.sorts import NAT, SetOf, SigmaAlgebra
 from lemmalab.statements.core.terms import ARROW, App, Num, Term, Var, bare
 from lemmalab.statements.mathlib import measures, probability, processes, sets
 from lemmalab.witnesses.grounding.compiler import evaluated
@@ -133,6 +133,11 @@ class Demands:
         for part in [*(part for _, part in goal.parts if part not in defining), *_premises(goal.claim)]:
             for fact, bound in _facts(part):
                 self._note(fact, bound)
+        has_process = any(NAT in w.indices and w.space.needs_draws for w in self.wanted.values())
+        self.times = [
+            v.name for v in goal.variables if has_process and v.sort == NAT and v.name not in self._defined
+        ]
+        """The variables that may be the time of a process. A late one cannot be evaluated."""
 
     def _declare(self, variable: Var) -> None:
         sort, indices = variable.sort, list[Term]()

@@ -60,17 +60,11 @@ class Layout:
             draws.pop(0)
         return draws
 
-    def limit_times(self, *, is_branching: bool) -> None:
-        """Any natural number of the statement may be a time, and a late one cannot be evaluated."""
-        last = (
-            int(math.log(MAX_OUTCOMES, self.ways**self.row_count))
-            if self.ways and is_branching
-            else LAST_TIME
-        )
-        self.choices.shapes.add("processes over a few steps")
-        for variable in self.goal.variables:
-            if variable.sort == sorts.NAT and variable.name not in self.goal.definers:
-                self.choices.require(scalars.at_most(current().lookup(variable.name), last))
+    def limit_times(self) -> None:
+        """For a process that takes a new draw at every step."""
+        last = int(math.log(MAX_OUTCOMES, self.ways**self.row_count)) if self.ways else LAST_TIME
+        for name in demands_of(self.goal).times:
+            self.choices.require(scalars.at_most(current().lookup(name), last))
 
     def twin_of(self, wanted: Wanted) -> Wanted:
         """The variable whose hypotheses say most about the law that they share."""

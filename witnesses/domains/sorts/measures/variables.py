@@ -13,7 +13,7 @@ from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import CONSTRUCTIONS, coordinate_kinds, shape
 from lemmalab.witnesses.domains.sorts.measures.demands import Wanted, demands_of
 from lemmalab.witnesses.domains.sorts.measures.layout import MAX_OUTCOMES, Layout
-from lemmalab.witnesses.domains.sorts.measures.spaces import tabulated
+from lemmalab.witnesses.domains.sorts.measures.spaces import LAST_TIME, tabulated
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.compiler import evaluated
@@ -32,6 +32,8 @@ from lemmalab.witnesses.library.measures.processes import Filtrations, Unfolding
 
 _FORMS = ((1, False), (1, True), (-1, False), (0, False), (-1, True))
 """The slope of a variable in its draw, and whether it takes the absolute value."""
+_TIMES = (2, 1, 3, 0, *range(4, LAST_TIME + 1))
+"""Two steps show most slips, and none shows few."""
 _STEPS = (2, 1, 3)
 """Of a process before it follows one rule."""
 
@@ -224,8 +226,8 @@ class Builder:
         kinds = ["stays", "zero", "fresh", "drifts"] if self.is_linear else ["stays", "fresh"]
         kinds = ["zero", "fresh"] if wanted.is_difference and self.is_linear else kinds
         kind = self.choices.option(f"{self.name} goes on", kinds[:1] if wanted.is_martingale else kinds)
-        self.layout.limit_times(is_branching=kind == "fresh")
         if kind == "fresh":
+            self.layout.limit_times()
             fresh = self.on_draws([(0, start)], f"{self.name} later", self._mean_at(start))
             return lambda time: _moved(fresh, (0, scalars.add(time, self.reach - 1)))
         if kind == "drifts" and isinstance(last, Table):
@@ -240,6 +242,7 @@ class Builder:
         return lambda _: later
 
     def sequence(self) -> tuple[list[Function], Callable[[Scalar], Function]]:
+        self.choices.shapes.add("processes of a few free steps")
         if not self.wanted.is_source:
             first: list[Function] = []
             for time in range(self.steps + (self.reach <= 0)):
@@ -254,7 +257,7 @@ class Builder:
         if first and not is_identical and self.is_linear and self.choices.option(f"{self.name} ends", (0, 1)):
             return first, lambda _: self.constant(self.target.numeral(0))
         later = self.source(length, twin.twin, length)
-        self.layout.limit_times(is_branching=True)
+        self.layout.limit_times()
         return first, lambda time: self.coupled(later, scalars.add(time, shift), None)
 
     def _is_coupled(self) -> bool:
@@ -312,6 +315,9 @@ def _by_cells(wanted: Wanted, carrier: Carrier, choices: Choices) -> Any:
 def _constructed(carrier: Carrier, choices: Choices, name: str) -> Any:
     if choices.goal is None or not (demands := demands_of(choices.goal)).spaces:
         return None
+    if carrier is NATURALS and name in demands.times:
+        choices.sizes.append(time := choices.size(name, _TIMES))
+        return time
     if (wanted := demands.wanted.get(name)) is not None:
         if not isinstance(points := evaluated(wanted.space.sort), Paths):
             return _by_cells(wanted, carrier, choices)
