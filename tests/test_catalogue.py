@@ -53,11 +53,7 @@ def test_no_witness_reads_the_expected_truth():
     assert not [file for file in (ROOT / "witnesses").rglob("*.py") if ".expected" in file.read_text()]
 
 
-def test_every_package_is_listed_for_installation():
-    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
-    on_disk = {
-        ".".join([name, *file.parent.relative_to(ROOT / folder).parts])
-        for name, folder in settings["package-dir"].items()
-        for file in (ROOT / folder).rglob("*.py")
-    }
-    assert on_disk == set(settings["packages"])
+def test_every_source_folder_is_a_package_so_that_the_import_contracts_see_it():
+    folders = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+    holding = {file.parent for folder in folders.values() for file in (ROOT / folder).rglob("*.py")}
+    assert [folder for folder in holding if not (folder / "__init__.py").exists()] == []

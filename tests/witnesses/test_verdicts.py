@@ -213,4 +213,4 @@ def test_definitions_that_each_use_the_two_before_are_evaluated_once_each():
         chain.append(Definition(f"c{n}", [x], chain[-1](x) + chain[-2](x)))
     milestone = Milestone("chain", given=[y], conclusion=chain[-1](y) <= chain[-1](2 * y))
     value = evaluate(milestone, {"y": 1}, witness).clauses[0]
-    assert (value.lhs.value, value.rhs.value, len(calls)) == ("144", "288", 4)
+    assert (value.lhs.value, value.rhs.value, len(calls)) == ("144", "288", 2)

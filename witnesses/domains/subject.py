@@ -175,13 +175,16 @@ class Subject:
             trial = self.grounded(instance, obligation, effort, replay=replay)
             if not (trial.lacking and (self.witness.tables.defaults or self.witness.tables.choices)):
                 return trial
+        trial = Trial(obligation, instance, effort)
         try:
-            trial = Trial(obligation, instance, effort)
             self._run(trial, shared.scope(obligation, replay=replay), replay=replay)
         except InputError:
-            if not can_ground:
-                raise
-            return self.grounded(instance, obligation, effort, replay=replay)
+            # It may be in the library's forms. If not, the witness's reader has the better message.
+            with suppress(InputError):
+                trial = self.grounded(instance, obligation, effort, replay=replay) if can_ground else trial
+                if can_ground and (trial.broken or trial.holds is not None):
+                    return trial
+            raise
         is_open = not trial.broken and (
             trial.admissible is None or (trial.holds is None and trial.need is None)
         )

@@ -52,12 +52,12 @@ def test_the_least_constant_is_found():
         ([Some(C), n], Sum(1 / sqrt(k), (k, 1, n)) <= C, "suspect"),
         ([Some(C), x, y, positive, assume("root", Eq(y, sqrt(x)))], y <= C * (1 + x), "supported"),
         ([], exists(N, forall(n, N <= n, log(n) ** 10 <= n)), "supported"),
-        ([], exists(N, forall(n, N <= n, n ** Fraction(11, 10) <= 10 * n)), "suspect"),
+        ([], exists(N, forall(n, N <= n, n ** Fraction(11, 10) <= 10 * n)), "refuted"),
         ([], exists(delta, And(0 < delta, forall(x, 0 < x, x <= delta, 100 * x**2 <= x))), "supported"),
         ([], exists(delta, And(0 < delta, forall(x, 0 < x, x <= delta, sqrt(x) <= 100 * x))), "suspect"),
     ],
 )
-def test_a_constant_or_threshold_is_suspect_just_when_none_serves(given, conclusion, verdict):
+def test_a_constant_or_threshold_is_caught_just_when_none_serves(given, conclusion, verdict):
     assert checked(given, conclusion).verdict == verdict
 
 
@@ -89,15 +89,15 @@ z, extended, A = Var("z", INT), Var("a", ENNREAL), Var("A", Matrix(d))
         ([x], exists(z, And(x < z, z <= x + Fraction(1, 2))), "refuted"),
         ([n], exists(k, Eq(n * (n + 1), 2 * k)), "supported"),
         ([n], exists(k, Eq(n**2, 2 * k)), "refuted"),
-        ([Some(C), x], abs(x) <= C * x, "suspect"),
+        ([Some(C), x], abs(x) <= C * x, "refuted"),
         ([Some(C), x], C <= sin(x), "supported"),
-        ([Some(C), *small], And(0 < C, C <= sin(x)), "suspect"),
+        ([Some(C), *small], And(0 < C, C <= sin(x)), "refuted"),
         ([Some(C), *small], x <= -C, "supported"),
-        ([Some(C), *small], And(0 < C, C < 1, x <= C * x), "suspect"),
+        ([Some(C), *small], And(0 < C, C < 1, x <= C * x), "refuted"),
         ([Some(C), *small], And(0 < C, C < 1, x <= 2 * C * x), "supported"),
-        ([Some(C), *small], And(0 < C, C < 1, 1 <= C**x), "suspect"),
+        ([Some(C), *small], And(0 < C, C < 1, 1 <= C**x), "refuted"),
         ([Some(C), *small], And(0 < C, C < 1, exp(-x) <= C**x), "supported"),
-        ([Some(C), Some(delta), *small], And(0 < delta, delta < 1, 1 <= C * delta**x), "inconclusive"),
+        ([Some(C), Some(delta), *small], And(0 < delta, delta < 1, 1 <= C * delta**x), "supported"),
         ([Some(N), n, assume("few", n <= 3)], n <= N - 5, "supported"),
         (small, And(exists(C, x + 1 <= C), exists(C, C <= x)), "supported"),
     ],
