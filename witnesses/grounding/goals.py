@@ -49,7 +49,7 @@ class Goal:
 
 
 RESTATEMENTS: list[Callable[[Goal], Goal]] = []
-"""Each gives a goal that is easier to search, and whose counterexamples are those of the one that it gets."""
+"""Each gives a goal that is easier to search, and whose counterexamples also refute the one that it gets."""
 
 
 def goal_of(obligation: Obligation, *, is_opened: bool = True) -> Goal:

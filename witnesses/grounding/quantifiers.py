@@ -131,7 +131,7 @@ def _tried(values: Sequence[Any], predicate: Predicate) -> Iterator[Prop]:
             passed += 1
             symbolic += isinstance(claim, Node) and not run.is_closed(claim)
             yield claim
-        if max(symbolic, len(failures)) >= _SYMBOLIC_SAMPLES:
+        if max(symbolic, len(failures)) >= _SYMBOLIC_SAMPLES or (failures and run.sample_limit):
             break
     if len(failures) > passed:
         yield unknown(next(iter(reasons(failures[0])), "a quantifier could not be decided"))

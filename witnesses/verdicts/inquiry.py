@@ -13,6 +13,7 @@ from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.constants import Need
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.library.measures.restating import is_about_each_step
 from lemmalab.witnesses.numbers.allowed_ranges import Room
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
 from lemmalab.witnesses.numbers.quantity import Grade
@@ -128,8 +129,8 @@ class Inquiry:
     def _weigh_sampled(self, trial: Trial) -> None:
         """With no witness, the search tends to find just the instances that slip through the sampling."""
         reason = f"violated, but {', '.join(trial.sampled)} could only be sampled"
-        equations = {name_of(h) for h in trial.obligation.hypotheses if bare(h).is_a(EQ)}
-        if self.subject.witness.tables.values or equations.issuperset(trial.sampled):
+        firm = {name_of(h) for h in trial.obligation.hypotheses if bare(h).is_a(EQ) or is_about_each_step(h)}
+        if self.subject.witness.tables.values or firm.issuperset(trial.sampled):
             self.suspect(trial, reason)
         else:
             self.evidence[trial.obligation].doubt = f"{reason}, at {described(trial.instance)}"

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
-from lemmalab.statements.core.sorts import NAT, Fn, Measure
-from lemmalab.statements.core.terms import ARROW, App, Apply, Lambda, Num, Term, Var, bare
-from lemmalab.statements.mathlib import filters, measures, processes
+from lemmalab.statements.core.sorts import NAT, NNREAL, Fn, Measure
+from lemmalab.statements.core.terms import ARROW, App, Apply, Lambda, Num, Term, Var, bare, operands_of
+from lemmalab.statements.mathlib import filters, measures, probability, processes
+from lemmalab.statements.mathlib.functions import exp
 from lemmalab.witnesses.grounding.goals import RESTATEMENTS, Goal
 
 
@@ -17,6 +19,20 @@ def sample_spaces(goal: Goal) -> list[Term]:
     """The type variables on which some variable is a measure."""
     sorts = (part for variable in goal.variables for part in variable.sort.subterms() if part.is_a(Measure))
     return list(dict.fromkeys(sort.children[0] for sort in sorts if isinstance(sort.children[0], Var)))
+
+
+def is_about_each_step(hypothesis: Term) -> bool:
+    """Whether it speaks of a random process, and quantifies over nothing but times and outcomes.
+
+    Those are tried in order, up to later times than the search lets a conclusion speak of.
+    """
+    sorts = [variable.sort for variable in hypothesis.free.values()]
+    steps = [sort.children[1] for sort in sorts if sort.is_a(ARROW) and sort.children[0] == NAT]
+    spaces = {step.children[0] for step in steps if step.is_a(ARROW) and isinstance(step.children[0], Var)}
+    quantified = (part.children[0] for part in hypothesis.subterms() if part.is_a(*logic.QUANTIFIERS))
+    return any("MeasurableSpace" in space.classes for space in spaces if isinstance(space, Var)) and all(
+        predicate.sort.children[0] in {NAT, *spaces} for predicate in quantified
+    )
 
 
 def reduced(function: Term) -> Term:
@@ -116,7 +132,44 @@ def _by_noise(part: Term, goal: Goal) -> tuple[Var, list[Term]] | None:
         else measures.almost_equal(centre, Num(0, centre.sort), mean.children[1])
     )
     is_split = logic.forall(outcome, App(ar.EQ, Apply(subject, outcome), total))
-    return noise, [logic.forall(step.variable, claim) for claim in (is_split, is_centred)]
+    return noise, [*(logic.forall(step.variable, claim) for claim in (is_split, is_centred)), part]
+
+
+def _tilted_variable(mean: Term, rate: Var) -> tuple[Term, Term] | None:
+    """X and the measure, if the term is the mean of exp(rate·X)."""
+    if mean.is_a(probability.mgf) and bare(mean.children[2]) == rate:
+        return mean.children[0], mean.children[1]
+    function = as_lambda(mean.children[0]) if mean.is_a(measures.INTEGRAL) else None
+    if function is None or not (body := bare(function.body)).is_a(exp):
+        return None
+    factors = [bare(factor) for factor in operands_of(bare(body.children[0]), ar.MULTIPLY)]
+    if len(factors) != 2 or rate not in factors:
+        return None
+    return reduced(Lambda(function.variable, factors[factors[0] == rate])), mean.children[1]
+
+
+def _by_subgaussian_bound(part: Term, goal: Goal) -> tuple[Var, list[Term]] | None:
+    """`∀ t, mgf X t ≤ exp (e t)` cannot be decided. It follows if X is c-sub-Gaussian and c t²/2 ≤ e t."""
+    binders: list[Term] = []
+    while (part := bare(part)).is_a(logic.FORALL, logic.IMPLIES):
+        function = as_lambda(part.children[0]) if part.is_a(logic.FORALL) else None
+        binders.append(part.children[0] if function is None else function.variable)
+        part = part.children[1] if function is None else function.body
+    *indices, rate = [binder for binder in binders if isinstance(binder, Var)] or [None]
+    if rate is None or not part.is_a(ar.LE) or not (limit := bare(part.children[1])).is_a(exp):
+        return None
+    found = _tilted_variable(bare(part.children[0]), rate)
+    if found is None or any(rate.name in term.free for term in found):
+        return None
+    used = [index for index in indices if index is not None and index.name in limit.free]
+    taken = {*part.free, *(variable.name for variable in goal.variables)}
+    proxy = fresh(Var("variance_proxy", Fn(*(index.sort for index in used), NNREAL)), taken)
+    bound = reduce(Apply, used, proxy)
+    is_subgaussian = probability.HasSubgaussianMGF(found[0], bound, found[1])
+    return proxy, [
+        logic.forall(*binders[: binders.index(rate)], is_subgaussian),
+        logic.forall(*binders, ar.real(bound) * rate**2 / 2 <= limit.children[0]),
+    ]
 
 
 def _restated(goal: Goal) -> Goal:
@@ -127,12 +180,13 @@ def _restated(goal: Goal) -> Goal:
     goal = replace(
         goal, hypotheses=tuple(hypotheses), claim=goal.claim if claim is bare(goal.claim) else claim
     )
-    for place, (hypothesis, parts) in enumerate(hypotheses):
-        if found := next(filter(None, (_by_noise(part, goal) for part in parts)), None):
-            noise, added = found
-            hypotheses[place] = hypothesis, (*added, *parts)
-            variables, opened = (*goal.variables, noise), goal.opened | {noise.name}
-            goal = replace(goal, variables=variables, hypotheses=tuple(hypotheses), opened=opened)
+    for place, (hypothesis, parts) in enumerate(list(hypotheses)):
+        for part in parts:
+            if found := _by_noise(part, goal) or _by_subgaussian_bound(part, goal):
+                new, added = found
+                hypotheses[place] = hypothesis, (*(p for p in hypotheses[place][1] if p is not part), *added)
+                variables, opened = (*goal.variables, new), goal.opened | {new.name}
+                goal = replace(goal, variables=variables, hypotheses=tuple(hypotheses), opened=opened)
     return goal
 
 
