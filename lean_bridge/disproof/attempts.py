@@ -1,14 +1,14 @@
 """One theorem's disproof: its negation at the counterexample, or `False` from its hypotheses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import indent
 from typing import Literal, NamedTuple
 
-from lemmalab.lean_bridge.disproof.instantiating import arguments_for
+from lemmalab.lean_bridge.disproof.instantiating import CONCLUSION, Instantiation
 from lemmalab.lean_bridge.disproof.proofs import SORRY, Proof
-from lemmalab.lean_bridge.disproof.prover import Goal
-from lemmalab.lean_bridge.disproof.searching import Instance, Search, applying
+from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Refused
+from lemmalab.lean_bridge.disproof.searching import Instance, Search
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable
 from lemmalab.lean_bridge.printing.names import docstring
 from lemmalab.lean_bridge.project.findings import equations_of
@@ -18,7 +18,6 @@ _GOAL = 100_000
 """Heartbeats for each hypothesis and for the conclusion. After a failure, `_AFTER_FAILURE`."""
 _AFTER_FAILURE = 15_000
 _USUAL_LIMIT = 200_000
-_CONCLUSION = "conclusion"
 
 
 class Claim(NamedTuple):
@@ -41,37 +40,45 @@ class Attempt:
 
 def attempt(claim: Claim, search: Search) -> Attempt:
     signature, goal = search.prover.start(claim.name, is_vacuous=claim.instance is None)
-    if claim.instance is not None:
-        found = _disproof(claim, claim.instance, signature, goal, search)
-        other = search.in_plain_types(goal, claim.reading, _GOAL) if found.outcome == "incomplete" else None
-        return _declared(signature, f"`{claim.name}` is false.", other) if other else found
-    if (proof := search.proof(goal, _GOAL)) is None:
-        return Attempt("none", messages=["no tactic found the contradiction in its hypotheses"])
-    return _declared(signature, f"The hypotheses of `{claim.name}` contradict each other.", proof)
-
-
-def _disproof(claim: Claim, instance: Instance, signature: str, goal: Goal, search: Search) -> Attempt:
-    values = ", ".join(equations_of(instance))
+    if claim.instance is None:
+        if (proof := search.proof(goal, _GOAL)) is None:
+            return Attempt("none", messages=["no tactic found the contradiction in its hypotheses"])
+        return _declared(signature, f"The hypotheses of `{claim.name}` contradict each other.", proof)
+    values = ", ".join(equations_of(claim.instance))
     summary = f"`{claim.name}` is false{' at ' * bool(values)}{values}."
     try:
-        arguments = arguments_for(claim.reading, search.values(instance), is_labelled=True)
-        label = _CONCLUSION + "'" * (_CONCLUSION in arguments.labels) if arguments.labels else "_"
-        tactic = applying(arguments.terms, label) if arguments.terms else "skip"
-        if (outcome := search.run(goal, tactic)).goals is None:
-            raise Unwritable(f"Lean does not accept the counterexample as terms: {outcome.error}")
-    except Unwritable as error:
-        return _declared(signature, summary, search.proof(goal, _AFTER_FAILURE) or Proof(SORRY), [str(error)])
+        steps = Instantiation(claim.reading, search.values(claim.instance), _name_in(signature))
+        found = _at_counterexample(claim, steps, summary, search)
+    except (Unwritable, Refused) as error:
+        found = _declared(signature, summary, Proof(SORRY), [str(error)])
+    if found.outcome == "incomplete" and (other := search.elsewhere(goal, claim.reading, _GOAL // 2)):
+        return _declared(signature, f"`{claim.name}` is false.", other)
+    return found
+
+
+def _at_counterexample(claim: Claim, steps: Instantiation, summary: str, search: Search) -> Attempt:
+    if steps.declarations:
+        search.prover.declare(steps.declarations)
+    signature, goal = search.prover.start(claim.name, is_vacuous=False)
+    outcome = search.run(goal, steps.tactic) if steps.terms else Outcome([goal], 0)
+    if outcome.goals is None:
+        raise Unwritable(f"Lean does not accept the counterexample as terms: {outcome.error}")
     proofs: list[Proof] = []
     messages: list[str] = []
     for part in outcome.goals:
         proof = search.proof(part, _AFTER_FAILURE if messages else _GOAL)
-        if proof is None and arguments.is_faithful and (objection := _objection(part, search)):
+        if proof is None and steps.is_faithful and part.is_closed and (objection := _objection(part, search)):
             return Attempt("wrong", messages=[objection])
         proofs.append(proof or Proof(SORRY))
         messages += [] if proof else [f"left to prove: {part.text}"]
-    labels = [part.tag if part.tag in (*arguments.labels, label) else "" for part in outcome.goals]
-    whole = Proof(tactic, proofs, outcome.heartbeats, labels) if arguments.terms else proofs[0]
-    return _declared(signature, summary, whole, messages)
+    labels = [part.tag if part.tag in (*steps.labels, CONCLUSION) else "" for part in outcome.goals]
+    whole = Proof(steps.tactic, proofs, outcome.heartbeats, labels) if steps.terms else proofs[0]
+    found = _declared(signature, summary, whole, messages)
+    return replace(found, text=f"{steps.declarations}\n\n{found.text}".lstrip())
+
+
+def _name_in(signature: str) -> str:
+    return signature.split(" :")[0].split(".{")[0]
 
 
 def _objection(goal: Goal, search: Search) -> str:
@@ -85,7 +92,7 @@ def _declared(signature: str, summary: str, proof: Proof, messages: Sequence[str
     needed = 2 * sum(step.heartbeats for step in proof.steps())
     limit = [f"set_option maxHeartbeats {round(needed, -5) + _USUAL_LIMIT} in"] * (needed > _USUAL_LIMIT)
     lines = [*limit, docstring(summary), f"theorem {signature} := by", indent(proof.text(), "  ")]
-    name = signature.split(" :")[0].split(".{")[0]
+    name = _name_in(signature)
     if proof.is_complete:
         return Attempt("complete", name, "\n".join(lines))
     return Attempt("incomplete", name, "\n".join(lines), messages)

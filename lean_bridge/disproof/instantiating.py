@@ -1,54 +1,113 @@
 """The arguments that apply a statement to its counterexample."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
 
+from lemmalab.lean_bridge.disproof.values.recurrences import definition, is_left_to_equations
+from lemmalab.lean_bridge.disproof.values.roots import with_roots_named
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values, atom
 from lemmalab.lean_bridge.printing.names import identifier
-from lemmalab.lean_bridge.reading.theorems import Reading
-from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.lean_bridge.reading.theorems import LeanBinder, Reading
+from lemmalab.statements.claims.definers import Definer, definers_of
+from lemmalab.statements.core import logic
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import TYPE
-from lemmalab.statements.core.terms import Apply, Hypothesis, Term, Var, bare
+from lemmalab.statements.core.terms import Hypothesis, Term, Var, bare
+
+CONCLUSION = "conclusion"
 
 
-class Arguments(NamedTuple):
-    terms: list[str]
-    labels: list[str]
-    """The names of the holes, one for each hypothesis that is left to prove."""
-    is_faithful: bool
-    """False if a value was guessed, so that a failure says nothing about the counterexample."""
+class Instantiation:
+    """A function that one hypothesis defines is left to Lean, which finds it from that proof by `rfl`.
 
+    With an `owner`, the holes are named, and a function with other equations gets a definition
+    whose name starts with the owner's. `is_lazy` leaves defined numbers to `rfl` as well.
+    """
 
-class _Definition(NamedTuple):
-    hypothesis: str
-    proof: str
+    def __init__(self, reading: Reading, values: Values, owner: str = "", *, is_lazy: bool = False) -> None:
+        self.values, self.openings = with_roots_named(values)
+        self.owner, given = owner, reading.milestone.given
+        self.variables = {term.name: term for term in given if isinstance(term, Var)}
+        self.hypotheses = {term.name: term.body for term in given if isinstance(term, Hypothesis)}
+        parts = [part for body in self.hypotheses.values() for part in logic.conjuncts(body)]
+        self.definers = definers_of(parts, list(self.variables.values()))
+        self.by_rfl = dict(self._solved_by_lean(is_lazy))
+        """By the name of a hypothesis: the variable that it defines."""
+        self.labels: list[str] = []
+        self.definitions: dict[str, str] = {}
+        self.is_faithful = True
+        """False if a value was guessed, so that a failure says nothing about the counterexample."""
+        self.terms = [self._argument(binder) for binder in reading.binders if binder.kind != "let"]
 
+    @property
+    def tactic(self) -> str:
+        is_named = self.labels and CONCLUSION not in self.labels
+        return "\n".join([*self.openings, applying(self.terms, CONCLUSION if is_named else "_")])
 
-def arguments_for(reading: Reading, values: Values, *, is_labelled: bool = False) -> Arguments:
-    """A variable that a hypothesis defines is left to Lean, which finds it from that proof by `rfl`."""
-    given = reading.milestone.given
-    variables = {term.name: term for term in given if isinstance(term, Var)}
-    defined = _definitions([term for term in given if isinstance(term, Hypothesis)], variables)
-    proofs = dict(defined.values())
-    terms, labels, is_faithful = [], [], True
-    for binder in reading.binders:
+    @property
+    def declarations(self) -> str:
+        """Sequences that call each other are defined together."""
+        texts = list(self.definitions.values())
+        is_mutual = sum(self.definers[name].is_recursive for name in self.definitions) > 1
+        plain = [text for text in texts if not is_mutual or text.startswith("open")]
+        together = [text for text in texts if text not in plain]
+        return "\n\n".join([*plain, *(["\n".join(["mutual", *together, "end"])] if together else [])])
+
+    def _solved_by_lean(self, is_lazy: bool) -> Iterator[tuple[str, str]]:
+        for name, definer in self.definers.items():
+            is_wanted = is_lazy or self.variables[name].sort.children or name not in self.values.instance
+            if is_wanted and _is_plain(definer):
+                part = bare(definer.equations[0].part)
+                yield from [(label, name) for label, body in self.hypotheses.items() if bare(body) == part][
+                    :1
+                ]
+
+    def _argument(self, binder: LeanBinder) -> str:
         if binder.kind == "class":
-            terms.append("inferInstance")
-        elif binder.kind == "variable" and binder.name in defined:
-            terms.append("_")
-        elif binder.kind == "variable" and binder.name in values.instance:
-            terms.append(atom(values.of(variables[binder.name])))
-        elif binder.kind == "variable":
-            terms.append("default")
-            is_faithful = False
-        elif binder.kind == "hypothesis" and binder.name in proofs:
-            terms.append(atom(proofs[binder.name]))
-        elif binder.kind == "hypothesis":
-            labels += [identifier(binder.name)] * is_labelled
-            terms.append(f"?{labels[-1]}" if is_labelled else "?_")
-    return Arguments(terms, labels, is_faithful)
+            return "inferInstance"
+        if binder.kind == "variable":
+            return (
+                "_" if binder.name in self.by_rfl.values() else atom(self._value(self.variables[binder.name]))
+            )
+        if binder.name in self.by_rfl:
+            return atom(_reflexivity(self.hypotheses[binder.name]))
+        if not self.owner:
+            return "?_"
+        self.labels.append(identifier(binder.name))
+        return f"?{self.labels[-1]}"
+
+    def _value(self, variable: Var) -> str:
+        name = variable.name
+        if name in self.definers and is_left_to_equations(self.values.instance.get(name)):
+            return self._defined(variable)
+        if name in self.values.instance:
+            return self.values.of(variable)
+        self.is_faithful = False
+        return "default"
+
+    def _defined(self, variable: Var) -> str:
+        if not self.owner:
+            raise Unwritable(f"{variable.name} needs a definition")
+        name = f"{self.owner}.{identifier(variable.name)}"
+        if variable.name not in self.definitions:
+            # The guards and the first terms are those of the counterexample only in the usual cases.
+            self.is_faithful, self.definitions[variable.name] = False, ""
+            text = definition(name, variable, self.definers[variable.name], self.values, self._typed)
+            # It moves behind the definitions that it uses.
+            del self.definitions[variable.name]
+            self.definitions[variable.name] = text
+        return name
+
+    def _typed(self, variable: Var) -> str:
+        value = self._value(variable)
+        if variable.sort == TYPE or variable.name in self.definitions:
+            return atom(value)
+        return f"({value} : {self.values.type_text(variable.sort)})"
+
+
+def applying(arguments: list[str], label: str = "_") -> str:
+    """The false claim is cleared, as a tactic could otherwise prove anything from it."""
+    return f"intro claim\nrefine absurd (@claim {' '.join(arguments)}) ?{label} <;> clear claim"
 
 
 def leading_types(reading: Reading, model: str) -> list[str]:
@@ -58,50 +117,24 @@ def leading_types(reading: Reading, model: str) -> list[str]:
     return ["inferInstance" if binder.kind == "class" else atom(model) for binder in leading]
 
 
-def witness_for(reading: Reading, values: Values) -> str:
-    """The value of the first variable."""
+def exhibiting(reading: Reading, values: Values) -> str:
+    """The tactic that gives an ∃ the value of the first variable."""
     first = next(iter(reading.milestone.given), None)
     if not isinstance(first, Var):
         raise Unwritable("it binds no variable")
-    return values.of(first)
+    values, openings = with_roots_named(values)
+    return "\n".join([*openings, f"refine ⟨{values.of(first)}, ?_⟩"])
 
 
-def _definitions(hypotheses: list[Hypothesis], variables: Mapping[str, Var]) -> dict[str, _Definition]:
-    """Lean's unifier solves for a variable only in terms of those that it knows by then."""
-    found: dict[str, _Definition] = {}
-    order = list(variables)
-    for hypothesis in hypotheses:
-        for name, value, proof in _equations(hypothesis.body):
-            is_free = name in variables and name not in found and name not in value.free
-            if is_free and _is_structured(variables[name]) and _is_settled(value, name, order, found):
-                found[name] = _Definition(hypothesis.name, proof)
-                break
-    return found
+def _is_plain(definer: Definer) -> bool:
+    """Whether it is `∀ x y, f x y = value`, with no f in the value."""
+    equation, *others = definer.equations
+    is_general = all(p.variable and (p.stride, p.shift) == (1, 0) for p in equation.patterns)
+    return is_general and equation.is_exact and not (others or equation.guards or definer.is_recursive)
 
 
-def _is_structured(variable: Var) -> bool:
-    """A number reads better as its value."""
-    return bool(variable.sort.children)
-
-
-def _is_settled(value: Term, name: str, order: list[str], defined: Mapping[str, _Definition]) -> bool:
-    return not any(other in defined and order.index(other) > order.index(name) for other in value.free)
-
-
-def _equations(claim: Term) -> Iterator[tuple[str, Term, str]]:
-    """If it is `∀ x y, f x y = value`: the name of f, the value, and the proof once f is that function."""
-    claim, bound = bare(claim), []
-    while claim.is_a(logic.FORALL):
-        function = as_lambda(claim.children[0])
-        bound.append(function.variable)
-        claim = bare(function.body)
-    if not claim.is_a(ar.EQ, logic.IFF):
-        return
-    proof = "rfl" if claim.is_a(ar.EQ) else "Iff.rfl"
-    for side, value in (claim.children, claim.children[::-1]):
-        arguments = []
-        while isinstance(side := bare(side), Apply):
-            side, argument = side.children
-            arguments.append(bare(argument))
-        if isinstance(side, Var) and len(arguments) == len(bound) and set(arguments) == set(bound):
-            yield side.name, value, f"@fun {'_ ' * len(bound)}=> {proof}" if bound else proof
+def _reflexivity(claim: Term) -> str:
+    count = 0
+    while (claim := bare(claim)).is_a(logic.FORALL):
+        claim, count = as_lambda(claim.children[0]).body, count + 1
+    return f"@fun {'_ ' * count}=> " * bool(count) + ("Iff.rfl" if claim.is_a(logic.IFF) else "rfl")

@@ -32,6 +32,8 @@ class Stopped(Exception):
 class Goal(NamedTuple):
     number: int
     text: str
+    context: str
+    """A digest of its local variables and hypotheses."""
     tag: str
     is_negated: bool
     head: str
@@ -41,6 +43,8 @@ class Goal(NamedTuple):
     is_closed: bool
     """Whether it has no local variables or hypotheses."""
     has_hypotheses: bool
+    variables: Sequence[tuple[str, str]]
+    """The local ones that a tactic can name, each with the head of its type."""
     is_class: bool
     constants: Sequence[str]
     """Those of its hypotheses and of the user's definitions included."""
@@ -82,6 +86,10 @@ class Prover:
         answer = self._ask("start", name=name, is_vacuous=is_vacuous)
         return answer["signature"], Goal(**answer["goals"][0])
 
+    def declare(self, commands: str) -> None:
+        """Goals that start afterwards see what they add."""
+        self._ask("declare", text=commands)
+
     def run(self, goal: Goal, tactic: str, heartbeats: int) -> Outcome:
         answer = self._exchange("tactic", goal=goal.number, text=tactic, heartbeats=heartbeats)
         goals = [Goal(**fields) for fields in answer["goals"]] if "goals" in answer else None
@@ -91,7 +99,7 @@ class Prover:
         return Goal(**self._ask("opposite", goal=goal.number)["goals"][0])
 
     def read(self, goal: Goal, *, is_opposed: bool = False) -> Reading:
-        """A closed goal, or its opposite, as a statement. That of `∃ x, p x` is `∀ x, ¬ p x`."""
+        """A goal with its context, or its opposite, as a statement. That of `∃ x, p x` is `∀ x, ¬ p x`."""
         answer = self._ask("export", goal=goal.number, is_opposed=is_opposed)
         return read_theorem(answer["theorem"], answer["constants"], "goal")
 

@@ -7,18 +7,27 @@ counted in heartbeats, so that a run can be repeated.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
-from lemmalab.lean_bridge.disproof.instantiating import arguments_for, leading_types, witness_for
-from lemmalab.lean_bridge.disproof.lemmas import lemmas_for
+from lemmalab.lean_bridge.disproof.instantiating import Instantiation, applying, exhibiting, leading_types
 from lemmalab.lean_bridge.disproof.proofs import Proof
 from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Prover, Refused
 from lemmalab.lean_bridge.disproof.scalar import by_enclosures
-from lemmalab.lean_bridge.disproof.steps import finishers, logical_steps
+from lemmalab.lean_bridge.disproof.squares import squares_for
+from lemmalab.lean_bridge.disproof.steps import (
+    case_splits,
+    finishers,
+    is_comparison,
+    logical_steps,
+    nonlinear,
+)
+from lemmalab.lean_bridge.disproof.tables import lemmas_for
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
 from lemmalab.lean_bridge.reading.theorems import Reading
 from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.terms import Term
 
 Instance: TypeAlias = Mapping[str, Any]
@@ -50,6 +59,8 @@ class Search:
     oracle: Oracle
     left: int = 0
     """Heartbeats."""
+    tried: set[tuple[str, str]] = field(default_factory=set)
+    """The goals that have failed or are under way, since different steps often lead to the same one."""
 
     @property
     def has_mathlib(self) -> bool:
@@ -59,14 +70,16 @@ class Search:
         return Values(instance, self.oracle.elements, self.has_mathlib)
 
     def proof(self, goal: Goal, heartbeats: int) -> Proof | None:
-        self.left = heartbeats
+        self.left, self.tried = heartbeats, set()
         return self._proof(goal, 0)
 
-    def in_plain_types(self, goal: Goal, reading: Reading, heartbeats: int) -> Proof | None:
-        """A disproof at some other counterexample, in a type that Lean's tactics know well."""
-        self.left = heartbeats
+    def elsewhere(self, goal: Goal, reading: Reading, heartbeats: int) -> Proof | None:
+        """A disproof at some other counterexample, first in a type that Lean's tactics know well."""
+        self.left, self.tried = heartbeats, set()
         starts = (leading_types(reading, model) for model in _PLAIN_TYPES)
-        return self._first(goal, map(applying, filter(None, starts)), 0)
+        return self._first(goal, map(applying, filter(None, starts)), 0) or (
+            self._proof(goal, 0) if reading.binders else None
+        )
 
     def run(self, goal: Goal, tactic: str, limit: int = _STEP) -> Outcome:
         outcome = self.prover.run(goal, tactic, limit)
@@ -75,31 +88,53 @@ class Search:
 
     def _proof(self, goal: Goal, depth: int, computed_by: str = "") -> Proof | None:
         """`computed_by` is the tactic that gave this goal, and so has nothing more to do."""
-        if depth > _DEEPEST or self.left <= 0:
+        place = goal.text, goal.context
+        if depth > _DEEPEST or self.left <= 0 or place in self.tried:
             return None
-        if found := self._first(goal, _deciders(goal), depth, _QUICK):
-            return found
-        computing, computed = self._computing(goal), None
-        if computing != computed_by and (outcome := self.run(goal, computing)).goals is not None:
-            if not outcome.goals:
-                return Proof(computing, heartbeats=outcome.heartbeats)
-            computed = outcome.goals[0] if len(outcome.goals) == 1 else None
-        if computed and computed.text == "False" and computed.is_closed:
+        self.tried.add(place)
+        found = self._first(goal, _deciders(goal), depth, _QUICK) or self._computed(goal, depth, computed_by)
+        if found:
+            self.tried.remove(place)
+        return found
+
+    def _computed(self, goal: Goal, depth: int, computed_by: str) -> Proof | None:
+        lemmas = [*goal.definitions, *self.prover.known(lemmas_for(goal.constants))]
+        computing = self._computing(goal, lemmas)
+        outcome = self.run(goal, computing) if computing != computed_by else Outcome(None, 0)
+        if outcome.goals == []:
+            return self._pruned(goal, lemmas, outcome.heartbeats)
+        computed = outcome.goals[0] if outcome.goals else goal
+        if computed.text == "False" and computed.is_closed:
             return None
         if not computed_by and (found := self._first(goal, _kernel(goal), depth)):
             return found
         if found := self._first(goal, self._instantiations(goal), depth):
             return found
-        if computed and computed.text != goal.text:
-            if rest := self._proof(computed, depth + 1, computing):
-                return Proof(computing, [rest], outcome.heartbeats)
-            return self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
+        is_changed = (computed.text, computed.context) != (goal.text, goal.context)
+        if is_changed and (rest := self._proof(computed, depth + 1, computing)):
+            return Proof(computing, [rest], outcome.heartbeats)
+        if is_changed and is_comparison(goal):
+            return None
         return (
             self._enclosed(goal)
             or self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
             or self._first(goal, self._guesses(goal), depth)
-            or self._closed_by(goal, finishers(goal, self.has_mathlib))
+            or self._closed_by(goal, chain(finishers(goal, self.has_mathlib), self._nonlinear(goal)))
+            or self._first(goal, case_splits(goal, self.has_mathlib), depth)
         )
+
+    def _pruned(self, goal: Goal, lemmas: list[str], heartbeats: int) -> Proof:
+        """Without the lemmas that it can do without, where that is quick to find out."""
+        for spare in [set(lemmas), *({lemma} for lemma in lemmas)] if heartbeats < _QUICK else ():
+            fewer = [lemma for lemma in lemmas if lemma not in spare]
+            if fewer != lemmas and self.prover.run(goal, self._computing(goal, fewer), _QUICK).goals == []:
+                lemmas = fewer
+        return Proof(self._computing(goal, lemmas), heartbeats=heartbeats)
+
+    def _nonlinear(self, goal: Goal) -> Iterator[str]:
+        if self.has_mathlib and is_comparison(goal) and not goal.is_closed:
+            with suppress(Refused, StatementError):
+                yield from nonlinear(goal, squares_for(self.prover.read(goal)))
 
     def _first(self, goal: Goal, tactics: Iterator[str], depth: int, limit: int = _STEP) -> Proof | None:
         """By the first of the tactics that leaves only goals which can be proved."""
@@ -127,8 +162,7 @@ class Search:
                 return Proof(tactic, heartbeats=outcome.heartbeats)
         return None
 
-    def _computing(self, goal: Goal) -> str:
-        lemmas = [*goal.definitions, *self.prover.known(lemmas_for(goal.constants))]
+    def _computing(self, goal: Goal, lemmas: Sequence[str]) -> str:
         tactic = "norm_num" if self.has_mathlib else "simp"
         return tactic + f" [{', '.join(lemmas)}]" * bool(lemmas) + " at *" * goal.has_hypotheses
 
@@ -153,10 +187,7 @@ class Search:
             if (instance := self._counterexample(reading.milestone)) is None:
                 return
             values = self.values(instance)
-            if goal.is_negated:
-                yield applying(arguments_for(reading, values).terms)
-            else:
-                yield f"refine ⟨{witness_for(reading, values)}, ?_⟩"
+            yield Instantiation(reading, values).tactic if goal.is_negated else exhibiting(reading, values)
 
     def _guesses(self, goal: Goal) -> Iterator[str]:
         if (goal.is_negated, goal.head) == (True, "∀"):
@@ -174,12 +205,6 @@ class Search:
                     self.left += outcome.heartbeats
                     return Proof(tactic, heartbeats=outcome.heartbeats)
         return None
-
-
-def applying(arguments: Sequence[str], label: str = "_") -> str:
-    """The false claim is cleared, as a tactic could otherwise prove anything from it."""
-    claim = f"(@claim {' '.join(arguments)})" if arguments else "claim"
-    return f"intro claim\nrefine absurd {claim} ?{label} <;> clear claim"
 
 
 def _deciders(goal: Goal) -> Iterator[str]:

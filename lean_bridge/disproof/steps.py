@@ -3,23 +3,8 @@
 from collections.abc import Iterator
 
 from lemmalab.lean_bridge.disproof.prover import Goal
+from lemmalab.lean_bridge.disproof.tables import recipes_for
 
-_TO_PROVE = {
-    "And": ["constructor"],
-    "Or": ["left", "right"],
-    "Iff": ["refine iff_of_true ?_ ?_", "refine iff_of_false ?_ ?_", "constructor"],
-    "let": ["dsimp only"],
-}
-_TO_REFUTE = {
-    "And": ["refine mt And.left ?_", "refine mt And.right ?_"],
-    "Or": ["refine not_or.2 ⟨?_, ?_⟩"],
-    "Iff": ["refine mt Iff.mp ?_", "refine mt Iff.mpr ?_"],
-    "→": ["refine Classical.not_imp.2 ⟨?_, ?_⟩"],
-    "Not": ["refine not_not_intro ?_"],
-    "Ne": ["refine not_not_intro ?_"],
-    "Exists": ["refine not_exists.2 ?_"],
-    "let": ["dsimp only"],
-}
 _EXTENSIONALITY = {
     "Set": "Set.ext_iff",
     "Finset": "Finset.ext_iff",
@@ -27,28 +12,41 @@ _EXTENSIONALITY = {
     "Prod": "Prod.ext_iff",
     "Prop": "eq_iff_iff",
     "∀": "funext_iff",
+    "Submodule": "SetLike.ext_iff",
+    "Subgroup": "SetLike.ext_iff",
+    "LinearMap": "LinearMap.ext_iff",
 }
+_CONNECTIVES = ("And", "Or", "Iff", "Not", "Ne", "Exists", "∀", "→", "let")
 _RELATIONS = ("Eq", "LE.le", "LT.lt", "GE.ge", "GT.gt", "Membership.mem", "Dvd.dvd", "False", "")
 _FIELDS = frozenset({"Real", "Rat", "NNReal", "Complex"})
 _BRANCHING = frozenset({"ite", "dite"})
+_FINITE = ("Fin", "Bool", "ZMod")
 
 
 def logical_steps(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
     """`depth` keeps the names that they introduce apart."""
-    known = (_TO_REFUTE if goal.is_negated else _TO_PROVE).get(goal.head)
-    if known:
-        yield from known
-    elif goal.head in ("∀", "→"):
-        yield from () if goal.is_negated else _introductions(goal, depth, has_mathlib)
+    yield from recipes_for("¬" * goal.is_negated + goal.head)
+    if goal.head in ("∀", "→") and not goal.is_negated:
+        yield from _introductions(goal, depth, has_mathlib)
     elif goal.head == "Eq" and goal.subject in _EXTENSIONALITY:
         yield f"rw [{_EXTENSIONALITY[goal.subject]}]"
     elif goal.subject == "Set" and goal.head in ("HasSubset.Subset", "LE.le"):
         yield "rw [Set.subset_def]"
-    elif goal.head not in (*_RELATIONS, "Exists"):
+    elif goal.head not in (*_RELATIONS, *_CONNECTIVES):
         yield f"unfold {goal.head}"
         yield from () if goal.is_negated else ["constructor"]
-    elif not _BRANCHING.isdisjoint(goal.constants) and not goal.is_closed:
+
+
+def case_splits(goal: Goal, has_mathlib: bool) -> Iterator[str]:
+    """For a comparison in variables, once the decision procedures have failed."""
+    if goal.is_closed or goal.head not in _RELATIONS:
+        return
+    if not _BRANCHING.isdisjoint(goal.constants):
         yield "split_ifs at *" if has_mathlib else "split"
+    elif "abs" in goal.constants:
+        yield "simp only [abs_eq_max_neg, max_def] at *"
+    elif has_mathlib:
+        yield from (f"interval_cases {name}" for name, kind in goal.variables if kind in ("Nat", "Int"))
 
 
 def _introductions(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
@@ -56,26 +54,33 @@ def _introductions(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
         yield f"intro h{depth}"
         return
     x = f"{'n' if goal.subject in ('Nat', 'Int', 'Fin') else 'x'}{depth}"
-    if goal.subject in ("Fin", "Bool", "ZMod") and has_mathlib:
+    if goal.subject in _FINITE and has_mathlib:
         yield f"intro {x}\nfin_cases {x}"
     yield f"intro {x}"
-    if goal.subject == "Nat" and not _BRANCHING.isdisjoint(goal.constants):
-        # A sequence has a few first terms, and one formula from there on.
-        yield f"rintro (_ | _ | _ | _ | {x})"
+    if goal.subject == "Nat":
+        # A sequence has a few first terms, and one formula or a recurrence from there on.
+        yield f"rintro (_ | _ | {x})"
+        yield from [f"rintro (_ | _ | _ | _ | _ | {x})"] * (not _BRANCHING.isdisjoint(goal.constants))
+        yield f"intro {x}\ninduction {x}"
 
 
 def finishers(goal: Goal, has_mathlib: bool) -> Iterator[str]:
     """Tactics that count only if they close the goal."""
-    is_whole = _FIELDS.isdisjoint(goal.constants)
-    if goal.head in ("And", "Or", "Iff", "∀", "→") and not goal.is_negated and goal.is_closed:
+    if goal.head in _CONNECTIVES:
         yield "grind"
-        return
-    if is_whole:
-        yield "omega"
-    if has_mathlib and not is_whole:
-        yield from ("positivity", "linarith", "ring_nf", "fun_prop")
-    if goal.has_hypotheses:
-        yield "simp_all"
-    yield "grind"
-    if has_mathlib:
-        yield from ("nlinarith", "aesop")
+    elif _FIELDS.isdisjoint(goal.constants) or not has_mathlib:
+        yield from ("omega", *(["simp_all"] * goal.has_hypotheses), "grind")
+    else:
+        yield from ("positivity", "linarith", "ring_nf", "field_simp <;> ring_nf")
+        yield from (*(["simp_all"] * goal.has_hypotheses), "grind")
+
+
+def nonlinear(goal: Goal, squares: list[str]) -> Iterator[str]:
+    facts = [f"sq_nonneg ({form})" for form in squares]
+    if "Real" in goal.constants:
+        facts += [f"Nat.cast_nonneg (α := ℝ) {name}" for name, kind in goal.variables if kind == "Nat"]
+    yield "nlinarith" + f" [{', '.join(facts)}]" * bool(facts)
+
+
+def is_comparison(goal: Goal) -> bool:
+    return goal.head in _RELATIONS

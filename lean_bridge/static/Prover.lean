@@ -79,7 +79,11 @@ def summary (goal : MVarId) : MetaM (List (String × Json)) := goal.withContext 
   let definitions ← (ownUnder env roots).filterM isOwnDefinition
   let parts := (ownUnder env roots).filter fun name => (env.find? name).any (·.isDefinition)
   let constants := roots ++ parts.flatMap fun name => (env.find? name).elim #[] (·.getUsedConstantsAsSet.toArray)
+  let variables ← (← getLCtx).foldlM (init := #[]) fun found declaration => do
+    if declaration.userName.hasMacroScopes || (← isProp declaration.type) then return found
+    return found.push (toString declaration.userName, ← headOf declaration.type)
   return [
+    ("variables", toJson variables), ("context", toString (hash locals)),
     ("text", (← ppExpr type).pretty 1000000), ("tag", toString (← goal.getTag)), ("is_negated", denied.isSome),
     ("head", ← headOf claim), ("subject", ← subjectOf claim), ("is_closed", (← getLCtx).isEmpty),
     ("has_hypotheses", ← locals.anyM isProp), ("is_class", (← isClass? type).isSome),
@@ -162,14 +166,15 @@ def claimOf (goal : Goal) : MetaM Expr := return (← instantiateMVars (← goal
 def opposite (claim : Expr) : Expr := claim.not?.getD (mkNot claim)
 
 /-- What the goal denies, as a theorem for the reader: a counterexample to that is a way to the goal. -/
-def Session.exported (session : Session) (goal : Goal) (isOpposed : Bool) : IO Json := session.run (start := goal) do
+def Session.exported (session : Session) (goal : Goal) (isOpposed : Bool) : IO Json :=
+  session.run (start := goal) <| goal.id.withContext do
   let claim ← claimOf goal
   let claim ← if !isOpposed then pure claim else match_expr claim with
     | Exists type predicate =>
       let name := if predicate.isLambda then predicate.bindingName! else `x
       withLocalDeclD name type fun x => mkForallFVars #[x] (mkNot (predicate.beta #[x]))
     | _ => pure (opposite claim)
-  let (statement, roots) ← statementOf session.isStandard claim
+  let (statement, roots) ← statementOf session.isStandard (← instantiateMVars (← mkForallFVars (← getLCtx).getFVars claim))
   let name : List (String × Json) := [("name", "goal"), ("doc", "")]
   return Json.mkObj [("theorem", Json.mkObj (name ++ statement)),
     ("constants", ← constantsUnder session.isStandard session.memory roots)]
@@ -202,14 +207,18 @@ def closing (state : Command.State) : String := Id.run do
   let names := " ".intercalate (unproved.toArray.qsort (· < ·)).toList
   return "\n".intercalate (ends ++ if unproved.isEmpty then [] else [s!"attribute [-simp] {names}"])
 
-def opened (imported : Environment) (memory : Memory) (request : Json) : IO (Session × Json) := do
-  let input := Parser.mkInputContext (← IO.ofExcept (request.getObjValAs? String "text")) ""
-  let options ← withSettings (← IO.ofExcept (request.getObjValAs? _ "options"))
-  let (_, position, _) ← Parser.parseHeader input
-  let state := (← IO.processCommands input position (Command.mkState (imported.setMainModule `Disproofs) {} options)).commandState
+def processed (text : String) (position : Parser.ModuleParserState) (state : Command.State) : IO Command.State := do
+  let state := (← IO.processCommands (Parser.mkInputContext text "") position { state with messages := {} }).commandState
   if let some error := state.messages.toList.find? (·.severity == .error) then throw (.userError (← error.data.toString))
+  return state
+
+def opened (imported : Environment) (memory : Memory) (request : Json) : IO (Session × Json) := do
+  let text ← IO.ofExcept (request.getObjValAs? String "text")
+  let options ← withSettings (← IO.ofExcept (request.getObjValAs? _ "options"))
+  let (_, position, _) ← Parser.parseHeader (Parser.mkInputContext text "")
+  let state ← processed text position (Command.mkState (imported.setMainModule `Disproofs) {} options)
   let ending := closing state
-  let state := (← IO.processCommands (Parser.mkInputContext ending "") {} state).commandState
+  let state ← processed ending {} state
   let session := { state, memory, isStandard := standardInstances state.env, goals := ← IO.mkRef #[] }
   return (session, Json.mkObj [("closing", ending)])
 
@@ -220,9 +229,13 @@ unsafe def serve : IO Unit := do
   let (imported, session) := (← IO.mkRef (none : Option Environment), ← IO.mkRef (none : Option Session))
   let answered (line : String) : IO Json := do
     let request ← IO.ofExcept (Json.parse line)
-    unless (request.getObjValAs? String "ask").toOption == "open" do
+    let ask ← IO.ofExcept (request.getObjValAs? String "ask")
+    unless ask == "open" do
       let some current ← session.get | throw (.userError "no file is open")
-      return ← current.answer request
+      unless ask == "declare" do return ← current.answer request
+      let state ← processed (← IO.ofExcept (request.getObjValAs? String "text")) {} current.state
+      session.set (some { current with state })
+      return Json.mkObj []
     if (← imported.get).isNone then
       let context := Parser.mkInputContext (← IO.ofExcept (request.getObjValAs? String "text")) ""
       enableInitializersExecution

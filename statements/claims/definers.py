@@ -124,16 +124,16 @@ def _spine(term: Term) -> tuple[Term, list[Term]]:
 def _pattern(argument: Term, bound: Mapping[str, Var]) -> Pattern | None:
     if isinstance(argument, Var):
         return Pattern(argument) if argument.name in bound else None
-    found = _affine(argument) if argument.sort in (NAT, INT, PNAT) else None
+    found = affine(argument) if argument.sort in (NAT, INT, PNAT) else None
     is_bound = found is not None and (found.variable is None or found.variable.name in bound)
     return found if found is not None and is_bound and found.shift >= 0 else None
 
 
-def _affine(term: Term) -> Pattern | None:
+def affine(term: Term) -> Pattern | None:
     term = bare(term)
     if isinstance(term, Var | Num):
         return Pattern(term) if isinstance(term, Var) else Pattern(None, 0, int(term.value))
-    parts = [_affine(side) for side in term.children] if term.is_a(ar.ADD, ar.SUBTRACT, ar.MULTIPLY) else []
+    parts = [affine(side) for side in term.children] if term.is_a(ar.ADD, ar.SUBTRACT, ar.MULTIPLY) else []
     if not parts or parts[0] is None or parts[1] is None:
         return None
     first, second = parts[0], parts[1]
@@ -220,7 +220,7 @@ def _calls(
 
 def _rise(argument: Term, index: Pattern, ceilings: Mapping[str, int | None]) -> int:
     """With ℕ's subtraction it may be more at the first few indices, which are checked one by one."""
-    found = _affine(argument) if argument.sort in (NAT, PNAT) else None
+    found = affine(argument) if argument.sort in (NAT, PNAT) else None
     if found is None or (found.variable is not None and found.stride != 1):
         return _UNKNOWN_SHIFT
     if found.variable is None:

@@ -69,7 +69,7 @@ def _subspace(values: Values, sort: Term, raw: Raw) -> str:
 def _polynomial(values: Values, sort: Term, raw: Raw) -> str:
     """By its coefficients, the constant one first."""
     terms = []
-    for degree, coefficient in enumerate(listed(raw)):
+    for degree, coefficient in enumerate(listed(raw["coefficients"])):
         constant = [f"Polynomial.C {values.argument(sort.children[0], coefficient)}"]
         power = ["Polynomial.X" + f" ^ {degree}" * (degree > 1)] * (degree > 0)
         terms += [" * ".join(power if power and coefficient == 1 else constant + power)] * (coefficient != 0)

@@ -1,6 +1,7 @@
 """The type that an instance gives to a type variable, from its Lean text."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from lemmalab.statements.core import sorts
@@ -10,11 +11,12 @@ from lemmalab.statements.mathlib.discrete.permutations import Perm
 from lemmalab.statements.mathlib.index import readings_of
 
 _NUMBERS = {str(sort): sort for sort in (*sorts.NUMBERS, sorts.RAT, sorts.COMPLEX)}
+_OPERATORS: dict[str, Callable[[Term, Term], Term]] = {"×": sorts.Pair, "→": sorts.Fn}
 
 
 @cache
 def sort_of_model(text: str) -> Term | None:
-    """None if it is more than types applied to types and numerals, and their products."""
+    """None if it is more than types applied to types and numerals, their products and functions."""
     words = re.findall(r"[()]|[^\s()]+", text)[::-1]
     try:
         return _product(words)
@@ -26,8 +28,8 @@ def _product(words: list[str]) -> Term:
     """`words` is a stack, from which the closing bracket is taken too."""
     parts: list[Term | str] = []
     while words and (word := words.pop()) != ")":
-        if word == "×":
-            return sorts.Pair(_applied(parts), _product(words))
+        if word in _OPERATORS:
+            return _OPERATORS[word](_applied(parts), _product(words))
         parts.append(_product(words) if word == "(" else word)
     return _applied(parts)
 

@@ -68,7 +68,7 @@ class Values:
         return [self.term(sort, element) for element in elements]
 
     def type_text(self, sort: Term) -> str:
-        return _printed(sort, {})
+        return printed(self.concrete(sort), {name: atom(str(self.instance.get(name))) for name in sort.free})
 
     def argument(self, sort: Term, raw: Raw) -> str:
         return atom(self.term(sort, raw))
@@ -106,12 +106,12 @@ class Values:
         texts = {
             x.name: atom(text) if x.sort == kind else f"({text} : {cast})" for x, (text, kind) in coordinates
         }
-        return _printed(term, texts)
+        return printed(term, {name: name for name in term.free} | texts)
 
 
-def _printed(term: Term, variables: Mapping[str, str]) -> str:
+def printed(term: Term, variables: Mapping[str, str]) -> str:
     """With its names in full, as the user's file may open no namespace."""
-    context = _FullNames("", [term], lambda declaration, _: ("", declaration.name))
+    context = _FullNames("", [term], lambda d, _: ("", f"{d.namespace or ''}.{d.name}"))
     context.bound |= variables
     return " ".join(render(Printer(context).doc(term, expected=Expected.KNOWN)).split())
 
