@@ -69,16 +69,24 @@ class Prover:
         self._replies: queue.Queue[str | None] = queue.Queue()
         self._source: Source | None = None
         self._names: dict[str, str | None] = {}
+        self._failures: dict[Source, Exception] = {}
         self.closing = ""
         """The commands that have to follow the open file, before a disproof."""
 
     def open(self, source: Source) -> None:
+        """A file that could not be opened is not tried again for each of its theorems."""
+        if source in self._failures:
+            raise self._failures[source]
         if source == self._source:
             return
         if self._source is None or header_of(self._source) != header_of(source):
             self._restart()
         self._source, self._names = None, {}
-        answer = self._ask("open", self.lean.timeout, text=source.text, options=source.options)
+        try:
+            answer = self._ask("open", self.lean.timeout, text=source.text, options=source.options)
+        except (Refused, Stopped) as error:
+            self._failures[source] = error
+            raise
         self._source, self.closing = source, answer["closing"]
 
     def start(self, name: str, *, is_vacuous: bool) -> tuple[str, Goal]:

@@ -207,9 +207,12 @@ def closing (state : Command.State) : String := Id.run do
   let names := " ".intercalate (unproved.toArray.qsort (· < ·)).toList
   return "\n".intercalate (ends ++ if unproved.isEmpty then [] else [s!"attribute [-simp] {names}"])
 
+def requireNoError (messages : MessageLog) : IO Unit := do
+  if let some error := messages.toList.find? (·.severity == .error) then throw (.userError (← error.data.toString))
+
 def processed (text : String) (position : Parser.ModuleParserState) (state : Command.State) : IO Command.State := do
   let state := (← IO.processCommands (Parser.mkInputContext text "") position { state with messages := {} }).commandState
-  if let some error := state.messages.toList.find? (·.severity == .error) then throw (.userError (← error.data.toString))
+  requireNoError state.messages
   return state
 
 def opened (imported : Environment) (memory : Memory) (request : Json) : IO (Session × Json) := do
@@ -240,7 +243,7 @@ unsafe def serve : IO Unit := do
       let context := Parser.mkInputContext (← IO.ofExcept (request.getObjValAs? String "text")) ""
       enableInitializersExecution
       let (env, messages) ← processHeader (← Parser.parseHeader context).1 {} {} context (leakEnv := true)
-      if let some error := messages.toList.head? then throw (.userError (← error.data.toString))
+      requireNoError messages
       imported.set env
     let some env ← imported.get | throw (.userError "nothing is imported")
     let (current, answer) ← opened env memory request

@@ -41,8 +41,7 @@ def _guarded(variable: Var, equation: Equation, values: Values, spelled: Spellin
     body = _text(equation.value, names, values, spelled)
     if equation.guards and (raw := values.instance.get(variable.name)) is not None:
         condition = " ∧ ".join(f"({_text(guard, names, values, spelled)})" for guard in equation.guards)
-        other = f"({values.term(values.concrete(variable.sort), raw['elsewhere'])} : {values.type_text(variable.sort)})"
-        body = cases([(condition, body)], " ".join([other, *names.values()]))
+        body = cases([(condition, body)], " ".join([_elsewhere(variable, raw, values), *names.values()]))
     return f"fun {' '.join(names.values())} => {body}" if names else body
 
 
@@ -72,8 +71,13 @@ def _free_term(variable: Var, index: int, values: Values) -> str:
     if index < len(first):
         return values.term(sort.children[1], first[index])
     if isinstance(raw := values.instance.get(variable.name), dict):
-        return f"({values.term(sort, raw['elsewhere'])} : {values.type_text(sort)}) {index}"
+        return f"{_elsewhere(variable, raw, values)} {index}"
     return "0"
+
+
+def _elsewhere(variable: Var, raw: Raw, values: Values) -> str:
+    sort = values.concrete(variable.sort)
+    return f"({values.term(sort, raw['elsewhere'])} : {values.type_text(sort)})"
 
 
 def _reach(equation: Equation) -> int:
