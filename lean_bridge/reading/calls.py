@@ -112,7 +112,8 @@ class Call:
         if isinstance(term, Num):
             return str(term.value) == word
         is_named = isinstance(term, App) and not term.arguments and term.head.name == word
-        return is_named or self.node(argument)[:2] == ["app", word]
+        node = self.node(argument)
+        return is_named or (self.node(node[1]) if node[0] == "as" else node)[:2] == ["app", word]
 
     def as_opaque(self) -> Term:
         """Two calls are the same term only if Lean's hidden arguments agree too."""

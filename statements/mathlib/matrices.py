@@ -44,7 +44,12 @@ def _is(words: str) -> Notation:
 
 
 no_entries = _literals(
-    "Matrix.vecEmpty", [A], Fn(Fin(0), A), Notation("()", ATOM), lean=Notation("(![] : Fin 0 → #A)", ATOM)
+    "Matrix.vecEmpty",
+    [A],
+    Fn(Fin(0), A),
+    Notation("()", ATOM),
+    lean=Notation("(![] : Fin 0 → #A)", ATOM),
+    reads=["Matrix.vecEmpty"],
 )
 prepended = _literals(
     "Matrix.vecCons",

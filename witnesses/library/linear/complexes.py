@@ -12,7 +12,7 @@ from lemmalab.statements.mathlib import complex_numbers as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, both
+from lemmalab.witnesses.grounding.propositions import Prop, both, leaning
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import (
     Scalar,
@@ -25,12 +25,24 @@ from lemmalab.witnesses.grounding.scalars import (
     subtract,
 )
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS
-from lemmalab.witnesses.symbolic.nodes import PI, Kind
+from lemmalab.witnesses.symbolic.nodes import PI, Kind, Node
 
 
 class Complex(NamedTuple):
     re: Scalar
     im: Scalar = 0
+
+
+def _is_known(value: Scalar) -> bool:
+    return not isinstance(value, Node) or current().is_closed(value)
+
+
+def _tied(first: Scalar, second: Scalar, other_part: Scalar) -> Prop:
+    """The error of a part that vanishes is weighed against the whole number."""
+    found = scalars.equal(first, second)
+    if isinstance(found, Node) and all(map(_is_known, (found, other_part))) and leaning(found) is None:
+        return scalars.equal(add(first, other_part), add(second, other_part))
+    return found
 
 
 class Complexes(Carrier):
@@ -46,6 +58,10 @@ class Complexes(Carrier):
 
     def assembled(self, coordinates: Iterator[Scalar]) -> Complex:
         return Complex(next(coordinates), next(coordinates))
+
+    def equal(self, first: Complex, second: Complex) -> Prop:
+        is_same_real = _tied(first.re, second.re, first.im)
+        return is_same_real is not False and both(is_same_real, _tied(first.im, second.im, first.re))
 
     def choose(self, condition: Prop, then: Complex, otherwise: Complex) -> Complex:
         return Complex(*(choose(condition, a, b) for a, b in zip(then, otherwise, strict=True)))

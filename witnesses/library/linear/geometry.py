@@ -10,9 +10,9 @@ from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both
 from lemmalab.witnesses.grounding.scalars import Scalar
-from lemmalab.witnesses.library.carriers.functions import Function, Functions
+from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
-from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS
+from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Blocks
 from lemmalab.witnesses.library.linear.elimination import rank
 from lemmalab.witnesses.library.linear.spaces import space_of
 
@@ -71,10 +71,10 @@ meaning(notions.Coplanar)(lambda K, s: scalars.at_most(_affine_rank(_points_of(s
 
 
 @meaning(notions.AffineIndependent)
-def _is_independent(field: Carrier, family: Function, *, A: Carrier, sorts: list[Functions]) -> Prop:
-    if sorts[1].source.size is None:
-        raise sorts[1].lacks("affine independence")
-    points = sorts[1].values(family)
+def _is_independent(field: Carrier, family: Function, *, A: Carrier, B: Carrier) -> Prop:
+    if isinstance(B, Blocks):
+        raise B.lacks("affine independence")
+    points = list(map(family, B.listed()))
     return scalars.at_most(len(points) - 1, _affine_rank(points, A, field))
 
 

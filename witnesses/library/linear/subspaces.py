@@ -38,6 +38,8 @@ from lemmalab.witnesses.library.linear.rings import inner_sum, is_field, is_zero
 from lemmalab.witnesses.library.linear.spaces import Space, space_of
 from lemmalab.witnesses.library.linear.vectors import inner_in
 
+_LARGEST_LISTED_SPACE = 9
+
 
 class Subspace(Members):
     """The span of some rows of coordinates or, if it `is_kernel`, the solutions of them as equations.
@@ -92,6 +94,17 @@ class Subspaces(Carrier):
 
     def spanned(self, vectors: Sequence[Any]) -> Subspace:
         return Subspace(self.space, list(map(self.space.coordinates, vectors)))
+
+    def elements(self) -> Sequence[Subspace] | None:
+        """Over a finite field: each is the span of a smaller one and one more vector."""
+        vectors = self.space.carrier.elements()
+        if vectors is None or len(vectors) > _LARGEST_LISTED_SPACE:
+            return None
+        found = {self.key(self.bottom()): self.bottom()}
+        for row in map(self.space.coordinates, vectors):
+            larger = [Subspace(self.space, [*known.basis, row]) for known in found.values()]
+            found |= {self.key(subspace): subspace for subspace in larger}
+        return list(found.values())
 
     def members(self, value: Subspace) -> Members:
         return value
@@ -193,13 +206,13 @@ def projection(subspace: Subspace, *, result: LinearMaps) -> Function:
 
 
 @meaning(notions.LinearIndependent)
-def _is_independent(field: Carrier, family: Function, *, A: Carrier, sorts: list[Functions]) -> Prop:
-    space, places = space_of(A, field), sorts[1].source
-    if places.size == math.inf and is_field(field):
+def _is_independent(field: Carrier, family: Function, *, A: Carrier, B: Carrier) -> Prop:
+    space = space_of(A, field)
+    if B.size == math.inf and is_field(field):
         return False
-    if isinstance(places, Blocks):
-        raise places.lacks("linear independence")
-    rows = list(map(space.coordinates, sorts[1].values(family)))
+    if isinstance(B, Blocks):
+        raise B.lacks("linear independence")
+    rows = [space.coordinates(family(i)) for i in B.listed()]
     return scalars.at_most(len(rows), rank(rows, field))
 
 

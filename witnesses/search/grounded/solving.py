@@ -12,7 +12,7 @@ import numpy as np
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.domains.choices import Root
-from lemmalab.witnesses.domains.instances import ROOT_WORDS
+from lemmalab.witnesses.domains.instances import ROOT_WORDS, number
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.propositions import deny, node_of_prop
@@ -209,5 +209,8 @@ def _values_of(instance: Instance) -> Values | None:
 
 
 def _value_of(source: str) -> Scalar | Root:
-    is_root = any(word in source for word in ROOT_WORDS)
-    return Root(source) if is_root else scalars.plain(node_of(parse(source)))
+    if not any(word in source for word in ROOT_WORDS):
+        return scalars.plain(node_of(parse(source)))
+    # This refuses a root that cannot be shown to exist.
+    number(source)
+    return Root(source)
