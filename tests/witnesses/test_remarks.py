@@ -50,7 +50,7 @@ def test_support_through_a_junk_value_says_so(formula, given, junk):
 
 def test_a_hypothesis_that_no_instance_broke_is_not_tested():
     example = Path(__file__).parents[2] / "examples" / "witness.py"
-    [result] = run(f"{example}:popoviciu", ablate=True, jobs=1, effort=0.2).results
+    [result] = run(f"{example}:transport", ablate=True, jobs=1, effort=0.2).results
     meanings = {ablation.hypothesis: ablation.meaning for ablation in result.ablations}
     assert meanings["supported"].startswith("not tested")
 

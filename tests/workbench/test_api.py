@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 import shutil
 from fractions import Fraction
@@ -9,6 +10,8 @@ from commands import lemmalab as command
 from hypothesis import given, settings
 
 import lemmalab
+from lemmalab.witnesses.domains.subject import Subject
+from lemmalab.witnesses.numbers.effort import Effort
 
 ROOT = Path(__file__).parents[2]
 
@@ -89,8 +92,21 @@ def test_the_tutorial_prints_what_it_says(tmp_path):
 
 def test_a_user_s_own_notions_evaluators_and_families_serve_the_search():
     shown = command("check", ROOT / "examples/witness.py").stdout
-    assert "supported    popoviciu " in shown
-    assert "refuted      popoviciu.too_sharp " in shown
+    assert "supported    transport " in shown
+    assert "refuted      transport.too_sharp " in shown
+
+
+def test_the_example_s_rule_takes_a_function_of_the_instance_as_its_integrand():
+    example = runpy.run_path(str(ROOT / "examples/witness.py"))
+    mu, y, f = example["mu"], lemmalab.Var("y"), lemmalab.Var("f", lemmalab.Fn(lemmalab.REAL, lemmalab.REAL))
+    claim = lemmalab.Milestone("mean", given=[mu, f], conclusion=lemmalab.integral(y, f(y), mu) <= 3)
+    example["witness"].family(claim, draws=1)(
+        lambda draw: draw.give(mu_atoms=[0, 2], mu_weights=[1, 3], f="x1**2 + 1")
+    )
+    trial = Subject(claim, example["witness"]).trial(
+        {"mu_atoms": [0, 2], "mu_weights": [1, 3], "f": "x1**2 + 1"}, claim.obligations[0], Effort()
+    )
+    assert (trial.lhs.fraction, trial.holds) == (4, False)
 
 
 def test_the_names_and_the_witness_of_the_first_release_still_work():

@@ -215,9 +215,9 @@ class Formula:
             results[index] = function(entry)
         return results.reshape(self.shape)[()]
 
-    def __call__(self, point: Sequence[Quantity] | Array) -> Any:
-        """The exact or enclosed value at a vector of quantities."""
-        values = dict(zip(self.symbols, point, strict=True))
+    def __call__(self, point: Sequence[Quantity] | Array | Quantity) -> Any:
+        """The exact or enclosed value at a vector of quantities, or on the line at one quantity."""
+        values = dict(zip(self.symbols, [point] if isinstance(point, Quantity) else point, strict=True))
         return self._each(lambda entry: exact_value(entry, values))
 
     def symbolic(self, point: Sequence[sympy.Expr] | Array) -> Any:
