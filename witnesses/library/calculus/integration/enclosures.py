@@ -20,8 +20,8 @@ from lemmalab.witnesses.symbolic.nodes import COMPARISONS, Node, apply, schedule
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy, symbol_of, sympy_of
 from lemmalab.witnesses.symbolic.translation import NotScalar
 
-_BITS, _GOAL_BITS, _EVALUATIONS = 192, 90, 5000
-_STOPS = (1, 2**4, 2**7, 2**14, 2**30, 2**60, 2**120, 2**240)
+_BITS, _GOAL_BITS, _EVALUATIONS = 224, 92, 8000
+_STOPS = (1, 2**7, 2**12, 2**30, 2**60, 2**100, 2**190)
 """A tail is integrated up to one of these after another, until the bound on the rest is tiny."""
 _DECAYS = (40, 8, 3, 2, Fraction(3, 2), Fraction(5, 4), Fraction(17, 16))
 """The powers 1/xᵖ that a tail is compared with."""
@@ -102,12 +102,13 @@ def _operation(node: Node, operands: list[Any], analytic: bool) -> Any:
     return decisive if decisive in operands else None if None in operands else not decisive
 
 
-def proper_integral(formula: Node, x: Node, low: Node, high: Node) -> arb:
-    """It is not finite unless the formula is shown to be bounded on the way."""
+def proper_integral(formula: Node, x: Node, low: Node, high: Node, size: arb | None = None) -> arb:
+    """It is not finite unless the formula is shown to be bounded. It may be a part of a sum of this `size`."""
     with ctx.workprec(max(_BITS, ctx.prec)):
         integrand, goal = _Integrand(formula, x), arb(2) ** -_GOAL_BITS
         ends = (scalars.quantity(end).ball for end in (low, high))
-        found = acb.integral(integrand, *ends, rel_tol=goal, abs_tol=goal**2, eval_limit=_EVALUATIONS)
+        slack = goal * (goal if size is None else abs(size.mid()) + goal)
+        found = acb.integral(integrand, *ends, rel_tol=goal, abs_tol=slack, eval_limit=_EVALUATIONS, use_heap=True)
     current().spend(integrand.calls * (len(integrand.moving) + 3) // 8)
     return found.real if found.is_finite() else arb("nan")
 
@@ -124,12 +125,12 @@ def tail_integral(formula: Node, x: Node) -> arb:
     stretched = at(plain, {_FAR: apply("exp", x)}) * apply("exp", x)
     total, best = arb(0), arb("nan")
     for start, stop in pairwise(_STOPS):
-        total += proper_integral(stretched, x, apply("log", start), apply("log", stop))
+        total += proper_integral(stretched, x, apply("log", start), apply("log", stop), total)
         found = total + _tail_bound(expression, stop) * arb(0, 1)
         if not total.is_finite() or (best.is_finite() and not found.rad() < best.rad()):
             break
         best = found
-        if best.is_finite() and best.rad() < abs(best.mid()) * arb(2) ** (10 - _GOAL_BITS):
+        if best.is_finite() and best.rad() < abs(best.mid()) * arb(2) ** (6 - _GOAL_BITS):
             break
     return best
 
