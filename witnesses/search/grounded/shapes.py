@@ -187,6 +187,10 @@ class ShapeSearch:
             and self._work_on_support > _SUPPORT_SHARE * self.work > self._allowance / 30
         ):
             return 0
+        # Instances of size 0 or 1 never count as telling, so a few of them will do.
+        is_tiny = bool(sizes := _sizes(attempt)) and all(size in (0, 1) for size in sizes)
+        if is_tiny:
+            return int(self._judged[sizes] < 3)
         return 3 if self.coverage.telling < _SUPPORTING else int(self._judged[_sizes(attempt)] < 1)
 
     def _at(self, fixed: Mapping[str, int], values: Values, *, is_random: bool = False) -> bool:

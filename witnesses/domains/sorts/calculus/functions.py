@@ -6,7 +6,14 @@ from typing import Any
 
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.sorts.calculus.demands import Demands, demands_on
-from lemmalab.witnesses.domains.sorts.calculus.profiles import FAMILIES, QUADRATIC, Family, Knobs, polynomial
+from lemmalab.witnesses.domains.sorts.calculus.profiles import (
+    EXTREME,
+    FAMILIES,
+    QUADRATIC,
+    Family,
+    Knobs,
+    polynomial,
+)
 from lemmalab.witnesses.domains.sorts.functions import SHAPERS
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import remembering
@@ -17,7 +24,7 @@ from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.numbers import NONNEGATIVE_REALS, Blocks
 from lemmalab.witnesses.symbolic.nodes import Node, constant
 
-_FAMILIES_BY_DIMENSION = {1: len(FAMILIES) + 2, 2: 5}
+_FAMILIES_BY_DIMENSION = {1: len(FAMILIES) + 3, 2: 4}
 _FEWEST_FAMILIES = 2
 """What the later families show, they show on the line too."""
 _BENT_COORDINATES, _COUPLED_COORDINATES = 2, 3
@@ -39,7 +46,8 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
     choices.shapes.add("real functions that are polynomial, piecewise, exponential, periodic or singular")
     centre = [0] * len(variables) if demands.centre is None else source.coordinates(evaluated(demands.centre))
     offsets = [x - place for x, place in zip(variables, centre, strict=True)]
-    knobs = Knobs(choices, name, demands.centre is not None, _curvatures(demands))
+    floor, ceiling = (None if end is None else constant(evaluated(end)) for end in demands.terms[:2])
+    knobs = Knobs(choices, name, demands.centre is not None, (floor, ceiling))
     entries = [_entry(family, knobs.part(place), offsets) for place in range(len(target.kinds()))]
 
     def function(argument: Any) -> Any:
@@ -50,25 +58,21 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
     return remembering(function)
 
 
-def _curvatures(demands: Demands) -> tuple[Node | None, Node | None]:
-    steepest = None if demands.smoothness is None else constant(evaluated(demands.smoothness))
-    modulus = constant(0 if demands.modulus is None else evaluated(demands.modulus))
-    low = modulus if demands.bend > 0 else None if steepest is None else -steepest
-    return low, -modulus if demands.bend < 0 else steepest
-
-
 def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family | None]:
     """None stands for a function that is constant but at a few points."""
     if not (dimension and entries):
         return [QUADRATIC]
-    order = max(demands.order, 1 if demands.smoothness is not None and demands.bend else -1)
     fitting: list[Family | None] = [
-        family for family in FAMILIES if family.order >= order and (family.can_bend or not demands.bend)
+        family
+        for family in FAMILIES
+        if family.order >= demands.order and (family.can_bend or not demands.is_bent)
     ]
-    if order < 0:
+    if demands.order < 0:
         fitting.insert(_PATCHED_PLACE, None)
     if dimension > 1:
         fitting.insert(1, _COUPLED)
+    if demands.floor is not None and demands.ceiling is not None and demands.order <= EXTREME.order:
+        fitting.insert(1 + (dimension > 1), EXTREME)
     if entries > 1:
         fitting.insert(0, _AFFINE)
     return fitting[: _FAMILIES_BY_DIMENSION.get(dimension, _FEWEST_FAMILIES)]

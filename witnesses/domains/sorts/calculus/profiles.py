@@ -101,6 +101,12 @@ def _huber(*sides: int) -> Profile:
     return profile
 
 
+def _extreme(knobs: Knobs, x: Node) -> Node:
+    """The greatest curvature up to a knot, and the least beyond it."""
+    low, high = (ZERO if bound is None else bound for bound in knobs.curvatures)
+    return polynomial(1)(knobs, x) + high / 2 * x**2 + (low - high) / 2 * _beyond(knobs, x, 1) ** 2
+
+
 def _spline(degree: int, *sides: int) -> Profile:
     """Its highest derivative jumps at each knot."""
 
@@ -150,6 +156,8 @@ def _scaled(form: Callable[[Node], Node]) -> Profile:
 
 
 QUADRATIC = Family(_quadratic, can_bend=True)
+EXTREME = Family(_extreme, 1)
+"""For a function whose curvature is bounded on both sides."""
 FAMILIES = (
     QUADRATIC,
     Family(_jumping, -1),

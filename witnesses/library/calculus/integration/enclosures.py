@@ -103,12 +103,14 @@ def _operation(node: Node, operands: list[Any], analytic: bool) -> Any:
 
 
 def proper_integral(formula: Node, x: Node, low: Node, high: Node, size: arb | None = None) -> arb:
-    """It is not finite unless the formula is shown to be bounded. It may be a part of a sum of this `size`."""
+    """It is not finite unless the formula is shown to be bounded. It may be part of a sum of this size."""
     with ctx.workprec(max(_BITS, ctx.prec)):
         integrand, goal = _Integrand(formula, x), arb(2) ** -_GOAL_BITS
         ends = (scalars.quantity(end).ball for end in (low, high))
         slack = goal * (goal if size is None else abs(size.mid()) + goal)
-        found = acb.integral(integrand, *ends, rel_tol=goal, abs_tol=slack, eval_limit=_EVALUATIONS, use_heap=True)
+        found = acb.integral(
+            integrand, *ends, rel_tol=goal, abs_tol=slack, eval_limit=_EVALUATIONS, use_heap=True
+        )
     current().spend(integrand.calls * (len(integrand.moving) + 3) // 8)
     return found.real if found.is_finite() else arb("nan")
 
