@@ -1,15 +1,26 @@
 """Convex sets and functions, monotone functions, and extrema."""
 
-from lemmalab.statements.core.logic import Or
+from lemmalab.statements.core.logic import Or, forall
 from lemmalab.statements.core.sorts import PROP, REAL, TYPE, A, B, Fn, SetOf
 from lemmalab.statements.core.terms import ATOM, Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.functions import member
+from lemmalab.statements.mathlib.sets import Icc, subset
 
 _K, _f, _s = Var("K", TYPE), Var("f", Fn(A, B)), Var("s", SetOf(A))
 _x, _y = Var("x", A), Var("y", A)
 _convex, _monotone = From("Analysis.Convex.Function"), From("Order.Monotone.Basic")
 
 Convex = _convex("Convex", [_K, _s], PROP, relation(r"#{s:51} \text{ is convex}"))
+convex_hull = From("Analysis.Convex.Hull")(
+    "convexHull", [_K, _s], SetOf(A), r"\operatorname{conv}\left(#s\right)"
+)
+OrdConnected = From("Order.Interval.Set.OrdConnected").defined(
+    "Set.OrdConnected",
+    [_s],
+    forall(_x, member(_x, _s), _y, member(_y, _s), subset(Icc(_x, _y), _s)),
+    relation(r"#{s:51} \text{ is an interval}"),
+)
 segment, open_segment = (
     _convex(name, [_K, _x, _y], SetOf(A), Notation(latex, ATOM))
     for name, latex in (("segment", "[#x, #y]"), ("openSegment", "(#x, #y)"))

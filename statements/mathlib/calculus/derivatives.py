@@ -1,11 +1,13 @@
 """Derivatives, gradients and orders of smoothness."""
 
-from lemmalab.statements.core.arithmetic import DIVIDE, Eq
-from lemmalab.statements.core.logic import And, Implies
+from lemmalab.statements.core.arithmetic import DIVIDE, INVERSE, SCALE, SUBTRACT, Eq, real
+from lemmalab.statements.core.logic import And, Implies, lam
 from lemmalab.statements.core.sorts import ENAT, NAT, PROP, REAL, TYPE, A, B, ContinuousLinearMap, Fn, SetOf
 from lemmalab.statements.core.terms import ATOM, App, Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.functions import factorial
 from lemmalab.statements.mathlib.linear import gradient
+from lemmalab.statements.mathlib.sets import SUM_OVER, below
 
 _K, _f, _x, _s = Var("K", TYPE), Var("f", Fn(A, B)), Var("x", A), Var("s", SetOf(A))
 _real, _rate, _slope, _times = Var("f", Fn(A, REAL)), Var("rate", B), Var("slope", A), Var("n", NAT)
@@ -50,8 +52,12 @@ ContDiff, ContDiffAt, ContDiffOn, ContDiffWithinAt = (
     )
     for name, (place, words) in _PLACES.items()
 )
-AnalyticAt = From("Analysis.Analytic.Basic")(
-    "AnalyticAt", [_K, _f, _x], PROP, relation(r"#{f:51} \text{ is analytic at } #{x:51}")
+AnalyticAt, AnalyticOn, AnalyticWithinAt = (
+    From("Analysis.Analytic.Basic")(
+        f"Analytic{name}", [_K, _f, *place], PROP, relation(r"#{f:51} \text{ is analytic}" + words)
+    )
+    for name, (place, words) in _PLACES.items()
+    if name
 )
 
 deriv = _derivatives("deriv", [_f, _x], B, r"#{f:1024}'\left(#x\right)")
@@ -109,4 +115,41 @@ log_deriv = From("Analysis.Calculus.LogDeriv").defined(
     [_f, _x],
     App(DIVIDE, deriv(_f, _x), _f(_x)),
     r"\left(\log #{f:1024}\right)'\left(#x\right)",
+)
+
+HasStrictDerivAt, HasStrictFDerivAt = (
+    declare(name, [_f, rate, _x], PROP, relation(words + f"#{{{rate.name}:51}}" + _PLACES["At"][1]))
+    for declare, name, rate in (
+        (_derivatives, "HasStrictDerivAt", _rate),
+        (_frechet, "HasStrictFDerivAt", _linear),
+    )
+    for words in [r"#{f:51} \text{ has strict derivative } "]
+)
+gradient_within = _gradients("gradientWithin", [_real, _s, _x], A, r"\nabla_{#s} #{f:1024}\left(#x\right)")
+HasGradientWithinAt = _gradients.defined(
+    "HasGradientWithinAt",
+    [_real, _slope, _s, _x],
+    And(
+        DifferentiableWithinAt(REAL, _real, _s, _x),
+        Implies(UniqueDiffWithinAt(REAL, _s, _x), Eq(_slope, gradient_within(_real, _s, _x))),
+    ),
+    relation(r"#{f:51} \text{ has gradient } #{slope:51}" + _PLACES["WithinAt"][1]),
+)
+
+_y, _curve, _start, _end = Var("y", A), Var("f", Fn(REAL, B)), Var("start"), Var("x")
+_k, _within = Var("k", NAT), Var("s", SetOf(REAL))
+chord_slope = From("LinearAlgebra.AffineSpace.Slope").defined(
+    "slope",
+    [_f, _x, _y],
+    App(SCALE, App(INVERSE, App(SUBTRACT, _y, _x)), App(SUBTRACT, _f(_y), _f(_x))),
+    r"#{f:1024}\left[#x, #y\right]",
+)
+_TAYLOR_TERM = App(
+    SCALE, (_end - _start) ** _k / real(factorial(_k)), iterated_deriv_within(_k, _curve, _within, _start)
+)
+taylor_polynomial = From("Analysis.Calculus.Taylor").defined(
+    "taylorWithinEval",
+    [_curve, _times, _within, _start, _end],
+    SUM_OVER(below(_times + 1), lam(_k, _TAYLOR_TERM)),
+    r"T^{#n}_{#start} #{f:1024}\left(#x\right)",
 )

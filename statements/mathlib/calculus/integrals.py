@@ -1,9 +1,10 @@
-"""Lebesgue's measure, and integrals over intervals."""
+"""Lebesgue's measure, integrals over intervals, and Euler's constant."""
 
 from lemmalab.statements.core.arithmetic import MAX, MIN, SUBTRACT
 from lemmalab.statements.core.sorts import REAL, A, B, Fn, Measure
 from lemmalab.statements.core.terms import ATOM, App, Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.functions import digamma
 from lemmalab.statements.mathlib.measures import INTEGRAL, IntegrableOn, restrict
 from lemmalab.statements.mathlib.sets import Icc, Ioc, Ioo
 
@@ -40,3 +41,9 @@ interval_integral_by = _intervals.defined(
     Notation(r"\int_{#a}^{#b} #{f.body:67} \, #{mu:1024}(\mathrm{d}#{f.var})", 66),
     lean=Notation("∫ #{f.var} in #a..#b, #{f.body:60} ∂#mu", 59),
 )
+euler_gamma = From("NumberTheory.Harmonic.EulerMascheroni").defined(
+    "Real.eulerMascheroniConstant",
+    [],
+    -digamma(1),
+    Notation(r"\gamma", ATOM, "the Euler–Mascheroni constant"),
+)()

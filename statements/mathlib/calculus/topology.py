@@ -1,11 +1,14 @@
 """Distances, balls, open and closed sets, and kinds of continuity."""
 
 from lemmalab.statements.core.arithmetic import Eq
-from lemmalab.statements.core.logic import forall
-from lemmalab.statements.core.sorts import ENNREAL, NNREAL, PROP, REAL, A, B, Fn, SetOf
+from lemmalab.statements.core.logic import forall, lam
+from lemmalab.statements.core.sorts import ENNREAL, NNREAL, PROP, REAL, A, B, Fn, Pair, SetOf
 from lemmalab.statements.core.terms import ATOM, Notation, Var
+from lemmalab.statements.mathlib.bounds import sInf, sSup
 from lemmalab.statements.mathlib.declaring import From, relation
 from lemmalab.statements.mathlib.functions import member, set_of
+from lemmalab.statements.mathlib.linear import first, second
+from lemmalab.statements.mathlib.sets import image, set_product
 
 _f, _s, _x, _y, _r = Var("f", Fn(A, B)), Var("s", SetOf(A)), Var("x", A), Var("y", A), Var("r")
 _metric, _spaces = From("Topology.MetricSpace.Bounded"), From("Topology.ContinuousOn")
@@ -59,4 +62,15 @@ LipschitzOnWith = From("Topology.MetricSpace.Lipschitz")(
     [Var("K", NNREAL), _f, _s],
     PROP,
     relation(r"#{f:51} \text{ is } #{K:1024}\text{-Lipschitz on } #{s:51}"),
+)
+
+_ends = Var("p", Pair(A, A))
+diameter = _metric.defined(
+    "Metric.diam",
+    [_s],
+    sSup(image(lam(_ends, dist(first(_ends), second(_ends))), set_product(_s, _s))),
+    r"\operatorname{diam}\left(#s\right)",
+)
+distance_to = From("Topology.MetricSpace.HausdorffDistance").defined(
+    "Metric.infDist", [_x, _s], sInf(image(lam(_y, dist(_x, _y)), _s)), r"d\left(#x, #s\right)"
 )

@@ -9,7 +9,7 @@ from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, either, implies
-from lemmalab.witnesses.grounding.quantifiers import for_all
+from lemmalab.witnesses.grounding.quantifiers import closed_over, for_all
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.calculus.analysis.curves import span_of
@@ -169,3 +169,27 @@ def _segment(field: Carrier, x: Any, y: Any, *, A: Carrier) -> Members:
         return interval(A, Ends(scalars.minimum(x, y), scalars.maximum(x, y)))
     inside = _open_segment(field, x, y, A=A)
     return Members(A, lambda z: either(A.equal(x, z), A.equal(y, z), inside(z)))
+
+
+@meaning(notions.convex_hull)
+def _convex_hull(field: Carrier, members: Members, *, A: Carrier) -> Members:
+    if field is not REALS or not is_real_space(A):
+        raise A.lacks("the convex hull")
+    if is_convex_set(field, members) is True:
+        return members
+
+    def lies_between(point: Any) -> Prop:
+        (place,) = A.coordinates(point)
+        is_above = members.some(lambda x: scalars.at_most(A.coordinates(x)[0], place))
+        return both(is_above, members.some(lambda x: scalars.at_most(place, A.coordinates(x)[0])))
+
+    def is_mixture(point: Any) -> Prop:
+        corners = members.values()
+        weights = [current().fresh() for _ in corners]
+        mixture = A.total(A.scale(weight, x, REALS) for weight, x in zip(weights, corners, strict=True))
+        are_weights = both(
+            *(scalars.at_most(0, w) for w in weights), scalars.equal(scalars.total(weights), 1)
+        )
+        return deny(closed_over(weights, deny(both(are_weights, A.equal(mixture, point)))))
+
+    return Members(A, lies_between if len(A.kinds()) == 1 else is_mixture)

@@ -21,7 +21,15 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     unknowns_in,
 )
 from lemmalab.witnesses.library.calculus.analysis.smoothness import is_off_breaks, repeated_slope
-from lemmalab.witnesses.library.calculus.maps import Map, Point, is_round, map_of, region_of, require_real
+from lemmalab.witnesses.library.calculus.maps import (
+    Map,
+    Point,
+    is_real_space,
+    is_round,
+    map_of,
+    region_of,
+    require_real,
+)
 from lemmalab.witnesses.library.calculus.regularity import is_holomorphic_at, is_smooth_at
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
@@ -60,12 +68,26 @@ def _partials(function: Map, entry: Node, point: Point) -> Sequence[Node]:
     return [at(rate, point) for rate in function.with_entries(entry).jacobian()[0]]
 
 
-@meaning(linear.gradient)
-def _gradient(function: Function, point: Any, *, A: Carrier) -> Any:
-    formulas = map_of(function, A, REALS)
-    if not is_round(A):
-        raise A.lacks("the gradient")
-    return A.assembled(iter(jacobian_at(formulas, formulas.point(point))[0]))
+def _jacobian_within(
+    function: Function, within: Members | None, point: Any, *spaces: Carrier
+) -> list[list[Scalar]]:
+    formulas = map_of(function, spaces[0], spaces[1], within)
+    place = formulas.point(point)
+    if len(formulas.variables) != 1 and formulas.domain is not TRUE:
+        if not certain(both(formulas.has(place), is_off_breaks(formulas.domain, place))):
+            raise NoMethod("a derivative within a set is known only inside the set")
+        formulas = replace(formulas, domain=TRUE)
+    return jacobian_at(formulas, place)
+
+
+def _gradient(function: Function, within: Members | None, point: Any, space: Carrier) -> Any:
+    if not (is_real_space(space) and is_round(space)):
+        raise space.lacks("the gradient")
+    return space.assembled(iter(_jacobian_within(function, within, point, space, REALS)[0]))
+
+
+meaning(linear.gradient)(lambda f, x, *, A: _gradient(f, None, x, A))
+meaning(notions.gradient_within)(lambda f, s, x, *, A: _gradient(f, s, x, A))
 
 
 def _derivative(
@@ -117,13 +139,7 @@ def _frechet(
     field: Carrier, function: Function, within: Members | None, point: Any, maps: LinearMaps
 ) -> Function:
     require_real(field)
-    formulas = map_of(function, maps.source, maps.target, within)
-    place = formulas.point(point)
-    if len(formulas.variables) != 1 and formulas.domain is not TRUE:
-        if not certain(both(formulas.has(place), is_off_breaks(formulas.domain, place))):
-            raise NoMethod("a derivative within a set is known only inside the set")
-        formulas = replace(formulas, domain=TRUE)
-    rows = jacobian_at(formulas, place)
+    rows = _jacobian_within(function, within, point, maps.source, maps.target)
 
     def image(step: Any) -> Any:
         along = maps.source.coordinates(step)

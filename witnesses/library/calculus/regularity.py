@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from lemmalab.statements.core.terms import App, Num
 from lemmalab.statements.mathlib import linear
 from lemmalab.statements.mathlib.calculus import derivatives as notions, topology
 from lemmalab.witnesses.grounding.carrier import Carrier
-from lemmalab.witnesses.grounding.meanings import meaning
+from lemmalab.witnesses.grounding.compiler import Code, compiled
+from lemmalab.witnesses.grounding.meanings import form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, either, implies, unknown
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.library.calculus.analysis.curves import DIFFERENTIABLE
@@ -161,3 +163,18 @@ meaning(notions.ContDiffAt)(lambda K, n, f, x, *, A, B: _differentiable(K, n.tim
 meaning(notions.ContDiffOn)(lambda K, n, f, s, *, A, B: _differentiable(K, n.times, f, (A, B), s))
 meaning(notions.ContDiffWithinAt)(lambda K, n, f, s, x, *, A, B: _differentiable(K, n.times, f, (A, B), s, x))
 meaning(notions.AnalyticAt)(lambda K, f, x, *, A, B: _differentiable(K, ANALYTIC, f, (A, B), None, x))
+meaning(notions.AnalyticOn)(lambda K, f, s, *, A, B: _differentiable(K, ANALYTIC, f, (A, B), s))
+meaning(notions.AnalyticWithinAt)(lambda K, f, s, x, *, A, B: _differentiable(K, ANALYTIC, f, (A, B), s, x))
+
+
+@form(notions.HasStrictDerivAt, notions.HasStrictFDerivAt)
+def _has_strict_derivative(term: App) -> Code:
+    """A derivative is strict where it is continuous."""
+    function, rate, point = term.arguments
+    is_linear = term.is_a(notions.HasStrictFDerivAt)
+    field = rate.sort.children[0] if is_linear else point.sort
+    has_it = compiled(App(notions.HasFDerivAt if is_linear else notions.HasDerivAt, *term.arguments))
+    is_calm = compiled(App(notions.ContDiffAt, field, Num(1, notions.Smoothness), function, point))
+    return lambda bindings: both(
+        has_it(bindings), either(is_calm(bindings), unknown("cannot tell whether a derivative is strict"))
+    )

@@ -41,6 +41,8 @@ class Demands(NamedTuple):
     ceiling: Term | None = None
     centre: Term | None = None
     """A point at which it is least or greatest."""
+    is_spelt_out: bool = False
+    """Whether some bound on its curvature is an inequality for all pairs of points."""
 
     @property
     def terms(self) -> tuple[Term | None, ...]:
@@ -60,7 +62,8 @@ def demands_on(name: str, goal: Goal | None) -> Demands:
     )
     is_bent = any(demand.is_bent for demand in found)
     least = 1 if is_bent and floor is not None and ceiling is not None else -1
-    return Demands(max([least, *(demand.order for demand in found)]), is_bent, floor, ceiling, centre)
+    order = max([least, *(demand.order for demand in found)])
+    return Demands(order, is_bent, floor, ceiling, centre, any(demand.is_spelt_out for demand in found))
 
 
 def _curving(side: int, bound: Term, *, is_bent: bool) -> Demands:
@@ -104,7 +107,8 @@ class _Reader:
         if isinstance(claim, App) and isinstance(claim.head, Definition):
             return self.demand(unfolded(claim))
         if claim.is_a(logic.FORALL):
-            return self._spelt_out(claim)
+            found = self._spelt_out(claim)
+            return found and found._replace(is_spelt_out=found.terms[:2] != (None, None))
         return self._named(claim) if isinstance(claim, App) and claim.arguments else None
 
     def _named(self, claim: App) -> Demands | None:

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from lemmalab.witnesses.domains.choices import Choices, Impossible
+from lemmalab.witnesses.domains.domain import shape
 from lemmalab.witnesses.domains.sorts.calculus.demands import Demands, demands_on
 from lemmalab.witnesses.domains.sorts.calculus.profiles import (
     EXTREME,
@@ -16,12 +17,13 @@ from lemmalab.witnesses.domains.sorts.calculus.profiles import (
 )
 from lemmalab.witnesses.domains.sorts.functions import SHAPERS
 from lemmalab.witnesses.grounding import scalars
-from lemmalab.witnesses.grounding.carrier import remembering
+from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.compiler import evaluated
-from lemmalab.witnesses.library.calculus.analysis.expressions import at
+from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.library.calculus.analysis.expressions import at, polynomial_at
 from lemmalab.witnesses.library.calculus.maps import is_line, is_real_space
 from lemmalab.witnesses.library.carriers.functions import Function, Functions
-from lemmalab.witnesses.library.carriers.numbers import NONNEGATIVE_REALS, Blocks
+from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NONNEGATIVE_REALS, RATIONALS, REALS, Blocks
 from lemmalab.witnesses.symbolic.nodes import Node, constant
 
 _FAMILIES_BY_DIMENSION = {1: len(FAMILIES) + 3, 2: 4}
@@ -34,28 +36,41 @@ _AFFINE, _COUPLED = Family(polynomial(1)), Family(polynomial(2))
 
 
 def _real_function(carrier: Functions, choices: Choices, name: str) -> Function | None:
-    source, target = carrier.source, carrier.target
-    if isinstance(source, Functions) and isinstance(source.source, Blocks):
+    """A function of several arguments is shaped as one of all their coordinates."""
+    sources, target = [carrier.source], carrier.target
+    while type(target) is Functions and _has_coordinates(target.source):
+        sources, target = [*sources, target.source], target.target
+    if any(isinstance(space, Functions) and isinstance(space.source, Blocks) for space in sources):
         raise Impossible
-    if not all(is_line(space) or is_real_space(space) for space in (source, target)):
+    if not all(map(_has_coordinates, (*sources, target))):
         return None
-    demands, (_, variables) = demands_on(name, choices.goal), source.generic()
+    demands = demands_on(name, choices.goal) if len(sources) == 1 else Demands()
+    variables = [x for source in sources for x in source.generic()[1]]
     family = choices.option(f"kind of {name}", _families(demands, len(variables), len(target.kinds())))
     if family is None:
         return None
     choices.shapes.add("real functions that are polynomial, piecewise, exponential, periodic or singular")
-    centre = [0] * len(variables) if demands.centre is None else source.coordinates(evaluated(demands.centre))
+    centre = (
+        [0] * len(variables) if demands.centre is None else sources[0].coordinates(evaluated(demands.centre))
+    )
     offsets = [x - place for x, place in zip(variables, centre, strict=True)]
     floor, ceiling = (None if end is None else constant(evaluated(end)) for end in demands.terms[:2])
     knobs = Knobs(choices, name, demands.centre is not None, (floor, ceiling))
     entries = [_entry(family, knobs.part(place), offsets) for place in range(len(target.kinds()))]
 
-    def function(argument: Any) -> Any:
-        point = dict(zip(variables, source.coordinates(argument), strict=True))
+    def given(coordinates: Sequence[Scalar], rest: Sequence[Carrier]) -> Any:
+        if rest:
+            return remembering(lambda x: given([*coordinates, *rest[0].coordinates(x)], rest[1:]))
+        point = dict(zip(variables, coordinates, strict=True))
         value = target.assembled(scalars.plain(at(entry, point)) for entry in entries)
         return scalars.absolute(value) if target is NONNEGATIVE_REALS else value
 
-    return remembering(function)
+    function: Function = given([], sources)
+    return function
+
+
+def _has_coordinates(space: Carrier) -> bool:
+    return is_line(space) or is_real_space(space)
 
 
 def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family | None]:
@@ -75,7 +90,11 @@ def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family
         fitting.insert(1 + (dimension > 1), EXTREME)
     if entries > 1:
         fitting.insert(0, _AFFINE)
-    return fitting[: _FAMILIES_BY_DIMENSION.get(dimension, _FEWEST_FAMILIES)]
+    # On a piecewise function of several variables, an inequality for all pairs of points is beyond deciding.
+    is_limited = demands.is_spelt_out and dimension > 1
+    return fitting[
+        : _FEWEST_FAMILIES if is_limited else _FAMILIES_BY_DIMENSION.get(dimension, _FEWEST_FAMILIES)
+    ]
 
 
 def _entry(family: Family, knobs: Knobs, offsets: Sequence[Node]) -> Node:
@@ -88,4 +107,17 @@ def _entry(family: Family, knobs: Knobs, offsets: Sequence[Node]) -> Node:
     return total
 
 
-SHAPERS.append(_real_function)
+def _polynomial(carrier: Functions, choices: Choices, name: str) -> Function | None:
+    """On ℤ and ℚ, where functional equations have such solutions."""
+    target = carrier.target
+    if carrier.source not in (INTEGERS, RATIONALS) or target not in (carrier.source, RATIONALS, REALS):
+        return None
+    degree = choices.option(f"degree of {name}", (1, None, 2, 3))
+    if degree is None:
+        return None
+    choices.shapes.add("polynomials of degree up to 3")
+    terms = tuple(constant(shape(target, choices, f"{name} x^{k}")) for k in range(degree + 1))
+    return lambda x: scalars.plain(polynomial_at(terms, x))
+
+
+SHAPERS += [_real_function, _polynomial]
