@@ -14,7 +14,7 @@ from lemmalab.witnesses.grounding.propositions import (
     unknown,
 )
 from lemmalab.witnesses.grounding.relaxing import Relaxation, has_quantifier
-from lemmalab.witnesses.grounding.run import current
+from lemmalab.witnesses.grounding.run import ESTIMATE, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.asymptotics.maxima import is_ever_met
 from lemmalab.witnesses.symbolic.nodes import (
@@ -52,6 +52,8 @@ def decided(claim: Node) -> Prop:
         is_met = False if _can_be_met(conjunction([breach, *map(_within, claim.free)])) is False else None
     else:
         is_met = _can_be_met(breach)
+    if is_met is False and any(ESTIMATE in run.enclosures[name].origin.methods for name in claim.free):
+        return likely(ESTIMATE)
     if is_met is not None:
         return not is_met
     if (stuck := _stuck_part(claim)) is not None:

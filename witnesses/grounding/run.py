@@ -17,6 +17,8 @@ BOUND, INDEX = "!", "#"
 """How the names begin of the variables of quantifiers, and of the indices of loops."""
 DEFAULT_WORK = 2_000_000
 """Calls of functions and terms of sums. A million take a few seconds."""
+ESTIMATE = "an estimate with no bound on its error"
+"""The method of an enclosure on which nothing more than `likely` may rest."""
 _FRAMES = 20_000
 """A recursive definition takes about ten of Python's frames for each of its own."""
 

@@ -6,8 +6,8 @@ from functools import reduce
 from typing import Any, TypeAlias
 from weakref import WeakSet
 
-from lemmalab.witnesses.grounding.propositions import Prop, certain, likely, unknown
-from lemmalab.witnesses.grounding.run import NeedsValue, current
+from lemmalab.witnesses.grounding.propositions import Prop, certain, deny, likely, unknown
+from lemmalab.witnesses.grounding.run import ESTIMATE, NeedsValue, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES
@@ -55,6 +55,8 @@ def quantity(value: Scalar) -> Quantity:
     if not run.is_closed(value):
         raise NeedsValue(value.free)
     found = quantity_of(value, run.enclosures)
+    if ESTIMATE in found.origin.methods:
+        raise Undecided(f"a value is needed, and there is only {ESTIMATE}")
     run.note(found.origin)
     return found
 
@@ -269,6 +271,9 @@ def _compared(relation: str, first: Scalar, second: Scalar) -> Prop:
         return claim
     truth = truth_of(claim, run.enclosures)
     run.note(truth.origin)
+    if ESTIMATE in truth.origin.methods:
+        holds = truth.holds is not False and (truth.holds or relation != "lt")
+        return likely(ESTIMATE) if holds else deny(likely(ESTIMATE))
     if truth.holds is not None:
         return truth.holds
     return likely("a tie within tiny errors") if truth.likely else unknown("the errors were too wide")

@@ -23,7 +23,7 @@ from lemmalab.witnesses.symbolic.nodes import Node, constant, steps
 _T = TypeVar("_T")
 Measure: TypeAlias = Callable[[Any], Scalar]
 
-_WORK_PER_CASE, _WORK_PER_STEP = 60, 2
+_WORK_PER_CASE, _WORK_PER_STEP, WORK_OF_GIVING_UP = 100, 3, 8000
 _FAR_TIMES = (16, 32, 64, 128, 256)
 
 
@@ -86,6 +86,7 @@ def followed(path: Path, formula: Callable[[Any], Node], question: limits.Questi
     try:
         found = limits.along(unknown_time, node, question, where)
     except TooManyCases:
+        run.spend(WORK_OF_GIVING_UP)
         need_values(node, where, but=unknown_time)
         raise NoMethod("a limit has too many cases") from None
     outcomes = [Outcome(condition_of(case), *case.answer) for case in found]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import sys
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -10,9 +12,18 @@ from lemmalab.statements.mathlib import limits as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, any_of, certain, either, likely
+from lemmalab.witnesses.grounding.propositions import (
+    Prop,
+    all_of,
+    any_of,
+    certain,
+    deny,
+    either,
+    leaning,
+    likely,
+)
 from lemmalab.witnesses.grounding.quantifiers import exists
-from lemmalab.witnesses.grounding.run import NeedsValue, current
+from lemmalab.witnesses.grounding.run import ESTIMATE, NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import Extended, ExtendedNumbers
 from lemmalab.witnesses.library.carriers.filters import Function, Path
@@ -21,6 +32,7 @@ from lemmalab.witnesses.library.carriers.numbers import NATURALS, RATIONALS, REA
 from lemmalab.witnesses.library.carriers.products import Pairs
 from lemmalab.witnesses.library.limits.convergence import limit_if_any
 from lemmalab.witnesses.library.limits.following import (
+    WORK_OF_GIVING_UP,
     always,
     condition_of,
     far_out,
@@ -31,12 +43,14 @@ from lemmalab.witnesses.library.limits.following import (
 )
 from lemmalab.witnesses.library.limits.neighbourhoods import Infinity
 from lemmalab.witnesses.library.sets import accumulated
-from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.asymptotics import limits
 from lemmalab.witnesses.symbolic.asymptotics.signs import TooManyCases
-from lemmalab.witnesses.symbolic.nodes import constant
+from lemmalab.witnesses.symbolic.nodes import Node, constant
 
 Terms = Callable[[Any], Scalar]
+_FIRST_BLOCK, _SHRINKING, _TAIL_ERROR, _ROUNDING = 24, 0.9, 0.25, 1e-14
 _SUMMABLE_DECAY = 0.4
 """By less than this as the index doubles, terms fall like a power that is clearly summable."""
 
@@ -72,31 +86,47 @@ def _is_summable(term: Terms) -> Prop:
 def _sum(term: Terms) -> Extended:
     """⊤ where it does not converge absolutely."""
     run = current()
-    start = first_regular_index() if run.horizon else 0
-    index = run.fresh("nat")
+    index, start = run.fresh("nat"), first_regular_index() if run.horizon else 0
     try:
         with far_out():
             tail = constant(term(scalars.add(index, start)))
+        cases = limits.sums(index, tail)
     except NeedsValue as need:
         if index.name not in need.names:
             raise
-        raise NoMethod("the terms of a series have no formula") from None
-    try:
-        cases = limits.sums(index, tail)
-    except (TooManyCases, NoMethod, Undecided) as error:
+        return _estimated(term, "the terms of a series have no formula")
+    except TooManyCases:
+        run.spend(WORK_OF_GIVING_UP)
         need_values(tail, but=index)
-        raise NoMethod(str(error) or "a series has too many cases") from None
+        return _estimated(term, "a series has too many cases")
     total: Scalar = 0
     diverges: Prop = False
     for case in cases:
-        condition = condition_of(case)
-        if case.answer is None:
+        condition, (converges, value, failure) = condition_of(case), case.answer
+        if converges is False:
             diverges = either(diverges, condition)
-        elif condition is not False:
-            total = scalars.choose(condition, scalars.plain(case.answer), total)
+        elif condition is not False and value is None:
+            need_values(tail, but=index)
+            return _estimated(term, failure, converges=bool(converges) and condition is True)
+        elif condition is not False and value is not None:
+            total = scalars.choose(condition, scalars.plain(value), total)
             for enclosure in case.enclosures.values():
                 run.note(enclosure.origin)
     return Extended(0 if diverges is True else scalars.total([*map(term, range(start)), total]), diverges)
+
+
+def _estimated(term: Terms, failure: str, *, converges: bool = False) -> Extended:
+    """From two blocks of terms, by Aitken's rule. It can support a claim, and never refute one."""
+    values = [float(scalars.quantity(term(k))) for k in range(4 * _FIRST_BLOCK)]
+    blocks = values[_FIRST_BLOCK : 2 * _FIRST_BLOCK], values[2 * _FIRST_BLOCK :]
+    earlier, later = (math.fsum(map(abs, block)) for block in blocks)
+    if not (math.isfinite(later) and later <= (_SHRINKING if converges else 2 * _SUMMABLE_DECAY) * earlier):
+        raise NoMethod(failure)
+    share = later / (earlier - later) if later else 0.0
+    tail, total = math.fsum(blocks[1]) * share, math.fsum(values)
+    error = _TAIL_ERROR * later * share + _ROUNDING * math.fsum(map(abs, values)) + sys.float_info.min
+    value = current().enclosing(Quantity.estimated(total + tail, error, ESTIMATE))
+    return Extended(value, not converges and deny(likely(ESTIMATE)))
 
 
 def _total(term: Terms, indices: Carrier) -> Extended:
@@ -136,6 +166,10 @@ def _coordinates(function: Function, carrier: Carrier) -> Sequence[Terms]:
     ]
 
 
+def _is_estimate(total: Extended) -> bool:
+    return isinstance(total.is_top, Node) and not total.is_top.free and leaning(total.is_top) is False
+
+
 def _is_complete(carrier: Carrier) -> bool:
     return RATIONALS.name not in carrier.name
 
@@ -163,7 +197,8 @@ def tsum(function: Function, *, A: Carrier, B: Carrier) -> Any:
         total = Extended(0) if has_top is True else _total(lambda x: function(x).finite, A)
         return total._replace(is_top=either(has_top, total.is_top))
     totals = [_total(term, A) for term in _coordinates(function, B)]
-    diverges = any_of(total.is_top for total in totals)
+    # The junk value is ruled out no more firmly than an estimate is trusted.
+    diverges = any_of(total.is_top for total in totals if not _is_estimate(total))
     if diverges is True:
         current().junk("a series that is not summable has the sum 0")
     value = B.assembled(scalars.choose(diverges, 0, total.finite) for total in totals)

@@ -23,7 +23,6 @@ Term: TypeAlias = tuple[Monomial, Node]
 UNIT: Monomial = ()
 X: Monomial = ((1, ONE),)
 MINUS = constant(-1)
-_MAX_WORK = 20_000
 _MAX_MULTIPLIED_OUT = 8
 
 
@@ -84,6 +83,12 @@ class Arithmetic:
     def product(self, first: Monomial, second: Monomial) -> Monomial:
         if not (first and second):
             return first or second
+        known: dict[tuple[Monomial, Monomial], Monomial] = self.signs.products
+        if (first, second) not in known:
+            known[first, second] = self._merged(first, second)
+        return known[first, second]
+
+    def _merged(self, first: Monomial, second: Monomial) -> Monomial:
         order = self.compare_scales(first[0][0], second[0][0])
         if order:
             larger, other = (first, second) if order > 0 else (second, first)
@@ -95,8 +100,11 @@ class Arithmetic:
         """1 if the first outgrows the second, −1 for the reverse, and 0 if they are equal."""
         if first == second:
             return 0
-        rates = (rate for _, rate in self.product(first, raised(second, MINUS)))
-        return next(filter(None, map(self.signs.of, rates)), 0)
+        known = self.signs.orders
+        if (first, second) not in known:
+            rates = (rate for _, rate in self.product(first, raised(second, MINUS)))
+            known[first, second] = next(filter(None, map(self.signs.of, rates)), 0)
+        return known[first, second]
 
     def largest(self, monomials: Iterable[Monomial | None]) -> Monomial | None:
         found = None
@@ -110,9 +118,7 @@ class Arithmetic:
     def collected(self, terms: Iterable[Term], errors: Iterable[Monomial | None] = ()) -> Expansion:
         error, kept = self.largest(errors), list[Term]()
         for monomial, coefficient in terms:
-            self.signs.work += 1
-            if self.signs.work > _MAX_WORK:
-                raise NoMethod("an expansion at ∞ is too long")
+            self.signs.spend()
             if error is not None and self.compare(monomial, error) <= 0:
                 continue
             place, order = len(kept), -1

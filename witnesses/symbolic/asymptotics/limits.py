@@ -22,7 +22,7 @@ from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
 from lemmalab.witnesses.symbolic.asymptotics.loops import LoopGerms
 from lemmalab.witnesses.symbolic.asymptotics.series import sum_constant
 from lemmalab.witnesses.symbolic.asymptotics.signs import Case, Signs, TooManyCases, Wavering, cases
-from lemmalab.witnesses.symbolic.nodes import TRUE, Node, apply, substituted, variable
+from lemmalab.witnesses.symbolic.nodes import TRUE, Node, substituted, variable
 from lemmalab.witnesses.symbolic.translation import NotScalar
 
 _T = TypeVar("_T")
@@ -115,34 +115,39 @@ def _deepening(
     return answer(_DEPTHS[-1])
 
 
-def sums(unknown: Node, term: Node) -> Sequence[Case[Node | None]]:
-    """The sum over the whole numbers from 0, or None where it does not converge absolutely.
+class Total(NamedTuple):
+    converges: bool | None
+    """Absolutely. None if that is not established."""
+    value: Node | None = None
+    failure: str = ""
 
-    Raises `TooManyCases`, or `NoMethod` or `Undecided` if a sum is out of reach.
-    """
+
+def sums(unknown: Node, term: Node) -> Sequence[Case[Total]]:
+    """Over the whole numbers from 0. Raises `TooManyCases`."""
     index = variable("#far", "int")
     found = _sums(index, at(term, unknown, index))
-    if isinstance(found, Exception):
-        raise found.with_traceback(None)
+    if found is None:
+        raise TooManyCases
     return found
 
 
 @lru_cache(maxsize=1024)
-def _sums(index: Node, term: Node) -> list[Case[Node | None]] | Exception:
-    def total(signs: Signs) -> Node | None:
+def _sums(index: Node, term: Node) -> list[Case[Total]] | None:
+    def total(signs: Signs) -> Total:
         strands = _strands(index, signs, (term, TRUE), summability)
-        if False in strands.answers:
-            return None
-        if strands.failure:
-            raise NoMethod(strands.failure)
-        return signs.resolved(sum_constant(LoopGerms(index, signs, _DEPTHS[1]), term))
+        if False in strands.answers or strands.failure:
+            return Total(False) if False in strands.answers else Total(None, None, strands.failure)
+        try:
+            return Total(True, signs.resolved(sum_constant(LoopGerms(index, signs, _DEPTHS[0]), term)))
+        except (*_FAILURES, Periodic) as error:
+            if term.free - {index.name}:
+                raise TooManyCases from None
+            return Total(True, None, str(error))
 
     try:
         return list(cases(total))
-    except (TooManyCases, NoMethod, Undecided) as error:
-        return error
-    except (NotScalar, RecursionError, Periodic):
-        return NoMethod("a series cannot be summed")
+    except TooManyCases:
+        return None
 
 
 # The questions
@@ -177,7 +182,7 @@ def limit(germs: Germs, node: Node) -> Limit:
 
 def summability(germs: Germs, term: Node) -> bool:
     """Whether the absolute values have a finite sum."""
-    expansion = germs.of(apply("abs", term))
+    expansion = germs.of(term)
     if expansion.order is None or is_summable(germs, expansion.order):
         return True
     try:

@@ -11,7 +11,7 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import whole_exponent
 from lemmalab.witnesses.symbolic.asymptotics.differences import antidifference, at, block_sum, is_summable
-from lemmalab.witnesses.symbolic.asymptotics.expansions import Expansion, X
+from lemmalab.witnesses.symbolic.asymptotics.expansions import MINUS, Expansion, X, raised, single
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
 from lemmalab.witnesses.symbolic.asymptotics.series_values import series_value
 from lemmalab.witnesses.symbolic.asymptotics.signs import Signs
@@ -95,6 +95,10 @@ class Settled:
 
     def _floor(self, node: Node) -> Node:
         inner, floor = self.germs.of(node), self.germs.of(apply("floor", node))
+        if self.is_plain(floor) and not any(monomial for monomial, _ in floor.terms):
+            value = self.germs.at(floor.terms, self.index)
+            self.truth(apply("and", apply("le", value, node), apply("lt", node, value + 1)))
+            return value
         is_polynomial = inner.error is None and all(self.germs.compare(m) >= 0 for m, _ in inner.terms)
         if not (is_polynomial and self.is_plain(floor)):
             raise NoMethod("a series with a floor cannot be summed")
@@ -137,6 +141,11 @@ class Settled:
             self.is_plain(expansion) and len({self.germs.signs.of(c) for _, c in expansion.terms} - {0}) <= 1
         ):
             return
+        if self.is_plain(expansion) and (terms := self.germs.trimmed(expansion).terms):
+            # Beside the leading term the others die away, which intervals can see.
+            monomial, lead = terms[0]
+            share = self.germs.multiply(expansion, single(raised(monomial, MINUS), 1 / lead))
+            claim = apply("lt", 0, self.germs.at(share.terms, self.index)) if share.error is None else claim
         self.start = first_index_of(claim, self.index, self.start)
 
 

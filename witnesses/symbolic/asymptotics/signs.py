@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
@@ -29,6 +29,8 @@ _T = TypeVar("_T")
 RIPPLE = "≈"
 """How the name begins of a variable that moves with the index, and in the end stays within ±1."""
 _MAX_CASES = 40
+_MAX_WORK, _MAX_WORK_IN_CASES, _WORK_PER_SIGN = 12_000, 4000, 15
+"""In terms that are added up, each of which takes some tens of microseconds."""
 _PRUNING_EFFORT = 0.03
 _MAX_GATHERED_POWER = 16
 
@@ -46,6 +48,9 @@ class Signs:
 
     def __init__(self, path: Sequence[int] = ()) -> None:
         self.path = path
+        self.products: dict[tuple[Any, Any], Any] = {}
+        self.orders: dict[tuple[Any, Any], int] = {}
+        """Of pairs of monomials, which hold under these signs only."""
         self.assumed: dict[Node, int] = {}
         self.options: list[Sequence[int]] = []
         self.enclosures: dict[str, Quantity] = {}
@@ -57,6 +62,11 @@ class Signs:
         self.work = 0
         self._named: dict[object, Node] = {}
         self._known: dict[Node, int] = {}
+
+    def spend(self, work: int = 1) -> None:
+        self.work += work
+        if self.work > _MAX_WORK:
+            raise NoMethod("an expansion at ∞ is too long")
 
     def wave(self, key: object, low: float, high: float) -> Node:
         node = self._named.setdefault(key, variable(f"~{len(self._named)}"))
@@ -90,7 +100,7 @@ class Signs:
     def of(self, node: Node) -> int:
         """With waves in it, a sign that is not 0 also says that it keeps away from 0."""
         if node.number is not None:
-            return (node.number > 0) - (node.number < 0)
+            return (node.number.numerator > 0) - (node.number.numerator < 0)
         if node not in self._known:
             self._known[node] = self._by_form(node)
         return self._known[node]
@@ -116,6 +126,7 @@ class Signs:
     def _by_value(self, node: Node) -> int:
         if not node.free:
             return _closed_sign(node)
+        self.spend(_WORK_PER_SIGN)
         if (number := self.cancelled(node).number) is not None:
             return self.of(constant(number))
         for other, sign in self.assumed.items():
@@ -135,6 +146,9 @@ class Signs:
         if not node.free.isdisjoint(self.constants):
             raise NoMethod("a sign turns on the sum of a series, which is out of reach")
         options = [sign for sign in (1, -1, 0) if not sign or (span.high > 0 if sign > 0 else span.low < 0)]
+        if self.work > _MAX_WORK_IN_CASES:
+            raise TooManyCases
+        self.spend(2 * _WORK_PER_SIGN)
         related = tuple(signed(*pair) for pair in self.assumed.items() if pair[0].free & node.free)
         options = [s for s in options if not (related and _is_impossible(*related, signed(node, s)))] or [0]
         place = len(self.options)
@@ -218,6 +232,7 @@ def _is_plain_log(node: Node) -> bool:
     return node.op == "log" and (node.args[0].number or 0) > 0
 
 
+@lru_cache(maxsize=16_384)
 def plus(first: Node, second: Node) -> Node:
     """Logarithms of rationals are gathered, so that equal rates of growth look equal."""
     if _is_plain_log(first) and _is_plain_log(second):
@@ -227,6 +242,7 @@ def plus(first: Node, second: Node) -> Node:
     return times(constant(2), first) if first is second else first + second
 
 
+@lru_cache(maxsize=16_384)
 def times(first: Node, second: Node) -> Node:
     if first.number is None:
         if second.number is None:
@@ -253,6 +269,7 @@ class Case(NamedTuple, Generic[_T]):
 def cases(question: Callable[[Signs], _T]) -> Iterator[Case[_T]]:
     """All values of the parameters fall under exactly one. Some may be impossible."""
     pending: list[tuple[int, ...]] = [()]
+    work = 0
     for _ in range(_MAX_CASES):
         signs = Signs(path := pending.pop())
         answer = question(signs)
@@ -262,4 +279,6 @@ def cases(question: Callable[[Signs], _T]) -> Iterator[Case[_T]]:
             pending += [(*start, other) for other in range(1, len(signs.options[place]))]
         if not pending:
             return
+        if (work := work + signs.work) > _MAX_WORK_IN_CASES:
+            break
     raise TooManyCases
