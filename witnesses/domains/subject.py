@@ -162,9 +162,14 @@ class Subject:
     def _is_left_to_us(self, obligation: Obligation, instance: Instance) -> bool:
         first, names = obligation.existentials[0], {e.variable.name for e in obligation.existentials}
         later = {variable.name for variable in obligation.variables[len(first.after) :]}
-        is_given = bool(names & instance.keys()) or any(map(self.witness.tables.productions.get, names))
+        is_produced = any(map(self.witness.tables.productions.get, names))
         is_ruled = self.has_family and first.whole is not None and self.witness.bears_on(first.whole.claim)
-        return not (is_given or is_ruled or later & instance.keys())
+        is_for_witness = (is_produced or is_ruled) and not (self.has_family and self._is_foreign(instance))
+        return not (is_for_witness or (names | later) & instance.keys())
+
+    def _is_foreign(self, instance: Instance) -> bool:
+        """Whether it has a key that the witness cannot read, as one from the search without it may."""
+        return not instance.keys() <= self.readers.keys()
 
     def _by_either(self, shared: _Shared, obligation: Obligation, *, replay: bool) -> Trial:
         """A witness's own instances and scalar ones are evaluated in quantities, and others are grounded."""

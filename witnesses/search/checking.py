@@ -36,6 +36,7 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
             _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
             _prove_what_stands(inquiry)
             _search_text_too(inquiry)
+            _ask_whether_any_value_serves(inquiry)
         plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
         inquiry.plots = [plot for plot in plots if plot is not None]
         if families:
@@ -74,6 +75,19 @@ def _search_text_too(inquiry: Inquiry) -> None:
     for obligation, found in blind.evidence.items():
         evidence = inquiry.evidence[obligation]
         evidence.refutation, evidence.suspicion = found.refutation, found.suspicion
+
+
+def _ask_whether_any_value_serves(inquiry: Inquiry) -> None:
+    """Where the witness's values for an ∃ fail, the statement is false only if all others do too."""
+    trials = (evidence.suspicion[1] for evidence in inquiry.evidence.values() if evidence.suspicion)
+    failed = [trial.obligation for trial in trials if trial is not None and trial.violates and trial.produced]
+    for whole, parts in grouped(failed).items():
+        blind = inquiry.beside(Subject(inquiry.subject.milestone), parts, _BESIDE_A_FAMILY)
+        search_grounded(blind, whole, parts, 1)
+        for part in parts:
+            inquiry.evidence[part].refutation = (
+                inquiry.evidence[part].refutation or blind.evidence[part].refutation
+            )
 
 
 def _needs_no_rule(subject: Subject, obligation: Obligation) -> bool:

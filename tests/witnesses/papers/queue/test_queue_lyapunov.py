@@ -2,7 +2,7 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
-from checks import subject
+from checks import checked, subject
 from flint import fmpq
 from hypothesis import given, settings, strategies as st
 from queues import ERLANG, EXPONENTIAL, FEEDBACK, HYPEREXPONENTIAL, SWITCHING, evaluated, keys, models, queue
@@ -20,6 +20,7 @@ from lemmalab.witnesses.papers.queue.instance_parts import tight_point
 from lemmalab.witnesses.papers.queue.one_step import step_mean
 from lemmalab.witnesses.papers.queue.positivity import is_nonnegative
 from lemmalab.witnesses.papers.queue.stability import has_invariant_law, safe_step
+from lemmalab.witnesses.verdicts.replay import evaluate
 
 quickly = settings(max_examples=15, deadline=None, derandomize=True)
 
@@ -148,3 +149,12 @@ def test_the_chain_is_stable_up_to_the_known_steps():
 @quickly
 def test_the_safe_step_is_never_found_unstable(model):
     assert has_invariant_law(model, safe_step(model))[0] is not False
+
+
+def test_the_published_sign_is_refuted_for_every_q_and_not_only_for_that_of_the_witness():
+    published = "queue.lyapunov_a4_a7.published"
+    result = checked(published, effort=0.2)
+    assert (result.verdict, result.counterexample.clause) == ("refuted", "cqlf_strict")
+    assert result.counterexample.instance["d"] == 1
+    replay = evaluate(subject(published), result.counterexample.instance, "cqlf_strict")
+    assert (replay.admissible, replay.clauses[0].holds) == (True, False)
