@@ -22,14 +22,16 @@ from lemmalab.witnesses.library.carriers.extended import ExtendedNumbers
 from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import PROPOSITIONS, Numbers
+from lemmalab.witnesses.library.measures.coarse import Glued
 from lemmalab.witnesses.library.measures.draws import settled
-from lemmalab.witnesses.library.measures.measure import Function, Measure
+from lemmalab.witnesses.library.measures.measure import Function, Measure, check_separated
 from lemmalab.witnesses.library.measures.paths import Affine, Draw, Outcome, Paths, Table
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 
 class Algebra:
     def __init__(self, points: Carrier) -> None:
+        check_separated(points)
         self.points = points
 
     def same(self, first: Any, second: Any) -> Prop:
@@ -40,6 +42,8 @@ class Algebra:
         raise NoMethod("cannot tell which draws a σ-algebra depends on")
 
     def makes_measurable(self, function: Function, values: Carrier) -> Prop:
+        check_separated(values)
+
         def respects(x: Any, y: Any) -> Prop:
             is_same = self.same(x, y)
             return is_same is False or implies(is_same, values.equal(function(x), function(y)))
@@ -161,6 +165,7 @@ class Revealed(Algebra):
     def makes_measurable(self, function: Function, values: Carrier) -> Prop:
         if all(self.holds(draw) is True for draw in draws_of(self.points, function, values)):
             return True
+        check_separated(values)
         every = self.points.every
         return every(lambda x: every(lambda y: values.equal(function(x), function(y)), (self.knows, x)))
 
@@ -233,14 +238,21 @@ meaning(sorts.SigmaAlgebra)(lambda points: algebras(points))
 meaning(sorts.ambient)(lambda points: Ambient(points))
 meaning(notions.comap)(lambda f, m, *, A: observed(A, f, m))
 meaning(notions.generated)(lambda events, *, A: joined(A, (of_event(A, event) for event in events.values())))
-meaning(measures.Measurable, measures.StronglyMeasurable)(
-    lambda f, *, A, B: Ambient(A).makes_measurable(f, B)
-)
-meaning(measures.MeasurableSet)(lambda s, *, A: Ambient(A).makes_measurable(s, PROPOSITIONS))
+meaning(measures.MeasurableSet)(lambda s, *, A: _is_measurable(s, A=A, B=PROPOSITIONS))
 meaning(measures.AEMeasurable, measures.AEStronglyMeasurable)(lambda f, mu, *, B: mu.is_measurable(f, B))
 meaning(measures.NullMeasurableSet)(lambda s, mu: mu.is_measurable(s, PROPOSITIONS))
 meaning(notions.MeasurableIn, notions.StronglyMeasurableIn)(lambda m, f, *, B: m.makes_measurable(f, B))
 meaning(notions.MeasurableSetIn)(lambda m, s: m.makes_measurable(s, PROPOSITIONS))
+
+
+@meaning(measures.Measurable, measures.StronglyMeasurable)
+def _is_measurable(function: Function, *, A: Carrier, B: Carrier) -> Prop:
+    check_separated(B)
+    return (
+        B.equal(function(0), function(1))
+        if isinstance(A, Glued)
+        else Ambient(A).makes_measurable(function, B)
+    )
 
 
 def check_discrete(measure: Measure) -> None:

@@ -28,6 +28,16 @@ ZERO, ONE = Extended(0), Extended(1)
 NOT_INTEGRABLE = "the integral of a function that is not integrable = 0"
 
 
+GLUED = " with #0 and #1 glued"
+"""Ends the name of a space whose σ-algebra is too coarse to tell those points apart."""
+
+
+def check_separated(points: Carrier) -> None:
+    """Most meanings take single points to be measurable, also in the types that this one is made of."""
+    if GLUED in points.name:
+        raise NoMethod(f"this has no meaning here on {points.name}")
+
+
 class Atom(NamedTuple):
     point: Any
     weight: Extended
@@ -44,6 +54,7 @@ class Mean(NamedTuple):
 
 class Measure:
     def __init__(self, points: Carrier) -> None:
+        check_separated(points)
         self.points = points
 
     def lower_integral(self, function: Density) -> Extended:

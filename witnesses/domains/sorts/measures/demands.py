@@ -30,6 +30,16 @@ _MEASURABLE = (
     processes.AEStronglyMeasurableIn,
     processes.MeasurableSetIn,
 )
+_REGULAR = (
+    measures.Measurable,
+    measures.StronglyMeasurable,
+    measures.AEMeasurable,
+    measures.AEStronglyMeasurable,
+    measures.MeasurableSet,
+    measures.NullMeasurableSet,
+    measures.Integrable,
+    measures.MemLp,
+)
 _FINITE = (measures.IsFiniteMeasure, measures.SigmaFinite, processes.IsFiniteKernel)
 
 
@@ -63,6 +73,7 @@ class Wanted:
     algebra: Term | None = None
     lag: int | None = None
     """At time n it is measurable for the filtration at n + lag."""
+    is_measurable: bool = False
     is_difference: bool = False
     is_martingale: bool = False
     is_stopping_time: bool = False
@@ -165,6 +176,9 @@ class Demands:
         parts = [bare(part) for part in fact.children]
         if fact.is_a(measures.IsProbabilityMeasure, processes.IsMarkovKernel):
             self.probabilities.update(parts[0].free)
+        elif fact.is_a(*_REGULAR):
+            if subject := self._subject(parts[0]):
+                subject[0].is_measurable = True
         elif fact.is_a(*_FINITE):
             self.finite.update(parts[0].free)
         elif fact.is_a(*_MUTUAL, *_PAIRWISE):

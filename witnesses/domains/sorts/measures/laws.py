@@ -16,6 +16,7 @@ from typing import Any
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import (
+    SPECIAL_DOMAINS,
     Domain,
     Point,
     Raw,
@@ -32,8 +33,9 @@ from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import deny
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import TOP, Extended
-from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS, Blocks, Numbers
+from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS, Blocks, Numbers, indices
 from lemmalab.witnesses.library.measures.atomic import Atomic, Measures, as_atomic, measures
+from lemmalab.witnesses.library.measures.coarse import Coarse, Glued
 from lemmalab.witnesses.library.measures.counts import Geometric, Poisson
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.kernels import Kernel, Kernels
@@ -145,6 +147,32 @@ class MeasureDomain(Domain[Measures]):
         if law.are_parameters_valid() is not True:
             raise InputError(f"the parameters {raw} give no {kind.name} law")
         return law
+
+
+class CoarseDomain(Domain[Measures]):
+    """A weight for the two glued points together, and then one for each other point."""
+
+    def __init__(self, carrier: Measures, points: Glued) -> None:
+        super().__init__(carrier)
+        self.points, self.cells = points, measures(indices(points.size - 1))
+
+    def shape(self, choices: Choices, name: str) -> Coarse:
+        return Coarse(self.points, shape(self.cells, choices, name))
+
+    def write(self, value: Coarse, point: Point) -> Raw:
+        return write(self.cells, value.cells, point)
+
+    def read(self, raw: Raw, point: Point) -> Coarse:
+        return Coarse(self.points, read(self.cells, raw, point))
+
+
+def _on_glued_points(carrier: Carrier) -> CoarseDomain | None:
+    if isinstance(carrier, Measures) and isinstance(carrier.points, Glued):
+        return CoarseDomain(carrier, carrier.points)
+    return None
+
+
+SPECIAL_DOMAINS.append(_on_glued_points)
 
 
 def read_probability(points: Carrier, raw: Raw, point: Point) -> Measure:

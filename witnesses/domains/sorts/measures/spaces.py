@@ -13,7 +13,7 @@ from itertools import product
 from typing import Any
 
 from lemmalab.statements.core.errors import InputError
-from lemmalab.statements.core.sorts import NAT, REAL, Measure as MeasureSort
+from lemmalab.statements.core.sorts import NAT, REAL, Measure as MeasureSort, SigmaAlgebra
 from lemmalab.statements.core.terms import ARROW, Var
 from lemmalab.statements.mathlib.processes import Kernel
 from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices, Impossible
@@ -50,8 +50,9 @@ from lemmalab.witnesses.library.carriers.numbers import (
 from lemmalab.witnesses.library.carriers.products import pairs
 from lemmalab.witnesses.library.measures.algebras import Algebra, Algebras, Partition, Revealed, draws_of
 from lemmalab.witnesses.library.measures.atomic import Measures, measures
+from lemmalab.witnesses.library.measures.coarse import glued
 from lemmalab.witnesses.library.measures.draws import Draws, settled
-from lemmalab.witnesses.library.measures.measure import Function, Measure
+from lemmalab.witnesses.library.measures.measure import GLUED, Function, Measure
 from lemmalab.witnesses.library.measures.paths import Affine, Draw, Outcome, Paths, Table, are_distinct, paths
 from lemmalab.witnesses.library.measures.processes import Filtrations, Unfolding
 
@@ -60,6 +61,10 @@ _CLASSES = classes(
     "MeasurableSpace MeasurableSingletonClass StandardBorelSpace DecidableEq Nonempty Inhabited"
 )
 _FINITE_CLASSES = classes("Fintype Finite Countable DiscreteMeasurableSpace")
+_COARSE = "Fin {}" + GLUED
+_COARSE_CLASSES = classes("MeasurableSpace DecidableEq Nonempty Inhabited Fintype Finite Countable")
+_IF_SELECTED = classes("SampleSpace")
+"""No variable has this class, so that only a selection brings these models."""
 LAST_TIME = 10
 """Up to which processes are followed, since each step may double the outcomes."""
 _MAX_ENTRIES = 64
@@ -71,7 +76,7 @@ MODELS += [
         carrier,
         lambda size: _CLASSES if size != 1 else frozenset(),
         sizes,
-        only_for=classes("Draws"),
+        only_for=_IF_SELECTED,
     )
     for pattern, carrier, sizes in (
         (_FINITE_DRAWS, lambda size: paths(indices(max(size, 2))), (2, 3, 4)),
@@ -79,6 +84,16 @@ MODELS += [
         (_COUNTS, lambda _: paths(NATURALS), (0,)),
     )
 ]
+
+MODELS.append(
+    Model(
+        _COARSE,
+        glued,
+        lambda size: _COARSE_CLASSES if size > 1 else frozenset(),
+        (2, 3),
+        only_for=_IF_SELECTED,
+    )
+)
 
 
 def _models_of_space(variable: Var, goal: Goal) -> Mapping[str, Sequence[int]]:
@@ -99,7 +114,15 @@ def _models_of_space(variable: Var, goal: Goal) -> Mapping[str, Sequence[int]]:
         **({_FINITE_DRAWS: (2, 3, 4)} if space.needs_draws else finite),
         **({_COUNTS: (0,)} if MeasureSort(NAT) in laws else {}),
         **({_REAL_DRAWS: (0,)} if has_reals and not is_stepwise else {}),
+        **({_COARSE: (2, 3)} if _may_be_coarse(space, goal) else {}),
     }
+
+
+def _may_be_coarse(space: Space, goal: Goal) -> bool:
+    """Whether something on it need not be measurable, and no other σ-algebra is spoken of."""
+    terms = [goal.claim, *(part for _, part in goal.parts), *(variable.sort for variable in goal.variables)]
+    has_algebras = any(part.sort.is_a(SigmaAlgebra) for term in terms for part in term.subterms())
+    return not (space.needs_draws or has_algebras or all(wanted.is_measurable for wanted in space.variables))
 
 
 def _is_only_sampled(space: Space, goal: Goal) -> bool:
