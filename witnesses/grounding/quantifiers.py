@@ -100,6 +100,8 @@ def _follows_by_induction(start: int, predicate: Predicate) -> bool:
     induction = run.inductions[step] = Induction(start)
     try:
         claim = implies(predicate(scalars.add(step, start)), predicate(scalars.add(step, start + 1)))
+        if not all(duty() for duty in induction.duties):
+            return False
     except NeedsValue:
         return False
     return closed_over([step, *induction.variables], claim) is True

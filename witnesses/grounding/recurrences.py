@@ -7,8 +7,8 @@ of first order is followed to a fixed point that attracts it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol, TypeAlias
 
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
@@ -28,6 +28,17 @@ Formula: TypeAlias = Callable[[Node], Node]
 MARGIN = 2
 """A solved recurrence starts so far beyond the horizon, which leaves room for the terms that it rests on."""
 _LONGEST_FORMULA, _MOST_BITS = 120, 4000
+
+
+class Form(Protocol):
+    """Some of the values of a carrier that has too many for a few variables to stand for them all."""
+
+    def generic(self) -> tuple[Any, list[Node]]: ...
+    def fits(self, value: Any) -> bool: ...
+
+
+FORMS: list[Callable[[Carrier, Iterable[Any]], Form | None]] = []
+"""Each gives a form that fits all of these values, if it knows their carrier."""
 
 
 class Recurrence:
@@ -68,11 +79,18 @@ class Recurrence:
         if scalars.split_offset(index)[1] > induction.start:
             return None
         try:
-            value, variables = self.target.generic()
+            value, variables = self._generic(induction, scalars.split_offset(index)[0])
         except NoMethod:
             raise NeedsValue(index.free) from None
         induction.variables += variables
         return value
+
+    def _generic(self, induction: Induction, step: Scalar) -> tuple[Any, list[Node]]:
+        for form_of in FORMS if induction.owner is None else ():
+            if form := form_of(self.target, map(self.term, range(induction.start + MARGIN))):
+                induction.duties.append(lambda: form.fits(self.term(scalars.add(step, induction.start + 1))))
+                return form.generic()
+        return self.target.generic()
 
     def _solved(self, index: Node) -> Any:
         if not (current().is_far and self.is_sequence):

@@ -159,6 +159,11 @@ class _Defined:
         for _ in range(self.arity):
             self.targets.append(self.targets[-1].target)
         self.reached = 0
+        is_derived = self.arity > 1 and not any(
+            e.index.shift or name in e.value.free or _reach(e.part) for e in definer.equations
+        )
+        self._has_memory = definer.is_recursive and not is_derived
+        """Not so if each term is given by other sequences at the same index, as a step is by the state."""
         self.itself = self.function(())
         self._recurrence = Recurrence(
             self.itself, self.targets[1], is_sequence=carrier.source.first_index == 0
@@ -183,7 +188,7 @@ class _Defined:
         current().spend(3)
         index = arguments[0]
         if len(arguments) == 1 and isinstance(index, Node):
-            if self.definer.is_recursive and (assumed := self._recurrence.assumed(index)) is not None:
+            if self._has_memory and (assumed := self._recurrence.assumed(index)) is not None:
                 return assumed
             if self.start.pinned and scalars.at_most(self.start.pinned, index) is not True:
                 raise NeedsValue(index.free)

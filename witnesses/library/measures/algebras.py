@@ -17,6 +17,7 @@ from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, any_of, both, certain, deny, implies
 from lemmalab.witnesses.grounding.quantifiers import for_all
+from lemmalab.witnesses.grounding.recurrences import FORMS
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import ExtendedNumbers
 from lemmalab.witnesses.library.carriers.functions import Functions
@@ -27,6 +28,9 @@ from lemmalab.witnesses.library.measures.draws import settled
 from lemmalab.witnesses.library.measures.measure import Function, Measure, check_separated
 from lemmalab.witnesses.library.measures.paths import Affine, Draw, Outcome, Paths, Table
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.symbolic.nodes import Node
+
+_MAX_GENERIC_ENTRIES = 16
 
 
 class Algebra:
@@ -174,6 +178,36 @@ def draws_of(points: Paths, function: Function, values: Carrier) -> Iterable[Dra
     if isinstance(function, Table):
         return function.draws
     return points.draws_behind(lambda outcome: settled(function(outcome), values))
+
+
+class _Tables:
+    """The random variables that depend on no other draws than some given ones do."""
+
+    def __init__(self, points: Paths, values: Carrier, known: Iterable[Function]) -> None:
+        self.points, self.values, self.ways = points, values, len(points.values.listed())
+        self.draws = sorted({draw for function in known for draw in draws_of(points, function, values)})
+        if self.ways ** len(self.draws) * len(values.kinds()) > _MAX_GENERIC_ENTRIES:
+            raise NoMethod("too many draws matter for a step of induction")
+
+    def generic(self) -> tuple[Table, list[Node]]:
+        entries = [self.values.generic() for _ in range(self.ways ** len(self.draws))]
+        table = Table(self.ways, self.draws, [entry for entry, _ in entries])
+        return table, [variable for _, variables in entries for variable in variables]
+
+    def fits(self, value: Function) -> bool:
+        try:
+            return set(draws_of(self.points, value, self.values)) <= set(self.draws)
+        except NoMethod:
+            return False
+
+
+def _tables_like(carrier: Carrier, known: Iterable[Function]) -> _Tables | None:
+    if isinstance(carrier, Functions) and isinstance(carrier.source, Paths):
+        return _Tables(carrier.source, carrier.target, known)
+    return None
+
+
+FORMS.append(_tables_like)
 
 
 def observed(points: Carrier, function: Function, values: Algebra) -> Algebra:

@@ -130,4 +130,4 @@ def test_a_gradient_that_is_unbiased_only_on_average_is_caught():
     ]
     claim = mean(state(n, omega) ** 2) <= real(1) / 4
     verdict = verdict_of(Omega, P, IsProbabilityMeasure(P), F, state, Z, n, *hypotheses, claim, effort=0.5)
-    assert verdict in ("refuted", "suspect")
+    assert verdict == "refuted"
