@@ -1,7 +1,7 @@
 """Mathlib's notions of measure and integral."""
 
 from lemmalab.statements.core.logic import lam
-from lemmalab.statements.core.sorts import ENNREAL, PROP, REAL, A, B, Fn, Measure, Pair, SetOf
+from lemmalab.statements.core.sorts import ENNREAL, PROP, REAL, TYPE, A, B, Fn, Measure, Pair, SetOf
 from lemmalab.statements.core.terms import ATOM, Notation, Notion, Operand, Term, Var
 from lemmalab.statements.mathlib.declaring import From, relation
 from lemmalab.statements.mathlib.filters import Eventually, EventuallyEq, Filter
@@ -204,6 +204,15 @@ MeasurePreserving = From("Dynamics.Ergodic.MeasurePreserving")(
     [_f, _mu, Var("nu", Measure(B))],
     PROP,
     relation(r"#{f:1024}_{\#} #{mu:1024} = #nu"),
+)
+
+ProbabilityMeasure, FiniteMeasure = (
+    _from(f"Measure.{name}")(f"MeasureTheory.{name}", [A], TYPE, rf"\mathcal{{M}}_{{{mark}}}(#A)")
+    for name, mark in (("ProbabilityMeasure", "1"), ("FiniteMeasure", r"<\infty"))
+)
+of_probability, of_finite = (
+    _from("Measure.ProbabilityMeasure")(f"{sort.name}.toMeasure", [Var("mu", sort(A))], Measure(A), "#mu")
+    for sort in (ProbabilityMeasure, FiniteMeasure)
 )
 
 # What is said of functions

@@ -53,6 +53,32 @@ AEStronglyMeasurableIn = _algebras(
     lean=f"@{_THEORY}AEStronglyMeasurable _ _ _ #m _ #f #mu",
     reads=[_THEORY + "AEStronglyMeasurable #f #mu m:=#m"],
 )
+_trimming = From("MeasureTheory.Measure.Trim")
+MeasureIn = _trimming(
+    _THEORY + "Measure in",
+    [_m],
+    TYPE,
+    r"\mathcal{M}\left(#m\right)",
+    lean=f"@{_THEORY}Measure _ #m",
+    reads=[_THEORY + "Measure _ [MeasurableSpace]:=#m"],
+)
+"""The measures on a smaller σ-algebra. They serve only to say that one is σ-finite there."""
+trimmed = _trimming(
+    _THEORY + "Measure.trim",
+    [_m, _mu],
+    MeasureIn(_m),
+    Notation("#{mu:1024}|_{#m}", ATOM),
+    lean=f"@{_THEORY}Measure.trim _ #m _ #mu (by assumption)",
+    reads=[_THEORY + "Measure.trim #mu m:=#m"],
+)
+SigmaFiniteIn = _trimming(
+    _THEORY + "SigmaFinite in",
+    [_m, Var("mu", MeasureIn(_m))],
+    PROP,
+    relation(r"#mu \text{ is } \sigma\text{-finite}"),
+    lean=_THEORY + "SigmaFinite #mu",
+    reads=[_THEORY + "SigmaFinite #mu m0:=#m"],
+)
 conditional_expectation = From("MeasureTheory.Function.ConditionalExpectation.Basic")(
     _THEORY + "condExp", [_m, _mu, _f], Fn(A, B), r"\mathbb{E}_{#mu}\left[#f \mid #m\right]"
 )
@@ -81,6 +107,13 @@ at_time = _processes(
     SigmaAlgebra(A),
     Notation("#{F:1024}_{#i}", ATOM),
     lean="#F #i",
+)
+filtration_of = _processes(
+    _THEORY + "Filtration.mk",
+    [Var("F", Fn(C, SigmaAlgebra(A)))],
+    Filtration(C, A),
+    "#F",
+    lean=_THEORY + "Filtration.mk #F (by assumption) (by assumption)",
 )
 natural_filtration = _processes(
     _THEORY + "Filtration.natural",
@@ -127,6 +160,14 @@ predictable_part, martingale_part = (
 IsStoppingTime = _processes(
     _THEORY + "IsStoppingTime", [_times, _tau], PROP, relation(r"#{tau:51} \text{ is a stopping time of } #F")
 )
+stopped_algebra = _processes(
+    _THEORY + "IsStoppingTime.measurableSpace",
+    [_times, _tau],
+    SigmaAlgebra(A),
+    Notation("#{F:1024}_{#tau}", ATOM),
+    lean=f"{_THEORY}IsStoppingTime.measurableSpace (f := #F) (τ := #tau) (by assumption)",
+    reads=[_THEORY + "IsStoppingTime.measurableSpace f:=#F τ:=#tau"],
+)
 stopped_value = _processes(
     _THEORY + "stoppedValue", [_steps, _tau], Fn(A, B), Notation("#{u:1024}_{#tau}", ATOM)
 )
@@ -162,6 +203,22 @@ IsMarkovKernel, IsFiniteKernel, IsSFiniteKernel, IsZeroOrMarkovKernel = (
         ("SFinite", "s-finite"),
         ("ZeroOrMarkov", "0 or a Markov kernel"),
     )
+)
+kernel_of = _kernels(
+    _KERNEL + ".mk", [Var("f", Fn(A, Measure(B)))], Kernel(A, B), "#f", lean=_KERNEL + ".mk #f (by fun_prop)"
+)
+kernel_then = _kernels(
+    _KERNEL + ".compProd",
+    [_kappa, Var("eta", Kernel(Pair(A, B), C))],
+    Kernel(A, Pair(B, C)),
+    Notation(r"#{kappa:71} \otimes #{eta:70}", 70),
+)
+_D = Var("D", TYPE)
+kernel_beside = _kernels(
+    _KERNEL + ".parallelComp",
+    [_kappa, Var("eta", Kernel(C, _D))],
+    Kernel(Pair(A, C), Pair(B, _D)),
+    Notation(r"#{kappa:71} \parallel #{eta:70}", 70),
 )
 kernel_after = _kernels(
     _KERNEL + ".comp",

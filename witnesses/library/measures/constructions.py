@@ -20,6 +20,7 @@ from lemmalab.witnesses.library.measures.atomic import Atomic, Measures, as_atom
 from lemmalab.witnesses.library.measures.draws import Draws
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.laws import Gaussian, Law
+from lemmalab.witnesses.library.measures.line_laws import uniform_like
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Function, Mapped, Measure, integral
 from lemmalab.witnesses.library.measures.named import Unless
 from lemmalab.witnesses.library.measures.paths import paths
@@ -53,7 +54,7 @@ def _drawable(law: Measure) -> Measure:
         law = law.law if certain(law.is_valid) else law.degenerate
     if not certain(is_probability(law)):
         raise NoMethod("a product with a named law is known only for probability measures")
-    return law
+    return uniform_like(law) or law
 
 
 def _always(law: Measure) -> Callable[[Scalar], Measure]:
@@ -62,7 +63,7 @@ def _always(law: Measure) -> Callable[[Scalar], Measure]:
 
 def jointly(points: Carrier, factors: Sequence[Measure], joined: Callable[[Sequence[Any]], Any]) -> Measure:
     """The product of measures. `joined` makes one point of a point from each."""
-    if any(isinstance(factor, Law | Unless) for factor in factors):
+    if any(isinstance(factor, Law | Unless) or uniform_like(factor) for factor in factors):
         rows = range(len(factors))
         draws = Draws(paths(REALS), [_always(_drawable(law)) for law in factors])
         return Mapped(draws, lambda outcome: joined([outcome((row, 0)) for row in rows]), points)

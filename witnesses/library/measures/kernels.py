@@ -50,6 +50,7 @@ class Kernels(Carrier):
 
 kernels = lru_cache(maxsize=64)(Kernels)
 meaning(notions.Kernel)(lambda source, target: kernels(source, target))
+meaning(notions.kernel_of)(lambda f: f)
 meaning(notions.kernel_after)(_after)
 meaning(notions.constant_kernel)(lambda _, mu: lambda _: mu)
 meaning(notions.deterministic_kernel)(lambda f, *, B: lambda x: point_mass(B, f(x)))
@@ -94,6 +95,18 @@ def _product(first: Kernel, second: Kernel, *, A: Carrier, B: Carrier, C: Carrie
 def _joint_law(measure: Measure, kernel: Kernel, *, A: Carrier, B: Carrier) -> Measure:
     _is_s_finite(kernel, A=A, B=B)
     return as_atomic(measure).mixed(lambda x: kernel(x).mapped(lambda y: (x, y), pairs(A, B)), pairs(A, B))
+
+
+@meaning(notions.kernel_then)
+def _then(first: Kernel, second: Kernel, *, A: Carrier, B: Carrier, C: Carrier) -> Kernel:
+    _is_s_finite(first, A=A, B=B)
+    _is_s_finite(second, A=pairs(A, B), B=C)
+    return remembering(lambda x: _joint_law(first(x), lambda y: second((x, y)), A=B, B=C))
+
+
+@meaning(notions.kernel_beside)
+def _beside(first: Kernel, second: Kernel, *, A: Carrier, B: Carrier, C: Carrier, D: Carrier) -> Kernel:
+    return _product(lambda x: first(x[0]), lambda x: second(x[1]), A=pairs(A, C), B=B, C=D)
 
 
 @meaning(notions.Invariant)

@@ -105,7 +105,8 @@ class Measure:
         return Weighted(self, density)
 
     def scaled(self, factor: Extended) -> Measure:
-        return self.weighted(lambda _: factor)
+        image = self.weighted(lambda _: factor)
+        return Scaled(self, factor) if isinstance(image, Weighted) else image
 
     def mapped(self, function: Function, values: Carrier) -> Measure:
         return Mapped(self, function, values)
@@ -197,6 +198,15 @@ class Weighted(Measure):
             for atom, factor in atoms
             if (is_charged := both(atom.is_charged, factor.is_positive)) is not False
         ]
+
+
+class Scaled(Weighted):
+    def __init__(self, base: Measure, factor: Extended) -> None:
+        super().__init__(base, lambda _: factor)
+        self.factor = factor
+
+    def mass(self, members: Members) -> Extended:
+        return MASSES.multiply(self.factor, self.base.mass(members))
 
 
 class Mapped(Measure):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from lemmalab.statements.mathlib import probability as notions
+from lemmalab.statements.mathlib import measures, probability as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
@@ -20,12 +20,15 @@ from lemmalab.witnesses.library.carriers.numbers import BOOLEANS, NATURALS, PROP
 from lemmalab.witnesses.library.measures.atomic import Atomic, as_atomic, measures as measures_on, point_mass
 from lemmalab.witnesses.library.measures.counts import Geometric, Poisson
 from lemmalab.witnesses.library.measures.integrals import normalised
-from lemmalab.witnesses.library.measures.laws import Cauchy, Gamma, Gaussian, Law, Pareto
+from lemmalab.witnesses.library.measures.laws import Gaussian, Law
+from lemmalab.witnesses.library.measures.line_laws import Cauchy, Gamma, Pareto, Uniform
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Density, Measure, RealFunction
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node
 
-LAWS: dict[str, type[Law]] = {law.name: law for law in (Gaussian, Pareto, Gamma, Cauchy, Poisson, Geometric)}
+LAWS: dict[str, type[Law]] = {
+    law.name: law for law in (Gaussian, Uniform, Pareto, Gamma, Cauchy, Poisson, Geometric)
+}
 
 
 class Unless(Measure):
@@ -118,11 +121,11 @@ def uniform_on(members: Members) -> Measure:
     return normalised(Atomic(members.carrier, atoms))
 
 
-class MassFunctions(Carrier):
-    """`PMF`. A value is its measure."""
+class Bundled(Carrier):
+    """`ProbabilityMeasure` or `FiniteMeasure`. A value is its measure, and gives masses in ℝ≥0."""
 
-    def __init__(self, points: Carrier) -> None:
-        self.points, self.name = points, f"PMF ({points.name})"
+    def __init__(self, kind: str, points: Carrier) -> None:
+        self.points, self.name, self.is_normal = points, f"{kind} ({points.name})", kind != "FiniteMeasure"
 
     def equal(self, first: Measure, second: Measure) -> Prop:
         return measures_on(self.points).equal(first, second)
@@ -130,13 +133,20 @@ class MassFunctions(Carrier):
     def choose(self, condition: Prop, then: Measure, otherwise: Measure) -> Measure:
         return measures_on(self.points).choose(condition, then, otherwise)
 
+    def call(self, value: Measure, argument: Any) -> Any:
+        return value.mass(argument).real
+
+
+class MassFunctions(Bundled):
     def call(self, value: Measure, argument: Any) -> Extended:
         return value.mass(Members.of(self.points, [argument]))
 
 
-mass_functions = lru_cache(maxsize=64)(MassFunctions)
-meaning(notions.PMF)(lambda points: mass_functions(points))
-meaning(notions.to_measure)(lambda p: p)
+_bundled, _mass_functions = lru_cache(maxsize=64)(Bundled), lru_cache(maxsize=64)(MassFunctions)
+meaning(measures.ProbabilityMeasure)(lambda points: _bundled("ProbabilityMeasure", points))
+meaning(measures.FiniteMeasure)(lambda points: _bundled("FiniteMeasure", points))
+meaning(notions.PMF)(lambda points: _mass_functions("PMF", points))
+meaning(notions.to_measure, measures.of_probability, measures.of_finite)(lambda measure: measure)
 meaning(notions.pmf_pure)(lambda x, *, A: point_mass(A, x))
 meaning(notions.pmf_map)(lambda f, p, *, B: p.mapped(f, B))
 meaning(notions.pmf_bind)(lambda p, f, *, B: as_atomic(p).mixed(f, B))

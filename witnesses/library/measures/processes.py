@@ -107,6 +107,9 @@ class Unfolding:
 
 filtrations = lru_cache(maxsize=64)(Filtrations)
 meaning(notions.Filtration)(lambda times, points: filtrations(times, points))
+meaning(notions.filtration_of)(lambda algebras: algebras)
+meaning(notions.trimmed)(lambda _, mu: mu)
+meaning(notions.SigmaFiniteIn)(lambda _, mu: _is_finite(mu))
 meaning(notions.at_time)(lambda filtration, time: filtration(time))
 meaning(notions.SigmaFiniteFiltration)(lambda mu, _, *, C: C.size == 0 or _is_finite(mu))
 
@@ -197,6 +200,20 @@ def _is_stopping_time(filtration: Filtration, stop: Callable[[Any], Extended]) -
         return lambda x: EXTENDED_NATURALS.at_most(stop(x), Extended(time))
 
     return _is_adapted(filtration, has_stopped, B=PROPOSITIONS, C=NATURALS)
+
+
+class _Stopped(Algebra):
+    """What is known when a stopping time comes."""
+
+    def __init__(self, filtration: Filtration, stop: Callable[[Any], Extended], *, A: Carrier) -> None:
+        super().__init__(A)
+        self.filtration, self.stop = filtration, stop
+
+    def same(self, first: Any, second: Any) -> Prop:
+        return self.filtration(EXTENDED_NATURALS.number(self.stop(first))).same(first, second)
+
+
+meaning(notions.stopped_algebra)(_Stopped)
 
 
 @meaning(notions.stopped_value)

@@ -39,9 +39,10 @@ from lemmalab.witnesses.library.measures.coarse import Coarse, Glued
 from lemmalab.witnesses.library.measures.counts import Geometric, Poisson
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.kernels import Kernel, Kernels
-from lemmalab.witnesses.library.measures.laws import Gamma, Gaussian, Law, Pareto
+from lemmalab.witnesses.library.measures.laws import Gaussian, Law
+from lemmalab.witnesses.library.measures.line_laws import Gamma, Pareto
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Measure
-from lemmalab.witnesses.library.measures.named import LAWS, MassFunctions
+from lemmalab.witnesses.library.measures.named import LAWS, Bundled
 
 _MAX_LISTED = 16
 _ATOM_COUNTS = (2, 1, 3, 4, 5)
@@ -182,16 +183,22 @@ def read_probability(points: Carrier, raw: Raw, point: Point) -> Measure:
     return measure
 
 
-@domain_for(MassFunctions)
-class MassFunctionDomain(Domain[MassFunctions]):
+@domain_for(Bundled)
+class BundledDomain(Domain[Bundled]):
     def shape(self, choices: Choices, name: str) -> Measure:
-        return measure_shape(self.carrier.points, choices, name, is_normal=True, is_finite=True)
+        is_normal = self.carrier.is_normal
+        return measure_shape(self.carrier.points, choices, name, is_normal=is_normal, is_finite=True)
 
     def write(self, value: Measure, point: Point) -> Raw:
         return write(measures(self.carrier.points), value, point)
 
     def read(self, raw: Raw, point: Point) -> Measure:
-        return read_probability(self.carrier.points, raw, point)
+        if self.carrier.is_normal:
+            return read_probability(self.carrier.points, raw, point)
+        measure: Measure = read(measures(self.carrier.points), raw, point)
+        if measure.total().is_finite is not True:
+            raise InputError("the weights must be finite")
+        return measure
 
 
 @domain_for(Kernels)

@@ -20,6 +20,7 @@ from lemmalab.witnesses.library.measures.atomic import Atomic
 from lemmalab.witnesses.library.measures.draws import Draws
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.laws import Law
+from lemmalab.witnesses.library.measures.line_laws import uniform_like
 from lemmalab.witnesses.library.measures.measure import ONE, Atom, Measure
 from lemmalab.witnesses.library.measures.named import Unless
 from lemmalab.witnesses.library.measures.paths import Draw, Paths
@@ -80,7 +81,7 @@ class Layout:
             self.choices.require(measure.is_valid)
             return measure.law
         self.choices.require(is_probability(measure))
-        return measure
+        return uniform_like(measure) or measure
 
     def prescribed_indices(self, wanted: Wanted) -> Sequence[Any]:
         """Those at which its law may differ. On ℕ, it is taken to be the same from the horizon on."""
