@@ -13,7 +13,7 @@ from sympy import integer_nthroot
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda, rewrite
-from lemmalab.statements.core.sorts import INT, NAT, PNAT, REAL, TYPE, Pair
+from lemmalab.statements.core.sorts import INT, NAT, PNAT, REAL, TYPE, Finset, Pair
 from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Var, bare
 from lemmalab.statements.mathlib import linear
 from lemmalab.witnesses.grounding import scalars
@@ -50,8 +50,13 @@ class _Guard(NamedTuple):
     reach: _Reach | None = None
 
 
-def candidates(function: Lambda, *, is_universal: bool, hidden: frozenset[str] = frozenset()) -> Listing:
-    """Values outside these break a premise of a ∀, or a conjunct of an ∃. They may repeat."""
+def candidates(
+    function: Lambda, *, is_universal: bool, hidden: frozenset[str] = frozenset(), insists: bool = False
+) -> Listing:
+    """Values outside these break a premise of a ∀, or a conjunct of an ∃. They may repeat.
+
+    If it `insists`, it asks for the values of the whole unknowns that keep it from listing them.
+    """
     variable = function.variable
     found = (_premises if is_universal else _conjuncts)(function.body, hidden - {variable.name})
     conditions = [(claim, inner) for claim, inner in found if variable.name in claim.free.keys() - inner]
@@ -63,11 +68,15 @@ def candidates(function: Lambda, *, is_universal: bool, hidden: frozenset[str] =
         return [*filter(None, parts), *_by_components(variable, conditions)]
 
     def listed(bindings: Bindings, carrier: Carrier) -> Sequence[Any] | None:
-        values = _listed(guards, bindings, carrier) if guards else None
+        needed: set[str] = set()
+        values = _listed(guards, bindings, carrier, needed) if guards else None
         for composite in composites() if values is None and carrier.size == math.inf else ():
             with suppress(*_FAILURES):
                 if (values := composite(bindings, carrier)) is not None:
                     break
+        needed &= current().whole_unknowns
+        if values is None and needed and (insists or variable.sort.is_a(Finset)) and carrier.size == math.inf:
+            raise NeedsValue(frozenset(needed))
         return values
 
     return listed
@@ -90,6 +99,11 @@ def _premises(claim: Term, inner: frozenset[str]) -> Iterator[_Condition]:
     if claim.is_a(logic.IMPLIES):
         yield from _conjuncts(claim.children[0], inner)
         yield from _premises(claim.children[1], inner)
+    elif claim.is_a(logic.NOT):
+        yield from _conjuncts(claim.children[0], inner)
+    elif claim.is_a(logic.OR):
+        for side in claim.children:
+            yield from _premises(side, inner)
     elif claim.is_a(logic.FORALL):
         function = as_lambda(claim.children[0])
         yield from _premises(function.body, inner | {function.variable.name})
@@ -159,13 +173,17 @@ def _reach(term: Term, variable: Var, *, is_signed: bool = False) -> _Reach | No
     return None
 
 
-def _listed(guards: Sequence[_Guard], bindings: Bindings, carrier: Carrier) -> Sequence[Any] | None:
+def _listed(
+    guards: Sequence[_Guard], bindings: Bindings, carrier: Carrier, needed: set[str]
+) -> Sequence[Any] | None:
     options: list[Sequence[Any] | None] = []
     lows, highs = [] if carrier.first_index is None else [carrier.first_index], list[int]()
     for relation, place, other, reach in guards:
-        with suppress(*_FAILURES):
+        try:
             if carrier.is_whole and relation in (ar.LE, ar.LT):
-                if not isinstance(bound := other(bindings), Node):
+                if isinstance(bound := other(bindings), Node):
+                    needed |= set() if place else bound.free
+                else:
                     limit = scalars.whole(bound) if reach is None else reach(max(0, math.ceil(bound)))
                     (lows if place else highs).append(limit)
                     lows += [] if reach is None else [-limit]
@@ -173,6 +191,10 @@ def _listed(guards: Sequence[_Guard], bindings: Bindings, carrier: Carrier) -> S
                 options.append(PROPERTY_LISTERS[relation](carrier))
             elif (relation, place) in LISTERS and reach is None:
                 options.append(LISTERS[relation, place](other(bindings), carrier))
+        except NeedsValue as need:
+            needed |= need.names
+        except (NoMethod, Undecided):
+            continue
     if lows and highs and min(highs) - max(lows) < MAX_ELEMENTS and carrier.underlying() is carrier:
         options.append(range(max(lows), min(highs) + 1))
     return min((found for found in options if found is not None), key=len, default=None)

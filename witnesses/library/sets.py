@@ -34,7 +34,7 @@ _FAR_OUT = [range(start, start + 400) for start in (10**3, 10**5)]
 def _set_builder(term: App) -> Code:
     function = as_lambda(term.arguments[0])
     sort, predicate = compiled(function.variable.sort), compiled(function)
-    listed = candidates(function, is_universal=False)
+    listed = candidates(function, is_universal=False, insists=True)
 
     def members(bindings: Bindings) -> Members:
         carrier = sort(bindings)

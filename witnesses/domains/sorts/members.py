@@ -1,5 +1,6 @@
 """Sets: a list of the members, or a condition on the coordinates of a point."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
@@ -16,12 +17,14 @@ from lemmalab.witnesses.domains.domain import (
     shape,
     write,
 )
-from lemmalab.witnesses.domains.sorts.discrete.subsets import allowed_members
+from lemmalab.witnesses.domains.sorts.discrete.subsets import allowed_members, grown
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import deny
+from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.carriers.members import Ends, Members, Sets, interval
 from lemmalab.witnesses.library.carriers.numbers import PROPOSITIONS, REALS, Numbers
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import variable
 
 SetShape: TypeAlias = Callable[[Carrier, Choices, str], Members]
@@ -34,6 +37,10 @@ _MAX_PLAIN, _MAX_ENUMERATED = 5, 24
 class SetDomain(Domain[Sets]):
     def shape(self, choices: Choices, name: str) -> Members:
         points, allowed = self.carrier.points, allowed_members(self.carrier.points, choices, name)
+        if current().blocks and points.size != math.inf:
+            raise NoMethod("a set has no blocks of equal entries")
+        if (maximal := grown(allowed or (), self.carrier.of, choices, name)) is not None:
+            return self.carrier.of(maximal)
         if allowed is not None and len(allowed) <= _MAX_ENUMERATED:
             # Starting from all of them too, a large set is as near as a small one.
             is_full = len(allowed) > _MAX_PLAIN and choices.option(f"{name} starts full", (False, True))

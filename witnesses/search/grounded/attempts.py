@@ -16,7 +16,8 @@ from lemmalab.witnesses.grounding.run import NeedsValue, OutOfWork
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.nodes import Node
 
-_MICROSECONDS_PER_CALL = 8
+_MICROSECONDS_PER_CALL, _MICROSECONDS_PER_EXACT_CALL = 8, 5
+"""With no unknowns, no formula is built."""
 _MICROSECONDS_TO_START = 150
 
 
@@ -58,8 +59,9 @@ class Attempt:
             self.failure = "the evaluation is too long"
         except (NoMethod, Undecided) as error:
             self.failure = str(error)
-        self.work = _MICROSECONDS_TO_START + _MICROSECONDS_PER_CALL * (
-            work - self.run.work_left + len(goal.parts) + 5 * len(choices.picks)
+        per_call = _MICROSECONDS_PER_CALL if choices.unknowns else _MICROSECONDS_PER_EXACT_CALL
+        self.work = _MICROSECONDS_TO_START + per_call * (
+            work - max(self.run.work_left, 0) + len(goal.parts) + 5 * len(choices.picks)
         )
 
     def _ground(self, goal: Goal) -> None:

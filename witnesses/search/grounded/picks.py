@@ -9,6 +9,8 @@ from itertools import count
 from lemmalab.witnesses.domains.choices import Pick
 
 _REMEMBERED = 40
+_PER_BIT = 0.25
+"""Each yes-or-no pick makes its neighbours dearer, so that small sets are finished before large ones begin."""
 
 
 class Frontier:
@@ -32,7 +34,8 @@ class Frontier:
         Each raises one pick, and resets the later ones.
         """
         fixed: dict[str, int] = {}
-        cost = 0.0
+        asked = list(asked)
+        cost = _PER_BIT * sum(pick.count == 2 for pick in asked)
         for place, pick in enumerate(asked):
             if place >= self._start and pick.index + 1 < pick.count:
                 raised = replace(pick, index=pick.index + 1)

@@ -31,7 +31,10 @@ from lemmalab.witnesses.symbolic.nodes import Node
 WORK = 3_000_000
 """Of one goal at the default effort, in rough microseconds."""
 _CALLS = 60_000
-"""Of one attempt. The first may take the whole allowance, as a closed statement has no other."""
+"""Of one attempt. The first may take the whole allowance, as a closed statement has no other.
+
+One from far away gets less, and is dropped if that is too little.
+"""
 _SOLVING, _SOLVING_ALONE = 30_000, 700_000
 """The work for one set of picks, and for a goal that has no picks at all."""
 _RANDOM_SHARE = 0.25
@@ -64,6 +67,8 @@ class ShapeSearch:
         self._random, self._generator = random.Random(str(seed)), np.random.default_rng(seed)
         self._breeder, self._counted = Breeder(self._random), set[str]()
         self._seen: set[object] = set()
+        self._unsolved_wholes: set[str] = set()
+        self._has_overrun = False
         self._judged: Counter[object] = Counter()
         self._failures_in_a_row = self._work_on_support = 0
         self._unsettled: list[Mapping[str, int]] = []
@@ -84,8 +89,13 @@ class ShapeSearch:
                 continue
             if not is_random:
                 frontier.extend(attempt.choices.picks.values())
-            self._follow(attempt)
+            if not (is_random and attempt.run.work_left < 0):
+                self._follow(attempt)
             random_work += (self.work - before) * is_random
+            if (not frontier or self.work > allowance / 2) and not self._unsolved_wholes <= self._counted:
+                # Floats pass over the one whole number at which a claim fails, and counting does not.
+                self._counted |= self._unsolved_wholes
+                frontier, self._unsettled = Frontier(), []
         self.coverage.is_exhausted = not frontier and self.refutation is None
         self._look_again(allowance * _SECOND_LOOK)
         if self.refutation is not None:
@@ -108,8 +118,11 @@ class ShapeSearch:
         self, fixed: Mapping[str, int], values: Values | None, *, is_random: bool = False
     ) -> Attempt:
         choices = Choices(fixed, values, self._counted, self._random if is_random else None, self._landmarks)
-        attempt = Attempt(self.goal, choices, _CALLS if self.work else 10 * _CALLS, self._by_witness)
+        is_far = is_random if values is None else self._has_overrun
+        calls = 10 * _CALLS if not self.work else _CALLS // 8 if is_far else _CALLS
+        attempt = Attempt(self.goal, choices, calls, self._by_witness)
         self.work += attempt.work
+        self._has_overrun |= values is not None and attempt.run.work_left < 0
         # Sizes and shapes leave values out, so that to try them all settles nothing.
         self.coverage.is_complete &= not (choices.shapes or any(p.is_size for p in choices.picks.values()))
         return attempt
@@ -135,8 +148,6 @@ class ShapeSearch:
                 self.coverage.fail(str(error))
 
     def _note_stop(self, attempt: Attempt) -> None:
-        # That no value in some shapes meets the hypotheses does not show that none does.
-        self.coverage.is_complete &= not attempt.choices.shapes
         if attempt.broke:
             self.coverage.broken[attempt.broke] += 1
         elif attempt.failure and not attempt.run.blocks:
@@ -162,6 +173,10 @@ class ShapeSearch:
                 return
             is_shown = is_shown or (is_alone and solver.is_shown(1))
             self._unsettled += [] if is_shown or is_alone else [fixed]
+            is_whole = (
+                attempt.choices.unknowns.keys() <= attempt.run.whole_unknowns and not attempt.run.blocks
+            )
+            self._unsolved_wholes |= attempt.run.whole_unknowns if is_whole and not is_shown else set()
             self.coverage.solved(attempt, is_shown=is_shown)
             self.coverage.problem = solver.problem() if is_alone and solver.is_exact else None
             wanted = (

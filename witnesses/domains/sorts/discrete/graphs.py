@@ -1,7 +1,7 @@
 """A graph as the list of its edges, and a walk as that of its vertices."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 import networkx as nx
@@ -9,6 +9,7 @@ import networkx as nx
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, listed, read, shape, write
+from lemmalab.witnesses.domains.sorts.discrete.subsets import grown
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.carriers.products import Couple
 from lemmalab.witnesses.library.discrete.carriers.graphs import (
@@ -76,6 +77,9 @@ class GraphDomain(Domain[Graphs]):
         size = len(points)
         if size > _LARGEST or current().blocks:
             raise NoMethod("graphs with so many vertices are not searched")
+        couples = list(combinations(points, 2)) if _IN_ATLAS < size <= _LARGEST_FREE else []
+        if (maximal := grown(couples, partial(Graph.of, self.carrier.points), choices, name)) is not None:
+            return Graph.of(self.carrier.points, maximal)
         fits = {
             "atlas": _EDGE_BY_EDGE < size <= _IN_ATLAS,
             "family": size > _IN_ATLAS,

@@ -1,8 +1,9 @@
 """The values that the hypotheses allow a set to hold, so that its shape meets them by construction."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda
@@ -16,7 +17,10 @@ from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 
-_MAX_SIFTED = 300
+_T = TypeVar("_T")
+_MAX_SIFTED, _MIN_GROWN, _MAX_GROWN = 300, 7, 70
+_ORDERS = 4
+"""For each part. Some are rotations, which keep like parts together, and the others are shuffles."""
 
 
 def _is_named(term: Term, name: str) -> bool:
@@ -62,6 +66,37 @@ def _supersets(goal: Goal, name: str) -> list[Term]:
     barred = {v.name for v in later if v.sort == later[0].sort} | goal.definers.keys()
     found = (_superset(part, name) for _, part in goal.parts if later)
     return [term for term in found if term is not None and barred.isdisjoint(term.free)]
+
+
+@lru_cache(maxsize=256)
+def _limits(goal: Goal, name: str) -> list[Term]:
+    """The hypotheses that may limit how the members of a set, or the edges of a graph, go together."""
+    names = [variable.name for variable in goal.variables]
+    barred = {*names[names.index(name) + 1 :], *goal.definers} if name in names else {name}
+    parts = (part for _, part in goal.parts if name in part.free and barred.isdisjoint(part.free))
+    return [part for part in parts if _superset(part, name) not in _supersets(goal, name)]
+
+
+def grown(
+    parts: Sequence[_T], made_of: Callable[[list[_T]], Any], choices: Choices, name: str
+) -> list[_T] | None:
+    """A maximal selection under the hypotheses that the empty one meets, or None to go another way.
+
+    An antichain or a graph with no triangle is extreme only when nothing can be added, and such are rare.
+    """
+    limits = _limits(choices.goal, name) if choices.goal and _MIN_GROWN <= len(parts) <= _MAX_GROWN else []
+    limits = [limit for limit in limits if evaluated(limit, {name: made_of([])}) is True]
+    if not limits or not choices.option(f"{name} is grown", (False, True)):
+        return None
+    start = choices.option(f"order in which {name} grows", range(_ORDERS * len(parts)))
+    order = [*parts[start // 2 :], *parts[: start // 2]]
+    if start % 2 or start >= 2 * len(parts):
+        random.Random(start).shuffle(order)
+    kept: list[_T] = []
+    for part in order:
+        larger = made_of([*kept, part])
+        kept += [part] * all(evaluated(limit, {name: larger}) is not False for limit in limits)
+    return kept
 
 
 def allowed_members(points: Carrier, choices: Choices, name: str) -> Sequence[Any] | None:
