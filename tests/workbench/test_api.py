@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from commands import lemmalab as command
 from hypothesis import given, settings
+from leans import needs_mathlib
 
 import lemmalab
 from lemmalab.witnesses.domains.subject import Subject
@@ -77,14 +78,16 @@ def test_a_claim_with_an_equation_becomes_one_too(instance):
     assert x < y and instance["n"] > 3
 
 
-def test_the_tutorial_prints_what_it_says(tmp_path):
+@pytest.mark.parametrize("from_lean", [False, pytest.param(True, marks=needs_mathlib)])
+def test_the_tutorial_prints_what_it_says(tmp_path, from_lean):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     transcripts = re.findall(
         r"```console\n\$ lemmalab (.*?)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S
     )
-    assert len(transcripts) >= 4
+    transcripts = [pair for pair in transcripts if (".lean" in pair[0]) == from_lean]
+    assert len(transcripts) >= (2 if from_lean else 4)
     for arguments, promised in transcripts:
-        status = int(promised.startswith("refuted"))
+        status = int("refuted" in promised)
         printed = command(*shlex.split(arguments), status=status, cwd=tmp_path).stdout
         for line in promised.splitlines():
             assert line.removesuffix("…").rstrip() in printed, printed
