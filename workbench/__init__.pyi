@@ -93,6 +93,19 @@ from .statements.core.terms import (
     Term as Term,
     Var as Var,
 )
+from .statements.mathlib.calculus.convexity import (
+    Convex as Convex,
+    ConvexOn as ConvexOn,
+    IsMinOn as IsMinOn,
+    Monotone as Monotone,
+    StrongConvexOn as StrongConvexOn,
+)
+from .statements.mathlib.calculus.derivatives import (
+    HasDerivAt as HasDerivAt,
+    HasGradientAt as HasGradientAt,
+    deriv as deriv,
+)
+from .statements.mathlib.calculus.topology import ContinuousOn as ContinuousOn
 from .statements.mathlib.functions import (
     Gamma as Gamma,
     Product as Product,
