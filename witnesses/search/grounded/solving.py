@@ -194,6 +194,9 @@ class Solver:
             values = _values_of(instance)
             return Finding.CLEAN if values is not None and confirm(values) else Finding.NOTHING
 
+        # The instances of a ∀ give more equations than a chart can solve in time.
+        if effort < 1 and sum(part.op == "eq" for part in conjuncts(problem.condition)) > 2 * _FEW_UNKNOWNS:
+            return False
         search = Search(problem, finding, self.generator, lambda: False)
         search.glance(min(1, 2 * effort))
         search.deepen(effort)
