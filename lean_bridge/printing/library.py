@@ -12,6 +12,7 @@ from lemmalab.lean_bridge.printing.line_breaks import WIDTH, Doc, Fill, Lines, R
 from lemmalab.lean_bridge.printing.names import docstring, fingerprint, identifier, qualified, theorem_name
 from lemmalab.lean_bridge.printing.printer import Printer
 from lemmalab.statements.claims.milestone import Milestone
+from lemmalab.statements.core.datatypes import Inductive
 from lemmalab.statements.core.definitions import RECURSION, Declaration, Definition, Primitive, Structure
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.logic import Some, forall
@@ -164,6 +165,8 @@ def _declaration(declaration: Declaration, name: str, printer: Printer) -> str:
     parameters = _parameters(declaration)
     if isinstance(declaration, Structure):
         return _structure(declaration, name, parameters, printer)
+    if isinstance(declaration, Inductive):
+        return _inductive(declaration, name, parameters, printer)
     keyword = {PROP: "def", TYPE: "abbrev"}.get(declaration.result, "noncomputable def")
     if isinstance(declaration, Primitive):
         context, binders = printer.context, binder_docs(printer, parameters)
@@ -234,3 +237,13 @@ def _structure(structure: Structure, name: str, parameters: Sequence[Var], print
         doc = printer.doc(condition)
         fields.append(Fill(f"{printer.context.bind_proof(proof_name(condition))} :", doc))
     return f"{head}\n{render(Lines(*fields), 2)}"
+
+
+def _inductive(inductive: Inductive, name: str, parameters: Sequence[Var], printer: Printer) -> str:
+    head = render(Row(Fill(f"inductive {name}", *binder_docs(printer, parameters), indent=4), " where"))
+    lines = []
+    for variant in inductive.variants:
+        fields = variant.fields_in(App(inductive, *inductive.parameters))
+        with printer.context.scope():
+            lines.append(Fill(f"| {identifier(variant.name)}", *binder_docs(printer, fields)))
+    return f"{head}\n{render(Lines(*lines), 2)}"

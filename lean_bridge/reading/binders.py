@@ -46,6 +46,9 @@ class Folding:
         if class_name is None or self.nodes[sort][0] != "app":
             return None
         _, constant, arguments, result = self.nodes[sort]
+        if self.constant(constant)["is_own"]:
+            # No model is known to have it, so it is searched as a structure is.
+            return None
         if self.nodes[result][1] and name not in ("", "_") and brackets != "[]":
             return None
         if not all(self.is_standard(self.nodes[a]) for a in arguments if self.nodes[a][0] == "instance"):

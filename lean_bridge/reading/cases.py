@@ -10,6 +10,7 @@ from lemmalab.lean_bridge.reading.conforming import conformed, opaque
 from lemmalab.lean_bridge.reading.exports import Node
 from lemmalab.lean_bridge.reading.operators import cast, choice
 from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core.datatypes import CONSTRUCTOR_INDEX, inductive_of
 from lemmalab.statements.core.definitions import RECURSION, structure_of
 from lemmalab.statements.core.sorts import BOOL, INT, NAT, Fin
 from lemmalab.statements.core.terms import App, Lambda, Num, Term
@@ -76,6 +77,8 @@ def _recursion(reader: Reader, subject: Term, branches: Sequence[Node], sort: Te
 
 def _test(reader: Reader, inductive: str, constructor: str, place: int, subject: Term) -> Term | None:
     """That the subject was made by this constructor, given that no earlier one made it."""
+    if inductive_of(subject.sort):
+        return App(ar.EQ, App(CONSTRUCTOR_INDEX, subject), Num(place, NAT))
     if reader.library.constant(inductive)["is_own"]:
         return App(ar.EQ, subject, Num(place, subject.sort)) if subject.sort.is_a(Fin) else None
     if constructor in _WITHOUT_FIELDS:
@@ -96,7 +99,9 @@ def _fields(reader: Reader, constructor: str, subject: Term, fields: Sequence[in
     if not fields:
         return []
     if structure := structure_of(subject.sort):
-        return structure.fields_of(subject)
+        return structure.fields_of(subject) if len(structure.fields) == len(fields) else None
+    if inductive := inductive_of(subject.sort):
+        return inductive.fields_of(subject, constructor.rpartition(".")[2])
     if reader.library.constant(constructor)["is_own"]:
         return None
     if constructor == "Nat.succ":

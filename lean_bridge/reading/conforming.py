@@ -17,7 +17,7 @@ from lemmalab.statements.core.sorts import (
     Subtype,
     Vector,
 )
-from lemmalab.statements.core.terms import ARROW, App, Lambda, Notion, Num, Term, Transparent, Var
+from lemmalab.statements.core.terms import ARROW, App, Apply, Lambda, Notion, Num, Term, Transparent, Var
 from lemmalab.statements.mathlib.linear import WithLp
 
 _ON_NUMERALS = {
@@ -74,6 +74,8 @@ def is_alike(first: Term, second: Term) -> bool:
     """Whether two sorts differ only in how their sizes and other values are written."""
     if first == second or first.sort != TYPE:
         return True
+    if isinstance(first, Apply) and isinstance(second, Apply):
+        return first.children[0] == second.children[0]
     first, second = spelled_out(first), spelled_out(second)
     return (
         isinstance(first, App)

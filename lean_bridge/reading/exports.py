@@ -28,7 +28,12 @@ class Constant(Table):
     """The type whose field or constructor it is."""
     parameters: NotRequired[list[int]]
     result: NotRequired[int]
+    is_inductive: NotRequired[bool]
+    """Whether it is the least predicate that its body gives back."""
     fields: NotRequired[list[int]]
+    """Of a structure."""
+    variants: NotRequired[list[list[int]]]
+    """Of any other inductive type with data: the fields of each constructor."""
     constructors: NotRequired[list[str]]
 
 

@@ -9,17 +9,18 @@ from dataclasses import dataclass, field
 
 from lemmalab.lean_bridge.reading.calls import Call, fitted
 from lemmalab.lean_bridge.reading.conforming import conformed, opaque_in, sort_of
+from lemmalab.lean_bridge.reading.datatypes import fields_in, member, variants_in
 from lemmalab.lean_bridge.reading.exports import Constant, Constants, Node
 from lemmalab.lean_bridge.reading.terms import Reader
 from lemmalab.statements.core import logic
+from lemmalab.statements.core.datatypes import ITSELF, Inductive
 from lemmalab.statements.core.definitions import (
     FIXPOINT,
+    LEAST_FIXPOINT,
     Declaration,
     Definition,
     LibraryDefinition,
-    Projection,
     Structure,
-    structure_of,
 )
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.sorts import NAT, TYPE, Fin, Fn
@@ -44,7 +45,9 @@ class _Opened:
 class Library:
     constants: Constants
     notions: Mapping[str, Notion]
-    """Those that a witness knows, by their Lean names."""
+    """Those that a witness knows, by their Lean names, which may leave the namespace out."""
+    equal: Mapping[str, Notion]
+    """Those that say the same as the constant with that key."""
     consulted: set[str] = field(default_factory=set)
     volumes: dict[Term, Var] = field(default_factory=dict)
     """The variable that stands for `volume` on a space of the theorem's own, by its sort."""
@@ -52,6 +55,8 @@ class Library:
         default_factory=dict
     )
     _recurring: dict[str, tuple[Reader, Var, list[int]]] = field(default_factory=dict)
+    _growing: dict[str, Reader] = field(default_factory=dict)
+    """The inductive types whose constructors are being read."""
 
     def constant(self, key: str) -> Constant:
         self.consulted.add(key)
@@ -59,8 +64,10 @@ class Library:
 
     def attached(self, call: Call) -> Term | None:
         name = call.constant["name"]
-        notion = self.notions.get(name) or (
-            self.notions.get(name.rpartition(".")[2]) if call.constant["is_own"] else None
+        notion = (
+            self.equal.get(call.key)
+            or self.notions.get(name)
+            or (self.notions.get(name.rpartition(".")[2]) if call.constant["is_own"] else None)
         )
         if notion is None or call.foreign or call.key in self._recurring:
             return None
@@ -71,33 +78,25 @@ class Library:
         constant = call.constant
         if any(call.node(argument)[5] is None for argument in call.foreign):
             return None
+        if call.key in self._growing:
+            return ITSELF if call.reader is self._growing[call.key] else None
         if call.key in self._recurring:
             return self._recursive_call(call)
         if constant["is_own"] and constant["owner"]:
-            return self._member(call, self.constant(constant["owner"]))
-        if "constructors" in constant and "fields" not in constant:
+            return member(call, self.constant(constant["owner"]))
+        if "constructors" in constant and "parameters" not in constant:
             return App(Fin, Num(len(constant["constructors"]), NAT))
-        if "parameters" not in constant:
+        # A `sorry` for a proof leaves no node, and one for a value leaves the definition unfinished.
+        if "parameters" not in constant or _calls_in(constant["nodes"], "sorryAx"):
             return None
         if "body" in constant and _ends_in_type(call.sort):
             # A synonym that is not reducible may have instances of its own.
-            return self._inlined(call) if constant["is_own"] or constant["is_reducible"] else None
-        if not constant["is_own"] and (constant["is_reducible"] or call.key in _PLUMBING):
+            is_plain = constant["is_own"] or constant["is_reducible"]
+            return self._inlined(call) if is_plain and not _calls_in(constant["nodes"], call.key) else None
+        is_plumbing = constant["is_reducible"] or call.key in _PLUMBING
+        if not constant["is_own"] and is_plumbing and not _calls_in(constant["nodes"], call.key):
             return self._inlined(call)
         return self._applied(call)
-
-    def _member(self, call: Call, owner: Constant) -> Term | None:
-        """A constructor or a field of one of the user's types."""
-        if "fields" not in owner and call.key in owner.get("constructors", ()):
-            return Num(owner["constructors"].index(call.key), call.sort)
-        if call.key in owner.get("constructors", ()) or not call.operands:
-            return None
-        record, *later = call.operands
-        structure, name = structure_of(record.sort), call.key.rpartition(".")[2]
-        for known in structure.fields if structure else ():
-            if structure and (known.lean or known.name) == name:
-                return fitted(Projection(structure, known), {"record": record}, later, call.sort)
-        return None
 
     def _opened(self, call: Call, *, is_inlined: bool) -> _Opened:
         """Types get their values. The other parameters stay variables, unless it `is_inlined`."""
@@ -137,7 +136,7 @@ class Library:
         ]
         return (
             sort_of(declaration, arguments)
-            if isinstance(declaration, Structure)
+            if isinstance(declaration, Structure | Inductive)
             else App(declaration, *arguments)
         )
 
@@ -146,15 +145,28 @@ class Library:
         constant, opened = call.constant, self._opened(call, is_inlined=False)
         places = {variable.name: place for place, variable in opened.variables.items()}
         namespace, _, name = constant["name"].rpartition(".")
+        summary = constant["doc"].strip()
         if "fields" in constant:
-            return _structure(constant, opened, name, namespace), places
+            fields, conditions = fields_in(opened.reader, constant["fields"])
+            contents = [logic.lam(*fields, logic.And(logic.TRUE, *conditions))]
+            parameters = _parameters(constant, opened, contents, infers=False)
+            return Structure(
+                name, parameters, fields, conditions, namespace=namespace, summary=summary
+            ), places
+        if "variants" in constant:
+            self._growing[call.key] = opened.reader
+            try:
+                variants = variants_in(opened.reader, constant)
+            finally:
+                del self._growing[call.key]
+            contents = [logic.lam(ITSELF, *variant.fields, logic.TRUE) for variant in variants]
+            parameters = _parameters(constant, opened, contents, infers=False)
+            return Inductive(name, parameters, variants, namespace=namespace, summary=summary), places
         given = list(opened.reader.values.values())
         body = self._body(call, opened)
         parameters = _parameters(constant, opened, [body])
         if constant["is_own"]:
-            return Definition(
-                name, parameters, body, namespace=namespace, summary=constant["doc"].strip()
-            ), places
+            return Definition(name, parameters, body, namespace=namespace, summary=summary), places
         if not _adds_nothing_opaque(body, given):
             return None
         explicit = [opened.variables.get(p) for p, a in enumerate(call.arguments) if a in call.explicit]
@@ -164,7 +176,7 @@ class Library:
     def _body(self, call: Call, opened: _Opened) -> Term:
         """That of a recursive definition is a fixed point in the parameters that its own calls change."""
         constant, reader = call.constant, opened.reader
-        calls = [node[2] for node in reader.nodes if node[:2] == ["app", call.key]]
+        calls = _calls_in(reader.nodes, call.key)
         if not calls:
             return reader.term(constant["body"])
         changing = [
@@ -189,7 +201,8 @@ class Library:
             body = conformed(reader.term(constant["body"]), result)
         finally:
             del self._recurring[call.key]
-        return _at(App(FIXPOINT, logic.lam(itself, *variables, body)), variables)
+        fixpoint = LEAST_FIXPOINT if constant["is_inductive"] else FIXPOINT
+        return _at(App(fixpoint, logic.lam(itself, *variables, body)), variables)
 
     def _recursive_call(self, call: Call) -> Term | None:
         """None inside another definition, as in a mutual recursion."""
@@ -197,6 +210,11 @@ class Library:
         if call.reader is not reader or call.foreign:
             return None
         return _at(itself, [reader.term(call.arguments[place]) for place in changing])
+
+
+def _calls_in(nodes: Sequence[Node], key: str) -> list[list[int]]:
+    """The arguments of each."""
+    return [node[2] for node in nodes if node[:2] == ["app", key]]
 
 
 def _at(function: Term, arguments: Sequence[Term]) -> Term:
@@ -235,21 +253,3 @@ def _parameters(
     callers = [v for name, v in used.items() if name not in inferred and v not in own.values()]
     kept = [v for place, v in own.items() if constant["binders"][place][1] or v.name not in inferred]
     return [*callers, *kept]
-
-
-def _structure(constant: Constant, opened: _Opened, name: str, namespace: str) -> Structure:
-    reader, fields, conditions = opened.reader, [], []
-    for binder in constant["fields"]:
-        if (premise := reader.premise(binder)) is not None:
-            written = reader.nodes[binder][1]
-            conditions.append(logic.assume(written, premise, lean=written))
-        else:
-            fields.append(reader.bind(binder))
-    if any(other.name in variable.sort.free for variable in fields for other in fields):
-        raise StatementError("the type of one field depends on another")
-    parameters = _parameters(
-        constant, opened, [logic.lam(*fields, logic.And(logic.TRUE, *conditions))], infers=False
-    )
-    return Structure(
-        name, parameters, fields, conditions, namespace=namespace, summary=constant["doc"].strip()
-    )

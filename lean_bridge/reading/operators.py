@@ -10,6 +10,7 @@ from functools import partial
 from lemmalab.lean_bridge.reading.calls import Call, library_term
 from lemmalab.lean_bridge.reading.conforming import conformed, is_opaque, opaque, sort_of
 from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core.datatypes import CHOSEN
 from lemmalab.statements.core.rewriting import as_lambda, fresh
 from lemmalab.statements.core.sorts import (
     ENAT,
@@ -125,6 +126,10 @@ def _quantified(quantifier: Notion, call: Call) -> Term | None:
     return None if is_opaque(predicate.sort) else App(quantifier, as_lambda(predicate))
 
 
+def _chosen(call: Call) -> Term:
+    return App(CHOSEN, as_lambda(call.reader.term(call.arguments[1])))
+
+
 def _subtype(call: Call) -> Term:
     return sort_of(Subtype, call.operands)
 
@@ -205,6 +210,7 @@ RULES: dict[str, Rule] = {
     **_named("ite dite", _conditional),
     "Exists": partial(_quantified, logic.EXISTS),
     "ExistsUnique": partial(_quantified, logic.EXISTS_UNIQUE),
+    **_named("Classical.choose Exists.choose", _chosen),
     "Subtype": _subtype,
     "Set.Elem": _elements,
     "PUnit": lambda _: App(Fin, Num(1, NAT)),

@@ -13,6 +13,7 @@ from lemmalab.lean_bridge.reading.conforming import conformed, is_opaque, opaque
 from lemmalab.lean_bridge.reading.exports import Node, children_of
 from lemmalab.lean_bridge.reading.operators import RULES
 from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core.datatypes import DEPENDENT_CALL, PI, dependent_function, dependent_sort
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.rewriting import applied
 from lemmalab.statements.core.sorts import NAT, PROP, TYPE, Fn, Measure, Vector, ambient
@@ -108,11 +109,22 @@ class Reader:
         argument = self.term(argument_node)
         if function.is_a(as_tuple) and function.children and function.children[0].sort.is_a(Vector):
             return App(ar.COORDINATE, function.children[0], argument)
+        if function.sort.is_a(PI):
+            return conformed(self.at(function, argument_node), sort)
         if is_opaque(function.sort):
             return opaque("at", [function, argument], sort, constants=[])
         if not function.sort.is_a(ARROW):
             function = conformed(function, Fn(argument.sort, sort))
         return conformed(applied(function, conformed(argument, function.sort.children[0])), sort)
+
+    def at(self, function: Term, argument: int) -> Term:
+        if not function.sort.is_a(ARROW, PI):
+            raise StatementError(f"{function.sort} is not known to be a type of functions")
+        if function.sort.is_a(ARROW):
+            return applied(function, conformed(self.term(argument), function.sort.children[0]))
+        family = function.sort.children[0]
+        point = conformed(self.term(argument), family.sort.children[0])
+        return App(DEPENDENT_CALL, function, point, applied(family, point))
 
     def _arrow(self, binder: int, body: int) -> Term:
         if (premise := self.premise(binder)) is not None:
@@ -120,7 +132,7 @@ class Reader:
         with self.scope():
             variable, result = self.bind(binder), self.term(body)
         if variable.name in result.free:
-            return opaque("Π", [Lambda(variable, result)], TYPE, constants=["a dependent function type"])
+            return dependent_sort(variable, result)
         return Fn(variable.sort, result)
 
     def _function(self, binder: int, body_node: int) -> Term:
@@ -132,8 +144,7 @@ class Reader:
         with self.scope():
             variable, body = self.bind(binder), self.term(body_node)
         if variable.name in body.sort.free:
-            sort = opaque("Π", [Lambda(variable, body.sort)], TYPE, constants=["a dependent function type"])
-            return opaque("fun", [Lambda(variable, App(ar.EQ, body, body))], sort, constants=[])
+            return dependent_function(variable, body)
         if (
             isinstance(body, Apply)
             and body.children[1] == variable
@@ -257,6 +268,17 @@ class Reader:
         local = self.values[binder] = logic.let(self.unused(written), term, lean=written)
         return local
 
+    def _finiteness(self, sort: int) -> Term | None:
+        """What an instance of `Fintype α`, or of `∀ i, Fintype (α i)`, says."""
+        match self.nodes[sort]:
+            case ["app", "Fintype", [space], _]:
+                return library_term("Finite", [self.term(space)], PROP)
+            case ["forall", binder, body] if not self.is_proof(binder):
+                with self.scope():
+                    variable, claim = self.bind(binder), self._finiteness(body)
+                return None if claim is None else logic.forall(variable, claim)
+        return None
+
     def bind_all(self, binders: Sequence[int]) -> Iterator[tuple[int, Term]]:
         """The variables and premises that a run of binders becomes. A premise comes as a `Hypothesis`."""
         self.folding.fold(binders)
@@ -269,8 +291,7 @@ class Reader:
                         binder,
                         self.library.volumes.setdefault(measures, Var(self.unused("volume"), measures)),
                     )
-            elif class_name == "Fintype" and self.nodes[sort][0] == "app":
-                finite = library_term("Finite", [self.term(self.nodes[sort][2][0])], PROP)
+            elif class_name == "Fintype" and (finite := self._finiteness(sort)) is not None:
                 yield binder, logic.instance("", finite)
             elif class_name == "Invertible" and self.nodes[sort][0] == "app":
                 # An inverse is unique, so the instance says no more than that there is one.

@@ -39,10 +39,14 @@ class Reading:
 
 
 def read_theorem(
-    theorem: Theorem, constants: Constants, id: str, notions: Mapping[str, Notion] | None = None
+    theorem: Theorem,
+    constants: Constants,
+    id: str,
+    notions: Mapping[str, Notion] | None = None,
+    equal: Mapping[str, Notion] | None = None,
 ) -> Reading:
-    """`notions` take the place of the Lean constants that they are filed under."""
-    library = Library(constants, notions or {})
+    """`notions` and `equal` take the place of Lean constants, as `Library` says."""
+    library = Library(constants, notions or {}, equal or {})
     binders: list[LeanBinder] = []
 
     def stated(conclusion: Term, given: Sequence[Term] = ()) -> Milestone:

@@ -197,7 +197,7 @@ partial def ofInstance (value expected : Expr) (className : Name) (isExplicit : 
   if let some index := (← get).seen[key]? then return index
   let (culprit, locals) ← (culpritIn (← read).isStandard value expected).run #[]
   let seen := (← get).seen
-  let isValue := isExplicit || className == `MeasurableSpace
+  let isValue := isExplicit || className == `MeasurableSpace || !isLibrary (← getEnv) className
   let index ← push "instance" #[
     className.toString, toJson (culprit.map shownName), toJson (locals.filterMap (seen[·]?)),
     ← if isValue then child expected else pure .null,
@@ -270,24 +270,53 @@ where go (name : Name) (found : Array ConstantInfo) : Array ConstantInfo := Id.r
 def hasOwnSorry (env : Environment) (name : Name) : Bool :=
   (partsOf env name).any fun info => (info.value? (allowOpaque := true)).any (·.hasSorry)
 
+/-- That a constructor proves its predicate at these indices. An index stands for the field that it equals. -/
+def provedBy (constructor : Name) (parameters indices : Array Expr) : MetaM Expr := do
+  forallTelescope (← instantiateForall (← getConstInfo constructor).type parameters) fun fields result => do
+    let mut (named, values, claims) : Array Expr × Array Expr × Array Expr := (#[], #[], #[])
+    for given in result.getAppArgs.extract parameters.size result.getAppNumArgs, index in indices do
+      if fields.contains given && !named.contains given && (← inferType given) == (← inferType index) then
+        (named, values) := (named.push given, values.push index)
+      else
+        claims := claims.push (← mkEq index given)
+    let proofs ← fields.filterM fun field => isProof field
+    claims := claims ++ (← proofs.mapM fun proof => inferType proof)
+    let mut body := claims.pop.foldr mkAnd (claims.back?.getD (mkConst ``True))
+    for field in fields.reverse do
+      unless named.contains field || proofs.contains field do
+        body ← mkAppM ``Exists #[← mkLambdaFVars #[field] body]
+    let closed := body.replaceFVars named values
+    if fields.any fun field => closed.containsFVar field.fvarId! then throwError "a premise depends on a proof"
+    return closed
+
+/-- A recursive definition of the library as it was written, which spares proving its equation. -/
+def writtenValue (env : Environment) (name : Name) : Option Expr :=
+  (Elab.Structural.eqnInfoExt.find? env name).map (·.value) <|> (Elab.WF.eqnInfoExt.find? env name).map (·.value)
+
 /-- A definition's value on its parameters. That of a recursive one comes from its equation. -/
 def valueOf (info : ConstantInfo) (parameters : Array Expr) : MetaM (Option Expr) := do
   let env ← getEnv
   let isOwn := !isLibrary env info.name
   match info with
   | .defnInfo definition =>
-    if env.isProjectionFn info.name || (isOwn && hasOwnSorry env info.name) then return none
-    if !isOwn && ((← isIrreducible info.name) || (← isInstance info.name)) then return none
+    if env.isProjectionFn info.name then return none
+    if !isOwn && (← isInstance info.name) then return none
     unless ← isRecursiveDefinition info.name do return definition.value.beta parameters
-    unless isOwn do return none
+    unless isOwn do return (writtenValue env info.name).map (·.beta parameters)
+    -- It may not terminate.
+    if hasOwnSorry env info.name then return none
     let some equation ← getUnfoldEqnFor? info.name | return none
     let type := (← getConstInfo equation).instantiateTypeLevelParams (info.levelParams.map .param)
     let count := arity type
     let some (_, _, value) := (← instantiateForall type (parameters.extract 0 count)).eq? | return none
     return value.beta (parameters.extract count parameters.size)
   | .inductInfo type =>
+    unless info.type.getForallBody.isProp && type.all.length == 1 do return none
+    unless isStructure env info.name && !type.isRec do
+      let (given, indices) := (parameters.extract 0 type.numParams, parameters.extract type.numParams parameters.size)
+      let options ← type.ctors.toArray.mapM (provedBy · given indices)
+      return some (options.pop.foldr mkOr (options.back?.getD (mkConst ``False)))
     -- A structure of proofs is their conjunction.
-    unless isStructure env info.name && !type.isRec && info.type.getForallBody.isProp do return none
     forallTelescope (← instantiateForall (← getConstInfo type.ctors[0]!).type parameters) fun fields _ => do
       let some last := fields.back? | return mkConst ``True
       some <$> fields.pop.foldrM (init := ← inferType last) fun field rest => do
@@ -300,15 +329,17 @@ def meaningOf (info : ConstantInfo) : ExportM (List (String × Json)) := do
   forallBoundedTelescope info.type (some (arity info.type)) fun parameters result => do
     if let some value ← valueOf info parameters then
       return [("parameters", .arr (← parameters.mapM bound)), ("result", ← child result),
-        ("body", ← argument value result true)]
+        ("body", ← argument value result true), ("is_inductive", info matches .inductInfo _)]
     let .inductInfo type := info | return []
-    if isLibrary env info.name || type.isRec || type.numIndices > 0 then return []
-    if ← isEnumType info.name then return [("constructors", toJson (type.ctors.map Name.toString))]
-    unless isStructure env info.name && !isClass env info.name do return []
+    if isLibrary env info.name || type.numIndices > 0 || type.all.length > 1 then return []
+    let constructors := ("constructors", toJson (type.ctors.map Name.toString))
+    if ← isEnumType info.name then return [constructors]
     let variables ← parameters.mapM bound
-    forallTelescope (← instantiateForall (← getConstInfo type.ctors[0]!).type parameters) fun fields _ =>
-      return [("parameters", .arr variables), ("fields", .arr (← fields.mapM bound)),
-        ("constructors", toJson (type.ctors.map Name.toString))]
+    let fields ← type.ctors.toArray.mapM fun constructor => do
+      forallTelescope (← instantiateForall (← getConstInfo constructor).type parameters) fun fields _ =>
+        Json.arr <$> fields.mapM bound
+    return [constructors, ("parameters", .arr variables),
+      if isStructure env info.name && !type.isRec then ("fields", fields[0]!) else ("variants", .arr fields)]
 
 /-- The fields that `action` gives, with its table, or else why it failed; and the constants in the table. -/
 def tabulated (context : Context) (action : ExportM (List (String × Json))) : MetaM (List (String × Json) × Array Name) :=

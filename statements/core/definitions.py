@@ -11,13 +11,15 @@ from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.logic import lam
 from lemmalab.statements.core.rewriting import substitute
 from lemmalab.statements.core.sorts import NAT, TYPE, A, Fn
-from lemmalab.statements.core.terms import App, Hypothesis, Notation, Notion, Operand, Term, Var
+from lemmalab.statements.core.terms import App, Hypothesis, Notation, Notion, Operand, Term, Var, specialised
 
 _MAX_DEPTH = 40
 """The printers and the evaluator recurse through definitions."""
 RECURSION = Notion("recursion", [Var("zero", A), Var("step", Fn(NAT, A, A)), Var("n", NAT)], A)
 FIXPOINT = Notion("fixpoint", [Var("f", Fn(A, A))], A, latex=r"\operatorname{fix}\left(#f\right)")
 """Of self ↦ body: a recursive function that Lean has shown to terminate."""
+LEAST_FIXPOINT = Notion("least_fixpoint", [Var("f", Fn(A, A))], A, latex=r"\operatorname{lfp}\left(#f\right)")
+"""Of self ↦ body: an inductive predicate."""
 
 
 class Opaque(Notion):
@@ -147,6 +149,10 @@ class Structure(Declaration):
     def contents(self) -> tuple[Term, ...]:
         return (*super().contents, *(field.sort for field in self.fields), *self.conditions)
 
+    def earlier_in(self, field: Var) -> list[Var]:
+        """The fields that the sort of this one mentions."""
+        return [other for other in self.fields[: self.fields.index(field)] if other.name in field.sort.free]
+
     def fields_of(self, record: Term) -> tuple[Term, ...]:
         return tuple(Projection(self, field)(record) for field in self.fields)
 
@@ -161,7 +167,8 @@ class Projection(Notion):
 
     def __init__(self, structure: Structure, field: Var) -> None:
         record = Var("record", App(structure, *structure.parameters))
-        super().__init__(f"{structure.name}.{field.name}", [record], field.sort)
+        earlier = {f.name: App(Projection(structure, f), record) for f in structure.earlier_in(field)}
+        super().__init__(f"{structure.name}.{field.name}", [record], specialised(field.sort, earlier))
         self.structure, self.field = structure, field
 
 

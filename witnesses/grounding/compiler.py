@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+from lemmalab.statements.core.datatypes import Accessor, Constructor, Inductive
 from lemmalab.statements.core.definitions import Definition, Projection, Structure
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import PROP
@@ -20,7 +21,9 @@ from lemmalab.witnesses.symbolic.translation import KINDS, node_operation
 
 DEFERRED = "it needs the values of the unknowns"
 STRUCTURES = Notion("structure", [], PROP)
-"""Stands for every structure in the register of meanings."""
+INDUCTIVES, CONSTRUCTORS, ACCESSORS = (Notion(n, [], PROP) for n in ("inductive", "constructor", "accessor"))
+_STAND_INS = {Structure: STRUCTURES, Inductive: INDUCTIVES, Constructor: CONSTRUCTORS, Accessor: ACCESSORS}
+"""Each stands for all the notions of its class in the register of meanings."""
 
 
 class Bindings(dict[str, Any]):
@@ -130,7 +133,7 @@ def _application(term: App) -> Code:
     if isinstance(head, Projection):
         record, field = compiled(term.arguments[0]), head.field.name
         return lambda bindings: record(bindings)[field]
-    known = meaning_of(STRUCTURES if isinstance(head, Structure) else head)
+    known = meaning_of(_STAND_INS.get(type(head), head))
     if known is not None:
         code: Code = known.function(term) if known.is_form else _call(term, known)
         return code
@@ -190,7 +193,7 @@ def _scalar_function(term: App) -> Code:
 
 
 def has_meaning(notion: Notion) -> bool:
-    is_declared = isinstance(notion, Definition | Structure | Projection)
+    is_declared = isinstance(notion, Definition | Projection) or type(notion) in _STAND_INS
     return (
         is_declared
         or has_expansion(notion)

@@ -10,7 +10,8 @@ from typing import Any
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.claims.definers import Definer, definers_of
 from lemmalab.statements.core import arithmetic as ar, logic
-from lemmalab.statements.core.definitions import Definition, declarations_in, notions_in, unfolded
+from lemmalab.statements.core.datatypes import PI, Inductive
+from lemmalab.statements.core.definitions import Definition, Projection, declarations_in, notions_in, unfolded
 from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
 from lemmalab.statements.core.sorts import PROP, TYPE, Fin, Pair, Subtype
 from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Notion, Term, Var, bare
@@ -146,4 +147,6 @@ def is_inhabited(sort: Term) -> bool:
         return is_inhabited(sort.children[1]) or sort.children[0] == sort.children[1]
     if sort.is_a(Pair):
         return all(map(is_inhabited, sort.children))
-    return not (isinstance(sort, Var) or sort.is_a(Fin, Subtype))
+    if not isinstance(sort, App) or isinstance(sort.head, Projection | Inductive):
+        return False
+    return not sort.is_a(Fin, Subtype, PI)

@@ -4,15 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from lemmalab.inputs.counterparts import Catalogue
 from lemmalab.inputs.files import located, read_text
 from lemmalab.inputs.sources import PythonSource, TheoremSource, notions_of
 from lemmalab.lean_bridge.reading.exporting import FILE_TIMEOUT, Exporter, Rejection, Unit
 from lemmalab.lean_bridge.reading.exports import Export, Theorem
 from lemmalab.lean_bridge.reading.theorems import Reading, read_theorem
-from lemmalab.lean_bridge.reading.workspace import lean_files
+from lemmalab.lean_bridge.reading.workspace import lean_files, project_of
 from lemmalab.running.cache_root import cache_root
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.progress import Progress, unwatched
@@ -73,8 +75,10 @@ def read_lean(
     ids = {(file, name): name if counts[name] == 1 else f"{file}:{name}" for file, name, _ in chosen}
     citations = _Citations(exports, ids)
     found: dict[Request, list[LeanTheorem]] = {request: [] for request in requests}
+    catalogue_in = cache(lambda root: Catalogue(partial(_collection_export, root, options)))
+    catalogue_for = cache(lambda file: catalogue_in(project_of(Path(file))))
     for (file, name, variant), (request, theorem) in chosen.items():
-        reading, source = _read(theorem, exports[file], ids[file, name], witness)
+        reading, source = _read(theorem, exports[file], ids[file, name], witness, catalogue_for(file))
         if depends_on := citations.of(file, name):
             reading = replace(reading, milestone=replace(reading.milestone, depends_on=depends_on))
         found[request].append(LeanTheorem(file, theorem, reading, source, variant))
@@ -110,6 +114,14 @@ def _exports(files: Sequence[str], options: LeanOptions) -> tuple[dict[str, Expo
     return exports, rejected
 
 
+def _collection_export(root: Path | None, options: LeanOptions, name: str, text: str) -> Export | None:
+    """It is read as a file of the project would be, and never written there."""
+    unit = Unit(str(Path(root or Path.cwd().anchor, f"LemmalabCatalogue_{name}.lean")), text)
+    timeout = max(options.timeout, FILE_TIMEOUT)
+    outcome = Exporter(cache_root() / "lean", timeout, options.use_cache).export([unit])[unit]
+    return None if isinstance(outcome, Rejection) else outcome
+
+
 def _unit(file: str) -> Unit:
     if not file.startswith(MODULE):
         return Unit(file, read_text(Path(file)))
@@ -138,13 +150,16 @@ def _chosen(file: str, export: Export, wanted: str, options: LeanOptions) -> lis
 
 
 def _read(
-    theorem: Theorem, export: Export, id: str, witness: PythonSource | None
+    theorem: Theorem, export: Export, id: str, witness: PythonSource | None, catalogue: Catalogue
 ) -> tuple[Reading, TheoremSource]:
     """The source holds only what the reading rests on, so that other edits leave a cached result alone."""
     reading = read_theorem(theorem, export["constants"], id, notions_of(witness))
     statement = theorem | {"position": (0, 0), "start": (0, 0), "end": (0, 0), "uses": [], "has_sorry": True}
     constants = {name: export["constants"][name] for name in sorted(reading.consulted)}
-    return reading, TheoremSource(id, json.dumps([statement, constants]), witness)
+    source = TheoremSource(id, json.dumps([statement, constants]), witness)
+    if witness is None and (counterpart := catalogue.counterpart(reading, constants)):
+        return counterpart.read(theorem, constants, id), replace(source, counterpart=json.dumps(counterpart))
+    return reading, source
 
 
 class _Citations:

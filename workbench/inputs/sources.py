@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmalab.inputs.claims import Claim
+from lemmalab.inputs.counterparts import Counterpart
 from lemmalab.inputs.dependencies import milestones_in
 from lemmalab.inputs.files import located
 from lemmalab.inputs.user_files import names_defined, texts_of
@@ -80,11 +81,15 @@ class TheoremSource:
     export: str
     """JSON: the theorem, and the constants under it."""
     witness_file: PythonSource | None = None
+    counterpart: str = ""
+    """JSON: the milestone of the catalogue whose witness serves it, if there is one."""
 
     def collection(self) -> Collection:
         return _of_theorem(self)
 
     def witness(self) -> Witness:
+        if self.counterpart:
+            return Counterpart(*json.loads(self.counterpart)).witness(self.id)
         return Witness(*_witnesses_in(self.witness_file)) if self.witness_file else Witness()
 
 
@@ -94,7 +99,10 @@ Source = CatalogueSource | ClaimSource | PythonSource | TheoremSource
 @lru_cache(maxsize=1)
 def _of_theorem(source: TheoremSource) -> Collection:
     theorem, constants = json.loads(source.export)
-    reading = read_theorem(theorem, constants, source.id, notions_of(source.witness_file))
+    if source.counterpart:
+        reading = Counterpart(*json.loads(source.counterpart)).read(theorem, constants, source.id)
+    else:
+        reading = read_theorem(theorem, constants, source.id, notions_of(source.witness_file))
     return Collection("theorems", milestones=[reading.milestone])
 
 

@@ -55,6 +55,8 @@ def unfinished (n : Nat) : Nat := sorry
 
 theorem partly_unknown (n : Nat) : mystery n ≤ unfinished n ∧ n < 7 := sorry
 
+theorem witnessed (n : Nat) : mystery n ≤ 2 * n := sorry
+
 structure Window where
   low : Nat
   high : Nat

@@ -3,6 +3,8 @@
 from typing import Any
 
 from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.sorts import NAT
+from lemmalab.statements.core.terms import Var
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import (
     Domain,
@@ -15,6 +17,7 @@ from lemmalab.witnesses.domains.domain import (
     table,
     write,
 )
+from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.run import NeedsValue
 from lemmalab.witnesses.library.carriers.products import Couple, Pairs, Record, Records, Subtype
 
@@ -59,7 +62,16 @@ class SubtypeDomain(Domain[Subtype]):
 @domain_for(Records)
 class RecordDomain(Domain[Records]):
     def shape(self, choices: Choices, name: str) -> Record:
-        record = self.carrier.built(lambda field, carrier: shape(carrier, choices, f"{name}.{field.name}"))
+        structure = self.carrier.structure
+        sizes = {
+            size for field in structure.fields for size in structure.earlier_in(field) if size.sort == NAT
+        }
+
+        def value_of(field: Var, carrier: Carrier) -> Any:
+            label = f"{name}.{field.name}"
+            return choices.count(label) if field in sizes else shape(carrier, choices, label)
+
+        record = self.carrier.built(value_of)
         choices.require(self.carrier.admits(record))
         return record
 

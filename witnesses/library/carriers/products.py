@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from lemmalab.statements.core import sorts
@@ -18,6 +18,7 @@ from lemmalab.witnesses.grounding.compiler import STRUCTURES, Bindings, Code, co
 from lemmalab.witnesses.grounding.guards import candidates
 from lemmalab.witnesses.grounding.meanings import form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain
+from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Kind, Node
@@ -204,10 +205,44 @@ class Records(Carrier):
             record[field.name] = value_of(field, self.carrier_of(field, record))
         return record
 
+    def made(self, _: int, values: Sequence[Any]) -> Record:
+        return Record(zip((field.name for field in self.structure.fields), values, strict=True))
+
+    def _parts(self) -> list[Carrier]:
+        if any(map(self.structure.earlier_in, self.structure.fields)):
+            raise self.lacks("taking the fields one by one")
+        return [self.carrier_of(field, {}) for field in self.structure.fields]
+
+    @cached_property
+    def _elements(self) -> Sequence[Record] | None:
+        records = [Record()]
+        for field in self.structure.fields:
+            longer = []
+            for record in records:
+                values = self.carrier_of(field, record).elements()
+                if values is None or len(records) * len(values) > MAX_ELEMENTS:
+                    return None
+                longer += [Record({**record, field.name: value}) for value in values]
+            records = longer
+        current().spend(len(records))
+        return [record for record in records if certain(self.admits(record))]
+
+    def elements(self) -> Sequence[Record] | None:
+        return self._elements
+
+    def generic(self) -> tuple[Record, list[Node]]:
+        entries = [part.generic() for part in self._parts()]
+        return self.made(0, [value for value, _ in entries]), [x for _, some in entries for x in some]
+
     def admits(self, value: Record) -> Prop:
-        return all_of(
-            evaluated(condition, {**self.parameters, **value}) for condition in self.structure.conditions
-        )
+        own = (self.carrier_of(field, value).admits(value[field.name]) for field in self.structure.fields)
+        conditions = (evaluated(claim, {**self.parameters, **value}) for claim in self.structure.conditions)
+        return all_of(chain(own, conditions))
+
+    def choose(self, condition: Prop, then: Record, otherwise: Record) -> Record:
+        if any(map(self.structure.earlier_in, self.structure.fields)):
+            return then if certain(condition) else otherwise
+        return self.built(lambda field, part: part.choose(condition, then[field.name], otherwise[field.name]))
 
     def key(self, value: Record) -> Hashable:
         return tuple(self.carrier_of(field, value).key(value[field.name]) for field in self.structure.fields)
