@@ -153,7 +153,7 @@ def test_the_safe_step_is_never_found_unstable(model):
 
 def test_the_published_sign_is_refuted_for_every_q_and_not_only_for_that_of_the_witness():
     published = "queue.lyapunov_a4_a7.published"
-    result = checked(published, effort=0.2)
+    result = checked(published, effort=0.5)
     assert (result.verdict, result.counterexample.clause) == ("refuted", "cqlf_strict")
     assert result.counterexample.instance["d"] == 1
     replay = evaluate(subject(published), result.counterexample.instance, "cqlf_strict")
