@@ -172,6 +172,8 @@ def _bind(pattern: Term, actual: Term, found: dict[str, Term]) -> None:
     """Give the pattern's variables their first values. Whether the rest agrees is checked afterwards."""
     if isinstance(pattern, Var):
         found.setdefault(pattern.name, actual)
+        if pattern.sort.free:
+            _bind(pattern.sort, actual.sort, found)
     elif pattern.is_a(ar.ADD) and isinstance(step := pattern.children[1], Num) and isinstance(actual, Num):
         if actual.value < step.value:
             raise StatementError("the size is too small")

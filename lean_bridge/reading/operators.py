@@ -94,7 +94,7 @@ def _uniform(notion: Notion, call: Call, *, is_flipped: bool = False) -> Term | 
 
 def _of_natural(call: Call) -> Term | None:
     value = call.operands[0]
-    return numeral(value.value, call.sort) if isinstance(value, Num) else None
+    return numeral(value.value, call.sort) if isinstance(value, Num) else _natural_cast(call)
 
 
 def _natural_cast(call: Call) -> Term:

@@ -477,6 +477,9 @@ def _is_plain(sort: Term) -> bool:
 def _unify(expected: Term, actual: Term, found: dict[str, Term]) -> bool:
     if isinstance(expected, Var):
         known = found.setdefault(expected.name, actual)
+        if expected.sort.free:
+            # A walk's sort names its graph, and only that names the vertices.
+            _unify(expected.sort, actual.sort, found)
         return known is actual or known == actual
     if not expected.free:
         return expected is actual or expected == actual

@@ -7,7 +7,7 @@ import random
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from lemmalab.witnesses.domains.instances import number
 from lemmalab.witnesses.grounding import scalars
@@ -15,6 +15,7 @@ from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.propositions import Prop
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Kind, Node, variable
 
 _T = TypeVar("_T")
@@ -121,6 +122,10 @@ class Choices:
         found = self.size(name, range(lowest, MAX_SIZE + 1))
         self.sizes.append(found)
         return found
+
+    def give_up(self, reason: str) -> NoReturn:
+        """There are values, but no shape for them. Where the search chose the types, it has others to try."""
+        raise Impossible if current().type_variables else NoMethod(reason)
 
     def require(self, condition: Prop) -> None:
         if condition is False:

@@ -177,6 +177,20 @@ walk_length = _trees("SimpleGraph.Walk.length", [_walk], NAT, Notation(r"\left|#
 walk_vertex = _trees("SimpleGraph.Walk.getVert", [_walk, _n], A)
 walk_reverse = _trees("SimpleGraph.Walk.reverse", [_walk], Walk(_G, _v, _u))
 walk_append = _trees("SimpleGraph.Walk.append", [_walk, _onward], Walk(_G, _u, _w))
+walk_nil = _trees(
+    "SimpleGraph.Walk.nil",
+    [_G, _u],
+    Walk(_G, _u, _u),
+    lean="(SimpleGraph.Walk.nil : SimpleGraph.Walk #G #u #u)",
+    reads=["SimpleGraph.Walk.nil G:=#G u:=#u"],
+)
+walk_cons = _trees(
+    "SimpleGraph.Walk.cons",
+    [_u, _onward],
+    Walk(_G, _u, _w),
+    lean=f"SimpleGraph.Walk.cons (u := #u) {finsets.BY_HYPOTHESIS} #q",
+    reads=["SimpleGraph.Walk.cons u:=#u #q"],
+)
 IsNil, IsPath, IsTrail, IsCircuit, IsCycle = (
     _trees(f"SimpleGraph.Walk.{name}", [_walk], PROP)
     for name in ("Nil", "IsPath", "IsTrail", "IsCircuit", "IsCycle")

@@ -152,6 +152,8 @@ meaning(notions.walk_length)(lambda walk: len(walk) - 1)
 meaning(notions.walk_vertex)(lambda walk, n: walk[min(whole(n), len(walk) - 1)])
 meaning(notions.walk_reverse)(lambda walk: walk[::-1])
 meaning(notions.walk_append)(lambda first, second: first + second[1:])
+meaning(notions.walk_nil)(lambda _, vertex: (vertex,))
+meaning(notions.walk_cons)(lambda vertex, walk: (vertex, *walk))
 meaning(notions.IsNil)(lambda walk: len(walk) == 1)
 
 

@@ -11,6 +11,7 @@ from lemmalab.witnesses.grounding.propositions import Prop, both, certain
 from lemmalab.witnesses.grounding.quantifiers import exists, for_all
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar, whole
+from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import Numbers
 from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, composed, swapping
@@ -65,12 +66,15 @@ def _order(value: Any, law: Law) -> int:
     if isinstance(carrier, Multiplicative):
         return _order(value, Law(carrier.additive, is_additive=True))
     is_finite = carrier.size not in (None, math.inf)
-    steps = 2 if isinstance(carrier, Numbers) else int(carrier.size or 0) if is_finite else _LONGEST_ORDER
+    is_real = isinstance(
+        carrier.target if law.is_additive and isinstance(carrier, Functions) else carrier, Numbers
+    )
+    steps = 2 if is_real else int(carrier.size or 0) if is_finite else _LONGEST_ORDER
     for order in range(1, steps + 1):
         if certain(carrier.equal(power, law.neutral)):
             return order
         power = law.combine(power, value)
-    if not (is_finite or isinstance(carrier, Numbers)):
+    if not (is_finite or is_real):
         raise NoMethod(f"no order was found for a value of {carrier.name}")
     current().junk("an element of infinite order has order 0")
     return 0

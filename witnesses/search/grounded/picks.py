@@ -10,7 +10,7 @@ from lemmalab.witnesses.domains.choices import Pick
 
 _REMEMBERED = 40
 _PER_BIT = 0.25
-"""Each yes-or-no pick makes its neighbours dearer, so that small sets are finished before large ones begin."""
+"""Each yes-or-no pick makes its neighbours dearer, so that small sets are finished first."""
 
 
 class Frontier:

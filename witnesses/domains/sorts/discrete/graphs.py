@@ -20,7 +20,6 @@ from lemmalab.witnesses.library.discrete.carriers.graphs import (
     Walks,
     unordered_pairs,
 )
-from lemmalab.witnesses.numbers.effort import NoMethod
 
 _EDGE_BY_EDGE, _IN_ATLAS, _LARGEST_FREE, _LARGEST = 3, 7, 12, 300
 """Up to so many vertices: edges are only picked one by one, the atlas has every graph, and so on."""
@@ -73,10 +72,10 @@ class UnorderedPairDomain(Domain[UnorderedPairs]):
 @domain_for(Graphs)
 class GraphDomain(Domain[Graphs]):
     def shape(self, choices: Choices, name: str) -> Graph:
-        points = self.carrier.points.listed()
+        points = self.carrier.points.elements()
+        if points is None or len(points) > _LARGEST or current().blocks:
+            choices.give_up("graphs with so many vertices are not searched")
         size = len(points)
-        if size > _LARGEST or current().blocks:
-            raise NoMethod("graphs with so many vertices are not searched")
         couples = list(combinations(points, 2)) if _IN_ATLAS < size <= _LARGEST_FREE else []
         if (maximal := grown(couples, partial(Graph.of, self.carrier.points), choices, name)) is not None:
             return Graph.of(self.carrier.points, maximal)

@@ -74,7 +74,7 @@ class SubgroupDomain(Domain[Subgroups]):
     def shape(self, choices: Choices, name: str) -> Members:
         found = self.carrier.generating_sets()
         if found is None:
-            raise NoMethod(f"the subgroups of {self.carrier.points.name} are not searched")
+            choices.give_up(f"the subgroups of {self.carrier.points.name} are not searched")
         return self.carrier.closure(choices.option(name, found))
 
     def write(self, value: Members, point: Point) -> Raw:
@@ -112,7 +112,7 @@ class BundleDomain(Domain[Bundles]):
         if not carrier.laws and points is not None and len(points) <= _MAX_TABLE:
             return self._injection(choices, name, len(points))
         if not (kinds := self._kinds()):
-            raise NoMethod(f"no value of {carrier.name} is known")
+            choices.give_up(f"no value of {carrier.name} is known")
         choices.shapes.add("the plainest bijections and homomorphisms")
         kind = choices.option(f"kind of {name}", kinds)
         if kind == "trivial":

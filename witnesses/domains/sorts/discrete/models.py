@@ -53,7 +53,7 @@ _BOOLEAN_ALGEBRA = _LATTICE | classes(
     "DistribLattice SDiff Compl GeneralizedBooleanAlgebra BooleanAlgebra"
     " GeneralizedCoheytingAlgebra CoheytingAlgebra GeneralizedHeytingAlgebra HeytingAlgebra"
     " BiheytingAlgebra DecidableLE DecidableLT IsModularLattice"
-    " WellFoundedLT WellFoundedGT LocallyFiniteOrder"
+    " WellFoundedLT WellFoundedGT"
 )
 _PRIMES = (2, 3, 5, 7, 11, 13)
 
@@ -75,7 +75,7 @@ def _square_matrices(modulus: int) -> Carrier:
     return matrices(indices(2), indices(2), residues(modulus))
 
 
-_MODELS = [
+SMALL_MODELS = [
     Model("ZMod {}", residues, _of_residues, (2, 3, 4, 1, 6, 5, 8, 7, 9, 12), rank=7),
     Model(
         "Multiplicative (ZMod {})",
@@ -139,4 +139,6 @@ _MODELS = [
 ]
 _STRUCTURE = (_ABELIAN | _ORDERED | _BOOLEAN_ALGEBRA | _of_residues(2)) - _finite(2) - _finite(1)
 """A type that has no operation and no order is served as well by `Fin n`."""
-MODELS += [replace(model, only_for=_STRUCTURE | types.COMPLETE_LATTICE | {"IsCyclic"}) for model in _MODELS]
+MODELS += [
+    replace(model, only_for=_STRUCTURE | types.COMPLETE_LATTICE | {"IsCyclic"}) for model in SMALL_MODELS
+]
