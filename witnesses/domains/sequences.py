@@ -7,7 +7,8 @@ from typing import Any
 
 from lemmalab.statements.core import logic
 from lemmalab.statements.core.definitions import declarations_in
-from lemmalab.statements.core.terms import App, Term
+from lemmalab.statements.core.sorts import NAT, PNAT
+from lemmalab.statements.core.terms import ARROW, App, Term
 from lemmalab.statements.mathlib import bounds, filters, limits
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import coordinate_kinds, shape
@@ -25,9 +26,9 @@ Profile = Callable[[Scalar], Scalar]
 
 _LENGTHS = (2, 0, 4, 1, 7)
 """All the sequences of a statement share it. Two free terms already show most slips of an index."""
-_LENGTHS_FOR_LIMITS = (0, 2, 1, 4)
+_LENGTHS_FOR_LIMITS = (0, 2, 4)
 _HALF = Fraction(1, 2)
-_SIZES, _SHIFTS = (1, -1, None, 3, _HALF), (0, 1, -1, None)
+_SIZES, _SHIFTS = (1, -1, _HALF, 3, None), (0, 1, -1, None)
 """Of a tail in a statement about limits, where None is an unknown. Numbers rule a tail out at once."""
 _FAR_REACHING = (
     *(limits.Summable, limits.HasSum, limits.tsum, limits.Multipliable, limits.HasProd, limits.tprod),
@@ -93,6 +94,10 @@ def speaks_of_limits(goal: Goal | None) -> bool:
     return any(map(_reaches_far, (part for term in terms for part in term.subterms())))
 
 
+def has_sequence(goal: Goal) -> bool:
+    return any(v.sort.is_a(ARROW) and v.sort.children[0] in (NAT, PNAT) for v in goal.variables)
+
+
 def _reaches_far(term: Term) -> bool:
     is_idiom = (
         isinstance(term, App) and term.is_a(logic.EXISTS, logic.FORALL) and expansion_of(term) is not None
@@ -115,7 +120,7 @@ def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Func
     constants: list[Any] = ["zero", "constant"] if _has_zero(target) else ["constant"]
     profiles = _profiles(target)
     kinds = [*profiles[:1], *constants, *profiles[1:]] if is_far else [*constants, *profiles]
-    profile = choices.option(f"{name} goes on", kinds)
+    profile = _kind(kinds, choices, name) if is_far else choices.option(f"{name} goes on", kinds)
 
     def number(role: str, plain: Sequence[Rational | None]) -> Any:
         if is_far and isinstance(target, Numbers):
@@ -139,6 +144,14 @@ def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Func
         return value if shift is None else target.add(value, shift)
 
     return term
+
+
+def _kind(kinds: Sequence[Any], choices: Choices, name: str) -> Any:
+    """That of the first sequence comes early for the others, as hypotheses often compare their growth."""
+    first = next((pick for pick in choices.picks.values() if pick.name.endswith(" goes on")), None)
+    if first is not None and first.name != f"{name} goes on" and first.count == len(kinds) and first.index:
+        kinds = list(dict.fromkeys([kinds[0], kinds[first.index], *kinds]))
+    return choices.option(f"{name} goes on", kinds)
 
 
 def _ratio(choices: Choices, name: str, *, is_far: bool) -> Scalar:

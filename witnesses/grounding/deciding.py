@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
+from flint import arb
+
 from lemmalab.witnesses.grounding.propositions import (
     Prop,
     deny,
@@ -36,6 +38,7 @@ Argument: TypeAlias = Callable[[Node], bool | None]
 ARGUMENTS: list[Argument] = []
 """Further ways to decide a closed formula that begins with ∃ and has a ∀ inside, such as by a limit."""
 
+_LARGEST_ENCLOSED = 2**2000
 _WORK_PER_QUESTION = 1500
 """A question costs about as much time as so many calls."""
 _GENEROUS = (10**3, 10**9, Fraction(1, 10**3), Fraction(1, 10**9), -(10**9))
@@ -65,7 +68,11 @@ def decided(claim: Node) -> Prop:
 
 def _within(name: str) -> Node:
     ball, unknown_value = current().enclosures[name].ball, variable(name)
-    low, high = (Fraction(str(end.fmpq())) for end in (ball.lower(), ball.upper()))
+    if not abs(ball) < _LARGEST_ENCLOSED:
+        raise Undecided("a number is too large to be quantified around")
+    # Widened a little, so that no end is too small to write out.
+    ends = (ball + arb(0, 1) / _LARGEST_ENCLOSED).lower(), (ball + arb(0, 1) / _LARGEST_ENCLOSED).upper()
+    low, high = (Fraction(int(end.fmpq().p), int(end.fmpq().q)) for end in ends)
     return apply("and", apply("le", low, unknown_value), apply("le", unknown_value, high))
 
 

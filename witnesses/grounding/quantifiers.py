@@ -5,6 +5,7 @@ results is decided. Where a meaning needs concrete values, they are sampled: a â
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -23,6 +24,7 @@ from lemmalab.witnesses.grounding.propositions import (
     unknown,
 )
 from lemmalab.witnesses.grounding.run import Induction, NeedsValue, NoMeaning, current
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node, apply
 
 Predicate: TypeAlias = Callable[[Any], Prop]
@@ -104,7 +106,30 @@ def _follows_by_induction(start: int, predicate: Predicate) -> bool:
             return False
     except NeedsValue:
         return False
-    return closed_over([step, *induction.variables], claim) is True
+    if closed_over([step, *induction.variables], claim) is True:
+        return True
+    with suppress(NeedsValue, NoMethod):
+        for invariant in _invariants(induction, start):
+            now, later = (scalars.add(step, start + k) for k in (0, 1))
+            stronger = implies(both(predicate(now), invariant(now)), both(predicate(later), invariant(later)))
+            if invariant(start) is True and closed_over([step, *induction.variables], stronger) is True:
+                return True
+    return False
+
+
+def _invariants(induction: Induction, start: int) -> list[Predicate]:
+    """What a sequence of numbers may also keep to: one side of its first term, and of 0."""
+    if len(induction.variables) != 1 or len(induction.sequences) != 1:
+        return []
+    [term] = induction.sequences
+
+    def falls(index: Any) -> Prop:
+        return scalars.at_most(term(index), term(start))
+
+    def falls_to_zero(index: Any) -> Prop:
+        return both(scalars.at_most(0, term(index)), falls(index))
+
+    return [falls, falls_to_zero, lambda index: scalars.at_most(term(start), term(index))]
 
 
 def _sampled(carrier: Carrier, predicate: Predicate, values: Sequence[Any] | None = None) -> Prop:

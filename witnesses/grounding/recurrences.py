@@ -83,6 +83,7 @@ class Recurrence:
         except NoMethod:
             raise NeedsValue(index.free) from None
         induction.variables += variables
+        induction.sequences += [self.term] * isinstance(value, Node)
         return value
 
     def _generic(self, induction: Induction, step: Scalar) -> tuple[Any, list[Node]]:

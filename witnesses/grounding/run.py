@@ -132,6 +132,8 @@ class Induction:
         self.start, self.owner = start, owner
         """With an `owner`, that recurrence alone has any values."""
         self.variables: list[Node] = []
+        self.sequences: list[Callable[[Any], Any]] = []
+        """Those among them whose terms are numbers."""
         self.duties: list[Callable[[], bool]] = []
         """Where those values were given a form: whether the next term has it too. One may add others."""
 

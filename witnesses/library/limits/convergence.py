@@ -38,7 +38,7 @@ from lemmalab.witnesses.symbolic.asymptotics import limits
 from lemmalab.witnesses.symbolic.asymptotics.limits import Limit
 from lemmalab.witnesses.symbolic.nodes import Node
 
-_NEGLIGIBLE, _SHRINKING, _SETTLED = 1e-9, 0.85, 0.02
+_NEGLIGIBLE, _SHRINKING, _SETTLED = 1e-9, 0.85, 0.1
 """Far terms suggest the limit 0 if they are negligible, or shrink like a power towards next to nothing."""
 _SOME_PATHS = "a limit was taken along some paths only"
 

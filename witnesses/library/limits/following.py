@@ -24,6 +24,7 @@ _T = TypeVar("_T")
 Measure: TypeAlias = Callable[[Any], Scalar]
 
 _WORK_PER_CASE, _WORK_PER_STEP, WORK_OF_GIVING_UP = 100, 3, 8000
+_LARGEST = 1e150
 _FAR_TIMES = (16, 32, 64, 128, 256)
 
 
@@ -122,6 +123,8 @@ def far_values(path: Path, measure: Measure) -> list[tuple[float, float]]:
             times = [time + k for k in range(3) if path.inside(time + k) is True]
             values = [float(scalars.quantity(measure(path.point(t)))) for t in times]
         except (NoMethod, Undecided):
+            break
+        if not all(abs(value) < _LARGEST for value in values):
             break
         found += [(min(values), max(values))] if values else []
     return found if len(found) >= 3 else []

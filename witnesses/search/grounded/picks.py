@@ -45,6 +45,13 @@ class Frontier:
                 fixed[pick.name], cost = pick.index, cost + pick.cost
 
 
+class Plainest(dict[str, int]):
+    """Picks of which those that are not listed are the first option, even where numbers are drawn."""
+
+    def get(self, name: str, _: object = None) -> int:  # type: ignore[override]
+        return super().get(name, 0)
+
+
 class Breeder:
     """Random picks, half of them near some that met the hypotheses, as those are rare."""
 

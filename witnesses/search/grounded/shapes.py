@@ -14,7 +14,8 @@ import numpy as np
 
 from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.terms import Num
-from lemmalab.witnesses.domains.choices import Choices, Root
+from lemmalab.witnesses.domains.choices import Choices, Pick, Root
+from lemmalab.witnesses.domains.sequences import has_sequence, speaks_of_limits
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
@@ -24,7 +25,7 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.search.grounded.coverage import Coverage
-from lemmalab.witnesses.search.grounded.picks import Breeder, Frontier
+from lemmalab.witnesses.search.grounded.picks import Breeder, Frontier, Plainest
 from lemmalab.witnesses.search.grounded.solving import Solver, Values
 from lemmalab.witnesses.symbolic.nodes import Node
 
@@ -45,7 +46,11 @@ _SUPPORTING = 12
 _SUPPORT_SHARE = 1 / 3
 """Of the work, beyond which instances that are dear to evaluate give way to further shapes."""
 _POINTS_WHEN_DEFERRED = 10
+_GLANCE, _KEPT, _POINTS_AT_A_GLANCE = 0.6, 0.7, (20, 4)
+"""Its share of the work, of numbers kept, and its tries before and after the hypotheses were first met."""
 _TRIAL = 3000
+_FRUITLESS = 3
+"""Instances in a row with no value, after which one set of picks gets no more."""
 _HOPELESS = 16
 """Instances in a row with no value, after which a search that has decided none gives up."""
 
@@ -79,6 +84,9 @@ class ShapeSearch:
 
     def run(self, allowance: float) -> None:
         frontier, random_work, self._allowance = Frontier(), 0, allowance
+        if speaks_of_limits(self.goal) and has_sequence(self.goal):
+            self._glance(allowance * _GLANCE)
+            allowance += self.work / 2
         while frontier and self.work < allowance and not self._has_ended():
             before, is_random = self.work, random_work < _RANDOM_SHARE * (self.work - allowance / 10)
             fixed = self._breeder.fixed() if is_random else frontier.pop()
@@ -100,6 +108,24 @@ class ShapeSearch:
         self._look_again(allowance * _SECOND_LOOK)
         if self.refutation is not None:
             self._shrink()
+
+    def _glance(self, limit: float) -> None:
+        """A limit turns on the kinds of tail more than on numbers, so many are tried before any is solved."""
+        frontier, admissible = Frontier(), list[Values]()
+        while frontier and self.work < limit and not self._has_ended():
+            fixed, asked = Plainest(frontier.pop()), list[Pick]()
+            for _ in range(_POINTS_AT_A_GLANCE[bool(admissible)]):
+                # Most numbers come from an instance that met the hypotheses, and the rest are drawn.
+                known = self._random.choice(admissible) if admissible else {}
+                values = {name: x for name, x in known.items() if self._random.random() < _KEPT}
+                attempt = self._attempt(fixed, values, is_random=True)
+                asked = max(asked, list(attempt.choices.picks.values()), key=len)
+                if attempt.is_grounded:
+                    self._take(attempt)
+                    admissible += [attempt.choices.unknowns] * (leaning(attempt.premise) is True)
+                if attempt.broke is None or not attempt.choices.unknowns:
+                    break
+            frontier.extend(asked)
 
     def _look_again(self, limit: float) -> None:
         """With few sets of picks, the work that is left goes to new starts on the small ones."""
@@ -190,6 +216,8 @@ class ShapeSearch:
                 for _ in range(1 + (wanted - 1) * (len(values) == 0)):
                     if self._at(fixed, values, is_random=True):
                         return
+                if self._failures_in_a_row >= _FRUITLESS and not is_alone:
+                    break
             self._work_on_support += self.work - before
         finally:
             self.work += solver.work

@@ -138,7 +138,8 @@ def _sums(index: Node, term: Node) -> list[Case[Total]] | None:
         if False in strands.answers or strands.failure:
             return Total(False) if False in strands.answers else Total(None, None, strands.failure)
         try:
-            return Total(True, signs.resolved(sum_constant(LoopGerms(index, signs, _DEPTHS[0]), term)))
+            found = _deepening(lambda depth: LoopGerms(index, signs, depth), (term, TRUE), sum_constant)
+            return Total(True, signs.resolved(found.answers[0]))
         except (*_FAILURES, Periodic) as error:
             if term.free - {index.name}:
                 raise TooManyCases from None

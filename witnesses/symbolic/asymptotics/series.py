@@ -35,7 +35,7 @@ from lemmalab.witnesses.symbolic.translation import node_at
 
 _INDEX = variable("#term", "int")
 _STARTS = (1, 2, 4, 8, 16, 64, 256)
-_EXACT_DEPTH, _MAX_SUMMANDS = 12, 24
+_EXACT_DEPTH, _MAX_SUMMANDS, _WORK_PER_SERIES = 12, 24, 200
 _ENTIRE = ("add", "sub", "mul", "neg", "exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "asinh", "erf")
 _NAMES = count()
 
@@ -220,6 +220,7 @@ def _by_summands(germs: Germs, body: Node) -> Node:
     for term, factor in parts.items():
         if term.free - {index.name}:
             raise NoMethod("a series with parameters has no closed form here")
+        germs.signs.spend(_WORK_PER_SERIES)
         found = _closed_series(at(term, index, _INDEX))
         if found is None:
             raise NoMethod("a series has neither a closed form nor a bound on its tail")

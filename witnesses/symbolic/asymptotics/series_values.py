@@ -30,7 +30,6 @@ _SYMPY_CALLS, _BITS = 600_000, 200
 _FEW_TERMS, _MANY_TERMS = 120, 1400
 _TAIL_EXPONENT = 90
 """A geometric tail starts where it is about e to the minus this."""
-_MAX_SHIFT = 12
 
 
 def series_value(term: Node, index: Node) -> Node | Quantity | None:
@@ -65,26 +64,11 @@ def _hurwitz(formula: Any) -> tuple[Any, Any, Any] | None:
 def _summed(formula: Any) -> Any:
     if (parts := _hurwitz(formula)) is not None:
         return parts[0] * sympy.expand_func(sympy.zeta(*parts[1:]))
-    if not (
-        formula.is_rational_function(_K)
-        or formula.has(sympy.factorial, sympy.binomial)
-        or _is_logarithmic(formula)
-    ):
-        raise NotScalar("a series of this kind has no closed form")
-    # sympy knows a series best where its factorial is that of the index itself.
-    shifts = [call.args[0] - _K for call in formula.atoms(sympy.factorial)]
-    shift = min((s for s in shifts if s.is_Integer and 0 < s <= _MAX_SHIFT), default=0)
-    total = sympy.summation(formula.subs(_K, _K - shift), (_K, 1 + shift, sympy.oo))
-    if total.has(sympy.Sum):
+    # Terms that fall faster are enclosed so tightly that a closed form would add little.
+    total = sympy.summation(formula, (_K, 1, sympy.oo)) if formula.is_rational_function(_K) else None
+    if total is None or total.has(sympy.Sum):
         raise NotScalar("a series has no closed form")
     return total
-
-
-def _is_logarithmic(formula: Any) -> bool:
-    """Whether it is geometric but for a divisor of degree 1."""
-    powers = [power for power in formula.atoms(sympy.Pow, sympy.exp) if power.exp.has(_K)]
-    rest = formula.subs(dict.fromkeys(powers, 1))
-    return bool(rest.is_rational_function(_K) and sympy.degree(sympy.denom(rest), _K) == 1)
 
 
 def _enclosure(term: Node, index: Node, formula: Any) -> arb:

@@ -29,7 +29,7 @@ _T = TypeVar("_T")
 RIPPLE = "≈"
 """How the name begins of a variable that moves with the index, and in the end stays within ±1."""
 _MAX_CASES = 40
-_MAX_WORK, _MAX_WORK_IN_CASES, _WORK_PER_SIGN = 12_000, 4000, 15
+_MAX_WORK, _MAX_WORK_IN_CASES, _WORK_PER_SIGN = 12_000, 2500, 15
 """In terms that are added up, each of which takes some tens of microseconds."""
 _PRUNING_EFFORT = 0.03
 _MAX_GATHERED_POWER = 16
@@ -148,8 +148,8 @@ class Signs:
         options = [sign for sign in (1, -1, 0) if not sign or (span.high > 0 if sign > 0 else span.low < 0)]
         if self.work > _MAX_WORK_IN_CASES:
             raise TooManyCases
-        self.spend(2 * _WORK_PER_SIGN)
         related = tuple(signed(*pair) for pair in self.assumed.items() if pair[0].free & node.free)
+        self.spend(3 * _WORK_PER_SIGN * bool(related))
         options = [s for s in options if not (related and _is_impossible(*related, signed(node, s)))] or [0]
         place = len(self.options)
         self.options.append(options)

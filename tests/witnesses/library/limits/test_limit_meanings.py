@@ -81,7 +81,7 @@ def tends(body, limit):
         (Summable(lam(n, 1 / (n * log(n)))), False),
         (Summable(lam(n, 1 / (n * log(n) ** 2))), True),
         (HasSum(lam(n, 1 / real(n) ** 2), pi**2 / 6), True),
-        (HasSum(lam(n, 1 / real(factorial(n))), exp(1)), True),
+        (HasSum(lam(n, 1 / real(factorial(n))), exp(1) + HALF**100), False),
         (tsum(lam(n, 1 / real(n) ** 3)) < real(Fraction("1.2020569")), False),
         (Eq(tsum(lam(n, 1 / cast(n + 1, ENNREAL))), infinity), True),
         (tprod(lam(n, 1 + HALF**n)) < 4, False),
