@@ -10,14 +10,14 @@ import shutil
 import subprocess
 
 import pytest
+from leans import needs_lean
+from recorded import HERE, record, statements
 
 from lemmalab.inputs.lean_targets import LeanOptions
 from lemmalab.inputs.targets import gather
 from lemmalab.lean_bridge.checking.runner import Lean
 from lemmalab.lean_bridge.reading.session import exporter
 from lemmalab.statements.core.errors import InputError
-from tests.support.leans import needs_lean
-from tests.support.recorded import HERE, record, statements
 
 pytestmark = needs_lean
 

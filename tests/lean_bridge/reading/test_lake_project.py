@@ -4,12 +4,12 @@ import shutil
 import subprocess
 
 import pytest
+from commands import as_json
+from leans import needs_lean
 
 from lemmalab.inputs.targets import gather
 from lemmalab.lean_bridge.reading.tactic import add_tactic
 from lemmalab.statements.core.errors import InputError
-from tests.support.commands import as_json
-from tests.support.leans import needs_lean
 
 pytestmark = [needs_lean, pytest.mark.skipif(not shutil.which("lake"), reason="no lake on PATH")]
 

@@ -4,6 +4,7 @@ import json
 import pickle
 
 import pytest
+from recorded import export_of, statements
 
 from lemmalab import check, evaluate
 from lemmalab.inputs.sources import PythonSource, TheoremSource
@@ -12,7 +13,6 @@ from lemmalab.statements.syntax.latex import latex
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search import checking
 from lemmalab.witnesses.verdicts.settings import Settings
-from tests.support.recorded import export_of, statements
 
 FALSE = "truncated cast_late Series.fib_le partly_unknown width pick_pos count_pos in_subtype composed"
 TRUE = """halves Series.total_eq Series.halvings_le with_section local_notation weight_le swap_fst with_proof
