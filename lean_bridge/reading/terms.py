@@ -28,6 +28,16 @@ if TYPE_CHECKING:
 _VOLUME = "MeasureTheory.MeasureSpace.volume"
 
 
+def _calls_a_field_of_rclike(call: Call) -> bool:
+    """The types of `RCLike.re` and `RCLike.im` spell out an instance, which then looks like a user's."""
+    is_spelled_out = all(call.node(argument)[2] == "AddZero.mk" for argument in call.foreign)
+    return (
+        call.key == "DFunLike.coe"
+        and is_spelled_out
+        and call.node(call.explicit[0])[1] in ("RCLike.re", "RCLike.im")
+    )
+
+
 class Reader:
     def __init__(self, nodes: Sequence[Node], library: Library, taken: Iterable[str] = ()) -> None:
         self.nodes, self.library = nodes, library
@@ -85,7 +95,7 @@ class Reader:
         """A user's constant is never the library's, whatever it is called."""
         if call.constant["is_own"]:
             return None
-        if not call.foreign:
+        if not call.foreign or _calls_a_field_of_rclike(call):
             if call.key == _VOLUME and call.sort in self.library.volumes:
                 return self.library.volumes[call.sort]
             if call.key in RULES and (term := RULES[call.key](call)) is not None:

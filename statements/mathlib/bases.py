@@ -1,11 +1,21 @@
 """Bases, and the linear maps that are invertible or keep the norm."""
 
 from lemmalab.statements.core.arithmetic import BUNDLED
-from lemmalab.statements.core.sorts import TYPE, A, B, C, ContinuousLinearMap, Euclidean, LinearMap, MatrixOf
+from lemmalab.statements.core.sorts import (
+    TYPE,
+    A,
+    B,
+    C,
+    ContinuousLinearMap,
+    Euclidean,
+    Fn,
+    LinearMap,
+    MatrixOf,
+)
 from lemmalab.statements.core.terms import ATOM, Notation, Notion, Var
 from lemmalab.statements.mathlib.declaring import From
 from lemmalab.statements.mathlib.discrete.multisets import Finsupp
-from lemmalab.statements.mathlib.linear_maps import Submodule
+from lemmalab.statements.mathlib.linear_maps import Submodule, identity
 
 _K, _I, _J = (Var(name, TYPE) for name in "KIJ")
 _spaces = From("Analysis.InnerProductSpace.Adjoint")
@@ -61,6 +71,9 @@ reflection = From("Analysis.InnerProductSpace.Projection.Reflection")(
     LinearIsometryEquiv(_K, A, A),
     Notation("R_{#W}", ATOM),
 )
+entries_of = _spaces(
+    "EuclideanSpace.equiv", [_I, _K], ContinuousLinearEquiv(_K, Euclidean(_K, _I), Fn(_I, _K)), identity.latex
+)
 
 Basis, OrthonormalBasis = (
     _spaces(constant, [_I, _K, A], TYPE, rf"\operatorname{{{word}}}_{{#K}}\left(#I, #A\right)")
@@ -74,6 +87,11 @@ _IN_BASIS = Notation(r"\left[#x\right]_{#b}", ATOM)
 coordinates = _spaces("Module.Basis.repr", [_b, _x], Finsupp(_I, _K), _IN_BASIS)
 orthonormal_coordinates = _spaces("OrthonormalBasis.repr", [_frame, _x], Euclidean(_K, _I), _IN_BASIS)
 as_basis = _spaces("OrthonormalBasis.toBasis", [_frame], _b.sort, "#b")
+_STANDARD = Notation("e", ATOM)
+standard_basis = _spaces("Pi.basisFun", [_K, _I], Basis(_I, _K, Fn(_I, _K)), _STANDARD)
+standard_frame = _spaces(
+    "EuclideanSpace.basisFun", [_I, _K], OrthonormalBasis(_I, _K, Euclidean(_K, _I)), _STANDARD
+)
 _other = Var("c", Basis(_J, _K, B))
 matrix_in = _spaces(
     "LinearMap.toMatrix",

@@ -35,7 +35,9 @@ class _Norm(Notion):
     def __call__(self, *arguments: Operand) -> Term:
         for vector in arguments:
             if isinstance(vector, Term) and vector.sort.is_a(ARROW, MatrixOf, Pair):
-                raise StatementError(f"Lean gives {vector.sort} the supremum norm or none: use a Vector")
+                raise StatementError(
+                    f"Lean gives {vector.sort} the supremum norm or none: use a Vector or sup_norm"
+                )
         return super().__call__(*arguments)
 
 
@@ -50,6 +52,19 @@ norm = _Norm(
 enorm = _Norm(
     "enorm", [_x], ENNREAL, lean=Notation("‖#{x:0}‖ₑ", ATOM), latex=norm.latex, reads=["ENorm.enorm #x"]
 )
+sup_norm, sup_enorm = (
+    Notion(
+        f"sup_{plain.name}",
+        [_x],
+        plain.result,
+        lean=plain.lean,
+        latex=Notation(r"\left\|#x\right\|_\infty", ATOM),
+        reads=plain.reads,
+    )
+    for plain in (norm, enorm)
+)
+"""What Lean's norm is on tuples and pairs."""
+nnnorm = Notion("NNNorm.nnnorm", [_x], NNREAL, lean=Notation("‖#{x:0}‖₊", ATOM), latex=norm.latex)
 inner = Notion(
     "inner",
     [_x, _y],

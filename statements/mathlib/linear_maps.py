@@ -80,6 +80,14 @@ first_projection, second_projection = (
     _analysis(f"ContinuousLinearMap.{name}", [_K, A, B], ContinuousLinearMap(_K, Pair(A, B), part), latex)
     for name, part, latex in (("fst", A, r"\pi_1"), ("snd", B, r"\pi_2"))
 )
+coordinate_map = _analysis(
+    "EuclideanSpace.proj",
+    [_K, _x],
+    ContinuousLinearMap(_K, Euclidean(_K, A), _K),
+    Notation(r"\pi_{#x}", ATOM),
+    lean="EuclideanSpace.proj (𝕜 := #K) #x",
+    reads=["EuclideanSpace.proj #x"],
+)
 _FUNCTIONAL = Notation(r"\left\langle #x, \cdot\right\rangle", ATOM)
 inner_with = _analysis("innerSL", [_K, _x], ContinuousLinearMap(_K, A, _K), _FUNCTIONAL)
 to_dual = _analysis("InnerProductSpace.toDual", [_K, A, _x], inner_with.result, _FUNCTIONAL)

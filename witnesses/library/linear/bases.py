@@ -101,6 +101,7 @@ meaning(
     *(notions.map_of_isometry, notions.operator_of_isometry, notions.equivalence_of_isometric),
     *(notions.continuous_of_isometric, notions.isometry_of_isometric, notions.as_basis),
 )(lambda value: value)
+meaning(notions.entries_of, notions.standard_basis, notions.standard_frame)(lambda *_: lambda x: x)
 meaning(notions.orthonormal_coordinates)(lambda basis, x, *, sorts: sorts[0].coordinates_of(basis, x))
 
 

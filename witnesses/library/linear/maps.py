@@ -212,6 +212,7 @@ meaning(notions.compose, notions.compose_continuous)(lambda g, f: remembering(la
 meaning(notions.identity, notions.continuous_identity)(lambda *_: lambda x: x)
 meaning(notions.adjoint, notions.continuous_adjoint)(lambda f, *, sorts: sorts[0].adjoint(f))
 meaning(notions.as_linear, notions.as_continuous)(lambda f: f)
+meaning(notions.coordinate_map)(lambda _, index: lambda x: x(index))
 meaning(notions.first_projection)(lambda *_: lambda pair: pair[0])
 meaning(notions.second_projection)(lambda *_: lambda pair: pair[1])
 meaning(notions.smul_right, notions.continuous_smul_right)(

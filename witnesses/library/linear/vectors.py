@@ -18,8 +18,8 @@ from lemmalab.witnesses.library.carriers.products import Couple, Pairs
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES, Complex
 from lemmalab.witnesses.numbers.effort import NoMethod
 
-meaning(linear.norm)(lambda value, *, A: A.norm(value))
-meaning(linear.enorm)(lambda value, *, A: Extended(A.norm(value)))
+meaning(linear.norm, linear.sup_norm, linear.nnnorm)(lambda value, *, A: A.norm(value))
+meaning(linear.enorm, linear.sup_enorm)(lambda value, *, A: Extended(A.norm(value)))
 meaning(linear.inner)(lambda first, second, *, A: A.inner(first, second))
 meaning(linear.as_tuple, linear.as_vector, linear.of_euclidean, linear.to_euclidean, linear.of_lp)(
     lambda x: x

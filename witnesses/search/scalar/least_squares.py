@@ -205,7 +205,12 @@ def _damped_solutions(slopes: Array, targets: Array) -> Array:
         else (slopes @ slopes.mT, slopes @ targets[..., None])
     )
     normal = gram[:, None] + _DAMPINGS[:, None, None] * np.eye(gram.shape[1])
-    solved = np.linalg.solve(normal, np.broadcast_to(right[:, None], (*normal.shape[:3], 1)))
+    sides = np.broadcast_to(right[:, None], (*normal.shape[:3], 1))
+    try:
+        solved = np.linalg.solve(normal, sides)
+    except np.linalg.LinAlgError:
+        # Rounding swallowed the damping. No step is taken, and these starts are given up.
+        solved = np.zeros(sides.shape)
     return np.asarray((slopes[:, None] @ solved if is_wide else solved)[..., 0])
 
 
