@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import count, islice, pairwise, product
 
 from lemmalab.witnesses.grounding.propositions import is_leaning
-from lemmalab.witnesses.symbolic.algebra import linear_parts
+from lemmalab.witnesses.symbolic.algebra import linear_parts, ratio_of
 from lemmalab.witnesses.symbolic.nodes import (
     COMPARISONS,
     FALSE,
@@ -116,6 +116,7 @@ def _points(bound: Node, body: Node, run: list[Node]) -> list[Node]:
     nodes = schedule([body], lambda node: bound.name not in node.free)
     inner = {node.args[0].name for node in nodes if node.op in QUANTIFIERS} | {other.name for other in run}
     landmarks: list[Node] = []
+    vertices: list[Node] = []
     for node in nodes:
         if (
             bound.name in node.free
@@ -126,6 +127,8 @@ def _points(bound: Node, body: Node, run: list[Node]) -> list[Node]:
             parts = linear_parts(gap, bound) if gap.free & inner == {bound.name} else None
             if parts is not None and parts[0].number and (place := -parts[1] / parts[0]) not in landmarks:
                 landmarks.append(place)
+            elif parts is None and node.op in ("le", "lt") and gap.free & inner == {bound.name}:
+                vertices += _vertex(gap, bound)
     if bound.whole:
         near = [apply("floor", place) + shift for shift in (0, 1, -1) for place in landmarks]
         plain = [*_PLAIN_WHOLES, *(-n for n in _PLAIN_WHOLES[1:] if bound.kind == "int")]
@@ -133,4 +136,16 @@ def _points(bound: Node, body: Node, run: list[Node]) -> list[Node]:
         return list(dict.fromkeys([*map(constant, plain[:2]), *near, *map(constant, plain[2:])]))
     between = [(a + b) / 2 for a, b in pairwise(landmarks)]
     beside = [place + shift for shift in (1, -1) for place in landmarks]
-    return list(dict.fromkeys([*between, *landmarks, *beside, *map(constant, _PLAIN_REALS)]))
+    return list(dict.fromkeys([*vertices[:2], *between, *landmarks, *beside, *map(constant, _PLAIN_REALS)]))
+
+
+def _vertex(gap: Node, bound: Node) -> list[Node]:
+    """Where a quadratic is least or greatest, which is where an inequality for all values is tight."""
+    ratio = None if bound.whole else ratio_of(gap)
+    if ratio is None or [g for g in ratio.generators if bound.name in g.free] != [bound]:
+        return []
+    position = ratio.generators.index(bound)
+    if ratio.numerator.degrees()[position] != 2 or ratio.denominator.degrees()[position]:
+        return []
+    terms = ratio.coefficients(ratio.numerator, position)
+    return [-terms[1] / (2 * terms[2])] if 1 in terms else []

@@ -40,8 +40,3 @@ def _complex(values: Values, _: Term, raw: Raw) -> str:
     if isinstance(raw, dict):
         return f"⟨{values.term(REAL, raw['re'])}, {values.term(REAL, raw['im'])}⟩"
     return values.term(REAL, raw) if RATIONAL.fullmatch(str(raw)) else f"⟨{values.term(REAL, raw)}, 0⟩"
-
-
-@writes("Smoothness")
-def _order(_: Values, __: Term, raw: Raw) -> str:
-    return {"∞": "((⊤ : ℕ∞) : WithTop ℕ∞)", "ω": "⊤"}.get(raw, str(raw))

@@ -3,8 +3,9 @@
 from lemmalab.statements.core.arithmetic import DIVIDE, INVERSE, SCALE, SUBTRACT, Eq, real
 from lemmalab.statements.core.logic import And, Implies, lam
 from lemmalab.statements.core.sorts import ENAT, NAT, PROP, REAL, TYPE, A, B, ContinuousLinearMap, Fn, SetOf
-from lemmalab.statements.core.terms import ATOM, App, Notation, Var
+from lemmalab.statements.core.terms import App, Var
 from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.discrete.orders import WithTop
 from lemmalab.statements.mathlib.functions import factorial
 from lemmalab.statements.mathlib.linear import gradient
 from lemmalab.statements.mathlib.sets import SUM_OVER, below
@@ -35,16 +36,8 @@ UniqueDiffWithinAt = _frechet(
 )
 UniqueDiffOn = _frechet("UniqueDiffOn", [_K, _s], PROP, relation(r"#{s:51} \text{ fixes derivatives}"))
 
-Smoothness = _smooth(
-    "Smoothness",
-    [],
-    TYPE,
-    Notation(r"\mathbb{N}\cup\{\infty,\omega\}", ATOM),
-    lean=Notation("(WithTop ℕ∞)", ATOM),
-    reads=["WithTop ENat"],
-)()
+Smoothness = WithTop(ENAT)
 """The k of 𝒞ᵏ. Its top is ω, for analytic functions, and ∞ lies just below that."""
-smoothness = _smooth("WithTop.some", [Var("n", ENAT)], Smoothness, "#n")
 _order = Var("n", Smoothness)
 ContDiff, ContDiffAt, ContDiffOn, ContDiffWithinAt = (
     _smooth(

@@ -29,6 +29,9 @@ from lemmalab.witnesses.library.carriers.members import Ends, Members, interval
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, Node, conjuncts
 
+_MAX_VARYING_HESSIAN = 3
+"""The minors of a larger one are longer than the definition of convexity."""
+
 
 def _every_mixture(field: Carrier, holds: Callable[[Any, Any], Prop]) -> Prop:
     """Of two positive weights that add up to 1."""
@@ -58,18 +61,22 @@ def is_convex_set(field: Carrier, members: Members) -> Prop:
         region = region_of(members)
         if len(region.variables) == 1 and span_of(region.domain, region.variables[0]) is not None:
             return True
-        whole = replace(region, domain=TRUE)
-        parts = [part for part in conjuncts(region.domain) if not part.free.isdisjoint(region.names)]
-        if not all(part.op in ("le", "lt", "eq") for part in parts):
-            return None
-        bounds = [_excess(part, region.names) for part in parts]
-        bounds += [part.gap for part in parts if part.op == "eq"]
-        return all(is_convex_function(whole.with_entries(bound)) is True for bound in bounds) or None
+        return is_cut_by_convex_functions(region) or None
 
     def holds_segment(x: Any, y: Any) -> Prop:
         return _every_mixture(field, lambda *weights: members(_mixed(space, field, weights, x, y)))
 
     return or_by_definition(by_form, lambda: every_pair(space, members, holds_segment))
+
+
+def is_cut_by_convex_functions(region: Map) -> bool:
+    """Whether its domain is written as the points where some convex functions are small."""
+    parts = [part for part in conjuncts(region.domain) if not part.free.isdisjoint(region.names)]
+    if not all(part.op in ("le", "lt", "eq") for part in parts):
+        return False
+    bounds = [_excess(part, region.names) for part in parts] + [part.gap for part in parts if part.op == "eq"]
+    whole = replace(region, domain=TRUE)
+    return all(is_convex_function(whole.with_entries(bound)) is True for bound in bounds)
 
 
 def _excess(comparison: Node, names: Names) -> Node:
@@ -88,7 +95,7 @@ def is_convex_function(function: Map, *, strictly: bool = False) -> Prop | None:
     rows = function.hessian()
     if all(bend.free.isdisjoint(function.names) for row in rows for bend in row):
         return is_semidefinite(rows, strictly=strictly)
-    if strictly:
+    if strictly or len(rows) > _MAX_VARYING_HESSIAN:
         return None
     return for_all(
         function.source, lambda x: is_semidefinite([[at(b, function.point(x)) for b in row] for row in rows])

@@ -1,5 +1,6 @@
 """Monotone functions, and the points where a function is least or greatest."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,11 +8,11 @@ from lemmalab.statements.mathlib.calculus import convexity as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, either, implies, unknown
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, either, implies, unknown
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.library.calculus.analysis.expressions import at, compared
 from lemmalab.witnesses.library.calculus.analysis.signs import is_semidefinite
-from lemmalab.witnesses.library.calculus.convexity import is_convex_function
+from lemmalab.witnesses.library.calculus.convexity import is_convex_function, is_convex_set
 from lemmalab.witnesses.library.calculus.maps import (
     Map,
     Point,
@@ -24,7 +25,7 @@ from lemmalab.witnesses.library.calculus.maps import (
 from lemmalab.witnesses.library.calculus.regularity import is_discrete
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
-from lemmalab.witnesses.library.carriers.numbers import Numbers
+from lemmalab.witnesses.library.carriers.numbers import REALS, Numbers
 from lemmalab.witnesses.symbolic.nodes import TRUE
 
 
@@ -113,13 +114,24 @@ def _is_quadratic(function: Map) -> bool:
 def _is_locally_extreme(
     function: Function, within: Members | None, point: Any, *spaces: Carrier, sign: int
 ) -> Prop:
-    if is_discrete(spaces[0]):
+    formulas = None if is_discrete(spaces[0]) else _signed(function, spaces[0], spaces[1], within, sign)
+    if formulas is None or (within is not None and within.candidates() is not None):
         return True
-    formulas = _signed(function, spaces[0], spaces[1], within, sign)
     place = formulas.point(point)
     if formulas.curves is not None:
         return formulas.every_curve(lambda curve: curve.is_locally_least_at(place[curve.x]))
-    if formulas.domain is not TRUE or formulas.order < 2:
+    if within is not None and formulas.domain is not TRUE:
+        # On a convex set, a convex function has no local minimum but the global one.
+        is_convex = both(
+            within(point),
+            is_convex_set(REALS, within),
+            is_convex_function(replace(formulas, domain=TRUE)) or False,
+        )
+        is_global = _is_extreme(function, within, point, A=spaces[0], B=spaces[1], sign=sign)
+        return either(
+            is_global, both(deny(is_convex), unknown("cannot tell whether a point is a local extremum"))
+        )
+    if formulas.order < 2:
         return unknown("cannot tell whether a point is a local extremum")
     rows = [[at(bend, place) for bend in row] for row in formulas.hessian()]
     is_bowl = _is_quadratic(formulas) or either(

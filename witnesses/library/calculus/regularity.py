@@ -8,15 +8,17 @@ from typing import Any
 from lemmalab.statements.core.terms import App, Num
 from lemmalab.statements.mathlib import linear
 from lemmalab.statements.mathlib.calculus import derivatives as notions, topology
+from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.compiler import Code, compiled
 from lemmalab.witnesses.grounding.meanings import form, meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, either, implies, unknown
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, either, implies, unknown
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.library.calculus.analysis.curves import DIFFERENTIABLE
 from lemmalab.witnesses.library.calculus.analysis.expressions import at, compared, moving_parts, out_of_reach
 from lemmalab.witnesses.library.calculus.analysis.smoothness import ANALYTIC, gaps, is_off_breaks, order_of
 from lemmalab.witnesses.library.calculus.maps import Map, Point, has_formulas, map_of, require_real
+from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS, Indices
@@ -142,6 +144,12 @@ def _is_entire(function: Function, source: Carrier, target: Carrier) -> Prop:
     return _differentiable(source, DIFFERENTIABLE, function, (source, target), None)
 
 
+def _times(order: Extended) -> float:
+    """A formula that is shown here to be 𝒞^∞ is analytic too."""
+    inner: Any = order.finite
+    return scalars.whole(inner.finite) if certain(order.is_finite) and certain(inner.is_finite) else ANALYTIC
+
+
 meaning(linear.Continuous)(lambda f, *, A, B: _regular(0, f, (A, B), None))
 meaning(topology.ContinuousAt)(lambda f, x, *, A, B: _regular(0, f, (A, B), None, x))
 meaning(topology.ContinuousOn)(lambda f, s, *, A, B: _regular(0, f, (A, B), s))
@@ -158,10 +166,12 @@ meaning(notions.DifferentiableWithinAt)(
 )
 
 meaning(linear.TwiceSmooth)(lambda f, *, A, B: _differentiable(REALS, 2, f, (A, B), None))
-meaning(notions.ContDiff)(lambda K, n, f, *, A, B: _differentiable(K, n.times, f, (A, B), None))
-meaning(notions.ContDiffAt)(lambda K, n, f, x, *, A, B: _differentiable(K, n.times, f, (A, B), None, x))
-meaning(notions.ContDiffOn)(lambda K, n, f, s, *, A, B: _differentiable(K, n.times, f, (A, B), s))
-meaning(notions.ContDiffWithinAt)(lambda K, n, f, s, x, *, A, B: _differentiable(K, n.times, f, (A, B), s, x))
+meaning(notions.ContDiff)(lambda K, n, f, *, A, B: _differentiable(K, _times(n), f, (A, B), None))
+meaning(notions.ContDiffAt)(lambda K, n, f, x, *, A, B: _differentiable(K, _times(n), f, (A, B), None, x))
+meaning(notions.ContDiffOn)(lambda K, n, f, s, *, A, B: _differentiable(K, _times(n), f, (A, B), s))
+meaning(notions.ContDiffWithinAt)(
+    lambda K, n, f, s, x, *, A, B: _differentiable(K, _times(n), f, (A, B), s, x)
+)
 meaning(notions.AnalyticAt)(lambda K, f, x, *, A, B: _differentiable(K, ANALYTIC, f, (A, B), None, x))
 meaning(notions.AnalyticOn)(lambda K, f, s, *, A, B: _differentiable(K, ANALYTIC, f, (A, B), s))
 meaning(notions.AnalyticWithinAt)(lambda K, f, s, x, *, A, B: _differentiable(K, ANALYTIC, f, (A, B), s, x))

@@ -7,19 +7,20 @@ from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, either, implies, unknown
 from lemmalab.witnesses.grounding.quantifiers import exists, for_all
+from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.calculus.analysis.cells import layout_of
 from lemmalab.witnesses.library.calculus.analysis.curves import Curve
-from lemmalab.witnesses.library.calculus.analysis.expressions import Names, at
+from lemmalab.witnesses.library.calculus.analysis.expressions import Names, at, holds_at, unknowns_in
 from lemmalab.witnesses.library.calculus.analysis.singular import far_answers, no_limit
 from lemmalab.witnesses.library.calculus.analysis.smoothness import order_of
-from lemmalab.witnesses.library.calculus.convexity import is_convex_set
+from lemmalab.witnesses.library.calculus.convexity import is_convex_set, is_cut_by_convex_functions
 from lemmalab.witnesses.library.calculus.maps import is_real_space, or_by_definition, region_of
 from lemmalab.witnesses.library.calculus.regularity import is_discrete
 from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.symbolic.asymptotics import limits
-from lemmalab.witnesses.symbolic.nodes import Node, constant, schedule
+from lemmalab.witnesses.symbolic.nodes import Node, apply, conjunction, conjuncts, constant, schedule
 
 meaning(notions.dist, notions.nndist)(lambda x, y, *, A: A.distance(x, y))
 meaning(notions.edist)(lambda x, y, *, A: Extended(A.distance(x, y)))
@@ -50,11 +51,39 @@ def _is_weak(claim: Node, names: Names) -> bool:
     return claim.free.isdisjoint(names) or (claim.op in ("le", "eq") and order_of(claim.gap, names) >= 0)
 
 
+def _convex_body(members: Members, relation: str) -> Members | None:
+    """With all its inequalities strict or all weak: its interior or its closure, if they are convex."""
+    if (
+        not is_real_space(members.carrier)
+        or len(members.carrier.kinds()) < 2
+        or members.candidates() is not None
+    ):
+        return None
+    region = region_of(members)
+    parts = conjuncts(region.domain)
+    if not all(part.op in ("le", "lt") and not part.free.isdisjoint(region.names) for part in parts):
+        return None
+    if not is_cut_by_convex_functions(region):
+        return None
+
+    def with_relation(op: str) -> Members:
+        claim = conjunction(apply(op, *part.args) for part in parts)
+        return Members(members.carrier, lambda x: holds_at(claim, region.point(x)))
+
+    if names := unknowns_in(parts) - region.names:
+        current().sketch(names)
+    elif with_relation("lt").some(lambda _: True) is not True:
+        return None
+    return with_relation(relation)
+
+
 @meaning(notions.closure)
 def _closure(members: Members) -> Members:
     space = members.carrier
     if _has_closed_form(members):
         return members
+    if (body := _convex_body(members, "le")) is not None:
+        return body
 
     def by_sides(point: Any) -> Prop | None:
         curve = _on_the_line(members)
@@ -76,10 +105,10 @@ def _closure(members: Members) -> Members:
 
 @meaning(notions.interior)
 def _interior(members: Members) -> Members:
-    return _outside(_closure(_outside(members)))
+    return _convex_body(members, "lt") or _outside(_closure(_outside(members)))
 
 
-meaning(notions.frontier)(lambda s: _closure(s).where(_closure(_outside(s))))
+meaning(notions.frontier)(lambda s: _closure(s).where(_outside(_interior(s))))
 
 
 @meaning(notions.IsClosed)

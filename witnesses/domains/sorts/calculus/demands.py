@@ -17,6 +17,7 @@ from lemmalab.statements.core.sorts import REAL
 from lemmalab.statements.core.terms import App, Apply, Num, Term, Var, bare
 from lemmalab.statements.mathlib import linear, sets
 from lemmalab.statements.mathlib.calculus import convexity, derivatives, topology
+from lemmalab.witnesses.domains.sorts.calculus.profiles import SMOOTH
 from lemmalab.witnesses.grounding.goals import Goal
 
 _ORDERS = {
@@ -119,7 +120,8 @@ class _Reader:
             return None
         if claim.is_a(derivatives.ContDiff):
             times = bare(claim.arguments[1])
-            return Demands(int(times.value) if isinstance(times, Num) else 0)
+            is_top = any(part.is_a(sets.top) for part in times.subterms()) and not times.free
+            return Demands(int(times.value) if isinstance(times, Num) else SMOOTH if is_top else 0)
         if not any(bare(argument).is_a(sets.everything) for argument in claim.arguments):
             return Demands(_ORDERS[claim.head]) if claim.head in _ORDERS else None
         if side := _BENDS.get(claim.head):
