@@ -15,7 +15,7 @@ from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import INT, NAT, PNAT, TYPE
 from lemmalab.statements.core.terms import Apply, Lambda, Num, Term, Var, bare
-from lemmalab.statements.mathlib import sets
+from lemmalab.statements.mathlib import functions as fn, sets
 
 _UNKNOWN_SHIFT = 10**6
 """Of a call whose index cannot be compared with the one being defined. No cycle through it descends."""
@@ -99,6 +99,11 @@ def _equations(part: Term, known: Mapping[str, Var]) -> Iterator[tuple[str, Equa
     if not claim.is_a(ar.EQ, logic.IFF, ar.LE):
         return
     for side, value in (claim.children, claim.children[::-1]):
+        if bare(side).is_a(fn.member) and not guards and [bare(side).children[0]] == [*bound.values()]:
+            members, (point,) = bare(side).children[1], bound.values()
+            if isinstance(members, Var) and members.name in known and claim.is_a(logic.IFF):
+                yield members.name, Equation(part, (), (), fn.set_of(point, value), True)
+            continue
         head, arguments = _spine(side)
         if not isinstance(head, Var) or head.name in bound or head.name not in known:
             continue

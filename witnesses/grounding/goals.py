@@ -13,8 +13,9 @@ from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.datatypes import PI, Inductive
 from lemmalab.statements.core.definitions import Definition, Projection, declarations_in, notions_in, unfolded
 from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
-from lemmalab.statements.core.sorts import PROP, TYPE, Fin, Pair, Subtype
+from lemmalab.statements.core.sorts import INT, NAT, PNAT, PROP, TYPE, Fin, Pair, SetOf, Subtype
 from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Notion, Term, Var, bare
+from lemmalab.statements.mathlib import functions as fn, sets
 from lemmalab.witnesses.grounding.meanings import expansion_of, import_all
 
 _MAX_OPENED = 24
@@ -124,6 +125,8 @@ class _Opener:
             return logic.IMPLIES(self.opened(first, not wanted), self.opened(last, wanted))
         if not wanted and (claim.is_a(logic.IFF) or (claim.is_a(ar.EQ) and first.sort == PROP)):
             return self.opened(logic.AND(logic.IMPLIES(first, last), logic.IMPLIES(last, first)), wanted)
+        if not wanted and (pointwise := _by_members(claim)) is not None:
+            return self.opened(pointwise, wanted)
         if claim.is_a(logic.EXISTS if wanted else logic.FORALL) and not _is_defined(claim):
             return self._body(claim, wanted)
         return self.opened(_expanded(claim), wanted) if _is_defined(claim) else claim
@@ -139,6 +142,18 @@ class _Opener:
         self.taken.add(variable.name)
         self.variables.append(variable)
         return self.opened(substitute(function.body, {old.name: variable}), wanted)
+
+
+def _by_members(claim: App) -> Term | None:
+    """An equation or inclusion of sets of whole numbers, of which one is given by a condition, as a ∀."""
+    sort = claim.children[0].sort if claim.is_a(ar.EQ, ar.LE, sets.subset) else PROP
+    if not sort.is_a(SetOf) or not any(bare(side).is_a(fn.SET) for side in claim.children):
+        return None
+    if not all(part in (NAT, INT, PNAT) or part.is_a(Pair) for part in sort.children[0].subterms()):
+        return None
+    point = fresh(Var("member", sort.children[0]), set(claim.free))
+    relation = logic.IFF if claim.is_a(ar.EQ) else logic.IMPLIES
+    return logic.forall(point, relation(*(fn.member(point, side) for side in claim.children)))
 
 
 def is_inhabited(sort: Term) -> bool:

@@ -6,6 +6,7 @@ It may be bounded, as in k < n or a² + b² = n, lie in a set, or be the image o
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,7 +15,7 @@ from sympy import integer_nthroot
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda, rewrite
 from lemmalab.statements.core.sorts import INT, NAT, PNAT, REAL, TYPE, Finset, Pair
-from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Var, bare
+from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Var, bare, operands_of
 from lemmalab.statements.mathlib import linear
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import MAX_ELEMENTS, Carrier
@@ -33,6 +34,10 @@ PROPERTY_LISTERS: dict[Notion, Callable[[Carrier], Sequence[Any] | None]] = {}
 """By a property of the variable alone: at least every value of the carrier that has it."""
 
 
+OPERAND_LISTERS: dict[Notion, Lister] = {}
+"""By an operation, for an equation with the variable as one of its operands, such as x * y = 36."""
+SORT_NARROWERS: list[Callable[[Carrier], Carrier | None]] = []
+"""Each may give a carrier a `generic` value that serves a quantifier of the statement itself."""
 NARROWERS: dict[Notion, Callable[[Any, int], Carrier]] = {}
 """By a notion of size: the same carrier, but with a `generic` value that covers those of that size."""
 Listing: TypeAlias = Callable[[Bindings, Carrier], Sequence[Any] | None]
@@ -40,6 +45,8 @@ _Condition: TypeAlias = tuple[Term, frozenset[str]]
 """With the names in it that have no value yet."""
 _Reach: TypeAlias = Callable[[int], int]
 """From a bound on a term, a bound on the size of the variable in it."""
+_NEAR = 8
+"""Samples that start at 0 soon pass a smaller bound."""
 _FAILURES = NeedsValue, NoMethod, Undecided
 
 
@@ -83,15 +90,32 @@ def candidates(
 
 
 def narrowing(function: Lambda, *, is_universal: bool) -> Callable[[Bindings, Carrier], Carrier]:
-    """For a variable whose size a condition fixes, as in ∃ s, s.card = 3 ∧ …."""
-    name = function.variable.name
-    for claim, inner in (_premises if is_universal else _conjuncts)(function.body, frozenset()):
+    """The carrier to quantify over, for a variable whose size a condition fixes or that it bounds from below."""
+    variable = function.variable
+    conditions = list((_premises if is_universal else _conjuncts)(function.body, frozenset()))
+    for claim, inner in conditions:
         measure, size = map(bare, claim.children) if claim.is_a(ar.EQ) else (claim, claim)
-        is_size = isinstance(measure, App) and measure.head in NARROWERS and name not in size.free
-        if is_size and bare(measure.children[0]) == function.variable and inner.isdisjoint(claim.free):
-            narrowed, count = NARROWERS[measure.args[0]], compiled(size)
-            return lambda bindings, carrier: narrowed(carrier, scalars.whole(count(bindings)))
-    return lambda _, carrier: carrier
+        is_size = isinstance(measure, App) and measure.head in NARROWERS and variable.name not in size.free
+        if is_size and bare(measure.children[0]) == variable and inner.isdisjoint(claim.free):
+            of_size, count = NARROWERS[measure.args[0]], compiled(size)
+            return lambda bindings, carrier: of_size(carrier, scalars.whole(count(bindings)))
+    guards = (
+        g
+        for claim, inner in conditions
+        if variable.name not in inner
+        for g in _guards(claim, variable, inner)
+    )
+    lows = [g.other for g in guards if variable.sort == NAT and g.relation in (ar.LE, ar.LT) and g.place]
+
+    def narrowed(bindings: Bindings, carrier: Carrier) -> Carrier:
+        for low in lows:
+            with suppress(*_FAILURES):
+                if isinstance(first := low(bindings), int) and first > _NEAR:
+                    carrier = copy(carrier)
+                    carrier.first_index = max(first, carrier.first_index or 0)
+        return next(filter(None, (narrower(carrier) for narrower in SORT_NARROWERS)), carrier)
+
+    return narrowed
 
 
 def _premises(claim: Term, inner: frozenset[str]) -> Iterator[_Condition]:
@@ -99,6 +123,8 @@ def _premises(claim: Term, inner: frozenset[str]) -> Iterator[_Condition]:
     if claim.is_a(logic.IMPLIES):
         yield from _conjuncts(claim.children[0], inner)
         yield from _premises(claim.children[1], inner)
+    elif claim.is_a(logic.IFF):
+        yield App(logic.OR, *claim.children), inner
     elif claim.is_a(logic.NOT):
         yield from _conjuncts(claim.children[0], inner)
     elif claim.is_a(logic.OR):
@@ -133,8 +159,22 @@ def _guards(condition: Term, variable: Var, inner: frozenset[str]) -> Iterator[_
                 continue
             if bare(side) == variable:
                 yield _Guard(condition.head, place, compiled(other))
-            elif is_bounded and side.sort in (NAT, INT, REAL) and (reach := _reach(side, variable)):
+            elif condition.is_a(ar.EQ) and (head := _operation_on(side, variable)):
+                yield _Guard(head, 0, compiled(other))
+            if (
+                bare(side) != variable
+                and is_bounded
+                and side.sort in (NAT, INT, REAL)
+                and (reach := _reach(side, variable))
+            ):
                 yield _Guard(ar.LE, 0, compiled(other), reach)
+
+
+def _operation_on(term: Term, variable: Var) -> Notion | None:
+    term = bare(term)
+    if not isinstance(term, App) or term.head not in OPERAND_LISTERS:
+        return None
+    return term.head if variable in map(bare, operands_of(term, term.head)) else None
 
 
 def _is_nonnegative(term: Term) -> bool:
@@ -168,6 +208,9 @@ def _reach(term: Term, variable: Var, *, is_signed: bool = False) -> _Reach | No
     if term.is_a(ar.POWER) and bare(term.children[0]) is parts[0] and factor >= 2 and parts[1].sort == NAT:
         inside = _reach(parts[1], variable)
         return inside and (lambda bound: inside(bound.bit_length()))
+    if term.is_a(ar.ADD, ar.SUBTRACT) and isinstance(parts[0], Num) and term.sort != NAT and is_signed:
+        inside = _reach(parts[1], variable, is_signed=True)
+        return inside and (lambda bound: inside(bound + math.ceil(factor)))
     if (term.is_a(ar.ADD) and _is_nonnegative(term)) or (term.is_a(ar.MULTIPLY) and factor >= 1):
         return next(filter(None, (_reach(part, variable) for part in parts)), None)
     return None
@@ -187,6 +230,8 @@ def _listed(
                     limit = scalars.whole(bound) if reach is None else reach(max(0, math.ceil(bound)))
                     (lows if place else highs).append(limit)
                     lows += [] if reach is None else [-limit]
+            elif relation in OPERAND_LISTERS:
+                options.append(OPERAND_LISTERS[relation](other(bindings), carrier))
             elif relation in PROPERTY_LISTERS:
                 options.append(PROPERTY_LISTERS[relation](carrier))
             elif (relation, place) in LISTERS and reach is None:

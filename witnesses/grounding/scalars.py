@@ -1,5 +1,6 @@
 """Arithmetic on scalars: exact where they are rational, and else on nodes. Division by 0 gives 0."""
 
+import operator
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
@@ -158,7 +159,22 @@ def quotient(dividend: Scalar, divisor: Scalar) -> Scalar:
     return dividend // size if divisor == size else -(dividend // size)
 
 
+def _residue(value: Node, modulus: int) -> int | None:
+    """Of a whole number that is too long to write out, such as a tower of powers."""
+    if value.number is not None:
+        return int(value.number) % modulus if value.number.denominator == 1 else None
+    if value.op == "pow":
+        base, times = _residue(value.args[0], modulus), value.args[1].number
+        is_natural = times is not None and times.denominator == 1 and times >= 0
+        return pow(base, int(times or 0), modulus) if base is not None and is_natural else None
+    parts = [_residue(part, modulus) for part in value.args] if value.op in ("add", "sub", "mul") else [None]
+    return None if None in parts else int(getattr(operator, value.op)(*parts) % modulus)
+
+
 def remainder(dividend: Scalar, divisor: Scalar) -> Scalar:
+    is_long = isinstance(dividend, Node) and not dividend.free and isinstance(divisor, int) and divisor
+    if is_long and (residue := _residue(constant(dividend), abs(whole(divisor)))) is not None:
+        return residue
     if isinstance(dividend, Node) or isinstance(divisor, Node):
         return subtract(dividend, multiply(divisor, quotient(dividend, divisor)))
     return dividend % max(divisor, -divisor) if divisor else dividend

@@ -27,6 +27,7 @@ from lemmalab.witnesses.symbolic.nodes import Node, constant, loop, substituted,
 
 _LONGEST_WRITTEN_OUT = 2000
 """A longer sum of numbers stays a loop, which floats and balls run far faster."""
+_PERIOD = math.lcm(*range(1, 13))
 _FAR_OUT = [range(start, start + 400) for start in (10**3, 10**5)]
 
 
@@ -199,10 +200,24 @@ def _is_bounded(members: Members) -> Prop:
     except NeedsValue as need:
         if point.name not in need.names:
             raise
+    if _holds_a_progression(members):
+        return False
     signs = (1, -1) if members.carrier.first_index is None else (1,)
     if all(any(members(sign * n) is True for n in stretch for sign in signs) for stretch in _FAR_OUT):
         return deny(likely("members were found as far out as they were sought"))
     raise NoMethod("cannot tell whether a set of whole numbers is finite")
+
+
+def _holds_a_progression(members: Members) -> bool:
+    start = next((n for n in _FAR_OUT[0] if members(n) is True), None)
+    step = current().fresh("nat")
+    try:
+        later = False if start is None else members(scalars.add(scalars.multiply(_PERIOD, step), start))
+    except NeedsValue as need:
+        if step.name not in need.names:
+            raise
+        return False
+    return closed_over([step], later) is True
 
 
 def accumulated(

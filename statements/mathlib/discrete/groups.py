@@ -92,3 +92,34 @@ preimage, add_preimage = (
     _parts(f"{sort.name}.comap", [Var("f", hom(A, B)), Var("H", sort(B))], sort(A)) for sort, hom in _KINDS
 )
 set_center = From("Algebra.Group.Center")("Set.center", [A], SetOf(A), r"Z\left(#A\right)")
+
+_H, _s = Var("H", Subgroup(A)), Var("s", SetOf(A))
+normalizer = _parts("Subgroup.normalizer", [_s], Subgroup(A), r"N\left(#s\right)")
+commutator = From("GroupTheory.Commutator.Basic")("commutator", [A], Subgroup(A), Notation("[#A, #A]", ATOM))
+inside = _parts(
+    "Subgroup.subgroupOf", [_H, Var("K", Subgroup(A)), B], B, "#H", lean="Subgroup.subgroupOf #H #K"
+)
+IsSimple = From("GroupTheory.Subgroup.Simple")(
+    "IsSimpleGroup", [A], PROP, relation(r"#{A:51} \text{ is simple}")
+)
+Sylow = From("GroupTheory.Sylow")("Sylow", [Var("p", NAT), A], TYPE)
+of_sylow = From("GroupTheory.Sylow")("Sylow.toSubgroup", [Var("P", Sylow(_n, A))], Subgroup(A), "#P")
+
+_ideals = From("RingTheory.Ideal.Quotient.Basic")
+Ideal = _ideals("Ideal", [A], TYPE, r"\operatorname{Ideals}\left(#A\right)")
+ideal_span = _ideals("Ideal.span", [_s], Ideal(A), Notation(r"\left(#s\right)", ATOM))
+Quotient = _parts(
+    "HasQuotient.Quotient",
+    [A, Var("H", B)],
+    TYPE,
+    Notation("#{A:71} / #{H:71}", 70),
+    lean=Notation("#{A:36} ⧸ #{H:36}", 35),
+)
+coset = _parts(
+    "QuotientGroup.mk",
+    [_x, C],
+    C,
+    Notation(r"\overline{#x}", ATOM),
+    lean="(Quotient.mk _ #x : #{C:0})",
+    reads=["QuotientGroup.mk #x", "QuotientAddGroup.mk #x", "Ideal.Quotient.mk _ #x"],
+)

@@ -17,7 +17,7 @@ from lemmalab.witnesses.domains.domain import (
     shape,
     write,
 )
-from lemmalab.witnesses.domains.sorts.discrete.subsets import allowed_members, grown
+from lemmalab.witnesses.domains.sorts.discrete.subsets import allowed_members, described, grown
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import deny
@@ -36,6 +36,8 @@ _MAX_PLAIN, _MAX_ENUMERATED = 5, 24
 @domain_for(Sets)
 class SetDomain(Domain[Sets]):
     def shape(self, choices: Choices, name: str) -> Members:
+        if (members := described(choices, name)) is not None:
+            return self.carrier.of(members)
         points, allowed = self.carrier.points, allowed_members(self.carrier.points, choices, name)
         if current().blocks and points.size != math.inf:
             raise NoMethod("a set has no blocks of equal entries")

@@ -10,7 +10,7 @@ from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for
 from lemmalab.witnesses.domains.instances import INFINITY, number
-from lemmalab.witnesses.domains.sorts.discrete.fractions import arithmetical_shape
+from lemmalab.witnesses.domains.sorts.discrete.numbers import arithmetical_shape, whole_shape
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.propositions import Prop, certain
@@ -53,7 +53,7 @@ def _parsed(source: str) -> Term:
 class NumberDomain(Domain[Numbers]):
     def shape(self, choices: Choices, name: str) -> Scalar:
         if self.carrier.is_whole:
-            return choices.whole(name, self.carrier.lowest)
+            return whole_shape(self.carrier, choices, name)
         if (value := arithmetical_shape(self.carrier, choices, name)) is not None:
             return value
         return choices.real(name) if self.carrier.lowest is None else choices.nonnegative(name)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import singledispatch
 from typing import Any
 
+from lemmalab.statements.core.arithmetic import MULTIPLY
 from lemmalab.statements.mathlib.discrete import divisibility as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
-from lemmalab.witnesses.grounding.guards import LISTERS
+from lemmalab.witnesses.grounding.guards import LISTERS, OPERAND_LISTERS
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both, deny, either, implies
 from lemmalab.witnesses.grounding.quantifiers import exists, for_all
@@ -49,6 +50,7 @@ def _divisors_of(value: Any, carrier: Carrier) -> Sequence[int] | None:
 
 
 LISTERS[notions.divides, 0] = _divisors_of
+OPERAND_LISTERS.update(dict.fromkeys([MULTIPLY, notions.lcm], _divisors_of))
 meaning(notions.divides)(lambda divisor, value, *, A: divides(A, divisor, value))
 meaning(notions.ModEq, notions.IntModEq)(lambda n, a, b: _is_multiple(scalars.subtract(a, b), n))
 meaning(notions.Prime)(lambda n: integers.is_prime(whole(n)))

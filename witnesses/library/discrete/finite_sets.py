@@ -14,7 +14,6 @@ from lemmalab.statements.mathlib.discrete import families, finsets, maps
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import MAX_ELEMENTS, Carrier
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
-from lemmalab.witnesses.grounding.guards import NARROWERS
 from lemmalab.witnesses.grounding.meanings import form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, either
 from lemmalab.witnesses.grounding.quantifiers import exists
@@ -26,10 +25,6 @@ from lemmalab.witnesses.library.carriers.members import Collections, Members, Se
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, Numbers
 from lemmalab.witnesses.library.sets import accumulated, cardinality, is_finite
 from lemmalab.witnesses.numbers.effort import NoMethod
-from lemmalab.witnesses.symbolic.nodes import Node
-
-_MAX_GENERIC = 4
-"""Members of a set that are all unknown."""
 
 
 def union_over(indices: Members, family: Callable[[Any], Members], result: Sets) -> Members:
@@ -87,32 +82,14 @@ meaning(families.union_of)(lambda family, *, result: union_over(family, lambda p
 meaning(finsets.union_over)(lambda s, family, *, result: union_over(s, family, result))
 meaning(families.image2, finsets.image2)(lambda f, s, t, *, result: result.image2(lambda a, b: f(a)(b), s, t))
 meaning(finsets.attach)(lambda members, result: result.of(members.values()))
-meaning(families.to_finset)(lambda members: members)
 meaning(finsets.preimage)(lambda members, function, *, A: Members(A, lambda x: members(function(x))))
 
 
-class _FewMembers(Sets):
-    def __init__(self, finsets: Sets, count: int) -> None:
-        super().__init__(finsets.points, is_finite=True)
-        self.count = count
-
-    def elements(self) -> Sequence[Members] | None:
-        points = self.points.elements() if self.count else ()
-        if points is None or math.comb(len(points), self.count) > MAX_ELEMENTS:
-            return None
-        return [self.of(part) for part in combinations(points, min(self.count, len(points) + 1))]
-
-    def generic(self) -> tuple[Members, list[Node]]:
-        if self.count > _MAX_GENERIC or not isinstance(self.points, Numbers):
-            raise self.lacks("writing a value in scalars")
-        points = [self.points.generic() for _ in range(self.count)]
-        return self.of(value for value, _ in points), [x for _, some in points for x in some]
-
-    def admits(self, value: Members) -> Prop:
-        return value.every(self.points.admits)
-
-
-NARROWERS[sets.card] = _FewMembers
+@meaning(families.to_finset)
+def _to_finset(members: Members) -> Members:
+    """To list the members shows that they are finitely many."""
+    members.listed()
+    return members
 
 
 @meaning(families.powerset)

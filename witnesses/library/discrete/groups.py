@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from lemmalab.statements.mathlib.discrete import groups as notions, permutations
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, both, certain
+from lemmalab.witnesses.grounding.propositions import Prop, both, certain, iff
 from lemmalab.witnesses.grounding.quantifiers import exists, for_all
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar, whole
@@ -15,7 +16,7 @@ from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import Numbers
 from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, composed, swapping
-from lemmalab.witnesses.library.discrete.carriers.groups import Law, Multiplicative, Subgroups
+from lemmalab.witnesses.library.discrete.carriers.groups import Law, Multiplicative, Subgroups, subgroups
 from lemmalab.witnesses.library.linear.rings import is_unit
 from lemmalab.witnesses.numbers.effort import NoMethod
 
@@ -124,7 +125,9 @@ def _centralizer(members: Members) -> Members:
 
 # Every carrier's product is associative, so that the centre of a magma asks no more than this.
 meaning(notions.center, notions.set_center)(lambda group: _centralizer(Members(group, lambda _: True)))
-meaning(notions.closure, notions.add_closure)(lambda s, *, result: result.closure(s.values()))
+meaning(notions.closure, notions.add_closure, notions.ideal_span)(
+    lambda s, *, result: result.closure(s.values())
+)
 meaning(notions.powers, notions.multiples)(lambda x, *, result: result.closure([x]))
 meaning(notions.index, notions.add_index)(lambda H, *, A: len(A.listed()) // len(H.values()))
 meaning(notions.image, notions.add_image)(lambda f, H, *, B: Members.of(B, map(f, H.values())))
@@ -145,3 +148,27 @@ def _is_normal(subgroup: Members, *, sorts: Sequence[Subgroups]) -> Prop:
     return subgroup.every(
         lambda h: for_all(group, lambda g: subgroup(law.combine(law.combine(g, h), undo(g))))
     )
+
+
+@meaning(notions.normalizer)
+def _normalizer(members: Members, *, A: Carrier) -> Members:
+    def keeps(g: Any) -> Prop:
+        return for_all(A, lambda x: iff(members(x), members(A.divide(A.multiply(g, x), g))))
+
+    return Members(A, keeps)
+
+
+@meaning(notions.commutator)
+def _commutator(group: Carrier, *, result: Subgroups) -> Members:
+    couples = product(group.listed(), repeat=2)
+    brackets = (group.divide(group.multiply(a, b), group.multiply(b, a)) for a, b in couples)
+    return result.closure(Members.of(group, brackets).values())
+
+
+@meaning(notions.IsSimple)
+def _is_simple(group: Carrier) -> bool:
+    lattice = subgroups(Law(group, is_additive=False))
+    return sum(certain(_is_normal(subgroup, sorts=[lattice])) for subgroup in lattice.listed()) == 2
+
+
+meaning(notions.inside)(lambda subgroup, _, lattice: Members(lattice.points, subgroup))

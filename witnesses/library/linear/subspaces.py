@@ -106,6 +106,11 @@ class Subspaces(Carrier):
             found |= {self.key(subspace): subspace for subspace in larger}
         return list(found.values())
 
+    def adopted(self, value: Any) -> Subspace:
+        if not isinstance(value, Subspace):
+            raise self.lacks("an ideal")
+        return value
+
     def members(self, value: Subspace) -> Members:
         return value
 

@@ -14,6 +14,7 @@ from lemmalab import (
     Fin,
     Finset,
     Fn,
+    Iff,
     Or,
     Pair,
     Product,
@@ -25,6 +26,7 @@ from lemmalab import (
     coerce,
     exists,
     first,
+    forall,
     lam,
     latex,
     second,
@@ -33,7 +35,7 @@ from lemmalab import (
     variables,
 )
 from lemmalab.statements.mathlib import sets
-from lemmalab.statements.mathlib.discrete import families, finsets, maps
+from lemmalab.statements.mathlib.discrete import families, finsets, maps, whole_numbers
 from lemmalab.witnesses.grounding.propositions import leaning
 
 n, k = variables("n k", NAT)
@@ -100,3 +102,26 @@ def test_a_set_is_listed_from_the_conditions_on_its_members():
     assert value_of(set_of(k, Or(Eq(k, 9), 2**k + 1 <= 9))) == [9, 0, 1, 2, 3]
     assert value_of(set_of(p, Eq(first(p) + 2 * second(p), 4))) == [[0, 2], [2, 1], [4, 0]]
     assert value_of(exists(a, b, Eq(a**2 - b**2, 201))) is not False
+
+
+def test_a_hypothesis_that_describes_a_set_gives_it():
+    sevens = forall(k, Iff(sets.belongs(S, k), And(k < 500, Eq(k % 7, 0))))
+    assert [verdict_of(S, sevens, Eq(sets.card(S), size)) for size in (71, 72)] == ["refuted", "supported"]
+
+
+def test_a_missing_solution_of_an_equation_is_sought_as_a_variable():
+    solutions = set_of(k, Eq(whole_numbers.sigma(1, k), 2 * k + 16))
+    assert verdict_of(Eq(solutions, sets.empty(SetOf(NAT))), effort=0.5) == "refuted"
+
+
+def test_a_sequence_that_is_met_at_a_few_places_is_free_there():
+    u = Var("u", Fn(NAT, NAT))
+    wanted = [exists(u, And(u(0) > 90, u(1) > u(0), Eq(u(0) + u(1), total))) for total in (182, 183)]
+    assert list(map(value_of, wanted)) == [False, True]
+
+
+def test_a_largest_antichain_is_grown():
+    points = Finset(Fin(4))
+    family, (a, b) = Var("F", Finset(points)), variables("a b", points)
+    antichain = forall(a, sets.belongs(family, a), b, sets.belongs(family, b), sets.subset(a, b), Eq(a, b))
+    assert verdict_of(family, antichain, sets.card(family) <= 5, effort=0.5) == "refuted"

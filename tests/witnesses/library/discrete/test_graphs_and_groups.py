@@ -4,7 +4,7 @@ import pytest
 from grounded_values import value_of, verdict_of
 from hypothesis import given, settings, strategies as st
 
-from lemmalab import NAT, Eq, Fin, InputError, Milestone, Var, evaluate, exists, space, variables
+from lemmalab import NAT, Eq, Fin, InputError, Milestone, Var, ZMod, evaluate, exists, space, variables
 from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.discrete import graphs, groups, permutations
 from lemmalab.witnesses.library.carriers.numbers import indices
@@ -85,3 +85,12 @@ def test_a_value_that_breaks_the_laws_of_its_sort_is_refused(sort, raw):
     x = Var("x", sort)
     with pytest.raises(InputError):
         evaluate(Milestone("trial", given=[x], conclusion=Eq(x, x)), {"x": raw})
+
+
+def test_quotients_ideals_and_sylow_subgroups_are_counted():
+    four = permutations.Perm(Fin(4))
+    assert [value_of(sets.type_card(groups.Sylow(p, four))) for p in (2, 3, 5)] == [3, 4, 1]
+    assert value_of(sets.type_card(groups.Ideal(ZMod(12)))) == 6
+    square = groups.Dihedral(4)
+    assert value_of(groups.exponent(groups.Quotient(square, groups.center(square)))) == 2
+    assert value_of(groups.index(groups.commutator(square))) == 4

@@ -54,6 +54,7 @@ def test_arithmetic_functions_agree_with_their_definitions(number, base):
         (wn.nat_log(1, 9), 0),
         (dv.multiplicity(2, 0), 1),
         (dv.divides(0, 0), True),
+        (dv.ModEq(7, 2 ** (2 ** coerce(100, NAT)), 2), True),
         (dv.ModEq(0, 3, 5), False),
         (dv.IsCoprime(2, 3), False),
         (dv.PrimeElement(-7), True),

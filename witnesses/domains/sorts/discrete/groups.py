@@ -27,6 +27,7 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS
 from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, Bundles, swapping
 from lemmalab.witnesses.library.discrete.carriers.groups import Law, Metacyclic, Multiplicative, Subgroups
+from lemmalab.witnesses.library.discrete.carriers.quotients import Cosets
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 _MAX_TABLE = 64
@@ -187,3 +188,17 @@ class BundleDomain(Domain[Bundles]):
             raise InputError("a homomorphism can have no swaps")
         swaps = [[read(self.source, x, point) for x in listed(swap, 2)] for swap in listed(given)]
         return swapping(self.source, [(a, b) for a, b in swaps])
+
+
+@domain_for(Cosets)
+class CosetDomain(Domain[Cosets]):
+    """Any member stands for its coset."""
+
+    def shape(self, choices: Choices, name: str) -> Any:
+        return choices.option(name, self.carrier.elements())
+
+    def write(self, value: Any, point: Point) -> Raw:
+        return write(self.carrier.whole, value, point)
+
+    def read(self, raw: Raw, point: Point) -> Any:
+        return self.carrier.coset_of(read(self.carrier.whole, raw, point))

@@ -69,6 +69,32 @@ def _supersets(goal: Goal, name: str) -> list[Term]:
 
 
 @lru_cache(maxsize=256)
+def _description(goal: Goal, name: str) -> Term | None:
+    """From ∀ x, x ∈ s ↔ p x."""
+    for _, part in goal.parts:
+        function = as_lambda(bare(part).children[0]) if bare(part).is_a(logic.FORALL) else None
+        if function is not None and (body := bare(function.body)).is_a(logic.IFF):
+            sides, condition = _membership(body.children[0]), body.children[1]
+            if (
+                sides
+                and sides[0] == function.variable
+                and _is_named(sides[1], name)
+                and name not in condition.free
+            ):
+                return fn.set_of(function.variable, condition)
+    return None
+
+
+def described(choices: Choices, name: str) -> list[Any] | None:
+    """The members, if a hypothesis says which they are and they can be listed."""
+    description = choices.goal and _description(choices.goal, name)
+    try:
+        return None if description is None else list(evaluated(description).values())
+    except (NoMethod, Undecided):
+        return None
+
+
+@lru_cache(maxsize=256)
 def _limits(goal: Goal, name: str) -> list[Term]:
     """The hypotheses that may limit how the members of a set, or the edges of a graph, go together."""
     names = [variable.name for variable in goal.variables]

@@ -150,17 +150,25 @@ class Subgroups(Carrier):
         self.law, self.points = law, law.carrier
         self.name = f"{'Add' * law.is_additive}Subgroup ({self.points.name})"
 
+    def generated(self, generators: Iterable[Any]) -> dict[Hashable, Any]:
+        return self.law.generated(generators)
+
+    def adopted(self, value: Any) -> Members:
+        if type(value) is not Members:
+            raise self.lacks("a value of another sort")
+        return value
+
     def closure(self, generators: Iterable[Any]) -> Members:
-        return Members.of(self.points, self.law.generated(generators).values())
+        return Members.of(self.points, self.generated(generators).values())
 
     @cached_property
     def _generators(self) -> list[tuple[Any, ...]]:
         """Of each subgroup. Each arises from a smaller one and one more element."""
-        found: dict[frozenset[Hashable], tuple[Any, ...]] = {frozenset(self.law.generated(())): ()}
+        found: dict[frozenset[Hashable], tuple[Any, ...]] = {frozenset(self.generated(())): ()}
         pending = list(found.items())
         for keys, generators in pending:
             for more in ((*generators, x) for x in self.points.listed() if self.points.key(x) not in keys):
-                if (larger := frozenset(self.law.generated(more))) not in found:
+                if (larger := frozenset(self.generated(more))) not in found:
                     found[larger] = more
                     pending.append((larger, more))
         return [found[keys] for keys in sorted(found, key=len)]
@@ -176,7 +184,7 @@ class Subgroups(Carrier):
     def admits(self, value: Members) -> Prop:
         return self.equal(value, self.closure(value.values()))
 
-    def key(self, value: Members) -> Hashable:
+    def key(self, value: Members) -> frozenset[Hashable]:
         return frozenset(map(self.points.key, value.values()))
 
     def at_most(self, first: Members, second: Members) -> Prop:
