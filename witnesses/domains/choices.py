@@ -56,11 +56,12 @@ class Pick:
     index: int
     count: int
     is_size: bool
+    weight: float = 1
 
     @property
     def cost(self) -> float:
         """The search tries the cheapest total first. Sizes cost more, as the work grows with them."""
-        return 0.7 * self.index if self.is_size else math.log2(1 + self.index)
+        return 0.7 * self.index if self.is_size else self.weight * math.log2(1 + self.index)
 
 
 class Choices:
@@ -132,6 +133,7 @@ class Choices:
             raise Impossible
         if isinstance(condition, Node):
             self.conditions.append(condition)
+            current().facts.append(condition)
 
     def real(self, name: str) -> Scalar:
         return self._unknown(name, "real")

@@ -1,6 +1,7 @@
 """The shapes of a sequence: a few free terms, and then a formula."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
@@ -10,7 +11,7 @@ from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.sorts import NAT, PNAT
 from lemmalab.statements.core.terms import ARROW, App, Term
 from lemmalab.statements.mathlib import bounds, filters, limits
-from lemmalab.witnesses.domains.choices import Choices
+from lemmalab.witnesses.domains.choices import Choices, Pick
 from lemmalab.witnesses.domains.domain import coordinate_kinds, shape
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
@@ -24,6 +25,9 @@ from lemmalab.witnesses.numbers.effort import NoMethod
 
 Profile = Callable[[Scalar], Scalar]
 
+_LENGTH, SLACK, _KIND = "length of the sequences", "terms with slack", " goes on"
+"""The names of picks."""
+_WEIGHT_OF_KINDS = 0.55
 _LENGTHS = (2, 0, 4, 1, 7)
 """All the sequences of a statement share it. Two free terms already show most slips of an index."""
 _LENGTHS_FOR_LIMITS = (0, 2, 4)
@@ -53,6 +57,10 @@ def _times(first: Profile, second: Profile) -> Profile:
     return lambda n: scalars.multiply(first(n), second(n))
 
 
+def _square(index: Scalar) -> Scalar:
+    return scalars.power(index, 2)
+
+
 def _parity(index: Scalar) -> Scalar:
     return scalars.remainder(index, 2)
 
@@ -67,7 +75,7 @@ _RATIONAL_PROFILES: Sequence[Profile | None] = (
     *(_power(-1), None, _power(1), _SIGNS, _power(-2), _times(_SIGNS, _power(-1)), _zigzag, _parity),
     *(
         _geometric(2),
-        _power(2),
+        _square,
         _times(_SIGNS, _power(1)),
         _times(_zigzag, _power(-1)),
         _times(_parity, _power(1)),
@@ -83,7 +91,7 @@ _REAL_PROFILES = (
     *(_logarithm(1), _logarithm(-1), _times(_power(-1), _logarithm(-1)), _power(-3 * _HALF)),
 )
 """On both sides of the thresholds of convergence, of summability and of square summability."""
-_WHOLE_PROFILES: Sequence[Profile] = (lambda n: n, _geometric(2), lambda n: scalars.power(n, 2), _parity)
+_WHOLE_PROFILES: Sequence[Profile] = (lambda n: n, _geometric(2), _square, _parity)
 
 
 @lru_cache(maxsize=256)
@@ -98,6 +106,12 @@ def has_sequence(goal: Goal) -> bool:
     return any(v.sort.is_a(ARROW) and v.sort.children[0] in (NAT, PNAT) for v in goal.variables)
 
 
+def tails_first(picks: Iterable[Pick]) -> list[Pick]:
+    """Without those that add first terms, and with the kinds of tail made cheap."""
+    kept = (pick for pick in picks if pick.name not in (_LENGTH, SLACK))
+    return [replace(pick, weight=_WEIGHT_OF_KINDS) if pick.name.endswith(_KIND) else pick for pick in kept]
+
+
 def _reaches_far(term: Term) -> bool:
     is_idiom = (
         isinstance(term, App) and term.is_a(logic.EXISTS, logic.FORALL) and expansion_of(term) is not None
@@ -108,7 +122,7 @@ def _reaches_far(term: Term) -> bool:
 def sequence_shape(carrier: Functions, choices: Choices, name: str) -> Prefixed:
     choices.shapes.add("sequences of a few free terms, then constant, geometric, power-like or alternating")
     target, is_far = carrier.target, speaks_of_limits(choices.goal)
-    length = choices.size("length of the sequences", _LENGTHS_FOR_LIMITS if is_far else _LENGTHS)
+    length = choices.size(_LENGTH, _LENGTHS_FOR_LIMITS if is_far else _LENGTHS)
     first = [shape(target, choices, f"{name}({place})") for place in range(length)]
     return Prefixed(carrier, first, _tail(target, choices, name, is_far=is_far))
 
@@ -120,7 +134,7 @@ def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Func
     constants: list[Any] = ["zero", "constant"] if _has_zero(target) else ["constant"]
     profiles = _profiles(target)
     kinds = [*profiles[:1], *constants, *profiles[1:]] if is_far else [*constants, *profiles]
-    profile = _kind(kinds, choices, name) if is_far else choices.option(f"{name} goes on", kinds)
+    profile = _kind(kinds, choices, name) if is_far else choices.option(name + _KIND, kinds)
 
     def number(role: str, plain: Sequence[Rational | None]) -> Any:
         if is_far and isinstance(target, Numbers):
@@ -148,10 +162,10 @@ def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Func
 
 def _kind(kinds: Sequence[Any], choices: Choices, name: str) -> Any:
     """That of the first sequence comes early for the others, as hypotheses often compare their growth."""
-    first = next((pick for pick in choices.picks.values() if pick.name.endswith(" goes on")), None)
-    if first is not None and first.name != f"{name} goes on" and first.count == len(kinds) and first.index:
+    first = next((pick for pick in choices.picks.values() if pick.name.endswith(_KIND)), None)
+    if first is not None and first.name != name + _KIND and first.count == len(kinds) and first.index:
         kinds = list(dict.fromkeys([kinds[0], kinds[first.index], *kinds]))
-    return choices.option(f"{name} goes on", kinds)
+    return choices.option(name + _KIND, kinds)
 
 
 def _ratio(choices: Choices, name: str, *, is_far: bool) -> Scalar:

@@ -14,6 +14,7 @@ from lemmalab.statements.core.terms import ARROW, Term, Var, bare
 from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices
 from lemmalab.witnesses.domains.domain import MAX_DIMENSION, Raw, listed, read, samples, shape, write
 from lemmalab.witnesses.domains.models import chosen_model, named_model
+from lemmalab.witnesses.domains.sequences import SLACK
 from lemmalab.witnesses.evaluation.evaluator import Missing
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
@@ -87,7 +88,7 @@ class Shapes:
             and (is_covered or definer.is_optional)
         ):
             return shape(carrier, self.choices, name)
-        slack = self.choices.size("terms with slack", (1, 0, 3, 6)) if definer.is_optional else 0
+        slack = self.choices.size(SLACK, (1, 0, 3, 6)) if definer.is_optional else 0
         self.choices.shapes.add("recurrences with free first terms")
         count = max(1, last.index.shift + slack)
         first = [shape(carrier.target, self.choices, f"{name}({place})") for place in range(count)]

@@ -65,6 +65,8 @@ class Run:
         """Whether some value in unknowns is only near the true one, so that the claim proves nothing."""
         self.horizon = 0
         """From this index on, every sequence met so far follows one formula."""
+        self.facts: list[Node] = []
+        """What the hypotheses so far say of the unknowns. A value need only be right where these hold."""
         self.is_far = False
         """Whether a limit is being taken, for which recurrences are worth solving."""
         self.origin: Origin = ARITHMETIC

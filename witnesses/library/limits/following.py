@@ -23,7 +23,7 @@ from lemmalab.witnesses.symbolic.nodes import Node, constant, steps
 _T = TypeVar("_T")
 Measure: TypeAlias = Callable[[Any], Scalar]
 
-_WORK_PER_CASE, _WORK_PER_STEP, WORK_OF_GIVING_UP = 100, 3, 8000
+_WORK_PER_CASE, _WORK_PER_STEP, WORK_OF_GIVING_UP = 50, 3, 8000
 _LARGEST = 1e150
 _FAR_TIMES = (16, 32, 64, 128, 256)
 
@@ -85,7 +85,7 @@ def followed(path: Path, formula: Callable[[Any], Node], question: limits.Questi
         return [Outcome(True, (), "a sequence has no formula that can be followed to ∞")]
     run.spend(len(steps(node)))
     try:
-        found = limits.along(unknown_time, node, question, where)
+        found = limits.along(unknown_time, node, question, where, run.facts)
     except TooManyCases:
         run.spend(WORK_OF_GIVING_UP)
         need_values(node, where, but=unknown_time)

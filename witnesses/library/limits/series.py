@@ -90,7 +90,7 @@ def _sum(term: Terms) -> Extended:
     try:
         with far_out():
             tail = constant(term(scalars.add(index, start)))
-        cases = limits.sums(index, tail)
+        cases = limits.sums(index, tail, run.facts)
     except NeedsValue as need:
         if index.name not in need.names:
             raise

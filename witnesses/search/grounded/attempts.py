@@ -71,6 +71,7 @@ class Attempt:
                 self.broke = name
                 return
             self.hypotheses.append((name, truth))
+            self.run.facts += [truth] if isinstance(truth, Node) else []
         for name in goal.claim.free:
             self.valuation.lookup(name)
         self.claim = evaluated(goal.claim)

@@ -15,7 +15,7 @@ import numpy as np
 from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.terms import Num
 from lemmalab.witnesses.domains.choices import Choices, Pick, Root
-from lemmalab.witnesses.domains.sequences import has_sequence, speaks_of_limits
+from lemmalab.witnesses.domains.sequences import has_sequence, speaks_of_limits, tails_first
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
@@ -125,7 +125,7 @@ class ShapeSearch:
                     admissible += [attempt.choices.unknowns] * (leaning(attempt.premise) is True)
                 if attempt.broke is None or not attempt.choices.unknowns:
                     break
-            frontier.extend(asked)
+            frontier.extend(tails_first(asked))
 
     def _look_again(self, limit: float) -> None:
         """With few sets of picks, the work that is left goes to new starts on the small ones."""

@@ -22,14 +22,14 @@ from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
 from lemmalab.witnesses.symbolic.asymptotics.loops import LoopGerms
 from lemmalab.witnesses.symbolic.asymptotics.series import sum_constant
 from lemmalab.witnesses.symbolic.asymptotics.signs import Case, Signs, TooManyCases, Wavering, cases
-from lemmalab.witnesses.symbolic.nodes import TRUE, Node, substituted, variable
+from lemmalab.witnesses.symbolic.nodes import COMPARISONS, TRUE, Node, conjuncts, steps, substituted, variable
 from lemmalab.witnesses.symbolic.translation import NotScalar
 
 _T = TypeVar("_T")
 Question: TypeAlias = Callable[[Germs, Node], _T]
 
 _DEPTHS = (3, 6, 10)
-_MAX_PERIOD = 24
+_MAX_PERIOD, _LONGEST_FACT = 24, 20
 _PHASES = tuple(Fraction(k, 4) for k in range(4))
 _FAILURES = (NoMethod, Undecided, NotScalar, RecursionError)
 
@@ -61,22 +61,35 @@ def limit_of(node: Node, unknown: Node) -> Limit | None:
 
 
 def along(
-    unknown: Node, node: Node, question: Question[_T], where: Node = TRUE
+    unknown: Node, node: Node, question: Question[_T], where: Node = TRUE, facts: Sequence[Node] = ()
 ) -> Sequence[Case[Strands[_T]]]:
     """Only through the points `where` holds. Raises `TooManyCases`."""
     index = variable("#far", unknown.kind)
-    found = _along(index, *substituted([node, where], {unknown.name: index}), question)
+    found = _along(
+        index, *substituted([node, where], {unknown.name: index}), question, _about(facts, node, where)
+    )
     if found is None:
         raise TooManyCases
     return found
 
 
 @lru_cache(maxsize=4096)
-def _along(index: Node, node: Node, where: Node, question: Question[_T]) -> list[Case[Strands[_T]]] | None:
+def _along(
+    index: Node, node: Node, where: Node, question: Question[_T], facts: tuple[Node, ...]
+) -> list[Case[Strands[_T]]] | None:
     try:
-        return list(cases(lambda signs: _strands(index, signs, (node, where), question)))
+        return list(cases(lambda signs: _strands(index, signs, (node, where), question), facts))
     except TooManyCases:
         return None
+
+
+def _about(facts: Sequence[Node], *nodes: Node) -> tuple[Node, ...]:
+    """The plain comparisons among them that bear on these."""
+    names = frozenset[str]().union(*(node.free for node in nodes))
+    parts = (part for fact in facts for part in conjuncts(fact))
+    return tuple(
+        p for p in parts if p.op in COMPARISONS and p.free & names and len(steps(p)) <= _LONGEST_FACT
+    )
 
 
 def _strands(
@@ -122,17 +135,17 @@ class Total(NamedTuple):
     failure: str = ""
 
 
-def sums(unknown: Node, term: Node) -> Sequence[Case[Total]]:
+def sums(unknown: Node, term: Node, facts: Sequence[Node] = ()) -> Sequence[Case[Total]]:
     """Over the whole numbers from 0. Raises `TooManyCases`."""
     index = variable("#far", "int")
-    found = _sums(index, at(term, unknown, index))
+    found = _sums(index, at(term, unknown, index), _about(facts, term))
     if found is None:
         raise TooManyCases
     return found
 
 
 @lru_cache(maxsize=1024)
-def _sums(index: Node, term: Node) -> list[Case[Total]] | None:
+def _sums(index: Node, term: Node, facts: tuple[Node, ...]) -> list[Case[Total]] | None:
     def total(signs: Signs) -> Total:
         strands = _strands(index, signs, (term, TRUE), summability)
         if False in strands.answers or strands.failure:
@@ -146,7 +159,7 @@ def _sums(index: Node, term: Node) -> list[Case[Total]] | None:
             return Total(True, None, str(error))
 
     try:
-        return list(cases(total))
+        return list(cases(total, facts))
     except TooManyCases:
         return None
 

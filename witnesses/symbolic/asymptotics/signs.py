@@ -46,8 +46,8 @@ class TooManyCases(Exception):
 class Signs:
     """The sign of what holds a parameter is assumed, as `path` says. `cases` goes through all paths."""
 
-    def __init__(self, path: Sequence[int] = ()) -> None:
-        self.path = path
+    def __init__(self, path: Sequence[int] = (), facts: Sequence[Node] = ()) -> None:
+        self.path, self.facts = path, facts
         self.products: dict[tuple[Any, Any], Any] = {}
         self.orders: dict[tuple[Any, Any], int] = {}
         """Of pairs of monomials, which hold under these signs only."""
@@ -148,7 +148,8 @@ class Signs:
         options = [sign for sign in (1, -1, 0) if not sign or (span.high > 0 if sign > 0 else span.low < 0)]
         if self.work > _MAX_WORK_IN_CASES:
             raise TooManyCases
-        related = tuple(signed(*pair) for pair in self.assumed.items() if pair[0].free & node.free)
+        known = (*self.facts, *(signed(*pair) for pair in self.assumed.items()))
+        related = tuple(claim for claim in known if claim.free & node.free)
         self.spend(3 * _WORK_PER_SIGN * bool(related))
         options = [s for s in options if not (related and _is_impossible(*related, signed(node, s)))] or [0]
         place = len(self.options)
@@ -266,12 +267,12 @@ class Case(NamedTuple, Generic[_T]):
     work: int
 
 
-def cases(question: Callable[[Signs], _T]) -> Iterator[Case[_T]]:
-    """All values of the parameters fall under exactly one. Some may be impossible."""
+def cases(question: Callable[[Signs], _T], facts: Sequence[Node] = ()) -> Iterator[Case[_T]]:
+    """All values of the parameters that meet the facts fall under exactly one. Some may be impossible."""
     pending: list[tuple[int, ...]] = [()]
     work = 0
     for _ in range(_MAX_CASES):
-        signs = Signs(path := pending.pop())
+        signs = Signs(path := pending.pop(), facts)
         answer = question(signs)
         yield Case(signs.assumed, answer, signs.enclosures, signs.work)
         for place in range(len(path), len(signs.options)):
