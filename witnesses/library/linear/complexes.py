@@ -25,7 +25,10 @@ from lemmalab.witnesses.grounding.scalars import (
     subtract,
 )
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS
-from lemmalab.witnesses.symbolic.nodes import PI, Kind, Node
+from lemmalab.witnesses.symbolic.nodes import PI, Kind, Node, constant, steps
+
+_WORK_OF_A_WAVE = 400
+"""A tie goes to sympy, which takes milliseconds over each sine of a root of unity."""
 
 
 class Complex(NamedTuple):
@@ -39,6 +42,9 @@ def _is_known(value: Scalar) -> bool:
 
 def _tied(first: Scalar, second: Scalar, other_part: Scalar) -> Prop:
     """The error of a part that vanishes is weighed against the whole number."""
+    if Node in (type(first), type(second)) and _is_known(first) and _is_known(second):
+        waves = (node for node in steps(constant(first), constant(second)) if node.op in ("sin", "cos"))
+        current().spend(_WORK_OF_A_WAVE * len(list(waves)))
     found = scalars.equal(first, second)
     if isinstance(found, Node) and all(map(_is_known, (found, other_part))) and leaning(found) is None:
         return scalars.equal(add(first, other_part), add(second, other_part))
