@@ -38,7 +38,7 @@ class Context:
         self.imports: set[str] = set()
         self.opens: set[str] = set()
         self.uses: dict[str, None] = {}
-        self.is_classical = False
+        self.is_classical = self.has_complex_order = False
         self.bound: dict[str, str] = {}
         notions = {notion for term in terms for notion in notions_in(term)}
         self.mentioned = {word for notion in notions for word in _globals_in(notion)}

@@ -134,6 +134,7 @@ def _unit(context: Context, name: str, code: str, summary: str) -> Unit:
     imports, opens, scopes = (tuple(sorted(names)) for names in needs)
     uses = tuple(used for used in context.uses if used != f"{context.namespace}.{name}".lstrip("."))
     preface = ("open Classical in",) * context.is_classical
+    preface += ("open scoped ComplexOrder in",) * context.has_complex_order
     return Unit(context.namespace, name, code, summary, uses, imports, opens, scopes, preface)
 
 

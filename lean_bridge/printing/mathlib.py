@@ -8,8 +8,20 @@ from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.claims.clauses import INFIMUM, SUPREMUM
 from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.definitions import Declaration, LibraryDefinition, Opaque, Primitive, notions_in
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, REAL, Finset, MatrixOf, Measure, Vector
-from lemmalab.statements.core.terms import App, Var
+from lemmalab.statements.core.sorts import (
+    COMPLEX,
+    ENNREAL,
+    INT,
+    NAT,
+    NNREAL,
+    REAL,
+    Finset,
+    MatrixOf,
+    Measure,
+    Vector,
+)
+from lemmalab.statements.core.terms import TYPE, App, Var
+from lemmalab.statements.mathlib.matrices import PosDef, PosSemidef
 
 BASE = "Mathlib.Data.Real.Basic"
 """Enough for ℕ, ℤ and ℝ with their order."""
@@ -76,6 +88,8 @@ def modules_for(term: App) -> Iterable[str]:
     yield from _SORTS.get(term.sort, ())
     if term.is_a(SUPREMUM, INFIMUM) and term.sort in _COMPLETE_ORDERS:
         yield _COMPLETE_ORDERS[term.sort]
+    if needs_complex_order(term):
+        yield "Mathlib.Analysis.RCLike.Basic"
     if term.is_a(ar.ABS):
         yield BASE
     if term.is_a(ar.INVERSE) and term.sort.is_a(MatrixOf):
@@ -100,4 +114,20 @@ def modules_for_type(variable: Var) -> Iterable[str]:
 
 def may_need_decidability(term: App) -> bool:
     """Finite sets and matrices ask for it, and the reader leaves such instances out."""
-    return term.sort.is_a(Finset) or (term.sort.is_a(MatrixOf) and isinstance(term.sort.children[0], Var))
+    sorts = (term.sort, *(argument.sort for argument in term.arguments))
+    indices = (
+        index
+        for sort in sorts
+        for part in sort.subterms()
+        if part.is_a(MatrixOf)
+        for index in part.children[:2]
+    )
+    return term.sort.is_a(Finset) or any(v.sort == TYPE for index in indices for v in index.free.values())
+
+
+def needs_complex_order(term: App) -> bool:
+    if not term.is_a(ar.LE, ar.LT, ar.GE, ar.GT, PosDef, PosSemidef) or not term.arguments:
+        return False
+    sort = term.arguments[0].sort
+    sort = sort.children[-1] if sort.is_a(MatrixOf) else sort
+    return sort == COMPLEX or (isinstance(sort, Var) and "RCLike" in sort.classes)

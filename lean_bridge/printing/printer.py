@@ -56,6 +56,11 @@ class Printer:
         self._wants_anchor = outer
         return doc
 
+    def _note_needs(self, term: App) -> None:
+        self.context.imports.update(mathlib.modules_for(term))
+        self.context.is_classical |= mathlib.may_need_decidability(term)
+        self.context.has_complex_order |= mathlib.needs_complex_order(term)
+
     def _ascribed(self, doc: Doc, sort: Term) -> Doc:
         return Row("(", doc, " : ", self.doc(sort), ")")
 
@@ -76,7 +81,7 @@ class Printer:
 
     def _chain(self, term: App, infix: Infix, follows: int) -> Doc:
         """Operators of one precedence, so that their operands fill lines together."""
-        self.context.imports.update(mathlib.modules_for(term))
+        self._note_needs(term)
         (*operands, last), signs = self._flattened(term, infix)
         if term.is_a(*ar.COMPARISONS) and not casts.is_anchored(*term.children):
             self._wants_anchor = any(map(casts.has_silent_cast, term.children))
@@ -132,8 +137,7 @@ class Printer:
         if isinstance(term, Apply) or term.is_a(ar.COORDINATE):
             return self._application(term)
         assert isinstance(term, App)
-        self.context.imports.update(mathlib.modules_for(term))
-        self.context.is_classical |= mathlib.may_need_decidability(term)
+        self._note_needs(term)
         if converted := conversions.shown(self, term):
             return converted
         if term.is_partial and (infix_of(term) or term.is_a(*_PREFIXES, *_CHOICES, RECURSION)):

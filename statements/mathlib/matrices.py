@@ -235,7 +235,9 @@ eigenvalues, sorted_eigenvalues = (
         [_square],
         Fn(indices, REAL),
         Notation(r"\lambda\left(#M\right)", ATOM),
-        lean=Notation(f"(open Classical in dite #M.IsHermitian Matrix.IsHermitian.{name} 0)", ATOM),
+        lean=Notation(
+            f"(open Classical in dite #M.IsHermitian Matrix.IsHermitian.{name} fun _ _ => 0)", ATOM
+        ),
         reads=[f"Matrix.IsHermitian.{name} A:=#M"],
     )
     for name, indices in (("eigenvalues", A), ("eigenvalues₀", Fin(type_card(A))))
