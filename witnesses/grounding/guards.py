@@ -90,7 +90,7 @@ def candidates(
 
 
 def narrowing(function: Lambda, *, is_universal: bool) -> Callable[[Bindings, Carrier], Carrier]:
-    """The carrier to quantify over, for a variable whose size a condition fixes or that it bounds from below."""
+    """The carrier to quantify over, where a condition fixes a size or gives a lower bound."""
     variable = function.variable
     conditions = list((_premises if is_universal else _conjuncts)(function.body, frozenset()))
     for claim, inner in conditions:
