@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
@@ -34,7 +35,14 @@ from lemmalab.witnesses.library.carriers.filters import (
 )
 from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.members import Members
-from lemmalab.witnesses.library.carriers.numbers import NATURALS, RATIONALS, REALS, Indices, Numbers, Truths
+from lemmalab.witnesses.library.carriers.numbers import (
+    NATURALS,
+    NONNEGATIVE_REALS,
+    RATIONALS,
+    Indices,
+    Numbers,
+    Truths,
+)
 from lemmalab.witnesses.library.carriers.products import Pairs, pairs
 from lemmalab.witnesses.library.limits.convergence import approaches, on_all_paths, tends_to
 from lemmalab.witnesses.library.limits.following import always, first_regular_index, followed
@@ -57,14 +65,14 @@ def _eventually_on(path: Path, predicate: Predicate) -> Prop:
         inside = path.inside(time)
         return inside is False or implies(inside, predicate(path.point(time)))
 
+    def holds_after(start: int, delay: Scalar) -> Prop:
+        return holds(scalars.add(delay, start))
+
     def from_some_start() -> Prop | None:
         """Induction and real algebra reach some claims that have no expansion."""
-        for delay in _LATE_STARTS:
-            start = first_regular_index() + delay
-            if path.kind == "nat":
-                found = for_all(NATURALS, lambda k, start=start: holds(scalars.add(k, start)))  # type: ignore[misc]
-            else:
-                found = for_all(REALS, lambda t, start=start: implies(scalars.at_most(start, t), holds(t)))  # type: ignore[misc]
+        delays = NATURALS if path.kind == "nat" else NONNEGATIVE_REALS
+        for start in _LATE_STARTS:
+            found = for_all(delays, partial(holds_after, first_regular_index() + start))
             if leaning(found):
                 return found
         return None

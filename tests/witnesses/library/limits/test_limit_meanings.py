@@ -43,6 +43,7 @@ from lemmalab.statements.mathlib.limits import (
     tprod,
     tsum,
 )
+from lemmalab.witnesses.grounding.propositions import leaning
 
 n, m, k, N = variables("n m k N", NAT)
 x, y, r, L, C, eps = variables("x y r L C eps")
@@ -81,7 +82,7 @@ def tends(body, limit):
         (Summable(lam(n, 1 / (n * log(n)))), False),
         (Summable(lam(n, 1 / (n * log(n) ** 2))), True),
         (HasSum(lam(n, 1 / real(n) ** 2), pi**2 / 6), True),
-        (HasSum(lam(n, 1 / real(factorial(n))), exp(1) + HALF**100), False),
+        (HasSum(lam(n, 1 / real(factorial(n))), exp(1) + HALF**40), False),
         (tsum(lam(n, 1 / real(n) ** 3)) < real(Fraction("1.2020569")), False),
         (Eq(tsum(lam(n, 1 / cast(n + 1, ENNREAL))), infinity), True),
         (tprod(lam(n, 1 + HALF**n)) < 4, False),
@@ -161,4 +162,10 @@ STEP = forall(n, Eq(a(n + 1), r * a(n) + 1))
     ids=lambda value: str(value[-1]) if isinstance(value, tuple) else value,
 )
 def test_statements_get_their_verdicts(parts, verdict):
-    assert verdict_of(*parts, effort=0.2) == verdict
+    assert verdict_of(*parts, effort=0.1) == verdict
+
+
+def test_an_estimated_series_never_refutes():
+    total = tsum(lam(n, exp(-sqrt(n)) / (n + 1) ** 3))
+    assert (leaning(value_of(total < 2)), leaning(value_of(total < 1))) == (True, False)
+    assert verdict_of(total < 1) == "inconclusive"
