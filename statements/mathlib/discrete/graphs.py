@@ -168,6 +168,8 @@ IsTree = _trees.defined(
 IsBridge = _trees("SimpleGraph.IsBridge", [_G, _e], PROP)
 IsHamiltonian = _from("Hamiltonian")("SimpleGraph.IsHamiltonian", [_G], PROP)
 Components = _trees("SimpleGraph.ConnectedComponent", [_G], TYPE)
+component = _trees("SimpleGraph.connectedComponentMk", [_G, _v], Components(_G))
+component_vertices = _trees("SimpleGraph.ConnectedComponent.supp", [Var("c", Components(_G))], SetOf(A))
 
 Walk = _trees("SimpleGraph.Walk", [_G, _u, _v], TYPE)
 _walk, _onward = Var("p", Walk(_G, _u, _v)), Var("q", Walk(_G, _v, _w))

@@ -93,11 +93,12 @@ preimage, add_preimage = (
 )
 set_center = From("Algebra.Group.Center")("Set.center", [A], SetOf(A), r"Z\left(#A\right)")
 
-_H, _s = Var("H", Subgroup(A)), Var("s", SetOf(A))
+_s = Var("s", SetOf(A))
 normalizer = _parts("Subgroup.normalizer", [_s], Subgroup(A), r"N\left(#s\right)")
 commutator = From("GroupTheory.Commutator.Basic")("commutator", [A], Subgroup(A), Notation("[#A, #A]", ATOM))
-inside = _parts(
-    "Subgroup.subgroupOf", [_H, Var("K", Subgroup(A)), B], B, "#H", lean="Subgroup.subgroupOf #H #K"
+inside, add_inside = (
+    _parts(name, [Var("H", sort(A)), Var("K", sort(A)), B], B, "#H", lean=f"{name} #H #K")
+    for name, sort in (("Subgroup.subgroupOf", Subgroup), ("AddSubgroup.addSubgroupOf", AddSubgroup))
 )
 IsSimple = From("GroupTheory.Subgroup.Simple")(
     "IsSimpleGroup", [A], PROP, relation(r"#{A:51} \text{ is simple}")

@@ -3,7 +3,7 @@
 from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.logic import lam
 from lemmalab.statements.core.sorts import NAT, PROP, TYPE, A, B, C, Finset, Fn, ListOf, Option
-from lemmalab.statements.core.terms import ATOM, Notation, Var
+from lemmalab.statements.core.terms import ATOM, Notation, Num, Var
 from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.declaring import From
 from lemmalab.statements.mathlib.discrete import lists
@@ -52,6 +52,8 @@ Finsupp = _sparse(
 _g, _term = Var("g", Finsupp(A, B)), Var("f", Fn(A, B, C))
 support = _sparse("Finsupp.support", [_g], Finset(A), r"\operatorname{supp}\left(#g\right)")
 single = _sparse("Finsupp.single", [_x, Var("b", B)], Finsupp(A, B))
+update = _sparse("Finsupp.update", [_g, _x, Var("b", B)], Finsupp(A, B))
+erase_at = _sparse.defined("Finsupp.erase", [_x, _g], update(_g, _x, Num(0, B)))
 sum_over_support, product_over_support = (
     _sparse(f"Finsupp.{name}", [_g, _term], C) for name in ("sum", "prod")
 )

@@ -18,7 +18,7 @@ from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar, whole
 from lemmalab.witnesses.library.carriers.extended import TOP, Extended
 from lemmalab.witnesses.library.carriers.members import Members, Sets
-from lemmalab.witnesses.library.carriers.numbers import indices
+from lemmalab.witnesses.library.carriers.numbers import Indices
 from lemmalab.witnesses.library.carriers.products import Couple
 from lemmalab.witnesses.library.discrete.carriers.graphs import Graph, Vertices, Walks
 from lemmalab.witnesses.numbers.effort import NoMethod
@@ -115,6 +115,22 @@ def _is_hamiltonian(graph: Graph) -> bool:
     return any(len(tour) == size + 1 for tour in tours)
 
 
+class _Components(Indices):
+    """They are counted in the order of their first vertices."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.parts = graph, sorted(nx.connected_components(_network(graph)), key=min)
+        super().__init__(len(self.parts))
+
+    def around(self, vertex: Any) -> int:
+        return next(index for index, part in enumerate(self.parts) if self.graph.place(vertex) in part)
+
+
+meaning(notions.Components)(lambda graph: _Components(graph))
+meaning(notions.component)(lambda _, vertex, *, result: result.around(vertex))
+meaning(notions.component_vertices)(lambda c, *, A, sorts: Members(A, lambda v: sorts[0].around(v) == c))
+
+
 @meaning(notions.edge_set)
 def _edge_set(graph: Graph, *, result: Sets) -> Members:
     return Members(result.points, lambda edge: graph.adjacent(*edge))
@@ -144,7 +160,6 @@ meaning(notions.radius)(lambda graph: _extended(min(_eccentricities(graph), defa
 meaning(notions.extended_girth)(lambda graph: _extended(nx.girth(_network(graph))))
 meaning(notions.girth)(lambda graph: _natural(nx.girth(_network(graph))))
 meaning(notions.IsAcyclic)(lambda graph: not graph.places or nx.is_forest(_network(graph)))
-meaning(notions.Components)(lambda graph: indices(nx.number_connected_components(_network(graph))))
 
 meaning(notions.walk_vertices)(lambda walk: walk)
 meaning(notions.walk_edges)(lambda walk: tuple(pairwise(walk)))

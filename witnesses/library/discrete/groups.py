@@ -171,4 +171,4 @@ def _is_simple(group: Carrier) -> bool:
     return sum(certain(_is_normal(subgroup, sorts=[lattice])) for subgroup in lattice.listed()) == 2
 
 
-meaning(notions.inside)(lambda subgroup, _, lattice: Members(lattice.points, subgroup))
+meaning(notions.inside, notions.add_inside)(lambda subgroup, _, lattice: Members(lattice.points, subgroup))

@@ -35,6 +35,22 @@ def _sure(test: Function) -> Callable[[Any], bool]:
     return lambda value: certain(test(value))
 
 
+@meaning(lists.flatten)
+def _joined(parts: Sequence[Items]) -> Items:
+    _length(sum(map(len, parts)))
+    return tuple(chain.from_iterable(parts))
+
+
+@meaning(lists.sublists, multisets.powerset)
+def _sublists(items: Items) -> tuple[Items, ...]:
+    """In the order of binary counting, with the first entry as the lowest digit."""
+    _length(2 ** integers.at_most(len(items), _LONGEST_WITH_PARTS))
+    parts: tuple[Items, ...] = ((),)
+    for item in items:
+        parts += tuple((*part, item) for part in parts)
+    return parts
+
+
 meaning(options.true)(lambda: True)
 meaning(options.false)(lambda: False)
 meaning(options.decide, options.option_list, multisets.of_list)(lambda value: value)
@@ -142,12 +158,6 @@ def _couples(items: Items) -> "combinations[tuple[Any, Any]]":
     return combinations(items, 2)
 
 
-@meaning(lists.flatten)
-def _joined(parts: Sequence[Items]) -> Items:
-    _length(sum(map(len, parts)))
-    return tuple(chain.from_iterable(parts))
-
-
 def _firsts(items: Items, carrier: Lists) -> Items:
     return tuple(x for place, x in enumerate(items) if not certain(carrier.has(items[:place], x)))
 
@@ -162,16 +172,6 @@ def _iterates(function: Function, value: Any, count: Scalar) -> Items:
 def _erase_first(test: Function, items: Items) -> Items:
     place = next((place for place, x in enumerate(items) if certain(test(x))), len(items))
     return items[:place] + items[place + 1 :]
-
-
-@meaning(lists.sublists, multisets.powerset)
-def _sublists(items: Items) -> tuple[Items, ...]:
-    """In the order of binary counting, with the first entry as the lowest digit."""
-    _length(2 ** integers.at_most(len(items), _LONGEST_WITH_PARTS))
-    parts: tuple[Items, ...] = ((),)
-    for item in items:
-        parts += tuple((*part, item) for part in parts)
-    return parts
 
 
 @meaning(lists.Sublist)
@@ -224,3 +224,8 @@ meaning(multisets.product_over_support)(
 
 def _over_support(table: Table, term: Function, tables: Sparse, result: Carrier, *, is_sum: bool) -> Any:
     return accumulated(tables.support(table), lambda x: term(x)(tables.call(table, x)), result, is_sum=is_sum)
+
+
+@meaning(multisets.update)
+def _update(table: Table, argument: Any, value: Any, *, A: Carrier) -> Table:
+    return (argument, value), *(pair for pair in table if not certain(A.equal(pair[0], argument)))

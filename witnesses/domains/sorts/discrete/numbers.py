@@ -1,5 +1,6 @@
 """Shapes of numbers for a statement that asks what a number is made of, and not only how large it is."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from lemmalab.statements.core import logic
@@ -53,8 +54,8 @@ def _listing(goal: Goal, name: str) -> Listing | None:
 def whole_shape(carrier: Numbers, choices: Choices, name: str) -> Scalar:
     """One that is counted through takes only the values that the hypotheses leave it, if they are few."""
     listing = _listing(choices.goal, name) if choices.goal and f"?{name}" in choices.counted else None
-    values = listing and listing(Bindings(), carrier)
+    values: Sequence[Scalar] | None = None if listing is None else listing(Bindings(), carrier)
     if values is None or len(values) > _MAX_LISTED or any(isinstance(value, Node) for value in values):
         return choices.whole(name, carrier.lowest)
     choices.shapes.add("whole numbers within what the hypotheses allow")
-    return choices.option(f"{name} in its range", sorted(set(values), key=abs))
+    return choices.option(f"{name} in its range", sorted(set(map(scalars.whole, values)), key=abs))

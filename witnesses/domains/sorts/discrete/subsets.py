@@ -87,7 +87,7 @@ def _description(goal: Goal, name: str) -> Term | None:
 
 def described(choices: Choices, name: str) -> list[Any] | None:
     """The members, if a hypothesis says which they are and they can be listed."""
-    description = choices.goal and _description(choices.goal, name)
+    description = _description(choices.goal, name) if choices.goal else None
     try:
         return None if description is None else list(evaluated(description).values())
     except (NoMethod, Undecided):

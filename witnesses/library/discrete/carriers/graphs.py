@@ -135,7 +135,8 @@ class Walks(Carrier):
 
     def trails(self, *, may_revisit: bool) -> Iterator[Vertices]:
         """Those that repeat no edge. If they may not revisit, only the last vertex can repeat one."""
-        key, pending = self.points.key, [((self.start,), frozenset[Hashable]())]
+        key = self.points.key
+        pending: list[tuple[Vertices, frozenset[Hashable]]] = [((self.start,), frozenset())]
         while pending:
             walk, used = pending.pop()
             current().spend(len(walk))

@@ -206,9 +206,8 @@ class Subgroups(Carrier):
         return Members.of(self.points, [self.law.neutral])
 
 
-multiplicative, units, subgroups = (
-    lru_cache(maxsize=128)(kind) for kind in (Multiplicative, Units, Subgroups)
-)
+multiplicative, units = lru_cache(maxsize=128)(Multiplicative), lru_cache(maxsize=128)(Units)
+subgroups = lru_cache(maxsize=128)(Subgroups)
 
 
 @lru_cache(maxsize=64)
