@@ -223,8 +223,24 @@ def _calls(
             yield from _calls(child, names, index, ceilings)
 
 
+def _is_share(argument: Term, index: Pattern) -> bool:
+    """Like n / 2, (n + 1) / 2 or n - n / 2, which fall below the index once that passes their numerals."""
+    if argument.sort != NAT or index.stride != 1:
+        return False
+    if argument.is_a(ar.SUBTRACT) and bare(argument.children[0]) == index.variable:
+        taken = bare(argument.children[1])
+        return taken.is_a(ar.QUOTIENT) and _is_share(taken, index)
+    if not argument.is_a(ar.QUOTIENT) or not isinstance(divisor := bare(argument.children[1]), Num):
+        return False
+    top = affine(argument.children[0])
+    is_plain = top is not None and top.variable == index.variable and 0 <= top.shift <= divisor.value
+    return is_plain and top is not None and top.stride < divisor.value
+
+
 def _rise(argument: Term, index: Pattern, ceilings: Mapping[str, int | None]) -> int:
     """With ℕ's subtraction it may be more at the first few indices, which are checked one by one."""
+    if index.variable is not None and index.variable.name not in ceilings and _is_share(argument, index):
+        return -1
     found = affine(argument) if argument.sort in (NAT, PNAT) else None
     if found is None or (found.variable is not None and found.stride != 1):
         return _UNKNOWN_SHIFT

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
-from lemmalab.statements.claims.definers import Definer, Equation, Pattern
+from lemmalab.statements.claims.definers import Definer, Equation, Pattern, affine
 from lemmalab.statements.core import logic
-from lemmalab.statements.core.arithmetic import SUBTRACT
+from lemmalab.statements.core.arithmetic import QUOTIENT, SUBTRACT
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import NAT, PNAT, TYPE
 from lemmalab.statements.core.terms import Num, Term, Var, bare
@@ -119,8 +119,9 @@ class Valuation:
 
 
 def _reach(value: Term) -> int:
-    """How far below the index a call may subtract."""
-    gaps = (bare(term.children[1]) for term in value.subterms() if term.is_a(SUBTRACT) and term.sort == NAT)
+    """How far below the index a call may subtract, or by how much it may divide it."""
+    steps = (term for term in value.subterms() if term.is_a(SUBTRACT, QUOTIENT) and term.sort == NAT)
+    gaps = (bare(step.children[1]) for step in steps if step.is_a(SUBTRACT) or affine(step.children[0]))
     return max((int(gap.value) for gap in gaps if isinstance(gap, Num)), default=0)
 
 

@@ -202,3 +202,16 @@ IsHamiltonianPath, IsHamiltonianCycle = (
     _from("Hamiltonian")(f"SimpleGraph.Walk.{name}", [_walk], PROP)
     for name in ("IsHamiltonian", "IsHamiltonianCycle")
 )
+
+_matchings = _from("Matching")
+Subgraph = _matchings("SimpleGraph.Subgraph", [_G], TYPE)
+_M = Var("M", Subgraph(_G))
+subgraph_vertices = _matchings("SimpleGraph.Subgraph.verts", [_M], SetOf(A), r"V\left(#M\right)")
+spanning = _matchings("SimpleGraph.Subgraph.spanningCoe", [_M], SimpleGraph(A), "#M")
+SubgraphAdj = _matchings.defined("SimpleGraph.Subgraph.Adj", [_M, _u, _v], Adj(spanning(_M), _u, _v))
+subgraph_edges = _matchings.defined(
+    "SimpleGraph.Subgraph.edgeSet", [_M], edge_set(spanning(_M)), r"E\left(#M\right)"
+)
+IsMatching, IsPerfectMatching = (
+    _matchings(f"SimpleGraph.Subgraph.Is{kind}Matching", [_M], PROP) for kind in ("", "Perfect")
+)

@@ -94,3 +94,12 @@ def test_quotients_ideals_and_sylow_subgroups_are_counted():
     square = groups.Dihedral(4)
     assert value_of(groups.exponent(groups.Quotient(square, groups.center(square)))) == 2
     assert value_of(groups.index(groups.commutator(square))) == 4
+
+
+def test_a_connected_graph_of_even_order_need_have_no_perfect_matching():
+    H = Var("H", graphs.SimpleGraph(Fin(4)))
+    M = Var("M", graphs.Subgraph(H))
+    is_matched = exists(M, graphs.IsPerfectMatching(M))
+    assert verdict_of(H, graphs.Connected(H), is_matched) == "refuted"
+    assert verdict_of(H, graphs.min_degree(H) >= 2, is_matched) == "supported"
+    assert verdict_of(H, M, graphs.IsMatching(M), sets.ncard(graphs.subgraph_vertices(M)) <= 2) == "refuted"

@@ -9,11 +9,13 @@ from lemmalab import (
     NAT,
     RAT,
     Eq,
+    Fn,
     Var,
     ZMod,
     check,
     claim,
     coerce,
+    forall,
     inverse,
     lam,
     variables,
@@ -96,3 +98,11 @@ def test_a_formula_can_speak_of_primes():
         check(claim("divides(totient(m), totient(lcm(m, n)))", nat=["m", "n"]), effort=0.1).verdict
         == "supported"
     )
+
+
+def test_a_recurrence_may_halve_its_index():
+    T = Var("T", Fn(NAT, NAT))
+    merges = Eq(T(1), 0), forall(a, a >= 2, Eq(T(a), T(a // 2) + T(a - a // 2) + a))
+    assert verdict_of(T, n, *merges, n >= 1, T(n) <= n * wn.nat_log(2, n)) == "refuted"
+    assert verdict_of(T, n, *merges, n >= 1, T(n) <= n * wn.nat_clog(2, n)) == "supported"
+    assert verdict_of(T, n, forall(a, Eq(T(a), T(a // 2) + 1)), T(n) < 1) != "refuted"

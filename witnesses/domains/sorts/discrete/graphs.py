@@ -8,7 +8,17 @@ import networkx as nx
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices
-from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, listed, read, shape, write
+from lemmalab.witnesses.domains.domain import (
+    Domain,
+    Point,
+    Raw,
+    domain_for,
+    listed,
+    read,
+    shape,
+    table,
+    write,
+)
 from lemmalab.witnesses.domains.sorts.discrete.subsets import grown
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.carriers.products import Couple
@@ -18,8 +28,10 @@ from lemmalab.witnesses.library.discrete.carriers.graphs import (
     UnorderedPairs,
     Vertices,
     Walks,
+    graphs,
     unordered_pairs,
 )
+from lemmalab.witnesses.library.discrete.subgraphs import Subgraph, Subgraphs
 
 _EDGE_BY_EDGE, _IN_ATLAS, _LARGEST_FREE, _LARGEST = 3, 7, 12, 300
 """Up to so many vertices: edges are only picked one by one, the atlas has every graph, and so on."""
@@ -122,3 +134,26 @@ class WalkDomain(Domain[Walks]):
 
     def read(self, raw: Raw, point: Point) -> Vertices:
         return tuple(read(self.carrier.points, vertex, point) for vertex in listed(raw))
+
+
+@domain_for(Subgraphs)
+class SubgraphDomain(Domain[Subgraphs]):
+    """{"edges": […], "vertices": […]}. The ends of its edges need not be listed."""
+
+    def shape(self, choices: Choices, name: str) -> Subgraph:
+        def chosen(word: str, parts: Sequence[Any]) -> list[Any]:
+            return [x for i, x in enumerate(parts) if choices.option(f"{word} {i} in {name}", (False, True))]
+
+        return self.carrier.of(
+            chosen("edge", self.carrier.whole.edges), chosen("vertex", self.carrier.points.listed())
+        )
+
+    def write(self, value: Subgraph, point: Point) -> Raw:
+        points = self.carrier.points
+        vertices = [write(points, vertex, point) for vertex in value.vertices.values()]
+        return {"edges": write(graphs(points), value.graph, point), "vertices": vertices}
+
+    def read(self, raw: Raw, point: Point) -> Subgraph:
+        points, (edges, vertices) = self.carrier.points, table(raw, "edges", "vertices")
+        further = [read(points, vertex, point) for vertex in listed(vertices)]
+        return self.carrier.of(read(graphs(points), edges, point).edges, further)
