@@ -39,9 +39,8 @@ def report(targets: Sequence[Target], results: Sequence[Result]) -> None:
     print(row("all", results))
     for target, result in zip(targets, results, strict=True):
         if result.looks_false:
-            print(
-                f"{result.verdict}: {target.text} {result.counterexample and result.counterexample.instance}"
-            )
+            instance = result.counterexample.instance if result.counterexample else ""
+            print(f"{result.verdict}: {target.text} {instance}")
     blocked = (t.lean for t, r in zip(targets, results, strict=True) if r.verdict == "inconclusive")
     unknown = Counter(name for theorem in blocked if theorem for name in theorem.reading.unknown)
     print("unknown:", ", ".join(f"{name} ({count})" for name, count in unknown.most_common(30)))

@@ -2,8 +2,8 @@
 
     python benchmarks/plausible.py
 
-It needs Mathlib on LEAN_PATH. Start-up is left out on both sides: imports, the elaboration of the statement, and
-one statement to warm up. lemmalab's time includes reading the export. The medians are over what both refute.
+It needs Mathlib on LEAN_PATH. Start-up is left out on both sides: imports, the elaboration of the statement,
+and one statement to warm up. lemmalab's time includes reading the export. Medians are over what both refute.
 """
 
 import re
