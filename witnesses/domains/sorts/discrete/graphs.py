@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import combinations
+from typing import Any
 
 import networkx as nx
 
