@@ -12,6 +12,7 @@ from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, 
 from lemmalab.witnesses.grounding.quantifiers import closed_over, for_all
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
+from lemmalab.witnesses.library.calculus.analysis.composition import is_built_convex
 from lemmalab.witnesses.library.calculus.analysis.curves import span_of
 from lemmalab.witnesses.library.calculus.analysis.expressions import Names, at, unknowns_in
 from lemmalab.witnesses.library.calculus.analysis.signs import is_semidefinite
@@ -27,10 +28,11 @@ from lemmalab.witnesses.library.calculus.maps import (
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Ends, Members, interval
 from lemmalab.witnesses.library.carriers.numbers import REALS
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, Node, conjuncts
 
 _MAX_VARYING_HESSIAN = 3
-"""The minors of a larger one are longer than the definition of convexity."""
+"""In more variables, neither its minors nor the definition of convexity can be decided in time."""
 
 
 def _every_mixture(field: Carrier, holds: Callable[[Any, Any], Prop]) -> Prop:
@@ -87,7 +89,9 @@ def _excess(comparison: Node, names: Names) -> Node:
 
 
 def is_convex_function(function: Map, *, strictly: bool = False) -> Prop | None:
-    """By its second derivatives. None where they do not settle it."""
+    """On a convex domain, by its build or its second derivatives. None where they do not settle it."""
+    if not strictly and is_built_convex(function.entries[0], function.names):
+        return True
     if function.intervals is not None:
         return all_of(curve.is_convex(strictly=strictly) for curve in function.intervals)
     if function.domain is not TRUE or function.order < 2:
@@ -127,6 +131,12 @@ def _is_bent(
         return either(space.equal(x, y), target.below(*sides)) if strictly else target.at_most(*sides)
 
     def definition() -> Prop:
+        if (
+            is_real_space(space)
+            and len(space.kinds()) > _MAX_VARYING_HESSIAN
+            and members.candidates() is None
+        ):
+            raise NoMethod("convexity in so many variables could not be decided")
         return every_pair(
             space, members, lambda x, y: _every_mixture(field, lambda *w: lies_under_chord(x, y, w))
         )

@@ -92,6 +92,16 @@ def test_other_integrals_are_enclosed_tightly(term, value):
     assert float(ball) == pytest.approx(value, rel=1e-13)
 
 
+@pytest.mark.parametrize("first", [sin, cos])
+@pytest.mark.parametrize("second", [sin, cos])
+@pytest.mark.parametrize("rate", [1, 3])
+def test_a_product_of_waves_agrees_with_scipy(first, second, rate):
+    in_floats = {sin: math.sin, cos: math.cos}
+    expected = scipy.integrate.quad(lambda y: in_floats[first](y + 1) * in_floats[second](rate * y), 0, 2)[0]
+    term = interval_integral(x, first(x + 1) * second(rate * x), 0, 2)
+    assert float(enclosure(term)) == pytest.approx(expected)
+
+
 def test_integrability_turns_on_the_ends():
     assert value_of(IntervalIntegrable(lam(x, 1 / x), LEBESGUE, real(2), one)) is True
     assert value_of(IntervalIntegrable(lam(x, 1 / x), LEBESGUE, one, zero)) is False

@@ -9,6 +9,7 @@ import sympy
 from lemmalab.witnesses.library.calculus.analysis.expressions import branch, coefficients, compared
 from lemmalab.witnesses.library.calculus.analysis.smoothness import ANALYTIC, order_of, slope
 from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
+from lemmalab.witnesses.symbolic.algebra import whole_exponent
 from lemmalab.witnesses.symbolic.balls import closed_value
 from lemmalab.witnesses.symbolic.nodes import ONE, ZERO, Node, apply, constant, substituted, variable
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy, symbol_of, sympy_of
@@ -27,9 +28,12 @@ _CHECKED_AT = (Fraction(-7, 5), Fraction(2, 7), Fraction(13, 6))
 
 
 def plain_primitive(kernel: Node, x: Node) -> Node | None:
-    """Of a polynomial, or of one elementary function of an affine formula."""
+    """Of a polynomial, or of an elementary function or a product of two waves in affine formulas."""
     if (terms := coefficients(kernel, x)) is not None:
         return sum((term / degree * x**degree for degree, term in enumerate(terms, 1)), ZERO)
+    if (waves := _as_sum_of_waves(kernel)) is not None:
+        first, second = (plain_primitive(wave, x) for wave in waves[1:])
+        return None if first is None or second is None else (first + waves[0] * second) / 2
     base, exponent = _as_power(kernel)
     inner = kernel.args[0] if kernel.op in _OF_FUNCTIONS else base
     terms = coefficients(inner, x) or ()
@@ -43,6 +47,18 @@ def plain_primitive(kernel: Node, x: Node) -> Node | None:
         )
     level = substituted([kernel], {x.name: ZERO})[0]
     return branch(compared("eq", terms[1], 0), level * x, outer / terms[1])
+
+
+def _as_sum_of_waves(kernel: Node) -> tuple[int, Node, Node] | None:
+    """A product of two sines or cosines is half of the first wave plus this sign times the second."""
+    factors = (
+        kernel.args if kernel.op == "mul" else kernel.args[:1] * 2 if whole_exponent(kernel) == 2 else ()
+    )
+    if not factors or any(factor.op not in ("sin", "cos") for factor in factors):
+        return None
+    first, second = sorted(factors, key=lambda factor: factor.op == "cos")
+    op, (u,), (v,) = "cos" if first.op == second.op else "sin", first.args, second.args
+    return -1 if second.op == "sin" else 1, apply(op, u - v), apply(op, u + v)
 
 
 def _as_power(kernel: Node) -> tuple[Node, Node]:
