@@ -11,7 +11,7 @@ _p, _q, _a, _n = Var("p", _RING), Var("q", _RING), Var("a", A), Var("n", NAT)
 _x, _f = Var("x", B), Var("f", Var("F", TYPE))
 _basic, _roots = From("Algebra.Polynomial.Basic"), From("Algebra.Polynomial.FieldDivision")
 _AT = Notation(r"#{p:1024}\left(#x\right)", ATOM)
-_CANONICAL = ("algebraMap", "Int.castRingHom", "Nat.castRingHom", "Rat.castHom", "Complex.ofRealHom")
+_CANONICAL = ("Algebra.algebraMap", "Int.castRingHom", "Nat.castRingHom", "Rat.castHom", "Complex.ofRealHom")
 
 
 def _operator(word: str) -> str:
@@ -44,7 +44,7 @@ algebra_value_at = _roots(
     _AT,
     reads=["Polynomial.aeval #x #p", *(f"Polynomial.eval₂ {name} #x #p" for name in _CANONICAL)],
 )
-algebra_map = _roots("algebraMap", [A, B, _a], B, "#a")
+algebra_map = _roots("algebraMap", [A, B, _a], B, "#a", reads=["Algebra.algebraMap #A #B #a"])
 composed = _roots("Polynomial.comp", [_p, _q], _RING, Notation(r"#{p:71} \circ #{q:70}", 70))
 derivative = _roots("Polynomial.derivative", [_p], _RING, Notation("#{p:80}'", 75))
 hasse_derivative = From("Algebra.Polynomial.HasseDeriv")(
@@ -81,6 +81,7 @@ quotient_by_monic, remainder_by_monic = (
 IsRoot = _roots("Polynomial.IsRoot", [_p, _a], PROP, relation(r"#{p:1024}\left(#a\right) = 0"))
 roots = _roots("Polynomial.roots", [_p], Multiset(A), _operator("roots"))
 """With multiplicity. The zero polynomial has none."""
+roots_in = _roots("Polynomial.aroots", [_p, B], Multiset(B), r"\operatorname{roots}_{#B}\left(#p\right)")
 root_set = _roots("Polynomial.rootSet", [_p, B], SetOf(B), r"\operatorname{roots}_{#B}\left(#p\right)")
 root_multiplicity = _roots(
     "Polynomial.rootMultiplicity", [_a, _p], NAT, r"\operatorname{ord}_{#a}\left(#p\right)"

@@ -109,11 +109,12 @@ def roots(value: Polynomial, *, A: Carrier) -> tuple[Any, ...]:
     return tuple(in_field(z, A) for z in every if A is COMPLEXES or certain(scalars.equal(z.im, 0)))
 
 
-@meaning(notions.root_set)
-def _root_set(value: Polynomial, algebra: Carrier, *, A: Carrier) -> Members:
-    return Members.of(algebra, roots(extended(value, algebra, A=A), A=algebra))
+@meaning(notions.roots_in)
+def _roots_in(value: Polynomial, algebra: Carrier, *, A: Carrier) -> tuple[Any, ...]:
+    return roots(extended(value, algebra, A=A), A=algebra)
 
 
+meaning(notions.root_set)(lambda p, algebra, *, A: Members.of(algebra, _roots_in(p, algebra, A=A)))
 meaning(notions.root_multiplicity)(lambda x, p, *, sorts: _without(sorts[1], p, x)[1])
 
 

@@ -23,7 +23,7 @@ class Request(NamedTuple):
     choices: Choices
     name: str
     is_turned: bool
-    """Whether its bases are unknown too, or the standard ones."""
+    """Whether its bases are unknown too, or the standard ones. That is the plain form of a family."""
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -103,11 +103,18 @@ def _by_singular_values(request: Request) -> Function:
     return request.singular(request.values(request.choices.real))
 
 
+def _weights(request: Request, name: str, length: int) -> list[Scalar]:
+    if request.is_turned:
+        return [request.choices.nonnegative(f"{name} {j}") for j in range(length)]
+    first, gap = (request.choices.option(f"{name} {part}", range(length)) for part in ("place", "gap"))
+    return [int(j in (first, (first + gap) % length)) for j in range(length)]
+
+
 def _laws(request: Request, count: int, length: int) -> Rows:
-    """Unknown weights, divided by their sums."""
+    """Weights, divided by their sums. Periods and closed classes need the zeros of the plain form."""
     rows = []
     for i in range(count):
-        weights = [request.choices.nonnegative(f"{request.name} weight {i} {j}") for j in range(length)]
+        weights = _weights(request, f"{request.name} weight {i}", length)
         total = scalars.total(weights)
         request.choices.require(scalars.below(0, total))
         rows.append([request.carrier.entries.of_number(scalars.divide(weight, total)) for weight in weights])

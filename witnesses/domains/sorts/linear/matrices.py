@@ -37,11 +37,18 @@ _LARGEST_IN_A_FAMILY, _LARGEST_ENUMERATED = 6, 4
 _WORK_OF_A_TRIAL = 20_000
 _ON_RANKS = {
     *(linear_maps.kernel, linear_maps.range_of, linear_maps.eigenspace, linear_maps.subspace_image),
-    *(linear_maps.subspace_preimage, notions.rank, notions.spectrum, notions.IsNilpotent),
+    *(
+        linear_maps.subspace_preimage,
+        notions.rank,
+        notions.spectrum,
+        notions.IsNilpotent,
+        notions.IsIrreducible,
+        notions.IsPrimitive,
+    ),
     *(Injective, Surjective, Bijective),
 }
 """Their statements fail on matrices with coincidences, which floats do not find."""
-_ENTRYWISE, _DIAGONAL, _TURNED = "entrywise", "diagonal", "turned"
+_ENTRYWISE, _PLAIN, _TURNED = "entrywise", "plain", "turned"
 
 
 @lru_cache(maxsize=256)
@@ -137,7 +144,7 @@ def _matrix_shape(carrier: Matrices | LinearMaps, choices: Choices, name: str) -
     families, used = _fitting(goal, name, carrier), notions_of(goal)
     is_measured = notions.spectral_norm in used or (square is not carrier and linear.norm in used)
     if families:
-        form = choices.option("form of the special matrices", (_DIAGONAL, _ENTRYWISE, _TURNED))
+        form = choices.option("form of the special matrices", (_PLAIN, _ENTRYWISE, _TURNED))
     elif is_measured:
         families, form = (
             [SINGULAR_VALUES],

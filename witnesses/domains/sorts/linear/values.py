@@ -31,6 +31,7 @@ from lemmalab.witnesses.library.linear.subspaces import Subspace, Subspaces
 
 _ON_ROOTS = {
     notions.roots,
+    notions.roots_in,
     notions.root_set,
     notions.root_multiplicity,
     notions.Splits,
