@@ -95,7 +95,8 @@ class Reader:
         """A user's constant is never the library's, whatever it is called."""
         if call.constant["is_own"]:
             return None
-        if not call.foreign or _calls_a_field_of_rclike(call):
+        # An explicit instance, such as either side of m ≤ m₀, is an operand like any other.
+        if set(call.foreign) <= set(call.explicit) or _calls_a_field_of_rclike(call):
             if call.key == _VOLUME and call.sort in self.library.volumes:
                 return self.library.volumes[call.sort]
             if call.key in RULES and (term := RULES[call.key](call)) is not None:

@@ -88,6 +88,8 @@ class Choices:
         self.sizes: list[Scalar] = []
         self.shapes: set[str] = set()
         """In words, the families of values that were used where they are not all that there are."""
+        self.is_extra = False
+        """Whether some shape is only tried in passing, so that it is no failure if it has no value."""
         self.goal: Goal | None = None
         """What is being searched, so that a shape can see what the hypotheses ask of its variable."""
 

@@ -5,9 +5,12 @@ from lemmalab.witnesses.library.carriers.extended import EXTENDED_NONNEGATIVE
 from lemmalab.witnesses.library.carriers.functions import euclidean
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, RATIONALS, REALS, indices
 
-ANY_TYPE = classes("DecidableEq BEq LawfulBEq MeasurableSpace MeasurableSingletonClass")
+ANY_TYPE = classes(
+    "DecidableEq BEq LawfulBEq MeasurableSpace MeasurableSingletonClass MeasurableEq"
+    " MeasurableSpace.CountablyGenerated"
+)
 POINTED = classes("Inhabited Nonempty")
-COUNTABLE = classes("Countable Encodable DiscreteMeasurableSpace")
+COUNTABLE = classes("Countable Encodable DiscreteMeasurableSpace StandardBorelSpace")
 FINITE = COUNTABLE | classes("Fintype Finite")
 LINEAR_ORDER = classes(
     "LE LT Preorder PartialOrder LinearOrder Min Max SemilatticeSup SemilatticeInf Lattice DistribLattice"

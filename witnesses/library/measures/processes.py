@@ -10,7 +10,7 @@ from lemmalab.statements.mathlib import processes as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.meanings import meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, implies
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, implies, unknown
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
@@ -171,7 +171,13 @@ def _is_martingale(
             return is_fit is not False and both(is_fit, keeps(time, scalars.add(time, 1)))
         return both(is_fit, for_all(C, lambda later: implies(C.at_most(time, later), keeps(time, later))))
 
-    return for_all(C, from_time)
+    def as_far_as_known(time: Any) -> Prop:
+        try:
+            return from_time(time)
+        except NoMethod as error:
+            return unknown(str(error))
+
+    return for_all(C, as_far_as_known)
 
 
 for _notion, _drift in ((notions.Martingale, 0), (notions.Submartingale, 1), (notions.Supermartingale, -1)):

@@ -155,7 +155,11 @@ class ShapeSearch:
 
     def _follow(self, attempt: Attempt) -> None:
         fixed = {pick.name: pick.index for pick in attempt.choices.picks.values()}
-        if attempt.failure and attempt.run.is_deferred:
+        if attempt.choices.is_extra and (attempt.run.is_deferred or _has_no_value(attempt)):
+            self.coverage.is_complete = False
+            if attempt.run.is_deferred:
+                self._at(fixed, {}, is_random=True)
+        elif attempt.failure and attempt.run.is_deferred:
             self.coverage.is_complete = False
             for _ in range(_POINTS_WHEN_DEFERRED):
                 self._at(fixed, {}, is_random=True)
@@ -176,7 +180,7 @@ class ShapeSearch:
     def _note_stop(self, attempt: Attempt) -> None:
         if attempt.broke:
             self.coverage.broken[attempt.broke] += 1
-        elif attempt.failure and not attempt.run.blocks:
+        elif attempt.failure and not attempt.run.blocks and not attempt.choices.is_extra:
             # Blocks are an extra, which many notions have no meaning for.
             self.coverage.fail(attempt.failure)
             self._failures_in_a_row += 1
@@ -252,6 +256,9 @@ class ShapeSearch:
                 next((name for name, h in attempt.hypotheses if leaning(h) is False), "")
             ] += 1
             return
+        if attempt.choices.is_extra and None in (is_admissible, holds):
+            self.coverage.is_complete = False
+            return
         self._breeder.remember(attempt.choices.picks.values())
         is_decided = bool(is_admissible) and holds is not None and (holds or attempt.claim is False)
         self._failures_in_a_row = 0 if is_decided else self._failures_in_a_row + 1
@@ -308,6 +315,12 @@ class ShapeSearch:
                 self._submit(attempt, None)
                 return self._refuting is attempt
         return False
+
+
+def _has_no_value(attempt: Attempt) -> bool:
+    """Whether a hypothesis or the claim is unknown whatever the unknowns are."""
+    parts = [attempt.claim, *(truth for _, truth in attempt.hypotheses)]
+    return any(isinstance(part, Node) and not part.free and leaning(part) is None for part in parts)
 
 
 def _plainer(value: Scalar | Root) -> list[Scalar]:

@@ -97,6 +97,7 @@ def measure_shape(
     choices.shapes.add("measures on a few atoms")
     if (law := choices.option(f"law of {name}", (None, *NAMED_LAWS.get(points, ())))) is not None:
         choices.shapes.add("named laws, heavy tails among them")
+        choices.is_extra = True
         return law
     support = _support(points, choices, name)
     if is_normal:
@@ -158,6 +159,7 @@ class CoarseDomain(Domain[Measures]):
         self.points, self.cells = points, measures(indices(points.size - 1))
 
     def shape(self, choices: Choices, name: str) -> Coarse:
+        choices.is_extra = True
         return Coarse(self.points, shape(self.cells, choices, name))
 
     def write(self, value: Coarse, point: Point) -> Raw:

@@ -112,6 +112,7 @@ class Layout:
             return Row([self._of_draws(law) for law in laws if law is not None])
         if ways is None:
             choices.shapes.add("named laws, heavy tails among them")
+            choices.is_extra = True
             return Row([choices.option(f"draws of {measure}", NAMED_LAWS[values])])
         can_vary = (
             wanted is not None and wanted.indices and not (wanted.is_identical or self.space.has_filtration)

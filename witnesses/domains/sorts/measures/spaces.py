@@ -58,7 +58,7 @@ from lemmalab.witnesses.library.measures.processes import Filtrations, Unfolding
 
 _FINITE_DRAWS, _REAL_DRAWS, _COUNTS = "ℕ × ℕ → Fin {}", "ℕ × ℕ → ℝ", "ℕ × ℕ → ℕ"
 _CLASSES = classes(
-    "MeasurableSpace MeasurableSingletonClass StandardBorelSpace DecidableEq Nonempty Inhabited"
+    "MeasurableSpace MeasurableSingletonClass MeasurableEq StandardBorelSpace DecidableEq Nonempty Inhabited"
 )
 _FINITE_CLASSES = classes("Fintype Finite Countable DiscreteMeasurableSpace")
 _COARSE = "Fin {}" + GLUED
@@ -139,7 +139,15 @@ def _is_only_sampled(space: Space, goal: Goal) -> bool:
     return bool(own) or space.needs_draws
 
 
-SELECTIONS.append(_models_of_space)
+def _models_of_index(variable: Var, goal: Goal) -> Mapping[str, Sequence[int]]:
+    """The members of a family need to be two or three for independence to say anything."""
+    is_index = any(
+        variable in wanted.indices and wanted.is_source for wanted in demands_of(goal).wanted.values()
+    )
+    return {"Fin {}": (2, 3, 1, 0, 4, 5)} if is_index and variable not in demands_of(goal).spaces else {}
+
+
+SELECTIONS += [_models_of_space, _models_of_index]
 
 
 def tabulated(space: Paths, draws: Sequence[Draw], function: Function, values: Carrier) -> Table:
