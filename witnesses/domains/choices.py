@@ -166,6 +166,7 @@ class Choices:
                 self.unknowns[name] = variable(name, kind)
             elif name in self.values or self.generator is None:
                 given = self.values.get(name, 0)
+                given = round(given) if kind != "real" and isinstance(given, Fraction) else given
                 self.unknowns[name] = (
                     current().enclosing(number(given.text), given.text) if isinstance(given, Root) else given
                 )

@@ -184,7 +184,11 @@ def _is_irrational(value: Scalar) -> bool:
         return False
     try:
         with limited_sympy():
-            is_rational = sympy.expand(found.symbolic()).is_rational
+            closed_form = sympy.expand(found.symbolic())
+            is_rational, digits = closed_form.is_rational, Fraction(str(closed_form.evalf(60)))
+        # sympy can overlook that a closed form simplifies to a fraction.
+        if not is_rational and abs(digits - digits.limit_denominator(10**12)) < Fraction(1, 10**45):
+            is_rational = None
     except SYMPY_FAILURES:
         is_rational = None
     if is_rational is None:

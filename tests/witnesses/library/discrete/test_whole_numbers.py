@@ -18,6 +18,8 @@ from lemmalab import (
     forall,
     inverse,
     lam,
+    log,
+    sqrt,
     variables,
 )
 from lemmalab.statements.mathlib.discrete import divisibility as dv, multisets, whole_numbers as wn
@@ -106,3 +108,9 @@ def test_a_recurrence_may_halve_its_index():
     assert verdict_of(T, n, *merges, n >= 1, T(n) <= n * wn.nat_log(2, n)) == "refuted"
     assert verdict_of(T, n, *merges, n >= 1, T(n) <= n * wn.nat_clog(2, n)) == "supported"
     assert verdict_of(T, n, forall(a, Eq(T(a), T(a // 2) + 1)), T(n) < 1) != "refuted"
+
+
+def test_a_fraction_in_disguise_is_never_called_irrational():
+    assert value_of(wn.Irrational(1 + sqrt(2))) is True
+    for disguised in (sqrt(8) * sqrt(2), sqrt(3 + 2 * sqrt(2)) - sqrt(2), log(8) / log(2)):
+        assert value_of(wn.Irrational(disguised)) is not True
