@@ -33,7 +33,7 @@ class FilterDomain(Domain[Filters]):
         if kind in _ENDS:
             return at_end(points, _ENDS[kind])
         if kind == "principal":
-            return Principal(shape(self.sets, choices, name))
+            return Principal(shape(self.sets, choices, f"set of {name}"))
         centre = shape(points, choices, f"{name} centre")
         right = Principal(interval(points, Ends(centre, None, has_low=False)))
         return near(centre, points) if kind == "near" else Meet(near(centre, points), right)

@@ -105,7 +105,7 @@ _ORDER_TOPOLOGY = classes(
 _CONTINUOUS_FIELD = classes(
     "ContinuousMul ContinuousSub ContinuousNeg ContinuousInv₀ IsTopologicalSemiring IsTopologicalRing"
     " IsTopologicalDivisionRing IsUniformAddGroup SeminormedRing SeminormedCommRing NormOneClass NormMulClass"
-    " NoTopOrder NoBotOrder"
+    " NoTopOrder NoBotOrder IsBoundedSMul:ℝ NormSMulClass:ℝ"
 )
 _DISCRETE = classes("LocallyFiniteOrder SuccOrder PredOrder IsSuccArchimedean IsPredArchimedean")
 _FROM_BELOW = classes("LocallyFiniteOrderBot WellFoundedLT")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lemmalab.statements.core.sorts import PROP, A, B, Fn
@@ -22,6 +23,7 @@ from lemmalab.witnesses.grounding.propositions import (
     implies,
     unknown,
 )
+from lemmalab.witnesses.grounding.quantifiers import exists
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import EXTENDED_REALS, Extended, ExtendedNumbers
@@ -31,7 +33,7 @@ from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Number
 from lemmalab.witnesses.library.limits import convergence
 from lemmalab.witnesses.library.limits.convergence import as_extended, is_bounded, outer_limit, tends_to
 from lemmalab.witnesses.library.limits.neighbourhoods import ByPaths, Infinity, at_end, near, product_of
-from lemmalab.witnesses.library.limits.suprema import Family, extreme, in_carrier
+from lemmalab.witnesses.library.limits.suprema import Family, bound, extreme, in_carrier
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 _f, _l = Var("f", Fn(A, B)), Var("l", FilterSort(A))
@@ -78,9 +80,14 @@ def _stays_within(function: Function, source: Filter, width: Scalar, *, B: Carri
 def _outer(side: int) -> Callable[..., Any]:
     """Mathlib's limsup is the infimum of the eventual upper bounds, with that infimum's junk values."""
 
+    def is_eventual_bound(function: Function, source: Filter, carrier: Carrier, level: Any) -> Prop:
+        return source.eventually(lambda x: carrier.at_most(*(function(x), level)[::side]))
+
     def value(function: Function, source: Filter, *, B: Carrier) -> Any:
         if not isinstance(B, Numbers | ExtendedNumbers) or B is RATIONALS:
-            raise B.lacks("limsup")
+            return bound(Family(Members(B, partial(is_eventual_bound, function, source, B)), None, B), -side)
+        if (members := source.members()) is not None:
+            return in_carrier(extreme(Family(members, function, B), side), B, "limsup or liminf")
         return in_carrier(outer_limit(as_extended(function, B), source, side), B, "limsup or liminf")
 
     return value
@@ -105,7 +112,7 @@ def _is_bounded_under(order: Function, source: Filter, function: Function, *, B:
         for side, sides in ((1, (x, y)), (-1, (y, x))):
             if order(x)(y) is B.at_most(*sides):
                 return (side < 0 and B.lowest is not None) or is_bounded_along(function, source, B, side)
-    raise B.lacks("IsBoundedUnder for this relation")
+    return exists(B, lambda level: source.eventually(lambda x: order(function(x))(level)))
 
 
 def is_bounded_along(measure: Function, source: Filter, carrier: Carrier, side: int) -> Prop:

@@ -105,6 +105,8 @@ class Infinity(ByPaths):
         return Paths([Path(kind, (lambda t: t) if side > 0 else scalars.negate) for side in self.sides])  # type: ignore[arg-type]
 
     def attracts(self, function: Function, source: Filter) -> Prop:
+        if (members := source.members()) is not None:
+            return members.every(lambda _: False)
         if len(self.sides) > 1:
             return tends_to(lambda x: Extended(scalars.absolute(function(x))), source, TOP)
         return tends_to(lambda x: Extended(function(x)), source, TOP if self.sides[0] > 0 else BOTTOM)
