@@ -175,9 +175,10 @@ def _empty_bound(extreme: str, sort: Term) -> Term | None:
         return library_term(
             "Set.univ" if extreme == "Top.top" else "EmptyCollection.emptyCollection", [], sort
         )
-    return (
-        library_term(extreme, [], sort) if sort in (ENNREAL, ENAT, EREAL) or sort.is_a(SigmaAlgebra) else None
-    )
+    if sort in (ENNREAL, ENAT, EREAL) or sort.is_a(SigmaAlgebra):
+        return library_term(extreme, [], sort)
+    nothing = library_term("EmptyCollection.emptyCollection", [], SetOf(sort))
+    return library_term("SupSet.sSup" if extreme == "Bot.bot" else "InfSet.sInf", [nothing], sort)
 
 
 def _named(names: str, rule: Rule) -> dict[str, Rule]:

@@ -8,23 +8,21 @@ of first order is followed to a fixed point that attracts it.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol, TypeAlias
+from fractions import Fraction
+from typing import Any, Protocol
 
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
-from lemmalab.witnesses.grounding.propositions import certain
-from lemmalab.witnesses.grounding.run import INDEX, Induction, NeedsValue, current
+from lemmalab.witnesses.grounding.closed_forms import Formula, first_order, iterated, second_order
+from lemmalab.witnesses.grounding.run import Induction, NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import derivative, whole_exponent
 from lemmalab.witnesses.symbolic.asymptotics.orbits import attractor
 from lemmalab.witnesses.symbolic.asymptotics.signs import RIPPLE
-from lemmalab.witnesses.symbolic.nodes import ZERO, Node, apply, constant, loop, schedule, steps, substituted
-from lemmalab.witnesses.symbolic.satisfying import satisfaction
+from lemmalab.witnesses.symbolic.nodes import ZERO, Node, constant, schedule, steps, substituted
 
-Formula: TypeAlias = Callable[[Node], Node]
-"""From the number of steps taken."""
 MARGIN = 2
 """A solved recurrence starts so far beyond the horizon, which leaves room for the terms that it rests on."""
 _LONGEST_FORMULA, _MOST_BITS = 120, 4000
@@ -106,13 +104,7 @@ class Recurrence:
                 pass
         if self._solution is None:
             raise NeedsValue(self._needs or index.free)
-        start, formulas = self._solution
-        count = scalars.subtract(index, start)
-        value = self.target.assembled(scalars.plain(formula(constant(count))) for formula in formulas)
-        for place in range(start):
-            is_here = scalars.equal(index, place)
-            value = value if is_here is False else self.target.choose(is_here, self.term(place), value)
-        return value
+        return _term_at(index, self.target, self.term, *self._solution)
 
     def _solve(self, start: int) -> tuple[int, Sequence[Formula]]:
         """Each coordinate may rest on its own two earlier values only."""
@@ -120,12 +112,12 @@ class Recurrence:
         step = run.fresh("nat")
         induction = run.inductions[step] = Induction(start, self)
         following, last, before = (coordinates(self.term(scalars.add(step, start + k))) for k in (1, 0, -1))
-        formulas = []
+        formulas: list[Formula] = []
         for place, value in enumerate(map(constant, following)):
             own = constant(last[place]), constant(before[place])
             is_apart = all(x in own or x.name not in value.free for x in induction.variables)
             if not (is_apart and all(x.op == "var" for x in own)):
-                raise NoMethod("the coordinates of a recurrence are coupled")
+                return self._coupled(start, list(map(constant, following)), list(map(constant, last)))
             if _degree(value, own) > 1:
                 formulas.append(_orbit(value, own[0], constant(coordinates(self.term(start))[place])))
                 continue
@@ -133,12 +125,46 @@ class Recurrence:
             forcing = substituted([value], {x.name: ZERO for x in own})[0]
             first, earlier = (constant(coordinates(self.term(start - k))[place]) for k in (0, 1))
             if lag is ZERO:
-                formulas.append(_first_order(step, rate, forcing, first))
+                formulas.append(first_order(step, rate, forcing, first))
             elif step.name in rate.free | lag.free | forcing.free:
                 raise NoMethod("a recurrence of second order changes with its index")
             else:
-                formulas.append(_second_order(rate, lag, forcing, first, earlier))
+                formulas.append(second_order(rate, lag, forcing, first, earlier))
         return start, formulas
+
+    def _coupled(
+        self, start: int, following: Sequence[Node], last: Sequence[Node]
+    ) -> tuple[int, Sequence[Formula]]:
+        names = frozenset[str]().union(*(x.free for x in following)) - {x.name for x in last}
+        if names or any(_degree(x, last) > 1 for x in following):
+            raise NeedsValue(names) if names else NoMethod("a recurrence is not linear")
+        skipped, formulas = iterated(lambda k: [*_rationals(self.target, self.term(start + k)), 1])
+        return start + skipped, formulas[:-1]
+
+
+def far_power(carrier: Carrier, power: Callable[[int], Any], exponent: Node) -> Any:
+    """Of a rational matrix or the like, at a natural exponent that is not a number."""
+    try:
+        return _term_at(exponent, carrier, power, *iterated(lambda k: _rationals(carrier, power(k))))
+    except NoMethod:
+        raise NeedsValue(exponent.free) from None
+
+
+def _rationals(carrier: Carrier, value: Any) -> list[int | Fraction]:
+    if set(carrier.kinds()) != {"real"}:
+        raise carrier.lacks("a closed form in real numbers")
+    return [scalars.rational(x) for x in carrier.coordinates(value)]
+
+
+def _term_at(
+    index: Node, carrier: Carrier, term: Callable[[int], Any], start: int, formulas: Sequence[Formula]
+) -> Any:
+    count = constant(scalars.subtract(index, start))
+    value = carrier.assembled(scalars.plain(formula(count)) for formula in formulas)
+    for place in range(start):
+        is_here = scalars.equal(index, place)
+        value = value if is_here is False else carrier.choose(is_here, term(place), value)
+    return value
 
 
 def _degree(root: Node, unknowns: Sequence[Node]) -> int:
@@ -166,63 +192,3 @@ def _orbit(step: Node, unknown: Node, first: Node) -> Formula:
         raise NoMethod("a recurrence is not linear, and is not shown to contract")
     point = found.point if isinstance(found.point, Node) else run.enclosing(found.point)
     return lambda count: point + run.fresh(prefix=RIPPLE) * constant(found.rate) ** count
-
-
-def _first_order(step: Node, rate: Node, forcing: Node, first: Node) -> Formula:
-    """Of u(k + 1) = rate·u(k) + forcing."""
-    run = current()
-
-    def at(node: Node, point: Node) -> Node:
-        return substituted([node], {step.name: point})[0]
-
-    def looped(op: str, body: Callable[[Node], Node], count: Node) -> Node:
-        index = run.fresh("int", INDEX)
-        return loop(op, index, body(index), ZERO, count - 1)
-
-    def growth(count: Node) -> Node:
-        return looped("product", lambda k: at(rate, k), count) if step.name in rate.free else rate**count
-
-    def driven(count: Node) -> Node:
-        return growth(count) * (first + looped("sum", lambda k: at(forcing, k) / growth(k + 1), count))
-
-    def chosen(is_zero: Node, then: Formula, otherwise: Formula) -> Formula:
-        test = scalars.equal(scalars.plain(is_zero), 0)
-        if not isinstance(test, Node):
-            return then if test else otherwise
-        return lambda count: apply("if", test, then(count), otherwise(count))
-
-    if forcing is ZERO:
-        return lambda count: growth(count) * first
-    if step.name not in rate.free | forcing.free:
-        rest = forcing / (1 - rate)
-        return chosen(rate - 1, lambda n: first + n * forcing, lambda n: growth(n) * (first - rest) + rest)
-    if step.name not in rate.free:
-        return chosen(rate, lambda n: apply("if", apply("eq", n, 0), first, at(forcing, n - 1)), driven)
-    if rate.free != {step.name}:
-        raise NeedsValue(rate.free)
-    if satisfaction(apply("and", apply("le", 0, step), apply("eq", rate, 0))).is_met is not False:
-        raise NoMethod("the factor of a recurrence may be 0")
-    return driven
-
-
-def _second_order(rate: Node, lag: Node, forcing: Node, first: Node, earlier: Node) -> Formula:
-    """Of u(k + 1) = rate·u(k) + lag·u(k − 1) + forcing."""
-
-    def holds(relation: Callable[[Scalar, Scalar], Any], node: Node) -> bool:
-        return certain(relation(scalars.plain(node), 0))
-
-    if forcing is not ZERO and holds(scalars.equal, 1 - rate - lag):
-        raise NoMethod("a recurrence is driven at its own frequency")
-    rest = ZERO if forcing is ZERO else forcing / (1 - rate - lag)
-    now, middle = first - rest, rate / 2
-    lead, square = rate * first + lag * earlier + forcing - rest - middle * now, middle**2 + lag
-    if holds(scalars.equal, square):
-        return lambda n: rest + now * middle**n + lead * n * middle ** apply("max", n - 1, 0)
-    if holds(scalars.below, square):
-        radius = apply("sqrt", -lag)
-        angle, share = apply("acos", middle / radius), lead / apply("sqrt", -square)
-        return lambda n: rest + radius**n * (now * apply("cos", angle * n) + share * apply("sin", angle * n))
-    root = apply("sqrt", square)
-    return lambda n: (
-        rest + ((now + lead / root) * (middle + root) ** n + (now - lead / root) * (middle - root) ** n) / 2
-    )

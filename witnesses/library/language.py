@@ -15,7 +15,7 @@ from lemmalab.witnesses.grounding.guards import candidates, narrowing
 from lemmalab.witnesses.grounding.meanings import expands, expansion_of, form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, deny, either, iff, leaning
 from lemmalab.witnesses.grounding.quantifiers import for_all
-from lemmalab.witnesses.grounding.recurrences import Recurrence
+from lemmalab.witnesses.grounding.recurrences import Recurrence, far_power
 from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, current
 from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.numbers import NATURALS
@@ -152,7 +152,12 @@ def _operator(term: App) -> Code:
 
 @meaning(ar.POWER)
 def _power(base: Any, exponent: Any, *, A: Carrier, B: Carrier) -> Any:
-    return A.power(base, exponent, B)
+    try:
+        return A.power(base, exponent, B)
+    except NeedsValue:
+        if not (current().is_far and B is NATURALS and isinstance(exponent, Node)):
+            raise
+        return far_power(A, lambda times: A.power(base, times, B), exponent)
 
 
 @meaning(ar.SCALE)

@@ -5,6 +5,8 @@ import pytest
 import sympy
 from hypothesis import given, settings, strategies as st
 
+from lemmalab.witnesses.grounding.closed_forms import iterated
+from lemmalab.witnesses.grounding.run import Run
 from lemmalab.witnesses.symbolic.asymptotics.limits import along, limit, limit_of, sums
 from lemmalab.witnesses.symbolic.asymptotics.maxima import is_ever_met, least_upper_bound
 from lemmalab.witnesses.symbolic.asymptotics.orbits import attractor
@@ -96,3 +98,17 @@ def test_a_claim_about_every_index_is_decided_early_and_far_out():
 def test_an_iteration_has_an_attractor_only_where_it_contracts():
     assert number(attractor((X + 2 / X) / 2, X, constant(-5)).point) == pytest.approx(-(2**0.5))
     assert attractor(X - X**2, X, constant(Fraction(1, 2))) is None
+
+
+@SEEDED
+@given(st.lists(st.integers(-2, 2), min_size=4, max_size=4), st.integers(-1, 2))
+def test_iterated_linear_maps_agree_with_their_closed_forms(entries, shift):
+    matrix = sympy.Matrix([[*entries[:2], shift], [*entries[2:], 0], [0, 0, 1]])
+
+    def state(k):
+        return [int(entry) for entry in matrix**k * sympy.Matrix([1, 2, 1])]
+
+    with Run().active():
+        skipped, formulas = iterated(state)
+        found = [number(formula(constant(7))) for formula in formulas]
+    assert found == pytest.approx(state(skipped + 7), abs=1e-6)
