@@ -21,6 +21,8 @@ from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.numbers import NATURALS
 from lemmalab.witnesses.symbolic.nodes import Node
 
+SHORTCUTS: list[Callable[[App, Code], Code | None]] = []
+"""Each may know a better way to the truth of some quantified claims. It is given the plain way too."""
 _MAX_OPEN_BRANCHES = 14
 """Nested `if`s on unknowns. More is taken for a recursion that will not end until they have values."""
 
@@ -102,7 +104,7 @@ def _first_decided(preferred: Code, other: Code) -> Code:
         is_stuck = isinstance(found, Node) and current().is_closed(found) and leaning(found) is None
         return other(bindings) if is_stuck else found
 
-    return truth
+    return next(filter(None, (shortcut(term, truth) for shortcut in SHORTCUTS)), truth)
 
 
 def _over_types(_: Bindings) -> Prop:

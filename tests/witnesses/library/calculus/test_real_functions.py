@@ -17,10 +17,12 @@ from lemmalab import (
     Pair,
     Var,
     Vector,
+    forall,
     gradient,
     lam,
     norm,
     real,
+    substitute,
 )
 from lemmalab.statements.core.terms import Num
 from lemmalab.statements.mathlib.calculus import convexity as cv, derivatives as dv, topology as tp
@@ -196,6 +198,23 @@ def test_a_derivative_is_mathlibs_at_a_break_too(term, value):
 )
 def test_the_gradient_is_zero_where_there_is_none(body, point, value):
     assert value_of(gradient(lam(v, body), v), v=point.__getitem__) == value
+
+
+@pytest.mark.parametrize(
+    ("body", "limit", "weakly", "strictly"),
+    [
+        (sqrt(1 + x**2), 1, True, True),
+        (abs(x), 1, True, False),
+        (x**2, 9, False, False),
+        (x, -1, False, False),
+    ],
+    ids=str,
+)
+def test_a_lipschitz_condition_that_is_spelt_out_is_decided(body, limit, weakly, strictly):
+    y = Var("y")
+    rise, bound = abs(body - substitute(body, {"x": y})), limit * abs(x - y)
+    assert value_of(forall(x, y, rise <= bound)) is weakly
+    assert value_of(forall(x, y, x < y, rise < bound)) is strictly
 
 
 small = st.integers(-3, 3)

@@ -19,6 +19,7 @@ from lemmalab.statements.mathlib import linear, sets
 from lemmalab.statements.mathlib.calculus import convexity, derivatives, topology
 from lemmalab.witnesses.domains.sorts.calculus.profiles import SMOOTH
 from lemmalab.witnesses.grounding.goals import Goal
+from lemmalab.witnesses.library.calculus.spelt_out import ends_of_distance
 
 _ORDERS = {
     **dict.fromkeys((linear.Continuous, linear.LipschitzWith, topology.UniformContinuous), 0),
@@ -186,14 +187,11 @@ class _Reader:
     def _lipschitz_slope(self, claim: Term) -> Demands | None:
         """∀ x y, ‖∇f x − ∇f y‖ ≤ L ‖x − y‖."""
         small, large = map(bare, claim.children)
-        if not (large.is_a(ar.MULTIPLY) and large.sort == REAL and _ends_of_distance(large.children[1])):
+        limit, run = large.children if large.is_a(ar.MULTIPLY) else (Num(1, REAL), large)
+        if large.sort != REAL or not ends_of_distance(run):
             return None
-        ends = [self._slope_point(end) for end in _ends_of_distance(small)]
-        return (
-            Demands(floor=-large.children[0], ceiling=large.children[0])
-            if ends and None not in ends
-            else None
-        )
+        ends = [self._slope_point(end) for end in ends_of_distance(small)]
+        return Demands(floor=-limit, ceiling=limit) if ends and None not in ends else None
 
 
 def _signed_terms(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
@@ -209,11 +207,4 @@ def _one_for_a_square(term: Term) -> Term | None:
     if not (term.is_a(ar.POWER) and isinstance(times := bare(term.children[1]), Num) and times.value == 2):
         return None
     base = bare(term.children[0])
-    return Num(1, REAL) if term.sort == REAL and (_ends_of_distance(base) or base.is_a(ar.SUBTRACT)) else None
-
-
-def _ends_of_distance(term: Term) -> tuple[Term, ...]:
-    term = bare(term)
-    if term.is_a(linear.norm, ar.ABS) and (difference := bare(term.children[0])).is_a(ar.SUBTRACT):
-        return difference.children
-    return term.children if term.is_a(topology.dist) else ()
+    return Num(1, REAL) if term.sort == REAL and (ends_of_distance(base) or base.is_a(ar.SUBTRACT)) else None

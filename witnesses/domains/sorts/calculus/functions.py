@@ -77,16 +77,18 @@ def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family
     """None stands for a function that is constant but at a few points."""
     if not (dimension and entries):
         return [QUADRATIC]
+    is_tame = demands.floor is not None and demands.ceiling is not None
     fitting: list[Family | None] = [
         family
         for family in FAMILIES
+        if not (is_tame and family.is_wild)
         if family.order >= demands.order and (family.can_bend or not demands.is_bent)
     ]
     if demands.order < 0:
         fitting.insert(_PATCHED_PLACE, None)
     if dimension > 1:
         fitting.insert(1, _COUPLED)
-    if demands.floor is not None and demands.ceiling is not None and demands.order <= EXTREME.order:
+    if is_tame and demands.order <= EXTREME.order:
         fitting.insert(1 + (dimension > 1), EXTREME)
     if entries > 1:
         fitting.insert(0, _AFFINE)

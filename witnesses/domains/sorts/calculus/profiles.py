@@ -70,6 +70,8 @@ class Family(NamedTuple):
     """The k for which its members are 𝒞ᵏ, and −1 if they jump."""
     can_bend: bool = False
     """Whether some members that no earlier family has are convex."""
+    is_wild: bool = False
+    """Whether the second derivative of each member that no earlier family has is unbounded."""
 
 
 def polynomial(degree: int) -> Profile:
@@ -130,6 +132,13 @@ def _tent(knobs: Knobs, x: Node) -> Node:
     return knobs("height") * _hinge(knobs.positive("width") - apply("abs", x - knobs.place))
 
 
+def _smooth_step(knobs: Knobs, x: Node) -> Node:
+    """From one level to another, by two arcs of parabolas."""
+    width, y = knobs.positive("width"), x - knobs.place
+    arcs = _hinge(y + width) ** 2 - 2 * _hinge(y) ** 2 + _hinge(y - width) ** 2
+    return knobs("curvature") / 2 * (arcs - width**2)
+
+
 def _jumping(knobs: Knobs, x: Node) -> Node:
     relation = knobs.choices.option(f"{knobs.name} jumps", ("le", "lt"))
     return knobs("x^1") * x + apply("if", apply(relation, knobs.place, x), knobs("jump"), 0)
@@ -138,6 +147,10 @@ def _jumping(knobs: Knobs, x: Node) -> Node:
 def _wave(knobs: Knobs, x: Node) -> Node:
     angle = knobs.positive("frequency") * x
     return knobs("sine") * apply("sin", angle) + knobs("cosine") * apply("cos", angle)
+
+
+def _exponential(knobs: Knobs, x: Node) -> Node:
+    return knobs("height") * apply("exp", knobs("rate") * x)
 
 
 def _power(knobs: Knobs, x: Node) -> Node:
@@ -163,20 +176,22 @@ FAMILIES = (
     Family(_jumping, -1),
     Family(_kinked, 0, can_bend=True),
     Family(_huber(1), 1, can_bend=True),
-    Family(polynomial(4), can_bend=True),
+    Family(polynomial(4), can_bend=True, is_wild=True),
     Family(_wave),
     Family(_huber(1, -1), 1, can_bend=True),
-    Family(lambda knobs, x: knobs("height") * apply("exp", knobs("rate") * x), can_bend=True),
+    Family(_exponential, can_bend=True, is_wild=True),
     Family(_spline(1, 1, -1), 0, can_bend=True),
+    Family(_scaled(lambda x: apply("sqrt", 1 + x**2)), can_bend=True),
     Family(_scaled(lambda x: 1 / x), -1),
-    Family(_power, 1, can_bend=True),
+    Family(_smooth_step, 1),
+    Family(_power, 1, can_bend=True, is_wild=True),
     Family(_tent, 0),
     Family(_scaled(lambda x: 1 / (1 + x**2))),
     Family(_scaled(lambda x: apply("atan", x))),
-    Family(_spline(3, 1), 2, can_bend=True),
+    Family(_spline(3, 1), 2, can_bend=True, is_wild=True),
     Family(lambda knobs, x: knobs("x^1") * x + _wave(knobs, x)),
     Family(_scaled(lambda x: apply("log", 1 + x**2))),
-    Family(_flicker, 1),
-    Family(lambda knobs, x: knobs("height") * apply("sin", x**2)),
+    Family(_flicker, 1, is_wild=True),
+    Family(lambda knobs, x: knobs("height") * apply("sin", x**2), is_wild=True),
 )
 """The plainest first."""
