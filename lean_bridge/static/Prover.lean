@@ -200,11 +200,12 @@ def Session.answer (session : Session) (request : Json) : IO Json := do
 def closing (state : Command.State) : String := Id.run do
   let ends := state.scopes.dropLast.map fun scope =>
     if scope.header.isEmpty then "end" else s!"end {Name.mkSimple scope.header}"
-  let unproved := (simpExtension.getState state.env).lemmaNames.toList.filterMap fun
-    | .decl name .. =>
-      if !(privateToUserName name).isInternalDetail && isUnproved state.env #[name] then some (shownName name) else none
-    | _ => none
-  let names := " ".intercalate (unproved.toArray.qsort (· < ·)).toList
+  let env := state.env
+  let imported := (env.header.moduleNames.zip env.header.moduleData).flatMap fun (module, data) =>
+    if isLibraryModule module then #[] else data.constNames
+  let own := env.constants.foldStage2 (fun names name _ => names.push name) imported
+  let unproved := own.filter fun name => (simpExtension.getState env).isLemma (.decl name) && isUnproved env #[name]
+  let names := " ".intercalate ((unproved.map shownName).qsort (· < ·)).toList
   return "\n".intercalate (ends ++ if unproved.isEmpty then [] else [s!"attribute [-simp] {names}"])
 
 def requireNoError (messages : MessageLog) : IO Unit := do
