@@ -1,13 +1,14 @@
 """One theorem's disproof: its negation at the counterexample, or `False` from its hypotheses."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from textwrap import indent
 from typing import Literal, NamedTuple
 
 from lemmalab.lean_bridge.disproof.instantiating import CONCLUSION, Instantiation
 from lemmalab.lean_bridge.disproof.proofs import SORRY, Proof
-from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Refused
+from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Refused, Stopped
 from lemmalab.lean_bridge.disproof.searching import Instance, Search
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable
 from lemmalab.lean_bridge.printing.names import docstring
@@ -51,8 +52,9 @@ def attempt(claim: Claim, search: Search) -> Attempt:
         found = _at_counterexample(claim, steps, summary, search)
     except (Unwritable, Refused) as error:
         found = _declared(signature, summary, Proof(SORRY), [str(error)])
-    if found.outcome == "incomplete" and (other := search.elsewhere(goal, claim.reading, _GOAL // 2)):
-        return _declared(signature, f"`{claim.name}` is false.", other)
+    with suppress(Stopped):
+        if found.outcome == "incomplete" and (other := search.elsewhere(goal, claim.reading, _GOAL // 2)):
+            return _declared(signature, f"`{claim.name}` is false.", other)
     return found
 
 

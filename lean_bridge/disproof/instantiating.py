@@ -21,17 +21,17 @@ class Instantiation:
     """A function that one hypothesis defines is left to Lean, which finds it from that proof by `rfl`.
 
     With an `owner`, the holes are named, and a function with other equations gets a definition
-    whose name starts with the owner's. `is_lazy` leaves defined numbers to `rfl` as well.
+    whose name starts with the owner's.
     """
 
-    def __init__(self, reading: Reading, values: Values, owner: str = "", *, is_lazy: bool = False) -> None:
+    def __init__(self, reading: Reading, values: Values, owner: str = "") -> None:
         self.values, self.openings = with_roots_named(values)
         self.owner, given = owner, reading.milestone.given
         self.variables = {term.name: term for term in given if isinstance(term, Var)}
         self.hypotheses = {term.name: term.body for term in given if isinstance(term, Hypothesis)}
         parts = [part for body in self.hypotheses.values() for part in logic.conjuncts(body)]
         self.definers = definers_of(parts, list(self.variables.values()))
-        self.by_rfl = dict(self._solved_by_lean(is_lazy))
+        self.by_rfl = dict(self._solved_by_lean())
         """By the name of a hypothesis: the variable that it defines."""
         self.labels: list[str] = []
         self.definitions: dict[str, str] = {}
@@ -53,9 +53,9 @@ class Instantiation:
         together = [text for text in texts if text not in plain]
         return "\n\n".join([*plain, *(["\n".join(["mutual", *together, "end"])] if together else [])])
 
-    def _solved_by_lean(self, is_lazy: bool) -> Iterator[tuple[str, str]]:
+    def _solved_by_lean(self) -> Iterator[tuple[str, str]]:
         for name, definer in self.definers.items():
-            is_wanted = is_lazy or self.variables[name].sort.children or name not in self.values.instance
+            is_wanted = self.variables[name].sort.children or name not in self.values.instance
             if is_wanted and _is_plain(definer):
                 part = bare(definer.equations[0].part)
                 yield from [(label, name) for label, body in self.hypotheses.items() if bare(body) == part][
@@ -137,4 +137,4 @@ def _reflexivity(claim: Term) -> str:
     count = 0
     while (claim := bare(claim)).is_a(logic.FORALL):
         claim, count = as_lambda(claim.children[0]).body, count + 1
-    return f"@fun {'_ ' * count}=> " * bool(count) + ("Iff.rfl" if claim.is_a(logic.IFF) else "rfl")
+    return f"@fun {'_ ' * count}=> " * bool(count) + ("by rfl" if claim.is_a(logic.IFF) else "rfl")

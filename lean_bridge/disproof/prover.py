@@ -17,8 +17,11 @@ from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.core.files import write_file
 
 _MARK = "lemmalab: "
-_STEP_TIMEOUT = 120.0
-"""Seconds. Heartbeats end a tactic long before, but they do not count arithmetic on huge numbers."""
+_STEP_TIMEOUT = 90.0
+"""Seconds, after which Lean is ended. Arithmetic on huge numbers heeds no other limit."""
+_HEARTBEATS_A_SECOND = 1500
+"""A busy machine's pace. A tactic that is slower still is interrupted, after some seconds of grace."""
+_GRACE = 5
 
 
 class Refused(Exception):
@@ -99,7 +102,10 @@ class Prover:
         self._ask("declare", text=commands)
 
     def run(self, goal: Goal, tactic: str, heartbeats: int) -> Outcome:
-        answer = self._exchange("tactic", goal=goal.number, text=tactic, heartbeats=heartbeats)
+        seconds = _GRACE + min(heartbeats // _HEARTBEATS_A_SECOND, int(_STEP_TIMEOUT) // 2)
+        answer = self._exchange(
+            "tactic", goal=goal.number, text=tactic, heartbeats=heartbeats, seconds=seconds
+        )
         goals = [Goal(**fields) for fields in answer["goals"]] if "goals" in answer else None
         return Outcome(goals, answer.get("heartbeats", heartbeats), answer.get("error", ""))
 

@@ -106,7 +106,7 @@ class Search:
         computed = outcome.goals[0] if outcome.goals else goal
         if computed.text == "False" and computed.is_closed:
             return None
-        if not computed_by and (found := self._first(goal, _kernel(goal), depth)):
+        if not computed_by and (found := self._first(goal, _kernel(goal), depth, _STEP // 2)):
             return found
         if found := self._first(goal, self._instantiations(goal), depth):
             return found

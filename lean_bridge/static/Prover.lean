@@ -27,12 +27,12 @@ structure Session where
   memory : Memory
   goals : IO.Ref (Array Goal)
 
-def Session.run (session : Session) (action : TermElabM α) (heartbeats : Nat := 0) (start : Option Goal := none) :
-    IO α := do
+def Session.run (session : Session) (action : TermElabM α) (heartbeats : Nat := 0) (start : Option Goal := none)
+    (cancelTk? : Option IO.CancelToken := none) : IO α := do
   let scope := session.state.scopes.head!
   let options := Elab.async.set (maxHeartbeats.set scope.opts heartbeats) false
   let context : Core.Context := {
-    fileName := "", fileMap := default, options, openDecls := scope.openDecls
+    fileName := "", fileMap := default, options, openDecls := scope.openDecls, cancelTk?
     maxRecDepth := maxRecDepth.get options, maxHeartbeats := heartbeats * 1000 }
   let core := start.elim { env := session.state.env } (·.core)
   let terms : Term.Context := { errToSorry := false, declName? := `lemmalab_disproof }
@@ -41,10 +41,17 @@ def Session.run (session : Session) (action : TermElabM α) (heartbeats : Nat :=
 def parsed (category : Name) (text : String) : CoreM Syntax := do
   ofExcept (Parser.runParserCategory (← getEnv) category text)
 
+/-- The libraries, with the packages of tactics that Mathlib brings along. -/
+def isDependency (module : Name) : Bool :=
+  isLibraryModule module || [`Aesop, `Qq, `Plausible, `ProofWidgets, `ImportGraph, `LeanSearchClient].contains module.getRoot
+
+def isOwn (env : Environment) (name : Name) : Bool :=
+  (env.getModuleIdxFor? name).all fun index => !isDependency env.header.modules[index.toNat]!.module
+
 /-- The user's constants among `roots`, and those that they rest on. -/
 partial def ownUnder (env : Environment) (roots : Array Name) (found : Array Name := #[]) : Array Name :=
   roots.foldl (init := found) fun found name =>
-    if isLibrary env name || found.contains name then found else
+    if !isOwn env name || found.contains name then found else
     ownUnder env ((env.find? name).elim #[] (·.getUsedConstantsAsSet.toArray)) (found.push name)
 
 def isUnproved (env : Environment) (roots : Array Name) : Bool :=
@@ -104,7 +111,15 @@ def Session.keep (session : Session) (goals : List MVarId) : MetaM Json := do
 
 /-! ## Requests -/
 
-def Session.tactic (session : Session) (goal : Goal) (text : String) (heartbeats : Nat) : IO Json := do
+/-- Heartbeats count allocations, so work that allocates little needs a clock as well. -/
+def within (seconds : Nat) (action : IO.CancelToken → IO α) : IO α := do
+  let (token, deadline) := (← IO.CancelToken.new, (← IO.monoMsNow) + 1000 * seconds)
+  discard <| IO.asTask (prio := .dedicated) do
+    while !(← token.isSet) && (← IO.monoMsNow) < deadline do IO.sleep 100
+    token.set
+  try action token finally token.set
+
+def Session.tactic (session : Session) (goal : Goal) (text : String) (heartbeats seconds : Nat) : IO Json := do
   let before ← IO.getNumHeartbeats
   let attempt : TermElabM (List MVarId) := do
     Core.resetMessageLog
@@ -114,7 +129,7 @@ def Session.tactic (session : Session) (goal : Goal) (text : String) (heartbeats
     if (← Core.getMessageLog).hasErrors || proof.hasSyntheticSorry then throwError "it reported an error"
     if isUnproved (← getEnv) proof.getUsedConstants then throwError "it rests on a sorry or an axiom of the file"
     return goals
-  let outcome ← session.run (start := goal) (heartbeats := heartbeats) <| tryCatchRuntimeEx
+  let outcome ← within seconds fun token => session.run (start := goal) (heartbeats := heartbeats) (cancelTk? := token) <| tryCatchRuntimeEx
     (return ("goals", ← session.keep (← attempt)))
     fun error => return ("error", ← error.toMessageData.toString)
   return Json.mkObj [outcome, ("heartbeats", toJson (((← IO.getNumHeartbeats) - before) / 1000))]
@@ -186,7 +201,7 @@ def Session.answer (session : Session) (request : Json) : IO Json := do
     return goal
   match (← field "ask" : String) with
   | "start" => session.start (← field "name") (← field "is_vacuous")
-  | "tactic" => session.tactic (← goal) (← field "text") (← field "heartbeats")
+  | "tactic" => session.tactic (← goal) (← field "text") (← field "heartbeats") (← field "seconds")
   | "export" => session.exported (← goal) (← field "is_opposed")
   | "opposite" => session.run (start := ← goal) do
     let opposed ← mkFreshExprSyntheticOpaqueMVar (opposite (← claimOf (← goal)))
@@ -202,7 +217,7 @@ def closing (state : Command.State) : String := Id.run do
     if scope.header.isEmpty then "end" else s!"end {Name.mkSimple scope.header}"
   let env := state.env
   let imported := (env.header.moduleNames.zip env.header.moduleData).flatMap fun (module, data) =>
-    if isLibraryModule module then #[] else data.constNames
+    if isDependency module then #[] else data.constNames
   let own := env.constants.foldStage2 (fun names name _ => names.push name) imported
   let unproved := own.filter fun name => (simpExtension.getState env).isLemma (.decl name) && isUnproved env #[name]
   let names := " ".intercalate ((unproved.map shownName).qsort (· < ·)).toList
