@@ -33,7 +33,7 @@ from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
-_INNER = Settings(effort=0.2, budget=30)
+_INNER = Settings(effort=0.2, budget=10)
 """For the parts of a statement whose variables have their values, which are far easier than the whole."""
 
 

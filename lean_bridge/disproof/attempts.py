@@ -45,6 +45,7 @@ def attempt(claim: Claim, search: Search) -> Attempt:
         if (proof := search.proof(goal, _GOAL)) is None:
             return Attempt("none", messages=["no tactic found the contradiction in its hypotheses"])
         return _declared(signature, f"The hypotheses of `{claim.name}` contradict each other.", proof)
+    search.hints = claim.instance
     values = ", ".join(equations_of(claim.instance))
     summary = f"`{claim.name}` is false{' at ' * bool(values)}{values}."
     try:

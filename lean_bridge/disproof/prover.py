@@ -118,11 +118,16 @@ class Prover:
         return read_theorem(answer["theorem"], answer["constants"], "goal")
 
     def known(self, names: Iterable[str]) -> list[str]:
-        """Those that the file has, each spelled so that nothing that it opens is in the way."""
+        """Those that the file has, each spelled so that nothing that it opens is in the way.
+
+        A name may start with ←, for a lemma that rewrites backwards.
+        """
         names = list(dict.fromkeys(names))
         if new := [name for name in names if name not in self._names]:
-            self._names |= zip(new, self._ask("names", names=new)["names"], strict=True)
-        return [shown for name in names if (shown := self._names[name])]
+            self._names |= zip(
+                new, self._ask("names", names=[n.lstrip("←") for n in new])["names"], strict=True
+            )
+        return ["← " * name.startswith("←") + shown for name in names if (shown := self._names[name])]
 
     def close(self) -> None:
         if self._process is not None:

@@ -19,6 +19,7 @@ from lemmalab.lean_bridge.disproof.squares import squares_for
 from lemmalab.lean_bridge.disproof.steps import (
     case_splits,
     finishers,
+    is_choice,
     is_comparison,
     logical_steps,
     nonlinear,
@@ -40,7 +41,7 @@ _ENCLOSING = 150_000
 """Interval arithmetic is sure to end, and may take its time."""
 _OVERHEAD = 50
 """What each request counts for at least, and `_CONSULTATION` each question to the oracle."""
-_CONSULTATION = 2_000
+_CONSULTATION = 4_000
 _PLAIN_TYPES = ("Fin 2", "Real", "Fin 3")
 _GUESSES = ("0", "1", "2", "-1")
 
@@ -57,6 +58,8 @@ class Oracle(NamedTuple):
 class Search:
     prover: Prover
     oracle: Oracle
+    hints: Instance = field(default_factory=dict)
+    """The counterexample, which has values for some inner variables too."""
     left: int = 0
     """Heartbeats."""
     tried: set[tuple[str, str]] = field(default_factory=set)
@@ -110,6 +113,10 @@ class Search:
             return found
         if found := self._first(goal, self._instantiations(goal), depth):
             return found
+        if is_choice(goal) and (
+            found := self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
+        ):
+            return found
         is_changed = (computed.text, computed.context) != (goal.text, goal.context)
         if is_changed and (rest := self._proof(computed, depth + 1, computing)):
             return Proof(computing, [rest], outcome.heartbeats)
@@ -142,7 +149,7 @@ class Search:
             if self.left <= 0:
                 break
             outcome = self.run(goal, tactic, limit)
-            if outcome.goals is None or any(map(self._is_false, outcome.goals)):
+            if outcome.goals is None or (is_choice(goal) and any(map(self._is_false, outcome.goals))):
                 continue
             if (branches := self._all(outcome.goals, depth + 1)) is not None:
                 return Proof(tactic, branches, outcome.heartbeats)
@@ -184,10 +191,12 @@ class Search:
             return
         with suppress(Refused, Unwritable):
             reading = self.prover.read(goal, is_opposed=True)
-            if (instance := self._counterexample(reading.milestone)) is None:
-                return
-            values = self.values(instance)
-            yield Instantiation(reading, values).tactic if goal.is_negated else exhibiting(reading, values)
+            names = [binder.name for binder in reading.binders if binder.kind == "variable"]
+            if set(names) <= self.hints.keys():
+                with suppress(Unwritable):
+                    yield _at(goal, reading, self.values(self.hints))
+            if (instance := self._counterexample(reading.milestone)) is not None:
+                yield _at(goal, reading, self.values(instance))
 
     def _guesses(self, goal: Goal) -> Iterator[str]:
         if (goal.is_negated, goal.head) == (True, "∀"):
@@ -205,6 +214,10 @@ class Search:
                     self.left += outcome.heartbeats
                     return Proof(tactic, heartbeats=outcome.heartbeats)
         return None
+
+
+def _at(goal: Goal, reading: Reading, values: Values) -> str:
+    return Instantiation(reading, values).tactic if goal.is_negated else exhibiting(reading, values)
 
 
 def _deciders(goal: Goal) -> Iterator[str]:

@@ -52,6 +52,8 @@ def case_splits(goal: Goal, has_mathlib: bool) -> Iterator[str]:
 def _introductions(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
     if goal.head == "→":
         yield f"intro h{depth}"
+        # Either side may settle it alone, and then it stays closed, so that witnesses can be searched for.
+        yield from ("rintro -", "refine Not.elim ?_") if goal.is_closed else ()
         return
     x = f"{'n' if goal.subject in ('Nat', 'Int', 'Fin') else 'x'}{depth}"
     if goal.subject in _FINITE and has_mathlib:
@@ -80,6 +82,12 @@ def nonlinear(goal: Goal, squares: list[str]) -> Iterator[str]:
     if "Real" in goal.constants:
         facts += [f"Nat.cast_nonneg (α := ℝ) {name}" for name, kind in goal.variables if kind == "Nat"]
     yield "nlinarith" + f" [{', '.join(facts)}]" * bool(facts)
+
+
+def is_choice(goal: Goal) -> bool:
+    """Whether it is closed, and one of several parts will do."""
+    heads = ("And", "Iff", "IsLeast", "IsGreatest", "IsLUB", "IsGLB") if goal.is_negated else ("Or", "Iff")
+    return goal.is_closed and goal.head in heads
 
 
 def is_comparison(goal: Goal) -> bool:
