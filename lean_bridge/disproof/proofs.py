@@ -59,5 +59,5 @@ def _wrapped(tactic: str, depth: int) -> str:
     lines = []
     for line in tactic.split("\n"):
         words = line.lstrip(" ")
-        lines += render(Fill(*words.split(" ")), 2 * depth + len(line) - len(words)).split("\n")
+        lines += render(Fill(*re.split(r"(?<!\(by) ", words)), 2 * depth + len(line) - len(words)).split("\n")
     return "\n".join(line[2 * depth :] for line in lines)

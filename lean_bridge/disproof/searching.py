@@ -202,7 +202,8 @@ class Search:
         if (goal.is_negated, goal.head) == (True, "∀"):
             yield from (f"refine not_forall_of_exists_not ⟨{guess}, ?_⟩" for guess in _GUESSES)
         elif (goal.is_negated, goal.head) == (False, "Exists"):
-            yield from (f"refine ⟨{guess}, ?_⟩" for guess in ("?_", *_GUESSES))
+            yield "refine ⟨?_, ?_⟩"
+            yield from (f"refine ⟨{guess}, ?_⟩" for guess in _GUESSES)
 
     def _enclosed(self, goal: Goal) -> Proof | None:
         if not (goal.is_closed and any(name.startswith("Real.") for name in goal.constants)):

@@ -1,6 +1,9 @@
 """The tactics that are worth trying on a goal, by its logical form and by what it mentions."""
 
+import re
 from collections.abc import Iterator
+
+import sympy
 
 from lemmalab.lean_bridge.disproof.prover import Goal
 from lemmalab.lean_bridge.disproof.tables import recipes_for
@@ -32,9 +35,22 @@ def logical_steps(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
         yield f"rw [{_EXTENSIONALITY[goal.subject]}]"
     elif goal.subject == "Set" and goal.head in ("HasSubset.Subset", "LE.le"):
         yield "rw [Set.subset_def]"
+    elif goal.head in _RELATIONS and "Real.log" in goal.constants:
+        yield from _logarithms_of_powers(goal)
     elif goal.head not in (*_RELATIONS, *_CONNECTIVES):
         yield f"unfold {goal.head}"
         yield from () if goal.is_negated else ["constructor"]
+
+
+def _logarithms_of_powers(goal: Goal) -> Iterator[str]:
+    """No enclosure shows a tie such as log 9 = 2 log 3."""
+    for number in dict.fromkeys(re.findall(r"log (\d{1,30})\b", goal.text)):
+        if power := sympy.perfect_power(int(number)):
+            base, exponent = power
+            yield (
+                f"have : Real.log {number} = ({exponent} : ℕ) * Real.log {base} := by\n"
+                "  rw [← Real.log_pow]\n  norm_num\nrw [this]\nclear this"
+            )
 
 
 def case_splits(goal: Goal, has_mathlib: bool) -> Iterator[str]:

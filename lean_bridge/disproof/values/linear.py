@@ -18,7 +18,7 @@ from lemmalab.statements.core.terms import ARROW, Term, bare
 def _vector(values: Values, sort: Term, raw: Raw) -> str:
     field, index = (REAL, sorts.Fin(sort.children[0])) if sort.is_a(sorts.Vector) else sort.children
     entries = table(values, index, [values.term(field, entry) for entry in listed(raw)])
-    return f"!₂{entries[1:]}" if entries.startswith("![") else f"WithLp.toLp 2 {atom(entries)}"
+    return f"WithLp.toLp 2 {atom(entries)}"
 
 
 @writes("Matrix")

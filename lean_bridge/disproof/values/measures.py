@@ -26,10 +26,10 @@ def _measure(values: Values, sort: Term, raw: Raw) -> str:
 
 
 def _weight(values: Values, raw: Raw) -> str:
-    """As a real number, since `norm_num` does not compute in ℝ≥0∞."""
+    """In ℝ≥0, so that Lean knows the measure to be finite, and from ℝ, where `norm_num` computes."""
     if raw in (1, "oo"):
         return "" if raw == 1 else "(⊤ : ENNReal) • "
-    return f"ENNReal.ofReal {values.argument(sorts.REAL, raw)} • "
+    return f"Real.toNNReal {values.argument(sorts.REAL, raw)} • "
 
 
 @writes("PMF")
