@@ -117,17 +117,16 @@ class Prover:
         answer = self._ask("export", goal=goal.number, is_opposed=is_opposed)
         return read_theorem(answer["theorem"], answer["constants"], "goal")
 
-    def known(self, names: Iterable[str]) -> list[str]:
+    def known(self, lemmas: Iterable[str]) -> list[str]:
         """Those that the file has, each spelled so that nothing that it opens is in the way.
 
-        A name may start with ←, for a lemma that rewrites backwards.
+        A name may start with one of `simp`'s arrows, ← or ↓.
         """
-        names = list(dict.fromkeys(names))
-        if new := [name for name in names if name not in self._names]:
-            self._names |= zip(
-                new, self._ask("names", names=[n.lstrip("←") for n in new])["names"], strict=True
-            )
-        return ["← " * name.startswith("←") + shown for name in names if (shown := self._names[name])]
+        names = {lemma: lemma.lstrip("←↓") for lemma in lemmas}
+        if new := [name for name in names.values() if name not in self._names]:
+            self._names |= zip(new, self._ask("names", names=new)["names"], strict=True)
+        found = ((lemma.removesuffix(name), self._names[name]) for lemma, name in names.items())
+        return [f"{arrow} {shown}".lstrip() for arrow, shown in found if shown]
 
     def close(self) -> None:
         if self._process is not None:

@@ -23,6 +23,10 @@ _CONNECTIVES = ("And", "Or", "Iff", "Not", "Ne", "Exists", "∀", "→", "let")
 _RELATIONS = ("Eq", "LE.le", "LT.lt", "GE.ge", "GT.gt", "Membership.mem", "Dvd.dvd", "False", "")
 _FIELDS = frozenset({"Real", "Rat", "NNReal", "Complex"})
 _BRANCHING = frozenset({"ite", "dite"})
+_TERM_BY_TERM = (
+    "simp (disch := (apply Continuous.intervalIntegrable; fun_prop)) only\n"
+    "  [intervalIntegral.integral_add, intervalIntegral.integral_sub]"
+)
 _FINITE = ("Fin", "Bool", "ZMod")
 
 
@@ -35,6 +39,8 @@ def logical_steps(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
         yield f"rw [{_EXTENSIONALITY[goal.subject]}]"
     elif goal.subject == "Set" and goal.head in ("HasSubset.Subset", "LE.le"):
         yield "rw [Set.subset_def]"
+    elif goal.head in _RELATIONS and "intervalIntegral" in goal.constants:
+        yield from (_TERM_BY_TERM, "ring_nf")
     elif goal.head in _RELATIONS and "Real.log" in goal.constants:
         yield from _logarithms_of_powers(goal)
     elif goal.head not in (*_RELATIONS, *_CONNECTIVES):

@@ -17,6 +17,8 @@ theorem same (x y : α) : x = y := sorry
 theorem tuple (v : Fin 2 → Int) (h : ∀ i, 0 < v i) : v 0 ≤ v 1 := sorry
 theorem sequence (u : Nat → Nat) (h : ∀ n, u n ≤ 5) : u 0 ≤ u 1 := sorry
 theorem defined (f : Nat → Nat) (hf : ∀ n, f n = n * n) (n : Nat) : f n ≤ 3 * n := sorry
+theorem recurrence (F : Nat → Nat) (h0 : F 0 = 0) (h1 : F 1 = 1) (h : ∀ n, F (n + 2) = F (n + 1) + F n)
+    (n : Nat) : F n ≤ n := sorry
 theorem under_iff (n : Nat) : (∃ k, n = k * k + 7) ↔ n < 7 := sorry
 theorem no_root : ¬ ∃ n : Nat, n * n = 49 := sorry
 

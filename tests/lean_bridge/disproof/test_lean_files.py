@@ -28,6 +28,7 @@ FALSE = [
     "tuple",
     "sequence",
     "defined",
+    "recurrence",
     "under_iff",
     "no_root",
 ]

@@ -1,0 +1,56 @@
+"""The Lean terms for the written forms of an instance."""
+
+import pytest
+
+from lemmalab.disproofs import ORACLE
+from lemmalab.lean_bridge.disproof.values.roots import with_roots_named
+from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
+from lemmalab.statements.core import sorts
+from lemmalab.statements.core.sorts import NAT, REAL, Fin, Fn
+from lemmalab.statements.core.terms import Var
+
+S = Var("S", sorts.TYPE)
+DIRAC = "MeasureTheory.Measure.dirac"
+
+
+def term_for(sort, raw, **others):
+    return Values({"v": raw, **others}, ORACLE.elements).of(Var("v", sort))
+
+
+@pytest.mark.parametrize(
+    ("sort", "raw", "term"),
+    [
+        (REAL, "-1/3", "-1 / 3"),
+        (sorts.ENNREAL, "oo", "⊤"),
+        (sorts.COMPLEX, {"re": 0, "im": "1/2"}, "⟨0, 1 / 2⟩"),
+        (Fn(Fin(3), Fin(2)), [{"value": "#1", "times": 2}, "#0"], "![1, 1, 0]"),
+        (Fn(NAT, REAL), [2, 0], "fun n => if n = 0 then 2 else 0"),
+        (Fn(REAL, REAL), "x1**2 + 1", "fun x => x ^ 2 + 1"),
+        (Fn(sorts.BOOL, NAT), [3, 4], "fun x => if x = false then 3 else 4"),
+        (sorts.Matrix(2), [[1, 2], [3, 4]], "!![1, 2; 3, 4]"),
+        (sorts.Vector(2), [1, 0], "WithLp.toLp 2 ![1, 0]"),
+        (sorts.Finset(NAT), [], "∅"),
+        (sorts.SetOf(REAL), {"above": -1, "to": 2}, "Set.Ioc (-1) 2"),
+        (sorts.Measure(Fin(2)), [0, 1], f"{DIRAC} 1"),
+        (sorts.Measure(REAL), {"atoms": [[3, "1/2"]]}, f"Real.toNNReal (1 / 2) • {DIRAC} 3"),
+    ],
+)
+def test_a_value_is_written_as_a_formalizer_would(sort, raw, term):
+    assert term_for(sort, raw) == term
+
+
+def test_a_value_follows_the_model_of_its_type_variable():
+    assert term_for(S, [1, 2], S="Fin 2 → ℝ") == "![1, 2]"
+    assert term_for(S, [1, 2], S="ZMod 2 × ℕ") == "(1, 2)"
+
+
+def test_a_form_with_no_term_is_refused():
+    with pytest.raises(Unwritable, match="rows"):
+        term_for(sorts.Measure(REAL), {"rows": []})
+
+
+def test_a_root_is_bracketed_by_a_change_of_sign():
+    values, (opening,) = with_roots_named(Values({"x": "CRootOf(t**2 - 2, 0)"}, ORACLE.elements))
+    assert values.of(Var("x")) == "r1"
+    assert "(-1.41421357) ≤ r1 ∧ r1 ≤ (-1.41421356)" in opening
+    assert "intermediate_value_Icc' " in opening
