@@ -117,7 +117,7 @@ def _modes(factor: fmpq_poly, times: int, length: int) -> Iterator[tuple[list[Ra
         values: list[Rational] = [earlier, first]
         while len(values) <= length:
             values.append(rate * values[-1] + lag * values[-2])
-        ends = map(constant, (rate, lag, 0, first, earlier))
+        ends = [constant(x) for x in (rate, lag, ZERO, first, earlier)]
         mode: Formula = second_order(*ends) if lag else partial(apply, "pow", rate)
         for degree in range(times):
             yield [k**degree * x for k, x in enumerate(values[1:])], partial(_with_power, mode, degree)

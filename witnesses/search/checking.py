@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.core.terms import App, bare
+from lemmalab.witnesses.domains.sequences import has_sequence
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.witness import Witness
+from lemmalab.witnesses.grounding.goals import goal_of
+from lemmalab.witnesses.grounding.meanings import expansion_of
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.families import FamilySearch
 from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded, whole_of
@@ -53,11 +57,17 @@ def _search_text(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
         if is_beyond_algebra(parts):
             judge_growth(inquiry, parts, None)
             continue
-        is_growing = any(map(has_growth, parts))
+        is_growing = any(map(has_growth, parts)) and not _is_about_a_tail(whole)
         coverage = search_grounded(inquiry, whole, parts, share / (1 + is_growing))
         evidences = [inquiry.evidence[part] for part in parts]
         if is_growing and not any(e.refutation or e.proof or e.conflict for e in evidences):
             judge_growth(inquiry, parts, coverage)
+
+
+def _is_about_a_tail(whole: Obligation) -> bool:
+    """An ∃ that spells out a bound or a limit of a sequence is decided on each instance by its expansion."""
+    claim = bare(whole.claim)
+    return isinstance(claim, App) and expansion_of(claim) is not None and has_sequence(goal_of(whole))
 
 
 def _search_text_too(inquiry: Inquiry) -> None:

@@ -158,9 +158,10 @@ def outer_limit(value: Callable[[Any], Extended], source: Filter, side: int) -> 
     values, failure = cluster_values(value, source)
     pick, start = (EXTENDED_REALS.maximum, BOTTOM) if side > 0 else (EXTENDED_REALS.minimum, TOP)
     found = reduce(pick, (EXTENDED_REALS.choose(counts, x, start) for x, counts in values), start)
-    is_beyond = (
-        (lambda x: EXTENDED_REALS.below(found, x)) if side > 0 else lambda x: EXTENDED_REALS.below(x, found)
-    )
+
+    def is_beyond(other: Extended) -> Prop:
+        return EXTENDED_REALS.below(*(found, other)[::side])
+
     if failure and source.frequently(lambda x: is_beyond(value(x))) is not False:
         raise NoMethod(failure)
     return found

@@ -180,9 +180,9 @@ def summable(function: Function, *, A: Carrier, B: Carrier) -> Prop:
         return True
     terms = _coordinates(function, B)
     if isinstance(A, Pairs):
-        converges = not any(certain(_total(term, A).is_top) for term in terms)
+        converges: Prop = not any(certain(_total(term, A).is_top) for term in terms)
     else:
-        converges = all_of(_is_summable(sequence) for term in terms for sequence in _over_naturals(term, A))  # type: ignore[assignment]
+        converges = all_of(_is_summable(sequence) for term in terms for sequence in _over_naturals(term, A))
     if converges is not False and not _is_complete(B):
         tsum(function, A=A, B=B)
     return converges

@@ -48,7 +48,7 @@ class Frontier:
 class Plainest(dict[str, int]):
     """Picks of which those that are not listed are the first option, even where numbers are drawn."""
 
-    def get(self, name: str, _: object = None) -> int:  # type: ignore[override]
+    def get(self, name: str, _: object = None) -> int:
         return super().get(name, 0)
 
 

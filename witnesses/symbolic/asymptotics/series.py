@@ -255,6 +255,6 @@ def _closed_series(term: Node) -> tuple[Node, dict[str, Quantity]] | None:
             return _exact_sum(germs, at(term, _INDEX, _INDEX + 1))[1], {}
     value = series_value(term, _INDEX)
     if value is None or isinstance(value, Node):
-        return value and (value, {})
+        return None if value is None else (value, {})
     name = f"@series{next(_NAMES)}"
     return variable(name), {name: value}
