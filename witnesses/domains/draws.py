@@ -2,7 +2,7 @@
 
 Each knob has a position in [0, 1], and the same positions give the same instance. The search
 picks them at random, nudges them towards a worse ratio, simplifies them once it has a
-counterexample, and pushes a knob far past its range to follow a ray.
+counterexample, and pushes every number and size past its range, towards both ends of what is allowed.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.sorts import INT, NAT, REAL
@@ -22,25 +22,42 @@ from lemmalab.witnesses.domains.instances import AlreadyRead, dimension_of, plai
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
 from lemmalab.witnesses.numbers.digits import rounded
-from lemmalab.witnesses.numbers.effort import SEARCH, Effort
+from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible
 
 _T = TypeVar("_T")
 _AT_EACH_END = 0.12
 _WITHOUT_SIGN = 0.3
 _NEAR_OPEN_END = Fraction(1, 1000)
+_MOST_COUNT = 8
+"""A count may be a size, so it is never pushed past this multiple of the farthest that the family names."""
 
 
 @dataclass(frozen=True)
 class Knobs:
-    """`forced` values overrule positions. `digits` is how finely values are rounded."""
+    """`digits` is how finely values are rounded."""
 
     positions: Mapping[str, float] = field(default_factory=dict)
-    forced: Mapping[str, float] = field(default_factory=dict)
+    pushes: Mapping[str, float] = field(default_factory=dict)
+    """By how many powers of ten a value is moved up or down from its position, or closer to a bound."""
     digits: int = 3
 
 
+class Span(NamedTuple):
+    """Where the size of a knob stands, and the ends between which it can be pushed."""
+
+    value: Fraction
+    bottom: Fraction = Fraction(0)
+    top: Fraction | float = math.inf
+    is_whole: bool = False
+
+    def pushed(self, decades: float) -> Fraction:
+        factor = rounded(10 ** abs(decades))
+        end = self.top if decades > 0 else self.bottom
+        return end + (self.value - end) / factor if isinstance(end, Fraction) else self.value * factor
+
+
 class Draw:
-    """One instance in the making. Knobs with `towards` also define rays, to those far values."""
+    """One instance in the making. A knob's `towards` says how far it is worth pushing."""
 
     def __init__(
         self,
@@ -53,12 +70,13 @@ class Draw:
         self._pick = pick or random.Random(0).random
         self.positions: dict[str, float] = {}
         self.rays: dict[str, tuple[float, Sequence[float]]] = {}
+        self.spans: dict[str, Span] = {}
         self.instance: dict[str, Any] = {}
         self._already_read: AlreadyRead = {}
 
     @property
     def knobs(self) -> Knobs:
-        return Knobs(self.positions, self._knobs.forced, self._knobs.digits)
+        return Knobs(self.positions, self._knobs.pushes, self._knobs.digits)
 
     @property
     def dimension(self) -> int:
@@ -97,7 +115,8 @@ class Draw:
 
     def scale(self, name: str, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
         """Positive, and uniform in its logarithm."""
-        return rounded(self._geometric(name, low, high, towards), self._knobs.digits)
+        value = rounded(self._geometric(name, low, high), self._knobs.digits)
+        return self._pushed(name, Span(value), towards)
 
     def signed(self, name: str, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
         """A `scale` of either sign."""
@@ -106,9 +125,14 @@ class Draw:
     def count(self, name: str, low: int, high: int, towards: Sequence[float] = ()) -> int:
         """A whole number, with small ones as likely as large ones."""
         shift = 1 - low
-        return max(
-            low, round(self._geometric(name, 1, high + shift, [far + shift for far in towards])) - shift
+        drawn = round(self._geometric(name, 1, high + shift)) - shift
+        # A push multiplies it, which would leave 0 where it is.
+        value = round(
+            self._pushed(name, Span(Fraction(max(drawn, 1)), Fraction(max(low, 1)), is_whole=True), towards)
         )
+        if value > _MOST_COUNT * max([high, 1, *towards]):
+            raise Inadmissible(f"{name} is too large")
+        return value if self._knobs.pushes.get(name) else drawn
 
     def direction(self, name: str, dimension: int) -> list[Fraction]:
         """A vector with entries in [−1, 1], not 0. Beyond six coordinates the entries repeat."""
@@ -160,14 +184,15 @@ class Draw:
             last = max(last, first * span) if top is None else last
             if first > last and top is not None:
                 first = last = (bottom.value + top.value) / 2
-        value = rounded(
-            self._geometric(variable.name, float(first), float(last), towards), self._knobs.digits
-        )
-        if variable.name not in self._knobs.forced:
-            value = {0.0: first, 1.0: last}.get(self._share(variable.name), min(max(value, first), last))
-            allows_zero = bottom is None or bottom.value < 0 or (bottom.value == 0 and not bottom.strict)
-            if allows_zero and self.chance(f"zero {variable.name}", _AT_EACH_END / 2):
-                return Fraction(0)
+        value = rounded(self._geometric(variable.name, float(first), float(last)), self._knobs.digits)
+        value = {0.0: first, 1.0: last}.get(self._share(variable.name), min(max(value, first), last))
+        floor = Fraction(0) if bottom is None else max(bottom.value, Fraction(0))
+        ceiling = top.value if top is not None and top.value > 0 else math.inf
+        value = self._pushed(variable.name, Span(value, floor, ceiling, variable.sort in (NAT, INT)), towards)
+        allows_zero = bottom is None or bottom.value < 0 or (bottom.value == 0 and not bottom.strict)
+        is_zero = allows_zero and self.chance(f"zero {variable.name}", _AT_EACH_END / 2)
+        if is_zero and variable.name not in self._knobs.pushes:
+            return Fraction(0)
         if variable.sort in (NAT, INT):
             return Fraction(
                 math.ceil(value) if top is None or math.ceil(value) <= last else math.floor(value)
@@ -193,9 +218,13 @@ class Draw:
     def _share(self, name: str) -> float:
         return min(1.0, max(0.0, (self._position(name) - _AT_EACH_END) / (1 - 2 * _AT_EACH_END)))
 
-    def _geometric(self, name: str, low: float, high: float, towards: Sequence[float]) -> float:
+    def _geometric(self, name: str, low: float, high: float) -> float:
         share = self._share(name)
-        value = self._knobs.forced.get(name, low ** (1 - share) * high**share)
+        return float(low ** (1 - share) * high**share)
+
+    def _pushed(self, name: str, span: Span, towards: Sequence[float]) -> Fraction:
+        value = span.pushed(self._knobs.pushes[name]) if name in self._knobs.pushes else span.value
+        self.spans[name] = span._replace(value=value)
         if towards:
-            self.rays[name] = value, towards
+            self.rays[name] = float(value), towards
         return value

@@ -15,7 +15,7 @@ from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.families import FamilySearch
 from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded, whole_of
 from lemmalab.witnesses.search.growth.engine import has_growth, is_beyond_algebra, judge_growth
-from lemmalab.witnesses.search.growth.knobs import follow_knobs
+from lemmalab.witnesses.search.growth.knobs import push_knobs
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
 from lemmalab.witnesses.search.sweeps import plot_of
 from lemmalab.witnesses.search.tidying import tidy
@@ -116,8 +116,8 @@ def _search(searches: list[FamilySearch]) -> None:
                 search.climb(obligation)
     for search in searches:
         for obligation in search.obligations:
-            if search.family.rays and obligation.existentials:
-                follow_knobs(search, obligation)
+            if search.family.rays:
+                push_knobs(search, obligation)
             search.shrink(obligation)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.draws import Draw, Knobs
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Family
@@ -18,7 +19,7 @@ from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
 _ATTEMPTS_PER_DRAW = 6
 _CLIMBERS = 3
-_SIMPLE_POSITIONS = (0.0, 0.5)
+_SIMPLE_POSITIONS, _LESSER_PUSHES = (0.0, 0.5), (0.0, 0.25, 0.5)
 
 
 class Found(NamedTuple):
@@ -43,6 +44,11 @@ class FamilySearch:
                 self.family.build(draw)
         except (Inadmissible, NoMethod, Undecided):
             return None
+        except (ArithmeticError, InputError, LookupError, ValueError):
+            # A family need not foresee values outside the ranges that it gave.
+            if knobs.pushes:
+                return None
+            raise
         return draw
 
     def sample(self) -> None:
@@ -75,6 +81,12 @@ class FamilySearch:
         best = next((found for found in self.found[obligation] if found.trial is refutation), None)
         if best is None:
             return
+        for name, decades in best.draw.knobs.pushes.items():
+            knobs = best.draw.knobs
+            options = [
+                replace(knobs, pushes={**knobs.pushes, name: decades * part}) for part in _LESSER_PUSHES
+            ]
+            best = self._first_refuting(options, best)
         best = self._with_fewer_digits(best)
         for name in list(best.draw.positions)[: self.inquiry.scaled(self.family.draws) // 2]:
             knobs = best.draw.knobs

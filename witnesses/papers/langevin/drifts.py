@@ -96,6 +96,13 @@ def affine(draw: Draw, most_copies: int = 32) -> Drift:
     return Drift(size * copies, rate, steepness, float(stable))
 
 
+def isotropic(draw: Draw) -> Drift:
+    """−αx, in any dimension."""
+    (claimed, rate), dimension = _rate(draw, spread=10), draw.count("d", 1, 3, towards=[64])
+    entries = [combination([(-claimed, f"x{index + 1}")]) for index in range(dimension)]
+    return Drift(dimension, rate, _give(draw, entries, rate, rate), float(2 / rate))
+
+
 def _bend(draw: Draw, argument: str) -> str:
     shapes = _SMOOTH_BENDS if draw.assumes("c2_bounded") else _SMOOTH_BENDS + _KINKED_BENDS
     return draw.choice("bend", shapes).format(argument)

@@ -72,6 +72,12 @@ def curved_test(draw: Draw, drift: Drift, width: float) -> str:
     return draw.choice("f", (f"Abs({point})", f"sqrt({unit**2} + {point}**2)", f"Max({point}, {unit})"))
 
 
+def waves_test(draw: Draw, dimension: int, width: float) -> str:
+    """It sees the bias of the step in every coordinate. `width` is the law's in one of them."""
+    frequency = rounded(draw.uniform("frequency", 0.5, 1.5) / Fraction(width), 2)
+    return " + ".join(f"cos({frequency}*x{index + 1})" for index in range(dimension))
+
+
 def start(
     draw: Draw, drift: Drift, unit: float, reach: float, name: str = "x0", limit: float = math.inf
 ) -> list[Fraction]:
@@ -112,6 +118,13 @@ def _line(draw: Draw, top: Fraction) -> tuple[Diffusion, Fraction]:
 def scalar(draw: Draw, top: Fraction) -> Diffusion:
     """An Ornstein–Uhlenbeck process, up to the step at which its scheme stops contracting."""
     return _line(draw, top)[0]
+
+
+def with_waves(draw: Draw, top: Fraction) -> Diffusion:
+    """A test function that sees the bias of the step, and that has closed forms at any ε."""
+    rate = rounded(draw.scale("rate × step", 0.1, 0.5) / top, 2)
+    noise, width = _noise_and_width(draw, rate)
+    return Diffusion(Drift([combination([(-rate, "x1")])]), noise, waves_test(draw, 1, width), width)
 
 
 def with_constant_test(draw: Draw, top: Fraction) -> Diffusion:

@@ -46,6 +46,7 @@ _MOVING = Kind(diffusions.scalar_with_moving_noise, rays=("margin of stability",
 _MATRIX = Kind(diffusions.matrix, rays=("d/2", "L/alpha"))
 _MOVING_MATRIX = Kind(diffusions.matrix_with_moving_noise, coarse=True, reach=3)
 _CURVED = Kind(diffusions.curved, coarse=True, rays=("sigma",), reach=3)
+_WAVES = Kind(diffusions.with_waves, rays=("eps", "sigma"), reach=1)
 _FEW_LEVELS = Kind(diffusions.scalar, coarse=True, rays=("level of f",), reach=3)
 _CONSTANT_TEST = Kind(diffusions.with_constant_test, coarse=True, reach=3)
 # From the centre the certified c₂ and c₄ are the least ones, so a universal constant is needed in full.
@@ -225,7 +226,9 @@ def _accuracy(draw: Draw, *, coarse: bool) -> Fraction:
             "kind of eps", (largest, Fraction(1, 2), largest * draw.uniform("eps", 0.2, 1))
         )
     else:
-        accuracy = draw.scale("eps", 1e-3, 0.9, towards=[1e-12])
+        # Short windows have no closed form for a test function that is not linear.
+        largest = 0.9 if draw.value(symbols.f).is_affine else 2e-3
+        accuracy = draw.scale("eps", 1e-3, largest, towards=[1e-12])
     draw.give(eps=accuracy)
     return accuracy
 
@@ -277,7 +280,7 @@ _register(
     (*_THEOREMS, *REMARKS),
     ["error"],
     _scheduled,
-    {_SCALAR: (10, 6), _MATRIX: (3, 0), _FEW_LEVELS: (45, 15), _CONSTANT_TEST: (30, 0)},
+    {_SCALAR: (10, 6), _WAVES: (4, 0), _MATRIX: (3, 0), _FEW_LEVELS: (45, 15), _CONSTANT_TEST: (30, 0)},
 )
 _register(
     _THEOREMS,

@@ -62,13 +62,6 @@ def affine(draw: Draw) -> None:
         draw.give(eps=draw.scale("eps", 1e-3, 0.5, towards=[1e-12]))
 
 
-@witness.family(*GOALS, clauses=["error"], draws=12, climbs=0)
-def unclimbed(draw: Draw) -> None:
-    """A climb can leave only leaders that start at equilibrium, from which no ray moves the start."""
-    affine(draw)
-    diffusions.keep_rays(draw, ["|x0|"])
-
-
 @witness.family(*GOALS, draws=60, climbs=0)
 def powers_of_two(draw: Draw) -> None:
     """Here the ceiling in R and the condition on ε fall on their boundaries."""
@@ -82,6 +75,16 @@ def powers_of_two(draw: Draw) -> None:
     draw.give(sigma=size * Fraction(math.sqrt(rate)), eps=Fraction(1, 2 ** draw.choice("eps", (1, 2, 3))))
     _give_start(draw, drift, float(size), 2, rate / 2)
     diffusions.keep_rays(draw, ["level of f"])
+
+
+@witness.family(*GOALS, clauses=["error"], draws=4, climbs=0)
+def biased(draw: Draw) -> None:
+    """Every part of the bound matters here: the bias of the step too, at a small ε and a large d."""
+    drawn, width = drifts.isotropic(draw), _size(draw, [1e4], 10)
+    draw.give(f=diffusions.waves_test(draw, drawn.dimension, width))
+    _give_rest(draw, drawn, width * math.sqrt(drawn.dimension), 1)
+    draw.give(eps=draw.scale("eps", 1e-4, 1e-3, towards=[1e-7]))
+    diffusions.keep_rays(draw, ["eps", "d", "sigma", "alpha"])
 
 
 @witness.family(*GOALS, clauses=["error"], draws=3, climbs=0, rays=False)

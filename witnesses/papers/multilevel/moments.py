@@ -19,6 +19,7 @@ from lemmalab.witnesses.papers.multilevel.methods import (
     gaussian_cells,
     recursion,
     simulation,
+    waves,
 )
 
 _LARGEST_UNDIVIDED = 4
@@ -45,6 +46,9 @@ def equilibrium(model: Model, step: Quantity | None, effort: Effort) -> Quantity
         return model.at((ZERO,) * model.dimension)
     if (drift := _linear(model)) is not None and drift.is_centred:
         return model.at(drift.centre)
+    if (found := waves.waves_of(model)) is not None:
+        with suppress(NoMethod):
+            return waves.equilibrium(found, step)
     if (drift := _gaussian(model)) is not None:
         return gaussian_cells.equilibrium(model, drift, step, effort)
     if model.dimension == 1:
@@ -61,6 +65,7 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
             model.dimension > 1
             and _linear(model) is None
             and _gaussian(model)
+            and waves.waves_of(model) is None
             and extrapolation.is_fine(model, average)
         ):
             return extrapolation.fading(model, average)
@@ -68,6 +73,9 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
         return transient(model, fine, effort) - transient(model, coarse, effort)
     if (drift := _linear(model)) is not None:
         return closed_forms.transient(model, drift, average, effort)
+    if (found := waves.waves_of(model)) is not None:
+        with suppress(NoMethod):
+            return waves.transient(found, average, effort)
     average.require_doubles()
     if model.dimension == 1:
         return recursion.transient(model, average, effort)
@@ -108,6 +116,9 @@ def _variance_by_formula(model: Model, average: Average, effort: Effort) -> Quan
         return ZERO
     if (drift := _linear(model)) is not None and model.noise.is_affine:
         return closed_forms.variance(model, drift, average, effort)
+    if (found := waves.waves_of(model)) is not None:
+        with suppress(NoMethod):
+            return waves.variance(found, average, effort)
     if model.dimension != 1:
         raise NoMethod("no formula gives the variance of this time average")
     average.require_doubles()

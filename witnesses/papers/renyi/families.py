@@ -1,7 +1,7 @@
 """Families of potentials, steps and points, and of small measure spaces."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from lemmalab.statements.claims.milestone import Milestone
@@ -32,9 +32,9 @@ _RIPPLES = ("cos({})", "log(cosh({}))", "({0})*Abs({0})/2", "sqrt(1 + ({})**2)")
 """Each has a second derivative that reaches 1 in size and does not pass it."""
 
 
-def _round(dimensions: tuple[int, ...]) -> Potential:
+def _round(fewest: int, most: int, towards: Sequence[float] = ()) -> Potential:
     def potential(draw: Draw) -> tuple[str, int]:
-        dimension = draw.choice("d", dimensions)
+        dimension = draw.count("d", fewest, most, towards) if fewest < most else most
         squares = " + ".join(f"x{index + 1}**2" for index in range(dimension))
         return f"{draw.choice('sign', ('', '-'))}{squares if dimension == 1 else f'({squares})'}/2", dimension
 
@@ -55,7 +55,7 @@ def _rippled(draw: Draw) -> tuple[str, int]:
 
 
 def _small(draw: Draw) -> tuple[str, int]:
-    shapes = (_round((1,)), _round((1,)), _round((2, 3, 8)), _tilted_plane, _rippled)
+    shapes = (_round(1, 1), _round(1, 1), _round(2, 8), _tilted_plane, _rippled)
     return draw.choice("shape", shapes)(draw)
 
 
@@ -113,7 +113,7 @@ def few_dimensions(draw: Draw) -> None:
 @witness.family(mean_exponential, clauses=_averaged(mean_exponential), draws=6, climbs=0)
 def many_dimensions(draw: Draw) -> None:
     """The exponent K has one branch that falls with the dimension and one that does not."""
-    _oracle(draw, _round((_MANY, 2 * _MANY)), 10, levels=(0.2, 2))
+    _oracle(draw, _round(_MANY, 2 * _MANY, [8 * _MANY]), 10, levels=(0.2, 2))
 
 
 @witness.family(mean_exponential, program, clauses=["pointwise"], draws=20, climbs=0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from flint import arb
 
@@ -25,7 +24,7 @@ _STRETCHES = 4
 _MARKED_GROWTH, _PAST_THE_REST = 3, 2
 """Over the need at the ray's start, and over the greatest that was known before."""
 _EASES = 0.99
-_RETREATS = 2
+_RETREATS, _FALLEN = 2, 100
 
 
 def need_of(trial: Trial | None) -> Quantity | None:
@@ -77,7 +76,7 @@ class Walk:
         return len(trials) > 1 and self._leads_inwards(trials)
 
     def _scout(self) -> float:
-        """How far instances are decided. It stops early where the need has fallen twice running."""
+        """How far instances are decided. It stops early where the need has fallen far."""
         distance = self.course.first
         for _ in range(_RETREATS):
             distance /= 1 if self.at(distance) else 2
@@ -90,11 +89,10 @@ class Walk:
         return distance
 
     def _has_fallen(self) -> bool:
-        needs = [need for _, trial in self.walked[-3:] if (need := need_of(trial)) is not None]
-        is_far = self.walked[-1][0] >= self.course.reach / 2
-        return (
-            is_far and len(needs) == 3 and all(b.ball < a.ball / 2 and b.ball > 0 for a, b in pairwise(needs))
-        )
+        distance, trial = self.walked[-1]
+        first, last = need_of(self.start), need_of(trial)
+        is_far = distance >= self.course.reach / 2
+        return is_far and first is not None and last is not None and 0 < _FALLEN * last.ball < first.ball
 
     def _judge_needs(self, reached: float) -> None:
         *_, before, last = (need_of(trial) for _, trial in self.walked)
@@ -113,7 +111,7 @@ class Walk:
         span = f"from {decimal(lowest, 3)} to {decimal(needs[-1].ball, 3)} as {self.course}"
         if grows:
             self._suspect(farthest, f"the least {name} keeps growing: {span}")
-        elif self.known is None or needs[-1].ball > self.known.ball:
+        elif self.course.is_binding and (self.known is None or needs[-1].ball > self.known.ball):
             self.evidence.doubt = self.evidence.doubt or f"the least {name} is still rising, {span}"
 
     def _follow(self, step: float) -> Trend:
@@ -165,7 +163,7 @@ class Walk:
             return
         if len(broken) == _STRETCH and not _eases(*broken[-2:]) and reached >= self.course.telling:
             self._suspect(broken[-1], f"violated all along {self.course}, so the threshold keeps shrinking")
-        else:
+        elif self.course.is_binding:
             self.evidence.doubt = self.evidence.doubt or f"still violated as {self.course}"
 
     def _leads_inwards(self, trials: Sequence[Trial]) -> bool:
