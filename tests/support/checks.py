@@ -15,6 +15,7 @@ from lemmalab.statements.core.rewriting import substitute
 from lemmalab.statements.core.terms import bare
 from lemmalab.statements.papers.catalogue import collection
 from lemmalab.witnesses.domains.subject import Subject
+from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.papers.catalogue import witness_of
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.replay import evaluate
@@ -82,26 +83,52 @@ class _Edited(Milestone):
 
 
 def assert_tightened_bound_fails(milestone_id, label, seed=0, effort=1.0):
-    """Take the right side below the worst ratio seen, or the constant below the least one needed."""
+    """Take the right side just past the worst ratio seen, or the constant just below the least one needed.
+
+    The check must then fail once the worst instance is among its draws, and at half that with no such help.
+    """
     original = subject(milestone_id)
     seen = next(clause for clause in checked(milestone_id, seed, effort).clauses if clause.label == label)
-    obligation = original.milestone.clause(label)
+    reminded = Witness(original.witness)
+    reminded.families = []
+    reminded.family(milestone_id, draws=1, rays=False)(lambda draw: draw.give(**seen.worst_instance))
+    for witness, share in ((reminded, _just_past(seen)), (original.witness, Fraction(1, 2))):
+        fields = {name: getattr(original.milestone, name) for name in ("given", "conclusion", "parent")}
+        edited = _Edited(
+            milestone_id, only=_tightened(original.milestone.clause(label), seen, share), **fields
+        )
+        siblings = collection(milestone_id.partition(".")[0]).milestones
+        result = check(
+            Subject(edited, witness, siblings), Settings(seed, 1 if witness is reminded else effort)
+        )
+        assert result.looks_false, (float(share), seen.worst_ratio, result.clauses[0].worst_ratio)
+
+
+def _just_past(seen):
+    """By 1% and the stated error. An equality that is simulated counts as met within a tenth."""
+    value, error = (
+        (seen.constant.least.value, seen.constant.least.error)
+        if seen.constant
+        else (seen.worst_ratio or "1", seen.ratio_error or "0")
+    )
+    blur = _fraction(error) / abs(_fraction(value)) if _fraction(value) else 0
+    is_simulated = seen.grade == "statistical"
+    return max(Fraction(1, 2), Fraction(99, 100) - 2 * blur - Fraction(1, 5) * is_simulated)
+
+
+def _tightened(obligation, seen, share):
     claim = bare(obligation.claim)
     if seen.constant is not None:
-        fixed = _fraction(seen.constant.least.value) / 2
+        fixed = _fraction(seen.constant.least.value) * share
         fixed = 1 / fixed if seen.constant.name.startswith("1/") else fixed
         names = seen.constant.name.removeprefix("1/").split(", ")
-        claim = substitute(claim, {name: coerce(fixed, claim.free[name].sort) for name in names})
-    else:
-        factor = _fraction(seen.worst_ratio or "1") / 2 if claim.is_a(LE, LT, GE, GT) else Fraction(1, 2)
-        lhs, rhs = claim.children
-        claim = claim.rebuilt([lhs * factor, rhs] if claim.is_a(GE, GT) else [lhs, rhs * factor])
-    fields = {name: getattr(original.milestone, name) for name in ("given", "conclusion", "parent")}
-    edited = _Edited(milestone_id, only=replace(obligation, claim=claim), **fields)
-    siblings = collection(milestone_id.partition(".")[0]).milestones
-    result = check(Subject(edited, original.witness, siblings), Settings(seed, effort))
-    assert result.verdict in ("refuted", "suspect"), (seen.worst_ratio, result.clauses[0].worst_ratio)
+        values = {name: coerce(fixed, claim.free[name].sort) for name in names}
+        return replace(obligation, claim=substitute(claim, values))
+    factor = share * _fraction(seen.worst_ratio or "1") if claim.is_a(LE, LT, GE, GT) else share
+    lhs, rhs = claim.children
+    tighter = [lhs * factor, rhs] if claim.is_a(GE, GT) else [lhs, rhs * factor]
+    return replace(obligation, claim=claim.rebuilt(tighter))
 
 
 def _fraction(text):
-    return Fraction(mpmath.nstr(mpmath.mpf(text), 3))
+    return Fraction(mpmath.nstr(mpmath.mpf(text), 5))

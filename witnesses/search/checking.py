@@ -8,7 +8,7 @@ from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.terms import App, bare
 from lemmalab.witnesses.domains.sequences import has_sequence
 from lemmalab.witnesses.domains.subject import Subject
-from lemmalab.witnesses.evaluation.witness import Witness
+from lemmalab.witnesses.evaluation.witness import Family, Witness
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.grounding.meanings import expansion_of
 from lemmalab.witnesses.numbers.effort import Effort
@@ -17,6 +17,7 @@ from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded, 
 from lemmalab.witnesses.search.growth.engine import has_growth, is_beyond_algebra, judge_growth
 from lemmalab.witnesses.search.growth.knobs import push_knobs
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
+from lemmalab.witnesses.search.slack import sharpest_rates
 from lemmalab.witnesses.search.sweeps import plot_of
 from lemmalab.witnesses.search.tidying import tidy
 from lemmalab.witnesses.symbolic.records import adopt
@@ -37,8 +38,7 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
         if not families:
             _search_text(inquiry, explore(inquiry))
         if families:
-            _search([FamilySearch(inquiry, family, index) for index, family in enumerate(families)])
-            _prove_what_stands(inquiry)
+            _search_families(inquiry, families)
             _search_text_too(inquiry)
             _ask_whether_any_value_serves(inquiry)
         plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
@@ -76,7 +76,7 @@ def _search_text_too(inquiry: Inquiry) -> None:
     standing = [
         o for o, evidence in inquiry.evidence.items() if not evidence.proof and _needs_no_rule(subject, o)
     ]
-    if not standing or any(e.refutation or e.suspicion for e in inquiry.evidence.values()):
+    if not standing or inquiry.looks_false:
         return
     witness = Witness()
     witness.functions = subject.witness.functions
@@ -107,18 +107,24 @@ def _needs_no_rule(subject: Subject, obligation: Obligation) -> bool:
     )
 
 
-def _search(searches: list[FamilySearch]) -> None:
+def _search_families(inquiry: Inquiry, families: Sequence[Family]) -> None:
+    searches = [FamilySearch(inquiry, family, index) for index, family in enumerate(families)]
     for search in searches:
         search.sample()
     for search in searches:
         for obligation in search.obligations:
-            if obligation.is_comparison and search.inquiry.is_main(obligation):
+            if obligation.is_comparison and inquiry.is_main(obligation):
                 search.climb(obligation)
+    _prove_what_stands(inquiry)
     for search in searches:
         for obligation in search.obligations:
-            if search.family.rays:
+            if search.family.rays and not inquiry.evidence[obligation].proof:
                 push_knobs(search, obligation)
             search.shrink(obligation)
+    for obligation, evidence in inquiry.evidence.items():
+        if not (evidence.refutation or evidence.suspicion):
+            trials = [found.trial for search in searches for found in search.found.get(obligation, ())]
+            evidence.rates = sharpest_rates(inquiry.subject, obligation, trials)
 
 
 def _prove_what_stands(inquiry: Inquiry) -> None:

@@ -14,7 +14,15 @@ from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.numbers.digits import DEFAULT_DIGITS, decimal, digits_to_separate, value_and_error
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.verdicts.net_ratios import NetRatio
-from lemmalab.witnesses.verdicts.results import ClauseResult, Constant, Counterexample, Measured, Ray, Verdict
+from lemmalab.witnesses.verdicts.results import (
+    ClauseResult,
+    Constant,
+    Counterexample,
+    Measured,
+    Rate,
+    Ray,
+    Verdict,
+)
 
 ENOUGH_INSTANCES = 5
 _RATIOS_KEPT, _RAYS_KEPT = 200, 9
@@ -113,6 +121,7 @@ class Evidence:
     unserved: str = ""
     """A modest instance on which no value was found for an ∃ variable."""
     rays: list[Ray] = field(default_factory=list)
+    rates: list[Rate] = field(default_factory=list)
     beyond: Counter[str] = field(default_factory=Counter)
     """Instances outside a dropped hypothesis, by why they had no value, and under "" those that had."""
 
@@ -251,6 +260,7 @@ class Evidence:
                 "sampled_hypotheses": sorted(self.sampled),
                 "log_ratios": np.sort(self.log_ratios)[ranks].round(4).tolist(),
                 "constant": self._constant(),
+                "rates": self.rates if verdict == "supported" else [],
                 "produced": {name: _shown(value) for name, value in produced.items()},
                 "counterexample": None if exhibit is None else counterexample_of(exhibit),
             }

@@ -47,6 +47,10 @@ class Inquiry:
         return self._deadline is not None and time.monotonic() > self._deadline
 
     @property
+    def looks_false(self) -> bool:
+        return any(evidence.refutation or evidence.suspicion for evidence in self.evidence.values())
+
+    @property
     def conflict(self) -> list[str]:
         return list(dict.fromkeys(name for evidence in self.evidence.values() for name in evidence.conflict))
 

@@ -68,6 +68,14 @@ class Constant(BaseModel):
     rays: list[Ray] = []
 
 
+class Rate(BaseModel):
+    """The instances allow `term`, the decaying part of the exponential `within`, at most this factor."""
+
+    term: str
+    within: str
+    factor: str
+
+
 class Order(BaseModel):
     """Slopes on log axes: the left side's, with a 95% interval, and the right side's."""
 
@@ -117,6 +125,7 @@ class ClauseResult(BaseModel):
     log_ratios: list[float] = []
     """Base 10, of up to 200 evenly ranked instances."""
     constant: Constant | None = None
+    rates: list[Rate] = []
     produced: dict[str, str] = {}
     """The witness's values for ∃ variables, on the worst instance."""
     counterexample: Counterexample | None = None

@@ -143,6 +143,8 @@ def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[st
     elif clause.telling_ratio:
         ratio = _with_error(clause.telling_ratio, clause.ratio_error or "0")
         yield f"  worst ratio {ratio}, at {_instance(clause.worst_instance or {})}"
+    for rate in clause.rates:
+        yield f"  the instances allow {rate.factor} times {rate.term} in {rate.within}, and no more"
     if clause.sampled_hypotheses and clause.verdict != "refuted":
         yield f"  only sampled: {', '.join(clause.sampled_hypotheses)}"
 

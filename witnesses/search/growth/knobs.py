@@ -89,7 +89,7 @@ class _Pusher:
         is_open = [each for each in leaders if each.trial.need or each.trial.open_threshold]
         followed = set() if broken else self._follow_named(is_open)
         for start in self._starts(leaders):
-            if self.is_over or self.allowance <= 0:
+            if self.is_over or self.inquiry.looks_false or self.allowance <= 0:
                 return
             self._explore(
                 start, [p for p in _pushes_from(start) if (id(start), p.knob, p.way) not in followed]

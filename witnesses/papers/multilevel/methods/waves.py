@@ -76,7 +76,7 @@ def transient(waves: Waves, average: Average, effort: Effort) -> Quantity:
         for start, times in Counter(average.start).items():
             phase = waves.frequency.ball * start.ball * left
             _require(cells.head > -1e-9 and abs(phase) < _STEEPEST and spread < _STEEPEST**2)
-            # The Taylor coefficients of exp(i·phase·u + spread·(left·u)²/2), u being the contraction since then.
+            # The Taylor series of exp(i·phase·u + spread·(left·u)²/2) in the further contraction u.
             before, term = acb(0), acb(1)
             for order in range(1, 2 * _TERMS + 1):
                 before, term = term, (acb(0, phase) * term + spread * left**2 * before) / order
