@@ -30,7 +30,7 @@ def plot_of(sweep: Sweep, inquiry: Inquiry) -> Plot | None:
             break
         trial = inquiry.subject.trial(instance, clause.main, inquiry.next_effort())
         if trial.counts and trial.lhs is not None and trial.rhs is not None:
-            if evidence.refutation is None:
+            if evidence.refutation is None and evidence.suspicion is None:
                 inquiry.weigh(inquiry.sharpened(trial))
             rows.append((number(instance[sweep.key]), trial.lhs, trial.rhs))
             last = instance

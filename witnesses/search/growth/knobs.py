@@ -26,7 +26,8 @@ _REACH, _SOLVER_REACH = 6.0, 1.0
 """In powers of ten, where the family names none. A solver's work grows as the scales part."""
 _SHORTEST_RAY = 0.5
 _VIOLATIONS, _LEADERS, _PAIRS = 4, 20, 3
-_PUSHES_PER_DRAW = 0.6
+_PUSHES_PER_DRAW, _FEWEST_DRAWS = 0.6, 10
+"""A family with fewer draws is too dear for more pushes than it names."""
 _GAIN = 0.02
 """In the log ratio. A push that gains less is not worth pairing."""
 
@@ -67,7 +68,8 @@ class _Pusher:
     def __init__(self, search: FamilySearch, obligation: Obligation) -> None:
         self.search, self.obligation, self.inquiry = search, obligation, search.inquiry
         self.evidence = self.inquiry.evidence[obligation]
-        self.allowance = self.inquiry.scaled(search.family.draws) * _PUSHES_PER_DRAW
+        draws = search.family.draws
+        self.allowance = self.inquiry.scaled(draws) * _PUSHES_PER_DRAW if draws >= _FEWEST_DRAWS else 0
 
     @property
     def is_over(self) -> bool:
