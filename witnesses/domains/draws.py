@@ -71,6 +71,8 @@ class Draw:
         self.positions: dict[str, float] = {}
         self.rays: dict[str, tuple[float, Sequence[float]]] = {}
         self.spans: dict[str, Span] = {}
+        self.chosen: set[tuple[str, int]] = set()
+        """The options that were taken, which tell one kind of instance from another."""
         self.instance: dict[str, Any] = {}
         self._already_read: AlreadyRead = {}
 
@@ -101,10 +103,16 @@ class Draw:
 
     def choice(self, name: str, options: Sequence[_T]) -> _T:
         """List the simplest option first."""
-        return options[min(int(self._position(name) * len(options)), len(options) - 1)]
+        place = min(int(self._position(name) * len(options)), len(options) - 1)
+        self.chosen.add(
+            (name, next(at for at in range(place + 1) if str(options[at]) == str(options[place])))
+        )
+        return options[place]
 
     def chance(self, name: str, probability: float) -> bool:
-        return self._position(name) > 1 - probability
+        happens = self._position(name) > 1 - probability
+        self.chosen.add((name, happens))
+        return happens
 
     def uniform(self, name: str, low: float | Fraction, high: float | Fraction) -> Fraction:
         """Both ends are hit on purpose."""

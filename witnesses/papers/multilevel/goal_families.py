@@ -38,7 +38,9 @@ def _give_start(draw: Draw, drift: Drift, size: float, reach: float, room: Fract
 
 def _give_rest(draw: Draw, drawn: drifts.Drift, size: float, reach: float) -> None:
     rate, floor = drawn.rate, draw.limits(symbols.L)[0]
-    draw.give(L=(steepness := drawn.steepness if floor is None else max(drawn.steepness, floor.value)))
+    # L need not be the least Lipschitz constant. Only a closed form can afford the short steps that follow.
+    slack = draw.scale("slack of L", 1, 1, [1e4]) if reach > 10 else 1
+    draw.give(L=(steepness := max(drawn.steepness * slack, 0 if floor is None else floor.value)))
     if draw.uses(gamma0.name):
         ceiling = draw.limits(gamma0)[1]
         if ceiling is None or (reach > 10 and draw.chance("smaller gamma0", 0.3)):

@@ -114,10 +114,11 @@ def bounded_functions(draw: Draw) -> None:
     queue = parts.model(draw, (1, 1, 2, 3, 5), WIDE)
     step = draw.admissible(eta, 1e-4, 10)
     x = parts.point(draw, queue.dimension, 10)
-    parts.neighbour(draw, x, 3 * float(abs(step) or 1) ** 0.5)
+    width = float(abs(step) or 1) ** 0.5
+    parts.neighbour(draw, x, 3 * width)
     start = exact(map(rational, x))
     image = start + queue.exact_drift(start) * rational(step)
-    parts.bounded_function(draw, queue.dimension, [rounded(float(entry), 6) for entry in image])
+    parts.bounded_function(draw, queue.dimension, [rounded(float(entry), 12) for entry in image], width)
     if not draw.assumes("f_bound"):
         draw.admissible(chain.K, 0.1, 10)
 

@@ -158,9 +158,10 @@ def lipschitz_function(draw: Draw, size: int) -> None:
     draw.give(h=shape if factor == 1 else f"{factor}*({shape})")
 
 
-def bounded_function(draw: Draw, size: int, centre: Sequence[Fraction]) -> None:
-    """Gives `f` and `K`: a step, a ramp or a wave that passes near `centre`."""
+def bounded_function(draw: Draw, size: int, centre: Sequence[Fraction], width: float) -> None:
+    """Gives `f` and `K`: a step, a ramp or a wave that passes within about `width` of `centre`."""
     slopes, height = draw.direction("f", size), draw.scale("K", 0.1, 10)
     u = " + ".join(f"({w})*(x{k + 1} - ({c}))" for k, (w, c) in enumerate(zip(slopes, centre, strict=True)))
-    u = f"{draw.scale('f steepness', 0.3, 10)}*({u} + ({draw.uniform('f offset', -1, 1) ** 3}))"
+    unit = rounded(width, 2)
+    u = f"{draw.scale('f steepness', 0.3, 10) / unit}*({u} + ({unit * draw.uniform('f offset', -1, 1) ** 3}))"
     draw.give(f=f"{height}*{draw.choice('f shape', ('sign', 'sign', 'tanh', 'sin'))}({u})", K=height)

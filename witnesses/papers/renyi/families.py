@@ -27,7 +27,6 @@ _INSIDE = 0.994
 """Of the largest offset, which leaves room for rounding it to three digits."""
 _HALF = Fraction(1, 2)
 _CURVATURES, _BOWLS = (Fraction(1), Fraction(-1), _HALF, -_HALF), (Fraction(0), _HALF, -_HALF)
-_LIPSCHITZ_CONSTANTS = (Fraction(1), Fraction(1), Fraction(4), Fraction(1, 3))
 _RIPPLES = ("cos({})", "log(cosh({}))", "({0})*Abs({0})/2", "sqrt(1 + ({})**2)")
 """Each has a second derivative that reaches 1 in size and does not pass it."""
 
@@ -64,7 +63,7 @@ def _oracle(
 ) -> None:
     """The step lies within a factor `span` of the largest one allowed, or else of largest/β."""
     formula, dimension = potential(draw)
-    bound = draw.choice("beta", _LIPSCHITZ_CONSTANTS) if dimension < _MANY else Fraction(1)
+    bound = rounded(draw.scale("beta", 0.3, 4, towards=[1e-3, 1e3]), 1) if dimension < _MANY else Fraction(1)
     steepness = bound if draw.assumes("lipschitz") else bound * draw.choice("excess", (1, 4, 30))
     formula = formula if steepness == 1 else f"{steepness}*({formula})"
     draw.give(f=formula, beta=bound, xp=[0] * dimension)

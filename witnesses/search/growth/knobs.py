@@ -5,7 +5,7 @@ log ratio, since a bound that is loose by 10⁵ can still have the wrong exponen
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, islice
@@ -25,10 +25,14 @@ from lemmalab.witnesses.verdicts.evidence import severity
 _REACH, _SOLVER_REACH = 6.0, 1.0
 """In powers of ten, where the family names none. A solver's work grows as the scales part."""
 _SHORTEST_RAY = 0.5
-_VIOLATIONS, _LEADERS, _PAIRS = 4, 20, 3
+_VIOLATIONS, _STARTS, _PAIRS = 4, 20, 3
+_BUILDING = 0.25
+"""The share of an evaluation that it costs to build an instance."""
+_KINDS = 3
+"""Of instances, from each of which the named rays are followed."""
 _PUSHES_PER_DRAW, _FEWEST_DRAWS = 0.6, 10
 """A family with fewer draws is too dear for more pushes than it names."""
-_GAIN = 0.02
+_GAIN, _LARGE_GAIN = 0.02, 0.15
 """In the log ratio. A push that gains less is not worth pairing."""
 
 
@@ -62,6 +66,22 @@ def _pushes_from(start: Found) -> list[Push]:
     return sorted(pushes, key=lambda push: not push.is_named)
 
 
+def _needs_nothing(found: Found) -> bool:
+    return (need := need_of(found.trial)) is None or need.sign() == 0
+
+
+def _diverse(leaders: Sequence[Found]) -> Iterator[Found]:
+    """The worst instance, and then each time the one with the most options that none before it took.
+
+    In another kind of instance, a different part of the bound may be the largest.
+    """
+    rest, seen = list(leaders), set[tuple[str, int]]()
+    while rest:
+        place = max(range(len(rest)), key=lambda at: len(rest[at].draw.chosen - seen)) if seen else 0
+        seen |= rest[place].draw.chosen
+        yield rest.pop(place)
+
+
 class _Pusher:
     """The allowance counts evaluations, in proportion to the family's draws, which reflect their cost."""
 
@@ -70,6 +90,8 @@ class _Pusher:
         self.evidence = self.inquiry.evidence[obligation]
         draws = search.family.draws
         self.allowance = self.inquiry.scaled(draws) * _PUSHES_PER_DRAW if draws >= _FEWEST_DRAWS else 0
+        self._gains: dict[tuple[int, Push], float] = {}
+        self._paired: set[tuple[int, tuple[Push, Push]]] = set()
 
     @property
     def is_over(self) -> bool:
@@ -86,48 +108,66 @@ class _Pusher:
             each for each in self.search.leaders(self.obligation, len(found)) if not each.trial.violates
         ]
         # A side condition such as 0 < C·k needs nothing of C anywhere, so it has no ray to follow.
-        if not self.inquiry.is_main(self.obligation) and not any(need_of(each.trial) for each in leaders):
+        if not self.inquiry.is_main(self.obligation) and all(map(_needs_nothing, leaders)):
             return
-        is_open = [each for each in leaders if each.trial.need or each.trial.open_threshold]
-        followed = set() if broken else self._follow_named(is_open)
-        for start in self._starts(leaders):
+        starts = list(islice(_diverse(leaders[: 1 + 3 * len(leaders) // 4]), _STARTS))
+        is_open = any(each.trial.need or each.trial.open_threshold for each in leaders)
+        if is_open and not broken:
+            self._follow_named(leaders)
+        for start in starts[1 : self.inquiry.scaled(_KINDS)] if is_open and self.allowance > 0 else ():
+            if not self.inquiry.looks_false:
+                self._follow_named([start])
+        for start in starts:
             if self.is_over or self.inquiry.looks_false or self.allowance <= 0:
                 return
-            self._explore(
-                start, [p for p in _pushes_from(start) if (id(start), p.knob, p.way) not in followed]
-            )
+            self._explore(start)
 
-    def _starts(self, leaders: Sequence[Found]) -> Iterator[Found]:
-        """The worst instance, and then others, in which a different part of the bound may be the largest."""
-        yield from leaders[:1]
-        others = list(leaders[1 : 1 + 3 * len(leaders) // 4])
-        self.search.random.shuffle(others)
-        yield from others[:_LEADERS]
-
-    def _follow_named(self, starts: Sequence[Found]) -> set[tuple[int, str, int]]:
+    def _follow_named(self, starts: Sequence[Found]) -> None:
         """Each ray that the family names, from the first start that has it, whatever the allowance."""
-        followed: dict[tuple[str, int], int] = {}
-        allowance = self.allowance
+        followed, allowance = set[tuple[str, int]](), self.allowance
         for start in starts:
-            for push in _pushes_from(start):
-                if push.is_named and push[:2] not in followed and not self.is_over:
-                    followed[push.knob, push.way] = id(start)
-                    self._follow(start, [push])
+            named = [push for push in _pushes_from(start) if push.is_named and push[:2] not in followed]
+            followed.update(push[:2] for push in named)
+            gains = {push: self._gain(start, push) for push in named if not self.is_over}
+            if start.trial.origin.grade <= Grade.CERTIFIED:
+                self._follow_pairs(start, gains, _PAIRS)
+                self._follow_after(start, gains)
         self.allowance = allowance
-        return {(start, *push) for push, start in followed.items()}
 
-    def _explore(self, start: Found, pushes: Sequence[Push]) -> None:
+    def _explore(self, start: Found) -> None:
         """Each push alone, and then together those that gained the most."""
         reserve, gains = min(self.allowance / 4, 2 * _PAIRS), dict[Push, float]()
-        ordered = sorted(pushes, key=lambda push: (not push.is_named, self.search.random.random()))
-        for push in ordered:
+        for push in sorted(_pushes_from(start), key=lambda p: (not p.is_named, self.search.random.random())):
             if not self.is_over and self.allowance > reserve:
-                gains[push] = self._follow(start, [push]) - severity(start.trial)
+                gains[push] = self._gain(start, push)
+        self._follow_pairs(start, gains, math.ceil(reserve / 2))
+
+    def _gain(self, start: Found, push: Push) -> float:
+        if (id(start), push) not in self._gains:
+            self._gains[id(start), push] = self._follow(start, [push]) - severity(start.trial)
+        return self._gains[id(start), push]
+
+    def _follow_pairs(self, start: Found, gains: Mapping[Push, float], count: int) -> None:
+        """A need may level off along each of two knobs, and yet have no bound along both."""
         best = sorted((push for push in gains if gains[push] > _GAIN), key=lambda push: -gains[push])
         pairs = (pair for pair in combinations(best[:_PAIRS], 2) if pair[0].knob != pair[1].knob)
-        for pair in islice(pairs, _PAIRS):
-            if not self.is_over and self.allowance > -reserve:
+        for pair in islice(pairs, count):
+            if not self.is_over and (id(start), pair) not in self._paired:
+                self._paired.add((id(start), pair))
                 self._follow(start, pair)
+
+    def _follow_after(self, start: Found, gains: Mapping[Push, float]) -> None:
+        """A push that gains nothing by itself may lift the level at which the best one ended."""
+        best = max(gains, key=lambda push: gains[push], default=None)
+        if best is None or gains[best] < _LARGE_GAIN or self.is_over:
+            return
+        moves = {best.knob: best.way * best.reach}
+        level = self._trial(start, moves)
+        for push in gains if level is not None else ():
+            if push.knob != best.knob and gains[push] <= _GAIN and not self.is_over:
+                trial = self._trial(start, {**moves, push.knob: push.way * push.reach / 4})
+                if trial and level and severity(trial) > severity(level) + _LARGE_GAIN:
+                    self._follow(start, [best, push])
 
     def _follow(self, start: Found, pushes: Sequence[Push]) -> float:
         """The greatest severity on the way."""
@@ -155,12 +195,13 @@ class _Pusher:
         subject, knobs, fixed = self.inquiry.subject, start.draw.knobs, start.trial.fixed_keys
         pushes = {**knobs.pushes, **{knob: knobs.pushes.get(knob, 0) + move for knob, move in moves.items()}}
         draw = self.search.build(replace(knobs, pushes=pushes))
+        self.allowance -= _BUILDING
         if draw is None or draw.instance == start.draw.instance:
             return None
         try:
             if subject.values_at(fixed, draw.instance) != subject.values_at(fixed, start.draw.instance):
                 return None
-            self.allowance -= 1
+            self.allowance -= 1 - _BUILDING
             trial = subject.trial(draw.instance, self.obligation, self.inquiry.next_effort())
             # What is undecided this far out is left so: it says nothing of the family's own instances.
             trial = self.inquiry.sharpened(trial) if trial.violates else trial

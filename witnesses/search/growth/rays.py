@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from flint import arb
 
@@ -116,18 +117,23 @@ class Walk:
 
     def _follow(self, step: float) -> Trend:
         """Go on in equal steps for as long as the need rises, and does not yet stand out."""
-        needs, trend = list[Quantity](), Trend.LEVELS
+        needs: list[Quantity] = []
         for count in range(1, _STRETCH * _STRETCHES + 1):
             if (need := need_of(self.at(count * step))) is None:
                 break
             needs.append(need)
-            trend = trend_of(needs)
-            has_levelled = trend is Trend.LEVELS and (
-                count > _STRETCH or not _rises(*[needs[0], *needs][-2:])
+            rises = _last_rises(needs)
+            has_levelled = not rises or (
+                count > _STRETCH and rises >= RISES and trend_of(needs) is Trend.LEVELS
             )
-            if count >= _STRETCH and (has_levelled or (count >= 2 * _STRETCH and self._is_marked())):
+            is_plain = count >= 2 * _STRETCH and rises >= RISES and self._is_marked()
+            if count >= _STRETCH and (has_levelled or is_plain):
                 break
-        return trend
+        if 0 < (rises := _last_rises(needs)) < RISES:
+            # The walk ended soon after a dip, so the last rises are measured in shorter steps.
+            ends = (step * (len(needs) - rises * back / _STRETCH) for back in range(RISES, -1, -1))
+            needs = [need for end in ends if (need := need_of(self.at(end))) is not None]
+        return trend_of(needs)
 
     def _needs(self) -> list[Quantity]:
         return [need for _, trial in self.walked if (need := need_of(trial)) is not None]
@@ -194,6 +200,12 @@ def _is_swamped(need: Quantity | None, first: Quantity | None) -> bool:
 
 def _rises(earlier: Quantity, later: Quantity) -> bool:
     return bool(later.ball.mid() - earlier.ball.mid() > abs(earlier.ball.mid()) / 1000)
+
+
+def _last_rises(needs: Sequence[Quantity]) -> int:
+    """How many times running it has risen at the end."""
+    steps = reversed(list(pairwise(needs)))
+    return sum(1 for _ in takewhile(lambda pair: _rises(*pair), steps))
 
 
 def _eases(earlier: Trial, later: Trial) -> bool:
