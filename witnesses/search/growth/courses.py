@@ -51,8 +51,8 @@ class Course:
     """A walk that ends sooner may have seen no more than a transient."""
     is_unbounded: Callable[[], bool | None] = lambda: None
     """What the formula says of the very end: whether the need is unbounded there, or the claim violated."""
-    is_binding: bool = True
-    """False for a short step beyond what a solver is made for, which nothing can be expected to outlast."""
+    binding: float = 0
+    """A need that is still rising leaves a doubt only if the walk got this far."""
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.headings))

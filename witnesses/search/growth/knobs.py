@@ -26,8 +26,8 @@ _REACH, _SOLVER_REACH = 6.0, 1.0
 """In powers of ten, where the family names none. A solver's work grows as the scales part."""
 _SHORTEST_RAY = 0.5
 _VIOLATIONS, _STARTS, _PAIRS = 4, 20, 3
-_BUILDING = 0.25
-"""The share of an evaluation that it costs to build an instance."""
+_BUILDING, _SOLVING = 0.25, 2
+"""What it costs to build an instance, and to evaluate it by a solver, in evaluations of a closed form."""
 _KINDS = 3
 """Of instances, from each of which the named rays are followed."""
 _PUSHES_PER_DRAW, _FEWEST_DRAWS = 0.6, 10
@@ -181,8 +181,9 @@ class _Pusher:
 
         ordered = sorted(pushes, key=lambda push: -push.reach)
         headings = [_heading(start, push) for push in ordered]
+        # A walk that ends early has met a hypothesis, or the end of what a solver is made for.
         telling = 0 if is_named else _REACH / 2
-        course = Course(headings, trial_at, reach / 2, reach, telling, is_binding=reach > telling)
+        course = Course(headings, trial_at, reach / 2, reach, telling, binding=max(telling, 0.99 * reach))
         if start.trial.need is None and not start.trial.open_threshold:
             ascend(start.trial, course)
         else:
@@ -201,7 +202,7 @@ class _Pusher:
         try:
             if subject.values_at(fixed, draw.instance) != subject.values_at(fixed, start.draw.instance):
                 return None
-            self.allowance -= 1 - _BUILDING
+            self.allowance -= (1 if start.trial.origin.grade <= Grade.CERTIFIED else _SOLVING) - _BUILDING
             trial = subject.trial(draw.instance, self.obligation, self.inquiry.next_effort())
             # What is undecided this far out is left so: it says nothing of the family's own instances.
             trial = self.inquiry.sharpened(trial) if trial.violates else trial

@@ -112,7 +112,7 @@ class Walk:
         span = f"from {decimal(lowest, 3)} to {decimal(needs[-1].ball, 3)} as {self.course}"
         if grows:
             self._suspect(farthest, f"the least {name} keeps growing: {span}")
-        elif self.course.is_binding and (self.known is None or needs[-1].ball > self.known.ball):
+        elif distance >= self.course.binding and (self.known is None or needs[-1].ball > self.known.ball):
             self.evidence.doubt = self.evidence.doubt or f"the least {name} is still rising, {span}"
 
     def _follow(self, step: float) -> Trend:
@@ -169,7 +169,7 @@ class Walk:
             return
         if len(broken) == _STRETCH and not _eases(*broken[-2:]) and reached >= self.course.telling:
             self._suspect(broken[-1], f"violated all along {self.course}, so the threshold keeps shrinking")
-        elif self.course.is_binding:
+        elif reached >= self.course.binding:
             self.evidence.doubt = self.evidence.doubt or f"still violated as {self.course}"
 
     def _leads_inwards(self, trials: Sequence[Trial]) -> bool:
