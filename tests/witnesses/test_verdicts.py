@@ -199,7 +199,7 @@ def test_a_chain_of_inequalities_to_a_variable_with_no_value_is_not_taken_for_me
 def test_a_ray_stops_where_it_changes_a_dimension_that_the_constant_may_depend_on():
     [d] = variables("d", NAT)
     [u] = variables("u", Vector(d))
-    milestone = Milestone("norms", given=[d, Some(C), u], conclusion=norm(u) <= C)
+    milestone = Milestone("norms", given=[d, Some(C), u], conclusion=d * norm(u) <= C * norm(u))
     witness = Witness()
     witness.family(milestone)(lambda draw: draw.give(u=[1] * draw.count("size", 1, 4, towards=[300])))
     assert check(milestone, witness).verdict == "supported"
