@@ -180,6 +180,7 @@ hitting_between = _hitting(
     [_steps, _target, _n, Var("m", NAT)],
     Fn(A, NAT),
     Notation(r"\min\left(#m, \inf\left\{k \ge #n : #{u:1024}_k \in #s\right\}\right)", ATOM),
+    lean=_THEORY + "hittingBtwn (ι := ℕ) #u #s #n #m",
 )
 hitting_after = _hitting(
     _THEORY + "hittingAfter",

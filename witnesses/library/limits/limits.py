@@ -28,7 +28,7 @@ from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import EXTENDED_REALS, Extended, ExtendedNumbers
 from lemmalab.witnesses.library.carriers.filters import Filter, Function, Path, Paths, Principal
-from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.members import Members, Sets
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Numbers
 from lemmalab.witnesses.library.limits import convergence
 from lemmalab.witnesses.library.limits.convergence import as_extended, is_bounded, outer_limit, tends_to
@@ -84,6 +84,9 @@ def _outer(side: int) -> Callable[..., Any]:
         return source.eventually(lambda x: carrier.at_most(*(function(x), level)[::side]))
 
     def value(function: Function, source: Filter, *, B: Carrier) -> Any:
+        if isinstance(B, Sets) and not B.is_finite:
+            often = source.frequently if side > 0 else source.eventually
+            return Members(B.points, lambda point: often(lambda x: function(x)(point)))
         if not isinstance(B, Numbers | ExtendedNumbers) or B is RATIONALS:
             return bound(Family(Members(B, partial(is_eventual_bound, function, source, B)), None, B), -side)
         if (members := source.members()) is not None:

@@ -272,7 +272,6 @@ meaning(sorts.SigmaAlgebra)(lambda points: algebras(points))
 meaning(sorts.ambient)(lambda points: Ambient(points))
 meaning(notions.comap)(lambda f, m, *, A: observed(A, f, m))
 meaning(notions.generated)(lambda events, *, A: joined(A, (of_event(A, event) for event in events.values())))
-meaning(measures.MeasurableSet)(lambda s, *, A: _is_measurable(s, A=A, B=PROPOSITIONS))
 meaning(measures.AEMeasurable, measures.AEStronglyMeasurable)(lambda f, mu, *, B: mu.is_measurable(f, B))
 meaning(measures.NullMeasurableSet)(lambda s, mu: mu.is_measurable(s, PROPOSITIONS))
 meaning(notions.MeasurableIn, notions.StronglyMeasurableIn)(lambda m, f, *, B: m.makes_measurable(f, B))
@@ -287,6 +286,9 @@ def _is_measurable(function: Function, *, A: Carrier, B: Carrier) -> Prop:
         if isinstance(A, Glued)
         else Ambient(A).makes_measurable(function, B)
     )
+
+
+meaning(measures.MeasurableSet)(lambda s, *, A: _is_measurable(s, A=A, B=PROPOSITIONS))
 
 
 def check_discrete(measure: Measure) -> None:

@@ -102,6 +102,17 @@ def replaced(root: Scalar, old: Node, new: Scalar | Prop) -> Any:
     return values[root]
 
 
+def _compared_apart(node: Node) -> Prop | None:
+    """A comparison with a minimum or maximum as two comparisons, each of which may have just one variable."""
+    for side, extreme in enumerate(node.args if node.op in ("le", "lt") else ()):
+        if extreme.op in ("min", "max"):
+            other = scalars.plain(node.args[1 - side])
+            pairs = ((scalars.plain(part), other)[:: -1 if side else 1] for part in extreme.args)
+            parts = [_REBUILT[node.op](*pair) for pair in pairs]
+            return both(*parts) if (extreme.op == "min") == bool(side) else either(*parts)
+    return None
+
+
 def _is_nonnegative(node: Node) -> bool:
     if node.op in ("add", "mul", "div"):
         return all(map(_is_nonnegative, node.args))
@@ -123,6 +134,9 @@ class Expansion:
     def of(self, root: Scalar, pieces: int = 0) -> Terms:
         """It splits at the innermost kink or jump, until none is left."""
         nodes = schedule([root], self._is_constant) if isinstance(root, Node) else []
+        for node in nodes:
+            if not self._is_constant(node) and (apart := _compared_apart(node)) is not None:
+                return self.of(replaced(root, node, apart), pieces)
         kinks = (n for n in nodes if n.op in (*COMPARISONS, "abs", "max", "min") and not self._is_constant(n))
         kink = next(kinks, None)
         if kink is None:

@@ -7,8 +7,25 @@ from itertools import product
 import pytest
 from hypothesis import given, settings, strategies as st
 from scipy import stats
+from scipy.integrate import quad
 
-from lemmalab import NAT, REAL, If, Measure, Var, exp, integral, lam, real, set_of
+from lemmalab import (
+    NAT,
+    REAL,
+    If,
+    Max,
+    Measure,
+    Min,
+    Pair,
+    Var,
+    exp,
+    first,
+    integral,
+    lam,
+    real,
+    second,
+    set_of,
+)
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.mathlib import measures, probability
 from lemmalab.witnesses.domains.domain import read, write
@@ -22,13 +39,18 @@ from lemmalab.witnesses.library.carriers.numbers import REALS, indices
 from lemmalab.witnesses.library.measures.algebras import Ambient, Observed, Revealed
 from lemmalab.witnesses.library.measures.atomic import measures as measures_on
 from lemmalab.witnesses.library.measures.coarse import glued
+from lemmalab.witnesses.library.measures.expansion import Factor
 from lemmalab.witnesses.library.measures.independence import are_independent
+from lemmalab.witnesses.library.measures.line_laws import Uniform
 from lemmalab.witnesses.library.measures.measure import integral as integral_of
 from lemmalab.witnesses.library.measures.paths import paths
 from lemmalab.witnesses.library.measures.processes import conditional_mean
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 x, k = Var("x"), Var("k", NAT)
+pair = Var("pair", Pair(REAL, REAL))
+TWO_CLOCKS = measures.product_measure(probability.exponential(1), probability.exponential(2))
+BOTH_RANG = (1 - math.exp(-1)) * (1 - math.exp(-2))
 COINS = paths(indices(2))
 SEEDED = settings(max_examples=12, derandomize=True, deadline=None)
 chances = st.fractions(Fraction(1, 10), Fraction(9, 10), max_denominator=10)
@@ -105,6 +127,8 @@ def test_a_truncated_moment_agrees_with_quadrature(law, reference, power, edge):
         (measures.real_mass(probability.poisson(3), set_of(k, 2 < k)), stats.poisson(3).sf(2)),
         (integral(k, real(k) ** 2, probability.geometric(real(1) / 4)), stats.geom(1 / 4, loc=-1).moment(2)),
         (probability.variance(lam(k, real(k)), probability.binomial_law(6, real(1) / 3)), 4 / 3),
+        (measures.real_mass(TWO_CLOCKS, set_of(pair, 1 < Min(first(pair), second(pair)))), math.exp(-3)),
+        (measures.real_mass(TWO_CLOCKS, set_of(pair, Max(first(pair), second(pair)) <= 1)), BOTH_RANG),
         (probability.cdf(probability.cauchy(1, 2), 3), 3 / 4),
         (probability.cdf(probability.gaussian(1, 0), 1), 1),
         (integral(x, 1 / (1 + x**2), probability.cauchy(0, 1)), 1 / 2),
@@ -131,6 +155,14 @@ def test_what_diverges_has_mathlib_s_value_zero(term):
 
 def test_diverging_terms_that_cancel_leave_a_finite_integral():
     assert number(integral(x, If(x <= 3, x, 0), probability.pareto(1, 1))) == pytest.approx(math.log(3))
+
+
+@SEEDED
+@given(st.integers(0, 3), st.integers(-2, 2), st.integers(-2, 4))
+def test_a_uniform_law_agrees_with_quadrature(power, rate, edge):
+    found = Uniform(-1, 3).mean_of(Factor(power, rate, 0, edge))
+    expected = quad(lambda y: y**power * math.exp(rate * y) / 4, min(max(edge, -1), 3), 3)[0]
+    assert float(scalars.quantity(found)) == pytest.approx(expected, abs=1e-9)
 
 
 def test_an_infinite_atom_counts_only_where_the_function_does_not_vanish():

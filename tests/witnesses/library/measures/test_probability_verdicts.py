@@ -7,6 +7,7 @@ from lemmalab import (
     NAT,
     NNREAL,
     REAL,
+    And,
     Eq,
     Fn,
     Integrable,
@@ -20,6 +21,7 @@ from lemmalab import (
     exp,
     forall,
     integral,
+    mass,
     real,
     set_of,
     space,
@@ -28,7 +30,7 @@ from lemmalab import (
 from lemmalab.statements.core.arithmetic import LE
 from lemmalab.statements.core.sorts import SigmaAlgebra
 from lemmalab.statements.core.terms import App
-from lemmalab.statements.mathlib import measures, probability, processes, sets
+from lemmalab.statements.mathlib import filters, limits, measures, probability, processes, sets
 
 Omega = space("Omega")
 P, omega, other = Var("P", Measure(Omega)), Var("omega", Omega), Var("other", Omega)
@@ -71,6 +73,9 @@ martingale = [F, Z, processes.Martingale(Z, F, P), n]
 normal = [X, v, probability.HasLaw(X, probability.gaussian(0, v), P), t, 0 <= t]
 light_tails = [X, c, forall(rate, mean(exp(rate * X(omega))) <= exp(c * rate**2 / 2))]
 halves = Eq(measures.real_mass(P, event) + measures.real_mass(P, sets.complement(event)), 1)
+events = Var("events", Fn(NAT, SetOf(Omega)))
+often_likely = forall(i, And(MeasurableSet(events(i)), real(1) / 2 <= measures.real_mass(P, events(i))))
+infinitely_often = limits.limsup(events, filters.atTop(NAT))
 twice = [given_that(m1, given_that(m2, X)), given_that(m2, given_that(m1, X))]
 commute = measures.almost_equal(*twice, P)
 chain = [kappa, processes.IsMarkovKernel(kappa)]
@@ -81,6 +86,10 @@ PAIRS = {
         [X, Integrable(X, P), t, 0 < t, deviates],
     ),
     "a set need not be measurable": ([event, MeasurableSet(event), halves], [event, halves]),
+    "events that keep their chance need not happen again almost surely": (
+        [events, often_likely, Ne(mass(P, infinitely_often), 0)],
+        [events, often_likely, Eq(mass(P, infinitely_often), 1)],
+    ),
     "Hoeffding's constant": (
         [*bounded_steps, chance(t <= total) <= exp(-(t**2) / (2 * n))],
         [*bounded_steps, chance(t <= total) <= exp(-(t**2) / n)],

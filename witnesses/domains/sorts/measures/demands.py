@@ -47,10 +47,10 @@ class Prescribed(NamedTuple):
     """A term that may mention the index of a family."""
 
     term: Term
-    index: str | None
+    counter: str | None
 
     def at(self, index: Any) -> Any:
-        return evaluated(self.term, {} if self.index is None else {self.index: index})
+        return evaluated(self.term, {} if self.counter is None else {self.counter: index})
 
 
 @dataclass
@@ -188,7 +188,7 @@ class Demands:
         elif fact.is_a(probability.HasSubgaussianMGF):
             self._prescribe("mean", parts[0], Num(0, fact.children[0].sort.children[1]), bound)
         elif fact.is_a(*_MEASURABLE):
-            self._measurable(*parts[:2], bound)
+            self._measurable(parts[0], parts[1], bound)
         elif fact.is_a(*_MARTINGALES):
             self._adapted(parts[0], 0, is_martingale=fact.is_a(processes.Martingale))
         elif fact.is_a(processes.Adapted, processes.StronglyAdapted, processes.IsPredictable):

@@ -56,7 +56,7 @@ class Layout:
 
     def history(self, end: int) -> list[Draw]:
         """The last few draws before a time."""
-        draws = [(row, time) for time in range(end) for row in range(self.row_count)]
+        draws: list[Draw] = [(row, time) for time in range(end) for row in range(self.row_count)]
         while (self.ways or _MAX_HISTORY) ** len(draws) > _MAX_HISTORY:
             draws.pop(0)
         return draws
@@ -86,11 +86,11 @@ class Layout:
     def prescribed_indices(self, wanted: Wanted) -> Sequence[Any]:
         """Those at which its law may differ. On ℕ, it is taken to be the same from the horizon on."""
         law = self.twin_of(wanted).law
-        if law is None or law.index is None or not wanted.indices:
+        if law is None or law.counter is None or not wanted.indices:
             return [0]
         if wanted.indices[0] != sorts.NAT:
             return evaluated(wanted.indices[0]).listed() or [0]
-        for name in law.term.free.keys() - {law.index}:
+        for name in law.term.free.keys() - {law.counter}:
             current().lookup(name)
         return range(current().horizon + 1)
 
@@ -127,7 +127,14 @@ class Layout:
         return Row([by_chances(values, range(ways), chances(choices, name, ways)) for name in names])
 
     def measure(self, name: str) -> Draws:
-        return Draws(self.points, [self._row(wanted, name) for wanted in self.sources or [None]])
+        return Draws(
+            self.points, [self._row(wanted, name) for wanted in self.sources] or [self._row(None, name)]
+        )
+
+    def changes_until(self, wanted: Wanted) -> int:
+        """The time from which the draws of its row all have one law."""
+        row = self.main.rows[self.row_of(wanted)]
+        return len(row.laws) - 1 if isinstance(row, Row) else 0
 
     @cached_property
     def main(self) -> Draws:

@@ -156,8 +156,9 @@ class Builder:
         is_pairwise = wanted.is_independent and not wanted.is_mutual
         if not (is_third and is_pairwise and isinstance(own, Table) and own.draws):
             return own
-        if not self.choices.option(f"{self.name} is a sum of two draws", (False, True)):
+        if not self._is_coupled():
             return own
+        # Under a fair law, the sum of two draws is independent of each, but not of both.
         values = [own.values[(a + b) % own.ways] for a in range(own.ways) for b in range(own.ways)]
         return Table(own.ways, [(row, 0), (row, 1)] if wanted.indices else [(0, 0), (1, 0)], values)
 
@@ -171,7 +172,7 @@ class Builder:
 
         def stop(outcome: Callable[[Draw], Any]) -> Any:
             for time in range(steps + is_unbounded):
-                seen = [outcome(draw) for draw in draws if draw[1] < time + layout.ahead]
+                seen = [outcome(draw) for draw in draws if scalars.whole(draw[1]) < time + layout.ahead]
                 if self.choices.option(f"{self.name} stops at {time} after {seen}", (False, True)):
                     return self.target.numeral(time)
             return TOP if is_unbounded else self.target.numeral(steps)
@@ -212,7 +213,7 @@ class Builder:
         layout, wanted, name = self.layout, self.wanted, f"{self.name}({time})"
         end = time + self.reach
         draws = layout.history(end)
-        before = sum(at < end - 1 for _, at in draws)
+        before = sum(scalars.whole(at) < end - 1 for _, at in draws)
         if not (wanted.is_martingale and earlier and self.is_linear):
             return self.on_draws(draws, name, self._mean_at(time), before * wanted.is_difference)
         last, jump = earlier[-1], self.on_draws(draws, name, self.target.numeral(0), before)
@@ -227,6 +228,7 @@ class Builder:
         kinds = ["zero", "fresh"] if wanted.is_difference and self.is_linear else kinds
         kind = self.choices.option(f"{self.name} goes on", kinds[:1] if wanted.is_martingale else kinds)
         if kind == "fresh":
+            self.choices.is_extra = True
             self.layout.limit_times()
             fresh = self.on_draws([(0, start)], f"{self.name} later", self._mean_at(start))
             return lambda time: _moved(fresh, (0, scalars.add(time, self.reach - 1)))
@@ -251,7 +253,7 @@ class Builder:
         shift, twin = self.reach - 1, self.layout.twin_of(self.wanted)
         is_identical = self.wanted.is_identical or twin.law is not None
         length = max(0 if is_identical else self.choices.size("own laws", (0, 2, 3)), 3 * self._is_coupled())
-        length = max(length, len(self.layout.main.rows[self.layout.row_of(self.wanted)].laws) - 1)
+        length = max(length, self.layout.changes_until(self.wanted))
         names = [twin.twin if is_identical else f"{self.name}({time})" for time in range(length)]
         first = [self.coupled(self.source(t, name, t), t + shift, t) for t, name in enumerate(names)]
         if first and not is_identical and self.is_linear and self.choices.option(f"{self.name} ends", (0, 1)):
