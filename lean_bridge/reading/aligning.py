@@ -25,21 +25,21 @@ def aligned(reading: Reading, read_back: Milestone, model: Milestone) -> Reading
     """It says what it said before, under its own name."""
     conclusion = _Aligner().term(reading.milestone.statement, read_back.statement, model.statement)
     given: list[Term] = []
-    names = {}
+    names: dict[tuple[str, str], str] = {}
     for old in reading.milestone.given:
         if isinstance(old, Var) and conclusion.is_a(logic.FORALL):
             variable, conclusion = conclusion.children[0].children
-            names[old.name] = str(variable)
+            names["variable", old.name] = str(variable)
             given.append(variable)
         elif isinstance(old, Hypothesis) and conclusion.is_a(logic.IMPLIES):
             premise, conclusion = conclusion.children
+            assert isinstance(premise, Hypothesis)
+            names["hypothesis", old.name] = premise.name
             given.append(premise)
         else:
             break
     milestone = replace(reading.milestone, given=given, conclusion=conclusion, suprema=model.suprema)
-    binders = [
-        b._replace(name=names.get(b.name, b.name)) if b.kind == "variable" else b for b in reading.binders
-    ]
+    binders = [b._replace(name=names.get((b.kind, b.name), b.name)) for b in reading.binders]
     return replace(reading, milestone=milestone, binders=binders)
 
 
@@ -57,16 +57,20 @@ class _Aligner:
         if term.is_a(logic.IMPLIES):
             premise, rest = term.children
             return logic.IMPLIES(self._premise(premise), self.term(rest, read_back, model))
-        # Under a ∀ there may be hypotheses, which keep the theorem's names.
+        # Under a ∀ there may be hypotheses, which keep the theorem's binders.
         is_same = outline(term) == outline(read_back)
-        by_parts = None if is_same and not term.is_a(logic.FORALL) else self._by_parts(term, read_back, model)
+        is_opened = not is_same or term.is_a(logic.FORALL) or isinstance(term, Lambda)
+        by_parts = self._by_parts(term, read_back, model) if is_opened else None
         return by_parts if by_parts is not None else model if is_same else term
 
     def _premise(self, premise: Term) -> Term:
+        """It takes the model's name, by which a family asks whether it is assumed."""
         known = self.premises.get(outline(premise), premise)
         if not isinstance(premise, Hypothesis):
             return known
-        return premise.rebuilt([known.body if isinstance(known, Hypothesis) else known])
+        if not isinstance(known, Hypothesis):
+            return premise.rebuilt([known])
+        return logic.assume(known.name or premise.name, known.body, lean=premise.binder)
 
     def _by_parts(self, term: Term, read_back: Term, model: Term) -> Term | None:
         if isinstance(term, Lambda) and isinstance(read_back, Lambda) and isinstance(model, Lambda):

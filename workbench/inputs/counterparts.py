@@ -1,6 +1,6 @@
 """Find the milestone of the catalogue whose definitions a Lean theorem shares, so that its witness serves."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -44,7 +44,9 @@ class Counterpart(NamedTuple):
     def read(self, theorem: Theorem, constants: Constants, id: str) -> Reading:
         sources = _printed(self.home).library.sources
         reading = read_theorem(theorem, constants, id, equal={k: sources[v] for k, v in self.equal.items()})
-        read_back = read_theorem(self.theorem, self.constants, id, equal=sources)
+        read_back = read_theorem(
+            self.theorem, self.constants, id, equal={v: sources[v] for v in self.equal.values()}
+        )
         with suppress(StatementError):
             return aligned(reading, read_back.milestone, self.milestone)
         return reading
@@ -78,7 +80,21 @@ def _printed(name: str) -> _Printed:
 @cache
 def _definition_names(name: str) -> frozenset[str]:
     milestones = collection(name).milestones
-    return frozenset(d.name.rpartition(".")[2] for milestone in milestones for d in milestone.declarations)
+    return frozenset(_full_name(d) for milestone in milestones for d in milestone.declarations)
+
+
+def _likely_home(own: Set[str]) -> str | None:
+    """The collection that has most of these definitions' names. Their namespaces settle a tie."""
+
+    def shared(name: str) -> tuple[int, int]:
+        known = _definition_names(name)
+        short, known_short = ({full.rpartition(".")[2] for full in names} for names in (own, known))
+        return len(short & known_short), len(own & known)
+
+    if len(own) < _TELLING:
+        return None
+    home = max(COLLECTION_NAMES, key=shared)
+    return home if shared(home)[0] >= _TELLING else None
 
 
 def _definitions(reading: Reading, constants: Constants) -> Iterator[tuple[str, Hashable]]:
@@ -103,19 +119,15 @@ class Catalogue:
     _read: dict[str, list[tuple[Counterpart, Reading]]] = field(default_factory=dict)
 
     def counterpart(self, reading: Reading, constants: Constants) -> Counterpart | None:
-        own = {constants[k]["name"].rpartition(".")[2] for k in reading.consulted if constants[k]["is_own"]}
-        if len(own) < _TELLING:
-            return None
-        shared = {name: len(own & _definition_names(name)) for name in COLLECTION_NAMES}
-        homes = [name for name, count in shared.items() if count == max(_TELLING, *shared.values())]
-        candidates = [pair for name in homes for pair in self._milestones(name)]
+        home = _likely_home({constants[key]["name"] for key in reading.consulted if constants[key]["is_own"]})
+        candidates = self._milestones(home) if home else []
         if not candidates:
             return None
         statement = reading.milestone.statement
         nearest, _ = max(candidates, key=lambda pair: resemblance(statement, pair[1].milestone.statement))
         known = {
             shape: key
-            for other, read_back in sorted(self._milestones(nearest.home), key=lambda p: p[0] is nearest)
+            for other, read_back in sorted(candidates, key=lambda p: p[0] is nearest)
             for key, shape in _definitions(read_back, other.constants)
         }
         equal = {key: known[shape] for key, shape in _definitions(reading, constants) if shape in known}

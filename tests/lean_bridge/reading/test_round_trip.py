@@ -61,3 +61,8 @@ def test_what_is_read_prints_to_what_lean_had(tmp_path, module):
     readable = [target.milestone for target in targets if not target.lean.reading.unknown]
     assert len(readable) > len(targets) / 2
     assert misprinted(readable[::3], tmp_path) == {}
+
+
+def test_no_symbol_is_given_a_meaning_that_it_lacks():
+    targets = resolve([Path(__file__).with_name("Traps.lean")])
+    assert [t.milestone.id for t in targets if check(t.milestone, effort=0.2).looks_false] == []
