@@ -193,6 +193,10 @@ def _degree(term: Term) -> int:
     return 2 if term.is_a(ar.MULTIPLY) and bare(term.children[0]) == last else 1
 
 
+def _after(outer: _Reach, inner: _Reach | None) -> _Reach | None:
+    return None if inner is None else lambda bound: inner(outer(bound))
+
+
 def _reach(term: Term, variable: Var, *, is_signed: bool = False) -> _Reach | None:
     """With `is_signed`, the bound is one on the term's size."""
     term = bare(term)
@@ -202,15 +206,15 @@ def _reach(term: Term, variable: Var, *, is_signed: bool = False) -> _Reach | No
         return lambda bound: bound
     if term.is_a(ar.ABS) or _degree(term) > 1:
         inside, degree = _reach(term.children[0], variable, is_signed=True), _degree(term)
-        return inside and (lambda bound: inside(integer_nthroot(bound, degree)[0] + 1))
+        return _after(lambda bound: integer_nthroot(bound, degree)[0] + 1, inside)
     parts = sorted(map(bare, term.children), key=lambda part: not isinstance(part, Num))
     factor = parts[0].value if isinstance(parts[0], Num) else 0
     if term.is_a(ar.POWER) and bare(term.children[0]) is parts[0] and factor >= 2 and parts[1].sort == NAT:
         inside = _reach(parts[1], variable)
-        return inside and (lambda bound: inside(bound.bit_length()))
+        return _after(lambda bound: bound.bit_length(), inside)
     if term.is_a(ar.ADD, ar.SUBTRACT) and isinstance(parts[0], Num) and term.sort != NAT and is_signed:
         inside = _reach(parts[1], variable, is_signed=True)
-        return inside and (lambda bound: inside(bound + math.ceil(factor)))
+        return _after(lambda bound: bound + math.ceil(factor), inside)
     if (term.is_a(ar.ADD) and _is_nonnegative(term)) or (term.is_a(ar.MULTIPLY) and factor >= 1):
         return next(filter(None, (_reach(part, variable) for part in parts)), None)
     return None

@@ -34,7 +34,7 @@ def _log(base: int, number: int) -> int:
     if base <= 1 or number < base:
         return 0
     guess = int(math.log(number, base))
-    return guess + (base ** (guess + 1) <= number) - (base**guess > number)
+    return guess + int(base ** (guess + 1) <= number) - int(base**guess > number)
 
 
 def _ceiling_log(base: int, number: int) -> int:
