@@ -92,8 +92,9 @@ def _quantifier(term: App) -> Code:
         found = for_all(narrowed(bindings, carrier), test) if values is None else all_of(map(test, values))
         return found if is_universal else deny(found)
 
-    idiom = expansion_of(term)
-    return truth if idiom is None else _first_decided(compiled(idiom), truth)
+    if (idiom := expansion_of(term)) is not None:
+        return _first_decided(compiled(idiom), truth)
+    return next(filter(None, (shortcut(term, truth) for shortcut in SHORTCUTS)), truth)
 
 
 def _first_decided(preferred: Code, other: Code) -> Code:
@@ -104,7 +105,7 @@ def _first_decided(preferred: Code, other: Code) -> Code:
         is_stuck = isinstance(found, Node) and current().is_closed(found) and leaning(found) is None
         return other(bindings) if is_stuck else found
 
-    return next(filter(None, (shortcut(term, truth) for shortcut in SHORTCUTS)), truth)
+    return truth
 
 
 def _over_types(_: Bindings) -> Prop:

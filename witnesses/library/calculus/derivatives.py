@@ -43,7 +43,7 @@ from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, Node, constant
 def jacobian_at(function: Map, point: Point) -> list[list[Scalar]]:
     """A row for each coordinate of the value. Within a set, it needs a source of one dimension."""
     if len(function.variables) == len(function.entries) == 1:
-        (curve,) = function.curves or ()
+        curve = Curve(function.entries[0], function.variables[0], function.domain)
         return [[scalars.plain(curve.derivative_at(point[curve.x]))]]
     is_smooth = is_smooth_at(function, point, DIFFERENTIABLE)
     if reasons(is_smooth) and (names := unknowns_in([is_smooth, *point.values()])):
@@ -158,7 +158,7 @@ def _fixes_derivatives(field: Carrier, members: Members, point: Any) -> Prop:
     require_real(field)
     region = region_of(members)
     if len(region.variables) == 1:
-        (curve,) = region.curves or ()
+        curve = Curve(ZERO, region.variables[0], region.domain)
         return curve.is_approached(region.point(point)[curve.x])
     is_inside = both(region.has(region.point(point)), is_off_breaks(region.domain, region.point(point)))
     return either(is_inside, unknown("cannot tell whether a set fixes derivatives on its boundary"))

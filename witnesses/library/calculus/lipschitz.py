@@ -84,7 +84,7 @@ meaning(topology.LipschitzOnWith)(lambda K, f, s, *, A, B: _is_lipschitz(K, f, s
 def _is_uniformly_continuous(function: Function, within: Members | None, *spaces: Carrier) -> Prop:
     if is_discrete(spaces[0]) or (within is not None and within.candidates() is not None):
         return True
-    formulas = map_of(function, *spaces, within)
+    formulas = map_of(function, spaces[0], spaces[1], within)
     if (is_continuous := is_smooth(formulas, 0)) is False:
         return False
     if formulas.intervals is not None:

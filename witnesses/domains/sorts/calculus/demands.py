@@ -70,7 +70,7 @@ def demands_on(name: str, goal: Goal | None) -> Demands:
 
 def _curving(side: int, bound: Term, *, is_bent: bool) -> Demands:
     """Its curvature is at least the bound, or for the side −1 at most that."""
-    return Demands(0, is_bent, *(bound, None)[::side])
+    return Demands(0, is_bent, floor=bound) if side > 0 else Demands(0, is_bent, ceiling=bound)
 
 
 @dataclass(frozen=True)

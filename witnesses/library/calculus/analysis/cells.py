@@ -152,7 +152,8 @@ class Layout:
             ratio = ratio_of(gap)
             if ratio is not None and ratio.generators == (self.x,):
                 return _polynomial_signs(ratio.node(ratio.numerator * ratio.denominator), self.x)
-            known = Stretch(*(tuple(end for end in ends if not end.free) for ends in whole[:2]))
+            lows, highs = (tuple(end for end in ends if not end.free) for ends in (whole.lows, whole.highs))
+            known = Stretch(lows, highs)
             for sign in (1, -1):
                 breach = both(known.has(self.x), apply("le", sign * gap, 0))
                 if satisfaction(node_of_prop(breach)).is_met is False:
