@@ -79,6 +79,10 @@ class Wanted:
     is_stopping_time: bool = False
 
     @property
+    def is_pairwise(self) -> bool:
+        return self.is_independent and not self.is_mutual
+
+    @property
     def is_source(self) -> bool:
         """Whether it has a row of draws to itself."""
         return self.is_independent or self.is_identical or self.law is not None

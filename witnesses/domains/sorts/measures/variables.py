@@ -34,6 +34,8 @@ _FORMS = ((1, False), (1, True), (-1, False), (0, False), (-1, True))
 """The slope of a variable in its draw, and whether it takes the absolute value."""
 _TIMES = (2, 1, 3, 0, *range(4, LAST_TIME + 1))
 """Two steps show most slips, and none shows few."""
+_PAIRWISE_TIMES = (3, 2, 1, 0, *_TIMES[4:])
+"""Independence in pairs is weaker only for three variables or more."""
 _STEPS = (2, 1, 3)
 """Of a process before it follows one rule."""
 
@@ -153,8 +155,7 @@ class Builder:
                 return found
         own = at((row, time))
         is_third = place == 2 if wanted.indices else row == 2
-        is_pairwise = wanted.is_independent and not wanted.is_mutual
-        if not (is_third and is_pairwise and isinstance(own, Table) and own.draws):
+        if not (is_third and wanted.is_pairwise and isinstance(own, Table) and own.draws):
             return own
         if not self._is_coupled():
             return own
@@ -251,7 +252,7 @@ class Builder:
                 first.append(self._step(time, first))
             return first, self._onwards(first)
         shift, twin = self.reach - 1, self.layout.twin_of(self.wanted)
-        is_identical = self.wanted.is_identical or twin.law is not None
+        is_identical = self.wanted.is_identical or twin.law is not None or self.layout.ways is None
         length = max(0 if is_identical else self.choices.size("own laws", (0, 2, 3)), 3 * self._is_coupled())
         length = max(length, self.layout.changes_until(self.wanted))
         names = [twin.twin if is_identical else f"{self.name}({time})" for time in range(length)]
@@ -264,6 +265,8 @@ class Builder:
 
     def _is_coupled(self) -> bool:
         """Whether its first members may depend on each other."""
+        if self.wanted.is_independent and self.layout.ways is None:
+            return False
         return not self.wanted.is_mutual and self.choices.option(f"{self.name} is coupled", (False, True))
 
     def family(self, carrier: Carrier, depth: int, places: count[int], index: Any) -> Any:
@@ -318,7 +321,8 @@ def _constructed(carrier: Carrier, choices: Choices, name: str) -> Any:
     if choices.goal is None or not (demands := demands_of(choices.goal)).spaces:
         return None
     if carrier is NATURALS and name in demands.times:
-        choices.sizes.append(time := choices.size(name, _TIMES))
+        is_pairwise = any(wanted.is_pairwise for wanted in demands.wanted.values())
+        choices.sizes.append(time := choices.size(name, _PAIRWISE_TIMES if is_pairwise else _TIMES))
         return time
     if (wanted := demands.wanted.get(name)) is not None:
         if not isinstance(points := evaluated(wanted.space.sort), Paths):
