@@ -163,6 +163,8 @@ class Demands:
                 self.wanted[variable.name] = Wanted(variable.name, space, indices, variable.name)
                 space.variables.append(self.wanted[variable.name])
                 return
+            if not sort.is_a(ARROW):
+                return
             indices.append(sort.children[0])
             sort = sort.children[-1]
 
