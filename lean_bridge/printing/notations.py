@@ -103,7 +103,8 @@ class _Call:
         if hole[3] == "var":
             self.variable = function.variable
             has_domain = hole.string.startswith(_GIVES_DOMAIN, hole.end()) or self._has_domain(hole[2])
-            is_plain = has_domain or casts.is_inferred(function)
+            # Lean reads the body of a ∀ᶠ before its filter.
+            is_plain = (has_domain and "ᶠ" not in hole.string) or casts.is_inferred(function)
             return binders.bound(
                 self.printer, function, is_plain=is_plain, is_used=hole.string.count(".body") > 1
             )
