@@ -27,13 +27,20 @@ _INSIDE = 0.994
 """Of the largest offset, which leaves room for rounding it to three digits."""
 _HALF = Fraction(1, 2)
 _CURVATURES, _BOWLS = (Fraction(1), Fraction(-1), _HALF, -_HALF), (Fraction(0), _HALF, -_HALF)
+_LIPSCHITZ_CONSTANTS = (Fraction(1), Fraction(1), Fraction(4), Fraction(1, 3))
 _RIPPLES = ("cos({})", "log(cosh({}))", "({0})*Abs({0})/2", "sqrt(1 + ({})**2)")
 """Each has a second derivative that reaches 1 in size and does not pass it."""
 
 
-def _round(fewest: int, most: int, towards: Sequence[float] = ()) -> Potential:
+def _round(dimensions: tuple[int, ...], towards: Sequence[float] = ()) -> Potential:
+    """With `towards`, the dimension is a size that starts between two ends, and that the search may push."""
+
     def potential(draw: Draw) -> tuple[str, int]:
-        dimension = draw.count("d", fewest, most, towards) if fewest < most else most
+        dimension = (
+            draw.count("d", min(dimensions), max(dimensions), towards)
+            if towards
+            else draw.choice("d", dimensions)
+        )
         squares = " + ".join(f"x{index + 1}**2" for index in range(dimension))
         return f"{draw.choice('sign', ('', '-'))}{squares if dimension == 1 else f'({squares})'}/2", dimension
 
@@ -54,7 +61,7 @@ def _rippled(draw: Draw) -> tuple[str, int]:
 
 
 def _small(draw: Draw) -> tuple[str, int]:
-    shapes = (_round(1, 1), _round(1, 1), _round(2, 8), _tilted_plane, _rippled)
+    shapes = (_round((1,)), _round((1,)), _round((2, 3, 8)), _tilted_plane, _rippled)
     return draw.choice("shape", shapes)(draw)
 
 
@@ -63,7 +70,7 @@ def _oracle(
 ) -> None:
     """The step lies within a factor `span` of the largest one allowed, or else of largest/β."""
     formula, dimension = potential(draw)
-    bound = rounded(draw.scale("beta", 0.3, 4, towards=[1e-3, 1e3]), 1) if dimension < _MANY else Fraction(1)
+    bound = draw.choice("beta", _LIPSCHITZ_CONSTANTS) if dimension < _MANY else Fraction(1)
     steepness = bound if draw.assumes("lipschitz") else bound * draw.choice("excess", (1, 4, 30))
     formula = formula if steepness == 1 else f"{steepness}*({formula})"
     draw.give(f=formula, beta=bound, xp=[0] * dimension)
@@ -112,7 +119,7 @@ def few_dimensions(draw: Draw) -> None:
 @witness.family(mean_exponential, clauses=_averaged(mean_exponential), draws=6, climbs=0)
 def many_dimensions(draw: Draw) -> None:
     """The exponent K has one branch that falls with the dimension and one that does not."""
-    _oracle(draw, _round(_MANY, 2 * _MANY, [8 * _MANY]), 10, levels=(0.2, 2))
+    _oracle(draw, _round((_MANY, 2 * _MANY), [8 * _MANY]), 10, levels=(0.2, 2))
 
 
 @witness.family(mean_exponential, program, clauses=["pointwise"], draws=20, climbs=0)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.errors import InputError
+from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.numbers.quantity import Grade
 from lemmalab.witnesses.search.families import FamilySearch, Found
@@ -45,7 +46,8 @@ class Push(NamedTuple):
 
 
 def push_knobs(search: FamilySearch, obligation: Obligation) -> None:
-    if (search.inquiry.is_main(obligation) and obligation.is_comparison) or obligation.existentials:
+    """An equality has no slope to follow."""
+    if obligation.existentials or (search.inquiry.is_main(obligation) and is_inequality(obligation.claim)):
         _Pusher(search, obligation).run()
 
 
@@ -182,7 +184,8 @@ class _Pusher:
         ordered = sorted(pushes, key=lambda push: -push.reach)
         headings = [_heading(start, push) for push in ordered]
         # A walk that ends early has met a hypothesis, or the end of what a solver is made for.
-        telling = 0 if is_named else _REACH / 2
+        is_exact = start.trial.origin.grade <= Grade.CERTIFIED
+        telling = 0 if is_named else _REACH / 2 if is_exact else math.inf
         course = Course(headings, trial_at, reach / 2, reach, telling, binding=max(telling, 0.99 * reach))
         if start.trial.need is None and not start.trial.open_threshold:
             ascend(start.trial, course)
