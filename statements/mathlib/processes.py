@@ -147,7 +147,7 @@ SigmaFiniteFiltration = _processes(
     PROP,
     relation(r"#mu \text{ is } \sigma\text{-finite on } #F"),
 )
-_steps, _times, _tau = Var("u", Fn(NAT, A, B)), Var("F", Filtration(NAT, A)), Var("tau", Fn(A, WithTop(NAT)))
+_steps, _times, _tau = Var("u", Fn(NAT, A, B)), Var("F", Filtration(NAT, A)), Var("tau", Fn(A, WithTop(C)))
 predictable_part, martingale_part = (
     _processes(
         f"{_THEORY}{name}Part",
@@ -158,21 +158,19 @@ predictable_part, martingale_part = (
     for name in ("predictable", "martingale")
 )
 IsStoppingTime = _processes(
-    _THEORY + "IsStoppingTime", [_times, _tau], PROP, relation(r"#{tau:51} \text{ is a stopping time of } #F")
+    _THEORY + "IsStoppingTime", [_F, _tau], PROP, relation(r"#{tau:51} \text{ is a stopping time of } #F")
 )
 stopped_algebra = _processes(
     _THEORY + "IsStoppingTime.measurableSpace",
-    [_times, _tau],
+    [_F, _tau],
     SigmaAlgebra(A),
     Notation("#{F:1024}_{#tau}", ATOM),
     lean=f"{_THEORY}IsStoppingTime.measurableSpace (f := #F) (τ := #tau) (by assumption)",
     reads=[_THEORY + "IsStoppingTime.measurableSpace f:=#F τ:=#tau"],
 )
-stopped_value = _processes(
-    _THEORY + "stoppedValue", [_steps, _tau], Fn(A, B), Notation("#{u:1024}_{#tau}", ATOM)
-)
+stopped_value = _processes(_THEORY + "stoppedValue", [_u, _tau], Fn(A, B), Notation("#{u:1024}_{#tau}", ATOM))
 stopped_process = _processes(
-    _THEORY + "stoppedProcess", [_steps, _tau], Fn(NAT, A, B), Notation("#{u:1024}^{#tau}", ATOM)
+    _THEORY + "stoppedProcess", [_u, _tau], Fn(C, A, B), Notation("#{u:1024}^{#tau}", ATOM)
 )
 _hitting, _target, _n = From("Probability.Process.HittingTime"), Var("s", SetOf(B)), Var("n", NAT)
 hitting_between = _hitting(

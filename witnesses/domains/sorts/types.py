@@ -73,12 +73,14 @@ REAL_SPACE = (
     | COMPLETE
     | classes(
         "Norm SeminormedAddGroup SeminormedAddCommGroup NormedAddGroup NormedAddCommGroup ContinuousAdd"
+        " MeasurableAdd MeasurableAdd₂ MeasurableNeg MeasurableSub MeasurableSub₂"
         " IsTopologicalAddGroup SMul:ℝ Module:ℝ NormedSpace:ℝ InnerProductSpace:ℝ FiniteDimensional:ℝ"
         " Module.Finite:ℝ ContinuousSMul:ℝ"
     )
 )
 _REAL_LINE = classes(
     "NormedRing NormedCommRing NormedDivisionRing NormedField NontriviallyNormedField RCLike OrderTopology"
+    " MeasurableMul MeasurableMul₂ MeasurableInv MeasurableDiv MeasurableDiv₂"
     " OrderClosedTopology DenselyOrdered ConditionallyCompleteLattice"
     " ConditionallyCompleteLinearOrder Algebra:ℝ"
     " NormedAlgebra:ℝ IsOrderedModule:ℝ PosSMulMono:ℝ IsStrictOrderedModule:ℝ"

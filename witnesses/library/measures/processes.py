@@ -17,6 +17,7 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import EXTENDED_NATURALS, TOP, Extended
 from lemmalab.witnesses.library.carriers.members import Ends, Members, interval
 from lemmalab.witnesses.library.carriers.numbers import NATURALS, PROPOSITIONS, REALS
+from lemmalab.witnesses.library.discrete.carriers.adjoined import adjoined
 from lemmalab.witnesses.library.measures.algebras import (
     Algebra,
     Ambient,
@@ -201,11 +202,17 @@ def _martingale_part(process: Process, filtration: Filtration, measure: Measure,
 
 
 @meaning(notions.IsStoppingTime)
-def _is_stopping_time(filtration: Filtration, stop: Callable[[Any], Extended]) -> Prop:
-    def has_stopped(time: Scalar) -> Function:
-        return lambda x: EXTENDED_NATURALS.at_most(stop(x), Extended(time))
+def _is_stopping_time(filtration: Filtration, stop: Callable[[Any], Extended], *, C: Carrier) -> Prop:
+    def has_stopped(time: Any) -> Function:
+        return lambda x: adjoined(C, is_top=True).at_most(stop(x), Extended(time))
 
-    return _is_adapted(filtration, has_stopped, B=PROPOSITIONS, C=NATURALS)
+    return _is_adapted(filtration, has_stopped, B=PROPOSITIONS, C=C)
+
+
+def _finite(time: Extended) -> Any:
+    if not certain(time.is_finite):
+        raise NoMethod("a process has no definite value at the time ⊤")
+    return time.finite
 
 
 class _Stopped(Algebra):
@@ -216,7 +223,7 @@ class _Stopped(Algebra):
         self.filtration, self.stop = filtration, stop
 
     def same(self, first: Any, second: Any) -> Prop:
-        return self.filtration(EXTENDED_NATURALS.number(self.stop(first))).same(first, second)
+        return self.filtration(_finite(self.stop(first))).same(first, second)
 
 
 meaning(notions.stopped_algebra)(_Stopped)
@@ -225,15 +232,13 @@ meaning(notions.stopped_algebra)(_Stopped)
 @meaning(notions.stopped_value)
 def _stopped_value(process: Process, stop: Callable[[Any], Extended]) -> Function:
     """At ⊤ Mathlib takes some time that it does not name."""
-    return remembering(lambda x: process(EXTENDED_NATURALS.number(stop(x)))(x))
+    return remembering(lambda x: process(_finite(stop(x)))(x))
 
 
 @meaning(notions.stopped_process)
-def _stopped_process(process: Process, stop: Callable[[Any], Extended]) -> Process:
-    def at(time: Scalar) -> Function:
-        return lambda x: process(scalars.choose(stop(x).is_top, time, scalars.minimum(time, stop(x).finite)))(
-            x
-        )
+def _stopped_process(process: Process, stop: Callable[[Any], Extended], *, C: Carrier) -> Process:
+    def at(time: Any) -> Function:
+        return lambda x: process(time if certain(stop(x).is_top) else C.minimum(time, stop(x).finite))(x)
 
     return remembering(at)
 

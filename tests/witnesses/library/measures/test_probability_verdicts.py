@@ -31,6 +31,7 @@ from lemmalab.statements.core.arithmetic import LE
 from lemmalab.statements.core.sorts import SigmaAlgebra
 from lemmalab.statements.core.terms import App
 from lemmalab.statements.mathlib import filters, limits, measures, probability, processes, sets
+from lemmalab.statements.mathlib.discrete import orders
 
 Omega = space("Omega")
 P, omega, other = Var("P", Measure(Omega)), Var("omega", Omega), Var("other", Omega)
@@ -76,6 +77,9 @@ halves = Eq(measures.real_mass(P, event) + measures.real_mass(P, sets.complement
 events = Var("events", Fn(NAT, SetOf(Omega)))
 often_likely = forall(i, And(MeasurableSet(events(i)), real(1) / 2 <= measures.real_mass(P, events(i))))
 infinitely_often = limits.limsup(events, filters.atTop(NAT))
+tau = Var("tau", Fn(Omega, orders.WithTop(NAT)))
+is_bounded = forall(omega, App(LE, tau(omega), orders.below_top(n)))
+keeps_its_mean = Eq(mean(processes.stopped_value(Z, tau)(omega)), mean(Z(0, omega)))
 twice = [given_that(m1, given_that(m2, X)), given_that(m2, given_that(m1, X))]
 commute = measures.almost_equal(*twice, P)
 chain = [kappa, processes.IsMarkovKernel(kappa)]
@@ -110,6 +114,10 @@ PAIRS = {
     "only a convex function of a martingale rises": (
         [*martingale, mean(Z(n, omega) ** 2) <= mean(Z(n + 1, omega) ** 2)],
         [*martingale, mean(Z(n, omega) ** 3) <= mean(Z(n + 1, omega) ** 3)],
+    ),
+    "a martingale keeps its mean only at a time that does not look ahead": (
+        [*martingale, tau, is_bounded, processes.IsStoppingTime(F, tau), keeps_its_mean],
+        [*martingale, tau, is_bounded, keeps_its_mean],
     ),
     "conditional expectations commute when they are nested": (
         [m1, m2, X, App(LE, m1, m2), commute],

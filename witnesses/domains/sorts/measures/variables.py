@@ -166,6 +166,8 @@ class Builder:
     def stopping_time(self) -> Function:
         """At each node of the tree of draws it stops or goes on."""
         layout, steps = self.layout, self.steps
+        if (times := self.target.elements()) is not None and len(times) <= steps + 1:
+            raise Impossible
         draws = layout.history(steps + layout.ahead)
         is_unbounded = self.target is EXTENDED_NATURALS and self.choices.option(
             f"{self.name} may be ⊤", (0, 1)
