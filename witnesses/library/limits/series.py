@@ -161,7 +161,7 @@ def _coordinates(function: Function, carrier: Carrier) -> Sequence[Terms]:
     if carrier.underlying() is not carrier or carrier.size not in (None, float("inf")):
         raise carrier.lacks("an infinite sum")
     return [
-        lambda x, place=place: carrier.coordinates(function(x))[place]  # type: ignore[misc]
+        lambda x, place=place: carrier.coordinates(function(x))[place]
         for place in range(len(carrier.kinds()))
     ]
 
