@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
-from lemmalab.statements.core.sorts import NAT, NNREAL, Fn, Measure
+from lemmalab.statements.core.sorts import NAT, NNREAL, REAL, Fn, Measure
 from lemmalab.statements.core.terms import ARROW, App, Apply, Lambda, Num, Term, Var, bare, operands_of
 from lemmalab.statements.mathlib import filters, measures, probability, processes
 from lemmalab.statements.mathlib.functions import exp
@@ -155,16 +154,17 @@ def _by_subgaussian_bound(part: Term, goal: Goal) -> tuple[Var, list[Term]] | No
         function = as_lambda(part.children[0]) if part.is_a(logic.FORALL) else None
         binders.append(part.children[0] if function is None else function.variable)
         part = part.children[1] if function is None else function.body
-    *indices, rate = [binder for binder in binders if isinstance(binder, Var)] or [None]
-    if rate is None or not part.is_a(ar.LE) or not (limit := bare(part.children[1])).is_a(exp):
+    quantified = [binder for binder in binders if isinstance(binder, Var)]
+    if not quantified or not part.is_a(ar.LE) or not (limit := bare(part.children[1])).is_a(exp):
         return None
-    found = _tilted_variable(bare(part.children[0]), rate)
+    *indices, rate = quantified
+    found = _tilted_variable(bare(part.children[0]), rate) if rate.sort == REAL else None
     if found is None or any(rate.name in term.free for term in found):
         return None
-    used = [index for index in indices if index is not None and index.name in limit.free]
+    used = [index for index in indices if index.name in limit.free]
     taken = {*part.free, *(variable.name for variable in goal.variables)}
     proxy = fresh(Var("variance_proxy", Fn(*(index.sort for index in used), NNREAL)), taken)
-    bound = reduce(Apply, used, proxy)
+    bound = proxy(*used) if used else proxy
     is_subgaussian = probability.HasSubgaussianMGF(found[0], bound, found[1])
     return proxy, [
         logic.forall(*binders[: binders.index(rate)], is_subgaussian),
