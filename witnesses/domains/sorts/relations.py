@@ -1,4 +1,4 @@
-"""Relations on an infinite type whose values have coordinates: the orders and equivalences that those give."""
+"""Relations on an infinite type whose values have coordinates: the orders and equivalences they give."""
 
 from collections.abc import Sequence
 from typing import Any

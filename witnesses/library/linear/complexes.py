@@ -196,13 +196,28 @@ def _wave(value: Complex, real: tuple[str, str], imaginary: tuple[str, str]) -> 
     return Complex(*(multiply(*map(operation, names, value)) for names in (real, imaginary)))
 
 
-sine = meaning(notions.complex_sin)(lambda z: _wave(z, ("sin", "cosh"), ("cos", "sinh")))
-cosine = meaning(notions.complex_cos)(lambda z: conjugate(_wave(z, ("cos", "cosh"), ("sin", "sinh"))))
-_sinh = meaning(notions.complex_sinh)(lambda z: _wave(z, ("sinh", "cos"), ("cosh", "sin")))
-_cosh = meaning(notions.complex_cosh)(lambda z: _wave(z, ("cosh", "cos"), ("sinh", "sin")))
-meaning(notions.complex_tan)(lambda z: COMPLEXES.divide(sine(z), cosine(z)))
-meaning(notions.complex_tanh)(lambda z: COMPLEXES.divide(_sinh(z), _cosh(z)))
+@meaning(notions.complex_sin)
+def _sin(value: Complex) -> Complex:
+    return _wave(value, ("sin", "cosh"), ("cos", "sinh"))
 
+
+@meaning(notions.complex_cos)
+def _cos(value: Complex) -> Complex:
+    return conjugate(_wave(value, ("cos", "cosh"), ("sin", "sinh")))
+
+
+@meaning(notions.complex_sinh)
+def _sinh(value: Complex) -> Complex:
+    return _wave(value, ("sinh", "cos"), ("cosh", "sin"))
+
+
+@meaning(notions.complex_cosh)
+def _cosh(value: Complex) -> Complex:
+    return _wave(value, ("cosh", "cos"), ("sinh", "sin"))
+
+
+meaning(notions.complex_tan)(lambda z: COMPLEXES.divide(_sin(z), _cos(z)))
+meaning(notions.complex_tanh)(lambda z: COMPLEXES.divide(_sinh(z), _cosh(z)))
 meaning(sorts.COMPLEX)(lambda: COMPLEXES)
 meaning(notions.I)(lambda: Complex(0, 1))
 meaning(notions.like_I)(lambda field: in_field(Complex(0, 1), field))

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
+from lemmalab.statements.core.sorts import ContinuousLinearMap, LinearMap
 from lemmalab.statements.mathlib import linear_maps as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier, remembering
@@ -207,7 +208,7 @@ def _is_unit(ring: LinearMaps, value: Function) -> Prop:
     return is_unit(ring.matrices, ring.matrix(value))
 
 
-meaning(notions.LinearMap, notions.ContinuousLinearMap)(lambda *carriers: linear_maps(*carriers))
+meaning(LinearMap, ContinuousLinearMap)(lambda *carriers: linear_maps(*carriers))
 meaning(notions.compose, notions.compose_continuous)(lambda g, f: remembering(lambda x: g(f(x))))
 meaning(notions.identity, notions.continuous_identity)(lambda *_: lambda x: x)
 meaning(notions.adjoint, notions.continuous_adjoint)(lambda f, *, sorts: sorts[0].adjoint(f))

@@ -117,7 +117,7 @@ class Matrices(Functions):
         is_regular = is_unit(ring, volume)
         if is_regular is False:
             current().junk("a singular matrix has inverse 0")
-            return self.numeral(0)
+            return self.of_number(0)
         if isinstance(value, Diagonalised) and value.is_hermitian:
             values = [scalars.choose(is_regular, scalars.divide(1, x), 0) for x in value.values]
             return Diagonalised(self, values, value.left, value.right)

@@ -73,7 +73,7 @@ class Polynomials(Carrier):
         """The leading coefficient must not be 0."""
         one = self.ring.numeral(1)
         factors = [Polynomial((leading,)), *(Polynomial((self.ring.negate(x), one)) for x in roots)]
-        return self.product(factors)._replace(roots=tuple(roots))
+        return Polynomial(self.product(factors).coefficients, roots=tuple(roots))
 
     def characteristic(self, rows: Rows) -> Polynomial:
         return self.of(reversed(elimination.characteristic(rows, self.ring)))

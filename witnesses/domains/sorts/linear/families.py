@@ -134,6 +134,8 @@ class Family(NamedTuple):
     words: str
     build: Callable[[Request], Function]
     is_square: bool = False
+    is_linear: bool = False
+    """Whether the solver meets its conditions just as well entry by entry."""
 
 
 SINGULAR_VALUES = Family("matrices by their singular values", _by_singular_values)
@@ -143,7 +145,7 @@ FAMILIES = (
     Family("orthogonal matrices by their rotations", isometry),
     Family("matrices of low rank", _low_rank),
     Family("orthogonal projections", _projection, is_square=True),
-    Family("stochastic matrices by their weights", _stochastic_rows),
-    Family("stochastic matrices by their weights", _stochastic_columns),
+    Family("stochastic matrices by their weights", _stochastic_rows, is_linear=True),
+    Family("stochastic matrices by their weights", _stochastic_columns, is_linear=True),
 )
 """The wider ones first."""

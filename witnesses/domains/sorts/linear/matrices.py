@@ -16,6 +16,7 @@ from lemmalab.statements.core.definitions import declarations_in, notions_in
 from lemmalab.statements.core.terms import Notion, Term
 from lemmalab.statements.mathlib import linear, linear_maps, matrices as notions
 from lemmalab.statements.mathlib.discrete.maps import Bijective, Injective, Surjective
+from lemmalab.statements.mathlib.limits import Tendsto
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, read, write
 from lemmalab.witnesses.domains.sorts.functions import FunctionDomain
@@ -45,7 +46,7 @@ _ON_RANKS = {
         notions.IsIrreducible,
         notions.IsPrimitive,
     ),
-    *(Injective, Surjective, Bijective),
+    *(Injective, Surjective, Bijective, Tendsto),
 }
 """Their statements fail on matrices with coincidences, which floats do not find."""
 _ENTRYWISE, _PLAIN, _TURNED = "entrywise", "plain", "turned"
@@ -143,7 +144,11 @@ def _matrix_shape(carrier: Matrices | LinearMaps, choices: Choices, name: str) -
         return FunctionDomain(square).shape(choices, name)
     families, used = _fitting(goal, name, carrier), notions_of(goal)
     is_measured = notions.spectral_norm in used or (square is not carrier and linear.norm in used)
-    if families:
+    has_coincidences = not used.isdisjoint(_ON_RANKS)
+    if families and all(family.is_linear for family in families):
+        forms = (_ENTRYWISE, _PLAIN, _TURNED) if has_coincidences else (_ENTRYWISE, _TURNED)
+        form = choices.option("form of the stochastic matrices", forms)
+    elif families:
         form = choices.option("form of the special matrices", (_PLAIN, _ENTRYWISE, _TURNED))
     elif is_measured:
         families, form = (
@@ -156,7 +161,7 @@ def _matrix_shape(carrier: Matrices | LinearMaps, choices: Choices, name: str) -
         family = choices.option(f"family of {name}", families)
         choices.shapes.add(family.words)
         return family.build(Request(square, choices, name, is_turned=form == _TURNED))
-    is_discrete = max(sizes) <= _LARGEST_ENUMERATED and not used.isdisjoint(_ON_RANKS)
+    is_discrete = max(sizes) <= _LARGEST_ENUMERATED and has_coincidences
     if is_discrete and choices.option("matrices of small whole numbers", (False, True)):
         return _small_whole_numbers(square, choices, name)
     return FunctionDomain(square).shape(choices, name)
