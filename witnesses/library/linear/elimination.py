@@ -94,6 +94,16 @@ def characteristic(rows: Rows, ring: Carrier) -> list[Any]:
     return found
 
 
+def simple_rational_spectrum(rows: Rows) -> list[Scalar] | None:
+    """The roots of the minimal polynomial of a rational matrix, if they are all rational and simple."""
+    exact = _exact(rows, RATIONALS)
+    if exact is None:
+        return None
+    minimal = exact.minpoly()
+    roots = [from_flint(root) for root, _ in minimal.roots()]
+    return roots if len(roots) == minimal.degree() else None
+
+
 def determinant(rows: Rows, ring: Carrier) -> Any:
     if (exact := _exact(rows, ring)) is not None:
         return from_flint(exact.det())

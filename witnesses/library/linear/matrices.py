@@ -14,7 +14,7 @@ from lemmalab.witnesses.grounding.propositions import Prop, all_of, deny
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.functions import Function, Functions, functions
-from lemmalab.witnesses.library.carriers.numbers import Blocks
+from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS, Blocks
 from lemmalab.witnesses.library.linear import elimination, spectra
 from lemmalab.witnesses.library.linear.elimination import Rows
 from lemmalab.witnesses.library.linear.rings import (
@@ -25,6 +25,7 @@ from lemmalab.witnesses.library.linear.rings import (
     is_unit,
     star,
 )
+from lemmalab.witnesses.symbolic.nodes import Node
 
 
 def matrix(entry: Callable[[Any, Any], Any]) -> Function:
@@ -97,8 +98,30 @@ class Matrices(Functions):
         return self.times(factor, value) if factors is self else super().scale(factor, value, factors)
 
     def power(self, base: Function, exponent: Any, exponents: Carrier) -> Function:
-        result: Function = Carrier.power(self, base, exponent, exponents)
+        is_bound = isinstance(exponent, Node) and exponent.free.isdisjoint(current().whole_unknowns)
+        parts = self._spectral_parts(base) if is_bound and exponents is NATURALS else None
+        if parts is None:
+            result: Function = Carrier.power(self, base, exponent, exponents)
+        else:
+            result = self.total(self.scale(scalars.power(x, exponent), part, REALS) for x, part in parts)
         return result
+
+    def _spectral_parts(self, value: Function) -> list[tuple[Scalar, Function]] | None:
+        """Each eigenvalue with its projection, if the matrix can be diagonalised over ℚ.
+
+        Its powers are then a formula in the exponent, whose limit can be taken.
+        """
+        rows = self.table(value) if self.entries is REALS else None
+        points = None if rows is None else elimination.simple_rational_spectrum(rows)
+        return None if points is None else [(x, self.lagrange(value, x, points)) for x in points]
+
+    def lagrange(self, value: Function, point: Scalar, points: Sequence[Scalar]) -> Function:
+        """At the matrix, the polynomial that is 1 at this point and 0 at the others."""
+        others = [x for x in points if x is not point]
+        weight = scalars.divide(1, scalars.product(scalars.subtract(point, x) for x in others))
+        return self.scale(
+            weight, self.product(self.subtract(value, self.of_number(x)) for x in others), REALS
+        )
 
     def divide(self, first: Function, second: Function) -> Function:
         return self.multiply(first, self.inverse(second))

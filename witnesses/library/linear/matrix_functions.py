@@ -31,13 +31,9 @@ def _of_hermitian(square: Matrices, value: Function, function: Callable[[Scalar]
     distinct = [
         x for place, x in enumerate(points) if not place or not certain(scalars.equal(x, points[place - 1]))
     ]
-    total = square.numeral(0)
-    for x in distinct:
-        others = [y for y in distinct if y is not x]
-        weight = scalars.divide(function(x), scalars.product(scalars.subtract(x, y) for y in others))
-        factors = (square.subtract(value, square.of_number(y)) for y in others)
-        total = square.add(total, square.scale(weight, square.product(factors), REALS))
-    found: Function = total
+    found: Function = square.total(
+        square.scale(function(x), square.lagrange(value, x, distinct), REALS) for x in distinct
+    )
     return found
 
 

@@ -5,6 +5,9 @@ from grounded_values import verdict_of
 
 from lemmalab import (
     NAT,
+    PROP,
+    Or,
+    exists,
     REAL,
     Eq,
     Fin,
@@ -27,6 +30,7 @@ from lemmalab.statements.core.arithmetic import MAX, MIN
 from lemmalab.statements.core.sorts import COMPLEX, ContinuousLinearMap, LinearMap, Matrix, Subtype
 from lemmalab.statements.core.terms import App
 from lemmalab.statements.mathlib import bases, geometry, linear_maps as maps, matrices as m
+from lemmalab.statements.mathlib.limits import Tendsto
 from lemmalab.statements.mathlib.linear import (
     determinant,
     entry,
@@ -52,6 +56,8 @@ basis, frame = (
     Var("basis", bases.Basis(Fin(d), REAL, u.sort)),
     Var("frame", bases.OrthonormalBasis(Fin(d), REAL, u.sort)),
 )
+n, (p, q) = Var("n", NAT), variables("p q", COMPLEX)
+order = Var("order", Fn(COMPLEX, COMPLEX, PROP))
 stochastic = m.row_stochastic(REAL, Fin(d))
 angles = geometry.angle(u, v, w) + geometry.angle(v, w, u) + geometry.angle(w, u, v)
 
@@ -104,6 +110,8 @@ FALSE = {
     ],
     "distributive subspaces": [d, U, V, W, Eq(meet(U, join(V, W)), join(meet(U, V), meet(U, W)))],
     "parseval in any basis": [d, basis, u, Eq(Sum(inner(basis(i), u) ** 2, i), norm(u) ** 2)],
+    "powers of a chain converge": [d, A, belongs(stochastic, A), exists(B, Tendsto(lam(n, A**n), at_top(NAT), neighbourhood(B)))],
+    "no total order on the plane": [n, order, forall(p, q, Or(order(p, q), order(q, p))), forall(p, q, order(p, q), order(q, p), Eq(p, q)), Eq(n, n + 1)],
     "angles at one point": [d, u, v, w, Eq(angles, pi)],
 }
 TRUE = {
