@@ -146,10 +146,13 @@ def _bundled(call: Call) -> Term | None:
     """The index may read a bundled constant, such as `Polynomial.C`, together with its argument."""
     function, argument = call.explicit
     if (node := call.node(function))[0] == "app":
-        inner = Call(call.reader, *node[1:])
+        inner, further = Call(call.reader, *node[1:]), [argument]
+        if inner.key == call.key and not inner.foreign and (node := call.node(inner.explicit[0]))[0] == "app":
+            # A bilinear one, such as `crossProduct`, is called twice.
+            inner, further = Call(call.reader, *node[1:]), [inner.explicit[1], argument]
         if (
             not inner.constant["is_own"]
-            and (term := inner.by_readings(readings_of(inner.key), [argument], call.sort)) is not None
+            and (term := inner.by_readings(readings_of(inner.key), further, call.sort)) is not None
         ):
             return term
     if (term := call.by_readings(readings_of(call.key))) is not None:

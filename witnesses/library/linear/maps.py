@@ -128,6 +128,9 @@ class LinearMaps(Functions):
     def inverse(self, value: Function) -> Function:
         return self.of_matrix(self.matrices.inverse(self.matrix(value)))
 
+    def divide(self, first: Function, second: Function) -> Function:
+        return self.multiply(first, self.inverse(second))
+
     def shifted(self, value: Function, by: Any) -> Function:
         """f − by · id."""
         return remembering(lambda x: self.target.subtract(value(x), self.target.scale(by, x, self.field)))

@@ -28,11 +28,15 @@ def inner_sum(ring: Carrier, first: Iterable[Any], second: Iterable[Any]) -> Any
 
 @lru_cache(maxsize=256)
 def is_field(ring: Carrier) -> bool:
-    """False also where that is not known. A finite ring in which all but 0 have inverses is one."""
+    """False also where that is not known. A finite ring is one if `/` inverts all but 0."""
     elements = ring.elements()
     if elements is None or not 1 < len(elements) <= _LARGEST_CHECKED_FIELD:
         return ring in (RATIONALS, REALS, COMPLEXES)
-    return all(is_zero(ring, x) is True or _has_inverse(ring, x) is True for x in elements)
+    units = (x for x in elements if is_zero(ring, x) is not True)
+    return all(
+        _has_inverse(ring, x) is True and _are_inverse(ring, x, ring.divide(ring.numeral(1), x)) is True
+        for x in units
+    )
 
 
 def is_domain(ring: Carrier) -> bool:

@@ -39,6 +39,9 @@ class Space:
 
 @lru_cache(maxsize=256)
 def space_of(carrier: Carrier, field: Carrier) -> Space:
+    if isinstance(field, Functions):
+        # Coordinates would have to know on which side a matrix multiplies.
+        raise field.lacks("a space with these scalars")
     if carrier is field:
         return Space(carrier, field, 1, lambda value: [value], next)
     return composite_space(carrier, field)

@@ -6,20 +6,20 @@ from grounded_values import verdict_of
 from lemmalab import (
     NAT,
     PROP,
-    Or,
-    exists,
     REAL,
     Eq,
     Fin,
     Fn,
     Milestone,
     Ne,
+    Or,
     Sum,
     Var,
     Vector,
     assume,
     check,
     dot,
+    exists,
     forall,
     inverse,
     lam,
@@ -30,6 +30,7 @@ from lemmalab.statements.core.arithmetic import MAX, MIN
 from lemmalab.statements.core.sorts import COMPLEX, ContinuousLinearMap, LinearMap, Matrix, Subtype
 from lemmalab.statements.core.terms import App
 from lemmalab.statements.mathlib import bases, geometry, linear_maps as maps, matrices as m
+from lemmalab.statements.mathlib.filters import atTop, nhds
 from lemmalab.statements.mathlib.limits import Tendsto
 from lemmalab.statements.mathlib.linear import (
     determinant,
@@ -110,8 +111,19 @@ FALSE = {
     ],
     "distributive subspaces": [d, U, V, W, Eq(meet(U, join(V, W)), join(meet(U, V), meet(U, W)))],
     "parseval in any basis": [d, basis, u, Eq(Sum(inner(basis(i), u) ** 2, i), norm(u) ** 2)],
-    "powers of a chain converge": [d, A, belongs(stochastic, A), exists(B, Tendsto(lam(n, A**n), at_top(NAT), neighbourhood(B)))],
-    "no total order on the plane": [n, order, forall(p, q, Or(order(p, q), order(q, p))), forall(p, q, order(p, q), order(q, p), Eq(p, q)), Eq(n, n + 1)],
+    "powers of a chain converge": [
+        d,
+        A,
+        belongs(stochastic, A),
+        exists(B, Tendsto(lam(n, A**n), atTop(NAT), nhds(B))),
+    ],
+    "no total order on the plane": [
+        n,
+        order,
+        forall(p, q, Or(order(p, q), order(q, p))),
+        forall(p, q, order(p, q), order(q, p), Eq(p, q)),
+        Eq(n, n + 1),
+    ],
     "angles at one point": [d, u, v, w, Eq(angles, pi)],
 }
 TRUE = {
