@@ -116,7 +116,7 @@ def test_a_quantified_hypothesis_is_established(given, conclusion, verdict):
         ([a, eps, 0 < eps], small(x, abs(x - a) < delta, abs(x**2 - a**2) < eps), "supported"),
         ([eps, 0 < eps], small(x, y, abs(x - y) < delta, abs(x**2 - y**2) < eps), "suspect"),
         ([], exists(N, forall(n, N <= n, sin(n) <= half)), "suspect"),
-        ([], exists(N, forall(n, N <= n, log(n) ** 2 <= 100 * log(n))), "suspect"),
+        ([], exists(N, forall(n, N <= n, log(n) ** 2 <= 100 * log(n))), "refuted"),
         ([eps, 0 < eps], exists(N, And(N <= 1 - log(eps), forall(n, N <= n, half**n <= eps))), "refuted"),
         ([a, 0 < a], exists(C, forall(x, 1 <= x, log(x) <= C * x**a)), "supported"),
         ([], exists(C, forall(x, abs(cos(x) - 1 + x**2 / 2) <= C * abs(x) ** 5)), "suspect"),
@@ -179,9 +179,9 @@ def test_recurrences_weights_and_infinity_are_drawn(given, conclusion, verdict):
     assert verdict_of(given, conclusion) == verdict
 
 
-def test_a_limit_that_is_slightly_wrong_is_not_supported():
+def test_a_limit_that_is_slightly_wrong_is_refuted():
     conclusion = exists(N, forall(n, N <= n, abs((1 + 1 / real(n)) ** n - real(2718) / 1000) < eps))
-    assert verdict_of([eps, 0 < eps], conclusion) in ("suspect", "inconclusive")
+    assert verdict_of([eps, 0 < eps], conclusion) == "refuted"
 
 
 def test_a_violation_that_slips_through_a_sampled_hypothesis_raises_no_suspicion():
