@@ -227,8 +227,8 @@ def _accuracy(draw: Draw, *, coarse: bool) -> Fraction:
         )
     else:
         # Short windows have no closed form for a test function that is not linear.
-        largest = 0.9 if draw.value(symbols.f).is_affine else 2e-3
-        accuracy = draw.scale("eps", 1e-3, largest, towards=[1e-12])
+        top = 0.9 if draw.value(symbols.f).is_affine else 2e-3
+        accuracy = draw.scale("eps", 1e-3, top, towards=[1e-12])
     draw.give(eps=accuracy)
     return accuracy
 

@@ -25,9 +25,9 @@ _ROUGHEST = 0.05
 
 
 class Waves(NamedTuple):
-    """dX = −rate·X dt + noise·dW in each of `count` coordinates, and f = Σ height·cos(frequency·xᵢ)."""
+    """dX = −rate·X dt + noise·dW in each coordinate, and f = Σ height·cos(frequency·xᵢ)."""
 
-    count: int
+    dimension: int
     rate: Quantity
     noise: Quantity
     height: Quantity
@@ -64,7 +64,7 @@ def waves_of(model: Model) -> Waves | None:
 
 def equilibrium(waves: Waves, step: Quantity | None) -> Quantity:
     spread = waves.spread(arb(0) if step is None else step.ball)
-    return Quantity.enclosed(waves.count * waves.height.ball * (-spread / 2).exp(), WAVES)
+    return Quantity.enclosed(waves.dimension * waves.height.ball * (-spread / 2).exp(), WAVES)
 
 
 def transient(waves: Waves, average: Average, effort: Effort) -> Quantity:
@@ -105,7 +105,7 @@ def variance(waves: Waves, average: Average, effort: Effort) -> Quantity:
             shared = (waves.frequency.ball * waves.noise.ball) ** 2 * step * (1 + waves.contraction(step))
             total += _covariance(wider, wider, wider, coarse, coarse, cells.span)
             total -= 2 * _covariance(spread, wider, shared / (1 - fine * coarse), fine, coarse, cells.span)
-        found = Quantity.enclosed(waves.count * waves.height.ball**2 * total / cells.span**2, WAVES)
+        found = Quantity.enclosed(waves.dimension * waves.height.ball**2 * total / cells.span**2, WAVES)
         return found * (1 + allowance(roughness, WAVES))
 
 
