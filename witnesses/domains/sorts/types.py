@@ -75,6 +75,8 @@ REAL_SPACE = (
         "Norm SeminormedAddGroup SeminormedAddCommGroup NormedAddGroup NormedAddCommGroup ContinuousAdd"
         " MeasurableAdd MeasurableAdd₂ MeasurableNeg MeasurableSub MeasurableSub₂"
         " IsTopologicalAddGroup SMul:ℝ Module:ℝ NormedSpace:ℝ InnerProductSpace:ℝ FiniteDimensional:ℝ"
+        " ENorm ContinuousENorm ESeminormedAddMonoid ENormedAddMonoid ENormedAddCommMonoid IsScalarTower:ℝ:ℝ"
+        " TopologicalSpace.PseudoMetrizableSpace TopologicalSpace.MetrizableSpace"
         " Module.Finite:ℝ ContinuousSMul:ℝ"
     )
 )
@@ -83,7 +85,7 @@ _REAL_LINE = classes(
     " MeasurableMul MeasurableMul₂ MeasurableInv MeasurableDiv MeasurableDiv₂"
     " OrderClosedTopology DenselyOrdered ConditionallyCompleteLattice"
     " ConditionallyCompleteLinearOrder Algebra:ℝ"
-    " NormedAlgebra:ℝ IsOrderedModule:ℝ PosSMulMono:ℝ IsStrictOrderedModule:ℝ"
+    " NormedAlgebra:ℝ IsOrderedModule:ℝ PosSMulMono:ℝ PosSMulStrictMono:ℝ IsStrictOrderedModule:ℝ"
 )
 CONDITIONALLY_COMPLETE = classes(
     "SupSet InfSet ConditionallyCompleteLattice ConditionallyCompleteLinearOrder"

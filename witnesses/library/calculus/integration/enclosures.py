@@ -25,6 +25,7 @@ _STOPS = (1, 2**7, 2**12, 2**30, 2**60, 2**100, 2**190)
 """A tail is integrated up to one of these after another, until the bound on the rest is tiny."""
 _DECAYS = (40, 8, 3, 2, Fraction(3, 2), Fraction(5, 4), Fraction(17, 16))
 """The powers 1/xᵖ that a tail is compared with."""
+_WORK_OF_A_BOUND = 400
 _NAN = acb("nan")
 _FAR = variable("far")
 _MEROMORPHIC: dict[str, Callable[..., Any]] = {
@@ -117,6 +118,7 @@ def proper_integral(formula: Node, x: Node, low: Node, high: Node, size: arb | N
 
 def tail_integral(formula: Node, x: Node) -> arb:
     """From 1 to ∞."""
+    current().spend(5 * _WORK_OF_A_BOUND)
     try:
         with limited_sympy():
             # This cancels what a change of variable left, which would cost many digits.
@@ -132,6 +134,8 @@ def tail_integral(formula: Node, x: Node) -> arb:
         if not total.is_finite() or (best.is_finite() and not found.rad() < best.rad()):
             break
         best = found
+        if not best.is_finite() and stop > _STOPS[2]:
+            break
         if best.is_finite() and best.rad() < abs(best.mid()) * arb(2) ** (6 - _GOAL_BITS):
             break
     return best
@@ -140,12 +144,12 @@ def tail_integral(formula: Node, x: Node) -> arb:
 def _tail_bound(expression: Any, start: int) -> arb:
     far, best = symbol_of(_FAR), arb.pos_inf()
     for decay in _DECAYS if expression.free_symbols <= {far} else ():
+        current().spend(_WORK_OF_A_BOUND)
         power = sympy.Rational(decay.numerator, decay.denominator)
         with suppress(Undecided, NoMethod, *SYMPY_FAILURES), limited_sympy():
             size = abs(tail_enclosure(expression * far**power, far, start).ball).upper()
             excess = arb(decay.numerator) / decay.denominator - 1
             best = best.min((size * arb(start) ** -excess / excess).upper())
-            current().spend(200)
             if best < arb(2) ** -_GOAL_BITS:
                 break
     return best
