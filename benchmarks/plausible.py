@@ -45,7 +45,7 @@ open Lean Elab Tactic in
 elab "timed " name:ident : tactic => do
   let started ← IO.monoNanosNow
   let said ← try evalTactic (← `(tactic| plausible)); pure "" catch error => error.toMessageData.toString
-  let isFound := (said.splitOn "Found a counter-example").length > 1
+  let isFound : Bool := (said.splitOn "Found a counter-example").length > 1
   logWarning s!"timed {name.getId} {isFound} {(← IO.monoNanosNow) - started}"
   (← getGoals).forM (·.admit)
 """

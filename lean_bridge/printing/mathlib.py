@@ -112,9 +112,15 @@ def modules_for_type(variable: Var) -> Iterable[str]:
     return [_CLASSES.get(text.split()[0], WHOLE) for text in variable.classes]
 
 
+_COMPARING = ("Multiset.", "List.", "Pi.single", "Pi.mulSingle", "Function.update", "Equiv.swap")
+"""How the names begin of other notions that may test whether two elements are equal."""
+
+
 def may_need_decidability(term: App) -> bool:
     """Finite sets and matrices ask for it, and the reader leaves such instances out."""
     sorts = (term.sort, *(argument.sort for argument in term.arguments))
+    if term.head.name.startswith(_COMPARING) and any(v.sort == TYPE for s in sorts for v in s.free.values()):
+        return True
     indices = (
         index
         for sort in sorts

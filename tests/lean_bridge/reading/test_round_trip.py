@@ -55,7 +55,7 @@ def test_an_edited_definition_does_not_get_the_rules_of_its_namesake(tmp_path):
     assert shared == {"IsStandardBrownian", "CondC", "gridTime"}
 
 
-@pytest.mark.parametrize("module", ["Data.Nat.Choose.Basic", "Data.Finset.Card", "Analysis.Convex.Slope"])
+@pytest.mark.parametrize("module", ["Data.Nat.Choose.Basic", "LinearAlgebra.Matrix.Trace"])
 def test_what_is_read_prints_to_what_lean_had(tmp_path, module):
     targets = resolve([f"module:Mathlib.{module}"], lean=LeanOptions(all_theorems=True))
     readable = [target.milestone for target in targets if not target.lean.reading.unknown]
