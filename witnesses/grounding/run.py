@@ -55,7 +55,7 @@ class Run:
         self.samples: Callable[[Any, int], Sequence[Any]] = lambda carrier, count: ()
         """Up to so many values of a carrier, for a quantifier that cannot be decided."""
         self.sample_limit: int | None = None
-        """Fewer than usual, where each sample is dearer than the last. The first with no truth then ends them."""
+        """For samples that grow ever dearer. The first with no truth then ends them."""
         self.by_witness: Callable[[Term, Mapping[str, Any]], Any] = _no_rule
         self.whole_unknowns: set[str] = set()
         """The search can count through these, if a meaning needs their values."""
