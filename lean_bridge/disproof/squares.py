@@ -28,7 +28,9 @@ def squares_for(reading: Reading) -> list[str]:
         return []
     symbols = list(atoms.values())
     linear = [gap for claim, gap in gaps if claim.is_a(ar.EQ) and sympy.total_degree(gap, *symbols) == 1]
-    solved = next(iter(sympy.solve(linear, symbols, dict=True)), {}) if linear else {}
+    solved: dict[sympy.Symbol, sympy.Expr] = (
+        next(iter(sympy.solve(linear, symbols, dict=True)), {}) if linear else {}
+    )
     forms = (form for _, gap in gaps for form in _completed(sympy.expand(gap.subs(solved)), symbols))
     names = {binder.name: identifier(binder.lean) for binder in reading.binders if binder.kind == "variable"}
     texts = {symbol: atom(printed(term, names)) for term, symbol in atoms.items()}

@@ -1,0 +1,1 @@
+../../workbench/disproofs.py
