@@ -136,7 +136,9 @@ class Indices(Carrier):
             raise NoMethod("Fin 0 has no values")
         return scalars.whole(number) % self.size
 
-    def adopted(self, value: Scalar) -> int:
+    def adopted(self, value: Scalar | Block) -> int:
+        if isinstance(value, Block):
+            raise NoMethod("a block stands for no one index")
         return scalars.whole(value)
 
     def add(self, first: int, second: int) -> int:
