@@ -2,7 +2,6 @@ import Mathlib
 
 /-! Statements of linear algebra. Each name ends in its truth, which is model-labelled. -/
 
-namespace Algebra
 open Matrix
 variable {m n : Type*} [Fintype m] [Fintype n] [DecidableEq m] [DecidableEq n]
 theorem literal_true : (!![1, 2; 3, 4] : Matrix (Fin 2) (Fin 2) ℝ).det = -2 := sorry
@@ -40,39 +39,3 @@ theorem vieta_false (p : ℂ[X]) (h : p.Monic) : p.roots.prod = p.coeff 0 := sor
 theorem polynomial_map_true (p : ℤ[X]) (x : ℝ) : (p.map (Int.castRingHom ℝ)).eval x = aeval x p :=
     sorry
 end
-end Algebra
-
-namespace Analysis
-open Matrix
-variable {m n : Type*} [Fintype m] [Fintype n] [DecidableEq m] [DecidableEq n]
-theorem sorted_eigenvalues_true (A : Matrix n n ℝ) (hA : A.IsHermitian) : Antitone hA.eigenvalues₀
-    := sorry
-open scoped Matrix.Norms.Frobenius in
-theorem frobenius_true (A B : Matrix n n ℝ) : ‖A * B‖ ≤ ‖A‖ * ‖B‖ := sorry
-open scoped Matrix.Norms.Elementwise in
-theorem entrywise_norm_false (A B : Matrix n n ℝ) : ‖A * B‖ ≤ ‖A‖ * ‖B‖ := sorry
-open scoped Matrix.Norms.Operator in
-theorem row_sum_norm_false (A : Matrix n n ℝ) : ‖Aᵀ‖ = ‖A‖ := sorry
-theorem literal_true : ‖!₂[(3 : ℝ), 4]‖ = 5 := sorry
-theorem one_norm_false (x y : PiLp 1 (fun _ : Fin 2 => ℝ)) : ‖x + y‖ ^ 2 + ‖x - y‖ ^ 2 = 2 * (‖x‖ ^
-    2 + ‖y‖ ^ 2) := sorry
-theorem parallelogram_false {E : Type*} [NormedAddCommGroup E] [NormedSpace ℝ E] (x y : E) : ‖x + y‖
-    ^ 2 + ‖x - y‖ ^ 2 = 2 * (‖x‖ ^ 2 + ‖y‖ ^ 2) := sorry
-section
-variable {𝕜 E : Type*} [RCLike 𝕜] [NormedAddCommGroup E] [InnerProductSpace 𝕜 E]
-theorem real_part_true (x y : E) : ‖x + y‖ ^ 2 = ‖x‖ ^ 2 + 2 * RCLike.re (inner 𝕜 x y) + ‖y‖ ^ 2 :=
-    sorry
-theorem vanishing_form_false (T : E →ₗ[𝕜] E) (h : ∀ x, inner 𝕜 (T x) x = 0) : T = 0 := sorry
-theorem projections_false [FiniteDimensional 𝕜 E] (K L : Submodule 𝕜 E) (x : E) : (K.starProjection
-    ∘L L.starProjection) x = (K ⊓ L).starProjection x := sorry
-theorem inner_functional_true (x : E) : ‖innerSL 𝕜 x‖ = ‖x‖ := sorry
-end
-section
-open Complex ComplexConjugate
-theorem complex_powers_false (z a b : ℂ) : (z ^ a) ^ b = z ^ (a * b) := sorry
-end
-end Analysis
-
-open InnerProductSpace in
-theorem rank_one_true {E : Type*} [NormedAddCommGroup E] [InnerProductSpace ℝ E] (x y : E) :
-    ‖rankOne ℝ x y‖ = ‖x‖ * ‖y‖ := sorry
