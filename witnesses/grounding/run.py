@@ -19,6 +19,8 @@ DEFAULT_WORK = 2_000_000
 """Calls of functions and terms of sums. A million take a few seconds."""
 ESTIMATE = "an estimate with no bound on its error"
 """The method of an enclosure on which nothing more than `likely` may rest."""
+_CALLS_PER_TERM = 5
+"""Of a sum that is worked out with its errors."""
 _FRAMES = 20_000
 """A recursive definition takes about ten of Python's frames for each of its own."""
 
@@ -84,6 +86,9 @@ class Run:
         self.work_left -= work
         if self.work_left < 0:
             raise OutOfWork
+
+    def spend_on_terms(self, count: int) -> None:
+        self.spend(_CALLS_PER_TERM * count)
 
     def fresh(self, kind: Kind = "real", prefix: str = BOUND) -> Node:
         self._count += 1

@@ -55,7 +55,7 @@ def quantity(value: Scalar) -> Quantity:
     run = current()
     if not run.is_closed(value):
         raise NeedsValue(value.free)
-    found = quantity_of(value, run.enclosures)
+    found = quantity_of(value, run.enclosures, run.spend_on_terms)
     if ESTIMATE in found.origin.methods:
         raise Undecided(f"a value is needed, and there is only {ESTIMATE}")
     run.note(found.origin)
@@ -285,7 +285,7 @@ def _compared(relation: str, first: Scalar, second: Scalar) -> Prop:
     claim, run = apply(relation, *_unrooted(first, second)), current()
     if not run.is_closed(claim):
         return claim
-    truth = truth_of(claim, run.enclosures)
+    truth = truth_of(claim, run.enclosures, run.spend_on_terms)
     run.note(truth.origin)
     if ESTIMATE in truth.origin.methods:
         holds = truth.holds is not False and (truth.holds or relation != "lt")

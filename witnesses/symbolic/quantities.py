@@ -37,15 +37,25 @@ _OPERATIONS: dict[str, Callable[..., Quantity]] = {
 }
 
 
-def quantity_of(node: Node, values: Mapping[str, Quantity]) -> Quantity:
-    """Raises `Undecided` where the error hides which branch holds, and `NoMethod` past `MAX_TERMS`."""
-    quantity: Quantity = _Run(values).value(node)
+_Charge: TypeAlias = Callable[[int], None]
+
+
+def _free_of_charge(_: int) -> None:
+    pass
+
+
+def quantity_of(node: Node, values: Mapping[str, Quantity], charge: _Charge = _free_of_charge) -> Quantity:
+    """Raises `Undecided` where the error hides which branch holds, and `NoMethod` past `MAX_TERMS`.
+
+    `charge` is told the number of terms of each sum or product, before they are worked out.
+    """
+    quantity: Quantity = _Run(values, charge).value(node)
     return quantity
 
 
-def truth_of(node: Node, values: Mapping[str, Quantity]) -> Truth:
+def truth_of(node: Node, values: Mapping[str, Quantity], charge: _Charge = _free_of_charge) -> Truth:
     """As `quantity_of`. The second operand of `and` or `or` is left alone if the first settles it."""
-    truth: Truth = _Run(values).value(node)
+    truth: Truth = _Run(values, charge).value(node)
     return truth
 
 
@@ -109,8 +119,8 @@ _Steps: TypeAlias = Generator[tuple[Node, _Frame], Any, Any]
 class _Run:
     """It keeps a stack of its own, as graphs are deeper than Python's."""
 
-    def __init__(self, values: Mapping[str, Quantity]) -> None:
-        self.root, self.terms_left = _Frame(values), MAX_TERMS
+    def __init__(self, values: Mapping[str, Quantity], charge: _Charge) -> None:
+        self.root, self.terms_left, self.charge = _Frame(values), MAX_TERMS, charge
 
     def value(self, root: Node) -> Any:
         pending, value = [(root, self.root, self._steps(root, self.root))], None
@@ -157,6 +167,7 @@ class _Run:
         self.terms_left -= max(0, indices.stop - indices.start)
         if self.terms_left < 0:
             raise NoMethod(f"sums and products may have at most {MAX_TERMS} terms in all")
+        self.charge(len(indices))
         total = elementary.depending(Quantity.of(0 if is_sum else 1), low, high)
         for index in indices:
             term = yield node.args[0], _Frame({node.name: Quantity.of(index)}, frame)

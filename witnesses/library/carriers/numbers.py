@@ -136,9 +136,7 @@ class Indices(Carrier):
             raise NoMethod("Fin 0 has no values")
         return scalars.whole(number) % self.size
 
-    def adopted(self, value: Scalar | Block) -> int:
-        if isinstance(value, Block):
-            raise NoMethod("a block stands for no one index")
+    def adopted(self, value: Scalar) -> int:
         return scalars.whole(value)
 
     def add(self, first: int, second: int) -> int:
@@ -178,6 +176,9 @@ class Block:
 
     place: int
     length: Scalar
+
+    def __int__(self) -> int:
+        raise NoMethod("a block stands for no one index")
 
 
 class Blocks(Carrier):

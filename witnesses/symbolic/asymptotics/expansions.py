@@ -189,7 +189,9 @@ class Arithmetic:
         return 0
 
     def _factored(self, expansion: Expansion) -> tuple[Monomial, Node, Expansion]:
-        """As m·c·(1 + small). It must be trimmed, and not 0."""
+        """As m·c·(1 + small). It must be trimmed."""
+        if not expansion.terms:
+            raise NoMethod("0 has no leading term")
         monomial, coefficient = expansion.terms[0]
         rest = Expansion(expansion.terms[1:], expansion.error)
         return monomial, coefficient, self.multiply(rest, single(raised(monomial, MINUS), 1 / coefficient))
