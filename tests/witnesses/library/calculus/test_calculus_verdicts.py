@@ -22,6 +22,7 @@ from lemmalab import (
     integral,
     interval_integral,
     lam,
+    log,
     norm,
     real,
     space,
@@ -131,6 +132,12 @@ def test_a_lambda_may_be_continuous_and_have_a_gradient():
     assert verdict_of(a, Continuous(lam(x, a / x))) == "refuted"
     assert verdict_of(y, Eq(gradient(lam(x, x**3), y), 3 * y**2)) == "supported"
     assert verdict_of(y, Eq(abs(gradient(lam(x, abs(x)), y)), 1)) == "refuted"
+
+
+def test_a_logarithm_of_an_unknown_affine_formula_has_finitely_many_cells():
+    claim = tp.ContinuousAt(lam(x, log(a * x + b)), y)
+    assert verdict_of(a, b, y, 0 < a * y + b, claim) == "supported"
+    assert verdict_of(a, b, y, claim) == "refuted"
 
 
 def test_bounds_on_curvature_are_read_from_inequalities():

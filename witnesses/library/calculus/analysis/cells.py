@@ -96,14 +96,16 @@ class Layout:
 
     def _cut(self, cell: Cell, done: frozenset[Node]) -> None:
         """`done` are the gaps that keep one sign on the cell, and are written as they have to be."""
+        current().spend(20)
         for node in moving_parts(cell.formula, self._names):
             is_switch = node.op in (*SWITCHES, "floor")
             for gap in gaps(node, self._names):
                 if is_switch or not (gap in done or is_never_zero(gap)):
                     for stretch, simpler in self._branches(node, gap, cell.stretch):
                         formula = replaced(cell.formula, {node: simpler}, self._names)
-                        is_kept = simpler is node
-                        self._cut(Cell(stretch, formula), done | {gap} if is_kept else done)
+                        # A logarithm or a power of what is negative has become one of its opposite.
+                        kept = {gap} if simpler is node else set() if is_switch else {-gap}
+                        self._cut(Cell(stretch, formula), done | kept)
                     return
         self.cells.append(cell)
         if len(self.cells) > _MAX_CELLS:
