@@ -114,7 +114,10 @@ class _Pusher:
             return
         starts = list(islice(_diverse(leaders[: 1 + 3 * len(leaders) // 4]), _STARTS))
         is_open = any(each.trial.need or each.trial.open_threshold for each in leaders)
-        if is_open and not broken:
+        is_cheap = self.allowance > 0 and all(
+            each.trial.origin.grade <= Grade.CERTIFIED for each in starts[:1]
+        )
+        if (is_open or is_cheap) and not broken:
             self._follow_named(leaders)
         for start in starts[1 : self.inquiry.scaled(_KINDS)] if is_open and self.allowance > 0 else ():
             if not self.inquiry.looks_false:
