@@ -156,6 +156,9 @@ RECORDS = (
             Implies(Or(Eq(x, 0), Eq(x, 1)), Eq(y, 0)),
             Implies(And(x > 0, Ne(x, 1)), And(y < x - 1, x * y > x - 1)),
         ],
+        chords=lambda y, x, v, u: [
+            Implies(And(x > 0, u > 0), And(u * (y - v) <= x - u, x - u <= x * (y - v)))
+        ],
     ),
     ScalarFunction(
         fn.sqrt,

@@ -93,6 +93,8 @@ class ScalarFunction:
     """The function g with f(g(x)) = x for every x, whose values fill the stretch where f increases."""
     identities: Mapping[Notion, Callable[[Term, Term], Term]] = field(default_factory=dict)
     """For z3: how its value and another function's are related at the same argument."""
+    chords: Callable[[Term, Term, Term, Term], Sequence[Term]] | None = None
+    """For z3: how its values y at x and v at u are related. It takes y, x, v and u."""
     facts_define: bool = False
     """Whether only its true value meets its `facts`."""
     for_large: Callable[[Term], Term] | None = None

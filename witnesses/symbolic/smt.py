@@ -157,7 +157,7 @@ def _ordered_alike(sign: int, x: Any, u: Any, y: Any, v: Any, premises: list[Any
 @cache
 def _has_paired_facts(record: ScalarFunction) -> bool:
     is_partner = any(record.notion in other.identities for other in library_records())
-    return bool(record.stretches or record.identities) or is_partner
+    return bool(record.stretches or record.identities or record.chords) or is_partner
 
 
 def _placeholders(count: int) -> list[Node]:
@@ -185,7 +185,9 @@ class _Encoding:
             first, f, second, g = second, g, first, f
         x, y, u, v = (self.terms[node] for node in (first.args[0], first, second.args[0], second))
         if f is g:
-            return [_ordered_alike(sign, x, u, y, v, _inside(where, x, u)) for sign, where in f.stretches]
+            orders = [_ordered_alike(sign, x, u, y, v, _inside(where, x, u)) for sign, where in f.stretches]
+            chords = instantiated(f.chords, *_placeholders(4)) if f.chords else ()
+            return orders + self._stated(chords, [y, x, v, u])
         if g.notion is f.undoes:
             return [_ordered_alike(sign, u, y, v, x, _inside(where, x)) for sign, where in f.stretches]
         if g.notion in f.identities and first.args == second.args:

@@ -1,5 +1,6 @@
 """Every record against itself, and its value against Mathlib's definition written out in mpmath."""
 
+import itertools
 import math
 from fractions import Fraction
 from itertools import pairwise, product
@@ -213,6 +214,15 @@ def test_its_facts_hold(record):
         values = [exactly(record, *point), *map(Quantity.of, point)]
         named = {unknown.name: value for unknown, value in zip(unknowns, values, strict=True)}
         assert all(truth_of(fact, named).holds for fact in nodes_at(record, "facts", *unknowns)), point
+
+
+@every_record("chords")
+def test_its_chords_hold(record):
+    unknowns = [variable(name) for name in "yxvu"]
+    for x, u in itertools.permutations(REALS, 2):
+        values = [exactly(record, x), Quantity.of(x), exactly(record, u), Quantity.of(u)]
+        named = dict(zip("yxvu", values, strict=True))
+        assert all(truth_of(fact, named).holds for fact in instantiated(record.chords, *unknowns)), (x, u)
 
 
 @every_record("identities", "undoes", "for_large", "junk_zeros")
