@@ -24,7 +24,7 @@ from lemmalab.witnesses.numbers.effort import Effort, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity, derived
 from lemmalab.witnesses.numbers.zero_test import Root
 from lemmalab.witnesses.symbolic.algebra import ratio_of
-from lemmalab.witnesses.symbolic.balls import closed_value
+from lemmalab.witnesses.symbolic.arithmetics.balls import closed_value
 from lemmalab.witnesses.symbolic.newton import ball_root, holds_one_root
 from lemmalab.witnesses.symbolic.nodes import PROPOSITIONS, Node, variable
 from lemmalab.witnesses.symbolic.translation import node_of

@@ -39,8 +39,8 @@ from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, OutOfWork, R
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, any_of
+from lemmalab.witnesses.symbolic.arithmetics.long_sums import in_balls
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates
-from lemmalab.witnesses.symbolic.long_sums import in_balls
 
 MAX_TERMS = 200_000
 """Terms of sums and steps of recursions, in all, that one instance may ask for."""

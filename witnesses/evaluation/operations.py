@@ -17,8 +17,8 @@ from lemmalab.witnesses.numbers import elementary, quantity
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
+from lemmalab.witnesses.symbolic.arithmetics.quantities import exact_operation
 from lemmalab.witnesses.symbolic.formula import Array
-from lemmalab.witnesses.symbolic.quantities import exact_operation
 
 ZERO, ONE = quantity.ZERO, quantity.ONE
 

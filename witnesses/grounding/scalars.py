@@ -12,8 +12,8 @@ from lemmalab.witnesses.grounding.run import ESTIMATE, NeedsValue, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES
+from lemmalab.witnesses.symbolic.arithmetics.quantities import quantity_of, truth_of
 from lemmalab.witnesses.symbolic.nodes import Node, apply, constant
-from lemmalab.witnesses.symbolic.quantities import quantity_of, truth_of
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy
 from lemmalab.witnesses.symbolic.translation import NotScalar
 

@@ -10,10 +10,10 @@ from flint import arb, fmpz
 from lemmalab.statements.mathlib import functions as fn
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.symbolic.balls import NAN, whole_number
-from lemmalab.witnesses.symbolic.floats import ROUNDING, Floats, Value, with_rounding
+from lemmalab.witnesses.symbolic.arithmetics.balls import NAN, whole_number
+from lemmalab.witnesses.symbolic.arithmetics.floats import ROUNDING, Floats, Value, with_rounding
+from lemmalab.witnesses.symbolic.arithmetics.intervals import INF, Interval
 from lemmalab.witnesses.symbolic.formula import Array
-from lemmalab.witnesses.symbolic.intervals import INF, Interval
 from lemmalab.witnesses.symbolic.records import ScalarFunction
 
 _LARGEST_IN_FLOATS = 170

@@ -20,12 +20,18 @@ from lemmalab.statements.mathlib import functions as fn
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.symbolic import intervals
-from lemmalab.witnesses.symbolic.balls import NAN, Balls
-from lemmalab.witnesses.symbolic.floats import UNDERFLOW, Floats, Value, by_differences, with_rounding
-from lemmalab.witnesses.symbolic.intervals import INF
+from lemmalab.witnesses.symbolic.arithmetics import intervals
+from lemmalab.witnesses.symbolic.arithmetics.balls import NAN, Balls
+from lemmalab.witnesses.symbolic.arithmetics.floats import (
+    UNDERFLOW,
+    Floats,
+    Value,
+    by_differences,
+    with_rounding,
+)
+from lemmalab.witnesses.symbolic.arithmetics.intervals import INF
+from lemmalab.witnesses.symbolic.arithmetics.quantities import from_ball
 from lemmalab.witnesses.symbolic.nodes import rational_power
-from lemmalab.witnesses.symbolic.quantities import from_ball
 from lemmalab.witnesses.symbolic.records import ScalarFunction, by_body
 
 _ZERO_AT_ZERO, _ONE_AT_ZERO = {0: 0}.get, {0: 1}.get

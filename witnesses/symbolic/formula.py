@@ -21,7 +21,7 @@ from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.symbolic.quantities import exact_form
+from lemmalab.witnesses.symbolic.arithmetics.quantities import exact_form
 from lemmalab.witnesses.symbolic.records import called_in
 
 Array: TypeAlias = NDArray[Any]

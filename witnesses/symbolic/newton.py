@@ -6,8 +6,8 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from lemmalab.witnesses.symbolic.algebra import derivative
-from lemmalab.witnesses.symbolic.balls import Balls
-from lemmalab.witnesses.symbolic.floats import ROUNDING, Floats, Value
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls
+from lemmalab.witnesses.symbolic.arithmetics.floats import ROUNDING, Floats, Value
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import Node, steps
 from lemmalab.witnesses.symbolic.records import MissingField, record_named

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 from flint import fmpz
 
-from lemmalab.witnesses.symbolic.balls import closed_value
+from lemmalab.witnesses.symbolic.arithmetics.balls import closed_value
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import PI, Node, apply
 

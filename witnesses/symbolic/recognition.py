@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb, fmpz, fmpz_mat, fmpz_poly
 
 from lemmalab.witnesses.symbolic.algebra import polynomial_in
-from lemmalab.witnesses.symbolic.balls import ball_of
+from lemmalab.witnesses.symbolic.arithmetics.balls import ball_of
 from lemmalab.witnesses.symbolic.nodes import PI, Node, apply, constant, variable
 from lemmalab.witnesses.symbolic.printing import text_of
 

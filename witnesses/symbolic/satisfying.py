@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lemmalab.witnesses.symbolic.floats import Floats, Value
+from lemmalab.witnesses.symbolic.arithmetics.floats import Floats, Value
+from lemmalab.witnesses.symbolic.arithmetics.intervals import Interval, Intervals
 from lemmalab.witnesses.symbolic.formula import Array
-from lemmalab.witnesses.symbolic.intervals import Interval, Intervals
 from lemmalab.witnesses.symbolic.nodes import (
     FALSE,
     Node,

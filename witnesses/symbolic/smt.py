@@ -19,8 +19,8 @@ import z3
 from flint import arb, ctx
 
 from lemmalab.witnesses.symbolic.algebra import polynomial_in
-from lemmalab.witnesses.symbolic.balls import ball_of
-from lemmalab.witnesses.symbolic.intervals import Intervals, range_of
+from lemmalab.witnesses.symbolic.arithmetics.balls import ball_of
+from lemmalab.witnesses.symbolic.arithmetics.intervals import Intervals, range_of
 from lemmalab.witnesses.symbolic.nodes import (
     LOOPS,
     QUANTIFIERS,

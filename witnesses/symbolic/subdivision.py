@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from lemmalab.witnesses.symbolic.algebra import derivative, linear_parts, ratio_of, whole_exponent
-from lemmalab.witnesses.symbolic.intervals import EVERYTHING, Intervals, span
+from lemmalab.witnesses.symbolic.arithmetics.intervals import EVERYTHING, Intervals, span
 from lemmalab.witnesses.symbolic.nodes import Node, conjuncts, constant, steps, substituted, variables_in
 
 _MAX_VARIABLES = 4

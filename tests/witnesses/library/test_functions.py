@@ -22,12 +22,12 @@ from lemmalab.statements.syntax.lowering import lower
 from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import derivative
-from lemmalab.witnesses.symbolic.balls import Balls, ball_of
-from lemmalab.witnesses.symbolic.floats import ROUNDING, Floats, Value
-from lemmalab.witnesses.symbolic.intervals import Intervals, span
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls, ball_of
+from lemmalab.witnesses.symbolic.arithmetics.floats import ROUNDING, Floats, Value
+from lemmalab.witnesses.symbolic.arithmetics.intervals import Intervals, span
+from lemmalab.witnesses.symbolic.arithmetics.quantities import exact_form, quantity_of, truth_of
 from lemmalab.witnesses.symbolic.nodes import apply, constant, variable
 from lemmalab.witnesses.symbolic.printing import text_of
-from lemmalab.witnesses.symbolic.quantities import exact_form, quantity_of, truth_of
 from lemmalab.witnesses.symbolic.records import library_records, record_of
 from lemmalab.witnesses.symbolic.smt import ask
 from lemmalab.witnesses.symbolic.translation import KINDS, instantiated, node_of, node_operation, nodes_at

@@ -16,9 +16,9 @@ from lemmalab.witnesses.numbers.digits import value_and_error
 from lemmalab.witnesses.numbers.effort import Effort, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import derivative
-from lemmalab.witnesses.symbolic.balls import Balls, ball_of
-from lemmalab.witnesses.symbolic.floats import ROUNDING, Floats, Value
-from lemmalab.witnesses.symbolic.intervals import Intervals, span
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls, ball_of
+from lemmalab.witnesses.symbolic.arithmetics.floats import ROUNDING, Floats, Value
+from lemmalab.witnesses.symbolic.arithmetics.intervals import Intervals, span
 from lemmalab.witnesses.symbolic.nodes import apply, constant, variable
 from lemmalab.witnesses.symbolic.printing import text_of
 from lemmalab.witnesses.symbolic.smt import ask

@@ -7,11 +7,11 @@ from hypothesis import given, settings, strategies as st
 
 from lemmalab.witnesses.grounding.closed_forms import iterated
 from lemmalab.witnesses.grounding.run import Run
+from lemmalab.witnesses.symbolic.arithmetics.quantities import quantity_of
 from lemmalab.witnesses.symbolic.asymptotics.limits import along, limit, limit_of, sums
 from lemmalab.witnesses.symbolic.asymptotics.maxima import is_ever_met, least_upper_bound
 from lemmalab.witnesses.symbolic.asymptotics.orbits import attractor
 from lemmalab.witnesses.symbolic.nodes import ONE, apply, constant, variable
-from lemmalab.witnesses.symbolic.quantities import quantity_of
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy
 
 X, N, R = variable("x"), variable("n", "nat"), variable("r")

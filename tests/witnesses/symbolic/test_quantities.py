@@ -10,9 +10,9 @@ from lemmalab.statements.core.terms import Var
 from lemmalab.statements.syntax.parsing import parse
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
+from lemmalab.witnesses.symbolic.arithmetics.quantities import quantity_of, truth_of
 from lemmalab.witnesses.symbolic.nodes import TRUE, apply, constant, loop, undecided, variable
 from lemmalab.witnesses.symbolic.printing import text_of
-from lemmalab.witnesses.symbolic.quantities import quantity_of, truth_of
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy, symbol_of, sympy_of
 from lemmalab.witnesses.symbolic.translation import NotScalar, node_of
 

@@ -19,10 +19,10 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.search.growth.courses import Heading
 from lemmalab.witnesses.symbolic.algebra import linear_parts
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs
 from lemmalab.witnesses.symbolic.asymptotics.limits import along, direction, truth
 from lemmalab.witnesses.symbolic.asymptotics.signs import TooManyCases
-from lemmalab.witnesses.symbolic.balls import Balls
 from lemmalab.witnesses.symbolic.nodes import (
     QUANTIFIERS,
     Node,

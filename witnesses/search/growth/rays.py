@@ -14,7 +14,7 @@ from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.search.growth.courses import Course
 from lemmalab.witnesses.search.growth.depths import depth_inside
 from lemmalab.witnesses.search.growth.trends import RISES, Trend, trend_of
-from lemmalab.witnesses.symbolic.balls import ball_of
+from lemmalab.witnesses.symbolic.arithmetics.balls import ball_of
 from lemmalab.witnesses.verdicts.evidence import measured
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 from lemmalab.witnesses.verdicts.results import Point, Ray

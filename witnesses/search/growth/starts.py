@@ -20,7 +20,7 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.search.grounded.picks import Breeder, Frontier
 from lemmalab.witnesses.search.grounded.solving import Solver, Values
-from lemmalab.witnesses.symbolic.intervals import Intervals
+from lemmalab.witnesses.symbolic.arithmetics.intervals import Intervals
 from lemmalab.witnesses.symbolic.nodes import Node, constant, substituted
 
 _CALLS, _SOLVING = 30_000, 10_000

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, ctx
 
-from lemmalab.witnesses.symbolic.balls import MAX_TERMS, Balls, closed_value
-from lemmalab.witnesses.symbolic.floats import ROUNDING, Floats, Value, float_steps
+from lemmalab.witnesses.symbolic.arithmetics.balls import MAX_TERMS, Balls, closed_value
+from lemmalab.witnesses.symbolic.arithmetics.floats import ROUNDING, Floats, Value, float_steps
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.newton import ball_root, float_roots
 from lemmalab.witnesses.symbolic.nodes import (

@@ -12,7 +12,7 @@ from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
 from lemmalab.witnesses.search.scalar.chart import Chart
-from lemmalab.witnesses.symbolic.balls import Balls, whole_number
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls, whole_number
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import (
     Node,

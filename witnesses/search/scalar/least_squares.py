@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lemmalab.witnesses.symbolic.batches import Batch
+from lemmalab.witnesses.symbolic.arithmetics.batches import Batch
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import Node, apply, conjuncts, schedule, variable
 

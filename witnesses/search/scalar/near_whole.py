@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from flint import arb, ctx
 
-from lemmalab.witnesses.symbolic.balls import Balls, whole_number
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls, whole_number
 from lemmalab.witnesses.symbolic.nodes import Node
 from lemmalab.witnesses.symbolic.records import record_named
 from lemmalab.witnesses.symbolic.translation import node_of

@@ -12,7 +12,7 @@ from flint import fmpz
 
 from lemmalab.witnesses.search.scalar.chart import Chart
 from lemmalab.witnesses.symbolic.algebra import linear_parts
-from lemmalab.witnesses.symbolic.floats import Floats, Value
+from lemmalab.witnesses.symbolic.arithmetics.floats import Floats, Value
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import Node, conjuncts
 from lemmalab.witnesses.symbolic.plain_numbers import familiar_irrationals, simple_fractions

@@ -18,7 +18,7 @@ from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.search.scalar.chart import Chart, Work
 from lemmalab.witnesses.search.scalar.exact_instances import instance_at
 from lemmalab.witnesses.symbolic.algebra import derivative, whole_exponent
-from lemmalab.witnesses.symbolic.balls import closed_value
+from lemmalab.witnesses.symbolic.arithmetics.balls import closed_value
 from lemmalab.witnesses.symbolic.nodes import (
     COMPARISONS,
     PROPOSITIONS,

@@ -29,8 +29,8 @@ from lemmalab.witnesses.symbolic.analysis.algebraic import (
 )
 from lemmalab.witnesses.symbolic.analysis.structure import along_direction, is_affine
 from lemmalab.witnesses.symbolic.analysis.substitutions import PARAMETER, Piece, rational_pieces
+from lemmalab.witnesses.symbolic.arithmetics.quantities import exact_form
 from lemmalab.witnesses.symbolic.formula import exact_value
-from lemmalab.witnesses.symbolic.quantities import exact_form
 from lemmalab.witnesses.symbolic.records import ScalarFunction, called_in
 
 _Fold = Callable[[list[Quantity]], Quantity]

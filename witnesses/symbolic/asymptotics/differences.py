@@ -8,9 +8,9 @@ from itertools import count
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.truth import ALLOWED_SIGNS
 from lemmalab.witnesses.symbolic.algebra import derivative
+from lemmalab.witnesses.symbolic.arithmetics.balls import CONNECTIVES
 from lemmalab.witnesses.symbolic.asymptotics.expansions import MINUS, Expansion, Monomial, Term, X, single
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs
-from lemmalab.witnesses.symbolic.balls import CONNECTIVES
 from lemmalab.witnesses.symbolic.nodes import COMPARISONS, ONE, ZERO, Node, combined, schedule
 
 

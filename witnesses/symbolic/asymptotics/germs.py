@@ -11,6 +11,7 @@ from typing import Self
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.truth import ALLOWED_SIGNS
 from lemmalab.witnesses.symbolic.algebra import derivative, ratio_of
+from lemmalab.witnesses.symbolic.arithmetics.intervals import range_of
 from lemmalab.witnesses.symbolic.asymptotics.expansions import (
     MINUS,
     UNIT,
@@ -25,7 +26,6 @@ from lemmalab.witnesses.symbolic.asymptotics.expansions import (
     single,
 )
 from lemmalab.witnesses.symbolic.asymptotics.signs import Signs, Wavering, divisors, times
-from lemmalab.witnesses.symbolic.intervals import range_of
 from lemmalab.witnesses.symbolic.nodes import (
     COMPARISONS,
     ONE,

@@ -15,6 +15,7 @@ from flint import fmpq, fmpq_poly
 
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.algebra import derivative, ratio_of, whole_exponent
+from lemmalab.witnesses.symbolic.arithmetics.quantities import quantity_of, truth_of
 from lemmalab.witnesses.symbolic.asymptotics.differences import at
 from lemmalab.witnesses.symbolic.asymptotics.germs import Periodic
 from lemmalab.witnesses.symbolic.asymptotics.limits import Limit, along, limit, truth
@@ -34,7 +35,6 @@ from lemmalab.witnesses.symbolic.nodes import (
     substituted,
     variable,
 )
-from lemmalab.witnesses.symbolic.quantities import quantity_of, truth_of
 from lemmalab.witnesses.symbolic.records import record_named
 from lemmalab.witnesses.symbolic.satisfying import satisfaction
 

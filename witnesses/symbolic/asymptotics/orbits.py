@@ -12,9 +12,9 @@ from flint import arb, ctx
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import derivative
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls, ball_of
+from lemmalab.witnesses.symbolic.arithmetics.intervals import Interval, Intervals, absolute
 from lemmalab.witnesses.symbolic.asymptotics.maxima import root_near
-from lemmalab.witnesses.symbolic.balls import Balls, ball_of
-from lemmalab.witnesses.symbolic.intervals import Interval, Intervals, absolute
 from lemmalab.witnesses.symbolic.nodes import Node
 
 _BITS, _STEPS = 1024, 600

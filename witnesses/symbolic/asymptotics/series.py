@@ -10,12 +10,12 @@ from itertools import count
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import whole_exponent
+from lemmalab.witnesses.symbolic.arithmetics.intervals import INF, Interval, Intervals
 from lemmalab.witnesses.symbolic.asymptotics.differences import antidifference, at, block_sum, is_summable
 from lemmalab.witnesses.symbolic.asymptotics.expansions import MINUS, Expansion, X, raised, single
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
 from lemmalab.witnesses.symbolic.asymptotics.series_values import series_value
 from lemmalab.witnesses.symbolic.asymptotics.signs import Signs
-from lemmalab.witnesses.symbolic.intervals import INF, Interval, Intervals
 from lemmalab.witnesses.symbolic.nodes import (
     LOOPS,
     ONE,

@@ -14,12 +14,12 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
 from lemmalab.witnesses.symbolic.analysis.tails import tail_enclosure
+from lemmalab.witnesses.symbolic.arithmetics.balls import ball_of
+from lemmalab.witnesses.symbolic.arithmetics.intervals import rigorous_ball
 from lemmalab.witnesses.symbolic.asymptotics.differences import at
 from lemmalab.witnesses.symbolic.asymptotics.expansions import Monomial, X
 from lemmalab.witnesses.symbolic.asymptotics.germs import Germs
 from lemmalab.witnesses.symbolic.asymptotics.signs import Signs
-from lemmalab.witnesses.symbolic.balls import ball_of
-from lemmalab.witnesses.symbolic.intervals import rigorous_ball
 from lemmalab.witnesses.symbolic.nodes import ONE, Node, constant, loop
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy, sympy_of
 from lemmalab.witnesses.symbolic.translation import NotScalar

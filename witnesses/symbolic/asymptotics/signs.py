@@ -10,7 +10,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.algebra import ratio_of, whole_exponent
-from lemmalab.witnesses.symbolic.intervals import EVERYTHING, Interval, Intervals, enclosure
+from lemmalab.witnesses.symbolic.arithmetics.intervals import EVERYTHING, Interval, Intervals, enclosure
+from lemmalab.witnesses.symbolic.arithmetics.quantities import quantity_of
 from lemmalab.witnesses.symbolic.nodes import (
     ONE,
     ZERO,
@@ -23,7 +24,6 @@ from lemmalab.witnesses.symbolic.nodes import (
     variables_in,
 )
 from lemmalab.witnesses.symbolic.proving import asked
-from lemmalab.witnesses.symbolic.quantities import quantity_of
 
 _T = TypeVar("_T")
 RIPPLE = "≈"

@@ -16,7 +16,7 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     out_of_reach,
 )
 from lemmalab.witnesses.symbolic.algebra import chain_rule
-from lemmalab.witnesses.symbolic.intervals import Intervals
+from lemmalab.witnesses.symbolic.arithmetics.intervals import Intervals
 from lemmalab.witnesses.symbolic.nodes import (
     COMPARISONS,
     LOOPS,

@@ -10,7 +10,7 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import branch, coe
 from lemmalab.witnesses.library.calculus.analysis.smoothness import ANALYTIC, order_of, slope
 from lemmalab.witnesses.numbers.sympy_limit import SYMPY_FAILURES, limited_sympy
 from lemmalab.witnesses.symbolic.algebra import whole_exponent
-from lemmalab.witnesses.symbolic.balls import closed_value
+from lemmalab.witnesses.symbolic.arithmetics.balls import closed_value
 from lemmalab.witnesses.symbolic.nodes import ONE, ZERO, Node, apply, constant, substituted, variable
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy, symbol_of, sympy_of
 from lemmalab.witnesses.symbolic.translation import NotScalar

@@ -15,7 +15,7 @@ from flint import arb, ctx
 
 from lemmalab.statements.core.arithmetic import term_of
 from lemmalab.witnesses.symbolic.algebra import whole_exponent
-from lemmalab.witnesses.symbolic.balls import CONNECTIVES, Balls, ball_of
+from lemmalab.witnesses.symbolic.arithmetics.balls import CONNECTIVES, Balls, ball_of
 from lemmalab.witnesses.symbolic.nodes import COMPARISONS, PROPOSITIONS, Node, schedule
 from lemmalab.witnesses.symbolic.records import ScalarFunction, record_named
 from lemmalab.witnesses.symbolic.translation import node_of, nodes_at

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from lemmalab.statements.core.terms import Term
 from lemmalab.witnesses.numbers.quantity import Quantity
-from lemmalab.witnesses.symbolic.balls import Balls, whole_number
+from lemmalab.witnesses.symbolic.arithmetics.balls import Balls, whole_number
 from lemmalab.witnesses.symbolic.nodes import variables_in
 from lemmalab.witnesses.symbolic.translation import NotScalar, node_of
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.witnesses.symbolic.floats import Floats, Value, float_steps
+from lemmalab.witnesses.symbolic.arithmetics.floats import Floats, Value, float_steps
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import LOOPS, PROPOSITIONS, Node, variable, variables_in
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lemmalab.witnesses.symbolic.balls import closed_value
+from lemmalab.witnesses.symbolic.arithmetics.balls import closed_value
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import (
     COMPARISONS,

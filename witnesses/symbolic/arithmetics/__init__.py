@@ -1,0 +1,1 @@
+"""The ways to run nodes: in floats, balls, intervals and quantities."""
