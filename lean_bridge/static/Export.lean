@@ -33,9 +33,14 @@ def isLibraryModule (module : Name) : Bool :=
   [`Init, `Std, `Lean, `Batteries, `Mathlib].contains module.getRoot
 
 def isLibrary (env : Environment) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).any fun index => isLibraryModule env.header.moduleNames[index.toNat]!
+  (env.getModuleIdxFor? name).any fun index => isLibraryModule env.header.modules[index.toNat]!.module
 
 def shownName (name : Name) : String := ((privateToUserName? name).getD name).toString
+
+/-- Lean makes such names as `f.eq_1` under a declaration. A theorem that is only called `eq_1` is the user's. -/
+def isGenerated (env : Environment) (name : Name) : Bool :=
+  let shown := (privateToUserName? name).getD name
+  shown.isInternal || shown.isInternalDetail && (env.contains name.getPrefix || env.contains shown.getPrefix)
 
 /-- Whether a constant is an instance that the library itself chooses. -/
 def standardInstances (env : Environment) : Name → Bool := Id.run do
@@ -264,7 +269,7 @@ where go (name : Name) (found : Array ConstantInfo) : Array ConstantInfo := Id.r
   let some info := env.find? name | return found
   if found.any (·.name == name) then return found
   let used := (info.value? (allowOpaque := true)).elim #[] (·.getUsedConstants)
-  let isAuxiliary (other : Name) := !isLibrary env other && ((privateToUserName? other).getD other).isInternalDetail
+  let isAuxiliary (other : Name) := !isLibrary env other && isGenerated env other
   return (used.filter isAuxiliary).foldr go (found.push info)
 
 def hasOwnSorry (env : Environment) (name : Name) : Bool :=

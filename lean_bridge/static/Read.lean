@@ -31,7 +31,7 @@ def finished := "lemmalab: finished"
 def theoremOf (isStandard : Name → Bool) (name : Name) : MetaM (Option (Json × Array Name)) := do
   let env ← getEnv
   let some (.thmInfo info) := env.find? name | return none
-  if ((privateToUserName? name).getD name).isInternalDetail || env.isProjectionFn name then return none
+  if isGenerated env name || env.isProjectionFn name then return none
   let some ranges ← findDeclarationRanges? name | return none
   let (statement, constants) ← statementOf isStandard info.type
   let parts := if isLibrary env name then #[] else partsOf env name

@@ -131,7 +131,7 @@ class Milestone:
         self,
         name: str,
         *,
-        replacing: Mapping[Term, Operand] | Mapping[str, str] | None = None,
+        replacing: Mapping[Any, Operand | str] | None = None,
         dropping: Sequence[str] = (),
         weakening: Mapping[str, Term] | None = None,
         **details: Any,

@@ -1,13 +1,27 @@
 """Name a subterm by its text, as `show` prints it, and write another in the same way."""
 
+from __future__ import annotations
+
 import difflib
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.definitions import Definition, declarations_in
 from lemmalab.statements.core.errors import InputError, StatementError
-from lemmalab.statements.core.sorts import ARROW, INT, NAT, REAL, TYPE
-from lemmalab.statements.core.terms import ATOM, App, Local, Notion, Num, Operand, Term, Transparent, Var
+from lemmalab.statements.core.sorts import INT, NAT, REAL, TYPE
+from lemmalab.statements.core.terms import (
+    ARROW,
+    ATOM,
+    App,
+    Local,
+    Notion,
+    Num,
+    Operand,
+    Term,
+    Transparent,
+    Var,
+)
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.statements.syntax.formula_functions import is_function_name
 from lemmalab.statements.syntax.parsing import Parser
@@ -27,13 +41,11 @@ def _words(source: str) -> _Words:
     return tuple(token.text for token in tokenize(source.replace("⁻¹", _INVERSE))[:-1])
 
 
-def as_terms(
-    replacements: Mapping[Term, Operand] | Mapping[str, str], terms: Sequence[Term]
-) -> dict[Term, Operand]:
+def as_terms(replacements: Mapping[Any, Operand | str], terms: Sequence[Term]) -> dict[Term, Operand]:
     """Replacements in which each text has become the subterms that print so, also inside definitions."""
     found: dict[Term, Operand] = {}
     for old, new in replacements.items():
-        if not (isinstance(old, str) or isinstance(new, str)):
+        if not isinstance(old, str) and not isinstance(new, str):
             found[old] = new
             continue
         try:

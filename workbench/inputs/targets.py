@@ -39,7 +39,7 @@ class Edit(NamedTuple):
         try:
             return find(milestones, self.id).variant(
                 f"edited_{digest(self.changes)[:6]}",
-                replacing=dict(map(tuple, pairs)),  # type: ignore[arg-type]
+                replacing={pair[0]: pair[1] for pair in pairs},
                 summary=f"The same statement with {self.changes}.",
             )
         except StatementError as error:

@@ -22,7 +22,7 @@ Even, Odd, IsSquare = (
     From("Algebra.Ring.Parity")(name, [_a], PROP, _is(words))
     for name, words in (("Even", "even"), ("Odd", "odd"), ("IsSquare", "a square"))
 )
-IsUnit = _rings("IsUnit", [_a], PROP, _is("a unit"))
+IsUnit = From("Algebra.Group.Units.Defs")("IsUnit", [_a], PROP, _is("a unit"))
 PrimeElement = _rings("Prime", [_a], PROP, _is("prime"))
 Irreducible = _rings("Irreducible", [_a], PROP, _is("irreducible"))
 Squarefree = From("Data.Nat.Squarefree")("Squarefree", [_a], PROP, _is("squarefree"))

@@ -118,3 +118,14 @@ def test_an_old_lean_is_named(tmp_path):
     old = Lean("lean", "4.9.0", (), None, 1, 1)
     with pytest.raises(InputError, match=r"Lean 4\.9\.0 is not supported"), exporter(old, tmp_path):
         pass
+
+
+def test_a_theorem_named_after_an_equation_of_a_paper_is_read(tmp_path):
+    file = tmp_path / "Paper.lean"
+    file.write_text(
+        "def f : Nat → Nat\n  | 0 => 0\n  | n + 1 => f n\n"
+        "theorem eq_3_5 : f 0 = 0 := by simp [f]\ntheorem Paper.eq_1 : f 1 = 1 := sorry\n",
+        encoding="utf-8",
+    )
+    targets = gather([file], lean=LeanOptions(all_theorems=True)).targets
+    assert [target.milestone.id for target in targets] == ["eq_3_5", "Paper.eq_1"]

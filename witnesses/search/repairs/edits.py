@@ -182,7 +182,13 @@ def _of_relation(site: Site) -> Iterator[Remedy]:
     if term.is_a(*ar.COMPARISONS) and term.children[0].sort in (NAT, INT) and not site.is_assumed:
         wide = REAL if any(part.is_a(ar.QUOTIENT) for part in term.subterms()) else INT
         if any(_truncates(part) for part in term.subterms()):
-            yield _edits_at(site, 0.9, term.rebuilt([_cast_first(side, wide) for side in term.children]))
+            yield _cast_earlier(site, 0.9, term.rebuilt([_cast_first(side, wide) for side in term.children]))
+
+
+def _cast_earlier(site: Site, cost: float, new: Term) -> Remedy:
+    """It is told in words, as casts are not printed."""
+    edit = partial(Edit, f"cast before subtracting or dividing in {site.term}", site.replaced_by(new))
+    return Remedy(cost, frozenset([(site.place, site.path)]), [edit])
 
 
 def _truncates(term: Term) -> bool:
@@ -201,9 +207,7 @@ def _cast_first(term: Term, sort: Term) -> Term:
 def _of_whole_number(site: Site) -> Iterator[Remedy]:
     term = site.term
     if term.is_a(ar.CAST) and term.sort in (INT, REAL) and any(map(_truncates, term.children[0].subterms())):
-        new = _cast_first(term.children[0], term.sort)
-        edit = partial(Edit, f"cast before subtracting or dividing in {term}", site.replaced_by(new))
-        yield Remedy(0.8, frozenset([(site.place, site.path)]), [edit])
+        yield _cast_earlier(site, 0.8, _cast_first(term.children[0], term.sort))
     if isinstance(term, Var) and term.sort in (NAT, INT) and not site.is_assumed:
         yield from (_edits_at(site, 1.7, shifted) for shifted in (term + 1, term - 1))
 

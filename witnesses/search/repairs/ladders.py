@@ -32,5 +32,5 @@ def bounds(is_upper: bool, *, is_whole: bool) -> list[Fraction]:
     if is_whole:
         return list(map(Fraction, (1000, 100, 50, 20, 10, 8, 6, 5) if is_upper else range(2, 13)))
     small = [Fraction(1, q) for q in (10, 5, 4, 3, 2)]
-    rising = [*small, *map(Fraction, (1, Fraction(3, 2), 2, 3, 4, 5, 10))]
+    rising = [*small, *(Fraction(halves, 2) for halves in (2, 3, 4, 6, 8, 10, 20))]
     return rising[::-1] if is_upper else [Fraction(-1), *rising]
