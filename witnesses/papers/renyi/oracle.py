@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -170,6 +171,18 @@ class Oracle:
         potential, (centre, slope) = self.proposal.potential, self.proposal.in_doubles
         heights = potential.floats(points) - potential.floats(centre) - (points - centre) @ slope
         return self.method.mean_at_centre - heights  # type: ignore[no-any-return]
+
+    def rounding_of_means(self, points: Floats) -> float:
+        """About the largest error of `means` at the rows.
+
+        Terms may cancel inside f, where its size does not show them, so its error is measured.
+        """
+        potential, (centre, slope) = self.proposal.potential, self.proposal.in_doubles
+        rows = np.vstack([centre, points])
+        values = potential.floats(rows)
+        precise = [float(potential([Quantity.of(Fraction(entry)) for entry in row])) for row in rows]
+        sizes = np.abs(values) + np.abs(rows) @ np.abs(slope) + abs(self.method.mean_at_centre)
+        return 2 * float((np.abs(values - precise) + np.spacing(sizes)).max())
 
     def bias_and_excess(self, point: Point, effort: Effort) -> tuple[Quantity, Quantity]:
         """D and V at one point. That is cheap, so it is always done finely."""

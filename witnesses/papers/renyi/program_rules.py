@@ -41,6 +41,9 @@ SIMULATION = "simulation of the sampler"
 _POINTS = 30_000
 _PILOT = 1000
 """Points that place the test functions, and are not used again."""
+_ROUNDING_PROBES = 16
+_LEAST_WIDTH = 1e6
+"""Of a test function, in rounding errors of m, which then move it far less than a sample can show."""
 _MAX_NUMBERS = 3e7
 _other, _law = Var("other", ENNREAL), Var("law", q.sort)
 
@@ -110,15 +113,20 @@ def _observed_law(
         raise NoMethod("the output is compared with a clipped law, for an f that is not affine")
     finer = replace(effort, level=max(effort.level, CONFIRM))
     total, quadrature = integrals.normalizer(law.oracle, finer), law.oracle.method
-    means = law.oracle.means(_simulated(oracle, effort).points)
+    points = _simulated(oracle, effort).points
+    means = law.oracle.means(points)
     pilot, means, truths = means[:_PILOT], means[_PILOT:], []
-    if not pilot.std() > 0:
+    # Where f is affine the spread of m is mere rounding, and the two sides round differently.
+    least_width = _LEAST_WIDTH * law.oracle.rounding_of_means(points[:_ROUNDING_PROBES])
+    if not np.ptp(means) > least_width:
         raise NoMethod(
-            "f is affine wherever the sampler went, so its output cannot be told from the proposal"
+            "in doubles f is nearly affine wherever the sampler went, "
+            "so its output cannot be told from the proposal"
         )
+    width = max(float(pilot.std()), least_width)
     for centre in np.quantile(pilot, [0.25, 0.75]):
 
-        def bump(mean: Floats, centre: float = centre, width: float = pilot.std()) -> Floats:
+        def bump(mean: Floats, centre: float = centre) -> Floats:
             return 1 / (1 + ((mean - centre) / width) ** 2)
 
         weighted = Observable(lambda at: Wide(bump(at.mean), at.clipped_mean))
