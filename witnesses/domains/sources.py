@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
@@ -43,9 +44,18 @@ def valuation_of(goal: Goal, source: Source, work: int) -> Valuation:
 @lru_cache(maxsize=256)
 def sizes_in(goal: Goal) -> frozenset[str]:
     """The natural numbers that some variable's sort has as its size."""
-    parts = (part for variable in goal.variables for part in variable.sort.subterms())
-    sizes = (bare(part.children[0]) for part in parts if part.is_a(Fin, Vector))
-    return frozenset(size.name for size in sizes if isinstance(size, Var) and size.sort == NAT)
+    return _sizes_of(goal.variables)
+
+
+def _sizes_of(variables: Sequence[Var]) -> frozenset[str]:
+    sizes: list[Term] = []
+    for part in (part for variable in variables for part in variable.sort.subterms()):
+        if part.is_a(Fin, Vector):
+            sizes.append(part.children[0])
+        elif structure := structure_of(part):
+            inner, given = _sizes_of(structure.fields), zip(structure.parameters, part.children, strict=False)
+            sizes += [argument for parameter, argument in given if parameter.name in inner]
+    return frozenset(size.name for size in map(bare, sizes) if isinstance(size, Var) and size.sort == NAT)
 
 
 class Shapes:

@@ -101,8 +101,7 @@ class Functions(Carrier):
 
     def admits(self, value: Function) -> Prop:
         """On an infinite source, whatever made the function has seen to it."""
-        points = self.source.elements()
-        return points is None or all_of(self.target.admits(value(x)) for x in points)
+        return self.source.elements() is None or all_of(map(self.target.admits, self.values(value)))
 
     def key(self, value: Function) -> Hashable:
         return tuple(map(self.target.key, self.values(value)))

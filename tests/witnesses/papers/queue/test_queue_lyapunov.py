@@ -124,7 +124,7 @@ def test_the_mean_after_one_step_matches_quadrature(start):
         ({"c1_breve": "999/1000"}, False),
         ({"c1": "2001/1000"}, False),
         ({"V": "x1^2 - 1/10"}, False),
-        ({"V": "x1^2 + 1 - cos(x1)"}, None),
+        ({"V": "x1^2 + 1 - cos(x1)"}, False),
     ],
 )
 def test_a_given_lyapunov_function_is_established_at_equality_and_never_trusted(change, admissible):
