@@ -4,7 +4,8 @@ import pytest
 from grounded_values import value_of, verdict_of
 from hypothesis import given, settings, strategies as st
 
-from lemmalab import NAT, Eq, Fin, InputError, Milestone, Var, ZMod, evaluate, exists, space, variables
+from lemmalab import NAT, Eq, Fin, InputError, Milestone, Var, ZMod, evaluate, exists, lam, space, variables
+from lemmalab.statements.core.sorts import Subtype
 from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.discrete import graphs, groups, permutations
 from lemmalab.witnesses.library.carriers.numbers import indices
@@ -103,3 +104,9 @@ def test_a_connected_graph_of_even_order_need_have_no_perfect_matching():
     assert verdict_of(H, graphs.Connected(H), is_matched) == "refuted"
     assert verdict_of(H, graphs.min_degree(H) >= 2, is_matched) == "supported"
     assert verdict_of(H, M, graphs.IsMatching(M), sets.ncard(graphs.subgraph_vertices(M)) <= 2) == "refuted"
+
+
+def test_two_subtypes_of_one_type_have_no_identity_between_them():
+    n = Var("n", NAT)
+    everything, nothing = Subtype(lam(n, 0 <= n)), Subtype(lam(n, n < 0))
+    assert verdict_of(Var("e", permutations.Equiv(everything, nothing)), n, n < 0) != "refuted"

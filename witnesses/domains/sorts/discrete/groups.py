@@ -131,7 +131,8 @@ class BundleDomain(Domain[Bundles]):
         laws, is_plain = self.carrier.laws, not self.carrier.is_injective
         is_counted = self.source is NATURALS or (self.source is INTEGERS and self._has_negatives())
         fits = {
-            "swaps": self.source.name == self.target.name,
+            # Two subtypes can share a name.
+            "swaps": self.source is self.target,
             "one to": is_plain and is_counted and True in laws,
             "trivial": is_plain and len(laws) == 1,
         }

@@ -1,5 +1,7 @@
 """Lists, multisets and optional values as lists; a value of A ⊕ B as {"left": a} or {"right": b}."""
 
+import sys
+
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, listed, read, shape, write
@@ -79,7 +81,7 @@ class ResidueDomain(Domain[Residues]):
     """Any whole number stands for its residue."""
 
     def shape(self, choices: Choices, name: str) -> int:
-        return choices.option(name, range(self.carrier.size))
+        return choices.option(name, range(min(self.carrier.size, sys.maxsize)))
 
     def write(self, value: int, point: Point) -> Raw:
         return value if value < 2**53 else str(value)

@@ -170,7 +170,7 @@ class Bundles(Carrier):
 
     def _as_group(self) -> None:
         """Only automorphisms have one product that every spelling of their sort agrees on."""
-        if not self.is_onto or self.source.name != self.target.name or self.laws == (True,):
+        if not self.is_onto or self.source is not self.target or self.laws == (True,):
             raise self.lacks("a product")
 
     def of_number(self, number: Scalar) -> Bundle:
