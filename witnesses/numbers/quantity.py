@@ -215,11 +215,9 @@ class Quantity:
         if self._sign is None:
             self._sign = _ball_sign(self.ball)
             if self._sign is None and self.recipe is not None:
-                try:
-                self._sign = self._closed_form_sign()
-            except Undecided:
                 # Worked out again at another precision, a part may overflow.
-                self._sign = None
+                with suppress(Undecided):
+                    self._sign = self._closed_form_sign()
         return self._sign
 
     def _closed_form_sign(self) -> int | None:
