@@ -215,9 +215,7 @@ class Quantity:
         if self._sign is None:
             self._sign = _ball_sign(self.ball)
             if self._sign is None and self.recipe is not None:
-                # Worked out again at another precision, a part may overflow.
-                with suppress(Undecided):
-                    self._sign = self._closed_form_sign()
+                self._sign = self._closed_form_sign()
         return self._sign
 
     def _closed_form_sign(self) -> int | None:
@@ -238,8 +236,10 @@ class Quantity:
         """A closed form at more bits; any other value as it is."""
         if self.recipe is None or bits <= ctx.prec:
             return self
-        with ctx.workprec(bits):
+        # Without its exact cancellations, a part may overflow.
+        with ctx.workprec(bits), suppress(Undecided):
             return Quantity(_ZERO, self._replayed().ball, self.origin, self.recipe)
+        return self
 
     def _replayed(self) -> Quantity:
         if self.recipe is None:
