@@ -113,7 +113,9 @@ def printed(term: Term, variables: Mapping[str, str]) -> str:
     """With its names in full, as the user's file may open no namespace."""
     context = _FullNames("", [term], lambda d, _: ("", f"{d.namespace or ''}.{d.name}"))
     context.bound |= variables
-    return " ".join(render(Printer(context).doc(term, expected=Expected.KNOWN)).split())
+    text = " ".join(render(Printer(context).doc(term, expected=Expected.KNOWN)).split())
+    # Core Lean has no notation for these.
+    return re.sub(r"\b[ℕℤ]\b(?![+∞])", lambda found: {"ℕ": "Nat", "ℤ": "Int"}[found[0]], text)
 
 
 class _FullNames(Context):
