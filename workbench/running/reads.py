@@ -22,7 +22,7 @@ from pydantic import BaseModel
 from lemmalab.statements.core.files import digest
 
 LIBRARIES = {
-    **{name: name for name in ("hypothesis", "llvmlite", "mpmath", "numba", "numpy", "scipy")},
+    **{name: name for name in ("hypothesis", "llvmlite", "mpmath", "networkx", "numba", "numpy", "scipy")},
     "sympy": "sympy",
     "pydantic": "pydantic",
     "flint": "python-flint",

@@ -180,6 +180,11 @@ class Measures(Carrier):
     def __init__(self, points: Carrier) -> None:
         self.points, self.name = points, f"Measure ({points.name})"
 
+    def adopted(self, value: Any) -> Measure:
+        if not isinstance(value, Measure):
+            raise self.lacks("a function of masses")
+        return value
+
     def equal(self, first: Measure, second: Measure) -> Prop:
         if first is second:
             return True
