@@ -35,12 +35,12 @@ _COMMUTATIVE_RING = (
     types.RING | types.COMMUTATIVE | classes("NonUnitalCommSemiring NonUnitalCommRing CommRing")
 )
 _ORDERED = (
-    _PLAIN
+    _PLAIN - classes("Countable")
     | _CANCELLING
     | _COMMUTING
     | types.LINEAR_ORDER
     | classes(
-        "Nontrivial IsOrderedMonoid IsOrderedCancelMonoid ExistsMulOfLE MulArchimedean NoMaxOrder MulLeftMono"
+        "Nontrivial IsOrderedMonoid IsOrderedCancelMonoid ExistsMulOfLE MulLeftMono"
         " MulRightMono MulLeftStrictMono MulRightStrictMono MulLeftReflectLE MulRightReflectLE"
         " MulLeftReflectLT MulRightReflectLT IsMulTorsionFree"
     )
@@ -52,7 +52,7 @@ _LATTICE = classes(
 _BOOLEAN_ALGEBRA = _LATTICE | classes(
     "DistribLattice SDiff Compl GeneralizedBooleanAlgebra BooleanAlgebra"
     " GeneralizedCoheytingAlgebra CoheytingAlgebra GeneralizedHeytingAlgebra HeytingAlgebra"
-    " BiheytingAlgebra DecidableLE DecidableLT IsModularLattice"
+    " BiheytingAlgebra IsModularLattice"
     " WellFoundedLT WellFoundedGT"
 )
 _PRIMES = (2, 3, 5, 7, 11, 13)
@@ -106,7 +106,7 @@ SMALL_MODELS = [
     Model(
         "Multiplicative ℤ",
         lambda _: multiplicative(INTEGERS),
-        lambda _: _ORDERED | _ABELIAN | classes("NoMinOrder"),
+        lambda _: _ORDERED | _ABELIAN | classes("MulArchimedean NoMinOrder NoMaxOrder"),
         rank=10,
     ),
     Model(
@@ -118,7 +118,7 @@ SMALL_MODELS = [
     Model(
         "Finset (Fin {})",
         lambda n: sets(indices(n), is_finite=True),
-        lambda _: _finite(2) | _BOOLEAN_ALGEBRA,
+        lambda _: _finite(2) | _BOOLEAN_ALGEBRA | classes("DecidableLE DecidableLT"),
         (2, 3),
         rank=1,
     ),
