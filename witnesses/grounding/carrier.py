@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from typing import Any
+from typing import Any, Self
 
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, deny
@@ -21,11 +21,28 @@ class Carrier:
     """Each operation is that of Mathlib's standard instance. One that a subclass lacks is refused by name."""
 
     name = "a type"
-    """As Lean writes it."""
+    """For messages only: two types may share one. `is_same` and `involves` tell them apart."""
     size: int | float | None = None
     """The number of its values, `math.inf` if it is infinite, and None if that is not known."""
     first_index: int | None = None
     """Of ℕ and its like, whose values count up from this one."""
+    is_real_line = False
+
+    _arguments: tuple[Any, ...]
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+        carrier = super().__new__(cls)
+        carrier._arguments = arguments, named
+        return carrier
+
+    def is_same(self, other: Carrier) -> bool:
+        """Whether both are built alike from the same parts. Where they are not, they may still be equal."""
+        return self is other or (type(self) is type(other) and _are_same(self._arguments, other._arguments))
+
+    def involves(self, part: Carrier | type[Carrier]) -> bool:
+        """Whether it is that carrier or of that class, or is built from one, as ℕ → ℚ × ℝ is from ℚ."""
+        is_it = isinstance(self, part) if isinstance(part, type) else self.is_same(part)
+        return is_it or any(inner.involves(part) for inner in _carriers_in(self._arguments))
 
     def lacks(self, operation: str) -> NoMeaning:
         return NoMeaning(f"{operation} has no meaning here on {self.name}")
@@ -141,7 +158,7 @@ class Carrier:
 
     def scale(self, factor: Any, value: Any, factors: Carrier) -> Any:
         """`factor • value`. Any additive monoid has it for whole factors, and a ring for its own."""
-        if factors is self:
+        if factors.is_same(self):
             return self.multiply(factor, value)
         if not factors.is_whole:
             raise self.lacks(f"• by {factors.name}")
@@ -194,6 +211,24 @@ class Carrier:
     def inner(self, first: Any, second: Any) -> Scalar:
         """The real inner product."""
         raise self.lacks("the inner product")
+
+
+def _are_same(first: Any, second: Any) -> bool:
+    if isinstance(first, Carrier) and isinstance(second, Carrier):
+        return first.is_same(second)
+    if isinstance(first, Mapping) and isinstance(second, Mapping):
+        return first.keys() == second.keys() and all(_are_same(first[name], second[name]) for name in first)
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return len(first) == len(second) and all(map(_are_same, first, second))
+    return bool(first == second)
+
+
+def _carriers_in(value: Any) -> Iterator[Carrier]:
+    if isinstance(value, Carrier):
+        yield value
+    elif isinstance(value, Mapping | tuple):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from _carriers_in(part)
 
 
 def _repeated(operation: Callable[[Any, Any], Any], value: Any, times: int) -> Any:

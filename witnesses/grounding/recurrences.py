@@ -50,7 +50,7 @@ class Recurrence:
 
     def kept(self, value: Any) -> Any:
         """A real term that has grown long is kept as a ball, so that the recurrence can run on."""
-        if self.target.name != "ℝ" or isinstance(value, int):
+        if not self.target.is_real_line or isinstance(value, int):
             return value
         if isinstance(value, Node):
             is_long = current().is_closed(value) and len(steps(value)) > _LONGEST_FORMULA

@@ -171,7 +171,7 @@ def _scale(factor: Any, value: Any, *, A: Carrier, B: Carrier) -> Any:
 @meaning(ar.CAST)
 def _cast(value: Any, target: Carrier, *, A: Carrier) -> Any:
     source = A.underlying()
-    return value if source.name == target.name else target.cast(value, source)
+    return value if source.is_same(target) else target.cast(value, source)
 
 
 @meaning(ar.CALL)

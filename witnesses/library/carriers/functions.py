@@ -136,7 +136,7 @@ class Functions(Carrier):
 
     def scale(self, factor: Any, value: Function, factors: Carrier) -> Function:
         if type(factors) is Functions and type(self) is Functions:
-            if factors.source.name != self.source.name or isinstance(self.target, Functions):
+            if not factors.source.is_same(self.source) or isinstance(self.target, Functions):
                 raise self.lacks(f"• by {factors.name}")
             return remembering(lambda x: self.target.scale(factor(x), value(x), factors.target))
         if isinstance(factors, Functions):

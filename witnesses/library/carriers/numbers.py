@@ -109,6 +109,7 @@ class Numbers(Carrier):
 NATURALS, POSITIVE_NATURALS = Numbers("ℕ", "nat", 0), Numbers("ℕ+", "nat", 1)
 INTEGERS, RATIONALS = Numbers("ℤ", "int"), Numbers("ℚ", "real")
 REALS, NONNEGATIVE_REALS = Numbers("ℝ", "real"), Numbers("ℝ≥0", "real", 0)
+REALS.is_real_line = True
 
 
 class Indices(Carrier):
