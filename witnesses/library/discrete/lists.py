@@ -14,7 +14,7 @@ from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar, whole
 from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.members import Sets
-from lemmalab.witnesses.library.carriers.numbers import Indices, Numbers, Truths
+from lemmalab.witnesses.library.carriers.numbers import PROPOSITIONS, Indices, Numbers, Truths
 from lemmalab.witnesses.library.carriers.products import Pairs
 from lemmalab.witnesses.library.discrete import integers
 from lemmalab.witnesses.library.discrete.carriers.sequences import Items, Lists, Side, is_lexically_below
@@ -77,7 +77,7 @@ def _default(carrier: Carrier) -> Any:
     if isinstance(carrier, Numbers | Indices):
         return carrier.numeral(carrier.first_index or 0)
     if isinstance(carrier, Truths):
-        return carrier.name == "Prop"
+        return carrier is PROPOSITIONS
     if isinstance(carrier, Pairs):
         return tuple(map(_default, carrier.parts))
     if isinstance(carrier, Lists) or type(carrier) is Sets:

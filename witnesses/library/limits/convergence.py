@@ -217,10 +217,10 @@ def is_cauchy(function: Function, source: Filter, carrier: Carrier) -> Prop:
 def converges(function: Function, source: Filter, carrier: Carrier) -> Prop:
     """A carrier with gaps, such as ℚ or an open interval, must also hold the limit."""
     settles = is_cauchy(function, source, carrier)
-    if settles is False or (carrier.underlying() is carrier and RATIONALS.name not in carrier.name):
+    if settles is False or (carrier.underlying() is carrier and not carrier.involves(RATIONALS)):
         return settles
     point = limit_if_any(function, source, carrier)
-    if RATIONALS.name in carrier.underlying().name:
+    if carrier.involves(RATIONALS):
         carrier.key(point)
     return both(settles, carrier.admits(point))
 

@@ -43,7 +43,7 @@ from lemmalab.witnesses.library.carriers.numbers import (
     Numbers,
     Truths,
 )
-from lemmalab.witnesses.library.carriers.products import Pairs, pairs
+from lemmalab.witnesses.library.carriers.products import Pairs, Subtype, pairs
 from lemmalab.witnesses.library.limits.convergence import approaches, on_all_paths, tends_to
 from lemmalab.witnesses.library.limits.following import always, first_regular_index, followed
 from lemmalab.witnesses.numbers.effort import NoMethod
@@ -88,7 +88,7 @@ def _eventually_on(path: Path, predicate: Predicate) -> Prop:
 
 
 def _real_times(points: Carrier) -> None:
-    if RATIONALS.name in points.underlying().name:
+    if points.involves(RATIONALS):
         raise NoMethod("no limit can be taken through the rationals")
 
 
@@ -248,7 +248,7 @@ def _far_away(points: Carrier) -> Filter:
         return Infinity(points, *((1, -1) if points.lowest is None else (1,)))
     if isinstance(points, Indices):
         return filters(points).bottom()
-    if points.underlying() is not points or "subtype" in points.name or RATIONALS.name in points.name:
+    if points.involves(Subtype) or points.involves(RATIONALS):
         raise points.lacks("the filter of what is far away")
     return Remote(points)
 

@@ -171,7 +171,7 @@ def _is_estimate(total: Extended) -> bool:
 
 
 def _is_complete(carrier: Carrier) -> bool:
-    return RATIONALS.name not in carrier.name
+    return not carrier.involves(RATIONALS)
 
 
 @meaning(notions.Summable)

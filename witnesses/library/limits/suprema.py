@@ -127,7 +127,7 @@ def _supremum(domain: Members, height: Callable[[Any], Scalar]) -> Extended:
 
 def _of_one_variable(domain: Members, height: Callable[[Any], Scalar]) -> Extended:
     points, run = domain.carrier, current()
-    if RATIONALS.name in points.underlying().name or len(points.kinds()) != 1:
+    if points.involves(RATIONALS) or len(points.kinds()) != 1:
         raise NoMethod(f"a supremum over {points.name} is out of reach")
     unknown = run.fresh(points.kinds()[0])
     early = range(points.underlying().first_index or 0, first_regular_index() if unknown.kind == "nat" else 0)

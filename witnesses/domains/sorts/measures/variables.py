@@ -22,7 +22,14 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import EXTENDED_NATURALS, TOP
 from lemmalab.witnesses.library.carriers.functions import Functions, Prefixed
 from lemmalab.witnesses.library.carriers.members import Members, Sets
-from lemmalab.witnesses.library.carriers.numbers import NATURALS, PROPOSITIONS, REALS, Blocks, Numbers
+from lemmalab.witnesses.library.carriers.numbers import (
+    NATURALS,
+    NONNEGATIVE_REALS,
+    PROPOSITIONS,
+    REALS,
+    Blocks,
+    Numbers,
+)
 from lemmalab.witnesses.library.measures.algebras import Algebras, Partition, Revealed
 from lemmalab.witnesses.library.measures.atomic import Measures
 from lemmalab.witnesses.library.measures.draws import settled
@@ -46,7 +53,9 @@ class Builder:
     def __init__(self, wanted: Wanted, layout: Layout, member: Carrier) -> None:
         self.wanted, self.layout, self.member, self.choices = wanted, layout, member, layout.choices
         self.target: Carrier = member.target if isinstance(member, Functions) else PROPOSITIONS
-        self.is_linear = set(coordinate_kinds(self.target)) == {"real"} and self.target.name != "ℝ≥0"
+        self.is_linear = (
+            set(coordinate_kinds(self.target)) == {"real"} and self.target is not NONNEGATIVE_REALS
+        )
         self.name = wanted.name
 
     # Single variables

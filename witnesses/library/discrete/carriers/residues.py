@@ -36,7 +36,7 @@ class Residues(Indices):
         return pow(base if times >= 0 else self.inverse(base), abs(times), self.size)
 
     def scale(self, factor: Any, value: int, factors: Carrier) -> int:
-        if not factors.is_whole and factors.name != self.name:
+        if not factors.is_whole and not factors.is_same(self):
             raise self.lacks(f"• by {factors.name}")
         return self.multiply(self.of_number(factors.number(factor)), value)
 
