@@ -21,10 +21,12 @@ from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.goals import Goal
+from lemmalab.witnesses.grounding.propositions import Prop
 from lemmalab.witnesses.grounding.run import NeedsValue, Run, current
 from lemmalab.witnesses.grounding.valuation import Source, Start, Valuation
 from lemmalab.witnesses.library.carriers.functions import Functions, Prefixed
 from lemmalab.witnesses.library.carriers.numbers import NATURALS
+from lemmalab.witnesses.library.carriers.products import Records
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 
 ONWARDS = "..."
@@ -179,9 +181,19 @@ class Written:
         value = read(carrier, raw)
         if name in sizes_in(self.goal) and value > MAX_DIMENSION:
             raise InputError(f"the dimension may be at most {MAX_DIMENSION}")
-        if structure_of(variable.sort) is None and carrier.admits(value) is not True:
+        if self._admits(variable, carrier, value) is not True:
             raise InputError(f"it is not shown to be a value of {carrier.name}")
         return value
+
+    def _admits(self, variable: Var, carrier: Carrier, value: Any) -> Prop:
+        """The conditions of a structure are among the hypotheses, unless the search opened its quantifier."""
+        if (
+            isinstance(carrier, Records)
+            and structure_of(variable.sort)
+            and variable.name not in self.goal.opened
+        ):
+            return carrier.admits_fields(value)
+        return carrier.admits(value)
 
     def _raw(self, variable: Var) -> Raw:
         if variable.name in self.instance:

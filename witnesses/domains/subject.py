@@ -26,10 +26,10 @@ from lemmalab.witnesses.evaluation.evaluator import Missing, NoRule
 from lemmalab.witnesses.evaluation.grounded_scope import GroundedScope
 from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
-from lemmalab.witnesses.evaluation.trial import Trial, check_claim, check_hypotheses
+from lemmalab.witnesses.evaluation.trial import Trial, check_claim, check_hypotheses, check_left_out
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.grounding.compiler import has_meaning
-from lemmalab.witnesses.grounding.goals import goal_of, is_inhabited
+from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.grounding.run import DEFAULT_WORK
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Grade, Origin
@@ -52,20 +52,6 @@ def is_scalar(obligation: Obligation) -> bool:
     except NotScalar:
         return False
     return True
-
-
-def _check_values(trial: Trial, scope: GroundedScope) -> None:
-    """A variable that nothing used must still have a value, or its type may be empty."""
-    constants = {existential.variable.name for existential in trial.obligation.existentials}
-    try:
-        absent = [
-            name
-            for name, v in scope.variables.items()
-            if name not in constants and not scope.has(name) and not is_inhabited(v.sort)
-        ]
-    except (NoMethod, Undecided) as error:
-        absent = [str(error)]
-    trial.lacking = tuple(absent)
 
 
 class _Shared:
@@ -221,8 +207,6 @@ class Subject:
         scope = GroundedScope(self.witness, effort, instance, obligation, valuation)
         with ctx.workprec(effort.precision):
             self._run(trial, scope, replay=replay)
-            if trial.violates:
-                _check_values(trial, scope)
         return trial
 
     def trial(
@@ -291,6 +275,8 @@ class Subject:
                 trial.unwitnessed, trial.failure = True, reason
             elif replay or not trial.broken:
                 check_claim(trial, scope, self.milestone.obligations, replay=replay)
+            if trial.violates:
+                check_left_out(trial, scope)
         except Missing as missing:
             trial.lacking = missing.names
         except Inadmissible as error:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lemmalab.statements.claims.clauses import Existential, Obligation
 from lemmalab.statements.core import arithmetic as ar
-from lemmalab.statements.core.sorts import INT, NAT, NNREAL, REAL, is_number
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, REAL, is_number
 from lemmalab.statements.core.terms import Num, Term, Var, bare
 from lemmalab.statements.mathlib.functions import of_real
 from lemmalab.witnesses.evaluation.evaluator import Scope
@@ -235,6 +235,8 @@ def _polynomial_need(
     changes = [other - base for other in others]
     if small.is_infinite or all(change.sign() == 0 for change in changes):
         holds = truth_at(ONE)
+        if holds.holds is False and small.is_infinite and _may_be_infinite(obligation, names):
+            raise _unserved(name)
         if holds.holds is False:
             return Need(name, None, hopeless=len(names) == 1 or small.is_infinite)
         if holds.holds or holds.likely:
@@ -242,6 +244,10 @@ def _polynomial_need(
     if degree == 1 and changes[0].sign() == 1:
         return Need(name, (small - base) / changes[0])
     return _bisected(name, truth_at)
+
+
+def _may_be_infinite(obligation: Obligation, names: Sequence[str]) -> bool:
+    return any(obligation.constants[name].variable.sort == ENNREAL for name in names)
 
 
 def _by_search(name: str, truth_at: Callable[[Quantity], Truth]) -> Need:

@@ -14,31 +14,38 @@ from lemmalab.witnesses.evaluation.evaluator import Missing, Scope, library_run
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
 from lemmalab.witnesses.evaluation.witness import Instance, Witness, head_of
 from lemmalab.witnesses.grounding.compiler import evaluated
+from lemmalab.witnesses.grounding.goals import is_inhabited
 from lemmalab.witnesses.grounding.propositions import all_of
-from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning
+from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, Rules
 from lemmalab.witnesses.grounding.valuation import Valuation
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import ARITHMETIC
 
 
-def by_rules(witness: Witness, effort: Effort) -> Any:
-    """For `Run.by_witness`: a notion that the library does not know gets the value that a rule gives it."""
+class WitnessRules(Rules):
+    """For `Run.by_witness`: it gives the library the value that a rule has for a term."""
 
-    def value(term: Term, bindings: Mapping[str, Any]) -> Any:
-        if not witness.tables.values.get(head_of(term)):
-            raise NoMeaning(f"{term.args[0]} has no meaning here")
+    def __init__(self, witness: Witness, effort: Effort) -> None:
+        self.witness, self.effort = witness, effort
+        self.heads = {head for head, rules in witness.tables.values.items() if rules}
 
-        def carrier(sort: Term) -> Any:
-            return evaluated(sort, bindings)
-
-        known = {name: for_witness(bindings[name], v.sort, carrier(v.sort)) for name, v in term.free.items()}
+    def value(self, term: Term, bindings: Mapping[str, Any]) -> Any:
+        if head_of(term) not in self.heads:
+            return super().value(term, bindings)
+        known = {
+            name: for_witness(bindings[name], variable.sort, evaluated(variable.sort, bindings))
+            for name, variable in term.free.items()
+        }
+        scope = Scope(self.witness, self.effort, {name: (lambda x=x: x) for name, x in known.items()})
         try:
-            found = Scope(witness, effort, {name: (lambda x=x: x) for name, x in known.items()}).value(term)
+            found = scope.value(term)
         except Missing as missing:
             raise NoMeaning(str(missing)) from None
-        return for_library(found, term.sort, carrier(term.sort))
+        return for_library(found, term.sort, evaluated(term.sort, bindings))
 
-    return value
+
+def by_rules(witness: Witness, effort: Effort) -> Rules:
+    return WitnessRules(witness, effort)
 
 
 class GroundedScope(InstanceScope):
@@ -65,6 +72,9 @@ class GroundedScope(InstanceScope):
         except Missing:
             return False
         return True
+
+    def may_be_empty(self, sort: Term) -> bool:
+        return not is_inhabited(sort)
 
     def sources(self, name: str) -> frozenset[str]:
         return frozenset([name]) & self.given.keys()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lemmalab.statements.core.definitions import structure_of
-from lemmalab.statements.core.sorts import TYPE, Measure
+from lemmalab.statements.core.sorts import TYPE, Fin, Measure
 from lemmalab.statements.core.terms import Hypothesis, Term, Var
 from lemmalab.witnesses.evaluation.evaluator import Missing, Scope
 from lemmalab.witnesses.evaluation.witness import Rule, Witness, head_of
@@ -88,6 +88,10 @@ class InstanceScope(Scope):
         except Missing:
             return False
         return True
+
+    def may_be_empty(self, sort: Term) -> bool:
+        """A witness vouches for the sorts that only its rules give values."""
+        return sort.is_a(Fin) and all(map(self.has, sort.free)) and not self.indices(sort)
 
     def sources(self, name: str) -> frozenset[str]:
         """The keys that the variable's value was read or made from."""

@@ -9,8 +9,9 @@ from typing import Any
 
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core.arithmetic import GE, GT
+from lemmalab.statements.core.logic import And, exists
 from lemmalab.statements.core.sorts import is_number
-from lemmalab.statements.core.terms import Hypothesis, bare
+from lemmalab.statements.core.terms import Hypothesis, Var, bare
 from lemmalab.witnesses.evaluation.constants import (
     Need,
     Unserved,
@@ -22,7 +23,7 @@ from lemmalab.witnesses.evaluation.operations import ONE, is_inequality
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.numbers.effort import Effort, Inadmissible, NoMethod, Undecided
-from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Origin, Quantity
+from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Grade, Origin, Quantity
 from lemmalab.witnesses.numbers.truth import Truth
 
 
@@ -40,6 +41,8 @@ class Trial:
     unknown: list[str] = field(default_factory=list)
     causes: list[str] = field(default_factory=list)
     """Why those could not be decided."""
+    waived: list[Hypothesis] = field(default_factory=list)
+    """Those about variables that the instance leaves out and the claim does not use."""
     lacking: tuple[str, ...] = ()
     failure: str = ""
     """Why the claim has no value here."""
@@ -51,6 +54,7 @@ class Trial:
     rhs: Quantity | None = None
     origin: Origin = ARITHMETIC
     junk_in_hypotheses: frozenset[str] = frozenset()
+    grade_of_hypotheses: Grade = Grade.CERTIFIED
     need: Need | None = None
     open_threshold: bool = False
     produced: Mapping[str, Any] = field(default_factory=dict)
@@ -82,6 +86,11 @@ class Trial:
         given = self.instance.keys() & {*self.obligation.constants, *self.obligation.thresholds}
         chose = self.produced or self.open_threshold or given
         return self.violates and self.admissible is True and not chose
+
+    @property
+    def grade(self) -> Grade:
+        """The weakest among the claim and the hypotheses that were established."""
+        return max(self.origin.grade, self.grade_of_hypotheses)
 
     @property
     def junk(self) -> frozenset[str]:
@@ -123,7 +132,9 @@ def check_hypotheses(trial: Trial, scope: InstanceScope, *, stop_early: bool) ->
             trial.causes += [
                 name.removeprefix(UNDECIDED) for name in truth.origin.methods if name.startswith(UNDECIDED)
             ]
-        elif not truth.holds:
+        elif truth.holds:
+            trial.grade_of_hypotheses = max(trial.grade_of_hypotheses, truth.origin.grade)
+        else:
             trial.broken.append(name_of(hypothesis))
             if stop_early:
                 return
@@ -144,7 +155,10 @@ def _truth_of_hypothesis(hypothesis: Hypothesis, trial: Trial, scope: InstanceSc
     try:
         return scope.truth(hypothesis)
     except Missing:
-        return Truth(True if absent and not _bears_on_claim(hypothesis, obligation, scope) else None)
+        if not absent or _bears_on_claim(hypothesis, obligation, scope):
+            return Truth(None)
+        trial.waived.append(hypothesis)
+        return Truth(True)
 
 
 def _bears_on_claim(hypothesis: Hypothesis, obligation: Obligation, scope: InstanceScope) -> bool:
@@ -157,6 +171,31 @@ def _bears_on_claim(hypothesis: Hypothesis, obligation: Obligation, scope: Insta
     while joined := {name for link in links if tied & link for name in link if scope.has(name)} - tied:
         tied |= joined
     return any(name in tied and scope.has(name) for name in hypothesis.free)
+
+
+def check_left_out(trial: Trial, scope: InstanceScope) -> None:
+    """A violation refutes only if the variables that the instance leaves out can be given values."""
+    constants = {existential.variable.name for existential in trial.obligation.existentials}
+    try:
+        trial.lacking = tuple(
+            name
+            for name, variable in scope.variables.items()
+            if name not in constants and scope.may_be_empty(variable.sort) and not scope.has(name)
+        )
+        trial.unknown += map(name_of, _not_shown_to_be_met(trial.waived, scope))
+    except (Missing, NoMethod, Undecided) as error:
+        trial.lacking = (str(error),)
+
+
+def _not_shown_to_be_met(waived: Sequence[Hypothesis], scope: InstanceScope) -> list[Hypothesis]:
+    """Of those that only numbers are missing from. A witness vouches for the others."""
+
+    def absent_from(hypothesis: Hypothesis) -> list[Var]:
+        return [variable for name, variable in hypothesis.free.items() if not scope.has(name)]
+
+    plain = [h for h in waived if scope.is_plain(h) and all(is_number(v.sort) for v in absent_from(h))]
+    absent = dict.fromkeys(variable for hypothesis in plain for variable in absent_from(hypothesis))
+    return plain if plain and scope.truth(exists(*absent, And(*plain))).holds is not True else []
 
 
 def _keys_before(names: Iterable[str], obligation: Obligation, scope: InstanceScope) -> frozenset[str]:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from lemmalab.statements.core.datatypes import Accessor, Constructor, Inductive
 from lemmalab.statements.core.definitions import Definition, Projection, Structure
 from lemmalab.statements.core.rewriting import as_lambda
-from lemmalab.statements.core.sorts import PROP
+from lemmalab.statements.core.sorts import PROP, TYPE, MatrixOf, is_number, is_point, is_tuple
 from lemmalab.statements.core.terms import App, Apply, Lambda, Notion, Num, Term, Var, bare
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.meanings import Meaning, expansion_of, has_expansion, meaning_of
-from lemmalab.witnesses.grounding.propositions import unknown
+from lemmalab.witnesses.grounding.propositions import reasons, unknown
 from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.nodes import constant
@@ -140,7 +141,8 @@ def _application(term: App) -> Code:
     if (expansion := expansion_of(term)) is not None:
         return compiled(expansion)
     if isinstance(head, Definition) and node_operation(head) is None:
-        return _unfolded(term, head)
+        code = _unfolded(term, head)
+        return _by_rule_first(term, code) if _is_all_numbers(term) else code
     return _scalar_function(term)
 
 
@@ -168,11 +170,41 @@ def _unfolded(term: App, definition: Definition) -> Code:
     def call(bindings: Bindings) -> Any:
         inner = Bindings({name: argument(bindings) for name, argument in arguments.items()})
         run = current()
-        key = (body, *inner.values())
+        key = (body, *inner.items())
         if key not in run.memory:
             run.spend()
             run.memory[key] = body(inner)
         return run.memory[key]
+
+    return call
+
+
+def _is_all_numbers(term: App) -> bool:
+    """Whether its arguments and value look the same to every rule. A measure, say, has no one form."""
+    sorts = [term.sort, *(part.sort for part in (*term.arguments, *term.free.values()))]
+    return all(
+        sort == PROP or is_number(sort) or is_point(sort) or is_tuple(sort) or sort.is_a(MatrixOf)
+        for sort in sorts
+        if sort != TYPE
+    )
+
+
+def _by_rule_first(term: App, unfolded: Code) -> Code:
+    """A rule takes numbers only. With unknowns the body serves, or else they are given values."""
+
+    def call(bindings: Bindings) -> Any:
+        run = current()
+        if term.head not in run.by_witness.heads:
+            return unfolded(bindings)
+        try:
+            return run.by_witness.value(term, bindings)
+        except NoMethod:
+            return unfolded(bindings)
+        except NeedsValue:
+            with suppress(NoMethod):
+                if not reasons(value := unfolded(bindings)):
+                    return value
+            raise
 
     return call
 
@@ -184,7 +216,7 @@ def _scalar_function(term: App) -> Code:
     def call(bindings: Bindings) -> Any:
         operation = node_operation(term.head)
         if operation is None:
-            return current().by_witness(term, bindings)
+            return current().by_witness.value(term, bindings)
         if term.sort not in KINDS:
             raise NoMeaning(f"{term.head} has no meaning here in {term.sort}")
         return scalars.settled(operation(*[constant(argument(bindings)) for argument in arguments]))

@@ -15,7 +15,7 @@ from lemmalab.witnesses.grounding.propositions import (
     reasons,
     unknown,
 )
-from lemmalab.witnesses.grounding.relaxing import Relaxation, has_quantifier
+from lemmalab.witnesses.grounding.relaxing import Relaxation
 from lemmalab.witnesses.grounding.run import ESTIMATE, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.asymptotics.maxima import is_ever_met
@@ -120,7 +120,7 @@ def _can_be_met(claim: Node) -> bool | None:
 
 
 def _is_about_one_index(claim: Node) -> bool:
-    is_simple = claim.op == "exists" and not claim.free and not has_quantifier(claim.args[1])
+    is_simple = claim.op == "exists" and not claim.free and claim.args[1].is_plain
     return is_simple and claim.args[0].kind == "nat"
 
 

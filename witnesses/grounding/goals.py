@@ -4,21 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.claims.definers import Definer, definers_of
-from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core import arithmetic as ar, logic, sorts
 from lemmalab.statements.core.datatypes import PI, Inductive
 from lemmalab.statements.core.definitions import Definition, Projection, declarations_in, notions_in, unfolded
 from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
 from lemmalab.statements.core.sorts import INT, NAT, PNAT, PROP, TYPE, Fin, Pair, SetOf, Subtype
-from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Notion, Term, Var, bare
+from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Lambda, Notion, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn, sets
 from lemmalab.witnesses.grounding.meanings import expansion_of, import_all
 
 _MAX_OPENED = 24
+_NEVER_EMPTY = {
+    *sorts.NUMBERS,
+    sorts.RAT,
+    sorts.COMPLEX,
+    PNAT,
+    sorts.ENAT,
+    sorts.EREAL,
+    sorts.BOOL,
+    PROP,
+    TYPE,
+}
+_NEVER_EMPTY_OF_ANYTHING = (
+    *(SetOf, sorts.Finset, sorts.ListOf, sorts.Option, sorts.SigmaAlgebra, sorts.Measure, sorts.ZMod),
+    *(sorts.Vector, sorts.PolynomialOf, sorts.LinearMap, sorts.ContinuousLinearMap),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,41 +122,47 @@ class _Opener:
         self.taken, self.limit = taken, limit
         self.variables: list[Var] = []
 
-    def opened(self, original: Term, wanted: bool) -> Term:
-        """A claim with the truth `wanted` only if the original has it. Unchanged if nothing opens."""
+    def opened(self, original: Term, wanted: bool, *, is_needed: bool = True) -> Term:
+        """A claim with the truth `wanted` only if the original has it. Unchanged if nothing opens.
+
+        It `is_needed` if every counterexample gives it that truth.
+        """
         claim, before = bare(original), len(self.variables)
         if not isinstance(claim, App) or claim.is_partial or before >= self.limit:
             return original
-        changed = self._inside(claim, wanted)
+        changed = self._inside(claim, wanted, is_needed)
         return changed if len(self.variables) > before else original
 
-    def _inside(self, claim: App, wanted: bool) -> Term:
+    def _inside(self, claim: App, wanted: bool, is_needed: bool) -> Term:
         first, last = (claim.children[0], claim.children[-1]) if claim.children else (claim, claim)
-        if claim.is_a(logic.AND, logic.OR):
-            return App(claim.head, self.opened(first, wanted), self.opened(last, wanted))
+        if claim.is_a(logic.AND, logic.OR, logic.IMPLIES):
+            part = partial(self.opened, is_needed=is_needed and claim.is_a(logic.AND) == wanted)
+            return App(claim.head, part(first, wanted != claim.is_a(logic.IMPLIES)), part(last, wanted))
+        opened = partial(self.opened, is_needed=is_needed)
         if claim.is_a(logic.NOT):
-            return logic.NOT(self.opened(first, not wanted))
-        if claim.is_a(logic.IMPLIES):
-            return logic.IMPLIES(self.opened(first, not wanted), self.opened(last, wanted))
+            return logic.NOT(opened(first, not wanted))
         if not wanted and (claim.is_a(logic.IFF) or (claim.is_a(ar.EQ) and first.sort == PROP)):
-            return self.opened(logic.AND(logic.IMPLIES(first, last), logic.IMPLIES(last, first)), wanted)
+            return opened(logic.AND(logic.IMPLIES(first, last), logic.IMPLIES(last, first)), wanted)
         if not wanted and (pointwise := _by_members(claim)) is not None:
-            return self.opened(pointwise, wanted)
-        if claim.is_a(logic.EXISTS if wanted else logic.FORALL) and not _is_defined(claim):
-            return self._body(claim, wanted)
-        return self.opened(_expanded(claim), wanted) if _is_defined(claim) else claim
+            return opened(pointwise, wanted)
+        if _is_defined(claim):
+            return opened(_expanded(claim), wanted)
+        if claim.is_a(logic.EXISTS if wanted else logic.FORALL):
+            function = as_lambda(first)
+            sort = function.variable.sort
+            # An opened variable must have a value even where the counterexample does not use it.
+            if _is_worth_opening(sort) and (is_needed or is_inhabited(sort)):
+                return opened(self._body(function), wanted)
+        return claim
 
-    def _body(self, claim: App, wanted: bool) -> Term:
-        function = as_lambda(claim.arguments[0])
+    def _body(self, function: Lambda) -> Term:
         old = function.variable
-        if not is_inhabited(old.sort):
-            return claim
         variable = fresh(old, self.taken) if old.name in self.taken else old
         if old.sort == TYPE:
             variable = Var(variable.name, TYPE, classes=old.classes)
         self.taken.add(variable.name)
         self.variables.append(variable)
-        return self.opened(substitute(function.body, {old.name: variable}), wanted)
+        return substitute(function.body, {old.name: variable})
 
 
 def _by_members(claim: App) -> Term | None:
@@ -156,12 +177,23 @@ def _by_members(claim: App) -> Term | None:
     return logic.forall(point, relation(*(fn.member(point, side) for side in claim.children)))
 
 
+def _is_worth_opening(sort: Term) -> bool:
+    """The other sorts are mostly small, and their values are gone through one by one."""
+    if sort.is_a(ARROW):
+        return _is_worth_opening(sort.children[1]) or sort.children[0] == sort.children[1]
+    if sort.is_a(Pair):
+        return all(map(_is_worth_opening, sort.children))
+    if not isinstance(sort, App) or isinstance(sort.head, Projection | Inductive):
+        return False
+    return not sort.is_a(Fin, Subtype, PI)
+
+
 def is_inhabited(sort: Term) -> bool:
-    """An opened variable must have a value even where the counterexample does not use it."""
+    """Whether it is known to have a value, whatever its variables stand for."""
     if sort.is_a(ARROW):
         return is_inhabited(sort.children[1]) or sort.children[0] == sort.children[1]
     if sort.is_a(Pair):
         return all(map(is_inhabited, sort.children))
-    if not isinstance(sort, App) or isinstance(sort.head, Projection | Inductive):
-        return False
-    return not sort.is_a(Fin, Subtype, PI)
+    if sort.is_a(sorts.MatrixOf):
+        return is_inhabited(sort.children[2])
+    return sort in _NEVER_EMPTY or sort.is_a(*_NEVER_EMPTY_OF_ANYTHING)

@@ -57,7 +57,10 @@ def implies(premise: Prop, conclusion: Prop) -> Prop:
 
 
 def iff(first: Prop, second: Prop) -> Prop:
-    return True if first is second else both(implies(first, second), implies(second, first))
+    # One node stands for all the propositions that are undecided for one reason, and for their denials.
+    if first is second and not reasons(first):
+        return True
+    return both(implies(first, second), implies(second, first))
 
 
 def unknown(reason: str) -> Prop:
@@ -91,7 +94,9 @@ def leaning(claim: Prop) -> bool | None:
 
 def reasons(claim: Prop) -> list[str]:
     """Why it is not decided."""
-    nodes = schedule([claim], into_loops=True) if isinstance(claim, Node) else []
+    if not isinstance(claim, Node) or claim.is_plain:
+        return []
+    nodes = schedule([claim], lambda node: node.is_plain, into_loops=True)
     return [node.name for node in nodes if node.op == "undecided"]
 
 

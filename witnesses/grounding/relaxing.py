@@ -74,7 +74,7 @@ class Relaxation:
                 new = variable(f"{bound.name}.{next(self._names)}", bound.kind)
                 bound, body = new, substituted([body], {bound.name: new})[0]
             return _joined("and", _in_range(bound), self._relaxed(body, depth))
-        if claim.op in COMPARISONS and not has_quantifier(claim):
+        if claim.op in COMPARISONS and claim.is_plain:
             return claim
         self.is_exact = False
         if claim.op == "forall" and not is_leaning(claim):
@@ -105,10 +105,6 @@ def _joined(op: str, first: Node, second: Node) -> Node:
 
 def _in_range(bound: Node) -> Node:
     return apply("le", 0, bound) if bound.kind == "nat" else TRUE
-
-
-def has_quantifier(claim: Node) -> bool:
-    return any(node.op in (*QUANTIFIERS, "undecided") for node in schedule([claim], into_loops=True))
 
 
 def _points(bound: Node, body: Node, run: list[Node]) -> list[Node]:

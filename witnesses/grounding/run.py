@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -45,8 +45,14 @@ def _no_variable(name: str) -> Any:
     raise NoMeaning(f"{name} has no value")
 
 
-def _no_rule(term: Term, _: Mapping[str, Any]) -> Any:
-    raise NoMeaning(f"{term.args[0]} has no meaning here")
+class Rules:
+    """What a witness adds to the library. This one adds nothing."""
+
+    heads: Container[object] = frozenset()
+    """The notions and definitions that it has a rule for."""
+
+    def value(self, term: Term, bindings: Mapping[str, Any]) -> Any:
+        raise NoMeaning(f"{term.args[0]} has no meaning here")
 
 
 class Run:
@@ -58,7 +64,7 @@ class Run:
         """Up to so many values of a carrier, for a quantifier that cannot be decided."""
         self.sample_limit: int | None = None
         """For samples that grow ever dearer. The first with no truth then ends them."""
-        self.by_witness: Callable[[Term, Mapping[str, Any]], Any] = _no_rule
+        self.by_witness = Rules()
         self.whole_unknowns: set[str] = set()
         """The search can count through these, if a meaning needs their values."""
         self.is_deferred = False
@@ -75,6 +81,8 @@ class Run:
         self.enclosures: dict[str, Quantity] = {}
         self.spellings: dict[str, Node] = {}
         """For the enclosures that can be written exactly: a variable whose name is that text."""
+        self.exact_roots: set[Node] = set()
+        """Square roots of what cannot be negative, which squaring undoes."""
         self.type_variables: set[str] = set()
         self.blocks: dict[Any, Sequence[Any]] = {}
         """The lengths that add up to a size, for a size whose indices come in blocks."""

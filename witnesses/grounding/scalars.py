@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
-from weakref import WeakSet
 
-from lemmalab.witnesses.grounding.propositions import Prop, certain, deny, likely, unknown
+from lemmalab.witnesses.grounding.propositions import Prop, certain, deny, likely, reasons, unknown
 from lemmalab.witnesses.grounding.run import ESTIMATE, NeedsValue, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
@@ -24,8 +23,6 @@ MAX_BITS = 400_000
 """Of an exact number. One product of this size takes some milliseconds."""
 _MAX_DENOMINATOR_BITS = 20_000
 """Fractions are far slower than whole numbers, as each step takes a gcd."""
-_exact_roots: WeakSet[Node] = WeakSet()
-"""Square roots of what cannot be negative, which squaring undoes."""
 
 
 def plain(value: Scalar) -> Scalar:
@@ -190,7 +187,7 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
     if times == 0:
         return 1
     if isinstance(base, Node):
-        if times % 2 == 0 and (base in _exact_roots or base.op == "abs"):
+        if times % 2 == 0 and (_is_exact_root(base) or base.op == "abs"):
             return power(plain(base.args[0]), times if base.op == "abs" else times // 2)
         return plain(base**times)
     limit = MAX_BITS if base.denominator == 1 and times > 0 else _MAX_DENOMINATOR_BITS
@@ -203,8 +200,12 @@ def root(square: Scalar) -> Scalar:
     """The square root of what cannot be negative, such as a sum of squares."""
     found = operation("sqrt", square)
     if isinstance(found, Node):
-        _exact_roots.add(found)
+        current().exact_roots.add(found)
     return found
+
+
+def _is_exact_root(value: Node) -> bool:
+    return value.op == "sqrt" and value in current().exact_roots
 
 
 def absolute(value: Scalar) -> Scalar:
@@ -258,7 +259,12 @@ def product(factors: Iterable[Scalar]) -> Scalar:
 def choose(condition: Prop, then: Scalar, otherwise: Scalar) -> Scalar:
     if not isinstance(condition, Node) or current().is_closed(condition):
         return then if certain(condition) else otherwise
-    return then if then == otherwise else apply("if", condition, then, otherwise)
+    if then == otherwise:
+        return then
+    if reasons(condition):
+        # Branches on two different propositions would become one node, and so pass for equal.
+        raise NeedsValue(condition.free)
+    return apply("if", condition, then, otherwise)
 
 
 def at_most(first: Scalar, second: Scalar) -> Prop:
@@ -310,6 +316,6 @@ def _compared_at_a_glance(relation: str, first: Scalar, second: Scalar) -> bool 
 
 def _unrooted(*sides: Scalar) -> list[Any]:
     """Norms are compared by their squares, which keeps the claim a polynomial one."""
-    if all(side in _exact_roots if isinstance(side, Node) else side >= 0 for side in sides):
+    if all(_is_exact_root(side) if isinstance(side, Node) else side >= 0 for side in sides):
         return [power(side, 2) for side in sides]
     return list(map(constant, sides))

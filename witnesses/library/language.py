@@ -20,6 +20,7 @@ from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, current
 from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.numbers import NATURALS
 from lemmalab.witnesses.symbolic.nodes import Node
+from lemmalab.witnesses.symbolic.translation import KINDS
 
 SHORTCUTS: list[Callable[[App, Code], Code | None]] = []
 """Each may know a better way to the truth of some quantified claims. It is given the plain way too."""
@@ -140,12 +141,12 @@ def _operator(term: App) -> Code:
     first, second = compiled(term.arguments[0]), compiled(term.arguments[-1])
     if len(term.arguments) == 1:
         return lambda bindings: getattr(sort(bindings), method)(first(bindings))
-    if term.arguments[0].sort.free:
+    if term.arguments[0].sort not in KINDS:
         return lambda bindings: getattr(sort(bindings), method)(first(bindings), second(bindings))
     operations: list[Callable[[Any, Any], Any]] = []
 
     def value(bindings: Bindings) -> Any:
-        # Most of any statement is arithmetic in a fixed sort, which is worth looking up only once.
+        # Most of any statement is arithmetic on numbers, which is worth looking up only once.
         if not operations:
             operations.append(getattr(sort(bindings), method))
         return operations[0](first(bindings), second(bindings))

@@ -175,6 +175,7 @@ def is_finite(members: Members) -> Prop:
         return True
     if members.ends is not None and isinstance(members.carrier, Numbers):
         low, high = members.ends[:2]
+        low = members.carrier.lowest if low is None else low
         return (
             low is not None
             and high is not None

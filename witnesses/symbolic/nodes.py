@@ -28,6 +28,8 @@ QUANTIFIERS = ("forall", "exists")
 PROPOSITIONS = (*COMPARISONS, *QUANTIFIERS, "and", "or", "undecided")
 _DUALS = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}
 LOOPS = ("sum", "product")
+_BINDERS, _BEYOND_ARITHMETIC = frozenset([*LOOPS, *QUANTIFIERS]), frozenset([*QUANTIFIERS, "undecided"])
+_NO_NAMES = frozenset[str]()
 _MAX_FOLDED_BITS = 20_000
 _FOLDS: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
@@ -51,9 +53,16 @@ class Node:
         self, op: str, args: tuple[Node, ...], name: str, number: Fraction | None, kind: Kind
     ) -> None:
         self.op, self.args, self.name, self.number, self.kind = op, args, name, number, kind
-        mentioned = frozenset[str]().union(*(arg.free for arg in args))
-        bound = args[0].name if op in QUANTIFIERS else name
-        self.free: frozenset[str] = frozenset([name]) if op == "var" else mentioned - {bound}
+        free, is_plain = frozenset([name]) if op == "var" else _NO_NAMES, op not in _BEYOND_ARITHMETIC
+        for arg in args:
+            # Most nodes can share the set of one operand.
+            free = arg.free if free <= arg.free else free | arg.free
+            is_plain = is_plain and arg.is_plain
+        if op in _BINDERS:
+            free -= {name if op in LOOPS else args[0].name}
+        self.free: frozenset[str] = free
+        self.is_plain: bool = is_plain
+        """Whether it holds no quantifier and no undecided proposition, so that the arithmetics can run it."""
 
     __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
     __sub__, __rsub__ = _operator("sub"), _operator("sub", reflected=True)

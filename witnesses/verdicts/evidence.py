@@ -268,7 +268,7 @@ class Evidence:
 
     def _grade(self, exhibit: Trial | None) -> Grade:
         if exhibit is not None:
-            return max(exhibit.origin.grade, Grade.CERTIFIED)
+            return exhibit.grade
         if self.has_no_instance:
             return Grade.SYMBOLIC if self.conflict else Grade.NONE
         if self.proof and self.suspicion is None:

@@ -85,7 +85,7 @@ class Inquiry:
     def tally(self, *rough: Trial, is_confirmed: bool = False) -> list[Trial]:
         """Confirm and count the trials of one instance. Exact ones need no confirming."""
         is_exact = is_confirmed and all(
-            trial.origin.grade <= Grade.CERTIFIED or not trial.violates for trial in rough
+            trial.grade <= Grade.CERTIFIED or not trial.violates for trial in rough
         )
         trials = list(rough) if is_exact else [self.sharpened(trial) for trial in rough]
         self.instances += any(trial.counts for trial in trials)
@@ -100,7 +100,7 @@ class Inquiry:
         """Confirm a violation with more precision and fresh draws, and refine one that may be hiding."""
         evidence = self.evidence[trial.obligation]
         is_firm = not trial.sampled or evidence.suspicion or evidence.doubt
-        if trial.violates and is_firm and trial.origin.grade <= Grade.CERTIFIED and not trial.origin.methods:
+        if trial.violates and is_firm and trial.grade <= Grade.CERTIFIED and not trial.origin.methods:
             return trial
         was_violated = trial.violates
         for _ in range(_REFINEMENTS):
@@ -108,7 +108,7 @@ class Inquiry:
                 break
             first_hit = trial.violates
             trial = self.subject.trial(trial.instance, trial.obligation, trial.effort.harder())
-            if trial.violates and (first_hit or trial.origin.grade <= Grade.CERTIFIED):
+            if trial.violates and (first_hit or trial.grade <= Grade.CERTIFIED):
                 return trial
         if trial.violates:
             trial = self.subject.trial(trial.instance, trial.obligation, trial.effort.harder())
@@ -155,7 +155,7 @@ class Inquiry:
     def replacement(self, known: Trial, instance: Instance) -> Trial | None:
         """Let a plainer instance take a counterexample's place, if it refutes at no weaker a grade."""
         trial = self.subject.trial(instance, known.obligation, self.next_effort())
-        if trial.refutes and trial.origin.grade <= known.origin.grade:
+        if trial.refutes and trial.grade <= known.grade:
             trial = self.sharpened(trial)
             self.weigh(trial)
         return trial if self.evidence[known.obligation].refutation is trial else None
@@ -196,7 +196,8 @@ class Inquiry:
     def _clause_result(self, obligations: Sequence[Obligation], main: Obligation) -> ClauseResult:
         """The worst of its witnessed parts, with the main part winning a draw."""
         ordered = [self.evidence[o] for o in (main, *obligations)]
-        witnessed = [evidence for evidence in ordered if evidence.is_witnessed] or ordered
+        excused = {e.obligation: e for e in ordered if not e.is_witnessed and self._is_excused(e.obligation)}
+        witnessed = [evidence for evidence in ordered if evidence.obligation not in excused] or ordered
         chosen = min(witnessed, key=lambda evidence: _WORST_FIRST.index(evidence.verdict()[0]))
         if chosen.proof and not all(evidence.proof for evidence in witnessed):
             chosen = replace(chosen, proof=None)
@@ -204,7 +205,14 @@ class Inquiry:
         result = replace(chosen, held_by_junk=next(filter(None, by_junk), None)).result()
         if result.none_found and self.out_of_time:
             result.note = "the time budget ran out first"
+        if result.verdict == "supported":
+            untested = (f"{part.claim} was not tested: {e.unwitnessed}" for part, e in excused.items())
+            result.note = "; ".join(filter(None, [result.note, *untested]))
         return result
+
+    def _is_excused(self, obligation: Obligation) -> bool:
+        """Whether the witness itself says that it has no numerical meaning."""
+        return self.subject.reason_unwitnessed(obligation.claim) is not None
 
 
 def _junk_note(clause: ClauseResult) -> str:

@@ -235,9 +235,13 @@ class Records(Carrier):
         return self.made(0, [value for value, _ in entries]), [x for _, some in entries for x in some]
 
     def admits(self, value: Record) -> Prop:
-        own = (self.carrier_of(field, value).admits(value[field.name]) for field in self.structure.fields)
         conditions = (evaluated(claim, {**self.parameters, **value}) for claim in self.structure.conditions)
-        return all_of(chain(own, conditions))
+        return all_of(chain([self.admits_fields(value)], conditions))
+
+    def admits_fields(self, value: Record) -> Prop:
+        """Each as a value of its own sort, whatever the structure's conditions say."""
+        fields = self.structure.fields
+        return all_of(self.carrier_of(field, value).admits(value[field.name]) for field in fields)
 
     def choose(self, condition: Prop, then: Record, otherwise: Record) -> Record:
         if any(map(self.structure.earlier_in, self.structure.fields)):
