@@ -6,6 +6,7 @@ from fractions import Fraction
 _REACH = 8
 """A constant that is wrong by a larger factor is a different statement, not a slip."""
 _DENOMINATORS = (1, 2, 3, 4, 5, 6, 8)
+_LONGEST, _AGREEMENT = 2000, 1e-7
 
 
 def outwards(value: Fraction, *, is_whole: bool) -> tuple[list[Fraction], list[Fraction]]:
@@ -27,10 +28,10 @@ def outwards(value: Fraction, *, is_whole: bool) -> tuple[list[Fraction], list[F
     return [c for c in reversed(kept) if c < value], [c for c in kept if c > value]
 
 
-def bounds(is_upper: bool, *, is_whole: bool) -> list[Fraction]:
-    """For a new bound on a variable. Each leaves it room: a whole one at least five values."""
-    if is_whole:
-        return list(map(Fraction, (1000, 100, 50, 20, 10, 8, 6, 5) if is_upper else range(2, 13)))
-    small = [Fraction(1, q) for q in (10, 5, 4, 3, 2)]
-    rising = [*small, *(Fraction(halves, 2) for halves in (2, 3, 4, 6, 8, 10, 20))]
-    return rising[::-1] if is_upper else [Fraction(-1), *rising]
+def recognised(value: float) -> Fraction | None:
+    """The short fraction that it is. Long ones lie so close together that some would fit by chance."""
+    if not math.isfinite(value):
+        return None
+    near = Fraction(value).limit_denominator(_LONGEST // max(1, math.ceil(abs(value))) or 1)
+    is_short = near.denominator == 1 or abs(near.numerator) * near.denominator <= _LONGEST
+    return near if is_short and math.isclose(near, value, rel_tol=_AGREEMENT) else None

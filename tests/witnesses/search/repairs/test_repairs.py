@@ -9,41 +9,61 @@ def repairs_of(*parts, **options):
     return check(claim(*parts, **options), repair=True).repairs
 
 
+IN_LEAN = {"nat": ["n", "m"], "arithmetic": "lean"}
+
+
 @pytest.mark.parametrize(
     ("conclusion", "hypotheses", "options", "change"),
     [
         ("x/x = 1", [], {}, "assume x ≠ 0"),
+        ("x/x = 1", ["x >= 0"], {}, "replace x ≥ 0 by x > 0"),
         ("0 < x^2", [], {}, "replace 0 < x^2 by 0 ≤ x^2"),
-        ("x*(1 - x) <= 1/5", [], {}, "1/4"),
+        ("x^2*(1 - x) <= 1/8", ["0 <= x"], {}, "replace 1/8 by 4/27"),
         ("3*x*y <= x^2 + y^2", [], {}, "replace 3*x by 2*x"),
-        ("n - m + m = n", [], {"nat": ["n", "m"], "arithmetic": "lean"}, "assume m ≤ n"),
+        ("x^2 + 1/x^2 = 90", ["x + 1/x = 3"], {}, "replace 90 by 7"),
+        ("(a - b)*(a + b) = a^2 + b^2", [], {}, "replace a^2 + b^2 by a^2 - b^2"),
+        ("x <= sin(x)", ["0 <= x"], {}, "replace x ≤ sin(x) by x ≥ sin(x)"),
+        ("(1 - h*L)^2 <= 1 - h*L", ["0 < h", "0 < L"], {}, "assume h*L ≤ 1"),
+        ("a/b < (a + c)/(b + d)", ["a/b < c/d"], {}, "assume 0 < b, 0 < d"),
+        ("n - m + m = n", [], IN_LEAN, "cast before subtracting or dividing in n - m + m = n"),
         ("n^2 <= 2^n", [], {"nat": ["n"]}, "assume 4 ≤ n"),
+        ("x/x = y/y", ["0 <= x", "y <= 0"], {}, "assume x ≠ 0, y ≠ 0"),
     ],
 )
-def test_the_edit_that_a_person_would_make_is_offered(conclusion, hypotheses, options, change):
-    found = repairs_of(conclusion, hypotheses, **options)
-    assert 1 <= len(found) <= 3
-    assert any(change in repair.change for repair in found), found
+def test_the_edit_that_a_person_would_make_comes_first(conclusion, hypotheses, options, change):
+    changes = [repair.change for repair in repairs_of(conclusion, hypotheses, **options)]
+    assert changes[0] == change and len(changes) <= 3
+
+
+def test_two_small_edits_are_joined_where_one_is_not_enough():
+    [repair] = repairs_of("x < x/(1 - x)", ["0 <= x", "x <= 1"])
+    assert repair.change == "replace x < x/(1 - x) by x ≤ x/(1 - x), and replace x ≤ 1 by x < 1"
 
 
 def test_a_true_statement_gets_none():
     assert repairs_of("2*x*y <= x^2 + y^2") == []
 
 
-@pytest.mark.parametrize(("conclusion", "hypotheses"), [("x <= y", []), ("x^2 = y^2 + 1/1000", ["x <= y"])])
+@pytest.mark.parametrize(
+    ("conclusion", "hypotheses"),
+    [("x <= y", []), ("0 <= x + 2*y", []), ("x^2 = y^2", ["x <= y", "0 <= x"]), ("x*y = x", ["x + y = 0"])],
+)
 def test_no_repair_assumes_the_conclusion_or_pins_a_variable(conclusion, hypotheses):
     changes = {repair.change for repair in repairs_of(conclusion, hypotheses)}
-    assert changes.isdisjoint({"assume x ≤ y", "assume y ≤ x"})
+    assert changes.isdisjoint({"assume x ≤ y", "assume y ≤ x", "assume 0 ≤ x, 0 ≤ y"})
 
 
-def test_a_repair_of_a_formula_can_be_typed_in_again_and_stands():
-    result = as_json("try", "log(x*y) = log(x) + log(y)", "--repair", status=1)["results"][0]
+@pytest.mark.parametrize(
+    ("conclusion", "nat"), [("log(x*y) = log(x) + log(y)", []), ("Sum(2*k + 1, (k, 0, n)) = n^2", ["n"])]
+)
+def test_a_repair_of_a_formula_can_be_typed_in_again_and_stands(conclusion, nat):
+    options = [word for name in nat for word in ("--nat", name)]
+    [result] = as_json("try", conclusion, *options, "--repair", status=1)["results"]
     assert result["repairs"]
     for repair in result["repairs"]:
-        conclusion, *given = repair["statement"].splitlines()
-        assert (
-            check(claim(conclusion, [line.removeprefix("given ") for line in given])).verdict == "supported"
-        )
+        formula, *given = repair["statement"].splitlines()
+        retyped = claim(formula, [line.removeprefix("given ") for line in given], nat=nat)
+        assert check(retyped).verdict == "supported"
 
 
 def test_a_repair_of_a_milestone_is_python_that_stands():
