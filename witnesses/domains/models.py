@@ -97,7 +97,9 @@ def named_model(variable: Var, raw: Raw) -> Carrier:
             if lacking := _wanted(variable) - model.classes(size):
                 raise InputError(f"{raw} is not known to have {', '.join(sorted(lacking))}")
             return model.carrier(size)
-    raise InputError(f"expected a type, one of {', '.join(model.pattern.format('n') for model in _models())}")
+    wanted = _wanted(variable)
+    fitting = (model for model in _models() if not model.only_for or not model.only_for.isdisjoint(wanted))
+    raise InputError(f"expected a type, such as {', '.join(model.pattern.format('n') for model in fitting)}")
 
 
 def classes(text: str) -> frozenset[str]:

@@ -27,6 +27,10 @@ _STAND_INS = {Structure: STRUCTURES, Inductive: INDUCTIVES, Constructor: CONSTRU
 """Each stands for all the notions of its class in the register of meanings."""
 
 
+COSTLY: set[Notion] = set()
+"""Their values are remembered, so that a quantifier around them does not work them out again."""
+
+
 class Bindings(dict[str, Any]):
     """The values of bound variables. Any other name is a variable of the statement."""
 
@@ -68,7 +72,7 @@ def _compiled(term: Term) -> Code:
     if term.sort == PROP:
         code = _as_proposition(code)
     is_costly = any(isinstance(bare(part), Lambda) for part in term.arguments) or term.sort.sort is term.sort
-    return _shared(term, code) if is_costly or not term.free else code
+    return _shared(term, code) if is_costly or term.head in COSTLY or not term.free else code
 
 
 def _numeral(term: Num) -> Code:

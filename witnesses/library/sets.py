@@ -15,12 +15,12 @@ from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
 from lemmalab.witnesses.grounding.guards import LISTERS, candidates
 from lemmalab.witnesses.grounding.meanings import expands, form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both, deny, either, implies, likely
-from lemmalab.witnesses.grounding.quantifiers import closed_over
+from lemmalab.witnesses.grounding.quantifiers import closed_over, exists
 from lemmalab.witnesses.grounding.run import INDEX, NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.functions import Functions, times
 from lemmalab.witnesses.library.carriers.members import Collections, Ends, Members, Sets, interval
-from lemmalab.witnesses.library.carriers.numbers import NATURALS, Numbers, Truths, multiplicity
+from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS, Numbers, Truths, multiplicity
 from lemmalab.witnesses.library.carriers.products import pairs
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node, constant, loop, substituted, variable
@@ -185,7 +185,18 @@ def is_finite(members: Members) -> Prop:
         return True
     if isinstance(members.carrier, Numbers) and members.carrier.is_whole:
         return _is_bounded(members)
+    if holds_an_interval(members):
+        return False
     raise NoMethod(f"cannot tell whether a set in {members.carrier.name} is finite")
+
+
+def holds_an_interval(members: Members) -> bool:
+    """Whether it is a set of real numbers that is shown to hold one, and so uncountably many points."""
+
+    def holds(low: Scalar, high: Scalar) -> Prop:
+        return both(scalars.below(low, high), interval(REALS, Ends(low, high)).every(members))
+
+    return members.carrier is REALS and exists(REALS, lambda low: exists(REALS, partial(holds, low))) is True
 
 
 def _is_bounded(members: Members) -> Prop:

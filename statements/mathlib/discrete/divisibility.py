@@ -1,8 +1,8 @@
 """Divisibility, parity and primes, in any monoid or ring that has them."""
 
 from lemmalab.statements.core.arithmetic import Eq
-from lemmalab.statements.core.logic import forall
-from lemmalab.statements.core.sorts import ENAT, INT, NAT, PROP, A, B, Finset, Fn
+from lemmalab.statements.core.logic import forall, lam
+from lemmalab.statements.core.sorts import ENAT, INT, NAT, PROP, A, B, Finset, Fn, Subtype
 from lemmalab.statements.core.terms import Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
 
@@ -68,3 +68,4 @@ _counts = From("RingTheory.Multiplicity")
 extended_multiplicity = _counts("emultiplicity", [_a, _b], ENAT)
 multiplicity = _counts("multiplicity", [_a, _b], NAT)
 FiniteMultiplicity = _counts("FiniteMultiplicity", [_a, _b], PROP)
+Primes = _primes.defined("Nat.Primes", [], Subtype(lam(_n, Prime(_n))))

@@ -63,6 +63,10 @@ to_finset = _sizes(
 
 IsFinite = _types("Finite", [A], PROP, relation(r"#{A:51} \text{ is finite}"))
 IsInfinite = _types.defined("Infinite", [A], Not(IsFinite(A)), relation(r"#{A:51} \text{ is infinite}"))
+IsCountable = From("Data.Countable.Defs").defined(
+    "Countable", [A], Countable(sets.everything(A)), relation(r"#{A:51} \text{ is countable}")
+)
+IsUncountable = From("Data.Countable.Defs").defined("Uncountable", [A], Not(IsCountable(A)))
 IsInhabited = _types("Nonempty", [A], PROP, relation(r"#{A:51} \ne \emptyset"))
 IsEmpty = _types.defined("IsEmpty", [A], Not(IsInhabited(A)), relation(r"#{A:51} = \emptyset"))
 IsNontrivial = _types.defined("Nontrivial", [A], exists(_x, _y, Ne(_x, _y)))

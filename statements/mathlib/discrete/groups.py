@@ -1,10 +1,12 @@
 """Groups, their subgroups and homomorphisms. Most notions have an additive twin."""
 
 from lemmalab.statements.core.arithmetic import Eq
+from lemmalab.statements.core.logic import forall
 from lemmalab.statements.core.sorts import INT, NAT, PROP, TYPE, A, B, C, SetOf
 from lemmalab.statements.core.terms import ATOM, Notation, Var
+from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.declaring import From, relation
-from lemmalab.statements.mathlib.discrete.permutations import Perm, arrow
+from lemmalab.statements.mathlib.discrete.permutations import Equiv, Perm, arrow, at
 
 _x, _y, _n = Var("x", A), Var("y", A), Var("n", NAT)
 _orders, _parts = From("GroupTheory.SpecificGroups.Cyclic"), From("GroupTheory.Index")
@@ -103,6 +105,65 @@ inside, add_inside = (
 IsSimple = From("GroupTheory.Subgroup.Simple")(
     "IsSimpleGroup", [A], PROP, relation(r"#{A:51} \text{ is simple}")
 )
+_H, _automorphism = Var("H", Subgroup(A)), Var("e", MulEquiv(A, A))
+Characteristic = _parts.defined(
+    "Subgroup.Characteristic",
+    [_H],
+    forall(_automorphism, _x, sets.belongs(_H, _x), sets.belongs(_H, at(_automorphism, _x))),
+    relation(r"#{H:51} \text{ is characteristic}"),
+)
+normal_closure = _parts("Subgroup.normalClosure", [_s], Subgroup(A))
+normal_core = _parts("Subgroup.normalCore", [_H], Subgroup(A))
+bracket = From("GroupTheory.Commutator.Basic")(
+    "Bracket.bracket", [_H, Var("K", Subgroup(A))], Subgroup(A), Notation("[#H, #K]", ATOM)
+)
+IsSolvable = From("GroupTheory.Solvable")(
+    "Group.IsSolvable",
+    [A],
+    PROP,
+    relation(r"#{A:51} \text{ is solvable}"),
+    reads=["Group.IsSolvable #A", "IsSolvable #A"],
+)
+IsNilpotentGroup = From("GroupTheory.Nilpotent")(
+    "Group.IsNilpotent", [A], PROP, relation(r"#{A:51} \text{ is nilpotent}")
+)
+alternating = From("GroupTheory.SpecificGroups.Alternating")(
+    "alternatingGroup", [A], Subgroup(Perm(A)), r"\mathfrak{A}_{#A}"
+)
+conjugation = From("Algebra.Group.End")("MulAut.conj", [_x], MulEquiv(A, A))
+
+# Each of these keeps the function or the members, and forgets some of their laws.
+as_hom = _parts(
+    "MonoidHomClass.toMonoidHom",
+    [Var("f", C), A, B],
+    MonoidHom(A, B),
+    "#f",
+    lean="(#f : #A →* #B)",
+    reads=["MonoidHomClass.toMonoidHom #f", "MulEquiv.toMonoidHom #f"],
+)
+as_equiv = _parts(
+    "EquivLike.toEquiv",
+    [Var("f", C), A, B],
+    Equiv(A, B),
+    "#f",
+    lean="(#f : #A ≃ #B)",
+    reads=[f"{kind}.toEquiv #f" for kind in ("EquivLike", "MulEquiv", "AddEquiv", "RingEquiv")],
+)
+inclusion = _parts("Subgroup.subtype", [_H, B], MonoidHom(B, A), r"\iota_{#H}", lean="Subgroup.subtype #H")
+Subsemigroup, AddSubmonoid, AddSubsemigroup = (
+    _parts(name, [A], TYPE) for name in ("Subsemigroup", "AddSubmonoid", "AddSubsemigroup")
+)
+_FORGETTING = """Subgroup.toSubmonoid Submonoid.toSubsemigroup Subsemigroup.carrier AddSubgroup.toAddSubmonoid
+    Submodule.toAddSubmonoid AddSubmonoid.toAddSubsemigroup AddSubsemigroup.carrier"""
+members_of = _parts(
+    "Subsemigroup.carrier",
+    [Var("H", A), B],
+    B,
+    "#H",
+    lean="(#H : #{B:0})",
+    reads=[f"{name} #H" for name in _FORGETTING.split()],
+)
+
 Sylow = From("GroupTheory.Sylow")("Sylow", [Var("p", NAT), A], TYPE)
 of_sylow = From("GroupTheory.Sylow")("Sylow.toSubgroup", [Var("P", Sylow(_n, A))], Subgroup(A), "#P")
 
@@ -122,5 +183,10 @@ coset = _parts(
     C,
     Notation(r"\overline{#x}", ATOM),
     lean="(Quotient.mk _ #x : #{C:0})",
-    reads=["QuotientGroup.mk #x", "QuotientAddGroup.mk #x", "Ideal.Quotient.mk _ #x"],
+    reads=[
+        "QuotientGroup.mk #x",
+        "QuotientGroup.mk' _ #x",
+        "QuotientAddGroup.mk #x",
+        "Ideal.Quotient.mk _ #x",
+    ],
 )

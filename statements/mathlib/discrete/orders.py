@@ -1,12 +1,13 @@
 """An order with one end added, steps in a discrete order, and rounding outside ℝ."""
 
-from lemmalab.statements.core.arithmetic import CAST, MAX, NEGATE, SUBTRACT
-from lemmalab.statements.core.logic import lam
-from lemmalab.statements.core.sorts import ENAT, NAT, REAL, TYPE, A, Finset, ListOf
+from lemmalab.statements.core.arithmetic import CAST, LE, MAX, NEGATE, SUBTRACT
+from lemmalab.statements.core.logic import Iff, forall, lam
+from lemmalab.statements.core.sorts import ENAT, NAT, REAL, TYPE, A, B, Finset, ListOf, Subtype
 from lemmalab.statements.core.terms import App, Notation, Num, Var
 from lemmalab.statements.mathlib import functions as fn
 from lemmalab.statements.mathlib.declaring import From
 from lemmalab.statements.mathlib.discrete import finsets, lists
+from lemmalab.statements.mathlib.discrete.permutations import Embedding, Equiv, at
 
 _x, _s, _l = Var("x", A), Var("s", Finset(A)), Var("l", ListOf(A))
 _ends, _extremes = From("Order.WithBot"), From("Data.Finset.Max")
@@ -35,6 +36,14 @@ largest = _extremes.defined("Finset.max", [_s], finsets.sup(_s, lam(_x, above_bo
 least = _extremes.defined("Finset.min", [_s], finsets.inf(_s, lam(_x, below_top(_x))), r"\min #{s:1024}")
 largest_entry = From("Data.List.MinMax").defined("List.maximum", [_l], largest(lists.to_finset(_l)))
 least_entry = From("Data.List.MinMax").defined("List.minimum", [_l], least(lists.to_finset(_l)))
+
+_y, _f, _e = Var("y", A), Var("f", Embedding(A, B)), Var("f", Equiv(A, B))
+OrderEmbedding, OrderIso = (
+    From("Order.Hom.Basic").defined(
+        name, [A, B], Subtype(lam(f, forall(_x, _y, Iff(App(LE, at(f, _x), at(f, _y)), App(LE, _x, _y)))))
+    )
+    for name, f in (("OrderEmbedding", _f), ("OrderIso", _e))
+)
 
 succ, pred = (From("Order.SuccPred.Basic")(f"Order.{name}", [_x], A) for name in ("succ", "pred"))
 _parts = From("Algebra.Order.Group.PosPart")

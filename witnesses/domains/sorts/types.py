@@ -60,11 +60,16 @@ _ORDERED = LINEAR_ORDER | classes(
     " NoMaxOrder CharZero Infinite FloorSemiring"
 )
 _UNBOUNDED = classes("NoMinOrder FloorRing")
-METRIC = classes(
-    "TopologicalSpace UniformSpace Dist PseudoEMetricSpace EMetricSpace PseudoMetricSpace MetricSpace T0Space"
-    " T1Space T2Space SecondCountableTopology FirstCountableTopology TopologicalSpace.SeparableSpace"
-    " BorelSpace OpensMeasurableSpace"
+_METRIZABLE = classes(
+    "TopologicalSpace T0Space T1Space T2Space T3Space T4Space RegularSpace CompletelyRegularSpace NormalSpace"
+    " TopologicalSpace.MetrizableSpace SecondCountableTopology FirstCountableTopology"
+    " TopologicalSpace.SeparableSpace LindelofSpace"
 )
+METRIC = _METRIZABLE | classes(
+    "UniformSpace Dist PseudoEMetricSpace EMetricSpace PseudoMetricSpace MetricSpace BorelSpace"
+    " OpensMeasurableSpace"
+)
+_ISOLATED = _METRIZABLE | classes("DiscreteTopology LocallyCompactSpace LocallyConnectedSpace")
 COMPLETE = classes("CompleteSpace ProperSpace LocallyCompactSpace PolishSpace StandardBorelSpace")
 REAL_SPACE = (
     ANY_TYPE
@@ -76,7 +81,8 @@ REAL_SPACE = (
         " MeasurableAdd MeasurableAdd₂ MeasurableNeg MeasurableSub MeasurableSub₂"
         " IsTopologicalAddGroup SMul:ℝ Module:ℝ NormedSpace:ℝ InnerProductSpace:ℝ FiniteDimensional:ℝ"
         " ENorm ContinuousENorm ESeminormedAddMonoid ENormedAddMonoid ENormedAddCommMonoid IsScalarTower:ℝ:ℝ"
-        " TopologicalSpace.PseudoMetrizableSpace TopologicalSpace.MetrizableSpace"
+        " TopologicalSpace.PseudoMetrizableSpace PreconnectedSpace ConnectedSpace"
+        " PathConnectedSpace LocallyConnectedSpace LocallyPathConnectedSpace"
         " Module.Finite:ℝ ContinuousSMul:ℝ"
     )
 )
@@ -130,10 +136,17 @@ def by_size(size: int) -> frozenset[str]:
     return ANY_TYPE | FINITE | few | (POINTED if size else frozenset()) | classes("Subsingleton" * (size < 2))
 
 
+def finite_and_discrete(size: int) -> frozenset[str]:
+    return _ISOLATED | classes(
+        "CompactSpace" + " PreconnectedSpace" * (size < 2) + " ConnectedSpace" * (size == 1)
+    )
+
+
 def _of_indices(size: int) -> frozenset[str]:
     ends = _COMPLETE_CHAIN if size else frozenset()
     return (
         by_size(size)
+        | finite_and_discrete(size)
         | LINEAR_ORDER
         | _DISCRETE
         | _FROM_BELOW
@@ -173,7 +186,13 @@ _RATIONAL = (
 )
 _REAL = REAL_SPACE | FIELD | STAR_FIELD | _ORDERED | _UNBOUNDED | _REAL_LINE
 _REAL |= CONDITIONALLY_COMPLETE | _ORDER_TOPOLOGY | _CONTINUOUS_FIELD
-_NATURAL |= CONDITIONALLY_COMPLETE | classes("ConditionallyCompleteLinearOrderBot NoTopOrder")
+_NATURAL |= (
+    METRIC
+    | COMPLETE
+    | _ISOLATED
+    | CONDITIONALLY_COMPLETE
+    | classes("ConditionallyCompleteLinearOrderBot NoTopOrder")
+)
 _INTEGRAL |= CONDITIONALLY_COMPLETE | classes("NoTopOrder NoBotOrder")
 _EXTENDED = (
     ANY_TYPE

@@ -22,6 +22,8 @@ from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS, Indices
+from lemmalab.witnesses.library.carriers.products import Subtype
+from lemmalab.witnesses.library.discrete.carriers.spaces import in_whole, is_alexandrov, is_continuous
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, apply
@@ -97,8 +99,11 @@ def _regular(
 ) -> Prop:
     """At the point if there is one, and else at every point of the set."""
     source, target = spaces
-    if not order and is_discrete(source):
-        return True
+    if not order and is_alexandrov(source):
+        return is_continuous(function, target, within or Members(source, lambda _: True), *point)
+    if not order and isinstance(source, Subtype):
+        inside = in_whole(within or Members(source, lambda _: True))
+        return _regular(order, function, (source.whole, target), inside, *point)
     if within is not None and has_formulas(source, target) and within.candidates() is not None:
         # Every point is isolated from a finite set.
         return True

@@ -15,10 +15,12 @@ from lemmalab.witnesses.library.calculus.analysis.singular import far_answers, n
 from lemmalab.witnesses.library.calculus.analysis.smoothness import order_of
 from lemmalab.witnesses.library.calculus.convexity import is_convex_set, is_cut_by_convex_functions
 from lemmalab.witnesses.library.calculus.maps import is_real_space, or_by_definition, region_of
-from lemmalab.witnesses.library.calculus.regularity import is_discrete
 from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
+from lemmalab.witnesses.library.carriers.products import Subtype
+from lemmalab.witnesses.library.discrete.carriers import spaces
+from lemmalab.witnesses.library.sets import is_finite
 from lemmalab.witnesses.symbolic.asymptotics import limits
 from lemmalab.witnesses.symbolic.nodes import Node, apply, conjunction, conjuncts, constant, schedule
 
@@ -37,7 +39,7 @@ def _on_the_line(members: Members) -> Curve | None:
 
 def _has_closed_form(members: Members) -> bool:
     """Whether it is finite, or weak inequalities between continuous functions describe it."""
-    if is_discrete(members.carrier) or (is_real_space(members.carrier) and members.candidates() is not None):
+    if is_real_space(members.carrier) and members.candidates() is not None:
         return True
     region = region_of(members)
     return all(_is_weak(part, region.names) for part in schedule([region.domain], _is_atom) if _is_atom(part))
@@ -80,6 +82,10 @@ def _convex_body(members: Members, relation: str) -> Members | None:
 @meaning(notions.closure)
 def _closure(members: Members) -> Members:
     space = members.carrier
+    if spaces.is_alexandrov(space):
+        return spaces.closure(members)
+    if isinstance(space, Subtype):
+        return Members(space, _closure(spaces.in_whole(members)))
     if _has_closed_form(members):
         return members
     if (body := _convex_body(members, "le")) is not None:
@@ -113,6 +119,9 @@ meaning(notions.frontier)(lambda s: _closure(s).where(_outside(_interior(s))))
 
 @meaning(notions.IsClosed)
 def _is_closed(members: Members) -> Prop:
+    if spaces.is_alexandrov(members.carrier) or isinstance(members.carrier, Subtype):
+        return (closure := _closure(members)) is members or closure.every(members)
+
     def by_breaks() -> Prop | None:
         if (curve := _on_the_line(members)) is None:
             return None
@@ -153,13 +162,21 @@ def _is_bounded(members: Members) -> Prop:
 def _is_compact(members: Members) -> Prop:
     if members.candidates() is not None:
         return True
+    if spaces.is_alexandrov(members.carrier):
+        return is_finite(members)
+    if isinstance(members.carrier, Subtype):
+        return _is_compact(spaces.in_whole(members))
     is_closed = _is_closed(members)
     return is_closed is not False and both(is_closed, _is_bounded(members))
 
 
 @meaning(notions.IsPreconnected)
-def _is_preconnected(members: Members) -> Prop:
+def is_preconnected(members: Members) -> Prop:
     space = members.carrier
+    if spaces.is_alexandrov(space):
+        return spaces.is_preconnected(members)
+    if isinstance(space, Subtype):
+        return is_preconnected(spaces.in_whole(members))
     if not is_real_space(space):
         raise space.lacks("connectedness")
     is_convex = is_convex_set(REALS, members)

@@ -23,7 +23,10 @@ from lemmalab.witnesses.library.carriers.extended import TOP, Extended
 from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.members import Collections, Members, Sets
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, Numbers
-from lemmalab.witnesses.library.sets import accumulated, cardinality, is_finite
+from lemmalab.witnesses.library.carriers.products import Pairs, Subtype
+from lemmalab.witnesses.library.discrete.carriers.sequences import Lists
+from lemmalab.witnesses.library.discrete.carriers.spaces import in_whole
+from lemmalab.witnesses.library.sets import accumulated, cardinality, holds_an_interval, is_finite
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 
@@ -171,18 +174,35 @@ def _encard(members: Members) -> Extended:
     return Extended(cardinality(members)) if certain(is_finite(members)) else TOP
 
 
+def _has_countably_many(carrier: Carrier) -> bool:
+    """False also where that is not known."""
+    if isinstance(carrier, Pairs):
+        return all(map(_has_countably_many, carrier.parts))
+    if isinstance(carrier, Lists) or (isinstance(carrier, Sets) and carrier.is_finite):
+        return _has_countably_many(carrier.points)
+    if isinstance(carrier, Functions) and isinstance(carrier.source.size, int):
+        return _has_countably_many(carrier.target)
+    return carrier.is_whole or carrier is RATIONALS or isinstance(carrier.size, int)
+
+
 @meaning(families.Countable)
 def _is_countable(members: Members) -> Prop:
     points = members.carrier
-    if points.is_whole or points is RATIONALS or members.entries is not None:
+    if _has_countably_many(points) or members.entries is not None:
         return True
+    if isinstance(points, Subtype):
+        return _is_countable(in_whole(members))
     if members.ends is not None and isinstance(points, Numbers):
         return is_finite(members)
+    if holds_an_interval(members):
+        return False
     raise NoMethod(f"cannot tell whether a set in {points.name} is countable")
 
 
 @meaning(families.IsFinite)
 def _is_finite_type(carrier: Carrier) -> Prop:
+    if isinstance(carrier, Subtype) and carrier.size is None:
+        return is_finite(Members(carrier.whole, carrier.inside))
     if carrier.size is None:
         carrier.listed()
     return carrier.size != math.inf

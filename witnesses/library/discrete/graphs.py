@@ -11,6 +11,7 @@ import networkx as nx
 from lemmalab.statements.core.terms import Notion
 from lemmalab.statements.mathlib.discrete import graphs as notions
 from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.compiler import COSTLY
 from lemmalab.witnesses.grounding.guards import PROPERTY_LISTERS
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import either
@@ -201,3 +202,6 @@ _PROPERTIES: dict[Notion, tuple[Callable[[Vertices, Walks], bool], bool]] = {
 for _notion, (_holds, _may_revisit) in _PROPERTIES.items():
     meaning(_notion)(lambda walk, *, sorts, holds=_holds: holds(walk, sorts[0]))
     PROPERTY_LISTERS[_notion] = partial(_trails, may_revisit=_may_revisit)
+
+COSTLY.update([notions.clique_number, notions.independence_number, notions.chromatic_number])
+COSTLY.update([notions.cover_number, notions.max_degree, notions.min_degree, notions.diameter, notions.girth])

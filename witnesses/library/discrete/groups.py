@@ -16,7 +16,10 @@ from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import Numbers
 from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, composed, swapping
-from lemmalab.witnesses.library.discrete.carriers.groups import Law, Multiplicative, Subgroups, subgroups
+from lemmalab.witnesses.library.discrete.carriers.groups import Law, Magma, Multiplicative, Subgroups
+from lemmalab.witnesses.library.discrete.carriers.multiples import Multiples
+from lemmalab.witnesses.library.discrete.carriers.quotients import subgroups
+from lemmalab.witnesses.library.linear.monoids import Submonoids
 from lemmalab.witnesses.library.linear.rings import is_unit
 from lemmalab.witnesses.numbers.effort import NoMethod
 
@@ -52,7 +55,16 @@ def _cycles(permutation: Bundle, points: Carrier) -> list[set[Any]]:
 
 meaning(permutations.cycle_type)(lambda sigma, *, A: tuple(map(len, _cycles(sigma, A))))
 meaning(permutations.IsCycle)(lambda sigma, *, A: len(_cycles(sigma, A)) == 1)
-meaning(notions.sign)(lambda sigma, *, A: (-1) ** sum(len(cycle) - 1 for cycle in _cycles(sigma, A)))
+
+
+@meaning(notions.sign)
+def sign(permutation: Bundle, *, A: Carrier) -> int:
+    return 1 - 2 * (sum(len(cycle) - 1 for cycle in _cycles(permutation, A)) % 2)
+
+
+meaning(notions.alternating)(
+    lambda points, *, result: Members(result.points, lambda p: sign(p, A=points) == 1)
+)
 
 
 @meaning(permutations.SameCycle)
@@ -123,16 +135,30 @@ def _centralizer(members: Members) -> Members:
     return Members(members.carrier, lambda x: _commutes(x, members))
 
 
-# Every carrier's product is associative, so that the centre of a magma asks no more than this.
-meaning(notions.center, notions.set_center)(lambda group: _centralizer(Members(group, lambda _: True)))
+@meaning(notions.center, notions.set_center)
+def center(group: Carrier) -> Members:
+    """Mathlib also asks that a member associate with all others, which only a `Magma` may fail."""
+    if group.involves(Magma):
+        raise group.lacks("the centre")
+    return _centralizer(Members(group, lambda _: True))
+
+
 meaning(notions.closure, notions.add_closure, notions.ideal_span)(
     lambda s, *, result: result.closure(s.values())
 )
 meaning(notions.powers, notions.multiples)(lambda x, *, result: result.closure([x]))
-meaning(notions.index, notions.add_index)(lambda H, *, A: len(A.listed()) // len(H.values()))
 meaning(notions.image, notions.add_image)(lambda f, H, *, B: Members.of(B, map(f, H.values())))
 meaning(notions.hom_range, notions.add_range)(lambda f, *, A, B: Members.of(B, map(f, A.listed())))
 meaning(notions.preimage, notions.add_preimage)(lambda f, H, *, A: Members(A, lambda x: H(f(x))))
+
+
+@meaning(notions.index, notions.add_index)
+def _index(subgroup: Members, *, A: Carrier) -> int:
+    if not isinstance(subgroup, Multiples):
+        return len(A.listed()) // len(subgroup.values())
+    if not subgroup.step:
+        current().junk("an infinite index counts as 0")
+    return subgroup.step
 
 
 @meaning(notions.kernel, notions.add_kernel)
@@ -153,16 +179,52 @@ def _is_normal(subgroup: Members, *, sorts: Sequence[Subgroups]) -> Prop:
 @meaning(notions.normalizer)
 def _normalizer(members: Members, *, A: Carrier) -> Members:
     def keeps(g: Any) -> Prop:
-        return for_all(A, lambda x: iff(members(x), members(A.divide(A.multiply(g, x), g))))
+        return for_all(A, lambda x: iff(members(x), members(_conjugate(A, g, x))))
 
     return Members(A, keeps)
 
 
-@meaning(notions.commutator)
-def _commutator(group: Carrier, *, result: Subgroups) -> Members:
-    couples = product(group.listed(), repeat=2)
-    brackets = (group.divide(group.multiply(a, b), group.multiply(b, a)) for a, b in couples)
+def _conjugate(group: Carrier, by: Any, value: Any) -> Any:
+    return group.divide(group.multiply(by, value), by)
+
+
+@meaning(notions.conjugation)
+def _conjugation(by: Any, *, A: Carrier) -> Bundle:
+    return Bundle(lambda x: _conjugate(A, by, x), lambda x: _conjugate(A, A.inverse(by), x))
+
+
+@meaning(notions.normal_closure)
+def _normal_closure(members: Members, *, A: Carrier, result: Subgroups) -> Members:
+    conjugates = (_conjugate(A, g, x) for g, x in product(A.listed(), members.values()))
+    return result.closure(Members.of(A, conjugates).values())
+
+
+@meaning(notions.normal_core)
+def _normal_core(subgroup: Members, *, A: Carrier) -> Members:
+    return subgroup.where(lambda x: for_all(A, lambda g: subgroup(_conjugate(A, g, x))))
+
+
+@meaning(notions.bracket)
+def _bracket(first: Members, second: Members, *, result: Subgroups) -> Members:
+    group, couples = result.points, product(first.values(), second.values())
+    brackets = (group.divide(_conjugate(group, a, b), b) for a, b in couples)
     return result.closure(Members.of(group, brackets).values())
+
+
+def _descends_to_one(group: Carrier, *, is_central: bool) -> bool:
+    """Along the lower central series, or else along the derived one."""
+    lattice = subgroups(Law(group, is_additive=False))
+    part = whole_group = lattice.top()
+    while True:
+        smaller = _bracket(part, whole_group if is_central else part, result=lattice)
+        if len(smaller.values()) == len(part.values()):
+            return len(part.values()) == 1
+        part = smaller
+
+
+meaning(notions.commutator)(lambda _, *, result: _bracket(result.top(), result.top(), result=result))
+meaning(notions.IsSolvable)(lambda group: _descends_to_one(group, is_central=False))
+meaning(notions.IsNilpotentGroup)(lambda group: _descends_to_one(group, is_central=True))
 
 
 @meaning(notions.IsSimple)
@@ -172,3 +234,14 @@ def _is_simple(group: Carrier) -> bool:
 
 
 meaning(notions.inside, notions.add_inside)(lambda subgroup, _, lattice: Members(lattice.points, subgroup))
+meaning(notions.as_hom)(lambda f, _, __, *, C: Bundle(lambda x: C.call(f, x)))
+meaning(notions.inclusion)(lambda *_: Bundle(lambda x: x))
+meaning(notions.Subsemigroup, notions.AddSubmonoid, notions.AddSubsemigroup)(lambda whole: Submonoids(whole))
+meaning(notions.members_of)(lambda part, _, *, A: part if isinstance(part, Members) else A.members(part))
+
+
+@meaning(notions.as_equiv)
+def _as_equiv(bijection: Any, *_: Carrier, C: Carrier) -> Bundle:
+    if not isinstance(bijection, Bundle):
+        raise C.lacks("taking the bijection")
+    return bijection

@@ -41,9 +41,9 @@ from lemmalab.witnesses.library.carriers.numbers import (
     RATIONALS,
     Indices,
     Numbers,
-    Truths,
 )
 from lemmalab.witnesses.library.carriers.products import Pairs, Subtype, pairs
+from lemmalab.witnesses.library.discrete.carriers.spaces import FiniteSpace, around, is_alexandrov
 from lemmalab.witnesses.library.limits.convergence import approaches, on_all_paths, tends_to
 from lemmalab.witnesses.library.limits.following import always, first_regular_index, followed
 from lemmalab.witnesses.numbers.effort import NoMethod
@@ -182,8 +182,10 @@ class Near(ByPaths):
 
 
 def near(point: Any, points: Carrier) -> Filter:
-    if points.underlying().is_whole or isinstance(points.underlying(), Indices | Truths):
-        return Principal(Members.of(points, [point]))
+    if is_alexandrov(points):
+        return Principal(Members.of(points, around(points, point)))
+    if points.involves(FiniteSpace):
+        raise points.lacks("a neighbourhood")
     return Near(points, point)
 
 

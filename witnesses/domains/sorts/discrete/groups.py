@@ -27,6 +27,7 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS
 from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, Bundles, swapping
 from lemmalab.witnesses.library.discrete.carriers.groups import Law, Metacyclic, Multiplicative, Subgroups
+from lemmalab.witnesses.library.discrete.carriers.multiples import CyclicSubgroups, step_of
 from lemmalab.witnesses.library.discrete.carriers.quotients import Cosets
 from lemmalab.witnesses.numbers.effort import NoMethod
 
@@ -83,6 +84,21 @@ class SubgroupDomain(Domain[Subgroups]):
 
     def read(self, raw: Raw, point: Point) -> Members:
         return Members.of(self.carrier.points, [read(self.carrier.points, x, point) for x in listed(raw)])
+
+
+@domain_for(CyclicSubgroups)
+class CyclicSubgroupDomain(Domain[CyclicSubgroups]):
+    """{"multiples of": n}."""
+
+    def shape(self, choices: Choices, name: str) -> Members:
+        choices.shapes.add("the multiples of small numbers")
+        return self.carrier.closure([choices.option(f"step of {name}", range(_MAX_TABLE))])
+
+    def write(self, value: Members, point: Point) -> Raw:
+        return {"multiples of": write(INTEGERS, step_of(value))}
+
+    def read(self, raw: Raw, point: Point) -> Members:
+        return self.carrier.closure(read(INTEGERS, step) for step in table(raw, "multiples of"))
 
 
 class _Multiples(Bundle):

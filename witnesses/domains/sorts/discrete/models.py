@@ -3,24 +3,36 @@
 A test has Lean find an instance of every class that a model claims.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import product
 
+from sympy import isprime
+
+from lemmalab.statements.core.arithmetic import EQ
+from lemmalab.statements.core.terms import Num, Var, bare
 from lemmalab.statements.mathlib.discrete.permutations import Equiv
-from lemmalab.witnesses.domains.models import MODELS, Model, classes
+from lemmalab.statements.mathlib.sets import type_card
+from lemmalab.witnesses.domains.choices import MAX_SIZE
+from lemmalab.witnesses.domains.models import MODELS, SELECTIONS, Model, classes
 from lemmalab.witnesses.domains.sorts import types
 from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.library.carriers.members import sets
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NATURALS, indices
-from lemmalab.witnesses.library.carriers.products import pairs
+from lemmalab.witnesses.library.carriers.products import Subtype, pairs
 from lemmalab.witnesses.library.discrete.carriers.bundles import bundles
 from lemmalab.witnesses.library.discrete.carriers.groups import (
     Law,
+    Magma,
     dihedral,
     multiplicative,
     quaternions,
-    subgroups,
 )
+from lemmalab.witnesses.library.discrete.carriers.quotients import subgroups
 from lemmalab.witnesses.library.discrete.carriers.residues import residues
+from lemmalab.witnesses.library.discrete.groups import sign
 from lemmalab.witnesses.library.linear.matrices import matrices
 
 _PLAIN = classes("DecidableEq Inhabited Nonempty Countable")
@@ -55,7 +67,27 @@ _BOOLEAN_ALGEBRA = _LATTICE | classes(
     " BiheytingAlgebra IsModularLattice"
     " WellFoundedLT WellFoundedGT"
 )
-_PRIMES = (2, 3, 5, 7, 11, 13)
+_FINITE_RING = _COMMUTATIVE_RING | classes("IsNoetherianRing")
+_TABLES = ("00 11", "01 01", "00 00", "11 10", "11 01", "10 11", "10 10", "11 00")
+"""The products on two points that have no 1, by their rows."""
+
+_LARGEST_SELECTED = 400
+_SIZE_FACTORS = {
+    "DihedralGroup {}": 2,
+    "Multiplicative (ZMod {})": 1,
+    "QuaternionGroup {}": 4,
+    "Multiplicative (ZMod 2 × ZMod {})": 2,
+    "Multiplicative (ZMod 3 × ZMod {})": 3,
+    "ZMod {}": 1,
+    "ZMod 2 × ZMod {}": 2,
+}
+"""The model for n has n times so many values."""
+
+_SPORADIC = {
+    16: {"Matrix (Fin 2) (Fin 2) (ZMod {})": 2},
+    24: {"Equiv.Perm (Fin {})": 4},
+    60: {"alternatingGroup (Fin {})": 5},
+}
 
 
 def _finite(size: int) -> frozenset[str]:
@@ -63,12 +95,18 @@ def _finite(size: int) -> frozenset[str]:
 
 
 def _of_residues(modulus: int) -> frozenset[str]:
-    found = _finite(modulus) | _COMMUTATIVE_RING | classes("IsAddCyclic")
-    return found | types.FIELD if modulus in _PRIMES else found
+    found = _finite(modulus) | _FINITE_RING | classes("IsAddCyclic")
+    return found | types.FIELD if isprime(modulus) else found
 
 
 def _two_cycles(modulus: int) -> Carrier:
     return multiplicative(pairs(residues(2), residues(modulus)))
+
+
+@cache
+def _alternating(count: int) -> Carrier:
+    points = indices(count)
+    return Subtype(bundles(Equiv, points, points), lambda p: sign(p, A=points) == 1, lambda: None)
 
 
 def _square_matrices(modulus: int) -> Carrier:
@@ -95,6 +133,21 @@ SMALL_MODELS = [
     ),
     Model(
         "Multiplicative (ZMod 2 × ZMod {})", _two_cycles, lambda _: _finite(2) | _ABELIAN, (2, 4, 6), rank=9
+    ),
+    Model("alternatingGroup (Fin {})", _alternating, lambda _: _finite(2) | _GROUP, (4,), rank=9),
+    Model(
+        "Multiplicative (ZMod 3 × ZMod {})",
+        lambda n: multiplicative(pairs(residues(3), residues(n))),
+        lambda _: _finite(2) | _ABELIAN,
+        (3,),
+        rank=9,
+    ),
+    Model(
+        "ZMod 2 × ZMod {}",
+        lambda n: pairs(residues(2), residues(n)),
+        lambda _: _finite(2) | _FINITE_RING,
+        (2, 4),
+        rank=8,
     ),
     Model(
         "Matrix (Fin 2) (Fin 2) (ZMod {})",
@@ -142,3 +195,33 @@ _STRUCTURE = (_ABELIAN | _ORDERED | _BOOLEAN_ALGEBRA | _of_residues(2)) - _finit
 MODELS += [
     replace(model, only_for=_STRUCTURE | types.COMPLETE_LATTICE | {"IsCyclic"}) for model in SMALL_MODELS
 ]
+
+
+def _magma_model(rows: str) -> Model:
+    magma = Magma(tuple(tuple(map(int, row)) for row in rows.split()))
+    times, triples = magma.multiply, list(product(magma.elements(), repeat=3))
+    associates = all(times(times(a, b), c) == times(a, times(b, c)) for a, b, c in triples)
+    commutes = all(times(a, b) == times(b, a) for a, b, _ in triples)
+    laws = {"Semigroup": associates, "CommMagma": commutes, "CommSemigroup": associates and commutes}
+    own = frozenset({"Mul", *(name for name, holds in laws.items() if holds)})
+    return Model(
+        magma.name, lambda _: magma, lambda _: own | _finite(2) - {"Inhabited"}, rank=7, only_for=own
+    )
+
+
+MODELS += map(_magma_model, _TABLES)
+
+
+def _of_given_size(variable: Var, goal: Goal) -> Mapping[str, Sequence[int]]:
+    """Where a hypothesis says how many values a group or a ring has."""
+    equations = (bare(part).children for _, part in goal.parts if bare(part).is_a(EQ))
+    sizes = (bare(right) for left, right in equations if bare(left) == type_card(variable))
+    size = next((int(size.value) for size in sizes if isinstance(size, Num)), 0)
+    if not MAX_SIZE < size <= _LARGEST_SELECTED or _STRUCTURE.isdisjoint(variable.classes):
+        return {}
+    return {pattern: [size // factor] for pattern, factor in _SIZE_FACTORS.items() if size % factor == 0} | {
+        pattern: [n] for pattern, n in _SPORADIC.get(size, {}).items()
+    }
+
+
+SELECTIONS.append(_of_given_size)

@@ -19,6 +19,7 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.functions import Function, functions
 from lemmalab.witnesses.library.carriers.members import Entry, Members
 from lemmalab.witnesses.library.discrete.carriers.groups import Law
+from lemmalab.witnesses.numbers.effort import NoMethod
 
 _MAX_TRIED = 3000
 """Ways to send the generators somewhere, among which the homomorphisms are sought."""
@@ -50,6 +51,12 @@ def swapping(points: Carrier, swaps: Sequence[tuple[Any, Any]]) -> Bundle:
     return Bundle(lambda x: through(swaps, x), lambda x: through(swaps[::-1], x), swaps)
 
 
+def _count(carrier: Carrier) -> int | float | None:
+    """A structure or an inductive type does not know its size until its values are listed."""
+    values = carrier.elements() if carrier.size is None else None
+    return carrier.size if values is None else len(values)
+
+
 class Bundles(Carrier):
     """`laws` holds True if they keep sums, and False if they keep products."""
 
@@ -70,14 +77,14 @@ class Bundles(Carrier):
     @property
     def is_impossible(self) -> bool:
         """By the sizes alone."""
-        few, many = self.source.size, self.target.size
+        few, many = _count(self.source), _count(self.target)
         if few is None or many is None:
             return False
         return (self.is_injective and few > many) or (self.is_onto and few < many)
 
     @property
     def size(self) -> int | None:  # type: ignore[override]
-        few, many = self.source.size, self.target.size
+        few, many = _count(self.source), _count(self.target)
         if self.is_impossible:
             return 0
         if self.laws:
@@ -145,7 +152,9 @@ class Bundles(Carrier):
             return True
         images = self.functions.values(value)
         is_apart = not self.is_injective or all_of(counts for _, counts in self._distinct(images))
-        is_onto = not self.is_onto or len(images) == self.target.size
+        if self.is_onto and _count(self.target) is None:
+            raise NoMethod(f"cannot tell whether a map onto {self.target.name} reaches all of it")
+        is_onto = not self.is_onto or len(images) == _count(self.target)
         return both(is_apart, is_onto, all_of(self._keeps(value, law) for law in self.laws))
 
     def _distinct(self, images: Sequence[Any]) -> Sequence[Entry]:

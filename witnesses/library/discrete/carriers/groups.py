@@ -124,6 +124,28 @@ class Metacyclic(Carrier):
         return value[0], (value[1] + self.square if value[0] else -value[1]) % self.turns
 
 
+class Magma(Carrier):
+    """A product on a few points, by the rows of its table. It need obey no law."""
+
+    size: int
+
+    def __init__(self, table: tuple[tuple[int, ...], ...]) -> None:
+        self.table, self.size = table, len(table)
+        self.name = f"Fin {self.size} with the table {' '.join(str(list(row)) for row in table)}"
+
+    def elements(self) -> Sequence[int]:
+        return range(self.size)
+
+    def key(self, value: int) -> Hashable:
+        return value
+
+    def equal(self, first: int, second: int) -> Prop:
+        return first == second
+
+    def multiply(self, first: int, second: int) -> int:
+        return self.table[first][second]
+
+
 class Units(Subtype):
     def __init__(self, monoid: Carrier) -> None:
         whole = [1, -1][: 1 + (monoid.first_index is None)] if monoid.is_whole else None
@@ -154,7 +176,7 @@ class Subgroups(Carrier):
         return self.law.generated(generators)
 
     def adopted(self, value: Any) -> Members:
-        if type(value) is not Members:
+        if not isinstance(value, Members):
             raise self.lacks("a value of another sort")
         return value
 
@@ -191,13 +213,17 @@ class Subgroups(Carrier):
         return first.every(second)
 
     def equal(self, first: Members, second: Members) -> Prop:
-        return both(first.every(second), second.every(first))
+        return both(self.at_most(first, second), self.at_most(second, first))
 
     def minimum(self, first: Members, second: Members) -> Members:
         return first.where(second)
 
     def maximum(self, first: Members, second: Members) -> Members:
         return self.closure([*first.values(), *second.values()])
+
+    def scale(self, factor: Any, value: Members, factors: Carrier) -> Members:
+        """n • I may mean I + … + I, or the multiples of the members."""
+        raise self.lacks("•")
 
     def top(self) -> Members:
         return Members(self.points, lambda _: True)
@@ -207,7 +233,6 @@ class Subgroups(Carrier):
 
 
 multiplicative, units = lru_cache(maxsize=128)(Multiplicative), lru_cache(maxsize=128)(Units)
-subgroups = lru_cache(maxsize=128)(Subgroups)
 
 
 @lru_cache(maxsize=64)
@@ -224,5 +249,3 @@ meaning(notions.Multiplicative)(lambda additive: multiplicative(additive))
 meaning(notions.Units)(lambda monoid: units(monoid))
 meaning(notions.Dihedral)(lambda n: dihedral(scalars.whole(n)))
 meaning(notions.Quaternions)(lambda n: quaternions(scalars.whole(n)))
-meaning(notions.Subgroup)(lambda group: subgroups(Law(group, is_additive=False)))
-meaning(notions.AddSubgroup)(lambda group: subgroups(Law(group, is_additive=True)))

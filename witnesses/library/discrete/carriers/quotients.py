@@ -11,8 +11,19 @@ from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.numbers import INTEGERS
 from lemmalab.witnesses.library.carriers.products import Subtype
-from lemmalab.witnesses.library.discrete.carriers.groups import Law, Subgroups, subgroups
+from lemmalab.witnesses.library.discrete.carriers.groups import Law, Subgroups
+from lemmalab.witnesses.library.discrete.carriers.multiples import (
+    CyclicSubgroups,
+    WholeIdeals,
+    is_infinite_cyclic,
+)
+
+
+@lru_cache(maxsize=128)
+def subgroups(law: Law) -> Subgroups:
+    return CyclicSubgroups(law) if is_infinite_cyclic(law) else Subgroups(law)
 
 
 class Ideals(Subgroups):
@@ -96,6 +107,10 @@ def _sylow(base: Scalar, group: Carrier) -> Subtype:
     return Subtype(lattice, lambda H: lattice.key(H) in maximal, lambda: found)
 
 
-meaning(notions.Ideal)(lru_cache(maxsize=64)(lambda ring: Ideals(ring)))
+meaning(notions.Subgroup)(lambda group: subgroups(Law(group, is_additive=False)))
+meaning(notions.AddSubgroup)(lambda group: subgroups(Law(group, is_additive=True)))
+meaning(notions.Ideal)(
+    lru_cache(maxsize=64)(lambda ring: WholeIdeals() if ring is INTEGERS else Ideals(ring))
+)
 meaning(notions.coset)(lambda value, cosets: cosets.coset_of(value))
 meaning(notions.of_sylow)(lambda subgroup: subgroup)

@@ -29,6 +29,10 @@ class Residues(Indices):
     def divide(self, first: int, second: int) -> int:
         return self.multiply(first, self.inverse(second))
 
+    def remainder(self, first: int, second: int) -> int:
+        """That of a field is not that of `Fin n`."""
+        raise self.lacks("%")
+
     def power(self, base: int, exponent: Any, exponents: Carrier) -> int:
         if not exponents.is_whole:
             raise self.lacks(f"a power in {exponents.name}")

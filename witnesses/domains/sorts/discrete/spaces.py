@@ -1,0 +1,64 @@
+"""Finite models of a space: every topology on up to three points, and points of a line."""
+
+import networkx as nx
+
+from lemmalab.witnesses.domains.choices import Choices
+from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, read, shape, write
+from lemmalab.witnesses.domains.models import MODELS, Model, classes
+from lemmalab.witnesses.domains.sorts import types
+from lemmalab.witnesses.library.carriers.numbers import indices
+from lemmalab.witnesses.library.discrete.carriers.groups import Magma
+from lemmalab.witnesses.library.discrete.carriers.spaces import FiniteSpace, SpacedIndices
+from lemmalab.witnesses.library.discrete.separation import ON_FINITE_SPACES
+
+_BASES = (
+    *("0 01", "01 01"),
+    *("0 01 012", "0 01 02", "0 1 012", "0 01 2", "01 01 2", "01 01 012", "0 012 012", "012 012 012"),
+)
+"""One of each kind but the discrete ones, by the smallest open set around each point."""
+
+_OF_ANY = classes(
+    "TopologicalSpace DecidableEq Nonempty Nontrivial Countable Fintype Finite CompactSpace SeqCompactSpace"
+    " SigmaCompactSpace WeaklyLocallyCompactSpace LocallyPathConnectedSpace"
+)
+_CONNECTED = classes("PreconnectedSpace ConnectedSpace PathConnectedSpace")
+_ASKS_FOR_MORE = classes(
+    "UniformSpace PseudoEMetricSpace EMetricSpace PseudoMetricSpace MetricSpace OrderTopology"
+)
+
+
+@domain_for(FiniteSpace, Magma)
+class PointDomain(Domain[FiniteSpace | Magma]):
+    """Written as the indices are."""
+
+    def shape(self, choices: Choices, name: str) -> int:
+        return int(shape(indices(self.carrier.size), choices, name))
+
+    def write(self, value: int, point: Point) -> Raw:
+        return write(indices(self.carrier.size), value, point)
+
+    def read(self, raw: Raw, point: Point) -> int:
+        return int(read(indices(self.carrier.size), raw, point))
+
+
+def _model(text: str) -> Model:
+    space = FiniteSpace(tuple(tuple(map(int, part)) for part in text.split()))
+    basis = {point: frozenset(part) for point, part in enumerate(space.basis)}
+    found = _OF_ANY | {quality.name for quality, holds in ON_FINITE_SPACES.items() if holds(basis)}
+    found |= _CONNECTED if nx.is_connected(nx.Graph(basis)) else set()
+    # The line comes before most of them, as it has what no finite space has.
+    rank = 1 if space.size == 2 else 3
+    return Model(
+        space.name, lambda _: space, lambda _: found, rank=rank, only_for=classes("TopologicalSpace")
+    )
+
+
+def _of_spaced(size: int) -> frozenset[str]:
+    metric = types.METRIC | types.COMPLETE | classes("OrderTopology OrderClosedTopology")
+    return types.by_size(size) | types.LINEAR_ORDER | types.finite_and_discrete(size) | metric
+
+
+MODELS += [
+    *map(_model, _BASES),
+    Model(SpacedIndices.PATTERN, SpacedIndices, _of_spaced, range(5), rank=3, only_for=_ASKS_FOR_MORE),
+]
