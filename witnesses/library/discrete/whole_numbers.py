@@ -186,6 +186,8 @@ def _is_irrational(value: Scalar) -> bool:
         with limited_sympy():
             closed_form = sympy.expand(found.symbolic())
             is_rational, digits = closed_form.is_rational, Fraction(str(closed_form.evalf(60)))
+            if is_rational is None and closed_form.is_algebraic:
+                is_rational = sympy.minimal_polynomial(closed_form, polys=True).degree() == 1
         # sympy can overlook that a closed form simplifies to a fraction.
         if not is_rational and abs(digits - digits.limit_denominator(10**12)) < Fraction(1, 10**45):
             is_rational = None

@@ -156,7 +156,15 @@ def _limit_parts(claim: Term) -> tuple[Term, Term, Term] | None:
         return None
     function, source, target = map(bare, claim.children)
     is_proper = source.is_a(filters.atTop) and source.children[0] in _UNBOUNDED
-    return (function, source, bare(target.children[0])) if is_proper and target.is_a(filters.nhds) else None
+    if not (is_proper and target.is_a(filters.nhds)) or _may_be_any_space(target.sort):
+        return None
+    return function, source, bare(target.children[0])
+
+
+def _may_be_any_space(sort: Term) -> bool:
+    """In a bare topological space, a sequence can have several limits."""
+    spaces = (part.classes for part in sort.free.values() if "TopologicalSpace" in part.classes)
+    return any(not any(word in name for name in own for word in ("Order", "Add", "Ring")) for own in spaces)
 
 
 def _some_limit(witness: Var, body: Term) -> Term | None:

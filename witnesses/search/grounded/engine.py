@@ -11,6 +11,7 @@ from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
+from lemmalab.witnesses.search.grounded.arbitrary import always_broken
 from lemmalab.witnesses.search.grounded.coverage import Coverage
 from lemmalab.witnesses.search.grounded.shapes import WORK, ShapeSearch
 from lemmalab.witnesses.symbolic.proving import conflict_in
@@ -82,6 +83,8 @@ def _conflict(whole: Obligation, coverage: Coverage) -> list[str]:
         return [name for name in names if coverage.broken[name]]
     if coverage.problem is not None and conflict_in(coverage.problem):
         return names
+    if not coverage.decided and (broken := always_broken(goal_of(whole, is_opened=False))):
+        return broken
     try:
         return conflict_in(generalisation_of(replace(whole, claim=Eq(0, 0), existentials=())))
     except NotScalar:

@@ -63,7 +63,7 @@ def test_a_law_is_tried_on_the_models_that_have_the_classes():
 
 def test_hypotheses_that_no_small_model_meets_are_not_called_vacuous():
     M = space("M", ["Group", "Fintype"])
-    assert verdict_of(M, Eq(sets.type_card(M), 101), groups.IsCyclic(M)) == "inconclusive"
+    assert verdict_of(M, Eq(sets.type_card(M), 10007), groups.IsCyclic(M)) == "inconclusive"
 
 
 def test_the_order_of_a_permutation_can_exceed_the_number_of_points():

@@ -46,11 +46,7 @@ def _model(text: str) -> Model:
     basis = {point: frozenset(part) for point, part in enumerate(space.basis)}
     found = _OF_ANY | {quality.name for quality, holds in ON_FINITE_SPACES.items() if holds(basis)}
     found |= _CONNECTED if nx.is_connected(nx.Graph(basis)) else set()
-    # The line comes before most of them, as it has what no finite space has.
-    rank = 1 if space.size == 2 else 3
-    return Model(
-        space.name, lambda _: space, lambda _: found, rank=rank, only_for=classes("TopologicalSpace")
-    )
+    return Model(space.name, lambda _: space, lambda _: found, rank=1, only_for=classes("TopologicalSpace"))
 
 
 def _of_spaced(size: int) -> frozenset[str]:
@@ -58,7 +54,8 @@ def _of_spaced(size: int) -> frozenset[str]:
     return types.by_size(size) | types.LINEAR_ORDER | types.finite_and_discrete(size) | metric
 
 
+FINITE_SPACES = list(map(_model, _BASES))
 MODELS += [
-    *map(_model, _BASES),
-    Model(SpacedIndices.PATTERN, SpacedIndices, _of_spaced, range(5), rank=3, only_for=_ASKS_FOR_MORE),
+    *FINITE_SPACES,
+    Model(SpacedIndices.PATTERN, SpacedIndices, _of_spaced, range(5), rank=1, only_for=_ASKS_FOR_MORE),
 ]

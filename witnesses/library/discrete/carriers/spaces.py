@@ -1,6 +1,6 @@
 """Spaces in which each point has a smallest open set around it, such as the finite and the discrete ones."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -10,12 +10,14 @@ from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, any_of, certain, implies
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.grounding.run import current
+from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import ExtendedNumbers
 from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import BOOLEANS, PROPOSITIONS, Indices, Numbers
 from lemmalab.witnesses.library.carriers.products import Pairs, Subtype
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES
+from lemmalab.witnesses.symbolic.nodes import Kind
 
 
 class FiniteSpace(Carrier):
@@ -47,6 +49,15 @@ class SpacedIndices(Indices):
 
     def distance(self, first: int, second: int) -> int:
         return abs(first - second)
+
+    def kinds(self) -> Sequence[Kind]:
+        return ["nat"]
+
+    def coordinates(self, value: int) -> Sequence[Scalar]:
+        return [value]
+
+    def assembled(self, coordinates: Iterator[Scalar]) -> int:
+        return self.of_number(next(coordinates))
 
 
 def _parts(space: Carrier) -> Sequence[Carrier] | None:
