@@ -160,7 +160,9 @@ meaning(notions.diameter)(lambda graph: _natural(max(_eccentricities(graph), def
 meaning(notions.radius)(lambda graph: _extended(min(_eccentricities(graph), default=math.inf)))
 meaning(notions.extended_girth)(lambda graph: _extended(nx.girth(_network(graph))))
 meaning(notions.girth)(lambda graph: _natural(nx.girth(_network(graph))))
-meaning(notions.IsAcyclic)(lambda graph: not graph.places or nx.is_forest(_network(graph)))
+meaning(notions.IsAcyclic)(
+    lambda graph: not graph.edges or (len(graph.edges) < len(graph.places) and nx.is_forest(_network(graph)))
+)
 
 meaning(notions.walk_vertices)(lambda walk: walk)
 meaning(notions.walk_edges)(lambda walk: tuple(pairwise(walk)))

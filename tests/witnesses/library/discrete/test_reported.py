@@ -94,6 +94,12 @@ def test_a_primitive_matrix_whose_powers_have_trace_1_can_have_rank_2():
         exists(k, forall(i, j, linear.entry(M ** (k + 1), i, j) > 0)),
         forall(k, k > 0, Eq(matrices.trace(M**k), 1)),
     )
+    milestone = Milestone(
+        "rank", given=[n, M, assume("traces", given[2])], conclusion=Eq(matrices.rank(M), 1)
+    )
+    rows = [[0, 0, "1/2"], ["1/2", "1/2", 0], ["1/2", "1/2", "1/2"]]
+    assert evaluate(milestone, {"M": rows}).admissible
+    assert evaluate(milestone, {"M": [["1/2", 0, 0], [0, "1/2", 0], [0, 0, 0]]}).admissible is False
     assert verdict_of(n, M, *given, Eq(matrices.rank(M), 1), effort=1) == "refuted"
 
 
