@@ -20,7 +20,7 @@ Table: TypeAlias = tuple[tuple[Any, Any], ...]
 def _pointwise(operation: str) -> Callable[..., Table]:
     def method(self: Sparse, *tables: Table) -> Table:
         at_a_point = getattr(self.target, operation)
-        return tuple((x, at_a_point(*(self.call(t, x) for t in tables))) for x in self._arguments(*tables))
+        return tuple((x, at_a_point(*(self.call(t, x) for t in tables))) for x in self._places(*tables))
 
     return method
 
@@ -32,7 +32,7 @@ class Sparse(Carrier):
     def __init__(self, source: Carrier, target: Carrier) -> None:
         self.source, self.target, self.name = source, target, f"({source.name}) →₀ {target.name}"
 
-    def _arguments(self, *tables: Table) -> Iterable[Any]:
+    def _places(self, *tables: Table) -> Iterable[Any]:
         return {self.source.key(x): x for table in tables for x, _ in table}.values()
 
     def call(self, value: Table, argument: Any) -> Any:
@@ -44,7 +44,7 @@ class Sparse(Carrier):
         return Members.guarded(self.source, [(x, deny(self.target.equal(y, zero))) for x, y in value])
 
     def admits(self, value: Table) -> Prop:
-        return len(value) == len([*self._arguments(value)])
+        return len(value) == len([*self._places(value)])
 
     def key(self, value: Table) -> Hashable:
         arguments = self.support(value).values()
@@ -52,7 +52,7 @@ class Sparse(Carrier):
 
     def _everywhere(self, relation: Callable[[Any, Any], Prop], first: Table, second: Table) -> Prop:
         return all_of(
-            relation(self.call(first, x), self.call(second, x)) for x in self._arguments(first, second)
+            relation(self.call(first, x), self.call(second, x)) for x in self._places(first, second)
         )
 
     def equal(self, first: Table, second: Table) -> Prop:
