@@ -14,7 +14,7 @@ from lemmalab.lean_bridge.checking.disproofs import Opposition, judge_disproofs
 from lemmalab.lean_bridge.checking.runner import TIMEOUT
 from lemmalab.lean_bridge.disproof.attempts import Claim
 from lemmalab.lean_bridge.disproof.folder import Entry, Folder, Origin, Request
-from lemmalab.lean_bridge.disproof.searching import Oracle
+from lemmalab.lean_bridge.disproof.oracle import Oracle
 from lemmalab.lean_bridge.project.manifest import Status, read_source
 from lemmalab.lean_bridge.reading.workspace import Workspace, project_of
 from lemmalab.running.cache import code_digest
@@ -23,18 +23,21 @@ from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import InputError, StatementError
 from lemmalab.statements.core.files import digest, locked
 from lemmalab.statements.core.progress import Progress, unwatched
-from lemmalab.statements.core.terms import Term
+from lemmalab.statements.core.terms import PROP, Term
 from lemmalab.witnesses.domains.domain import Raw, write
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.grounding.compiler import evaluated
+from lemmalab.witnesses.grounding.propositions import certain
 from lemmalab.witnesses.grounding.run import NeedsValue, OutOfWork, Run
-from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
 _INNER = Settings(effort=0.2, budget=10)
 """For the parts of a statement whose variables have their values, which are far easier than the whole."""
+_WORK = 100_000
+"""For the value of one closed term."""
 
 
 @dataclass(frozen=True)
@@ -153,7 +156,14 @@ def _elements(sort: Term) -> list[Raw] | None:
     return None
 
 
-ORACLE = Oracle(_counterexample, _elements)
+def _value(term: Term) -> Raw | None:
+    with suppress(NeedsValue, NoMethod, OutOfWork, Undecided), Run(_WORK).active():
+        value = evaluated(term)
+        return certain(value) if term.sort == PROP else write(evaluated(term.sort), value)
+    return None
+
+
+ORACLE = Oracle(_counterexample, _elements, _value)
 
 
 def _origins(theorems: Sequence[LeanTheorem]) -> dict[str, Origin]:

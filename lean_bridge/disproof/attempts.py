@@ -7,9 +7,10 @@ from textwrap import indent
 from typing import Literal, NamedTuple
 
 from lemmalab.lean_bridge.disproof.instantiating import CONCLUSION, Instantiation
+from lemmalab.lean_bridge.disproof.oracle import Instance
 from lemmalab.lean_bridge.disproof.proofs import SORRY, Proof
 from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Refused, Stopped
-from lemmalab.lean_bridge.disproof.searching import Instance, Search
+from lemmalab.lean_bridge.disproof.searching import Search
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable
 from lemmalab.lean_bridge.printing.names import docstring
 from lemmalab.lean_bridge.project.findings import equations_of
@@ -37,9 +38,22 @@ class Attempt:
     text: str = ""
     """The declaration, where there is one."""
     messages: Sequence[str] = ()
+    definitions: str = ""
+    """Those of its values, with which the text starts."""
 
 
-def attempt(claim: Claim, search: Search) -> Attempt:
+def attempt(claim: Claim, search: Search, *, has_neighbours: bool) -> Attempt:
+    """An error would cost the neighbours in its file their check, so then Lean first reads it as a whole."""
+    found = _searched(claim, search)
+    if has_neighbours and found.text:
+        try:
+            search.prover.declare(found.text.removeprefix(found.definitions))
+        except Refused as error:
+            return Attempt("none", messages=[f"Lean rejects the proof as it was written: {error}"])
+    return found
+
+
+def _searched(claim: Claim, search: Search) -> Attempt:
     signature, goal = search.prover.start(claim.name, is_vacuous=claim.instance is None)
     if claim.instance is None:
         if (proof := search.proof(goal, _GOAL)) is None:
@@ -63,7 +77,11 @@ def _at_counterexample(claim: Claim, steps: Instantiation, summary: str, search:
     if steps.declarations:
         search.prover.declare(steps.declarations)
     signature, goal = search.prover.start(claim.name, is_vacuous=False)
-    outcome = search.run(goal, steps.tactic) if steps.terms else Outcome([goal], 0)
+    tactic = steps.tactic
+    outcome = search.run(goal, tactic) if steps.terms else Outcome([goal], 0)
+    if outcome.goals is None and "Decidable" in outcome.error:
+        tactic = tactic.replace("inferInstance", "(open Classical in inferInstance)")
+        outcome = search.run(goal, tactic)
     if outcome.goals is None:
         raise Unwritable(f"Lean does not accept the counterexample as terms: {outcome.error}")
     proofs: list[Proof] = []
@@ -75,9 +93,11 @@ def _at_counterexample(claim: Claim, steps: Instantiation, summary: str, search:
         proofs.append(proof or Proof(SORRY))
         messages += [] if proof else [f"left to prove: {part.text}"]
     labels = [part.tag if part.tag in (*steps.labels, CONCLUSION) else "" for part in outcome.goals]
-    whole = Proof(steps.tactic, proofs, outcome.heartbeats, labels) if steps.terms else proofs[0]
+    whole = Proof(tactic, proofs, outcome.heartbeats, labels) if steps.terms else proofs[0]
     found = _declared(signature, summary, whole, messages)
-    return replace(found, text=f"{steps.declarations}\n\n{found.text}".lstrip())
+    return replace(
+        found, text=f"{steps.declarations}\n\n{found.text}".lstrip(), definitions=steps.declarations
+    )
 
 
 def _name_in(signature: str) -> str:
@@ -87,7 +107,8 @@ def _name_in(signature: str) -> str:
 def _objection(goal: Goal, search: Search) -> str:
     """Lean's proof that something which the counterexample needs is false, if one is found."""
     opposite = search.prover.opposite(goal)
-    proof = search.proof(opposite, _AFTER_FAILURE)
+    # The evaluator is what is in doubt, so it must not rule a way out.
+    proof = replace(search, is_trusting=False).proof(opposite, _AFTER_FAILURE)
     return f"Lean proves {opposite.text} by\n{indent(proof.text(), '  ')}" if proof else ""
 
 

@@ -1,4 +1,4 @@
-"""Lean proofs by interval arithmetic, for claims at a rational point that have roots, exp or log.
+"""Lean proofs by interval arithmetic, for claims at a rational point that have roots, exp, log or waves.
 
 A proof follows the term and never prints it: Lean unifies each lemma of `static/Bounds.lean` with
 its subterm, and checks the rational bounds that are found here.
@@ -53,7 +53,7 @@ def cited(lemma: str, *arguments: Doc) -> Doc:
 
 
 def is_rational(term: Term) -> bool:
-    """Whether it has no root, exp, log or real power, in any definition either."""
+    """Whether it has no root, exp, log, wave, π or real power, in any definition either."""
     bodies = [found.body for found in declarations_in(term) if isinstance(found, Definition)]
     return not any(
         part.is_a(*_IRRATIONAL) or (part.is_a(ar.POWER) and part.children[1].sort == REAL)
@@ -94,6 +94,10 @@ class Encloser:
             return Enclosure(value, value, cited("number", _short(value)))
         if isinstance(term, App) and isinstance(term.head, Definition):
             return self(unfolded(term))
+        if term.is_a(fn.tan):
+            return _rewritten("of_tan", self(fn.sin(*term.children) / fn.cos(*term.children)))
+        if term.is_a(fn.sin):
+            return _rewritten("of_sin", self(fn.cos(fn.pi / 2 - term.children[0])))
         if term.is_a(ar.POWER):
             return self._power(self(term.children[0]), term.children[1])
         if isinstance(term, App) and (body := _BODIES.get(term.head)) is not None:
@@ -159,6 +163,18 @@ class Encloser:
         low, high = self._outward(low - margin, high + margin)
         return self._by("of_log", [low, high], x, self._taylor(low), self._taylor(high))
 
+    def _cos(self, x: Enclosure) -> Enclosure:
+        if abs(x.low) > _LARGEST_EXPONENT:
+            raise OutOfReach
+        start, width = _cosine(x.low, self.unit / 10), x.high - x.low
+        return self._by("of_cos", [start.low - width, start.high + width], x, start)
+
+    def _pi(self) -> Enclosure:
+        """Its half lies where the cosine changes its sign."""
+        near = Fraction(str(sympy.pi.evalf(self.places + 10)))
+        low, high = self._outward(near - self.unit / 4, near + self.unit / 4)
+        return self._by("of_pi", [low, high], *(_cosine(end / 2, self.unit / 10) for end in (low, high)))
+
     def _taylor(self, q: Fraction) -> Enclosure:
         """exp q as the m-th power of n terms of the series at q/m."""
         m = max(1, math.ceil(abs(q)))
@@ -168,6 +184,16 @@ class Encloser:
         n, rest = next(pair for pair in rests if pair[1] < self.unit / (100 * m))
         total = sum((q / m) ** i / math.factorial(i) for i in range(n))
         return Enclosure((total - rest) ** m, (total + rest) ** m, cited("taylor", str(m), str(n)))
+
+
+def _cosine(q: Fraction, error: Fraction) -> Enclosure:
+    """From two terms of the series at a small angle, which is then doubled and errs four times as much."""
+    rounding = Encloser(len(str(math.ceil(20 / error))))
+    if abs(q) <= 1 and (rest := q**4 / 19) <= error / 4:
+        return rounding._by("cos_small", [1 - q**2 / 2 - rest, 1 - q**2 / 2 + rest])
+    half = _cosine(q / 2, error / 5)
+    extremes = [half.low, half.high, *[Fraction(0)] * (half.low < 0 < half.high)]
+    return rounding._by("cos_doubled", [2 * end**2 - 1 for end in extremes], half)
 
 
 def _short(value: Fraction) -> str:
@@ -193,11 +219,13 @@ _RULES: dict[Notion, Callable[..., Enclosure]] = {
     fn.sqrt: Encloser._sqrt,
     fn.exp: Encloser._exp,
     fn.log: Encloser._log,
+    fn.cos: Encloser._cos,
+    fn.pi.args[0]: Encloser._pi,
 }
 _BODIES = {
     notion: spelling.body for notion, spelling in LIBRARY_SPELLINGS.items() if spelling.body is not None
 }
-_ENCLOSED = (fn.sqrt, fn.exp, fn.log)
+_ENCLOSED = (fn.sqrt, fn.exp, fn.log, fn.sin, fn.cos, fn.pi.args[0])
 _IRRATIONAL = (
     *_ENCLOSED,
     *(notion for notion, body in _BODIES.items() if any(part.is_a(*_ENCLOSED) for part in body.subterms())),

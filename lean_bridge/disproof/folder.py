@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -16,8 +16,10 @@ from pydantic import BaseModel
 
 from lemmalab.lean_bridge.checking.runner import Source
 from lemmalab.lean_bridge.disproof.attempts import Attempt, Claim, attempt
-from lemmalab.lean_bridge.disproof.prover import Prover, Refused, Stopped, header_of
-from lemmalab.lean_bridge.disproof.searching import Oracle, Search
+from lemmalab.lean_bridge.disproof.helpers import helpers_for
+from lemmalab.lean_bridge.disproof.oracle import Oracle
+from lemmalab.lean_bridge.disproof.prover import Prover, Refused, Stopped, StoppedByTactic, header_of
+from lemmalab.lean_bridge.disproof.searching import Search
 from lemmalab.lean_bridge.printing.names import file_stem, prose, qualified
 from lemmalab.lean_bridge.project.layouts import portable
 from lemmalab.lean_bridge.project.manifest import FILE_NAME, Status, load_model, read_source
@@ -29,6 +31,7 @@ from lemmalab.statements.core.progress import Progress
 
 FOLDER = "Disproofs"
 _TACTICS = "Mathlib.Tactic"
+_RESTARTS = 2
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,7 @@ class Folder:
         self.path, self.timeout = out / FOLDER, timeout
         self.record = load_model(self.path / FILE_NAME, Record) or Record()
         self.notices: list[str] = []
+        self._claims = Counter[Origin]()
 
     def page(self, origin: Origin) -> Page:
         key = os.path.relpath(origin.file.resolve(), self.path.resolve()) if origin.file else origin.name
@@ -115,6 +119,7 @@ class Folder:
     def update(self, requests: Sequence[Request], oracle: Oracle, cache: Path, progress: Progress) -> None:
         """Lean is started only for the theorems whose statement, source or counterexample is new."""
         pending: dict[Workspace, list[Request]] = defaultdict(list)
+        self._claims = Counter(request.origin for request in requests if request.claim)
         for request in requests:
             page = self.page(request.origin)
             if page.basis != (basis := digest(request.origin.text)):
@@ -149,14 +154,17 @@ class Folder:
                 self._attempt(request, Search(prover, oracle))
                 yield request
 
-    def _attempt(self, request: Request, search: Search) -> None:
+    def _attempt(self, request: Request, search: Search, restarts: int = _RESTARTS) -> None:
         assert request.claim is not None
         page, source, key = self.page(request.origin), request.origin.source, _key(request)
         try:
             search.prover.open(source)
             page.opening, page.closing = source.text, search.prover.closing
-            found = attempt(request.claim, search)
+            found = attempt(request.claim, search, has_neighbours=self._claims[request.origin] > 1)
         except (Refused, Stopped) as error:
+            if restarts and isinstance(error, StoppedByTactic):
+                self._attempt(request, search, restarts - 1)
+                return
             # With no key it is tried again next time, when the machine may be less busy.
             found, key = Attempt("none", messages=[str(error)]), ""
         page.entries[request.name] = Entry(key=key, is_vacuous=request.claim.instance is None, attempt=found)
@@ -177,5 +185,6 @@ def _write(page: Page, origin: Origin, revisions: Revisions) -> None:
         revisions.remove(page.file)
         return
     about = prose(f"Written by lemmalab, about {origin.file.name if origin.file else origin.name}.")
-    parts = [page.opening.rstrip("\n"), page.closing, f"/-! # Disproofs\n\n{about} -/", *declarations]
+    heading, helpers = f"/-! # Disproofs\n\n{about} -/", helpers_for("\n".join(declarations))
+    parts = [page.opening.rstrip("\n"), page.closing, heading, *helpers, *declarations]
     revisions.update(page.file, "\n\n".join(filter(None, parts)) + "\n")

@@ -1,17 +1,19 @@
 """The arguments that apply a statement to its counterexample."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
+from lemmalab.lean_bridge.disproof.values.draws import with_finite_spaces
 from lemmalab.lean_bridge.disproof.values.recurrences import definition, is_left_to_equations
 from lemmalab.lean_bridge.disproof.values.roots import with_roots_named
-from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values, atom
+from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values, atom, name_of
 from lemmalab.lean_bridge.printing.names import identifier
 from lemmalab.lean_bridge.reading.theorems import LeanBinder, Reading
 from lemmalab.statements.claims.definers import Definer, definers_of
 from lemmalab.statements.core import logic
 from lemmalab.statements.core.rewriting import as_lambda
-from lemmalab.statements.core.sorts import TYPE
+from lemmalab.statements.core.sorts import TYPE, Fin
 from lemmalab.statements.core.terms import Hypothesis, Term, Var, bare
 
 CONCLUSION = "conclusion"
@@ -25,9 +27,10 @@ class Instantiation:
     """
 
     def __init__(self, reading: Reading, values: Values, owner: str = "") -> None:
-        self.values, self.openings = with_roots_named(values)
         self.owner, given = owner, reading.milestone.given
         self.variables = {term.name: term for term in given if isinstance(term, Var)}
+        instance = with_finite_spaces(values.instance, list(self.variables.values()))
+        self.values, self.openings = with_roots_named(replace(values, instance=instance))
         self.hypotheses = {term.name: term.body for term in given if isinstance(term, Hypothesis)}
         parts = [part for body in self.hypotheses.values() for part in logic.conjuncts(body)]
         self.definers = definers_of(parts, list(self.variables.values()))
@@ -35,9 +38,14 @@ class Instantiation:
         """By the name of a hypothesis: the variable that it defines."""
         self.labels: list[str] = []
         self.definitions: dict[str, str] = {}
-        self.is_faithful = True
-        """False if a value was guessed, so that a failure says nothing about the counterexample."""
-        self.terms = [self._argument(binder) for binder in reading.binders if binder.kind != "let"]
+        self.is_faithful = instance == values.instance
+        """False if a value was guessed or changed, so that a failure shows nothing."""
+        binders = [binder for binder in reading.binders if binder.kind != "let"]
+        if any(name_of(term).endswith(".eigenvalues") for term in reading.milestone.conclusion.subterms()):
+            # Lean does not know their order, so a last index has to range over all of them.
+            while binders and self._is_index(binders[-1]):
+                binders.pop()
+        self.terms = list(map(self._argument, binders))
 
     @property
     def tactic(self) -> str:
@@ -61,6 +69,9 @@ class Instantiation:
                 yield from [(label, name) for label, body in self.hypotheses.items() if bare(body) == part][
                     :1
                 ]
+
+    def _is_index(self, binder: LeanBinder) -> bool:
+        return binder.kind == "variable" and self.values.concrete(self.variables[binder.name].sort).is_a(Fin)
 
     def _argument(self, binder: LeanBinder) -> str:
         if binder.kind == "class":

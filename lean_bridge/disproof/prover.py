@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from lemmalab.lean_bridge.checking.runner import Lean, Source
+from lemmalab.lean_bridge.disproof.helpers import helpers_for, is_helper
 from lemmalab.lean_bridge.project.headers import is_module
 from lemmalab.lean_bridge.reading.theorems import Reading, read_theorem
 from lemmalab.lean_bridge.templating import static_text
@@ -18,7 +19,7 @@ from lemmalab.statements.core.files import write_file
 
 _MARK = "lemmalab: "
 _STEP_TIMEOUT = 90.0
-"""Seconds, after which Lean is ended. Arithmetic on huge numbers heeds no other limit."""
+"""Seconds for any request, after which Lean is ended. Arithmetic on huge numbers heeds no other limit."""
 _HEARTBEATS_A_SECOND = 1500
 """A busy machine's pace. A tactic that is slower still is interrupted, after some seconds of grace."""
 _GRACE = 5
@@ -30,6 +31,10 @@ class Refused(Exception):
 
 class Stopped(Exception):
     """Lean crashed or took too long, and its goals are lost."""
+
+
+class StoppedByTactic(Stopped):
+    """That tactic now fails at once on that goal, so another attempt may get past it."""
 
 
 class Goal(NamedTuple):
@@ -48,6 +53,10 @@ class Goal(NamedTuple):
     has_hypotheses: bool
     variables: Sequence[tuple[str, str]]
     """The local ones that a tactic can name, each with the head of its type."""
+    rules: Sequence[tuple[str, str]]
+    """The hypotheses that start with ∀, each with the head of the type that it ranges over."""
+    fields: Sequence[str]
+    """Under the negation, if it is a structure."""
     is_class: bool
     constants: Sequence[str]
     """Those of its hypotheses and of the user's definitions included."""
@@ -72,7 +81,10 @@ class Prover:
         self._replies: queue.Queue[str | None] = queue.Queue()
         self._source: Source | None = None
         self._names: dict[str, str | None] = {}
+        self._helpers: dict[str, bool] = {}
+        """The declarations that were put to the open file, and whether it took them."""
         self._failures: dict[Source, Exception] = {}
+        self._fatal: set[tuple[str, str]] = set()
         self.closing = ""
         """The commands that have to follow the open file, before a disproof."""
 
@@ -84,7 +96,7 @@ class Prover:
             return
         if self._source is None or header_of(self._source) != header_of(source):
             self._restart()
-        self._source, self._names = None, {}
+        self._source, self._names, self._helpers = None, {}, {}
         try:
             answer = self._ask("open", self.lean.timeout, text=source.text, options=source.options)
         except (Refused, Stopped) as error:
@@ -99,13 +111,21 @@ class Prover:
 
     def declare(self, commands: str) -> None:
         """Goals that start afterwards see what they add."""
+        self._provide(commands)
         self._ask("declare", text=commands)
 
     def run(self, goal: Goal, tactic: str, heartbeats: int) -> Outcome:
         seconds = _GRACE + min(heartbeats // _HEARTBEATS_A_SECOND, int(_STEP_TIMEOUT) // 2)
-        answer = self._exchange(
-            "tactic", goal=goal.number, text=tactic, heartbeats=heartbeats, seconds=seconds
-        )
+        if (goal.text, tactic) in self._fatal:
+            return Outcome(None, 0, "it stops Lean")
+        if not self._provide(tactic):
+            return Outcome(None, 0, "the file does not import what a lemma of lemmalab's needs")
+        request = {"goal": goal.number, "text": tactic, "heartbeats": heartbeats, "seconds": seconds}
+        try:
+            answer = self._exchange("tactic", min(2 * seconds + _GRACE, self.lean.timeout), **request)
+        except Stopped as error:
+            self._fatal.add((goal.text, tactic))
+            raise StoppedByTactic(*error.args) from None
         goals = [Goal(**fields) for fields in answer["goals"]] if "goals" in answer else None
         return Outcome(goals, answer.get("heartbeats", heartbeats), answer.get("error", ""))
 
@@ -123,6 +143,8 @@ class Prover:
         A name may start with one of `simp`'s arrows, ← or ↓.
         """
         names = {lemma: lemma.lstrip("←↓") for lemma in lemmas}
+        helpers = filter(is_helper, names.values())
+        self._names |= {name: name if self._provide(name) else None for name in helpers}
         if new := [name for name in names.values() if name not in self._names]:
             self._names |= zip(new, self._ask("names", names=new)["names"], strict=True)
         found = ((lemma.removesuffix(name), self._names[name]) for lemma, name in names.items())
@@ -134,6 +156,15 @@ class Prover:
             with suppress(OSError):
                 self._process.__exit__(None, None, None)
         self._process = self._source = None
+
+    def _provide(self, text: str) -> bool:
+        """Declare the helpers that it cites. False if the file cannot have one of them."""
+        for declaration in helpers_for(text):
+            if declaration not in self._helpers:
+                self._helpers[declaration] = "error" not in self._exchange("declare", text=declaration)
+            if not self._helpers[declaration]:
+                return False
+        return True
 
     def _restart(self) -> None:
         self.close()

@@ -41,6 +41,7 @@ _LEMMAS: dict[Notion, tuple[str, ...]] = {
 _EXPANDING = "norm_num [Finset.sum_range_succ, Nat.factorial, abs_of_nonneg, abs_of_nonpos]"
 _INTERVALS = "Mathlib.Algebra.BigOperators.Intervals"
 _POWERS = "Mathlib.Analysis.SpecialFunctions.Pow.Real"
+_WAVES = "Mathlib.Analysis.SpecialFunctions.Trigonometric.Bounds"
 _QUIET = tuple(f"set_option linter.{name} false in" for name in ("unusedTactic", "unreachableTactic"))
 
 
@@ -83,11 +84,12 @@ def attempt(
         return Attempt(_opened([_tentative([*steps, "done"])]), imports, _QUIET)
     proof = _tentative([Fill("exact", decided.proof)])
     bounds = _bounds_for(proof, tactic, _guarded)
-    return Attempt(_opened([*(indent(b, "  ") for b in bounds), proof]), (*imports, _POWERS), _QUIET)
+    needed = (*imports, _POWERS, *[_WAVES] * ("of_cos" in proof))
+    return Attempt(_opened([*(indent(b, "  ") for b in bounds), proof]), needed, _QUIET)
 
 
 def by_enclosures(claim: Term) -> str | None:
-    """The tactics that prove a closed claim with roots, exp or log, if interval arithmetic shows it."""
+    """The tactics that prove a closed claim with irrational functions, if interval arithmetic shows it."""
     is_in_reach = not is_rational(claim) and _unfolded_size(claim) <= _LARGEST_TERM
     decided = Decider({}, _by("norm_num"))(claim) if is_in_reach else None
     if decided is None or not decided.holds:

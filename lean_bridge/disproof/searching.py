@@ -5,13 +5,14 @@ for the witnesses and for which way to go, and the ends go to Lean's decision pr
 counted in heartbeats, so that a run can be repeated.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
 
+from lemmalab.lean_bridge.disproof.certificates import completions, word_in
 from lemmalab.lean_bridge.disproof.instantiating import Instantiation, applying, exhibiting, leading_types
+from lemmalab.lean_bridge.disproof.oracle import Instance, Oracle
 from lemmalab.lean_bridge.disproof.proofs import Proof
 from lemmalab.lean_bridge.disproof.prover import Goal, Outcome, Prover, Refused
 from lemmalab.lean_bridge.disproof.scalar import by_enclosures
@@ -19,21 +20,20 @@ from lemmalab.lean_bridge.disproof.squares import squares_for
 from lemmalab.lean_bridge.disproof.steps import (
     case_splits,
     finishers,
+    guesses,
     is_choice,
     is_comparison,
     logical_steps,
     nonlinear,
+    specialisations,
 )
-from lemmalab.lean_bridge.disproof.tables import lemmas_for
+from lemmalab.lean_bridge.disproof.tables import lemmas_for, rewrites_for
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
 from lemmalab.lean_bridge.reading.theorems import Reading
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import StatementError
-from lemmalab.statements.core.terms import Term
 
-Instance: TypeAlias = Mapping[str, Any]
-
-_DEEPEST = 14
+_DEEPEST = 24
 _STEP = 20_000
 """The most heartbeats for one tactic: a tenth of what Lean gives a theorem."""
 _QUICK = 3_000
@@ -43,15 +43,11 @@ _OVERHEAD = 50
 """What each request counts for at least, and `_CONSULTATION` each question to the oracle."""
 _CONSULTATION = 4_000
 _PLAIN_TYPES = ("Fin 2", "Real", "Fin 3")
-_GUESSES = ("0", "1", "2", "-1")
-
-
-class Oracle(NamedTuple):
-    """What the evaluator can tell."""
-
-    counterexample: Callable[[Milestone], Instance | None]
-    elements: Callable[[Term], Sequence[Any] | None]
-    """Of a finite type, as an instance writes them."""
+_BOUNDING = (
+    *("or_iff_not_imp_left", "Decidable.not_not", "ExistsUnique", "Set.mem_setOf_eq"),
+    *("←Finset.coe_Icc", "←Finset.coe_Ico", "Finset.mem_coe"),
+)
+"""They bring a bounded quantifier to a form that Lean can decide."""
 
 
 @dataclass
@@ -60,6 +56,8 @@ class Search:
     oracle: Oracle
     hints: Instance = field(default_factory=dict)
     """The counterexample, which has values for some inner variables too."""
+    is_trusting: bool = True
+    """Whether to pass over what the oracle finds false."""
     left: int = 0
     """Heartbeats."""
     tried: set[tuple[str, str]] = field(default_factory=set)
@@ -109,13 +107,12 @@ class Search:
         computed = outcome.goals[0] if outcome.goals else goal
         if computed.text == "False" and computed.is_closed:
             return None
-        if not computed_by and (found := self._first(goal, _kernel(goal), depth, _STEP // 2)):
+        if found := self._closed_by(goal, self._kernel(goal)):
             return found
         if found := self._first(goal, self._instantiations(goal), depth):
             return found
-        if is_choice(goal) and (
-            found := self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
-        ):
+        steps = logical_steps(goal, depth, self.has_mathlib)
+        if is_choice(goal) and (found := self._first(goal, steps, depth, is_gamble=True)):
             return found
         is_changed = (computed.text, computed.context) != (goal.text, goal.context)
         if is_changed and (rest := self._proof(computed, depth + 1, computing)):
@@ -124,11 +121,32 @@ class Search:
             return None
         return (
             self._enclosed(goal)
-            or self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
-            or self._first(goal, self._guesses(goal), depth)
+            or self._first(goal, self._rewrites(goal), depth, is_gamble=True)
+            or self._first(goal, steps, depth, is_gamble=goal.is_negated)
+            or self._first(goal, guesses(goal), depth, is_gamble=True)
             or self._closed_by(goal, chain(finishers(goal, self.has_mathlib), self._nonlinear(goal)))
             or self._first(goal, case_splits(goal, self.has_mathlib), depth)
+            or self._first(goal, specialisations(goal), depth)
         )
+
+    def _kernel(self, goal: Goal) -> Iterator[str]:
+        if _may_be_decidable(goal):
+            yield "decide +kernel"
+            if goal.definitions or any(sign in goal.text for sign in "∀∃"):
+                lemmas = ", ".join([*goal.definitions, *self.prover.known(_BOUNDING)])
+                yield f"simp only [{lemmas}]\ndecide +kernel"
+
+    def _rewrites(self, goal: Goal) -> Iterator[str]:
+        """The parts of a connective are rewritten one by one."""
+        is_whole = self.has_mathlib and goal.head not in ("And", "Or", "Iff")
+        for constant, tactic in rewrites_for(goal.constants, is_closed=goal.is_closed) if is_whole else ():
+            if not word_in(tactic):
+                yield tactic
+                continue
+            with suppress(Refused):
+                yield from completions(
+                    tactic, constant, self.prover.read(goal).milestone.statement, self.oracle
+                )
 
     def _pruned(self, goal: Goal, lemmas: list[str], heartbeats: int) -> Proof:
         """Without the lemmas that it can do without, where that is quick to find out."""
@@ -143,13 +161,15 @@ class Search:
             with suppress(Refused, StatementError):
                 yield from nonlinear(goal, squares_for(self.prover.read(goal)))
 
-    def _first(self, goal: Goal, tactics: Iterator[str], depth: int, limit: int = _STEP) -> Proof | None:
-        """By the first of the tactics that leaves only goals which can be proved."""
+    def _first(
+        self, goal: Goal, tactics: Iterator[str], depth: int, limit: int = _STEP, *, is_gamble: bool = False
+    ) -> Proof | None:
+        """By the first tactic that leaves only goals which can be proved. A gamble may leave false ones."""
         for tactic in tactics:
             if self.left <= 0:
                 break
             outcome = self.run(goal, tactic, limit)
-            if outcome.goals is None or (is_choice(goal) and any(map(self._is_false, outcome.goals))):
+            if outcome.goals is None or (is_gamble and any(map(self._is_false, outcome.goals))):
                 continue
             if (branches := self._all(outcome.goals, depth + 1)) is not None:
                 return Proof(tactic, branches, outcome.heartbeats)
@@ -174,11 +194,13 @@ class Search:
         return tactic + f" [{', '.join(lemmas)}]" * bool(lemmas) + " at *" * goal.has_hypotheses
 
     def _is_false(self, goal: Goal) -> bool:
-        """Only a goal with a quantifier is worth the question: Lean soon sees that any other is false."""
-        if not goal.is_closed or not any(sign in goal.text for sign in "∀∃"):
+        if not (goal.is_closed and self.is_trusting):
             return False
         with suppress(Refused):
-            return self._counterexample(self.prover.read(goal).milestone) is not None
+            milestone = self.prover.read(goal).milestone
+            if (holds := self.oracle.value(milestone.statement)) is not None:
+                return not holds
+            return any(sign in goal.text for sign in "∀∃") and self._counterexample(milestone) is not None
         return False
 
     def _counterexample(self, milestone: Milestone) -> Instance | None:
@@ -197,13 +219,6 @@ class Search:
                     yield _at(goal, reading, self.values(self.hints))
             if (instance := self._counterexample(reading.milestone)) is not None:
                 yield _at(goal, reading, self.values(instance))
-
-    def _guesses(self, goal: Goal) -> Iterator[str]:
-        if (goal.is_negated, goal.head) == (True, "∀"):
-            yield from (f"refine not_forall_of_exists_not ⟨{guess}, ?_⟩" for guess in _GUESSES)
-        elif (goal.is_negated, goal.head) == (False, "Exists"):
-            yield "refine ⟨?_, ?_⟩"
-            yield from (f"refine ⟨{guess}, ?_⟩" for guess in _GUESSES)
 
     def _enclosed(self, goal: Goal) -> Proof | None:
         if not (goal.is_closed and any(name.startswith("Real.") for name in goal.constants)):
@@ -226,11 +241,6 @@ def _deciders(goal: Goal) -> Iterator[str]:
         yield "infer_instance"
     if _may_be_decidable(goal):
         yield "decide"
-
-
-def _kernel(goal: Goal) -> Iterator[str]:
-    if _may_be_decidable(goal):
-        yield "decide +kernel"
 
 
 def _may_be_decidable(goal: Goal) -> bool:

@@ -17,16 +17,18 @@ _EXTENSIONALITY = {
     "∀": "funext_iff",
     "Submodule": "SetLike.ext_iff",
     "Subgroup": "SetLike.ext_iff",
+    "AddSubgroup": "SetLike.ext_iff",
+    "Ideal": "SetLike.ext_iff",
     "LinearMap": "LinearMap.ext_iff",
+    "ContinuousLinearMap": "ContinuousLinearMap.ext_iff",
+    "Polynomial": "Polynomial.ext_iff",
+    "MeasureTheory.Measure": "MeasureTheory.Measure.ext_iff_singleton",
 }
 _CONNECTIVES = ("And", "Or", "Iff", "Not", "Ne", "Exists", "∀", "→", "let")
 _RELATIONS = ("Eq", "LE.le", "LT.lt", "GE.ge", "GT.gt", "Membership.mem", "Dvd.dvd", "False", "")
 _FIELDS = frozenset({"Real", "Rat", "NNReal", "Complex"})
 _BRANCHING = frozenset({"ite", "dite"})
-_TERM_BY_TERM = (
-    "simp (disch := (apply Continuous.intervalIntegrable; fun_prop)) only\n"
-    "  [intervalIntegral.integral_add, intervalIntegral.integral_sub]"
-)
+_NUMBERS = ("Nat", "Int", "Rat", "Real", "NNReal", "PNat", "Complex")
 _FINITE = ("Fin", "Bool", "ZMod")
 
 
@@ -39,8 +41,12 @@ def logical_steps(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
         yield f"rw [{_EXTENSIONALITY[goal.subject]}]"
     elif goal.subject == "Set" and goal.head in ("HasSubset.Subset", "LE.le"):
         yield "rw [Set.subset_def]"
-    elif goal.head in _RELATIONS and "intervalIntegral" in goal.constants:
-        yield from (_TERM_BY_TERM, "ring_nf")
+    elif goal.head == "LE.le" and _EXTENSIONALITY.get(goal.subject) == "SetLike.ext_iff":
+        yield "rw [SetLike.le_def]"
+    elif goal.head == "LT.lt" and goal.subject in _EXTENSIONALITY:
+        yield "rw [lt_iff_le_and_ne]"
+    elif goal.is_negated and goal.fields and goal.head not in _CONNECTIVES:
+        yield from (f"refine mt (fun whole => (whole.{field} :)) ?_" for field in goal.fields)
     elif goal.head in _RELATIONS and "Real.log" in goal.constants:
         yield from _logarithms_of_powers(goal)
     elif goal.head not in (*_RELATIONS, *_CONNECTIVES):
@@ -65,27 +71,55 @@ def case_splits(goal: Goal, has_mathlib: bool) -> Iterator[str]:
         return
     if not _BRANCHING.isdisjoint(goal.constants):
         yield "split_ifs at *" if has_mathlib else "split"
-    elif "abs" in goal.constants:
-        yield "simp only [abs_eq_max_neg, max_def] at *"
+    elif not {"abs", "Max.max", "Min.min"}.isdisjoint(goal.constants) and has_mathlib:
+        yield "simp only [abs_eq_max_neg, _root_.max_def, _root_.min_def] at *\nsplit_ifs at *"
     elif has_mathlib:
         yield from (f"interval_cases {name}" for name, kind in goal.variables if kind in ("Nat", "Int"))
 
 
 def _introductions(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
     if goal.head == "→":
-        yield f"intro h{depth}"
         # Either side may settle it alone, and then it stays closed, so that witnesses can be searched for.
         yield from ("rintro -", "refine Not.elim ?_") if goal.is_closed else ()
+        yield f"intro h{depth}"
         return
     x = f"{'n' if goal.subject in ('Nat', 'Int', 'Fin') else 'x'}{depth}"
     if goal.subject in _FINITE and has_mathlib:
         yield f"intro {x}\nfin_cases {x}"
-    yield f"intro {x}"
-    if goal.subject == "Nat":
-        # A sequence has a few first terms, and one formula or a recurrence from there on.
-        yield f"rintro (_ | _ | {x})"
-        yield from [f"rintro (_ | _ | _ | _ | _ | {x})"] * (not _BRANCHING.isdisjoint(goal.constants))
-        yield f"intro {x}\ninduction {x}"
+    if goal.subject != "Nat":
+        yield f"intro {x}"
+        return
+    # A sequence has a few first terms, and one formula or a recurrence from there on.
+    exceptions = [int(number) for number in re.findall(r"= (\d) then", goal.text)]
+    cases = f"rintro ({'_ | ' * (max(exceptions, default=1) + 1)}{x})"
+    if exceptions and "Finset.range" in goal.constants:
+        yield f"{cases} <;> try simp only [Finset.sum_range_succ', Finset.prod_range_succ']"
+    yield from (f"intro {x}", cases, f"intro {x}\ninduction {x}")
+
+
+def guesses(goal: Goal) -> Iterator[str]:
+    """Witnesses that are worth a try where the oracle gives none."""
+    names = [name for name, kind in goal.variables if kind == goal.subject][-2:]
+    is_number = goal.subject in (*_NUMBERS, *_FINITE)
+    nearby = [guess for name in names for guess in (f"{name} + 1", f"{name} / 2")] * is_number
+    witnesses = [*names, *(("0", "1", *nearby, "2", "-1") if is_number else ("∅", "0", "1", "id"))]
+    if (goal.is_negated, goal.head) == (True, "∀"):
+        yield from (f"refine not_forall_of_exists_not ⟨{witness}, ?_⟩" for witness in witnesses)
+    elif (goal.is_negated, goal.head) == (False, "Exists"):
+        yield "refine ⟨?_, ?_⟩"
+        yield from (f"refine ⟨{witness}, ?_⟩" for witness in witnesses)
+
+
+def specialisations(goal: Goal) -> Iterator[str]:
+    """The hypotheses about all numbers, at the few that most often show a contradiction."""
+    lines = []
+    for rule, subject in goal.rules if is_comparison(goal) else ():
+        if subject in _NUMBERS:
+            names = [name for name, kind in goal.variables if kind == subject][-2:]
+            lines += [f"have {rule}_{i} := @{rule} {x}" for i, x in enumerate(["0", "1", "2", *names])]
+            lines.append(f"clear {rule}")
+    if lines:
+        yield "\n".join(lines)
 
 
 def finishers(goal: Goal, has_mathlib: bool) -> Iterator[str]:
@@ -108,7 +142,9 @@ def nonlinear(goal: Goal, squares: list[str]) -> Iterator[str]:
 
 def is_choice(goal: Goal) -> bool:
     """Whether it is closed, and one of several parts will do."""
-    heads = ("And", "Iff", "IsLeast", "IsGreatest", "IsLUB", "IsGLB") if goal.is_negated else ("Or", "Iff")
+    heads = (
+        ("And", "Iff", "IsLeast", "IsGreatest", "IsLUB", "IsGLB") if goal.is_negated else ("Or", "Iff", "→")
+    )
     return goal.is_closed and goal.head in heads
 
 

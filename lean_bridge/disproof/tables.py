@@ -19,6 +19,12 @@ def recipes_for(head: str) -> list[str]:
     return [text for keys, text in _rows("recipes.txt") if head in keys]
 
 
+def rewrites_for(constants: Iterable[str], *, is_closed: bool) -> list[tuple[str, str]]:
+    """Tactics that take a constant out of a goal, each with that constant."""
+    present = {*constants, "closed" if is_closed else "open"}
+    return [(keys[0], text) for keys, text in _rows("rewrites.txt") if present.issuperset(keys)]
+
+
 @cache
 def _rows(file: str) -> list[tuple[list[str], str]]:
     """A row is `keys: text`, and goes on over the indented lines below it."""

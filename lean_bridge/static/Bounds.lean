@@ -93,3 +93,42 @@ have of_rpow {x y l u : ℝ} (hx : 0 < x)
     (h : l ≤ Real.exp (Real.log x * y) ∧ Real.exp (Real.log x * y) ≤ u) :
     l ≤ x ^ y ∧ x ^ y ≤ u := by
   rwa [Real.rpow_def_of_pos hx]
+
+have cos_small {q : ℝ} (l u : ℝ)
+    (h : -1 ≤ q ∧ q ≤ 1 ∧ l ≤ 1 - q ^ 2 / 2 - q ^ 4 / 19 ∧ 1 - q ^ 2 / 2 + q ^ 4 / 19 ≤ u := by CHECK) :
+    l ≤ Real.cos q ∧ Real.cos q ≤ u := by
+  have near := abs_le.1 (Real.cos_bound (abs_le.2 ⟨h.1, h.2.1⟩))
+  rw [(by decide : Even 4).pow_abs] at near
+  constructor <;> linarith [near.1, near.2, h.2.2.1, h.2.2.2, sq_nonneg (q ^ 2)]
+
+have cos_doubled {q a b : ℝ} (l u : ℝ) (hq : a ≤ Real.cos (q / 2) ∧ Real.cos (q / 2) ≤ b)
+    (h : (l ≤ -1 ∨ 0 ≤ a ∧ l ≤ 2 * a ^ 2 - 1 ∨ b ≤ 0 ∧ l ≤ 2 * b ^ 2 - 1) ∧ 2 * a ^ 2 - 1 ≤ u ∧
+      2 * b ^ 2 - 1 ≤ u := by CHECK) : l ≤ Real.cos q ∧ Real.cos q ≤ u := by
+  rw [← mul_div_cancel₀ q two_ne_zero, Real.cos_two_mul]
+  obtain ⟨⟨above, below⟩, low, ha, hb⟩ := And.intro hq h
+  constructor
+  · rcases low with hl | ⟨sign, hl⟩ | ⟨sign, hl⟩ <;> nlinarith
+  · rcases le_total 0 (Real.cos (q / 2)) with sign | sign <;> nlinarith
+
+have of_cos {x a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (ha : c ≤ Real.cos a ∧ Real.cos a ≤ d)
+    (h : l ≤ c - (b - a) ∧ d + (b - a) ≤ u := by CHECK) : l ≤ Real.cos x ∧ Real.cos x ≤ u := by
+  have near := abs_le.1 ((Real.abs_cos_sub_cos_le x a).trans_eq (abs_of_nonneg (sub_nonneg.2 hx.1)))
+  constructor <;> linarith [near.1, near.2, hx.2, ha.1, ha.2, h.1, h.2]
+
+have of_sin {x l u : ℝ} (h : l ≤ Real.cos (Real.pi / 2 - x) ∧ Real.cos (Real.pi / 2 - x) ≤ u) :
+    l ≤ Real.sin x ∧ Real.sin x ≤ u := by
+  rwa [Real.cos_pi_div_two_sub] at h
+
+have of_tan {x l u : ℝ} (h : l ≤ Real.sin x / Real.cos x ∧ Real.sin x / Real.cos x ≤ u) :
+    l ≤ Real.tan x ∧ Real.tan x ≤ u := by
+  rwa [Real.tan_eq_sin_div_cos]
+
+have of_pi {a b c d : ℝ} (l u : ℝ) (hl : a ≤ Real.cos (l / 2) ∧ Real.cos (l / 2) ≤ b)
+    (hu : c ≤ Real.cos (u / 2) ∧ Real.cos (u / 2) ≤ d) (h : 0 ≤ a ∧ l ≤ 4 ∧ d ≤ 0 ∧ 0 ≤ u := by CHECK) :
+    l ≤ Real.pi ∧ Real.pi ≤ u := by
+  obtain ⟨ha, small, hd, positive⟩ := h
+  constructor <;> refine le_of_not_gt fun beyond => ?_
+  · have sign := Real.cos_neg_of_pi_div_two_lt_of_lt (x := l / 2) (by linarith) (by linarith [Real.two_le_pi])
+    linarith [hl.1]
+  · have sign := Real.cos_pos_of_mem_Ioo (x := u / 2) ⟨by linarith, by linarith⟩
+    linarith [hu.2]

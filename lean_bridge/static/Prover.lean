@@ -72,10 +72,17 @@ def subjectOf (e : Expr) : MetaM String := do
   let type := if e.isForall then some e.bindingDomain! else e.getAppArgs[0]?
   type.elim (pure "") fun type => do headOf (← whnfR type)
 
+/-- It is from `Helpers.lean`, whose lemmas say all that is needed of it. -/
+def isHelper (name : Name) : Bool := (`Disproof).isPrefixOf (privateToUserName name)
+
 def isOwnDefinition (name : Name) : MetaM Bool := do
   let env ← getEnv
-  return (env.find? name).any (·.isDefinition) && !(← isInstance name) && !env.isProjectionFn name &&
+  return (env.find? name).any (·.isDefinition) && !(← isInstance name) && !env.isProjectionFn name && !isHelper name &&
     !(privateToUserName name).isInternalDetail && !isAuxRecursor env name && !isMatcherCore env name
+
+/-- Of a proposition that is a structure. -/
+def fieldsOf (env : Environment) (claim : Expr) : Array String :=
+  (claim.getAppFn.constName?.bind (getStructureInfo? env)).elim #[] (·.fieldNames.map toString)
 
 def summary (goal : MVarId) : MetaM (List (String × Json)) := goal.withContext do
   let (env, type) := (← getEnv, (← instantiateMVars (← goal.getType)).cleanupAnnotations.headBeta)
@@ -89,12 +96,17 @@ def summary (goal : MVarId) : MetaM (List (String × Json)) := goal.withContext 
   let variables ← (← getLCtx).foldlM (init := #[]) fun found declaration => do
     if declaration.userName.hasMacroScopes || (← isProp declaration.type) then return found
     return found.push (toString declaration.userName, ← headOf declaration.type)
+  let rules ← (← getLCtx).foldlM (init := #[]) fun found declaration => do
+    let type ← instantiateMVars declaration.type
+    if declaration.userName.hasMacroScopes || !(← isProp type) || (← headOf type) != "∀" then return found
+    return found.push (toString declaration.userName, ← subjectOf type.cleanupAnnotations.headBeta)
   return [
+    ("rules", toJson rules), ("fields", toJson (fieldsOf env claim)),
     ("variables", toJson variables), ("context", toString (hash locals)),
     ("text", (← ppExpr type).pretty 1000000), ("tag", toString (← goal.getTag)), ("is_negated", denied.isSome),
     ("head", ← headOf claim), ("subject", ← subjectOf claim), ("is_closed", (← getLCtx).isEmpty),
     ("has_hypotheses", ← locals.anyM isProp), ("is_class", (← isClass? type).isSome),
-    ("constants", toJson ((NameSet.ofArray constants).toArray.map toString)),
+    ("constants", toJson ((NameSet.ofArray constants).toArray.map (toString ∘ privateToUserName))),
     ("definitions", toJson (← definitions.mapM fun name => toString <$> unresolveNameGlobal name))]
 
 /-- Each goal is kept apart, with the earlier ones that it mentions taken as proved. -/
@@ -118,6 +130,12 @@ def within (seconds : Nat) (action : IO.CancelToken → IO α) : IO α := do
     while !(← token.isSet) && (← IO.monoMsNow) < deadline do IO.sleep 100
     token.set
   try action token finally token.set
+
+/-- The goal with the lemmas that were declared since it was made, unless it needs what a tactic added. -/
+def Session.update (session : Session) (goal : Goal) : IO Goal := session.run (start := goal) do
+  let statement ← goal.id.withContext do instantiateMVars (← mkForallFVars (← getLCtx).getFVars (← goal.id.getType))
+  let env := session.state.env
+  return if statement.getUsedConstants.all env.contains then { goal with core := { goal.core with env, cache := {} } } else goal
 
 def Session.tactic (session : Session) (goal : Goal) (text : String) (heartbeats seconds : Nat) : IO Json := do
   let before ← IO.getNumHeartbeats
@@ -201,7 +219,7 @@ def Session.answer (session : Session) (request : Json) : IO Json := do
     return goal
   match (← field "ask" : String) with
   | "start" => session.start (← field "name") (← field "is_vacuous")
-  | "tactic" => session.tactic (← goal) (← field "text") (← field "heartbeats") (← field "seconds")
+  | "tactic" => session.tactic (← session.update (← goal)) (← field "text") (← field "heartbeats") (← field "seconds")
   | "export" => session.exported (← goal) (← field "is_opposed")
   | "opposite" => session.run (start := ← goal) do
     let opposed ← mkFreshExprSyntheticOpaqueMVar (opposite (← claimOf (← goal)))

@@ -1,4 +1,4 @@
-"""Pairs, subtypes, lists, sets and graphs."""
+"""Pairs, subtypes, lists, sets, filters and graphs."""
 
 from lemmalab.lean_bridge.disproof.values.writing import (
     Raw,
@@ -30,6 +30,9 @@ def _list(values: Values, sort: Term, raw: Raw) -> str:
 @writes("Set", "Finset", "Multiset")
 def _set(values: Values, sort: Term, raw: Raw) -> str:
     points = bare(sort.children[0])
+    if isinstance(raw, list) and points.is_a(sorts.Fin) and any(isinstance(entry, bool) for entry in raw):
+        # An event, by its truth at each outcome.
+        raw = [place for place, is_member in enumerate(raw) if is_member]
     if isinstance(raw, list):
         members = ", ".join(values.term(points, member) for member in listed(raw))
         return "{" + members + "}" if members else "∅"
@@ -42,6 +45,29 @@ def _set(values: Values, sort: Term, raw: Raw) -> str:
         return f"Set.I{low}{high} {' '.join(ends)}"
     x, inner = values.inside(points)
     return f"{{{x} | {inner.formula(raw, sorts.PROP)}}}"
+
+
+@writes("Filter")
+def _filter(values: Values, sort: Term, raw: Raw) -> str:
+    points = sort.children[0]
+    if isinstance(raw, str):
+        return f"Filter.{raw}"
+    if "principal" in raw:
+        return f"Filter.principal {values.argument(sorts.SetOf(points), raw['principal'])}"
+    centre = values.argument(points, raw["near"])
+    if "within" in raw:
+        return f"nhdsWithin {centre} {values.argument(sorts.SetOf(points), raw['within'])}"
+    return f"nhds {centre}"
+
+
+@writes("WithTop")
+def _with_top(values: Values, sort: Term, raw: Raw) -> str:
+    return raw if raw == "⊤" else f"WithTop.some {values.argument(sort.children[0], raw)}"
+
+
+@writes("WithBot")
+def _with_bottom(values: Values, sort: Term, raw: Raw) -> str:
+    return raw if raw == "⊥" else f"WithBot.some {values.argument(sort.children[0], raw)}"
 
 
 @writes("Option")
@@ -72,6 +98,16 @@ def _edge(values: Values, sort: Term, raw: Raw) -> str:
 def _graph(values: Values, sort: Term, raw: Raw) -> str:
     edges = values.term(sorts.ListOf(sorts.Pair(*sort.children * 2)), raw)
     return f"SimpleGraph.fromRel fun v w => (v, w) ∈ {edges}" if raw else "⊥"
+
+
+@writes("SimpleGraph.Subgraph")
+def _subgraph(values: Values, sort: Term, raw: Raw) -> str:
+    graph = sort.children[0].sort
+    points = graph.children[0]
+    vertices = values.term(
+        sorts.SetOf(points), [*raw["vertices"], *(v for edge in raw["edges"] for v in edge)]
+    )
+    return f"⟨{vertices}, SimpleGraph.Adj {values.argument(graph, raw['edges'])}, ?_, ?_, SimpleGraph.symm _⟩"
 
 
 @writes("SimpleGraph.Walk")

@@ -6,14 +6,17 @@ from itertools import groupby
 
 from lemmalab.lean_bridge.disproof.values.writing import (
     Raw,
+    Unwritable,
     Values,
+    atom,
     cases,
     listed,
     writes,
 )
 from lemmalab.statements.core import sorts
+from lemmalab.statements.core.rewriting import applied, as_lambda
 from lemmalab.statements.core.sorts import NAT
-from lemmalab.statements.core.terms import Term, bare
+from lemmalab.statements.core.terms import Num, Term, bare
 
 LONGEST_LIST = 16
 
@@ -33,6 +36,18 @@ def _function(values: Values, sort: Term, raw: Raw) -> str:
     if isinstance(raw, list) and len(inner.point) == len(values.point):
         return table(values, source, [values.term(target, entry) for entry in listed(raw)])
     return lambda_of(x, inner.term(target, raw))
+
+
+@writes("Pi")
+def _dependent(values: Values, sort: Term, raw: Raw) -> str:
+    family = as_lambda(sort.children[0])
+    if not family.variable.sort.is_a(sorts.Fin):
+        raise Unwritable(f"a dependent function on {family.variable.sort} has no Lean term here")
+    function = "finZeroElim"
+    for place, entry in reversed(list(enumerate(listed(raw)))):
+        value = values.argument(applied(family, Num(place, family.variable.sort)), entry)
+        function = f"Fin.cons {value} {atom(function)}"
+    return function
 
 
 def lambda_of(variable: str, body: str) -> str:

@@ -1,4 +1,4 @@
-"""Group elements, subgroups, bijections and homomorphisms."""
+"""Group elements, subgroups, ideals, cosets, bijections and homomorphisms."""
 
 from lemmalab.lean_bridge.disproof.values.functions import table
 from lemmalab.lean_bridge.disproof.values.writing import (
@@ -6,13 +6,15 @@ from lemmalab.lean_bridge.disproof.values.writing import (
     Values,
     atom,
     listed,
+    name_of,
     writes,
 )
 from lemmalab.statements.core import sorts
 from lemmalab.statements.core.sorts import NAT
-from lemmalab.statements.core.terms import App, Term, bare
+from lemmalab.statements.core.terms import Term, bare
 
 _DECIDED = "(by decide)"
+_CLOSED = "by simp only [Set.mem_setOf_eq]; decide"
 _OF_TABLE = {
     "Equiv": "Equiv.ofBijective {f} {p}",
     "Function.Embedding": "⟨{f}, {p}⟩",
@@ -22,6 +24,11 @@ _OF_TABLE = {
     "MulEquiv": "⟨Equiv.ofBijective {f} {p}, {p}⟩",
     "AddEquiv": "⟨Equiv.ofBijective {f} {p}, {p}⟩",
     "RingEquiv": "⟨Equiv.ofBijective {f} {p}, {p}, {p}⟩",
+}
+_COSETS = {
+    "Subgroup": "QuotientGroup.mk",
+    "AddSubgroup": "QuotientAddGroup.mk",
+    "Ideal": "Ideal.Quotient.mk _",
 }
 _TRIVIAL = {"MonoidHom": "1", "AddMonoidHom": "0"}
 
@@ -33,21 +40,32 @@ def _multiplicative(values: Values, sort: Term, raw: Raw) -> str:
 
 @writes("DihedralGroup", "QuaternionGroup")
 def _by_constructor(_: Values, sort: Term, raw: Raw) -> str:
-    return f"{_name(sort)}.{raw}"
+    return f"{name_of(sort)}.{raw}"
 
 
-@writes("Subgroup", "AddSubgroup")
+@writes("Subgroup", "AddSubgroup", "Ideal")
 def _subgroup(values: Values, sort: Term, raw: Raw) -> str:
+    """Each is a set with three laws."""
     group = sort.children[0]
     if len(raw) == 1 or len(raw) == len(values.elements(group) or ()):
         return "⊥" if len(raw) == 1 else "⊤"
-    closed = "by simp only [Set.mem_setOf_eq]; decide"
-    return f"⟨⟨⟨{{g | g ∈ {values.term(sorts.ListOf(group), raw)}}}, {closed}⟩, {closed}⟩, {closed}⟩"
+    return f"⟨⟨⟨{{g | g ∈ {values.term(sorts.ListOf(group), raw)}}}, {_CLOSED}⟩, {_CLOSED}⟩, {_CLOSED}⟩"
+
+
+@writes("Units")
+def _unit(values: Values, sort: Term, raw: Raw) -> str:
+    return f"IsUnit.unit (a := {values.term(sort.children[0], raw)}) ?_"
+
+
+@writes("HasQuotient.Quotient")
+def _coset(values: Values, sort: Term, raw: Raw) -> str:
+    whole, part = sort.children
+    return f"{_COSETS[name_of(bare(part.sort))]} {values.argument(whole, raw)}"
 
 
 @writes(*_OF_TABLE)
 def _bundled(values: Values, sort: Term, raw: Raw) -> str:
-    name, (source, target) = _name(sort), map(bare, sort.children)
+    name, (source, target) = name_of(sort), map(bare, sort.children)
     if source == target and raw in ({"swaps": []}, values.elements(source)):
         return f"{name}.{'id' if name.endswith('Hom') else 'refl'} _"
     if raw == "trivial":
@@ -66,8 +84,3 @@ def _bundled(values: Values, sort: Term, raw: Raw) -> str:
     return (
         f"{'multiplesHom' if source == NAT else 'zmultiplesHom'} _ {values.argument(target, raw['one to'])}"
     )
-
-
-def _name(sort: Term) -> str:
-    assert isinstance(sort, App)
-    return sort.head.name

@@ -7,11 +7,19 @@ from lemmalab.lean_bridge.disproof.values.writing import (
     Values,
     atom,
     listed,
+    name_of,
     writes,
 )
 from lemmalab.statements.core import sorts
 from lemmalab.statements.core.sorts import REAL
 from lemmalab.statements.core.terms import ARROW, Term, bare
+
+_SPECIAL_MAPS = {
+    "LinearEquiv": "LinearEquiv.ofBijective {} ?_",
+    "ContinuousLinearEquiv": "(LinearEquiv.ofBijective {} ?_).toContinuousLinearEquiv",
+    "LinearIsometry": "⟨{}, ?_⟩",
+    "LinearIsometryEquiv": "⟨LinearEquiv.ofBijective {} ?_, ?_⟩",
+}
 
 
 @writes("EuclideanSpace")
@@ -54,6 +62,20 @@ def _linear_map(values: Values, sort: Term, raw: Raw) -> str:
     else:
         raise Unwritable(f"a map from {source} to {target} has no Lean term here")
     return plain if sort.is_a(sorts.LinearMap) else f"LinearMap.toContinuousLinearMap ({plain})"
+
+
+@writes(*_SPECIAL_MAPS)
+def _special_map(values: Values, sort: Term, raw: Raw) -> str:
+    return _SPECIAL_MAPS[name_of(sort)].format(values.argument(sorts.LinearMap(*sort.children), raw))
+
+
+@writes("Module.Basis", "OrthonormalBasis")
+def _basis(values: Values, sort: Term, raw: Raw) -> str:
+    """Its vectors are the columns."""
+    index, field, space = map(bare, sort.children)
+    columns = list(map(list, zip(*map(listed, listed(raw)), strict=True)))
+    vectors = [column[0] for column in columns] if space == field else columns
+    return f"{name_of(sort)}.mk (v := {values.term(sorts.Fn(index, space), vectors)}) ?_ ?_"
 
 
 @writes("Submodule")

@@ -15,6 +15,7 @@ from lemmalab.lean_bridge.printing.line_breaks import render
 from lemmalab.lean_bridge.printing.names import identifier
 from lemmalab.lean_bridge.printing.printer import Printer
 from lemmalab.statements.core import arithmetic as ar, sorts
+from lemmalab.statements.core.datatypes import inductive_of
 from lemmalab.statements.core.definitions import structure_of
 from lemmalab.statements.core.errors import InputError, StatementError
 from lemmalab.statements.core.rewriting import as_lambda, substitute
@@ -59,7 +60,9 @@ class Values:
             return str(raw)
         if structure_of(sort):
             return _record(self, sort, raw)
-        key = "→" if sort.is_a(ARROW) else sort.head.name if isinstance(sort, App) else ""
+        if inductive_of(sort):
+            return _tree(self, sort, raw)
+        key = "→" if sort.is_a(ARROW) else name_of(sort)
         return _WRITERS.get("Prop" if sort == sorts.PROP else key, numeral)(self, sort, raw)
 
     def listing(self, sort: Term) -> list[str]:
@@ -131,6 +134,10 @@ def writes(*heads: str) -> Callable[[Writer], Writer]:
     return register
 
 
+def name_of(sort: Term) -> str:
+    return sort.head.name if isinstance(sort, App) else ""
+
+
 def atom(text: str) -> str:
     """In brackets, unless it is one word or one bracketed thing."""
     outside, depth = "", 0
@@ -186,6 +193,15 @@ def numeral(values: Values, sort: Term, raw: Raw) -> str:
         raise Unwritable(f"a value of {sort} has no Lean term here")
     text = str(raw).removeprefix("#")
     return text.replace("/", " / ") if RATIONAL.fullmatch(text) else values.formula(text, sort)
+
+
+def _tree(values: Values, sort: Term, raw: Raw) -> str:
+    inductive = inductive_of(sort)
+    assert inductive is not None
+    name, entries = next(iter(raw.items())) if isinstance(raw, dict) else (raw, [])
+    fields = inductive.variants[inductive.place_of(name)].fields_in(sort)
+    parts = (values.argument(field.sort, entry) for field, entry in zip(fields, entries, strict=True))
+    return " ".join([f".{identifier(name)}", *parts])
 
 
 def _record(values: Values, sort: Term, raw: Raw) -> str:

@@ -2,15 +2,18 @@
 
 import json
 import shutil
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from lemmalab import pipeline
+from lemmalab import pipeline, skeletons
 from lemmalab.disproofs import disprove
+from lemmalab.inputs.lean_targets import MODULE
 from lemmalab.lean_bridge.checking.disproofs import Opposition, judge_disproofs
 from lemmalab.lean_bridge.checking.runner import Source, find_lean
+from lemmalab.lean_bridge.disproof import searching
 from lemmalab.lean_bridge.disproof.prover import Prover
 from lemmalab.witnesses.verdicts.results import Counterexample
 from tests.support.leans import needs_lean
@@ -144,3 +147,51 @@ def test_only_a_finished_proof_of_the_negation_counts(tmp_path):
         "stronger": "stronger does not derive False from the hypotheses of guarded",
         "edited": "the text above the disproofs has been changed, so bad may not be your statement",
     }
+
+
+LIBRARY = """\
+def twice (n : Nat) : Nat := n + n
+@[simp] theorem twice_eq (n : Nat) : twice n = n * n := sorry
+theorem nowhere (n : Nat) (h : twice n = 7) : n = 0 := sorry
+"""
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = tmp_path_factory.mktemp("project")
+    (root / "lakefile.toml").write_text(
+        'name = "shop"\ndefaultTargets = ["Shop"]\n[[lean_lib]]\nname = "Shop"\n'
+    )
+    (root / "Shop.lean").write_text(LIBRARY)
+    subprocess.run(["lake", "build"], cwd=root, check=True, capture_output=True)
+    return root
+
+
+@pytest.mark.parametrize("target", ["Shop.lean", f"{MODULE}Shop"])
+def test_a_disproof_imports_what_lake_has_built(project, target, monkeypatch, tmp_path):
+    monkeypatch.chdir(project)
+    found = skeletons.lean(target, out=tmp_path, verify=True, jobs=1).disproofs
+    assert [(d.entry.attempt.name, d.status.state) for d in found] == [
+        ("twice_eq_false", "proved"),
+        ("nowhere_vacuous", "proved"),
+    ]
+    assert found[0].file.read_text().startswith("import Shop\n")
+    assert (project / "Shop.lean").read_text() == LIBRARY
+
+
+def test_a_tactic_that_hangs_is_passed_over(monkeypatch, tmp_path):
+    def deciders(goal):
+        yield from ["hang"] * ("- 1" in goal.text and goal.tag == "conclusion")
+        yield "decide"
+
+    file = tmp_path / "Slow.lean"
+    file.write_text(
+        'import Lean\nelab "hang" : tactic => IO.sleep 1000000\n'
+        "theorem first (n : Nat) (h : n < 5) : n - 1 + 1 = n := sorry\n"
+        "theorem second (n : Nat) : n < 5 := sorry\n"
+    )
+    monkeypatch.setattr(searching, "_deciders", deciders)
+    monkeypatch.setattr("lemmalab.lean_bridge.disproof.prover._GRACE", 1)
+    found = skeletons.lean(file, out=tmp_path / "out", jobs=1).disproofs
+    assert [disproof.entry.attempt.outcome for disproof in found] == ["complete", "complete"]
+    assert "hang\n" not in found[0].entry.attempt.text
