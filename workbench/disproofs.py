@@ -34,8 +34,11 @@ from lemmalab.witnesses.search.checking import check
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
-_INNER = Settings(effort=0.2, budget=10)
-"""For the parts of a statement whose variables have their values, which are far easier than the whole."""
+_INNER = Settings(seed=1, effort=0.2, budget=10)
+"""For the parts of a statement whose variables have their values, which are far easier than the whole.
+
+Its seed is not the usual one, so that a second search of the whole may find another counterexample.
+"""
 _WORK = 100_000
 """For the value of one closed term."""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from lemmalab.inputs.lean_targets import MODULE
 from lemmalab.inputs.targets import Target, resolve
 from lemmalab.lean_bridge.checking import comparison, verification
 from lemmalab.lean_bridge.checking.runner import TIMEOUT, find_lean
@@ -48,6 +49,7 @@ class Skeletons:
 def lean(
     *names: str | Path,
     out: Path | str,
+    modules: Sequence[str] = (),
     layout: LayoutName | None = None,
     verify: bool = False,
     against: Sequence[Path | str] = (),
@@ -64,7 +66,7 @@ def lean(
     references = [Path(file) for file in ([against] if isinstance(against, str | Path) else against)]
     if absent := [file for file in references if not file.is_file()]:
         raise InputError(f"--against: there is no file {absent[0]}")
-    targets = resolve(names, arithmetic)
+    targets = resolve((*names, *(MODULE + module for module in modules)), arithmetic)
     wanted = [t for t in targets if check or (check is None and _is_worth_a_search(t, names))]
     results = _searched(wanted, targets, seed, jobs, progress)
     jobs = jobs or available_cores()

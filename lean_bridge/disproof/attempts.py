@@ -16,9 +16,9 @@ from lemmalab.lean_bridge.printing.names import docstring
 from lemmalab.lean_bridge.project.findings import equations_of
 from lemmalab.lean_bridge.reading.theorems import Reading
 
-_GOAL = 70_000
+_GOAL = 40_000
 """Heartbeats for each hypothesis and for the conclusion. After a failure, `_AFTER_FAILURE`."""
-_AFTER_FAILURE = 15_000
+_AFTER_FAILURE = 6_000
 _USUAL_LIMIT = 200_000
 
 

@@ -4,12 +4,10 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -18,13 +16,12 @@ from lemmalab.lean_bridge.checking.runner import Source
 from lemmalab.lean_bridge.disproof.attempts import Attempt, Claim, attempt
 from lemmalab.lean_bridge.disproof.helpers import helpers_for
 from lemmalab.lean_bridge.disproof.oracle import Oracle
-from lemmalab.lean_bridge.disproof.prover import Prover, Refused, Stopped, StoppedByTactic, header_of
+from lemmalab.lean_bridge.disproof.prover import Refused, Stopped, StoppedByTactic, header_of, started
 from lemmalab.lean_bridge.disproof.searching import Search
 from lemmalab.lean_bridge.printing.names import file_stem, prose, qualified
 from lemmalab.lean_bridge.project.layouts import portable
 from lemmalab.lean_bridge.project.manifest import FILE_NAME, Status, load_model, read_source
 from lemmalab.lean_bridge.project.merging import Revisions
-from lemmalab.lean_bridge.reading.session import exporter
 from lemmalab.lean_bridge.reading.workspace import Workspace
 from lemmalab.statements.core.files import digest, write_file
 from lemmalab.statements.core.progress import Progress
@@ -145,11 +142,7 @@ class Folder:
 
     def _attempt_all(self, requests: Sequence[Request], oracle: Oracle, cache: Path) -> Iterator[Request]:
         lean = replace(requests[0].origin.workspace.lean, timeout=self.timeout)
-        with (
-            exporter(lean, cache) as program,
-            TemporaryDirectory() as scratch,
-            closing(Prover(lean, program, Path(scratch))) as prover,
-        ):
+        with started(lean, cache) as prover:
             for request in sorted(requests, key=lambda request: header_of(request.origin.source)):
                 self._attempt(request, Search(prover, oracle))
                 yield request

@@ -5,19 +5,24 @@ import os
 import queue
 import subprocess
 import threading
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any, NamedTuple
 
 from lemmalab.lean_bridge.checking.runner import Lean, Source
 from lemmalab.lean_bridge.disproof.helpers import helpers_for, is_helper
 from lemmalab.lean_bridge.project.headers import is_module
+from lemmalab.lean_bridge.reading.session import exporter, exporter_digest
 from lemmalab.lean_bridge.reading.theorems import Reading, read_theorem
 from lemmalab.lean_bridge.templating import static_text
-from lemmalab.statements.core.files import write_file
+from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.files import digest, write_file
 
 _MARK = "lemmalab: "
+_MODULE = "LemmalabProver"
 _STEP_TIMEOUT = 90.0
 """Seconds for any request, after which Lean is ended. Arithmetic on huge numbers heeds no other limit."""
 _HEARTBEATS_A_SECOND = 1500
@@ -72,11 +77,10 @@ class Outcome(NamedTuple):
 
 
 class Prover:
-    """One process serves all the files that share their imports. `exporter` is the compiled exporter."""
+    """One process serves all the files that share their imports. `started` makes one."""
 
-    def __init__(self, lean: Lean, exporter: Path, scratch: Path) -> None:
-        self.lean, self.exporter, self.program = lean, exporter, scratch / "Prover.lean"
-        write_file(self.program, f"{static_text('Prover.lean')}\nunsafe def main := Lemmalab.serve\n")
+    def __init__(self, lean: Lean, program: Path) -> None:
+        self.lean, self.program = lean, program
         self._process: subprocess.Popen[str] | None = None
         self._replies: queue.Queue[str | None] = queue.Queue()
         self._source: Source | None = None
@@ -168,7 +172,7 @@ class Prover:
 
     def _restart(self) -> None:
         self.close()
-        path = os.pathsep.join([str(self.exporter), *self.lean.search_path])
+        path = os.pathsep.join([str(self.program.parent), *self.lean.search_path])
         self._process = subprocess.Popen(
             [self.lean.program, "--run", str(self.program)],
             cwd=self.lean.folder,
@@ -205,6 +209,27 @@ class Prover:
             raise Stopped(cause)
         answer: dict[str, Any] = json.loads(reply)
         return answer
+
+
+@contextmanager
+def started(lean: Lean, cache: Path) -> Iterator[Prover]:
+    """Its program is compiled once for each Lean, and kept in the cache."""
+    text = static_text("Prover.lean")
+    kept = cache / f"prover-{digest(text, exporter_digest(), lean.version, lean.program)[:16]}.olean"
+    with exporter(lean, cache) as reader, TemporaryDirectory() as name:
+        lean, scratch = replace(lean, search_path=(str(reader), *lean.search_path)), Path(name)
+        compiled = scratch / f"{_MODULE}.olean"
+        if kept.exists():
+            write_file(compiled, kept.read_bytes())
+        elif problems := lean.compile({_MODULE: Source("Prover.lean", text)}, scratch)[_MODULE].problems:
+            raise InputError(f"Lean {lean.version} cannot run the search for disproofs: {problems[0]}")
+        else:
+            # A cache that cannot be written costs only time.
+            with suppress(InputError):
+                write_file(kept, compiled.read_bytes())
+        write_file(scratch / "Main.lean", f"import {_MODULE}\nunsafe def main := Lemmalab.serve\n")
+        with closing(Prover(lean, scratch / "Main.lean")) as prover:
+            yield prover
 
 
 def header_of(source: Source) -> tuple[bool, list[str]]:

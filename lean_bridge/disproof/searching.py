@@ -76,9 +76,9 @@ class Search:
 
     def elsewhere(self, goal: Goal, reading: Reading, heartbeats: int) -> Proof | None:
         """A disproof at some other counterexample, first in a type that Lean's tactics know well."""
-        self.left, self.tried = heartbeats, set()
+        self.left, self.tried, self.hints = heartbeats, set(), {}
         starts = (leading_types(reading, model) for model in _PLAIN_TYPES)
-        return self._first(goal, map(applying, filter(None, starts)), 0) or (
+        return self._first(goal, map(applying, filter(None, starts)), 0, is_gamble=True) or (
             self._proof(goal, 0) if reading.binders else None
         )
 

@@ -27,7 +27,7 @@ structure Session where
   memory : Memory
   goals : IO.Ref (Array Goal)
 
-def Session.run (session : Session) (action : TermElabM α) (heartbeats : Nat := 0) (start : Option Goal := none)
+def Session.run {α} (session : Session) (action : TermElabM α) (heartbeats : Nat := 0) (start : Option Goal := none)
     (cancelTk? : Option IO.CancelToken := none) : IO α := do
   let scope := session.state.scopes.head!
   let options := Elab.async.set (maxHeartbeats.set scope.opts heartbeats) false
@@ -124,7 +124,7 @@ def Session.keep (session : Session) (goals : List MVarId) : MetaM Json := do
 /-! ## Requests -/
 
 /-- Heartbeats count allocations, so work that allocates little needs a clock as well. -/
-def within (seconds : Nat) (action : IO.CancelToken → IO α) : IO α := do
+def within {α} (seconds : Nat) (action : IO.CancelToken → IO α) : IO α := do
   let (token, deadline) := (← IO.CancelToken.new, (← IO.monoMsNow) + 1000 * seconds)
   discard <| IO.asTask (prio := .dedicated) do
     while !(← token.isSet) && (← IO.monoMsNow) < deadline do IO.sleep 100

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lemmalab.commands.options import ArithmeticName, ArithmeticOption, Jobs, Json, Seed, Targets
+from lemmalab.commands.options import ArithmeticName, ArithmeticOption, Jobs, Json, Modules, Seed, Targets
 
 if TYPE_CHECKING:
     from lemmalab.disproofs import Disproof
@@ -32,6 +32,7 @@ def _option(help: str, *names: str, metavar: str | None = None) -> Any:
 def lean(
     out: Annotated[Path, _option("The project's folder. What you wrote in it is kept.", metavar="DIR")],
     targets: Targets = None,
+    modules: Modules = None,
     layout: Annotated[LayoutName | None, _option("lake, unless the folder holds the other.")] = None,
     verify: Annotated[
         bool, _option("Have Lean elaborate each file, and store its status.", "--verify")
@@ -63,6 +64,7 @@ def lean(
         written = skeletons.lean(
             *targets or (),
             out=out,
+            modules=modules or (),
             layout=layout.value if layout else None,
             verify=verify,
             against=against or (),

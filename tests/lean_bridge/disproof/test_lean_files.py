@@ -10,7 +10,6 @@ import pytest
 
 from lemmalab import pipeline, skeletons
 from lemmalab.disproofs import disprove
-from lemmalab.inputs.lean_targets import MODULE
 from lemmalab.lean_bridge.checking.disproofs import Opposition, judge_disproofs
 from lemmalab.lean_bridge.checking.runner import Source, find_lean
 from lemmalab.lean_bridge.disproof import searching
@@ -167,10 +166,10 @@ def project(tmp_path_factory):
     return root
 
 
-@pytest.mark.parametrize("target", ["Shop.lean", f"{MODULE}Shop"])
-def test_a_disproof_imports_what_lake_has_built(project, target, monkeypatch, tmp_path):
+@pytest.mark.parametrize(("files", "modules"), [(["Shop.lean"], []), ([], ["Shop"])])
+def test_a_disproof_imports_what_lake_has_built(project, files, modules, monkeypatch, tmp_path):
     monkeypatch.chdir(project)
-    found = skeletons.lean(target, out=tmp_path, verify=True, jobs=1).disproofs
+    found = skeletons.lean(*files, modules=modules, out=tmp_path, verify=True, jobs=1).disproofs
     assert [(d.entry.attempt.name, d.status.state) for d in found] == [
         ("twice_eq_false", "proved"),
         ("nowhere_vacuous", "proved"),

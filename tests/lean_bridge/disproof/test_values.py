@@ -3,6 +3,8 @@
 import pytest
 
 from lemmalab.disproofs import ORACLE
+from lemmalab.lean_bridge.disproof.helpers import helpers_for
+from lemmalab.lean_bridge.disproof.values.draws import with_finite_spaces
 from lemmalab.lean_bridge.disproof.values.roots import with_roots_named
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
 from lemmalab.statements.core import sorts
@@ -54,3 +56,24 @@ def test_a_root_is_bracketed_by_a_change_of_sign():
     assert values.of(Var("x")) == "r1"
     assert "(-1.41421357) ≤ r1 ∧ r1 ≤ (-1.41421356)" in opening
     assert "intermediate_value_Icc' " in opening
+
+
+def test_draws_become_outcomes_whose_blocks_are_the_filtration():
+    space = Var("Ω", sorts.TYPE)
+    instance = {
+        "Ω": "ℕ × ℕ → Fin 2",
+        "P": {"rows": [[["1/3", "2/3"], ["1/2", "1/2"]]]},
+        "X": {"draws": [[0, 1], [0, 0]], "values": [1, 2, 3, 4]},
+        "F": {"rows": 1, "ahead": 0},
+    }
+    assert with_finite_spaces(instance, [Var(name, Fn(space, REAL)) for name in "PXF"]) == {
+        "Ω": "Fin 4",
+        "P": ["1/6", "1/6", "1/3", "1/3"],
+        "X": [1, 3, 2, 4],
+        "F": {"blocks": {"first": [4, 2], "then": 1}},
+    }
+
+
+def test_a_helper_follows_those_that_it_cites():
+    (hinge, flipped) = helpers_for("by_cases h : p <;> exact Disproof.hinge_flipped h")
+    assert "theorem Disproof.hinge " in hinge and "theorem Disproof.hinge_flipped " in flipped
