@@ -242,7 +242,7 @@ eigenvalues, sorted_eigenvalues = (
     )
     for name, indices in (("eigenvalues", A), ("eigenvalues₀", Fin(type_card(A))))
 )
-"""Of a Hermitian matrix, the largest first. Mathlib fixes that order for the second only."""
+"""Of a Hermitian matrix. The second has the largest first, and Mathlib leaves the other order open."""
 spectrum = From("Algebra.Algebra.Spectrum.Basic")(
     "spectrum", [_K, _x], SetOf(_K), r"\sigma_{#K}\left(#x\right)"
 )
@@ -261,6 +261,10 @@ matrix_root = From("Analysis.Matrix.Order")(
     reads=["CFC.sqrt #M [PartialOrder]:=Matrix.instPartialOrder"],
 )
 """It is 0 unless the matrix is positive semidefinite."""
+matrix_function = From("Analysis.Matrix.HermitianFunctionalCalculus")(
+    "cfc", [Var("f", Fn(REAL, REAL)), _square], _square.sort, r"#{f:1024}\left(#M\right)"
+)
+"""It applies the function to the eigenvalues, and is 0 unless the matrix is Hermitian."""
 
 
 def _scoped_norm(scope: str, subscript: str, module: str, instances: str) -> Notion:

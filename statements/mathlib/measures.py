@@ -140,6 +140,10 @@ product_of_family = _from("Constructions.Pi")(
     Measure(Fn(B, A)),
     Notation(r"\bigotimes_{#{family.var}} #{family.body:67}", 66),
 )
+infinite_product = From("Probability.ProductMeasure")(
+    _MEASURE + "infinitePi", [_family], product_of_family.result, product_of_family.latex
+)
+"""It is 0 unless each factor is a probability measure."""
 sum_of_family = _from("Measure.MeasureSpace")(
     _MEASURE + "sum", [_family], Measure(A), Notation(r"\sum_{#{family.var}} #{family.body:67}", 66)
 )
@@ -167,6 +171,9 @@ IsFiniteMeasure, IsZeroOrProbabilityMeasure, SigmaFinite, SFinite = (
         ("SigmaFinite", "SFinite", r"\text{ is } \sigma\text{-finite}"),
         ("SFinite", "SFinite", r"\text{ is s-finite}"),
     )
+)
+NoAtoms = _from("Measure.Typeclasses.NullSingletonClass")(
+    "MeasureTheory.NullSingletonClass", [_mu], PROP, _says("mu", "has no atoms")
 )
 AbsolutelyContinuous = _from("Measure.AbsolutelyContinuous")(
     _MEASURE + "AbsolutelyContinuous",
@@ -213,6 +220,16 @@ ProbabilityMeasure, FiniteMeasure = (
 of_probability, of_finite = (
     _from("Measure.ProbabilityMeasure")(f"{sort.name}.toMeasure", [Var("mu", sort(A))], Measure(A), "#mu")
     for sort in (ProbabilityMeasure, FiniteMeasure)
+)
+
+# Signed measures
+
+_signed = _from("VectorMeasure.Decomposition.Jordan")
+VectorMeasure = _signed("MeasureTheory.VectorMeasure", [A, B], TYPE, r"\mathcal{M}\left(#A; #B\right)")
+_s = Var("s", VectorMeasure(A, REAL))
+to_signed = _signed(_MEASURE + "toSignedMeasure", [_mu], _s.sort, Notation("#{mu:1024}", ATOM))
+total_variation = _signed(
+    "MeasureTheory.SignedMeasure.totalVariation", [_s], Measure(A), Notation(r"\left|#s\right|", ATOM)
 )
 
 # What is said of functions

@@ -145,6 +145,21 @@ pmf_bind = _pmfs(
 pmf_of_weights = _pmfs(
     "PMF.ofFintype", [Var("f", Fn(A, ENNREAL))], PMF(A), "#f", lean="PMF.ofFintype #f (by assumption)"
 )
+pmf_normalised = _pmfs(
+    "PMF.normalize",
+    [Var("f", Fn(A, ENNREAL))],
+    PMF(A),
+    r"\frac{#f}{\sum #{f:67}}",
+    lean="PMF.normalize #f (by assumption) (by assumption)",
+)
+pmf_given = _pmfs(
+    "PMF.filter",
+    [_pmf, _set],
+    PMF(A),
+    r"#{p:1024}\left(\,\cdot \mid #s\right)",
+    lean="PMF.filter #p #s (by assumption)",
+)
+pmf_of_measure = _pmfs("MeasureTheory.Measure.toPMF", [_mu], PMF(A), Notation("#{mu:1024}", ATOM))
 pmf_bernoulli = _pmfs(
     "PMF.bernoulli",
     [_chance],

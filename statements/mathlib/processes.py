@@ -245,6 +245,13 @@ identity_kernel = _kernels(
 kernel_map = _kernels(
     _KERNEL + ".map", [_kappa, Var("f", Fn(B, C))], Kernel(A, C), r"#{f:1024}_{\#} #{kappa:1024}"
 )
+kernel_comap = _kernels(
+    _KERNEL + ".comap",
+    [_kappa, Var("g", Fn(C, A))],
+    Kernel(C, B),
+    Notation(r"#{kappa:70} \circ #{g:71}", 70),
+    lean=_KERNEL + ".comap #kappa #g (by fun_prop)",
+)
 kernel_product = _kernels(
     _KERNEL + ".prod",
     [_kappa, Var("eta", Kernel(A, C))],

@@ -1,4 +1,4 @@
-"""The exponential of a matrix, and the square root of a semidefinite one."""
+"""The exponential of a matrix, and functions of a Hermitian one."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -21,6 +21,7 @@ from lemmalab.witnesses.library.linear.maps import LinearMaps
 from lemmalab.witnesses.library.linear.matrices import Diagonalised, Matrices
 from lemmalab.witnesses.library.linear.rings import is_zero
 from lemmalab.witnesses.library.linear.roots import enclosed
+from lemmalab.witnesses.library.linear.spectra import is_hermitian
 
 
 def _of_hermitian(square: Matrices, value: Function, function: Callable[[Scalar], Scalar]) -> Function:
@@ -44,6 +45,16 @@ def _root(value: Function, *, sorts: list[Matrices]) -> Function:
         zero: Function = sorts[0].numeral(0)
         return zero
     return _of_hermitian(sorts[0], value, scalars.root)
+
+
+@meaning(notions.matrix_function)
+def _applied(function: Function, value: Function, *, sorts: list[Matrices]) -> Function:
+    square = sorts[1]
+    if not certain(is_hermitian(square.table(value), square.entries)):
+        current().junk("a function of a matrix that is not Hermitian = 0")
+        zero: Function = square.numeral(0)
+        return zero
+    return _of_hermitian(square, value, function)
 
 
 def _powers_until_zero(square: Matrices, value: Function) -> Sequence[Function] | None:

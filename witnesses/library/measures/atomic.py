@@ -27,6 +27,7 @@ from lemmalab.witnesses.library.carriers.members import Members, key_if_concrete
 from lemmalab.witnesses.library.measures.measure import (
     MASSES,
     ONE,
+    ZERO,
     Atom,
     Density,
     Function,
@@ -171,6 +172,19 @@ def at_every_atom(first: Measure, second: Measure, relation: Callable[[Extended,
     return all_of(relation(one.mass_at(x), other.mass_at(x)) for x in points)
 
 
+def atom_by_atom(
+    first: Measure, second: Measure, combine: Callable[[Extended, Extended], Extended]
+) -> Atomic:
+    """The measure whose mass at each point is made of the masses that these two have there."""
+    one, other = as_atomic(first), as_atomic(second)
+    support = Members.of(first.points, (atom.point for atom in (*one.atoms(), *other.atoms())))
+    weights = (
+        (x, MASSES.choose(is_new, combine(one.mass_at(x), other.mass_at(x)), ZERO))
+        for x, is_new in support.listed()
+    )
+    return Atomic.of(first.points, weights)
+
+
 def summed(points: Carrier, parts: Sequence[Measure]) -> Measure:
     total = Sum(points, parts)
     return Atomic(points, total.atoms()) if all(isinstance(part, Atomic) for part in parts) else total
@@ -214,6 +228,15 @@ class Measures(Carrier):
 
     def add(self, first: Measure, second: Measure) -> Measure:
         return summed(self.points, [first, second])
+
+    def subtract(self, first: Measure, second: Measure) -> Measure:
+        return atom_by_atom(first, second, MASSES.subtract)
+
+    def minimum(self, first: Measure, second: Measure) -> Measure:
+        return atom_by_atom(first, second, MASSES.minimum)
+
+    def maximum(self, first: Measure, second: Measure) -> Measure:
+        return atom_by_atom(first, second, MASSES.maximum)
 
     def scale(self, factor: Any, value: Measure, factors: Carrier) -> Measure:
         return value.scaled(MASSES.cast(factor, factors))

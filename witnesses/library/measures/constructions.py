@@ -8,21 +8,22 @@ from typing import Any
 
 from lemmalab.statements.mathlib import measures as notions
 from lemmalab.witnesses.grounding import scalars
-from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import all_of, certain
+from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Euclidean, Functions
-from lemmalab.witnesses.library.carriers.numbers import REALS
+from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS
 from lemmalab.witnesses.library.measures.atomic import Atomic, Measures, as_atomic, point_mass, summed
 from lemmalab.witnesses.library.measures.draws import Draws
 from lemmalab.witnesses.library.measures.integrals import is_probability
-from lemmalab.witnesses.library.measures.laws import Gaussian, Law
-from lemmalab.witnesses.library.measures.line_laws import uniform_like
+from lemmalab.witnesses.library.measures.laws.law import Gaussian, Law
+from lemmalab.witnesses.library.measures.laws.line import uniform_like
+from lemmalab.witnesses.library.measures.laws.named import Unless
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Function, Mapped, Measure, integral
-from lemmalab.witnesses.library.measures.named import Unless
 from lemmalab.witnesses.library.measures.paths import paths
 from lemmalab.witnesses.numbers.effort import NoMethod
 
@@ -86,6 +87,19 @@ def _product_of_family(family: Function, *, result: Measures) -> Measure:
     tuples = result.points
     assert isinstance(tuples, Functions)
     return jointly(tuples, [family(index) for index in tuples.source.listed()], tuples.tabulated)
+
+
+@meaning(notions.infinite_product)
+def _infinite_product(family: Function, *, result: Measures) -> Measure:
+    sequences = result.points
+    assert isinstance(sequences, Functions)
+    if not certain(for_all(sequences.source, lambda index: is_probability(family(index)))):
+        current().junk("an infinite product of measures that are not all probabilities = 0")
+        return Atomic(sequences, ())
+    if sequences.source is not NATURALS:
+        return _product_of_family(family, result=result)
+    draws = Draws(paths(REALS), [remembering(lambda time: _drawable(family(time)))])
+    return Mapped(draws, lambda outcome: lambda time: outcome((0, time)), sequences)
 
 
 meaning(notions.bind)(lambda mu, f, *, B: as_atomic(mu).mixed(f, B))

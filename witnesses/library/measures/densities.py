@@ -12,7 +12,7 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import TOP, Extended
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.measures.atomic import Atomic, as_atomic
-from lemmalab.witnesses.library.measures.laws import Gaussian
+from lemmalab.witnesses.library.measures.laws.law import Gaussian
 from lemmalab.witnesses.library.measures.measure import Measure, Weighted
 from lemmalab.witnesses.numbers.effort import NoMethod
 

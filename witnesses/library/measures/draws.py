@@ -13,8 +13,8 @@ from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Functions
 from lemmalab.witnesses.library.carriers.numbers import Numbers
 from lemmalab.witnesses.library.measures.atomic import Atomic, as_atomic, point_mass
-from lemmalab.witnesses.library.measures.expansion import NoClosedForm
-from lemmalab.witnesses.library.measures.laws import Independent, Law
+from lemmalab.witnesses.library.measures.laws.expansion import NoClosedForm
+from lemmalab.witnesses.library.measures.laws.law import Independent, Law
 from lemmalab.witnesses.library.measures.measure import (
     ONE,
     Density,

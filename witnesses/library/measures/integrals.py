@@ -3,8 +3,12 @@
 from functools import reduce
 from typing import Any
 
-from lemmalab.statements.core.terms import Term
-from lemmalab.statements.mathlib import measures as notions
+from lemmalab.statements.core.arithmetic import Eq
+from lemmalab.statements.core.logic import forall
+from lemmalab.statements.core.rewriting import fresh
+from lemmalab.statements.core.sorts import SetOf
+from lemmalab.statements.core.terms import Term, Var
+from lemmalab.statements.mathlib import measures as notions, sets
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import expands, meaning
@@ -67,6 +71,13 @@ meaning(notions.SigmaFinite)(lambda mu: mu.is_sigma_finite())
 @expands(notions.IntegrableOn)
 def _integrable_on(function: Term, members: Term, measure: Term) -> Term:
     return notions.Integrable(function, notions.restrict(measure, members))
+
+
+@expands(notions.NoAtoms)
+def _has_no_atoms(measure: Term) -> Term:
+    (points,) = measure.sort.children
+    point = fresh(Var("point", points), set(measure.free))
+    return forall(point, Eq(notions.mass(measure, sets.singleton(point, SetOf(points))), 0))
 
 
 @meaning(notions.SFinite)

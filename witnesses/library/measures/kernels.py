@@ -55,6 +55,7 @@ meaning(notions.kernel_after)(_after)
 meaning(notions.constant_kernel)(lambda _, mu: lambda _: mu)
 meaning(notions.deterministic_kernel)(lambda f, *, B: lambda x: point_mass(B, f(x)))
 meaning(notions.identity_kernel)(lambda points: lambda x: point_mass(points, x))
+meaning(notions.kernel_comap)(lambda kappa, g: lambda x: kappa(g(x)))
 meaning(notions.kernel_map)(lambda kappa, f, *, C: remembering(lambda x: kappa(x).mapped(f, C)))
 
 

@@ -234,6 +234,10 @@ class Mapped(Measure):
     def total(self) -> Extended:
         return self.base.total()
 
+    def mapped(self, function: Function, values: Carrier) -> Measure:
+        """In one step, as the base may know the law of the result."""
+        return self.base.mapped(lambda x: function(self.function(x)), values)
+
     def almost_everywhere(self, predicate: Predicate) -> Prop:
         return self.base.almost_everywhere(lambda x: predicate(self.function(x)))
 

@@ -20,7 +20,7 @@ from lemmalab.witnesses.library.carriers.members import Ends, interval
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.measures.atomic import Atomic, agree, measures as measures_on
 from lemmalab.witnesses.library.measures.integrals import is_probability, normalised
-from lemmalab.witnesses.library.measures.laws import Gaussian
+from lemmalab.witnesses.library.measures.laws.law import Gaussian
 from lemmalab.witnesses.library.measures.measure import Function, Measure, RealFunction, integral
 from lemmalab.witnesses.numbers.effort import NoMethod
 

@@ -39,9 +39,9 @@ from lemmalab.witnesses.library.carriers.numbers import REALS, indices
 from lemmalab.witnesses.library.measures.algebras import Ambient, Observed, Revealed
 from lemmalab.witnesses.library.measures.atomic import measures as measures_on
 from lemmalab.witnesses.library.measures.coarse import glued
-from lemmalab.witnesses.library.measures.expansion import Factor
 from lemmalab.witnesses.library.measures.independence import are_independent
-from lemmalab.witnesses.library.measures.line_laws import Uniform
+from lemmalab.witnesses.library.measures.laws.expansion import Factor
+from lemmalab.witnesses.library.measures.laws.line import Uniform
 from lemmalab.witnesses.library.measures.measure import integral as integral_of
 from lemmalab.witnesses.library.measures.paths import paths
 from lemmalab.witnesses.library.measures.processes import conditional_mean

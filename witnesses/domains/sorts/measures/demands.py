@@ -11,11 +11,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lemmalab.statements.core import arithmetic as ar, logic
-from lemmalab.statements.core.definitions import Definition, unfolded
+from lemmalab.statements.core.definitions import Definition, Projection, notions_in, unfolded
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import NAT, SetOf, SigmaAlgebra
-from lemmalab.statements.core.terms import ARROW, App, Num, Term, Var, bare
+from lemmalab.statements.core.terms import ARROW, App, Apply, Num, Term, Var, bare
 from lemmalab.statements.mathlib import measures, probability, processes, sets
+from lemmalab.statements.mathlib.calculus.integrals import volume
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.meanings import expansion_of
@@ -136,11 +137,31 @@ def _offset(index: Term) -> int:
     return 0
 
 
+def _without_atoms(fact: Term, bound: Sequence[Var]) -> Term | None:
+    """The measure of which it says that each point is null, or that it has a density."""
+    parts = [bare(part) for part in fact.children]
+    if fact.is_a(measures.AbsolutelyContinuous) and volume in notions_in(parts[1]):
+        return parts[0]
+    if fact.is_a(ar.EQ) and parts[0].is_a(measures.mass, measures.real_mass) and is_zero(parts[1]):
+        measure, members = map(bare, parts[0].children)
+        return measure if members.is_a(sets.singleton) and bare(members.children[0]) in bound else None
+    return None
+
+
+def _owner(measure: Term) -> list[str]:
+    """The variable that is this measure, or has it as a member or a field."""
+    while isinstance(measure := bare(measure), Apply) or (
+        isinstance(measure, App) and isinstance(measure.head, Projection)
+    ):
+        measure = measure.children[0]
+    return [measure.name] if isinstance(measure, Var) else []
+
+
 class Demands:
     def __init__(self, goal: Goal) -> None:
         self.spaces = {sort: Space(sort) for sort in sample_spaces(goal)}
         self.wanted: dict[str, Wanted] = {}
-        self.probabilities, self.finite = set[str](), set[str]()
+        self.probabilities, self.finite, self.atomless = set[str](), set[str](), set[str]()
         self._defined = goal.definers.keys()
         for variable in goal.variables:
             self._declare(variable)
@@ -149,6 +170,7 @@ class Demands:
             for fact, bound in _facts(part):
                 self._note(fact, bound)
         has_process = any(NAT in w.indices and w.space.needs_draws for w in self.wanted.values())
+        has_process |= measures.infinite_product in goal.notions
         self.times = [
             v.name for v in goal.variables if has_process and v.sort == NAT and v.name not in self._defined
         ]
@@ -182,6 +204,8 @@ class Demands:
         parts = [bare(part) for part in fact.children]
         if fact.is_a(measures.IsProbabilityMeasure, processes.IsMarkovKernel):
             self.probabilities.update(parts[0].free)
+        elif (measure := _without_atoms(fact, bound)) is not None:
+            self.atomless.update(_owner(measure))
         elif fact.is_a(*_REGULAR):
             if subject := self._subject(parts[0]):
                 subject[0].is_measurable = True

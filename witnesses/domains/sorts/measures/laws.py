@@ -36,21 +36,25 @@ from lemmalab.witnesses.library.carriers.extended import TOP, Extended
 from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS, Blocks, Numbers, indices
 from lemmalab.witnesses.library.measures.atomic import Atomic, Measures, as_atomic, measures
 from lemmalab.witnesses.library.measures.coarse import Coarse, Glued
-from lemmalab.witnesses.library.measures.counts import Geometric, Poisson
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.kernels import Kernel, Kernels
-from lemmalab.witnesses.library.measures.laws import Gaussian, Law
-from lemmalab.witnesses.library.measures.line_laws import Gamma, Pareto
+from lemmalab.witnesses.library.measures.laws.counts import Geometric, Poisson
+from lemmalab.witnesses.library.measures.laws.law import Gaussian, Law
+from lemmalab.witnesses.library.measures.laws.line import Gamma, Pareto, TwoIntervals, Uniform
+from lemmalab.witnesses.library.measures.laws.named import LAWS, Bundled
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Measure
-from lemmalab.witnesses.library.measures.named import LAWS, Bundled
+from lemmalab.witnesses.library.measures.signed import Signed, SignedMeasures
 
 _MAX_LISTED = 16
 _ATOM_COUNTS = (2, 1, 3, 4, 5)
 NAMED_LAWS: dict[Carrier, Sequence[Law]] = {
-    REALS: (Pareto(1, 1), Pareto(1, 2), Gaussian(0, 1), Gamma(1, 1), Pareto(1, 3)),
+    REALS: (Pareto(1, 1), Pareto(1, 2), Gaussian(0, 1), Gamma(1, 1), Pareto(1, 3), Uniform(0, 1)),
     NATURALS: (Geometric(Fraction(1, 2)), Poisson(1)),
 }
-"""With no mean, no variance, all exponential moments, some of them, and no third moment."""
+"""With no mean, no variance, all exponential moments, some of them, no third moment, and bounded."""
+
+
+_WITH_A_DENSITY: Sequence[type[Law]] = (Uniform, TwoIntervals, Gamma, Gaussian, Pareto)
 
 
 def chances(choices: Choices, name: str, count: int) -> list[Scalar]:
@@ -91,6 +95,19 @@ def _support(points: Carrier, choices: Choices, name: str) -> Sequence[Any]:
     return support
 
 
+def _atomless(choices: Choices, name: str) -> Law:
+    """Its parameters are unknowns, so that hypotheses on its support or its moments can be solved."""
+    choices.shapes.add("laws with a density, by their parameters")
+    kind = choices.option(f"density of {name}", _WITH_A_DENSITY)
+    if kind is Pareto:
+        return Pareto(choices.positive(f"{name} least value"), choices.option(f"tail of {name}", (1, 2, 3)))
+    if kind is Gamma:
+        return Gamma(choices.option(f"shape of {name}", (1, 2)), choices.positive(f"{name} rate"))
+    law = kind(*(choices.real(f"{name} parameter {place}") for place in range(kind.parameter_count)))
+    choices.require(law.are_parameters_valid())
+    return law
+
+
 def measure_shape(
     points: Carrier, choices: Choices, name: str, *, is_normal: bool, is_finite: bool
 ) -> Measure:
@@ -113,10 +130,12 @@ def measure_shape(
 @domain_for(Measures)
 class MeasureDomain(Domain[Measures]):
     def shape(self, choices: Choices, name: str) -> Measure:
-        variable = re.split(r"[ (\[]", name)[0]
+        variable = re.split(r"[ .(\[]", name)[0]
         demands = choices.goal and demands_of(choices.goal)
         is_normal = bool(demands and variable in demands.probabilities)
         is_finite = bool(demands and variable in demands.finite)
+        if demands and variable in demands.atomless and self.carrier.points is REALS:
+            return _atomless(choices, name)
         return measure_shape(self.carrier.points, choices, name, is_normal=is_normal, is_finite=is_finite)
 
     def write(self, value: Measure, point: Point) -> Raw:
@@ -145,7 +164,7 @@ class MeasureDomain(Domain[Measures]):
     def _read_law(self, kind: type[Law], raw: Raw, point: Point) -> Law:
         if kind.on is not self.carrier.points:
             raise InputError(f"a {kind.name} law lives on {kind.on.name}, not on {self.carrier.points.name}")
-        law = kind(*(read(REALS, value, point) for value in listed(raw, 1 if kind.on is NATURALS else 2)))
+        law = kind(*(read(REALS, value, point) for value in listed(raw, kind.parameter_count)))
         if law.are_parameters_valid() is not True:
             raise InputError(f"the parameters {raw} give no {kind.name} law")
         return law
@@ -201,6 +220,24 @@ class BundledDomain(Domain[Bundled]):
         if measure.total().is_finite is not True:
             raise InputError("the weights must be finite")
         return measure
+
+
+@domain_for(SignedMeasures)
+class SignedDomain(Domain[SignedMeasures]):
+    """The measure that is added, and the one that is subtracted."""
+
+    def __init__(self, carrier: SignedMeasures) -> None:
+        super().__init__(carrier)
+        self.finite = BundledDomain(Bundled("FiniteMeasure", carrier.points))
+
+    def shape(self, choices: Choices, name: str) -> Signed:
+        return Signed(*(self.finite.shape(choices, f"{name} {part}") for part in Signed._fields))
+
+    def write(self, value: Signed, point: Point) -> Raw:
+        return {part: self.finite.write(measure, point) for part, measure in value._asdict().items()}
+
+    def read(self, raw: Raw, point: Point) -> Signed:
+        return Signed(*(self.finite.read(part, point) for part in table(raw, *Signed._fields)))
 
 
 @domain_for(Kernels)

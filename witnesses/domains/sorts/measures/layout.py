@@ -19,10 +19,10 @@ from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.measures.atomic import Atomic
 from lemmalab.witnesses.library.measures.draws import Draws
 from lemmalab.witnesses.library.measures.integrals import is_probability
-from lemmalab.witnesses.library.measures.laws import Law
-from lemmalab.witnesses.library.measures.line_laws import uniform_like
+from lemmalab.witnesses.library.measures.laws.law import Law
+from lemmalab.witnesses.library.measures.laws.line import uniform_like
+from lemmalab.witnesses.library.measures.laws.named import Unless
 from lemmalab.witnesses.library.measures.measure import ONE, Atom, Measure
-from lemmalab.witnesses.library.measures.named import Unless
 from lemmalab.witnesses.library.measures.paths import Draw, Paths
 
 MAX_OUTCOMES = 128

@@ -329,7 +329,7 @@ def _by_cells(wanted: Wanted, carrier: Carrier, choices: Choices) -> Any:
 
 
 def _constructed(carrier: Carrier, choices: Choices, name: str) -> Any:
-    if choices.goal is None or not (demands := demands_of(choices.goal)).spaces:
+    if choices.goal is None or not ((demands := demands_of(choices.goal)).spaces or demands.times):
         return None
     if carrier is NATURALS and name in demands.times:
         is_pairwise = any(wanted.is_pairwise for wanted in demands.wanted.values())

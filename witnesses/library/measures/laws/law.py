@@ -18,7 +18,7 @@ from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.measures.atomic import Atomic, agree
-from lemmalab.witnesses.library.measures.expansion import (
+from lemmalab.witnesses.library.measures.laws.expansion import (
     UNIT,
     Expansion,
     Factor,
@@ -47,6 +47,7 @@ class Law(Measure):
 
     name: ClassVar[str]
     on: ClassVar[Carrier] = REALS
+    parameter_count: ClassVar[int] = 2
 
     def __init__(self, *parameters: Scalar) -> None:
         super().__init__(self.on)

@@ -18,16 +18,16 @@ from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import BOOLEANS, NATURALS, PROPOSITIONS, REALS, indices
 from lemmalab.witnesses.library.measures.atomic import Atomic, as_atomic, measures as measures_on, point_mass
-from lemmalab.witnesses.library.measures.counts import Geometric, Poisson
 from lemmalab.witnesses.library.measures.integrals import normalised
-from lemmalab.witnesses.library.measures.laws import Gaussian, Law
-from lemmalab.witnesses.library.measures.line_laws import Cauchy, Gamma, Pareto, Uniform
+from lemmalab.witnesses.library.measures.laws.counts import Geometric, Poisson
+from lemmalab.witnesses.library.measures.laws.law import Gaussian, Law
+from lemmalab.witnesses.library.measures.laws.line import Cauchy, Gamma, Pareto, TwoIntervals, Uniform
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Density, Measure, RealFunction
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node
 
 LAWS: dict[str, type[Law]] = {
-    law.name: law for law in (Gaussian, Uniform, Pareto, Gamma, Cauchy, Poisson, Geometric)
+    law.name: law for law in (Gaussian, Uniform, TwoIntervals, Pareto, Gamma, Cauchy, Poisson, Geometric)
 }
 
 
@@ -146,12 +146,16 @@ _bundled, _mass_functions = lru_cache(maxsize=64)(Bundled), lru_cache(maxsize=64
 meaning(measures.ProbabilityMeasure)(lambda points: _bundled("ProbabilityMeasure", points))
 meaning(measures.FiniteMeasure)(lambda points: _bundled("FiniteMeasure", points))
 meaning(notions.PMF)(lambda points: _mass_functions("PMF", points))
-meaning(notions.to_measure, measures.of_probability, measures.of_finite)(lambda measure: measure)
+meaning(notions.to_measure, notions.pmf_of_measure, measures.of_probability, measures.of_finite)(
+    lambda mu: mu
+)
 meaning(notions.pmf_pure)(lambda x, *, A: point_mass(A, x))
 meaning(notions.pmf_map)(lambda f, p, *, B: p.mapped(f, B))
 meaning(notions.pmf_bind)(lambda p, f, *, B: as_atomic(p).mixed(f, B))
 meaning(notions.pmf_support)(lambda p, *, A: Members.guarded(A, [(a.point, a.is_charged) for a in p.atoms()]))
 meaning(notions.pmf_of_weights)(lambda f, *, A: Atomic.of(A, ((x, f(x)) for x in A.listed())))
+meaning(notions.pmf_normalised)(lambda f, *, A: normalised(Atomic.of(A, ((x, f(x)) for x in A.listed()))))
+meaning(notions.pmf_given)(lambda p, s: normalised(p.restricted(s)))
 meaning(notions.pmf_bernoulli)(lambda p: _coin(BOOLEANS, True, False, p))
 meaning(notions.pmf_binomial)(lambda p, n: _binomial(indices(scalars.whole(n) + 1), scalars.whole(n), p))
 meaning(notions.pmf_uniform)(lambda points: uniform_on(Members(points, lambda _: True)))

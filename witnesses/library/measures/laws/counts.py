@@ -8,8 +8,8 @@ from lemmalab.witnesses.grounding.propositions import Prop, both
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.numbers import NATURALS
-from lemmalab.witnesses.library.measures.expansion import Factor, NoClosedForm
-from lemmalab.witnesses.library.measures.laws import Law
+from lemmalab.witnesses.library.measures.laws.expansion import Factor, NoClosedForm
+from lemmalab.witnesses.library.measures.laws.law import Law
 
 _MAX_LISTED = 200
 
@@ -23,7 +23,7 @@ def _stirling_numbers(power: int) -> Sequence[int]:
 
 
 class Count(Law):
-    on = NATURALS
+    on, parameter_count = NATURALS, 1
 
     def chance(self, count: int) -> Scalar:
         raise NotImplementedError

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from itertools import pairwise, starmap
 
 from lemmalab.witnesses.grounding import scalars
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, either
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, any_of, both, either
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.calculus.lebesgue import Lebesgue
 from lemmalab.witnesses.library.measures.atomic import agree, masses_agree
-from lemmalab.witnesses.library.measures.expansion import (
+from lemmalab.witnesses.library.measures.laws.expansion import (
     UNIT,
     Factor,
     NoClosedForm,
 )
-from lemmalab.witnesses.library.measures.laws import Law
+from lemmalab.witnesses.library.measures.laws.law import Law
 from lemmalab.witnesses.library.measures.measure import (
     ONE,
     Measure,
@@ -171,6 +172,33 @@ class Uniform(Law):
         if (law := uniform_like(other)) is None:
             return super().coincides(other)
         return both(masses_agree(other.total(), ONE), all_of(map(agree, self.parameters, law.parameters)))
+
+
+class TwoIntervals(Law):
+    """Uniform on each of two intervals with a gap between. By the four ends and the mass of the first."""
+
+    name, parameter_count = "two_intervals", 5
+
+    def _parts(self) -> list[tuple[Scalar, Uniform]]:
+        *ends, weight = self.parameters
+        return [(weight, Uniform(*ends[:2])), (scalars.subtract(1, weight), Uniform(*ends[2:]))]
+
+    def are_parameters_valid(self) -> Prop:
+        *ends, weight = self.parameters
+        return all_of(starmap(scalars.below, [*pairwise(ends), (0, weight), (weight, 1)]))
+
+    def supports(self, point: Scalar) -> Prop:
+        return any_of(law.supports(point) for _, law in self._parts())
+
+    def density(self, point: Scalar) -> Scalar:
+        first, second = (scalars.multiply(weight, law.density(point)) for weight, law in self._parts())
+        return scalars.choose(scalars.below(point, self.parameters[2]), first, second)
+
+    def converges(self, factor: Factor, side: int) -> Prop:
+        return True
+
+    def mean_of(self, factor: Factor) -> Scalar:
+        return scalars.total(scalars.multiply(weight, law.mean_of(factor)) for weight, law in self._parts())
 
 
 def uniform_like(measure: Measure) -> Uniform | None:

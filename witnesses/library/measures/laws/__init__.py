@@ -1,0 +1,1 @@
+"""Laws with a formula, and the means of functions under them."""
