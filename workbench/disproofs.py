@@ -19,6 +19,7 @@ from lemmalab.lean_bridge.project.manifest import Status, read_source
 from lemmalab.lean_bridge.reading.workspace import Workspace, project_of
 from lemmalab.running.cache import code_digest
 from lemmalab.running.cache_root import cache_root
+from lemmalab.running.withdrawals import remember, withdrawn
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import InputError, StatementError
 from lemmalab.statements.core.files import digest, locked
@@ -138,7 +139,11 @@ def disprove(
         found.append(
             Disproof(id, theorems[id], folder.path / page.file if entry.attempt.text else None, entry)
         )
-    return Disproofs(found, [*folder.notices, *(d.retraction for d in found if d.is_withdrawn)])
+    retractions = {disproof.id: disproof.retraction for disproof in found if disproof.is_withdrawn}
+    for target in targets:
+        if (id := target.milestone.id) in retractions:
+            remember(target, by_id[id], retractions[id])
+    return Disproofs(found, [*folder.notices, *retractions.values()])
 
 
 def _counterexample(milestone: Milestone) -> Mapping[str, Any] | None:
@@ -234,14 +239,4 @@ def _with(result: Result, disproof: Disproof) -> Result:
     result = result.model_copy(
         update={"lean": result.lean and result.lean.model_copy(update={"disproof": word})}
     )
-    if not disproof.is_withdrawn:
-        return result
-    retracted = {"verdict": "inconclusive", "counterexample": None}
-    clauses = [
-        clause.model_copy(update=retracted | {"note": disproof.retraction})
-        if clause.verdict == "refuted"
-        else clause
-        for clause in result.clauses
-    ]
-    notes = [disproof.retraction, *result.notes]
-    return result.model_copy(update=retracted | {"clauses": clauses, "notes": notes, "repairs": []})
+    return withdrawn(result, disproof.retraction) if disproof.is_withdrawn else result

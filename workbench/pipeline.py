@@ -13,6 +13,7 @@ from lemmalab.inputs.targets import NO_THEOREM, Target, gather
 from lemmalab.lean_bridge.reading.exporting import FILE_TIMEOUT
 from lemmalab.reports.replay import shell_command
 from lemmalab.running.batches import Runner
+from lemmalab.running.withdrawals import unless_withdrawn
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.files import locked
 from lemmalab.statements.core.progress import Progress, unwatched
@@ -116,13 +117,15 @@ def run(
         targets, runner.ablated(targets, results) if ablate else results, settings, _command(words, settings)
     )
     checked.rejected = [RejectedFile(file=file, messages=messages) for file, messages in rejected.items()]
+    if out is not None and not constants and any(target.lean for target in targets):
+        _disprove(checked, runner, Path(out))
+    if cache:
+        checked.results = list(map(unless_withdrawn, targets, checked.results))
     if not targets:
         checked.messages.append(f"Nothing was checked: {NO_THEOREM}.")
     elif out is not None:
         for target, basis in zip(targets, bases, strict=True):
             basis.reads = runner.reads[target.milestone.id]
-        if not constants and any(target.lean for target in targets):
-            _disprove(checked, runner, Path(out))
         _write(checked, bases, Path(out))
     return checked
 
@@ -159,14 +162,17 @@ def try_one(
 
 
 def check_goal(export: str, budget: float) -> Checked:
-    """What the `lemmalab` tactic asks. It is cached, as an editor asks again after each edit above it."""
+    """What the `lemmalab` tactic asks. It is cached, as an editor asks again after each edit above it.
+
+    It runs in this process, which the tactic stops if it hangs.
+    """
     source = TheoremSource("goal", export)
     try:
         whole = source.collection()
     except (ValueError, LookupError, TypeError):
         raise InputError("this is no goal that it can read: run `lemmalab tactic` again") from None
     targets, settings = [Target(whole.milestones[0], whole, source)], Settings(budget=budget)
-    runner = Runner(settings)
+    runner = Runner(settings, isolated=False)
     return Checked(targets, runner.repaired(targets, runner.check(targets)), settings, "")
 
 

@@ -89,6 +89,14 @@ def test_a_wrong_counterexample_is_announced_and_its_verdict_withdrawn(done, nam
     assert done.by_name[name].file is None
 
 
+def test_a_later_check_does_not_repeat_a_counterexample_that_lean_rejected(done, monkeypatch):
+    monkeypatch.setattr("lemmalab.running.batches.Runner.check", lambda *_, **__: done.results)
+    later = {result.id: result for result in pipeline.run(done.folder / SOURCE.name).results}
+    assert later["Slips.holds"].verdict == "inconclusive"
+    assert "LEMMALAB WAS WRONG" in later["Slips.holds"].notes[0]
+    assert later["Slips.sub_add"].verdict == "refuted"
+
+
 def test_a_second_run_starts_no_lean_and_the_results_say_checked(done, monkeypatch):
     monkeypatch.setattr(Prover, "open", None)
     monkeypatch.setattr("lemmalab.disproofs.judge_disproofs", None)
