@@ -29,7 +29,7 @@ def command : IO (String × Array String) := do
   if ← System.FilePath.pathExists python then return (python, #["-P", "-m", "lemmalab"])
   return ("lemmalab", #[])
 
-/-- The exit status of `lemmalab goal`, and what it said. It is stopped if the file is edited meanwhile. -/
+/-- The exit status of `lemmalab goal`, and what it said. It is stopped if it hangs, or if the file is edited. -/
 def asked (question : Json) (seconds : Nat) : CoreM (UInt32 × String) := do
   let (cmd, args) ← command
   let child ← IO.Process.spawn {
@@ -38,8 +38,11 @@ def asked (question : Json) (seconds : Nat) : CoreM (UInt32 × String) := do
   let complained ← IO.asTask child.stderr.readToEnd .dedicated
   try
     discard (do child.stdin.putStrLn question.compress; child.stdin.flush : IO Unit).toBaseIO
+    -- The search and the repairs each have `seconds`.
+    let deadline := (← IO.monoMsNow) + (2 * seconds + 20) * 1000
     while !(← IO.hasFinished said) do
       Core.checkInterrupted
+      if (← IO.monoMsNow) > deadline then throwError "the search did not end in time"
       IO.sleep 10
     return (← child.wait, (← IO.ofExcept said.get) ++ (← IO.ofExcept complained.get))
   finally

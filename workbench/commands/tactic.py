@@ -1,12 +1,13 @@
 """The command that adds the `lemmalab` tactic to a project, and the one that the tactic calls."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from lemmalab.running.spawning import head_start
+from lemmalab.running.spawning import ONE_THREAD
 
 
 def tactic(
@@ -25,10 +26,10 @@ def tactic(
 
 def goal(budget: Annotated[float, typer.Option(min=0.001)] = 10) -> None:
     """Check the exported goal on the first line of standard input."""
-    with head_start():
-        from lemmalab.commands.display import print_results
-        from lemmalab.pipeline import check_goal
+    os.environ.update(ONE_THREAD)
+    from lemmalab.commands.display import print_results
+    from lemmalab.pipeline import check_goal
 
-        checked = check_goal(sys.stdin.buffer.readline().decode(), budget)
+    checked = check_goal(sys.stdin.buffer.readline().decode(), budget)
     print_results(checked)
     raise typer.Exit(checked.exit_status)

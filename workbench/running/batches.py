@@ -61,12 +61,13 @@ class Runner:
         `skips_known` leaves out the variants that were declared false, which are there to be refuted.
         """
         false = [
-            t
+            (t, result)
             for t, result in zip(targets, results, strict=True)
             if result.looks_false and not (skips_known and t.milestone.parent and not t.milestone.expected)
         ]
-        tasks = [replace(self._task(target, False), wants_repairs=True) for target in false]
-        found = {result.id: result.repairs for result in replace(self, reads={})._results(tasks, false)}
+        tasks = [replace(self._task(t, False), to_repair=result.model_dump_json()) for t, result in false]
+        answers = replace(self, reads={})._results(tasks, [target for target, _ in false])
+        found = {result.id: result.repairs for result in answers}
         return [result.model_copy(update={"repairs": found.get(result.id, [])}) for result in results]
 
     def ablated(self, targets: Sequence[Target], results: Sequence[Result]) -> list[Result]:

@@ -19,6 +19,7 @@ from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search.repairs.edits import Edit
 from lemmalab.witnesses.search.repairs.engine import repairs
 from lemmalab.witnesses.search.scalar.other_arithmetic import truncates
+from lemmalab.witnesses.symbolic.records import adopt
 from lemmalab.witnesses.verdicts.results import Repair, Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
@@ -26,6 +27,7 @@ Syntax: TypeAlias = Literal["formula", "python", "lean"]
 
 
 def with_repairs(subject: Subject, result: Result, settings: Settings, syntax: Syntax) -> Result:
+    adopt(subject.witness.functions)
     original = subject.milestone
     as_written = partial(_as_formulas_read_it, original) if syntax == "formula" else None
     edits = repairs(subject, result, settings, as_written) if result.looks_false else []

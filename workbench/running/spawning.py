@@ -11,7 +11,7 @@ from typing import TypeAlias
 Child: TypeAlias = "subprocess.Popen[bytes]"
 
 # Sums in a threaded BLAS depend on the thread count, and the jobs already use the cores.
-_ONE_THREAD = dict.fromkeys(
+ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1"
 )
 _waiting: list[Child] = []
@@ -48,7 +48,7 @@ def head_start() -> Iterator[None]:
 def _started() -> Child:
     # -P keeps the user's working directory, and any numpy.py in it, off the import path.
     command = [sys.executable, "-P", "-m", __name__]
-    environment = {**os.environ, **_ONE_THREAD, "PYTHONHASHSEED": "0"}
+    environment = {**os.environ, **ONE_THREAD, "PYTHONHASHSEED": "0"}
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
     )

@@ -34,7 +34,8 @@ class Task:
     """Whether Hypothesis draws the instances, as for `check --constants`."""
     timeout: float | None = None
     edit: Edit | None = None
-    wants_repairs: bool = False
+    to_repair: str = ""
+    """JSON: the result of an earlier task, which this one only adds repairs to."""
 
     @property
     def seconds_allowed(self) -> float:
@@ -66,14 +67,14 @@ class Task:
             from lemmalab.witnesses.search.strategies import check_by_hypothesis
 
             return check_by_hypothesis(subject, self.settings)
+        if self.to_repair:
+            from lemmalab.running.repairing import with_repairs
+
+            result = Result.model_validate_json(self.to_repair)
+            return with_repairs(subject, result, self.settings, _SYNTAX.get(type(self.source), "python"))
         from lemmalab.witnesses.search.checking import check
 
-        result = check(subject, self.settings)
-        if not self.wants_repairs:
-            return result
-        from lemmalab.running.repairing import with_repairs
-
-        return with_repairs(subject, result, self.settings, _SYNTAX.get(type(self.source), "python"))
+        return check(subject, self.settings)
 
     def failed(self, cause: str) -> Result:
         clauses = [
