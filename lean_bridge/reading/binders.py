@@ -69,7 +69,7 @@ class Folding:
         node = self.nodes[index]
         if node[0] == "var":
             return bool(self.nodes[node[2]] == ["sort", False])
-        return node[0] == "app" and node[1] in CLOSED_TYPES
+        return node[0] == "app" and node[1] in CLOSED_TYPES and not self.constant(node[1])["is_own"]
 
     def _ambient(self, space: int, run: Sequence[int]) -> int | None:
         """Of the σ-algebras on a space, the one that its measures live on."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from lemmalab.lean_bridge.reading.conforming import (
     conformed,
     is_alike,
+    mark,
     opaque,
     opaque_in,
     sort_of,
@@ -120,6 +121,8 @@ class Call:
         name, reader = self.constant["name"], self.reader
         implicit = [a for a in self.arguments if a not in self.explicit and self.node(a)[0] != "proof"]
         hidden = [reader.term(a) for a in implicit if self.node(a)[0] != "instance" or a in self.foreign]
+        # Private constants of two modules may share their name.
+        hidden += [mark(self.key)] if self.key != name and self.constant["is_own"] else []
         # An instance that is itself unknown takes the blame.
         is_excused = bool(opaque_in(reader.term(argument) for argument in self.foreign))
         term = opaque(name, self.operands, self.sort, [] if is_excused else [name], hidden)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from lemmalab.lean_bridge.reading.calls import library_term
-from lemmalab.lean_bridge.reading.conforming import conformed, opaque
+from lemmalab.lean_bridge.reading.conforming import conformed
 from lemmalab.lean_bridge.reading.exports import Node
 from lemmalab.lean_bridge.reading.operators import cast, choice
 from lemmalab.statements.core import arithmetic as ar, logic
@@ -29,31 +30,35 @@ _PROJECTIONS = {
 _WITHOUT_FIELDS = ("List.nil", "Option.none", "Bool.false")
 
 
-def split(reader: Reader, node: Node) -> Term:
-    _, inductive, subject_node, branches, type_node = node
+def split(reader: Reader, index: int) -> Term:
+    _, inductive, subject_node, branches, type_node = reader.nodes[index]
     subject, sort = reader.term(subject_node), reader.term(type_node)
-    unknown = opaque(f"{reader.library.constant(inductive)['name']}.rec", [subject], sort)
+    unknown = partial(reader.unknown, index, f"{reader.library.constant(inductive)['name']}.rec")
     if inductive == "Nat" and reader.mentions(branches[1][3], branches[1][2]):
         return _recursion(reader, subject, branches, sort)
     options: list[tuple[Term | None, Term]] = []
     for place, (constructor, fields, results, body) in enumerate(branches):
-        data = [field for field in fields if not reader.is_proof(field)]
+        data = [field for field in fields if _is_data(reader, field)]
         values = _fields(reader, constructor, subject, data)
         if values is None or reader.mentions(body, results):
-            return unknown
+            return unknown()
         reader.values.update(zip(data, values, strict=False))
         if not _is_unreachable(reader.nodes, body):
             options.append(
                 (_test(reader, inductive, constructor, place, subject), conformed(reader.term(body), sort))
             )
     if not options:
-        return unknown
+        return unknown()
     *earlier, (_, term) = options
     for test, value in reversed(earlier):
         if test is None:
-            return unknown
+            return unknown()
         term = choice(test, value, term)
     return term
+
+
+def _is_data(reader: Reader, field: int) -> bool:
+    return not reader.is_proof(field) and reader.nodes[field][4] not in ("Decidable", "Fintype")
 
 
 def _is_unreachable(nodes: Sequence[Node], index: int) -> bool:

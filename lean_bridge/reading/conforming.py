@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from lemmalab.statements.core import arithmetic as ar
 from lemmalab.statements.core.definitions import Opaque, notions_in
+from lemmalab.statements.core.files import digest
 from lemmalab.statements.core.rewriting import as_lambda, fresh, rewrite, substitute
 from lemmalab.statements.core.sorts import (
     ENNREAL,
     NAT,
     NNREAL,
     PNAT,
+    PROP,
     REAL,
     TYPE,
     Euclidean,
@@ -44,6 +46,11 @@ def opaque(
     return App(notion, *given)
 
 
+def mark(identity: str) -> Term:
+    """A hidden argument that tells an opaque term from others of the same name."""
+    return Num(int(digest(identity)[:16], 16), NAT)
+
+
 def opaque_in(terms: Iterable[Term]) -> list[Opaque]:
     """Definitions stay folded."""
     notions = (notion for term in terms for part in (term, term.sort) for notion in notions_in(part))
@@ -60,6 +67,8 @@ def conformed(term: Term, sort: Term) -> Term:
         return term
     if term.is_a(ar.AS):
         return conformed(term.children[0], sort)
+    if term.sort == PROP and sort == TYPE:
+        return opaque("proofs", [term], TYPE, constants=["a proposition as a type"])
     if is_alike(term.sort, sort):
         return Num(term.value, sort) if isinstance(term, Num) else App(ar.AS, term, sort)
     if opaque_in([term.sort, sort]):

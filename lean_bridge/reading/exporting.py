@@ -9,9 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from lemmalab.lean_bridge.project.headers import is_module
 from lemmalab.lean_bridge.reading.exports import Export
-from lemmalab.lean_bridge.reading.session import Answer, Job, answers, exporter, exporter_digest
-from lemmalab.lean_bridge.reading.workspace import Workspace, project_of, stamp
+from lemmalab.lean_bridge.reading.session import (
+    Answer,
+    Job,
+    answers,
+    compiled_reference,
+    exporter,
+    exporter_digest,
+)
+from lemmalab.lean_bridge.reading.workspace import Workspace, project_of, stamp, unquoted
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.files import digest, write_file
 from lemmalab.statements.core.progress import Progress, unwatched
@@ -27,6 +35,8 @@ class Unit:
 
     name: str
     text: str | None = None
+    reference: str = ""
+    """Lean text with definitions, which Lean compares with those under the unit's theorems."""
 
 
 class Rejection(NamedTuple):
@@ -52,30 +62,24 @@ class Exporter:
             for unit, answer in self._asked(workspace, [unit for unit in group if unit not in found]):
                 found[unit] = _unless_outdated(answer, workspace)
                 if self.use_cache and "imports" in found[unit]:
-                    _store(entries[unit], answer, workspace)
+                    _store(entries[unit], answer, _files_under(unit, answer, workspace))
                 self.progress(len(found), len(units))
         return {unit: _outcome(unit, found[unit]) for unit in units}
 
     def _entry(self, workspace: Workspace, unit: Unit) -> Path:
-        identity = (
-            [unit.name] if unit.text is None else [*workspace.module_of(Path(unit.name)), "", unit.text]
-        )
+        identity = [*_module_of(unit, workspace), json.dumps([unit.text, unit.reference])]
         return self.cache_folder / f"{digest(exporter_digest(), workspace.fingerprint, *identity)}.json"
 
     def _asked(self, workspace: Workspace, units: Sequence[Unit]) -> Iterator[tuple[Unit, Answer]]:
         if not units:
             return
         lean = workspace.lean
-        modules = {
-            u: tuple(u.name.split(".")) if u.text is None else workspace.module_of(Path(u.name))
-            for u in units
-        }
         compiled = [unit for unit in units if unit.text is None or workspace.is_current(Path(unit.name))]
         alone: list[Unit] = []
         with exporter(lean, self.cache_folder) as program:
-            for place, answer in answers(
-                lean, program, [Job(modules[u]) for u in compiled], {}, self.timeout
-            ):
+            jobs = {unit: self._job(workspace, unit) for unit in units}
+            imported = [jobs[unit]._replace(text=None) for unit in compiled]
+            for place, answer in answers(lean, program, imported, {}, self.timeout):
                 # Modules that declare the same name cannot be imported together.
                 if "import_errors" in answer and len(compiled) > 1:
                     alone.append(compiled[place])
@@ -84,19 +88,28 @@ class Exporter:
             libraries: dict[str, list[Unit]] = defaultdict(list)
             for unit in (*(unit for unit in units if unit not in compiled), *alone):
                 if unit.text is None:
-                    yield unit, dict(answers(lean, program, [Job(modules[unit])], {}, self.timeout))[0]
+                    yield unit, dict(answers(lean, program, [jobs[unit]], {}, self.timeout))[0]
                 else:
-                    libraries[modules[unit][0] if workspace.root else ""].append(unit)
+                    libraries[jobs[unit].module[0] if workspace.root else ""].append(unit)
             for group in libraries.values():
                 options = workspace.options_for([Path(unit.name) for unit in group])
-                jobs = [Job(modules[unit], unit.text) for unit in group]
-                for place, answer in answers(lean, program, jobs, options, self.timeout):
+                for place, answer in answers(lean, program, [jobs[u] for u in group], options, self.timeout):
                     yield group[place], answer
+
+    def _job(self, workspace: Workspace, unit: Unit) -> Job:
+        reference = unit.reference and compiled_reference(workspace.lean, unit.reference, self.cache_folder)
+        return Job(_module_of(unit, workspace), unit.text, reference or None)
+
+
+def _module_of(unit: Unit, workspace: Workspace) -> tuple[str, ...]:
+    return (
+        tuple(unquoted(unit.name).split(".")) if unit.text is None else workspace.module_of(Path(unit.name))
+    )
 
 
 def _unless_outdated(answer: Answer, workspace: Workspace) -> Answer:
     """An old build of an import would have us test definitions that the user has since changed."""
-    changed = [name for name, _ in answer.get("imports", ()) if name in (workspace.outdated or ())]
+    changed = [name for name, _ in answer.get("imports", ()) if name in workspace.build.outdated]
     if not changed:
         return answer
     return {"stopped": f"{changed[0]} has changed since it was built: run `lake build` in {workspace.root}"}
@@ -114,9 +127,17 @@ def _loaded(entry: Path) -> Answer | None:
     return answer if all(stamp(file) == then for file, then in answer["stamps"].items()) else None
 
 
-def _store(entry: Path, answer: Answer, workspace: Workspace) -> None:
-    files = [file for _, file in answer["imports"]]
+def _files_under(unit: Unit, answer: Answer, workspace: Workspace) -> list[str]:
+    """A `module` keeps the bodies that it does not expose in a second file."""
+    files = [file + part for _, file in answer["imports"] for part in ("", ".private")]
     files += [str(workspace.built[name]) for name, _ in answer["imports"] if name in workspace.built]
+    if workspace.root and unit.text and is_module(unit.text):
+        # Those bodies can be read once this module is built.
+        files.append(str(workspace.compiled_file(_module_of(unit, workspace))))
+    return files
+
+
+def _store(entry: Path, answer: Answer, files: Sequence[str]) -> None:
     body = json.dumps(answer | {"stamps": {file: stamp(file) for file in files}}, separators=(",", ":"))
     with suppress(InputError):
         write_file(entry, f"{digest(body)}\n{body}")

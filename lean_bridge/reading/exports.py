@@ -1,6 +1,6 @@
 """What Lean exports. `static/Export.lean` describes the nodes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 Node: TypeAlias = list[Any]
@@ -58,10 +58,12 @@ class Export(TypedDict):
 
     theorems: list[Theorem]
     constants: Constants
+    equal: NotRequired[Mapping[str, list[str]]]
+    """For each of the user's constants, those of the reference that are definitionally equal to it."""
 
 
 def children_of(node: Node) -> Iterator[int]:
-    """The nodes that make up a term, without its type or the parts of an instance."""
+    """The nodes that make up a term, without its type. Of an instance, only its variables."""
     match node:
         case ["app", _, arguments, _]:
             yield from arguments
@@ -71,5 +73,22 @@ def children_of(node: Node) -> Iterator[int]:
             yield from (function, argument)
         case ["as", term, _] | ["var", _, term, _, _]:
             yield term
+        case ["unknown", _, variables, _] | ["instance", _, _, variables, _, _]:
+            yield from variables
         case ["cases", _, subject, branches, _]:
             yield from (subject, *(branch[-1] for branch in branches))
+
+
+def nodes_under(nodes: Sequence[Node], index: int) -> set[int]:
+    reached, pending = {index}, [index]
+    while pending:
+        new = set(children_of(nodes[pending.pop()])) - reached
+        reached |= new
+        pending += new
+    return reached
+
+
+def bound_by(node: Node) -> list[int]:
+    if node[0] == "cases":
+        return [variable for _, fields, results, _ in node[3] for variable in (*fields, *results)]
+    return [node[1]] if node[0] in ("forall", "fun", "let") else []

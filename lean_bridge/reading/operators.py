@@ -82,6 +82,9 @@ def choice(condition: Term, then: Term, otherwise: Term) -> Term:
 
 def _uniform(notion: Notion, call: Call, *, is_flipped: bool = False) -> Term | None:
     operands = call.operands[::-1] if is_flipped else call.operands
+    if not operands:
+        # Both sides are proofs, and any two are equal.
+        return {ar.EQ: logic.TRUE, ar.NE: logic.FALSE}.get(notion)
     sort = operands[0].sort
     if any(operand.sort != sort for operand in operands) or call.sort not in (sort, PROP):
         return None
@@ -211,6 +214,7 @@ RULES: dict[str, Rule] = {
     "Int.negSucc": lambda call: App(ar.NEGATE, App(ar.ADD, cast(call.operands[0], INT), Num(1, INT))),
     "True": lambda _: logic.TRUE,
     "False": lambda _: logic.FALSE,
+    "Nonempty": lambda call: call.operands[0] if call.operands[0].sort == PROP else None,
     **_named("ite dite", _conditional),
     "Exists": partial(_quantified, logic.EXISTS),
     "ExistsUnique": partial(_quantified, logic.EXISTS_UNIQUE),

@@ -20,7 +20,8 @@ from lemmalab.statements.core.files import digest, write_file
 
 OLDEST_LEAN = (4, 29)
 _FINISHED = "lemmalab: finished"
-_PROGRAMS = {"LemmalabExport": "Export.lean", "LemmalabRead": "Read.lean"}
+_PROGRAMS = {f"Lemmalab{name}": f"{name}.lean" for name in ("Export", "Equal", "Read")}
+_REFERENCE = "LemmalabReference"
 _MAIN = "import LemmalabRead\nunsafe def main := Lemmalab.main\n"
 
 Answer = dict[str, Any]
@@ -31,6 +32,8 @@ class Job(NamedTuple):
     module: tuple[str, ...]
     text: str | None = None
     """None for a module that is compiled already."""
+    reference: str | None = None
+    """The file of a compiled module, with whose definitions the job's are compared."""
 
 
 @cache
@@ -59,6 +62,17 @@ def exporter(lean: Lean, cache_folder: Path) -> Iterator[Path]:
             for file in (*scratch.glob("Lemmalab*"), scratch / "Main.lean"):
                 write_file(kept / file.name, file.read_bytes())
         yield scratch
+
+
+def compiled_reference(lean: Lean, text: str, cache_folder: Path) -> str | None:
+    """The file of a compiled module with this text. None if Lean rejects it, or if it cannot be kept."""
+    kept = cache_folder / f"reference-{digest(text, lean.version, lean.program, *lean.search_path)}.olean"
+    if not kept.exists():
+        with TemporaryDirectory() as scratch, suppress(InputError):
+            sources = {_REFERENCE: Source(_REFERENCE, text)}
+            if not lean.compile(sources, Path(scratch))[_REFERENCE].problems:
+                write_file(kept, Path(scratch, f"{_REFERENCE}.olean").read_bytes())
+    return str(kept) if kept.exists() else None
 
 
 def answers(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lemmalab.lean_bridge.checking.gathering import Package
 from lemmalab.lean_bridge.project.manifest import read_source
-from lemmalab.lean_bridge.reading.workspace import TACTIC_MARK, Workspace, project_of
+from lemmalab.lean_bridge.reading.workspace import TACTIC_MARK, Workspace, project_of, unquoted
 from lemmalab.lean_bridge.templating import static_text
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.files import write_file
@@ -52,7 +52,7 @@ def _libraries(root: Path) -> dict[str, tuple[Path, str]]:
     return {
         library["name"]: (
             Path(root, lakefile.get("srcDir", ""), library.get("srcDir", "")),
-            (library.get("roots") or [library["name"]])[0].replace("«", "").replace("»", ""),
+            unquoted((library.get("roots") or [library["name"]])[0]),
         )
         for library in lakefile.get("lean_lib", ())
     }

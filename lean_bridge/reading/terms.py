@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from lemmalab.lean_bridge.reading import cases
 from lemmalab.lean_bridge.reading.binders import CLOSED_TYPES, MEASURE_SPACE, SIGMA_ALGEBRA, Folding
 from lemmalab.lean_bridge.reading.calls import Call, library_term
-from lemmalab.lean_bridge.reading.conforming import conformed, is_opaque, opaque
-from lemmalab.lean_bridge.reading.exports import Node, children_of
+from lemmalab.lean_bridge.reading.conforming import conformed, is_opaque, mark, opaque
+from lemmalab.lean_bridge.reading.exports import Node, bound_by, nodes_under
 from lemmalab.lean_bridge.reading.operators import RULES
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.datatypes import DEPENDENT_CALL, PI, dependent_function, dependent_sort
@@ -75,11 +75,11 @@ class Reader:
                 with self.scope():
                     return Let(self.bind_value(variable, value), self.term(body))
             case ["cases", *_]:
-                return cases.split(self, node)
+                return cases.split(self, index)
             case ["instance", *_]:
                 return self._instance(node)
-            case ["unknown", name, sort]:
-                return opaque(f"{name} {index}", [], self.term(sort), constants=[name])
+            case ["unknown", name, _, _]:
+                return self.unknown(index, name)
             case ["unreachable", sort]:
                 return opaque("False.elim", [], self.term(sort))
         raise StatementError("a proof or an instance is used as a value")
@@ -233,12 +233,15 @@ class Reader:
         return self.term(self.nodes[binder][2])
 
     def mentions(self, index: int, binders: Sequence[int]) -> bool:
-        reached, pending = {index}, [index]
-        while pending and binders:
-            new = set(children_of(self.nodes[pending.pop()])) - reached
-            reached |= new
-            pending += new
-        return not reached.isdisjoint(binders)
+        return bool(binders) and not nodes_under(self.nodes, index).isdisjoint(binders)
+
+    def unknown(self, index: int, name: str) -> Term:
+        """An opaque term for a whole node. It equals no other, and depends on the node's free variables."""
+        parts = nodes_under(self.nodes, index)
+        inner = {binder for part in parts for binder in bound_by(self.nodes[part])}
+        free = sorted(part for part in parts - inner if self.nodes[part][0] == "var" and part in self.values)
+        hidden = [mark(repr((self.nodes, index))), *(self.values[variable] for variable in free)]
+        return opaque(name, [], self.term(self.nodes[index][-1]), hidden=hidden)
 
     @contextmanager
     def scope(self) -> Iterator[None]:

@@ -11,7 +11,7 @@ from lemmalab.lean_bridge.reading.terms import Reader
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core import logic
 from lemmalab.statements.core.arithmetic import MAX_HEIGHT
-from lemmalab.statements.core.errors import StatementError
+from lemmalab.statements.core.errors import StatementError, described
 from lemmalab.statements.core.sorts import PROP
 from lemmalab.statements.core.terms import Hypothesis, Notion, Term, Var
 
@@ -60,14 +60,19 @@ def read_theorem(
         if max(term.height for term in (conclusion, *given)) > MAX_HEIGHT:
             raise RecursionError
         milestone = stated(conclusion, given)
-    except (StatementError, RecursionError) as error:
-        cause = (
-            f"it is more than {MAX_HEIGHT} operations deep" if isinstance(error, RecursionError) else error
-        )
-        milestone, binders = stated(opaque(f"a statement that could not be read ({cause})", [], PROP, [])), []
+    except Exception as error:
+        # Even a fault of the reader's must not cost the other theorems their results.
+        unread = f"a statement that could not be read ({_cause(error)})"
+        milestone, binders = stated(opaque(unread, [], PROP, [])), []
     terms = [milestone.statement, *(term for d in milestone.declarations for term in d.contents)]
     unknown = dict.fromkeys(name for notion in opaque_in(terms) for name in notion.constants)
     return Reading(milestone, binders, list(unknown), frozenset(library.consulted))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return f"it is more than {MAX_HEIGHT} operations deep"
+    return str(error) if isinstance(error, StatementError) else described(error)
 
 
 def _parts(reader: Reader, index: int, binders: list[LeanBinder]) -> Iterator[Term]:

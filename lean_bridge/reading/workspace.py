@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from lemmalab.lean_bridge.checking.runner import TIMEOUT, Lean, find_lean
 from lemmalab.statements.core.errors import InputError
@@ -45,6 +46,19 @@ def project_of(path: Path) -> Path | None:
     return next((f for f in (path, *path.parents) if any((f / name).is_file() for name in _LAKEFILES)), None)
 
 
+def unquoted(text: str) -> str:
+    """Lean writes a part of a name that is no identifier as «Two Words»."""
+    return text.replace("«", "").replace("»", "")
+
+
+class Build(NamedTuple):
+    """What Lake says of the compiled modules. One that it cannot judge is in neither set."""
+
+    current: frozenset[str] = frozenset()
+    outdated: frozenset[str] = frozenset()
+    """Those that have changed since they were built, in this project or in one that it requires."""
+
+
 @dataclass(frozen=True)
 class Workspace:
     root: Path | None
@@ -76,8 +90,11 @@ class Workspace:
         endings = (parts[start:] for start in range(len(parts)))
         return next((ending for ending in endings if self._is_built(ending)), parts)
 
+    def compiled_file(self, module: tuple[str, ...]) -> Path:
+        return Path(self.root or "", _BUILT, "/".join(module) + ".olean")
+
     def _is_built(self, module: tuple[str, ...]) -> bool:
-        return self.root is not None and Path(self.root, _BUILT, "/".join(module) + ".olean").exists()
+        return self.root is not None and self.compiled_file(module).exists()
 
     @cached_property
     def built(self) -> dict[str, Path]:
@@ -89,20 +106,30 @@ class Workspace:
         return {name: files[0] for name, files in found.items() if len(files) == 1}
 
     @cached_property
-    def outdated(self) -> frozenset[str] | None:
-        """The modules that have changed since Lake built them, or None if Lake cannot tell."""
-        run = self._lake("build", "--no-build", *(f"+{name}" for name in self.built)) if self.built else None
-        if run is None:
-            return None
-        failed = frozenset(re.findall(r"^- (.+)$", run.stdout + run.stderr, re.MULTILINE))
-        return failed if run.returncode == 0 or (failed and failed <= self.built.keys()) else None
+    def build(self) -> Build:
+        """Lake passes over the importers of a module that has changed. Their imports give them away."""
+        asked = set(self.built)
+        while asked:
+            targets = ("+" + ".".join(f"«{part}»" for part in self.module_of(self.built[n])) for n in asked)
+            if (run := self._lake("build", "--no-build", *sorted(targets))) is None:
+                break
+            said = unquoted(run.stdout + run.stderr)
+            # A module keeps its compiled files when it is taken out of its library.
+            if strays := asked.intersection(
+                re.findall(r"^error: unknown module `(.+)`$", said, re.MULTILINE)
+            ):
+                asked -= strays
+                continue
+            failures = said.partition("logged failures:")[2]
+            outdated = frozenset(re.findall(r"^- (.+)$", failures, re.MULTILINE))
+            is_complete = run.returncode == 0 or (outdated and outdated <= asked)
+            return Build(frozenset(asked - outdated if is_complete else ()), outdated)
+        return Build()
 
     def is_current(self, file: Path) -> bool:
         """Whether Lake has compiled this very text, so that it need not be elaborated again."""
         name = ".".join(self.module_of(file))
-        return (
-            self.built.get(name) == file.resolve() and self.outdated is not None and name not in self.outdated
-        )
+        return self.built.get(name) == file.resolve() and name in self.build.current
 
     def options_for(self, files: list[Path]) -> dict[str, object]:
         """Lean's options for the files of one library. Lake gives them only where the imports are built."""

@@ -5,7 +5,8 @@ Write statements, and the definitions under them, as JSON for lemmalab's reader.
 
 A term is a table of nodes that refer to earlier ones by position:
 
-* `["sort", isProp]`, `["nat", digits]`, `["proof"]`, `["unreachable", type]`, `["unknown", what, type]`
+* `["sort", isProp]`, `["nat", digits]`, `["proof"]`, `["unreachable", type]`
+* `["unknown", what, vars, type]`, with the variables that it mentions
 * `["var", name, type, brackets, class]`, and `["forall", var, body]`, `["fun", var, body]`,
   `["let", var, value, body]`, which bind one
 * `["app", constant, arguments, type]`, with exactly the arguments that the constant's type shows
@@ -69,6 +70,7 @@ structure Table where
 
 structure Context where
   isStandard : Name → Bool
+  isDefinition : Bool := false
   limit : Nat := largestTerm
 
 abbrev ExportM := ReaderT Context (StateRefT Table MetaM)
@@ -101,13 +103,22 @@ def placesOf (function : Expr) (arguments : Array Expr) : MetaM (Array (Expr × 
   return places
 
 /-- Any two instances of these classes are equal. -/
-def isIrrelevant (className : Name) : Bool :=
-  [``Decidable, `Fintype, `LocallyFiniteOrder, `LocallyFiniteOrderBot, `LocallyFiniteOrderTop].contains className
+def isIrrelevant (env : Environment) (className : Name) : Bool :=
+  [``Decidable, `Fintype, `LocallyFiniteOrder, `LocallyFiniteOrderBot, `LocallyFiniteOrderTop].contains className &&
+    isLibrary env className
+
+/-- A user's class may have the name of one of Mathlib's. -/
+def classLabel (env : Environment) (className : Name) : String :=
+  if isLibrary env className then className.toString else s!"_root_.{className}"
+
+/-- Whether its values are types in some universes and propositions in another, which a caller may choose. -/
+def isAnySort (type : Expr) : Bool :=
+  if let .sort level := type.getForallBody then !level.isNeverZero && !level.normalize.isZero else false
 
 /-- The first part of an instance that is not standard. The state gathers the bound instances in it. -/
 partial def culpritIn (isStandard : Name → Bool) (e expected : Expr) : StateRefT (Array Expr) MetaM (Option Name) := do
   let some className ← isClass? expected | return none
-  if isIrrelevant className || (← isProp expected) then return none
+  if isIrrelevant (← getEnv) className || (← isProp expected) then return none
   let e := e.consumeMData.headBeta
   if e.isLambda then
     return ← lambdaTelescope e fun _ body => do culpritIn isStandard body (← inferType body)
@@ -151,12 +162,17 @@ partial def bound (x : Expr) : ExportM Json := do
   let name := if isNameless then "" else declaration.userName.eraseMacroScopes.toString (escape := false)
   let brackets := match declaration.binderInfo with
     | .default => "()" | .instImplicit => "[]" | _ => "{}"
-  let className := (← isClass? declaration.type).map Name.toString
+  let className := (← isClass? declaration.type).map (classLabel (← getEnv))
   let index ← push "var" #[name, ← child declaration.type, brackets, toJson className]
   modify fun table => { table with seen := table.seen.insert x index }
   return toJson index
 
+partial def unknown (what : String) (e : Expr) : ExportM Nat := do
+  let variables ← (collectFVars {} e).fvarIds.filterM fun id => return !(← isProof (.fvar id))
+  push "unknown" #[what, .arr (← variables.mapM (child <| .fvar ·)), ← typeOf e]
+
 partial def newNode (e : Expr) : ExportM Nat := do
+  if (← read).isDefinition && e.isBinding && isAnySort e.bindingDomain! then return ← unknown "Sort" e
   match e with
   | .mdata _ body => node body
   | .sort level => push "sort" #[level.normalize.isZero]
@@ -179,10 +195,10 @@ partial def newNode (e : Expr) : ExportM Nat := do
     | .const name levels => ofConstant e name levels
     | .proj structureName index record =>
       let some field := (getStructureInfo? (← getEnv) structureName).bind (·.fieldNames[index]?)
-        | push "unknown" #[structureName.toString, ← typeOf e]
+        | unknown structureName.toString e
       node (mkAppN (← mkProjection record field) e.getAppArgs)
     | .letE _ _ value body _ => node ((body.instantiate1 value).beta e.getAppArgs)
-    | _ => if e.isApp then applied e else push "unknown" #[if e.isLit then "String" else "?_", ← typeOf e]
+    | _ => if e.isApp then applied e else unknown (if e.isLit then "String" else "?_") e
 
 partial def applied (e : Expr) : ExportM Nat := do
   let (value, type, _) := (← placesOf e.appFn! #[e.appArg!])[0]!
@@ -204,7 +220,7 @@ partial def ofInstance (value expected : Expr) (className : Name) (isExplicit : 
   let seen := (← get).seen
   let isValue := isExplicit || className == `MeasurableSpace || !isLibrary (← getEnv) className
   let index ← push "instance" #[
-    className.toString, toJson (culprit.map shownName), toJson (locals.filterMap (seen[·]?)),
+    classLabel (← getEnv) className, toJson (culprit.map shownName), toJson (locals.filterMap (seen[·]?)),
     ← if isValue then child expected else pure .null,
     ← if isValue && (culprit.isSome || value.isFVar) then child value else pure .null]
   modify fun table => { table with seen := table.seen.insert key index }
@@ -244,7 +260,7 @@ partial def ofRecursor (e : Expr) (recursor : RecursorVal) : ExportM Nat := do
   if typeName == ``Eq then
     return ← push "as" #[← child (minors[0]!.beta later), ← typeOf e]
   if recursor.numIndices > 0 || recursor.numMotives > 1 || (← isProof subject) then
-    return ← push "unknown" #[shownName recursor.name, ← typeOf e]
+    return ← unknown (shownName recursor.name) e
   let mut branches : Array Json := #[]
   for rule in recursor.rules, minor in minors do
     let constructor ← getConstInfoCtor rule.ctor
@@ -341,7 +357,8 @@ def meaningOf (info : ConstantInfo) : ExportM (List (String × Json)) := do
     if ← isEnumType info.name then return [constructors]
     let variables ← parameters.mapM bound
     let fields ← type.ctors.toArray.mapM fun constructor => do
-      forallTelescope (← instantiateForall (← getConstInfo constructor).type parameters) fun fields _ =>
+      forallTelescope (← instantiateForall (← getConstInfo constructor).type parameters) fun fields _ => do
+        if ← fields.anyM fun field => isAnySort <$> inferType field then throwError "a field may be a proposition"
         Json.arr <$> fields.mapM bound
     return [constructors, ("parameters", .arr variables),
       if isStructure env info.name && !type.isRec then ("fields", fields[0]!) else ("variants", .arr fields)]
@@ -364,7 +381,7 @@ def described (isStandard : Name → Bool) (name : Name) (withMeaning : Bool) : 
       let declaration ← parameter.fvarId!.getDecl
       return (declaration.userName.eraseMacroScopes.toString (escape := false), declaration.binderInfo.isExplicit)
   let limit := if isOwn then largestTerm else largestLibraryTerm
-  let (meaning, used) ← if withMeaning then tabulated { isStandard, limit } (meaningOf info) else pure ([], #[])
+  let (meaning, used) ← if withMeaning then tabulated { isStandard, limit, isDefinition := true } (meaningOf info) else pure ([], #[])
   let doc ← if isOwn then findDocString? env name else pure none
   let owner := (env.getProjectionFnInfo? name).map (·.ctorName.getPrefix) <|>
     (if let .ctorInfo constructor := info then some constructor.induct else none)
@@ -376,7 +393,8 @@ def described (isStandard : Name → Bool) (name : Name) (withMeaning : Bool) : 
 abbrev Memory := IO.Ref (Std.HashMap (Name × Bool) Described)
 
 /-- Every constant under `roots`: all of the user's, and the library's to a fixed depth. -/
-def constantsUnder (isStandard : Name → Bool) (memory : Memory) (roots : Array Name) : MetaM Json := do
+def describedUnder (isStandard : Name → Bool) (memory : Memory) (roots : Array Name) :
+    MetaM (NameMap Json) := do
   let env ← getEnv
   let mut found : NameMap Json := {}
   let mut level := roots
@@ -395,7 +413,10 @@ def constantsUnder (isStandard : Name → Bool) (memory : Memory) (roots : Array
         let (json, used) ← described isStandard name true
         (found, level) := (found.insert name json, level ++ used)
     level := next
-  return Json.mkObj (found.toList.map fun (name, json) => (name.toString, json))
+  return found
+
+def constantsUnder (isStandard : Name → Bool) (memory : Memory) (roots : Array Name) : MetaM Json :=
+  toJson <$> describedUnder isStandard memory roots
 
 def statementOf (isStandard : Name → Bool) (type : Expr) : MetaM (List (String × Json) × Array Name) :=
   tabulated { isStandard } do return [("body", ← child type)]

@@ -1,4 +1,4 @@
-import LemmalabExport
+import LemmalabEqual
 
 /-!
 Elaborate files that share their imports, or import compiled modules, and export their theorems.
@@ -15,6 +15,8 @@ structure Job where
   /-- A source file's text, or else `module` is compiled already. -/
   text : Option String
   module : List String
+  /-- The file of a compiled module, with whose definitions the user's are compared. -/
+  reference : Option String
   out : String
   deriving FromJson
 
@@ -30,7 +32,10 @@ def finished := "lemmalab: finished"
 
 def theoremOf (isStandard : Name → Bool) (name : Name) : MetaM (Option (Json × Array Name)) := do
   let env ← getEnv
-  let some (.thmInfo info) := env.find? name | return none
+  let some info := env.find? name | return none
+  unless info matches .thmInfo _ do
+    let isAssumed := !isLibrary env name && (info matches .axiomInfo _ || hasOwnSorry env name)
+    unless ← pure isAssumed <&&> isProp info.type do return none
   if isGenerated env name || env.isProjectionFn name then return none
   let some ranges ← findDeclarationRanges? name | return none
   let (statement, constants) ← statementOf isStandard info.type
@@ -45,12 +50,14 @@ def theoremOf (isStandard : Name → Bool) (name : Name) : MetaM (Option (Json �
     ("uses", toJson (lemmas.map shownName))]
   return some (Json.mkObj (fields ++ statement), constants)
 
-def exported (env : Environment) (memory : Memory) (names : Array Name) : IO (List (String × Json)) := do
+def exported (env : Environment) (memory : Memory) (job : Job) (names : Array Name) : IO (List (String × Json)) := do
   let isStandard := standardInstances env
   let action : MetaM (List (String × Json)) := do
     let theorems ← names.filterMapM (theoremOf isStandard)
-    let constants ← constantsUnder isStandard memory (theorems.flatMap (·.2))
-    return [("theorems", .arr (theorems.map (·.1))), ("constants", constants)]
+    let constants ← describedUnder isStandard memory (theorems.flatMap (·.2))
+    let equal ← job.reference.toList.mapM fun file => do
+      return ("equal", ← equalTo file (constants.toArray.map (·.1)))
+    return [("theorems", .arr (theorems.map (·.1))), ("constants", toJson constants)] ++ equal
   let context : Core.Context := { fileName := "", fileMap := default, maxRecDepth := 2048, maxHeartbeats := 0 }
   return (← action.run'.toIO context { env }).1
 
@@ -75,11 +82,11 @@ def ofText (env : Environment) (options : Options) (memory : Memory) (job : Job)
   let imports := ("imports", ← filesUnder env (env.imports.toList.map (·.module)))
   unless errors.isEmpty do return Json.mkObj [imports, ("errors", .arr errors)]
   let names := state.env.constants.foldStage2 (fun names name _ => names.push name) #[]
-  return Json.mkObj (imports :: (← exported state.env memory names))
+  return Json.mkObj (imports :: (← exported state.env memory job names))
 
 def ofModule (env : Environment) (memory : Memory) (job : Job) : IO Json := do
   let some index := env.getModuleIdx? job.name | throw (.userError s!"{job.name} was not imported")
-  let fields ← exported env memory env.header.moduleData[index.toNat]!.constNames
+  let fields ← exported env memory job env.header.moduleData[index.toNat]!.constNames
   return Json.mkObj (("imports", ← filesUnder env [job.name]) :: fields)
 
 def withSettings (settings : Array (String × String)) : IO Options := do

@@ -1,6 +1,6 @@
 """Find the milestone of the catalogue whose definitions a Lean theorem shares, so that its witness serves."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,11 +9,11 @@ from typing import NamedTuple
 from lemmalab.lean_bridge.printing.library import SORRY, Library
 from lemmalab.lean_bridge.project.skeleton import lean_file, mathlib_imports
 from lemmalab.lean_bridge.reading.aligning import aligned, resemblance
-from lemmalab.lean_bridge.reading.exports import Constants, Export, Theorem
+from lemmalab.lean_bridge.reading.exports import Constant, Constants, Export, Theorem
 from lemmalab.lean_bridge.reading.outlines import outline_of_notion
 from lemmalab.lean_bridge.reading.theorems import Reading, read_theorem
 from lemmalab.statements.claims.milestone import Milestone
-from lemmalab.statements.core.definitions import Declaration, LibraryDefinition
+from lemmalab.statements.core.definitions import Declaration, LibraryDefinition, notions_in
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.witnesses.domains.instances import readers
@@ -21,7 +21,8 @@ from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.papers.catalogue import witness_of
 
 _TELLING = 3
-"""So many definitions with the names of a collection's are worth having Lean read that collection."""
+"""So many definitions that look like a collection's are worth having Lean read that collection."""
+_DISTINCTIVE = 6
 
 
 class Counterpart(NamedTuple):
@@ -41,14 +42,22 @@ class Counterpart(NamedTuple):
     def milestone(self) -> Milestone:
         return next(milestone for milestone in collection(self.home).milestones if milestone.id == self.id)
 
-    def read(self, theorem: Theorem, constants: Constants, id: str) -> Reading:
+    def unmatched(self, constants: Constants) -> list[str]:
+        return [key for key in _declared(constants) if key not in self.equal]
+
+    def as_written(self, theorem: Theorem, constants: Constants, id: str) -> Reading:
+        """The user's theorem, with the catalogue's definitions in place of their equals."""
         sources = _printed(self.home).library.sources
-        reading = read_theorem(theorem, constants, id, equal={k: sources[v] for k, v in self.equal.items()})
-        read_back = read_theorem(
-            self.theorem, self.constants, id, equal={v: sources[v] for v in self.equal.values()}
-        )
+        return read_theorem(theorem, constants, id, equal={k: sources[v] for k, v in self.equal.items()})
+
+    def read_back(self) -> Milestone:
+        itself = self._replace(equal={name: name for name in self.equal.values()})
+        return itself.as_written(self.theorem, self.constants, self.id).milestone
+
+    def read(self, theorem: Theorem, constants: Constants, id: str) -> Reading:
+        reading = self.as_written(theorem, constants, id)
         with suppress(StatementError):
-            return aligned(reading, read_back.milestone, self.milestone)
+            return aligned(reading, self.read_back(), self.milestone)
         return reading
 
     def witness(self, id: str) -> Witness:
@@ -78,23 +87,48 @@ def _printed(name: str) -> _Printed:
 
 
 @cache
-def _definition_names(name: str) -> frozenset[str]:
-    milestones = collection(name).milestones
-    return frozenset(_full_name(d) for milestone in milestones for d in milestone.declarations)
+def reference_text(name: str) -> str:
+    """The definitions of a collection."""
+    units = list(_printed(name).library.definitions.values())
+    return lean_file(units, imports=mathlib_imports(units), documented=False)
 
 
-def _likely_home(own: Set[str]) -> str | None:
-    """The collection that has most of these definitions' names. Their namespaces settle a tie."""
+def _ingredients(declaration: Declaration) -> Hashable:
+    """The library's notions in it, if it has enough of them to be known by."""
+    notions = (notion for term in declaration.contents for notion in notions_in(term))
+    names = frozenset(notion.name for notion in notions if not isinstance(notion, Declaration))
+    return names if len(names) >= _DISTINCTIVE else None
 
-    def shared(name: str) -> tuple[int, int]:
-        known = _definition_names(name)
-        short, known_short = ({full.rpartition(".")[2] for full in names} for names in (own, known))
-        return len(short & known_short), len(own & known)
 
+@cache
+def _hallmarks(name: str) -> frozenset[Hashable]:
+    declarations = {d for milestone in collection(name).milestones for d in milestone.declarations}
+    return frozenset(mark for d in declarations for mark in (d.name, _full_name(d), _ingredients(d)) if mark)
+
+
+def _likely_home(reading: Reading, constants: Constants) -> str | None:
+    """The collection that has most of its definitions, by name or by ingredients. Namespaces settle a tie."""
+    own = [constants[key]["name"] for key in _declared(constants)]
     if len(own) < _TELLING:
         return None
+    ingredients = {_full_name(d): _ingredients(d) for d in reading.milestone.declarations}
+
+    def shared(name: str) -> tuple[int, int]:
+        known = _hallmarks(name)
+        alike = [full for full in own if full.rpartition(".")[2] in known or ingredients.get(full) in known]
+        return len(alike), len(known.intersection(own))
+
     home = max(COLLECTION_NAMES, key=shared)
     return home if shared(home)[0] >= _TELLING else None
+
+
+def _declared(constants: Constants) -> list[str]:
+    """The keys of the user's definitions and types, without their fields and constructors."""
+    return [key for key, constant in constants.items() if constant["is_own"] and not constant["owner"]]
+
+
+def _explicit(constant: Constant) -> list[bool]:
+    return [is_explicit for _, is_explicit in constant["binders"]]
 
 
 def _definitions(reading: Reading, constants: Constants) -> Iterator[tuple[str, Hashable]]:
@@ -102,8 +136,7 @@ def _definitions(reading: Reading, constants: Constants) -> Iterator[tuple[str, 
     keys = {constants[key]["name"]: key for key in reading.consulted if constants[key]["is_own"]}
     for declaration in reading.milestone.declarations:
         if not isinstance(declaration, LibraryDefinition) and (key := keys.get(_full_name(declaration))):
-            explicit = sum(is_explicit for _, is_explicit in constants[key]["binders"])
-            yield key, (explicit, outline_of_notion(declaration))
+            yield key, (sum(_explicit(constants[key])), outline_of_notion(declaration))
 
 
 def _full_name(declaration: Declaration) -> str:
@@ -119,7 +152,8 @@ class Catalogue:
     _read: dict[str, list[tuple[Counterpart, Reading]]] = field(default_factory=dict)
 
     def counterpart(self, reading: Reading, constants: Constants) -> Counterpart | None:
-        home = _likely_home({constants[key]["name"] for key in reading.consulted if constants[key]["is_own"]})
+        """With the definitions that elaborate to the same terms as the catalogue's, if any do."""
+        home = _likely_home(reading, constants)
         candidates = self._milestones(home) if home else []
         if not candidates:
             return None
@@ -131,7 +165,25 @@ class Catalogue:
             for key, shape in _definitions(read_back, other.constants)
         }
         equal = {key: known[shape] for key, shape in _definitions(reading, constants) if shape in known}
-        return nearest._replace(equal=equal) if equal else None
+        return nearest._replace(equal=equal)
+
+    def widened(
+        self, found: Counterpart, theorem: Theorem, constants: Constants, by_lean: Mapping[str, list[str]]
+    ) -> Counterpart:
+        """With those that Lean finds equal too. The nearest milestone may then be another."""
+        candidates = [candidate for candidate, _ in self._milestones(found.home)]
+        known = {key: constant for other in candidates for key, constant in other.constants.items()}
+        equal = dict(found.equal)
+        for key in found.unmatched(constants):
+            explicit, ending = _explicit(constants[key]), "." + key.rpartition(".")[2]
+            names = [n for n in by_lean.get(key, ()) if n in known and _explicit(known[n]) == explicit]
+            if names:
+                equal[key] = max(sorted(names), key=lambda n: (n.endswith(ending), n in found.constants))
+        if equal == found.equal:
+            return found
+        statement = found._replace(equal=equal).as_written(theorem, constants, "any").milestone.statement
+        others = (candidate._replace(equal=equal) for candidate in candidates)
+        return max(others, key=lambda other: resemblance(statement, other.read_back().statement))
 
     def _milestones(self, name: str) -> list[tuple[Counterpart, Reading]]:
         if name not in self._read:

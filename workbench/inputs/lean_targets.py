@@ -8,13 +8,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmalab.inputs.counterparts import Catalogue
+from lemmalab.inputs.counterparts import Catalogue, Counterpart, reference_text
 from lemmalab.inputs.files import located, read_text
 from lemmalab.inputs.sources import PythonSource, TheoremSource, notions_of
 from lemmalab.lean_bridge.reading.exporting import FILE_TIMEOUT, Exporter, Rejection, Unit
-from lemmalab.lean_bridge.reading.exports import Export, Theorem
+from lemmalab.lean_bridge.reading.exports import Constants, Export, Theorem
 from lemmalab.lean_bridge.reading.theorems import Reading, read_theorem
-from lemmalab.lean_bridge.reading.workspace import lean_files, project_of
+from lemmalab.lean_bridge.reading.workspace import lean_files, project_of, unquoted
 from lemmalab.running.cache_root import cache_root
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.progress import Progress, unwatched
@@ -47,6 +47,8 @@ class LeanTheorem:
     file: str
     """As the user named it, or `module:NAME`."""
     exported: Theorem
+    constants: Constants
+    """Those that reading it needs."""
     reading: Reading
     source: TheoremSource
     variant: str = ""
@@ -56,7 +58,7 @@ class LeanTheorem:
     def path(self) -> str:
         if not self.file.startswith(MODULE):
             return self.file
-        return self.file.removeprefix(MODULE).replace(".", "/") + ".lean"
+        return unquoted(self.file.removeprefix(MODULE)).replace(".", "/") + ".lean"
 
 
 def read_lean(
@@ -75,13 +77,17 @@ def read_lean(
     ids = {(file, name): name if counts[name] == 1 else f"{file}:{name}" for file, name, _ in chosen}
     citations = _Citations(exports, ids)
     found: dict[Request, list[LeanTheorem]] = {request: [] for request in requests}
-    catalogue_in = cache(lambda root: Catalogue(partial(_collection_export, root, options)))
-    catalogue_for = cache(lambda file: catalogue_in(project_of(Path(file))))
-    for (file, name, variant), (request, theorem) in chosen.items():
-        reading, source = _read(theorem, exports[file], ids[file, name], witness, catalogue_for(file))
-        if depends_on := citations.of(file, name):
-            reading = replace(reading, milestone=replace(reading.milestone, depends_on=depends_on))
-        found[request].append(LeanTheorem(file, theorem, reading, source, variant))
+    read = [
+        _read(file, theorem, variant, exports[file], ids[file, name], witness)
+        for (file, name, variant), (_, theorem) in chosen.items()
+    ]
+    if witness is None:
+        read = _with_counterparts(read, options)
+    for one, (request, _) in zip(read, chosen.values(), strict=True):
+        if depends_on := citations.of(one.file, one.exported["name"]):
+            milestone = replace(one.reading.milestone, depends_on=depends_on)
+            one = replace(one, reading=replace(one.reading, milestone=milestone))
+        found[request].append(one)
     return found, rejected
 
 
@@ -117,9 +123,12 @@ def _exports(files: Sequence[str], options: LeanOptions) -> tuple[dict[str, Expo
 def _collection_export(root: Path | None, options: LeanOptions, name: str, text: str) -> Export | None:
     """It is read as a file of the project would be, and never written there."""
     unit = Unit(str(Path(root or Path.cwd().anchor, f"LemmalabCatalogue_{name}.lean")), text)
-    timeout = max(options.timeout, FILE_TIMEOUT)
-    outcome = Exporter(cache_root() / "lean", timeout, options.use_cache).export([unit])[unit]
+    outcome = _patient_exporter(options).export([unit])[unit]
     return None if isinstance(outcome, Rejection) else outcome
+
+
+def _patient_exporter(options: LeanOptions) -> Exporter:
+    return Exporter(cache_root() / "lean", max(options.timeout, FILE_TIMEOUT), options.use_cache)
 
 
 def _unit(file: str) -> Unit:
@@ -150,16 +159,41 @@ def _chosen(file: str, export: Export, wanted: str, options: LeanOptions) -> lis
 
 
 def _read(
-    theorem: Theorem, export: Export, id: str, witness: PythonSource | None, catalogue: Catalogue
-) -> tuple[Reading, TheoremSource]:
+    file: str, theorem: Theorem, variant: str, export: Export, id: str, witness: PythonSource | None
+) -> LeanTheorem:
     """The source holds only what the reading rests on, so that other edits leave a cached result alone."""
     reading = read_theorem(theorem, export["constants"], id, notions_of(witness))
     statement = theorem | {"position": (0, 0), "start": (0, 0), "end": (0, 0), "uses": [], "has_sorry": True}
     constants = {name: export["constants"][name] for name in sorted(reading.consulted)}
     source = TheoremSource(id, json.dumps([statement, constants]), witness)
-    if witness is None and (counterpart := catalogue.counterpart(reading, constants)):
-        return counterpart.read(theorem, constants, id), replace(source, counterpart=json.dumps(counterpart))
-    return reading, source
+    return LeanTheorem(file, theorem, constants, reading, source, variant)
+
+
+def _with_counterparts(theorems: Sequence[LeanTheorem], options: LeanOptions) -> list[LeanTheorem]:
+    """Lean is asked once, about the files with definitions that are not the catalogue's term for term."""
+    catalogue_in = cache(lambda root: Catalogue(partial(_collection_export, root, options)))
+    catalogue_for = cache(lambda file: catalogue_in(project_of(Path(file))))
+    found = [catalogue_for(t.file).counterpart(t.reading, t.constants) for t in theorems]
+    questions = {
+        place: replace(_unit(theorem.file), reference=reference_text(counterpart.home))
+        for place, (theorem, counterpart) in enumerate(zip(theorems, found, strict=True))
+        if counterpart and counterpart.unmatched(theorem.constants)
+    }
+    answers = _patient_exporter(options).export(list(questions.values()))
+    for place, unit in questions.items():
+        if not isinstance(answer := answers[unit], Rejection):
+            one, by_lean = theorems[place], answer.get("equal", {})
+            found[place] = catalogue_for(one.file).widened(found[place], one.exported, one.constants, by_lean)
+    return list(map(_attached, theorems, found))
+
+
+def _attached(theorem: LeanTheorem, counterpart: Counterpart | None) -> LeanTheorem:
+    if counterpart is None or not counterpart.equal:
+        return theorem
+    reading = counterpart.read(theorem.exported, theorem.constants, theorem.source.id)
+    return replace(
+        theorem, reading=reading, source=replace(theorem.source, counterpart=json.dumps(counterpart))
+    )
 
 
 class _Citations:

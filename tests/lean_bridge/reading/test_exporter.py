@@ -21,6 +21,7 @@ from lemmalab.statements.core.errors import InputError
 
 pytestmark = needs_lean
 
+RECORDED = ["Core", "Data", "Pitfalls"]
 FILES = {
     "Broken.lean": "theorem cut (n : Nat) : n + = n := sorry\n",
     "Endless.lean": "#eval (do while true do IO.sleep 100 : IO Unit)\n",
@@ -45,10 +46,10 @@ def gathered(folder):
 
 @pytest.fixture(scope="module")
 def samples():
-    return gather([HERE / "Core.lean", HERE / "Data.lean"], lean=LeanOptions(all_theorems=True)).targets
+    return gather([HERE / f"{name}.lean" for name in RECORDED], lean=LeanOptions(all_theorems=True)).targets
 
 
-@pytest.mark.parametrize("name", ["Core", "Data"])
+@pytest.mark.parametrize("name", RECORDED)
 def test_lean_exports_what_was_recorded(samples, name):
     if os.environ.get("UPDATE_SNAPSHOTS"):
         record(name)
@@ -120,12 +121,13 @@ def test_an_old_lean_is_named(tmp_path):
         pass
 
 
-def test_a_theorem_named_after_an_equation_of_a_paper_is_read(tmp_path):
+def test_a_claim_is_read_whatever_its_name_or_keyword(tmp_path):
     file = tmp_path / "Paper.lean"
     file.write_text(
         "def f : Nat → Nat\n  | 0 => 0\n  | n + 1 => f n\n"
-        "theorem eq_3_5 : f 0 = 0 := by simp [f]\ntheorem Paper.eq_1 : f 1 = 1 := sorry\n",
+        "theorem eq_3_5 : f 0 = 0 := by simp [f]\ntheorem Paper.eq_1 : f 1 = 1 := sorry\n"
+        "def as_definition : f 2 = 2 := sorry\naxiom assumed : f 3 = 3\n",
         encoding="utf-8",
     )
     targets = gather([file], lean=LeanOptions(all_theorems=True)).targets
-    assert [target.milestone.id for target in targets] == ["eq_3_5", "Paper.eq_1"]
+    assert [target.milestone.id for target in targets] == ["eq_3_5", "Paper.eq_1", "as_definition", "assumed"]

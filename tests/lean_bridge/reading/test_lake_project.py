@@ -15,7 +15,8 @@ pytestmark = [needs_lean, pytest.mark.skipif(not shutil.which("lake"), reason="n
 
 SOURCES = {
     "lakefile.toml": 'name = "queue"\ndefaultTargets = ["Queue"]\n\n[[lean_lib]]\nname = "Queue"\n',
-    "Queue.lean": "import Queue.Bounds\n",
+    "Queue.lean": "import Queue.Bounds\nimport Queue.«Two Words»\n",
+    "Queue/Two Words.lean": "",
     "Queue/Model.lean": """def served (n : Nat) : Nat := n / 2
 theorem served_le (n : Nat) : served n ≤ n := sorry
 """,
@@ -45,6 +46,9 @@ def project(tmp_path_factory):
     for name, text in SOURCES.items():
         (root / name).write_text(text)
     assert lake(root, "build").returncode == 0
+    # Neither an odd name nor a module that has left its library may keep Lake from naming what has changed.
+    (root / "Retired.lean").write_text("")
+    (root / ".lake/build/lib/lean/Retired.olean").write_text("")
     return root
 
 

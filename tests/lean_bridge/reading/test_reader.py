@@ -9,6 +9,7 @@ from recorded import export_of, statements
 from lemmalab import check, evaluate
 from lemmalab.inputs.sources import PythonSource, TheoremSource
 from lemmalab.lean_bridge.printing.library import Library
+from lemmalab.lean_bridge.reading.theorems import read_theorem
 from lemmalab.statements.syntax.latex import latex
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.search import checking
@@ -40,6 +41,21 @@ def test_a_local_instance_makes_its_operator_opaque():
     reading = statements("Core")["local_plus"]
     assert reading.unknown == ["swapped"]
     assert check(reading.milestone).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("name", export_of("Pitfalls")[0])
+def test_a_true_statement_is_not_misread(name):
+    reading = statements("Pitfalls")[name]
+    assert "could not be read" not in str(reading.milestone.statement)
+    assert check(reading.milestone, effort=0.05).verdict in ("supported", "inconclusive")
+
+
+def test_a_fault_in_reading_costs_only_that_theorem():
+    theorems, constants = export_of("Core")
+    damaged = theorems["truncated"] | {"body": 10**6}
+    result = check(read_theorem(damaged, constants, "damaged").milestone)
+    assert result.verdict == "inconclusive"
+    assert "could not be read" in result.clauses[0].note
 
 
 def test_what_has_no_meaning_is_named():
