@@ -28,6 +28,7 @@ from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
 from lemmalab.witnesses.evaluation.trial import Trial, check_claim, check_hypotheses, check_left_out
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
+from lemmalab.witnesses.grounding.cases import CASE, cases_of
 from lemmalab.witnesses.grounding.compiler import has_meaning
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.grounding.run import DEFAULT_WORK
@@ -39,8 +40,10 @@ from lemmalab.witnesses.symbolic.translation import NotScalar, problem_of
 
 @lru_cache(maxsize=1024)
 def keys_of(obligation: Obligation) -> frozenset[str]:
-    variables = goal_of(obligation).variables
-    return frozenset(key.name for variable in variables for key in (variable, *fields_of(variable)))
+    cases = cases_of(obligation)
+    variables = (variable for own in (obligation, *cases) for variable in goal_of(own).variables)
+    keys = frozenset(key.name for variable in variables for key in (variable, *fields_of(variable)))
+    return keys | {CASE} if cases else keys
 
 
 @lru_cache(maxsize=1024)
@@ -199,6 +202,12 @@ class Subject:
         self, instance: Instance, obligation: Obligation, effort: Effort, *, replay: bool = False
     ) -> Trial:
         """Variables that the search opened are hints: if they refute, the statement itself is refuted."""
+        for number, case in enumerate(cases_of(obligation) if CASE in instance else (), 1):
+            if number == instance[CASE]:
+                with suppress(InputError):
+                    trial = self.grounded({k: v for k, v in instance.items() if k != CASE}, case, effort)
+                    if trial.refutes:
+                        return replace(trial, obligation=obligation, instance=instance, lhs=None, rhs=None)
         goal = goal_of(obligation)
         if goal.opened and not goal.opened <= instance.keys() | goal.definers.keys():
             goal = goal_of(obligation, is_opened=False)

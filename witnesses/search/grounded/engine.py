@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core.arithmetic import Eq
@@ -9,6 +10,7 @@ from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.evaluation.grounded_scope import by_rules
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.grounding.cases import CASE, cases_of
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
 from lemmalab.witnesses.search.grounded.arbitrary import always_broken
@@ -18,6 +20,8 @@ from lemmalab.witnesses.symbolic.proving import conflict_in
 from lemmalab.witnesses.symbolic.translation import NotScalar, generalisation_of
 from lemmalab.witnesses.verdicts.evidence import Evidence
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
+
+_SHARE_OF_CASES = 0.6
 
 
 def whole_of(obligation: Obligation) -> Obligation:
@@ -39,6 +43,9 @@ def search_grounded(
     """With this share of the usual work."""
     subject = inquiry.subject
 
+    def is_over() -> bool:
+        return inquiry.out_of_time
+
     def judge(instance: Instance) -> Trial | None:
         try:
             trial = subject.grounded(instance, whole, inquiry.next_effort())
@@ -47,11 +54,30 @@ def search_grounded(
         return inquiry.tally(*(replace(trial, obligation=part) for part in parts), is_confirmed=True)[0]
 
     seed, rules = [inquiry.settings.seed % 2**64, inquiry.stream], by_rules(subject.witness, Effort(SEARCH))
-    search = ShapeSearch(goal_of(whole), judge, rules, seed, lambda: inquiry.out_of_time)
+    search = ShapeSearch(goal_of(whole), judge, rules, seed, is_over)
     search.run(WORK * inquiry.settings.effort * share)
     for part in parts if search.refutation is None else ():
         _conclude(inquiry.evidence[part], whole, search.coverage)
+    evidence, cases = inquiry.evidence[parts[0]], cases_of(whole) if whole is parts[0] else ()
+    for number, case in enumerate(cases, 1):
+        if not (evidence.refutation or evidence.proof or evidence.conflict):
+            of_case = ShapeSearch(
+                goal_of(case), partial(_judge_case, inquiry, whole, number), rules, seed, is_over
+            )
+            of_case.run(WORK * inquiry.settings.effort * share * _SHARE_OF_CASES / len(cases) ** 0.6)
     return search.coverage
+
+
+def _judge_case(inquiry: Inquiry, whole: Obligation, number: int, instance: Instance) -> Trial | None:
+    """Only a refutation counts, as one case says little for the whole."""
+    effort, subject = inquiry.next_effort(), inquiry.subject
+    try:
+        trial = subject.grounded(instance, cases_of(whole)[number - 1], effort)
+    except InputError:
+        return None
+    if not trial.refutes:
+        return trial
+    return inquiry.tally(subject.grounded({**instance, CASE: number}, whole, effort), is_confirmed=True)[0]
 
 
 def _conclude(evidence: Evidence, whole: Obligation, coverage: Coverage) -> None:
