@@ -71,7 +71,7 @@ def _are_mutually_independent(members: Sequence[Algebra], measure: Measure) -> P
     )
 
 
-def _is_spread_over_draws(family: Callable[[Any], Algebra], start: int) -> bool:
+def is_spread_over_draws(family: Callable[[Any], Algebra], start: int) -> bool:
     """Whether from the start on each member takes the next draw of some rows, which no earlier one has."""
     step = current().fresh("nat")
     try:
@@ -100,7 +100,7 @@ def is_independent_family(family: Callable[[Any], Algebra], indices: Carrier, me
     if indices is not NATURALS:
         return both(is_normal, _are_mutually_independent([family(i) for i in indices.listed()], measure))
     start = current().horizon
-    if isinstance(measure, Draws) and _is_spread_over_draws(family, start):
+    if isinstance(measure, Draws) and is_spread_over_draws(family, start):
         return True
     early = _are_mutually_independent([family(index) for index in range(start + 2)], measure)
     return both(
@@ -119,19 +119,19 @@ def _is_trivial_from(start: int, family: Callable[[Any], Algebra], measure: Meas
         return False
 
 
-def _shown_by(function: Function, points: Carrier, values: Carrier) -> Algebra:
+def shown_by(function: Function, points: Carrier, values: Carrier) -> Algebra:
     return observed(points, function, Ambient(values))
 
 
 meaning(notions.Indep)(are_independent)
 meaning(notions.IndepSet)(lambda s, t, mu, *, A: are_independent(of_event(A, s), of_event(A, t), mu))
 meaning(notions.IndepFun)(
-    lambda f, g, mu, *, A, B, C: are_independent(_shown_by(f, A, B), _shown_by(g, A, C), mu)
+    lambda f, g, mu, *, A, B, C: are_independent(shown_by(f, A, B), shown_by(g, A, C), mu)
 )
 meaning(notions.iIndep)(lambda family, mu, *, C: is_independent_family(family, C, mu))
 meaning(notions.iIndepSet)(
     lambda family, mu, *, A, C: is_independent_family(lambda i: of_event(A, family(i)), C, mu)
 )
 meaning(notions.iIndepFun)(
-    lambda family, mu, *, A, B, C: is_independent_family(lambda i: _shown_by(family(i), A, B), C, mu)
+    lambda family, mu, *, A, B, C: is_independent_family(lambda i: shown_by(family(i), A, B), C, mu)
 )

@@ -5,24 +5,31 @@ from grounded_values import verdict_of
 
 from lemmalab import (
     NAT,
+    NNREAL,
     REAL,
     Eq,
     Fn,
+    Integrable,
     IsProbabilityMeasure,
     MeasurableSet,
     Measure,
+    Pair,
     SetOf,
     Sum,
     Var,
+    first,
+    forall,
     integral,
     lam,
     mass,
+    real,
+    second,
     space,
     variables,
 )
 from lemmalab.statements.core.arithmetic import ADD, LE, MIN, SUBTRACT
 from lemmalab.statements.core.terms import App
-from lemmalab.statements.mathlib import measures, probability, sets
+from lemmalab.statements.mathlib import filters, limits, measures, probability, sets
 
 law, (x, y, t), (n, i) = Var("law", Measure(REAL)), variables("x y t"), variables("n i", NAT)
 atomless = [law, IsProbabilityMeasure(law), measures.NoAtoms(law)]
@@ -43,7 +50,33 @@ of_sum = probability.variance(
     lam(path, Sum(path(i), (i, sets.below(n)))), measures.infinite_product(lam(i, law))
 )
 
+Z, omega = Var("Z", Fn(NAT, Omega, REAL)), Var("omega", Omega)
+same_law = forall(i, probability.IdentDistrib(Z(i), Z(0), mu, mu))
+sample = [Omega, mu, IsProbabilityMeasure(mu), Z, probability.iIndepFun(Z, mu), same_law]
+average, mean = lam(n, Sum(Z(i, omega), (i, sets.below(n))) / real(n)), integral(omega, Z(0, omega), mu)
+settles = measures.almost_everywhere(
+    omega, limits.Tendsto(average, filters.atTop(NAT), filters.nhds(mean)), mu
+)
+
+pair = Var("pair", Pair(NAT, NAT))
+rate, other_rate = variables("rate other_rate", NNREAL)
+two_counts = measures.product_measure(probability.poisson(rate), probability.poisson(other_rate))
+law_of_total = measures.push_forward(two_counts, lam(pair, first(pair) + second(pair)))
+reciprocal = integral(n, 1 / (real(n) + 1), probability.poisson(rate))
+
 PAIRS = {
+    "averages settle only where there is a mean": (
+        [*sample, Integrable(Z(0), mu), settles],
+        [*sample, settles],
+    ),
+    "the rates of Poisson counts add up": (
+        [rate, other_rate, Eq(law_of_total, probability.poisson(rate + other_rate))],
+        [rate, other_rate, 0 < rate * other_rate, Eq(law_of_total, probability.poisson(rate * other_rate))],
+    ),
+    "a mean under a law on ℕ may need a series": (
+        [rate, 0 < rate, reciprocal <= 1 / real(rate)],
+        [rate, 0 < rate, reciprocal <= 1 / (real(rate) + 1)],
+    ),
     "a median need not be unique, even with no atoms": (
         [*atomless, x, y, x <= y, Eq(2 * below_x, 1), 1 <= 2 * below_y],
         [*atomless, x, y, x < y, Eq(2 * below_x, 1), 1 < 2 * below_y],

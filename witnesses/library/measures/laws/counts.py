@@ -3,15 +3,22 @@
 import math
 from collections.abc import Sequence
 
+from lemmalab.statements.core.sorts import NAT, REAL, Fn
+from lemmalab.statements.core.terms import Var
+from lemmalab.statements.mathlib.functions import factorial
+from lemmalab.statements.mathlib.limits import Summable, tsum
 from lemmalab.witnesses.grounding import scalars
+from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.propositions import Prop, both
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.numbers import NATURALS
 from lemmalab.witnesses.library.measures.laws.expansion import Factor, NoClosedForm
 from lemmalab.witnesses.library.measures.laws.law import Law
+from lemmalab.witnesses.library.measures.measure import Mean, RealFunction
 
 _MAX_LISTED = 200
+_TERMS, _COUNT = Var("terms", Fn(NAT, REAL)), Var("count", NAT)
 
 
 def _stirling_numbers(power: int) -> Sequence[int]:
@@ -25,8 +32,10 @@ def _stirling_numbers(power: int) -> Sequence[int]:
 class Count(Law):
     on, parameter_count = NATURALS, 1
 
-    def chance(self, count: int) -> Scalar:
-        raise NotImplementedError
+    def summed_up(self, function: RealFunction) -> Mean:
+        given = {_TERMS.name: function}
+        exists = evaluated(Summable(_TERMS), given)
+        return Mean(0 if exists is False else evaluated(tsum(_TERMS), given), exists)
 
     def falling_moment(self, order: int, base: Scalar) -> Scalar:
         """The mean of n(n - 1)…(n - order + 1)·base^n."""
@@ -43,7 +52,7 @@ class Count(Law):
             for order, times in enumerate(_stirling_numbers(factor.power))
         )
         early = (
-            scalars.product([n**factor.power, scalars.power(base, n), self.chance(n)]) for n in range(start)
+            scalars.product([n**factor.power, scalars.power(base, n), self.density(n)]) for n in range(start)
         )
         return scalars.subtract(whole, scalars.total(early))
 
@@ -59,9 +68,16 @@ class Poisson(Count):
             raise NoClosedForm
         return True
 
-    def chance(self, count: int) -> Scalar:
+    def plus(self, other: Law) -> Law | None:
+        return (
+            Poisson(scalars.add(self.parameters[0], other.parameters[0]))
+            if isinstance(other, Poisson)
+            else None
+        )
+
+    def density(self, point: Scalar) -> Scalar:
         (rate,) = self.parameters
-        size = scalars.divide(scalars.power(rate, count), math.factorial(count))
+        size = scalars.divide(scalars.power(rate, point), evaluated(factorial(_COUNT), {_COUNT.name: point}))
         return scalars.multiply(scalars.operation("exp", scalars.negate(rate)), size)
 
     def falling_moment(self, order: int, base: Scalar) -> Scalar:
@@ -74,6 +90,15 @@ class Geometric(Count):
     """The failures before the first success, by the chance of a success."""
 
     name = "geometric"
+
+    @property
+    def successes(self) -> int:
+        return 1
+
+    def plus(self, other: Law) -> Law | None:
+        if not isinstance(other, Geometric) or other.parameters[0] != self.parameters[0]:
+            return None
+        return NegativeBinomial(self.parameters[0], self.successes + other.successes)
 
     def are_parameters_valid(self) -> Prop:
         return both(scalars.below(0, self.parameters[0]), scalars.below(self.parameters[0], 1))
@@ -90,10 +115,28 @@ class Geometric(Count):
             or scalars.below(self._ratio(scalars.operation("exp", factor.rate)), 1)
         )
 
-    def chance(self, count: int) -> Scalar:
-        return scalars.multiply(scalars.power(self._ratio(1), count), self.parameters[0])
+    def density(self, point: Scalar) -> Scalar:
+        ways = (scalars.divide(scalars.add(point, k), k) for k in range(1, self.successes))
+        chances = scalars.power(self._ratio(1), point), scalars.power(self.parameters[0], self.successes)
+        return scalars.product([*ways, *chances])
 
     def falling_moment(self, order: int, base: Scalar) -> Scalar:
-        ratio = self._ratio(base)
-        top = scalars.product([math.factorial(order), self.parameters[0], scalars.power(ratio, order)])
-        return scalars.divide(top, scalars.power(scalars.subtract(1, ratio), order + 1))
+        ratio, successes = self._ratio(base), self.successes
+        rising = math.perm(successes + order - 1, order)
+        top = scalars.product(
+            [rising, scalars.power(self.parameters[0], successes), scalars.power(ratio, order)]
+        )
+        return scalars.divide(top, scalars.power(scalars.subtract(1, ratio), order + successes))
+
+
+class NegativeBinomial(Geometric):
+    """The failures before so many successes, which are at least two."""
+
+    name, parameter_count = "negative_binomial", 2
+
+    @property
+    def successes(self) -> int:
+        return scalars.whole(self.parameters[1])
+
+    def are_parameters_valid(self) -> Prop:
+        return self.parameters[1] == self.successes > 1 and super().are_parameters_valid()

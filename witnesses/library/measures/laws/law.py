@@ -68,8 +68,16 @@ class Law(Measure):
         return True
 
     def density(self, point: Scalar) -> Scalar:
-        """Against Lebesgue's measure, at a point that it `supports`."""
+        """Against Lebesgue's measure or the counting one, at a point that it `supports`."""
         raise NoClosedForm
+
+    def plus(self, other: Law) -> Law | None:
+        """The law of the sum of independent variables with these laws, where it has a name."""
+        return None
+
+    def summed_up(self, function: RealFunction) -> Mean:
+        """The integral of a function that is already weighted by the density."""
+        return Lebesgue(Members(REALS, self.supports)).mean(function)
 
     def variable(self) -> Node:
         return current().fresh(self.points.kinds()[0])
@@ -142,8 +150,9 @@ class Independent:
         if unknowns := weighted.free - {variable.name} - current().enclosures.keys():
             raise NeedsValue(unknowns)
         current().spend(_WORK_BY_DENSITY)
-        line = Lebesgue(Members(REALS, law.supports))
-        return line.mean(lambda x: scalars.plain(substituted([weighted], {variable.name: constant(x)})[0]))
+        return law.summed_up(
+            lambda x: scalars.plain(substituted([weighted], {variable.name: constant(x)})[0])
+        )
 
     def _in_closed_form(self, value: Node, variables: Sequence[Node]) -> Mean:
         laws = [self.laws[variable] for variable in variables]
@@ -160,35 +169,42 @@ class Independent:
         return Mean(total, exists)
 
     def _with_one_sum(self, value: Node) -> Mean | None:
-        """A function of one linear combination of Gaussian variables needs only one such variable."""
-        variables = [variable for variable in self.laws if variable.name in value.free]
-        if len(variables) < 2 or not all(isinstance(self.laws[variable], Gaussian) for variable in variables):
+        """A function of one linear combination of the variables needs only one, if that has a named law."""
+        names = self.names & value.free
+        if len(names) < 2:
             return None
-        names = {variable.name for variable in variables}
         inner = next(node for node in schedule([value], into_loops=True) if names <= node.free)
-        law = self.law_of(inner)
-        if not isinstance(law, Gaussian):
+        if (found := self._as_one(inner)) is None:
             return None
+        law, slope, shift = found
         variable = law.variable()
-        rest = replaced(value, inner, variable)
+        rest = replaced(value, inner, scalars.add(scalars.multiply(slope, variable), shift))
         return None if self._mentions(rest) else Independent({variable: law}).mean(rest)
 
-    def law_of(self, value: Scalar) -> Law | None:
-        """Where it is one of the variables, or a linear combination of Gaussian ones."""
-        if isinstance(value, Node) and value in self.laws:
-            return self.laws[value]
-        laws = list(self.laws.values())
+    def _as_one(self, value: Scalar) -> tuple[Law, Scalar, Scalar] | None:
+        """A law, a slope and a shift, such that the value has the law of slope·X + shift."""
         try:
-            slopes, mean = Expansion(list(self.laws)).affine(value)
+            slopes, shift = Expansion(list(self.laws)).affine(value)
         except NoClosedForm:
             return None
-        variance: Scalar = 0
-        for place, slope in slopes.items():
-            if not isinstance(law := laws[place], Gaussian):
-                return None
-            mean = scalars.add(mean, scalars.multiply(slope, law.parameters[0]))
-            variance = scalars.add(variance, scalars.multiply(scalars.power(slope, 2), law.parameters[1]))
-        return None if scalars.equal(variance, 0) is True else Gaussian(mean, variance)
+        laws = [law for place, law in enumerate(self.laws.values()) if place in slopes]
+        factors = [slopes[place] for place in sorted(slopes)]
+        if all(isinstance(law, Gaussian) for law in laws):
+            means, variances = ([law.parameters[place] for law in laws] for place in range(2))
+            mean = scalars.total([shift, *map(scalars.multiply, factors, means)])
+            variance = scalars.total(map(scalars.product, zip(factors, factors, variances, strict=True)))
+            return None if scalars.equal(variance, 0) is True else (Gaussian(mean, variance), 1, 0)
+        total: Law | None = laws[0]
+        for law, factor in zip(laws[1:], factors[1:], strict=True):
+            total = total.plus(law) if total and factor == factors[0] else None
+        return None if total is None else (total, factors[0], shift)
+
+    def law_of(self, value: Scalar) -> Law | None:
+        """Where it is one of the variables, or a combination of them that has a named law."""
+        if isinstance(value, Node) and value in self.laws:
+            return self.laws[value]
+        found = self._as_one(value)
+        return found[0] if found and found[1:] == (1, 0) else None
 
     def lower_mean(self, value: Extended) -> Extended:
         mean = self.mean(value.real)

@@ -36,6 +36,11 @@ class Gamma(Law):
     def supports(self, point: Scalar) -> Prop:
         return scalars.below(0, point)
 
+    def plus(self, other: Law) -> Law | None:
+        shape, rate = self.parameters
+        is_alike = isinstance(other, Gamma) and other.parameters[1] == rate
+        return Gamma(scalars.add(shape, other.parameters[0]), rate) if is_alike else None
+
     def density(self, point: Scalar) -> Scalar:
         shape, rate = self.parameters
         size = scalars.divide(scalars.power(rate, shape), scalars.operation("gamma", shape))

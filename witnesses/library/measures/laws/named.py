@@ -19,7 +19,7 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import BOOLEANS, NATURALS, PROPOSITIONS, REALS, indices
 from lemmalab.witnesses.library.measures.atomic import Atomic, as_atomic, measures as measures_on, point_mass
 from lemmalab.witnesses.library.measures.integrals import normalised
-from lemmalab.witnesses.library.measures.laws.counts import Geometric, Poisson
+from lemmalab.witnesses.library.measures.laws.counts import Geometric, NegativeBinomial, Poisson
 from lemmalab.witnesses.library.measures.laws.law import Gaussian, Law
 from lemmalab.witnesses.library.measures.laws.line import Cauchy, Gamma, Pareto, TwoIntervals, Uniform
 from lemmalab.witnesses.library.measures.measure import MASSES, ONE, Atom, Density, Measure, RealFunction
@@ -27,7 +27,8 @@ from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node
 
 LAWS: dict[str, type[Law]] = {
-    law.name: law for law in (Gaussian, Uniform, TwoIntervals, Pareto, Gamma, Cauchy, Poisson, Geometric)
+    law.name: law
+    for law in (Gaussian, Uniform, TwoIntervals, Pareto, Gamma, Cauchy, Poisson, Geometric, NegativeBinomial)
 }
 
 
