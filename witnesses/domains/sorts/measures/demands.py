@@ -5,7 +5,7 @@ Nothing here has to be right: each hypothesis is still evaluated on the shapes t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -148,13 +148,18 @@ def _without_atoms(fact: Term, bound: Sequence[Var]) -> Term | None:
     return None
 
 
-def _owner(measure: Term) -> list[str]:
-    """The variable that is this measure, or has it as a member or a field."""
-    while isinstance(measure := bare(measure), Apply) or (
-        isinstance(measure, App) and isinstance(measure.head, Projection)
-    ):
-        measure = measure.children[0]
-    return [measure.name] if isinstance(measure, Var) else []
+def _name_of(measure: Term) -> str | None:
+    """As its shape is named, if it is a variable, a field, or a member of either."""
+    if isinstance(measure := bare(measure), Apply):
+        return _name_of(measure.children[0])
+    if isinstance(measure, App) and isinstance(measure.head, Projection):
+        record = _name_of(measure.children[0])
+        return record and f"{record}.{measure.head.field.name}"
+    return measure.name if isinstance(measure, Var) else None
+
+
+def _names_in(measure: Term) -> Iterable[str]:
+    return [name] if (name := _name_of(measure)) else measure.free
 
 
 class Demands:
@@ -203,14 +208,14 @@ class Demands:
     def _note(self, fact: Term, bound: Sequence[Var]) -> None:
         parts = [bare(part) for part in fact.children]
         if fact.is_a(measures.IsProbabilityMeasure, processes.IsMarkovKernel):
-            self.probabilities.update(parts[0].free)
+            self.probabilities.update(_names_in(parts[0]))
         elif (measure := _without_atoms(fact, bound)) is not None:
-            self.atomless.update(_owner(measure))
+            self.atomless.add(_name_of(measure) or "")
         elif fact.is_a(*_REGULAR):
             if subject := self._subject(parts[0]):
                 subject[0].is_measurable = True
         elif fact.is_a(*_FINITE):
-            self.finite.update(parts[0].free)
+            self.finite.update(_names_in(parts[0]))
         elif fact.is_a(*_MUTUAL, *_PAIRWISE):
             self._independent(parts[:-1], parts[-1], is_mutual=fact.is_a(*_MUTUAL))
         elif fact.is_a(probability.IdentDistrib):

@@ -130,7 +130,7 @@ def measure_shape(
 @domain_for(Measures)
 class MeasureDomain(Domain[Measures]):
     def shape(self, choices: Choices, name: str) -> Measure:
-        variable = re.split(r"[ .(\[]", name)[0]
+        variable = re.split(r"[ (\[]", name)[0]
         demands = choices.goal and demands_of(choices.goal)
         is_normal = bool(demands and variable in demands.probabilities)
         is_finite = bool(demands and variable in demands.finite)
