@@ -52,6 +52,10 @@ class Obligation:
     steps: tuple[str, ...] = ()
     """How it was derived from the published form, in words."""
 
+    def __hash__(self) -> int:
+        # It keys several tables in every trial, and this much tells nearly all of them apart.
+        return hash(self.claim)
+
     def noting(self, step: str) -> "Obligation":
         return replace(self, steps=(*self.steps, step))
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     class Basic:
         args: tuple[Any, ...]
         func: Callable[..., Any]
+        _mhash: int | None
 
         def __new__(cls, *args: Any) -> Self: ...
         def _hashable_content(self) -> tuple[Any, ...]: ...
@@ -54,7 +55,7 @@ class _Node(Basic):
     def __eq__(self, other: object) -> bool:
         return self is other or (
             type(other) is type(self)
-            and hash(other) == hash(self)
+            and (other._mhash or hash(other)) == (self._mhash or hash(self))
             and other._hashable_content() == self._hashable_content()
         )
 

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices, Impossible
+from lemmalab.witnesses.domains.sizes import listed as listed
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import import_all
 from lemmalab.witnesses.grounding.run import NoMeaning, current
@@ -19,7 +20,6 @@ Raw: TypeAlias = Any
 """A value as JSON or TOML holds it."""
 Point: TypeAlias = Sequence[Scalar]
 """The values of x1, x2, …: the coordinates of the arguments of the functions that a value lies inside."""
-MAX_DIMENSION = 20_000
 _C = TypeVar("_C", bound=Carrier)
 _D = TypeVar("_D", bound="type[Domain[Any]]")
 
@@ -93,19 +93,6 @@ def coordinate_kinds(carrier: Carrier) -> Sequence[Kind]:
         return carrier.kinds()
     except NoMeaning:
         return ()
-
-
-def listed(raw: Raw, length: int | None = None) -> list[Raw]:
-    """A bare entry may stand for the list of it, and {"value": v, "times": n} for a run of equal ones."""
-    entries: list[Raw] = []
-    for entry in raw if isinstance(raw, list | tuple) else [raw]:
-        is_run = isinstance(entry, dict) and entry.keys() == {"value", "times"}
-        if is_run and not (isinstance(entry["times"], int) and 0 <= entry["times"] <= MAX_DIMENSION):
-            raise InputError(f"times must be a whole number from 0 to {MAX_DIMENSION}")
-        entries += [entry["value"]] * entry["times"] if is_run else [entry]
-    if length is not None and len(entries) != length:
-        raise InputError(f"expected a list of {length} (the dimension), but it has {len(entries)}")
-    return entries
 
 
 def table(raw: Raw, *keys: str) -> list[Raw]:

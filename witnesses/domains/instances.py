@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from lemmalab.statements.claims.milestone import Milestone
-from lemmalab.statements.core.definitions import structure_of
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.sorts import (
     ENNREAL,
@@ -20,7 +20,7 @@ from lemmalab.statements.core.sorts import (
     NAT,
     NNREAL,
     REAL,
-    Fin,
+    TYPE,
     MatrixOf,
     is_number,
     is_point,
@@ -28,13 +28,21 @@ from lemmalab.statements.core.sorts import (
 )
 from lemmalab.statements.core.terms import ARROW, Term, Var
 from lemmalab.statements.syntax.parsing import parse
-from lemmalab.witnesses.evaluation.evaluator import Scope
+from lemmalab.witnesses.domains.sizes import (
+    DIMENSION,
+    MAX_DIMENSION,
+    fields_of,
+    lengths,
+    list_sizes,
+    listed,
+    size_of,
+)
+from lemmalab.witnesses.evaluation.evaluator import Scope, Space
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.numbers.effort import Effort, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.symbolic.formula import Formula
 
-MAX_DIMENSION = 20_000
 INFINITY = "oo"
 ROOT_WORDS = ("nsolve", "CRootOf")
 _PLAIN_FRACTION = re.compile(r"-?[0-9]{1,100}/[1-9][0-9]{0,100}")
@@ -42,13 +50,20 @@ _PLAIN_FRACTION = re.compile(r"-?[0-9]{1,100}/[1-9][0-9]{0,100}")
 
 @dataclass(frozen=True)
 class Reader:
-    """How a key is read, given the dimension. `spans` says that its list has one entry per coordinate."""
+    """How a key is read, given the values of its `sizes`. One that has none is given the dimension."""
 
-    read: Callable[[Any, int], Any]
-    spans: bool = False
+    read: Callable[..., Any]
+    sizes: tuple[Term, ...] = ()
+    spans: int = 0
+    """How many of the first sizes are the lengths of its list, and of the lists inside that."""
+
+    def sized(self, *sizes: Term) -> Reader:
+        return replace(self, sizes=sizes)
 
 
 def number(raw: Any) -> Quantity:
+    if isinstance(raw, str) and _PLAIN_FRACTION.fullmatch(raw):
+        return Quantity(fmpq(*map(int, raw.split("/"))))
     if isinstance(raw, bool) or not isinstance(raw, int | Fraction | float | str):
         raise InputError(f"expected a number, not {_described(raw)}")
     return Quantity.of(raw) if isinstance(raw, int | Fraction) else _number_from_text(str(raw))
@@ -57,8 +72,6 @@ def number(raw: Any) -> Quantity:
 def _number_from_text(source: str) -> Quantity:
     if not source.strip():
         raise InputError("expected a number, but the value is empty")
-    if _PLAIN_FRACTION.fullmatch(source):
-        return Quantity.of(Fraction(source))
     formula, roots = source, dict[str, Quantity]()
     if any(word in source for word in ROOT_WORDS):
         # Roots are found by the scalar search, which itself reads instances.
@@ -67,11 +80,16 @@ def _number_from_text(source: str) -> Quantity:
         formula, roots = with_roots_named(source)
     term = _parsed_number(formula, frozenset(roots))
     try:
-        value: Quantity = Scope(Witness(), Effort()).binding(roots).value(term)
+        value = _closed_value(term, roots)
     except Undecided as error:
         raise InputError(f"cannot evaluate {source!r}: {error}") from None
     if value.origin.junk:
         raise InputError(f"{source!r} is undefined on paper ({', '.join(sorted(value.origin.junk))})")
+    return value
+
+
+def _closed_value(term: Term, values: Mapping[str, Quantity]) -> Quantity:
+    value: Quantity = Scope(Witness(), Effort()).binding(values).value(term)
     return value
 
 
@@ -102,22 +120,14 @@ def _number_in(sort: Term) -> Reader:
     return Reader(read)
 
 
-def _listed(raw: Any, length: int | None) -> list[Any]:
-    """In dimension 1, a bare entry may stand for the list of it."""
-    entries = list(raw) if isinstance(raw, list | tuple) else [raw]
-    if length is not None and len(entries) != length:
-        raise InputError(f"expected a list of {length} (the dimension), but it has {len(entries)}")
-    return entries
-
-
 def _numbers(raw: Any, length: int | None) -> Any:
-    return np.array([number(entry) for entry in _listed(raw, length)], dtype=object)
+    return np.array([number(entry) for entry in listed(raw, length)], dtype=object)
 
 
-def _matrix(raw: Any, dimension: int) -> Any:
-    return np.array([_numbers(row, dimension) for row in _listed(raw, dimension)], object).reshape(
-        dimension, dimension
-    )
+def _matrix(raw: Any, rows: int, columns: int | None = None, *, entry: Term = REAL) -> Any:
+    columns, read = rows if columns is None else columns, _number_in(entry).read
+    entries = [read(value, 1) for row in listed(raw, rows) for value in listed(row, columns)]
+    return np.array(entries, object).reshape(rows, columns)
 
 
 def _index(raw: Any, dimension: int) -> int:
@@ -137,7 +147,7 @@ def _matrix_function(raw: Any, dimension: int) -> Formula:
     """A single entry stands for that multiple of the identity."""
     if not isinstance(raw, list | tuple):
         raw = [[raw if row == column else 0 for column in range(dimension)] for row in range(dimension)]
-    rows = [[_formula_text(entry) for entry in _listed(row, dimension)] for row in _listed(raw, dimension)]
+    rows = [[_formula_text(entry) for entry in listed(row, dimension)] for row in listed(raw, dimension)]
     return Formula.parse(np.array(rows, object).reshape(dimension, dimension), dimension)
 
 
@@ -147,27 +157,32 @@ def _sequence(raw: Any, _: int) -> Any:
     return _numbers(raw, None)
 
 
+def _vector_function(raw: Any, length: int, dimension: int | None = None) -> Formula:
+    entries = [_formula_text(entry) for entry in listed(raw, length)]
+    return Formula.parse(entries, length if dimension is None else dimension)
+
+
 NUMBER, INTEGER, NATURAL = _number_in(REAL), _number_in(INT), _number_in(NAT)
 LIST = Reader(lambda raw, _: _numbers(raw, None))
 SEQUENCE = Reader(_sequence)
-VECTOR = Reader(_numbers, spans=True)
-MATRIX = Reader(_matrix, spans=True)
-INDEX = Reader(_index)
-FUNCTION = Reader(lambda raw, d: Formula.parse(_formula_text(raw), d))
+VECTOR = Reader(_numbers, (DIMENSION,), spans=1)
+MATRIX = Reader(_matrix, (DIMENSION, DIMENSION), spans=2)
+INDEX = Reader(_index, (DIMENSION,))
+FUNCTION = Reader(lambda raw, d: Formula.parse(_formula_text(raw), d), (DIMENSION,))
 REAL_FUNCTION = Reader(lambda raw, _: FUNCTION.read(raw, 1))
-VECTOR_FUNCTION = Reader(
-    lambda raw, d: Formula.parse([_formula_text(e) for e in _listed(raw, d)], d), spans=True
-)
-MATRIX_FUNCTION = Reader(_matrix_function)
+VECTOR_FUNCTION = Reader(_vector_function, (DIMENSION, DIMENSION), spans=1)
+MATRIX_FUNCTION = Reader(_matrix_function, (DIMENSION,))
 
 
 def _reader_for(sort: Term) -> Reader | None:
     if is_number(sort):
         return _number_in(sort)
     if is_point(sort) or is_tuple(sort):
-        return VECTOR
-    if sort.is_a(MatrixOf, Fin):
-        return MATRIX if sort.is_a(MatrixOf) else INDEX
+        return VECTOR.sized(*list_sizes(sort))
+    if sort.is_a(MatrixOf) and list_sizes(sort) and is_number(entry := sort.children[2]):
+        return replace(MATRIX, read=partial(_matrix, entry=entry), sizes=list_sizes(sort))
+    if (count := size_of(sort)) is not None:
+        return INDEX.sized(count)
     if not sort.is_a(ARROW):
         return None
     domain, target = sort.children
@@ -175,61 +190,115 @@ def _reader_for(sort: Term) -> Reader | None:
         return SEQUENCE
     if domain == target == REAL:
         return REAL_FUNCTION
-    if is_point(domain) and (target == REAL or is_point(target)):
-        return FUNCTION if target == REAL else VECTOR_FUNCTION
-    return None
+    if not is_point(domain) or (dimension := size_of(domain)) is None:
+        return None
+    if is_point(target):
+        return VECTOR_FUNCTION.sized(*list_sizes(target), dimension)
+    return FUNCTION.sized(dimension) if target == REAL else None
 
 
-def fields_of(variable: Var) -> Sequence[Var]:
-    """The keys that give it a value: a structure's fields, or else the variable itself."""
-    structure = structure_of(variable.sort)
-    return structure.fields if structure else [variable]
-
-
+@lru_cache(maxsize=256)
 def _readers_by_sort(milestone: Milestone) -> dict[str, Reader]:
     fields = (field for variable in milestone.variables.values() for field in fields_of(variable))
     return {field.name: reader for field in fields if (reader := _reader_for(field.sort))}
 
 
-def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone] = ()) -> dict[str, Reader]:
-    """Every key that an instance may have. A variable of the milestone itself has the last word."""
-    found: dict[str, Reader] = {}
-    for table in (*map(_readers_by_sort, siblings), witness.readers, _readers_by_sort(milestone)):
-        found |= table
-    return {"d": NATURAL, **found} if any(reader.spans for reader in found.values()) else found
+class Readers(dict[str, Reader]):
+    """Every key that an instance may have."""
+
+    dimension: Term | None = None
+    """The first size among the sorts. A key that a witness declares has no sort, and takes this one."""
+    is_called_d = False
+    """Whether `d` is free to stand for it."""
 
 
-def dimension_of(instance: Instance, known: Mapping[str, Reader]) -> int | None:
-    """The key `d`, or else the length of a list with one entry per coordinate."""
-    if "d" in instance and known["d"] is not NUMBER and any(r.spans or r is INDEX for r in known.values()):
-        return int(_read("d", instance["d"], NATURAL, 0))
-    return next((len(_listed(raw, None)) for key, raw in instance.items() if known[key].spans), None)
+def readers(milestone: Milestone, witness: Witness, siblings: Iterable[Milestone] = ()) -> Readers:
+    """A variable of the milestone itself has the last word."""
+    own, others = _readers_by_sort(milestone), [*map(_readers_by_sort, siblings)]
+    tables = (own, *others, witness.readers)
+    sizes = (size for table in tables for reader in table.values() for size in reader.sizes)
+    found, dimension = Readers(), next(sizes, None)
+    declared = {
+        key: reader.sized(*(dimension if size is DIMENSION and dimension else size for size in reader.sizes))
+        if reader.sizes
+        else reader
+        for key, reader in witness.readers.items()
+    }
+    for table in (*others, declared, own):
+        found.update(table)
+    if dimension is not None:
+        found.dimension = dimension
+        found.is_called_d = "d" not in own or dimension.sort == TYPE
+        found.setdefault("d", NATURAL)
+    return found
 
 
-AlreadyRead = dict[str, tuple[tuple[Any, int], Any]]
-"""By key: what was written and in which dimension, and the value read from it."""
+def _sizes_in(instance: Instance, known: Readers) -> dict[Term, int]:
+    """Each is what the instance says, or else the length of the first list that has that size."""
+    if known.dimension is None:
+        return {}
+    sized = [(known[key], raw) for key, raw in instance.items() if key in known and known[key].sizes]
+    wanted = {size for reader, _ in sized for size in reader.sizes} | {known.dimension}
+    found: dict[Term, int] = {}
+    for variable in {v for size in wanted for v in size.free.values()}:
+        if variable.name in instance and known.get(variable.name) is NATURAL:
+            found[variable] = int(_read(variable.name, instance[variable.name], NATURAL, 1))
+    if known.is_called_d and "d" in instance and known["d"] is NATURAL:
+        found.setdefault(known.dimension, int(_read("d", instance["d"], NATURAL, 1)))
+    for reader, raw in () if wanted <= found.keys() else sized:
+        for size, length in zip(reader.sizes[: reader.spans], lengths(raw), strict=False):
+            found.setdefault(size, length)
+    for size in wanted:
+        # One such as n + 1 follows from its variables, wherever they are known.
+        if not isinstance(size, Var) and found.keys() >= set(size.free.values()):
+            found[size] = int(
+                _closed_value(size, {v.name: Quantity.of(found[v]) for v in size.free.values()})
+            )
+        if found.get(size, 0) > MAX_DIMENSION:
+            raise InputError(f"{size}: the dimension may be at most {MAX_DIMENSION}")
+    return found
 
 
-def read_instance(
-    instance: Instance, known: Mapping[str, Reader], earlier: AlreadyRead | None = None
-) -> dict[str, Any]:
-    """The values of the keys, with the dimension `d` added where a list shows it."""
+def _by_name(sizes: Mapping[Term, int], known: Readers) -> dict[Var, int]:
+    named = {size: count for size, count in sizes.items() if isinstance(size, Var)}
+    if known.is_called_d and known.dimension in sizes:
+        named.setdefault(DIMENSION, sizes[known.dimension])
+    return named
+
+
+def named_sizes(instance: Instance, known: Readers) -> dict[str, int]:
+    return {size.name: count for size, count in _by_name(_sizes_in(instance, known), known).items()}
+
+
+def dimension_of(instance: Instance, known: Readers) -> int | None:
+    return None if known.dimension is None else _sizes_in(instance, known).get(known.dimension)
+
+
+AlreadyRead = dict[str, tuple[tuple[Any, ...], Any]]
+"""By key: what was written and at which sizes, and the value read from it."""
+
+
+def read_instance(instance: Instance, known: Readers, earlier: AlreadyRead | None = None) -> dict[str, Any]:
+    """The values of the keys, and of the sizes that their lists show. A size that nothing shows is 1."""
     reject_unknown_keys(instance, known)
-    found = dimension_of(instance, known)
-    dimension = 1 if found is None else found
-    if dimension > MAX_DIMENSION:
-        raise InputError(f"d: the dimension may be at most {MAX_DIMENSION}")
-    earlier = {} if earlier is None else earlier
+    sizes, earlier = _sizes_in(instance, known), {} if earlier is None else earlier
+    dimension = [1 if known.dimension is None else sizes.get(known.dimension, 1)]
+    values = {
+        size.name: Space(count) if size.sort == TYPE else Quantity.of(count)
+        for size, count in _by_name(sizes, known).items()
+    }
     for key, raw in instance.items():
-        if key not in earlier or earlier[key][0] != (raw, dimension):
-            earlier[key] = (raw, dimension), _read(key, raw, known[key], dimension)
-    values = {key: earlier[key][1] for key in instance}
-    return values if found is None else {"d": Quantity.of(dimension), **values}
+        reader = known[key]
+        counts = [sizes.get(size, 1) for size in reader.sizes] or dimension
+        if key not in earlier or earlier[key][0] != (raw, counts):
+            earlier[key] = (raw, counts), _read(key, raw, reader, *counts)
+        values[key] = earlier[key][1]
+    return values
 
 
-def _read(key: str, raw: Any, reader: Reader, dimension: int) -> Any:
+def _read(key: str, raw: Any, reader: Reader, *sizes: int) -> Any:
     try:
-        return reader.read(raw, dimension)
+        return reader.read(raw, *sizes)
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
 

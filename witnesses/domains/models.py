@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.terms import Var
 from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices, Impossible
-from lemmalab.witnesses.domains.domain import MAX_DIMENSION, Raw
+from lemmalab.witnesses.domains.domain import Raw
+from lemmalab.witnesses.domains.sizes import MAX_DIMENSION
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.meanings import import_all

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
@@ -10,12 +9,20 @@ from typing import Any
 from lemmalab.statements.claims.definers import Definer
 from lemmalab.statements.core.definitions import structure_of
 from lemmalab.statements.core.errors import InputError
-from lemmalab.statements.core.sorts import NAT, TYPE, Fin, MatrixOf, Vector, is_point
-from lemmalab.statements.core.terms import ARROW, Term, Var, bare
+from lemmalab.statements.core.sorts import NAT, TYPE, is_point
+from lemmalab.statements.core.terms import Var
 from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices
-from lemmalab.witnesses.domains.domain import MAX_DIMENSION, Raw, listed, read, samples, shape, write
+from lemmalab.witnesses.domains.domain import Raw, read, samples, shape, write
 from lemmalab.witnesses.domains.models import chosen_model, named_model
 from lemmalab.witnesses.domains.sequences import SLACK
+from lemmalab.witnesses.domains.sizes import (
+    DIMENSION,
+    MAX_DIMENSION,
+    fields_of,
+    lengths,
+    list_sizes,
+    size_variables,
+)
 from lemmalab.witnesses.evaluation.evaluator import Missing
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
@@ -45,19 +52,7 @@ def valuation_of(goal: Goal, source: Source, work: int) -> Valuation:
 
 @lru_cache(maxsize=256)
 def sizes_in(goal: Goal) -> frozenset[str]:
-    """The natural numbers that some variable's sort has as its size."""
-    return _sizes_of(goal.variables)
-
-
-def _sizes_of(variables: Sequence[Var]) -> frozenset[str]:
-    sizes: list[Term] = []
-    for part in (part for variable in variables for part in variable.sort.subterms()):
-        if part.is_a(Fin, Vector):
-            sizes.append(part.children[0])
-        elif structure := structure_of(part):
-            inner, given = _sizes_of(structure.fields), zip(structure.parameters, part.children, strict=False)
-            sizes += [argument for parameter, argument in given if parameter.name in inner]
-    return frozenset(size.name for size in map(bare, sizes) if isinstance(size, Var) and size.sort == NAT)
+    return size_variables(goal.variables)
 
 
 class Shapes:
@@ -109,12 +104,12 @@ class Shapes:
     def _size(self, name: str) -> Any:
         size: Any = self.choices.size(name, _SIZES)
         if isinstance(size, str):
-            lengths = [
+            blocks = [
                 self.choices.whole(f"{name} block {i}", 1) for i in range(2 if size == _TWO_BLOCKS else 3)
             ]
-            size = scalars.total(lengths)
+            size = scalars.total(blocks)
             self.choices.require(scalars.at_most(size, LONGEST_IN_BLOCKS))
-            current().blocks[size] = lengths
+            current().blocks[size] = blocks
         self.choices.sizes.append(size)
         return size
 
@@ -203,26 +198,23 @@ class Written:
                 raise Missing(*absent)
             return {field.name: self.instance[field.name] for field in structure.fields}
         if variable.sort == TYPE and is_point(variable):
-            size = self.instance.get("d", self._length(variable))
+            size = self._dimension(variable)
             return None if size is None else f"EuclideanSpace ℝ (Fin {size})"
         return self._length(variable) if variable.sort == NAT else None
 
+    def _dimension(self, space: Var) -> Raw:
+        """The key `d` speaks of the first space, and of any other that no list shows."""
+        stated, shown = self.instance.get(DIMENSION.name), self._length(space)
+        is_first = space == next(v for v in self.goal.variables if v.sort == TYPE and is_point(v))
+        return stated if shown is None or (is_first and stated is not None) else shown
+
     def _length(self, size: Var) -> int | None:
-        for other in self.goal.variables:
-            fields = structure.fields if (structure := structure_of(other.sort)) else [other]
-            for field in fields:
-                if field.name in self.instance and _first_size(field.sort) == size:
-                    return len(listed(self.instance[field.name]))
+        for field in (field for variable in self.goal.variables for field in fields_of(variable)):
+            if field.name in self.instance:
+                shown = dict(zip(list_sizes(field.sort), lengths(self.instance[field.name]), strict=False))
+                if size in shown:
+                    return shown[size]
         return None
-
-
-def _first_size(sort: Term) -> Term:
-    """What gives the length of the list that a value is written as."""
-    if sort.is_a(ARROW) and (is_point(sort.children[0]) and is_point(sort.children[1])):
-        sort = sort.children[1]
-    if sort.is_a(ARROW, MatrixOf) and sort.children[0].is_a(Fin):
-        return sort.children[0].children[0]
-    return sort.children[0] if sort.is_a(Vector) else sort
 
 
 def _missing(name: str) -> Any:

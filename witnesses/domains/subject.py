@@ -16,7 +16,8 @@ from lemmalab.statements.core.definitions import declarations_in, notions_in
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.rewriting import match
 from lemmalab.statements.core.terms import Hypothesis, Term
-from lemmalab.witnesses.domains.instances import dimension_of, fields_of, read_instance, readers
+from lemmalab.witnesses.domains.instances import named_sizes, read_instance, readers
+from lemmalab.witnesses.domains.sizes import fields_of
 from lemmalab.witnesses.domains.sources import Written, valuation_of
 from lemmalab.witnesses.evaluation.constants import (
     Unserved,
@@ -224,8 +225,8 @@ class Subject:
         return self.trials(instance, [obligation], effort, replay=replay)[0]
 
     def values_at(self, keys: Iterable[str], instance: Instance) -> str:
-        """A text that is equal for instances that agree on the keys, the dimension being one of them."""
-        completed = {"d": dimension_of(instance, self.readers) if self.has_family else None, **instance}
+        """A text that is equal for instances that agree on the keys, the sizes being among them."""
+        completed = {**(named_sizes(instance, self.readers) if self.has_family else {}), **instance}
         return str({key: completed.get(key) for key in sorted(keys)})
 
     def dropped_hypotheses(self) -> list[Hypothesis]:

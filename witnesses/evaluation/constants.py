@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from lemmalab.statements.claims.clauses import Existential, Obligation
@@ -41,14 +42,15 @@ class Need(NamedTuple):
     """All the values that serve this instance and meet the conditions, if the claim is linear."""
 
 
-def _degree(term: Term, names: Sequence[str]) -> int | None:
+@lru_cache(maxsize=4096)
+def _degree(term: Term, *names: str) -> int | None:
     """As a polynomial in the named variables, or None if it is not written as one."""
     term = bare(term)
     if term.free.keys().isdisjoint(names):
         return 0
     if isinstance(term, Var):
         return 1
-    degrees = [_degree(child, names) for child in term.children]
+    degrees = [_degree(child, *names) for child in term.children]
     known = [degree for degree in degrees if degree is not None]
     if len(known) < len(degrees) or _truncates(term):
         return None
@@ -81,7 +83,7 @@ def is_multiplicative(name: str, obligation: Obligation) -> bool:
     if sides is None or name not in obligation.constants:
         return False
     number = is_number(obligation.constants[name].variable.sort)
-    return number and name not in sides[0].free and _degree(sides[1], [name]) is not None
+    return number and name not in sides[0].free and _degree(sides[1], name) is not None
 
 
 def least_constant(
@@ -144,7 +146,7 @@ def is_linear(claim: Term, name: str) -> bool:
     return (
         (is_inequality(claim) or claim.is_a(ar.EQ))
         and claim.children[0].sort in (REAL, NNREAL, INT, NAT)
-        and {_degree(side, [name]) for side in claim.children} <= {0, 1}
+        and {_degree(side, name) for side in claim.children} <= {0, 1}
     )
 
 
@@ -228,7 +230,7 @@ def _polynomial_need(
     sides, name = _sides(obligation), ", ".join(names)
     if sides is None or not all(is_multiplicative(constant, obligation) for constant in names):
         return None
-    small, degree = scope.value(sides[0]), _degree(sides[1], names) or 0
+    small, degree = scope.value(sides[0]), _degree(sides[1], *names) or 0
     base, *others = (
         scope.binding(dict.fromkeys(names, Quantity.of(value))).value(sides[1]) for value in range(degree + 1)
     )

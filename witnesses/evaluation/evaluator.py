@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from fractions import Fraction
-from functools import cache, partial, reduce
-from typing import Any
+from functools import cache, lru_cache, partial, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,14 +32,16 @@ from lemmalab.statements.core.terms import App, Apply, Lambda, Num, Term, Transp
 from lemmalab.statements.mathlib import functions as fn, linear
 from lemmalab.statements.syntax.lowering import lower
 from lemmalab.witnesses.evaluation.conversions import for_library, for_witness
-from lemmalab.witnesses.evaluation.operations import ONE, ZERO, diagonal, operation_of
-from lemmalab.witnesses.evaluation.witness import Rule, Witness, head_of
+from lemmalab.witnesses.evaluation.operations import ONE, ZERO, can_add, diagonal, is_array, operation_of
+from lemmalab.witnesses.evaluation.witness import Rule, Witness
 from lemmalab.witnesses.grounding.compiler import evaluated, has_meaning
 from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, OutOfWork, Run
+from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, any_of
 from lemmalab.witnesses.symbolic.arithmetics.long_sums import in_balls
+from lemmalab.witnesses.symbolic.arithmetics.quantities import exact_operation
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates
 
 MAX_TERMS = 200_000
@@ -60,6 +62,12 @@ class Missing(Exception):
 
 class NoRule(NoMethod):
     """Nothing gives this notion a value, on any instance."""
+
+
+class Space(NamedTuple):
+    """The value of a Euclidean type variable."""
+
+    dimension: int
 
 
 @contextmanager
@@ -160,72 +168,52 @@ class Scope:
             return self._numeral(term)
         if isinstance(term, Transparent):
             return self.value(term.body)
-        for rule in self.witness.tables.values.get(head_of(term), ()):
+        for rule in self.witness.tables.values.get(term.head if isinstance(term, App) else type(term), ()):
             holes = rule.holes(term)
             if holes is not None and (result := self.call(rule, holes)) is not NotImplemented:
                 return result
+        if isinstance(term, App) and not term.is_partial:
+            return _method_for(term)(self)
         if isinstance(term, Apply):
             return apply_value(*map(self.value, term.children))
-        if isinstance(term, App) and not term.is_partial:
-            return self._application(term)
         function = Closure(as_lambda(term), self)
         if is_tuple(term.sort):
-            return np.array([function(index) for index in self.indices(term.sort)], object)
+            return np.array([function(index) for index in self.indices(term.sort.children[0])], object)
         return function
 
     def _numeral(self, term: Num) -> Any:
-        value = Quantity.of(term.value)
-        if is_number(term.sort):
+        sort, value = term.sort, Quantity.of(term.value)
+        if is_number(sort):
             return value
-        if term.sort.is_a(Fin):
-            return int(value)
-        size = len(self.indices(term.sort))
-        return diagonal(np.full(size, value)) if term.sort.is_a(MatrixOf) else np.full(size, value)
+        if not is_array(sort):
+            return self._by_library(term)
+        size = len(self.indices(sort if is_point(sort) else sort.children[0]))
+        if not sort.is_a(MatrixOf):
+            return np.full(size, value)
+        return diagonal(np.full(size, value), len(self.indices(sort.children[1])))
 
     def indices(self, sort: Term) -> range:
-        """Of `Fin n`, or of the vectors or matrices of that size."""
-        while not is_number(sort.sort):
-            if not sort.children:
-                return range(int(self.root.lookup("d")))
-            sort = sort.children[0]
-        return range(int(self.value(sort)))
+        """Of `Fin n`, or the coordinates of a Euclidean space."""
+        if sort.is_a(Fin, Vector):
+            return range(int(self.value(sort.children[0])))
+        if not isinstance(space := self.value(sort), Space):
+            raise Missing(f"the dimension of {sort}")
+        return range(space.dimension)
 
-    def _application(self, term: App) -> Any:
-        head = term.head
-        if isinstance(head, Definition):
-            return self._unfolded(head, term.arguments)
-        if isinstance(head, Projection):
-            return getattr(self.value(term.arguments[0]), head.field.name)
-        if head in _SPECIAL_FORMS:
-            return _SPECIAL_FORMS[head](self, *term.arguments)
-        operation = operation_of(term)
-        if operation is None:
-            return self._by_library(term)
-        # The second argument of a cast is a sort.
-        operands = list(map(self.value, term.arguments[:1] if head == CAST else term.arguments))
-        try:
-            return operation(*operands)
-        except (TypeError, AttributeError):
-            if all(isinstance(operand, Quantity | np.ndarray) for operand in operands):
-                raise
-            raise NoRule(f"no rule gives a value to {term}") from None
-
-    def _by_library(self, term: App) -> Any:
+    def _by_library(self, term: Term) -> Any:
         """The witness's rules serve what they fit, and the library serves the rest."""
-        refusal = NoRule(f"no rule gives a value to {term.head.name.rpartition('.')[2]} in {term}")
-        if not has_meaning(term.head):
-            raise refusal
-        run = Run()
+        run, is_plain = Run(), self.is_plain(term)
         run.lookup = cache(lambda name: self._for_library(term.free[name]))
-        try:
-            with library_run(run):
-                value = evaluated(term) if self.is_plain(term) else self._on_arguments(term)
+        if not isinstance(term, App) or has_meaning(term.head):
+            with suppress(NoRule), library_run(run):
+                value = (
+                    self._on_arguments(term) if isinstance(term, App) and not is_plain else evaluated(term)
+                )
                 value = for_witness(value, term.sort, evaluated(term.sort))
-        except NoRule:
-            raise refusal from None
-        if isinstance(value, Truth) and value.holds is None and not value.likely and not self.is_plain(term):
-            raise refusal
-        return value
+                if is_plain or not (isinstance(value, Truth) and value.holds is None and not value.likely):
+                    return value
+        name = term.head.name.rpartition(".")[2] if isinstance(term, App) else term.sort
+        raise NoRule(f"no rule gives a value to {name} in {term}")
 
     def _on_arguments(self, term: App) -> Any:
         names = [Var(f"argument {place}", argument.sort) for place, argument in enumerate(term.arguments)]
@@ -244,21 +232,22 @@ class Scope:
             return for_library(self.value(term), term.sort, evaluated(term.sort))
         if not is_point(term):
             raise NoRule(f"the instance does not say which type {term} is")
-        return evaluated(Vector(int(self.root.lookup("d"))))
+        return evaluated(Vector(len(self.indices(term))))
 
-    def _unfolded(self, definition: Definition, arguments: Sequence[Term]) -> Any:
+    def _unfolded(self, definition: Definition, arguments: Mapping[str, Term]) -> Any:
         """Definitions that hand their parameters on to the same other one share its value."""
         sources = {
             name: self._arguments.get(term.name, (self, term)) if isinstance(term, Var) else (self, term)
-            for name, term in definition.inferred(arguments).items()
+            for name, term in arguments.items()
         }
         call = definition, *sources.values()
-        if call not in self._calls:
+        value = self._calls.get(call, _ABSENT)
+        if value is _ABSENT:
             thunks = {name: partial(scope.value, term) for name, (scope, term) in sources.items()}
             inner = Scope(self.witness, self.effort, thunks, root=self.root)
             inner._arguments, inner._calls = sources, self._calls
-            self._calls[call] = inner.value(definition.body)
-        return self._calls[call]
+            value = self._calls[call] = inner.value(definition.body)
+        return value
 
     def spend(self, terms: int) -> None:
         self.root.terms_left -= max(0, terms)
@@ -291,7 +280,7 @@ class Scope:
         return total
 
     def _over_indices(self, function: Term) -> list[Any]:
-        values, indices = self.value(function), self.indices(function.sort)
+        values, indices = self.value(function), self.indices(function.sort.children[0])
         return [apply_value(values, index) for index in indices]
 
     def _recursion(self, zero: Term, step: Term, count: Term) -> Any:
@@ -307,6 +296,12 @@ class Scope:
             raise Undecided(f"cannot tell whether {condition}")
         value = self.value(then if truth.holds else otherwise)
         return value.using(truth.origin) if isinstance(value, Quantity) else value
+
+    def _member(self, point: Term, collection: Term) -> Any:
+        members = self.value(collection)
+        if isinstance(members, Members):
+            return self._by_library(App(fn.member, point, collection))
+        return apply_value(members, self.value(point))
 
     def _truths(self, *claims: Term) -> Iterator[Truth]:
         return map(self.truth, claims)
@@ -341,9 +336,8 @@ class Scope:
 
     def _decided(self, quantified: Term) -> Truth | None:
         """A search only samples a ∀, and leaves the proof to the confirmation of a violation."""
-        assert isinstance(quantified, App)
-        is_worth_it = self.effort.level > SEARCH or not quantified.is_a(logic.FORALL)
-        if not (is_worth_it and self.is_plain(quantified)):
+        is_sampled = quantified.is_a(logic.FORALL) and _can_sample(quantified.children[0].sort.children[0])
+        if (is_sampled and self.effort.level == SEARCH) or not self.is_plain(quantified):
             return None
         try:
             truth: Truth = self._by_library(quantified)
@@ -352,19 +346,24 @@ class Scope:
         return None if truth.holds is None else truth
 
     def _sample(self, sort: Term) -> Iterator[Any]:
-        if not (is_number(sort) or sort.is_a(Vector) or is_tuple(sort)):
+        if not _can_sample(sort):
             raise NoRule(f"no rule decides a quantifier over {sort}")
         generator = self.effort.generator(self.root.terms_left)
         scales = np.geomspace(0.1, 100, _SAMPLED_POINTS)
         self.spend(len(scales))
+        size = 1 if is_number(sort) else len(self.indices(sort.children[0] if is_tuple(sort) else sort))
         for scale in scales:
-            draws = generator.normal(scale=scale, size=1 if is_number(sort) else len(self.indices(sort)))
+            draws = generator.normal(scale=scale, size=size)
             point = np.array([Quantity.of(Fraction(draw).limit_denominator(1000)) for draw in draws], object)
             if not is_number(sort):
                 yield point
             else:
                 number = Quantity.of(round(draws[0])) if sort in (NAT, INT) else point[0]
                 yield number if sort in (INT, REAL) else abs(number)
+
+
+def _can_sample(sort: Term) -> bool:
+    return is_number(sort) or sort.is_a(Vector) or is_tuple(sort)
 
 
 _SPECIAL_FORMS: dict[Any, Callable[..., Any]] = {
@@ -382,10 +381,52 @@ _SPECIAL_FORMS: dict[Any, Callable[..., Any]] = {
     fn.SUM_ALL: lambda scope, function: reduce(operator.add, scope._over_indices(function), ZERO),
     fn.PRODUCT_ALL: lambda scope, function: reduce(operator.mul, scope._over_indices(function), ONE),
     fn.SET: Scope.value,
-    fn.member: lambda scope, point, members: apply_value(scope.value(members), scope.value(point)),
+    fn.member: Scope._member,
     linear.matrix_of: lambda scope, function: np.array(scope._over_indices(function), object),
     RECURSION: Scope._recursion,
 }
+
+
+def _has_special_form(term: App) -> bool:
+    """Sums, products and matrices have theirs only for the values that rules see, and over `Fin n`."""
+    if term.is_a(fn.SUM_ALL, fn.PRODUCT_ALL) and not term.arguments[0].sort.children[0].is_a(Fin):
+        return False
+    if term.is_a(fn.SUM, fn.SUM_ALL):
+        return can_add(term.sort)
+    if term.is_a(fn.PRODUCT, fn.PRODUCT_ALL):
+        return is_number(term.sort) or is_tuple(term.sort)
+    return is_array(term.sort) if term.is_a(linear.matrix_of) else term.head in _SPECIAL_FORMS
+
+
+@lru_cache(maxsize=20_000)
+def _method_for(term: App) -> Callable[[Scope], Any]:
+    """For a term that no rule fits. It is chosen once, as a search evaluates the term on every instance."""
+    head, arguments = term.head, term.arguments
+    if isinstance(head, Definition):
+        inferred = head.inferred(arguments)
+        return lambda scope: scope._unfolded(head, inferred)
+    if isinstance(head, Projection):
+        return lambda scope: getattr(scope.value(arguments[0]), head.field.name)
+    if _has_special_form(term):
+        form = _SPECIAL_FORMS[head]
+        return lambda scope: form(scope, *arguments)
+    # The second argument of a cast is a sort.
+    built_in, operands = operation_of(term), arguments[:1] if head == CAST else arguments
+
+    def operate(scope: Scope) -> Any:
+        # A user's record comes and goes, so it is looked up each time.
+        operation = built_in or exact_operation(head)
+        if operation is None:
+            return scope._by_library(term)
+        values = [*map(scope.value, operands)]
+        try:
+            return operation(*values)
+        except (TypeError, AttributeError):
+            if all(isinstance(value, Quantity | np.ndarray) for value in values):
+                raise
+            raise NoRule(f"no rule gives a value to {term}") from None
+
+    return operate
 
 
 def apply_value(function: Any, argument: Any) -> Any:

@@ -1,23 +1,38 @@
-"""What the language's own notions do to values."""
+"""What the language's own notions do to the values that rules see: quantities, and arrays of them.
+
+An operation on any other sort is the library's.
+"""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from lemmalab.statements.claims.clauses import EXTENDED
 from lemmalab.statements.core import arithmetic as ar
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, NNREAL, Fin, MatrixOf, ZMod, is_number
-from lemmalab.statements.core.terms import App, Notion, Term, bare
+from lemmalab.statements.core.sorts import (
+    ENNREAL,
+    RAT,
+    REAL,
+    TYPE,
+    Fin,
+    MatrixOf,
+    Measure,
+    is_number,
+    is_point,
+    is_tuple,
+)
+from lemmalab.statements.core.terms import App, Notion, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn, linear
+from lemmalab.witnesses.grounding.compiler import has_meaning
 from lemmalab.witnesses.numbers import elementary, quantity
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
-from lemmalab.witnesses.symbolic.arithmetics.quantities import exact_operation
+from lemmalab.witnesses.symbolic.arithmetics.quantities import language_operation
 from lemmalab.witnesses.symbolic.formula import Array
 
 ZERO, ONE = quantity.ZERO, quantity.ONE
@@ -50,19 +65,14 @@ def norm(vector: Array | Quantity) -> Quantity:
     return abs(vector) if isinstance(vector, Quantity) else elementary.sqrt(squared_norm(vector))
 
 
-def diagonal(entries: Array) -> Array:
-    matrix = np.full((len(entries), len(entries)), ZERO, dtype=object)
+def diagonal(entries: Array, columns: int | None = None) -> Array:
+    matrix = np.full((len(entries), len(entries) if columns is None else columns), ZERO, dtype=object)
     np.fill_diagonal(matrix, entries)
     return matrix
 
 
 def _positive_part(value: Quantity) -> Quantity:
     return elementary.maximum(value, 0)
-
-
-def _quotient(dividend: Quantity, divisor: Quantity) -> Quantity:
-    """Lean's division on ℤ leaves a remainder that is never negative."""
-    return elementary.floor(dividend / abs(divisor)) * elementary.sign(divisor)
 
 
 def _to_nat(value: Quantity) -> Quantity:
@@ -87,70 +97,107 @@ def _extended_power(base: Quantity, exponent: Quantity) -> Quantity:
     return elementary.rpow(base, exponent)
 
 
-def _compare_values(relation: str, lhs: Any, rhs: Any) -> Truth:
-    if isinstance(lhs, Quantity | int) and isinstance(rhs, Quantity | int):
-        return compare(relation, Quantity.of(lhs), Quantity.of(rhs))
+def _are_equal(lhs: Any, rhs: Any) -> Truth:
     if not (isinstance(lhs, np.ndarray) and isinstance(rhs, np.ndarray)):
         raise NoMethod(f"no rule compares a {type(lhs).__name__} with a {type(rhs).__name__}")
-    equal = all_of(compare("eq", *pair) for pair in zip(lhs.flat, rhs.flat, strict=True))
-    return equal if relation == "eq" else equal.negated()
+    return all_of(compare("eq", *pair) for pair in zip(lhs.flat, rhs.flat, strict=True))
 
 
-_OPERATIONS: dict[Notion, Callable[..., Any]] = {
-    **dict.fromkeys([ar.CAST, EXTENDED, linear.as_tuple, linear.as_vector], lambda value: value),
-    **{relation: partial(_compare_values, relation.name) for relation in ar.COMPARISONS},
-    **dict.fromkeys([fn.of_real, fn.to_nnreal], _positive_part),
-    **dict.fromkeys([linear.norm, linear.enorm], norm),
-    **dict.fromkeys([linear.inner, linear.dot], inner),
-    ar.ADD: operator.add,
-    ar.SUBTRACT: operator.sub,
-    ar.MULTIPLY: operator.mul,
-    ar.SCALE: lambda scalar, vector: vector * scalar,
-    ar.DIVIDE: operator.truediv,
-    ar.QUOTIENT: _quotient,
-    ar.REMAINDER: lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
-    ar.NEGATE: operator.neg,
-    ar.INVERSE: lambda value: value.inverse(),
-    ar.POWER: elementary.rpow,
-    ar.ABS: abs,
-    ar.MIN: elementary.minimum,
-    ar.MAX: elementary.maximum,
-    ar.COORDINATE: lambda vector, index: vector[int(index)],
-    fn.pi.args[0]: elementary.pi,
-    fn.infinity.args[0]: lambda: Quantity.infinity("arithmetic"),
-    fn.nat_floor: lambda value: elementary.floor(_positive_part(value)),
-    fn.nat_ceiling: lambda value: elementary.ceiling(_positive_part(value)),
-    fn.to_nat: _to_nat,
-    fn.floor: elementary.floor,
-    fn.sign: elementary.sign,
-    fn.to_real: lambda value: (
-        ZERO.using(value.origin).as_junk("∞.toReal = 0") if value.is_infinite else value
-    ),
-    linear.times_vector: operator.matmul,
-    linear.transpose: np.transpose,
-    linear.diagonal: diagonal,
-    linear.entry: lambda matrix, row, column: matrix[row, column],
+def _comparison(relation: str, lhs: Any, rhs: Any) -> Truth:
+    return compare(relation, Quantity.of(lhs), Quantity.of(rhs))
+
+
+_Operations: TypeAlias = dict[Notion, Callable[..., Any]]
+_ON_ANYTHING: _Operations = {
     linear.pair: lambda first, second: (first, second),
     linear.first: operator.itemgetter(0),
     linear.second: operator.itemgetter(1),
 }
-_IN_ONE_SORT: dict[tuple[Notion, Term], Callable[..., Any]] = {
-    **{(ar.SUBTRACT, sort): _truncated_difference for sort in (NAT, NNREAL, ENNREAL)},
-    **{(ar.DIVIDE, sort): _quotient for sort in (NAT, INT)},
-    (ar.DIVIDE, ENNREAL): lambda dividend, divisor: dividend * _extended_inverse(divisor),
-    (ar.INVERSE, ENNREAL): _extended_inverse,
-    (ar.POWER, ENNREAL): _extended_power,
+_WITH_INFINITY: _Operations = {
+    **dict.fromkeys([ar.CAST, EXTENDED], lambda value: value),
+    **dict.fromkeys([ar.MULTIPLY, ar.SCALE], operator.mul),
+    ar.ADD: operator.add,
+    ar.SUBTRACT: _truncated_difference,
+    ar.DIVIDE: lambda dividend, divisor: dividend * _extended_inverse(divisor),
+    ar.INVERSE: _extended_inverse,
+    ar.POWER: _extended_power,
+    ar.MIN: elementary.minimum,
+    ar.MAX: elementary.maximum,
+    fn.infinity.args[0]: lambda: Quantity.infinity("arithmetic"),
+    fn.of_real: _positive_part,
+    fn.to_real: lambda value: (
+        ZERO.using(value.origin).as_junk("∞.toReal = 0") if value.is_infinite else value
+    ),
+}
+"""On numbers, of which one is in ℝ≥0∞. Nodes have no such value."""
+_LINEAR: _Operations = {
+    ar.ADD: operator.add,
+    ar.SUBTRACT: operator.sub,
+    ar.NEGATE: operator.neg,
+    ar.MULTIPLY: operator.mul,
+    ar.DIVIDE: operator.truediv,
+    ar.SCALE: lambda scalar, vector: vector * scalar,
+    ar.EQ: _are_equal,
+    ar.NE: lambda lhs, rhs: _are_equal(lhs, rhs).negated(),
+}
+"""On arrays, and on a witness's own objects that have these operators."""
+_ON_ARRAYS: _Operations = {
+    **_LINEAR,
+    **dict.fromkeys([linear.as_tuple, linear.as_vector], lambda value: value),
+    **dict.fromkeys([linear.norm, linear.enorm], norm),
+    **dict.fromkeys([linear.inner, linear.dot], inner),
+    ar.COORDINATE: lambda vector, index: vector[int(index)],
+    linear.times_vector: operator.matmul,
+    linear.transpose: np.transpose,
+    linear.diagonal: diagonal,
+    linear.entry: lambda matrix, row, column: matrix[row, column],
 }
 
 
+def is_array(sort: Term) -> bool:
+    """Whether rules see its values as arrays of real numbers."""
+    if sort.is_a(MatrixOf):
+        rows, columns, entries = sort.children
+        return rows.is_a(Fin) and columns.is_a(Fin) and entries == REAL
+    return is_point(sort) or is_tuple(sort)
+
+
+def _is_own(sort: Term) -> bool:
+    """Whether its values are whatever objects the witness makes."""
+    return not isinstance(sort, App) or sort.is_a(Measure) or not has_meaning(sort.head)
+
+
+def can_add(sort: Term) -> bool:
+    return is_number(sort) or is_array(sort) or _is_own(sort)
+
+
 def operation_of(term: App) -> Callable[..., Any] | None:
-    """The function of the term's evaluated arguments, where the language itself gives one."""
-    if term.is_a(ar.INVERSE, ar.POWER) and not is_number(term.sort):
+    """The function of the term's evaluated arguments. None leaves the term to a record or to the library."""
+    head, sorts = term.head, [argument.sort for argument in term.arguments if argument.sort != TYPE]
+    if head in _ON_ANYTHING:
+        return _ON_ANYTHING[head]
+    if term.is_a(*ar.COMPARISONS) and (is_number(sorts[0]) or sorts[0] == RAT or sorts[0].is_a(Fin)):
+        return partial(_comparison, head.name)
+    if term.is_a(ar.CAST) and sorts[0].is_a(Fin):
+        return Quantity.of if is_number(term.sort) else None
+    if all(map(is_number, sorts)):
+        return _on_numbers(term, sorts) if is_number(term.sort) else None
+    if term.is_a(ar.SCALE) and not is_number(sorts[0]):
         return None
-    if term.sort.is_a(Fin, ZMod):
-        # Their arithmetic wraps round, which the library knows.
-        return _OPERATIONS.get(term.head) if term.is_a(linear.first, linear.second) else None
-    operation = (
-        _IN_ONE_SORT.get((term.head, term.sort)) or _OPERATIONS.get(term.head) or exact_operation(term.head)
-    )
-    return operator.matmul if operation is operator.mul and term.sort.is_a(MatrixOf) else operation
+    if term.is_a(ar.MULTIPLY, ar.DIVIDE) and term.sort.is_a(MatrixOf):
+        return operator.matmul if term.is_a(ar.MULTIPLY) and is_array(term.sort) else None
+    others = [sort for sort in sorts if not (is_number(sort) or sort.is_a(Fin))]
+    # Type variables are equal whatever their classes, so the answer may not depend on those.
+    if others and all(isinstance(sort, Var) or is_array(sort) for sort in others):
+        return _ON_ARRAYS.get(head)
+    return _LINEAR.get(head) if others and all(map(_is_own, others)) else None
+
+
+def _on_numbers(term: App, sorts: Sequence[Term]) -> Callable[..., Any] | None:
+    if term.is_a(linear.norm, linear.enorm, linear.inner):
+        return _ON_ARRAYS[term.head]
+    if ENNREAL in (term.sort, *sorts):
+        return _WITH_INFINITY.get(term.head)
+    if term.is_a(ar.SCALE, fn.to_nat):
+        return operator.mul if term.is_a(ar.SCALE) else _to_nat
+    return language_operation(term)

@@ -56,6 +56,8 @@ class Origin(NamedTuple):
             return self
         if self is ARITHMETIC:
             return other
+        if other.grade <= self.grade and other.methods <= self.methods and other.junk <= self.junk:
+            return self
         return Origin(max(self.grade, other.grade), self.methods | other.methods, self.junk | other.junk)
 
 
@@ -100,9 +102,11 @@ class Quantity:
         """An exact number. Floats are refused: they have an error, which `estimated` takes."""
         if isinstance(value, Quantity):
             return value
+        if isinstance(value, (int, fmpq)):
+            return Quantity(fmpq(value))
         if isinstance(value, Fraction):
-            return Quantity(fmpq(value.numerator, value.denominator))
-        return Quantity(value if isinstance(value, fmpq) else fmpq(operator.index(value)))
+            return Quantity(fmpq(*value.as_integer_ratio()))
+        return Quantity(fmpq(operator.index(value)))
 
     @staticmethod
     def enclosed(ball: arb, name: str, grade: Grade = Grade.CERTIFIED) -> Quantity:
@@ -160,7 +164,7 @@ class Quantity:
 
     @property
     def is_infinite(self) -> bool:
-        return self.rest is not None and not self.rest.mid().is_finite()
+        return self.rest is not None and not self.rest.is_finite() and not self.rest.mid().is_finite()
 
     @property
     def outranges_precision(self) -> bool:
@@ -361,7 +365,8 @@ def derived(
         raise Undecided("a value left the range of ball arithmetic")
     origin, steps = ARITHMETIC, 1
     for operand in operands:
-        origin = origin.merged(operand.origin)
+        if operand.origin is not origin:
+            origin = origin.merged(operand.origin)
         if operand.rest is not None:
             steps += operand.recipe.steps if operand.recipe else MAX_RECIPE_STEPS
     recipe = Recipe(numeric, symbolic, operands, steps) if steps <= MAX_RECIPE_STEPS else None

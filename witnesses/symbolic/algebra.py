@@ -146,6 +146,8 @@ def _reduced(numerator: Polynomial, denominator: Polynomial) -> tuple[Polynomial
             raise _TooLarge
         if any(coefficient.height_bits() > _MAX_COEFFICIENT_BITS for coefficient in part.coeffs()):
             raise _TooLarge
+    if denominator.is_one():
+        return numerator, denominator
     common = denominator if denominator.is_constant() else numerator.gcd(denominator)
     return numerator / common, denominator / common
 

@@ -99,17 +99,11 @@ class Node:
         return _intern(self.op, tuple(args), self.name) if self.op in LOOPS else apply(self.op, *args)
 
 
-def _intern(
-    op: str,
-    args: tuple[Node, ...] = (),
-    name: str = "",
-    number: Fraction | None = None,
-    kind: Kind | None = None,
-) -> Node:
-    key = op, args, name, number, kind
+def _intern(op: str, args: tuple[Node, ...] = (), name: str = "", kind: Kind | None = None) -> Node:
+    key = op, args, name, kind
     node = _interned.get(key)
     if node is None:
-        node = _interned[key] = Node(op, args, name, number, kind or _kind_of(op, args))
+        node = _interned[key] = Node(op, args, name, None, kind or _kind_of(op, args))
     return node
 
 
@@ -132,10 +126,20 @@ def constant(value: Operand) -> Node:
     return value if isinstance(value, Node) else _number(value)
 
 
-@lru_cache(maxsize=1024)
 def _number(value: int | Fraction) -> Node:
-    kind: Kind = "real" if value.denominator != 1 else "int" if value < 0 else "nat"
-    return _intern("const", number=Fraction(value), kind=kind)
+    return _ratio(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=1024)
+def _ratio(numerator: int, denominator: int) -> Node:
+    """Two whole numbers are hashed far sooner than their fraction."""
+    node = _interned.get((numerator, denominator))
+    if node is None:
+        kind: Kind = "real" if denominator != 1 else "int" if numerator < 0 else "nat"
+        node = _interned[numerator, denominator] = Node(
+            "const", (), "", Fraction(numerator, denominator), kind
+        )
+    return node
 
 
 def variable(name: str, kind: Kind = "real") -> Node:
@@ -162,32 +166,41 @@ TRUE, FALSE = _intern("le", (ZERO, ZERO)), _intern("lt", (ZERO, ZERO))
 
 def apply(op: str, *operands: Operand) -> Node:
     """One operation, simplified only in ways that hold for Lean's total functions too."""
-    args = tuple(map(constant, operands))
-    record = record_named(op)
+    args = tuple([operand if isinstance(operand, Node) else _number(operand) for operand in operands])
+    first, last, record = args[0], args[-1], record_named(op)
+    if first.number is not None and last.number is not None and (folded := _folded(op, args)) is not None:
+        return folded
+    if record is not None and (inner := record_named(first.op)) and inner.notion is record.undoes:
+        return first.args[0]
+    return _simplified(op, first, last) or _intern(op, args)
+
+
+def _folded(op: str, args: tuple[Node, ...]) -> Node | None:
+    record, numbers = record_named(op), [arg.number for arg in args if arg.number is not None]
     fold = _FOLDS.get(op) if record is None else record.rational
-    if fold is not None and all(arg.number is not None for arg in args):
-        folded = fold(*(arg.number for arg in args))
-        if folded is not None and _bits(folded) <= _MAX_FOLDED_BITS:
-            return constant(folded)
-    if record is not None and (inner := record_named(args[0].op)) and inner.notion is record.undoes:
-        return args[0].args[0]
-    return _simplified(op, args[0], args[-1]) or _intern(op, args)
+    value = fold(*numbers) if fold is not None and len(numbers) == len(args) else None
+    return None if value is None or _bits(value) > _MAX_FOLDED_BITS else _number(value)
 
 
 def _simplified(op: str, first: Node, last: Node) -> Node | None:
-    if (op in ("add", "sub") and last is ZERO) or (op in ("mul", "div", "pow") and last is ONE):
-        return first
-    if (op == "add" and first is ZERO) or (op == "mul" and first is ONE):
-        return last
-    if (op == "mul" and ZERO in (first, last)) or (op == "sub" and first is last):
-        return ZERO
-    if op == "sub" and first is ZERO:
-        return -last
-    if (op, first.op) == ("neg", "sub"):
-        return first.args[1] - first.args[0]
-    if (op, first.op) == ("neg", "neg"):
-        return first.args[0]
-    return first if op == "floor" and first.whole else None
+    match op:
+        case "add":
+            return first if last is ZERO else last if first is ZERO else None
+        case "sub":
+            return first if last is ZERO else ZERO if first is last else -last if first is ZERO else None
+        case "mul" if first is ZERO or last is ZERO:
+            return ZERO
+        case "mul" if first is ONE:
+            return last
+        case "mul" | "div" | "pow" if last is ONE:
+            return first
+        case "neg" if first.op == "sub":
+            return first.args[1] - first.args[0]
+        case "neg" if first.op == "neg":
+            return first.args[0]
+        case "floor" if first.whole:
+            return first
+    return None
 
 
 def _bits(value: int | Fraction) -> int:
@@ -236,18 +249,26 @@ def negation(claim: Node) -> Node:
 
 
 def schedule(
-    roots: Iterable[Node], is_leaf: Callable[[Node], bool] = lambda _: False, *, into_loops: bool = False
+    roots: Iterable[Node], is_leaf: Callable[[Node], bool] | None = None, *, into_loops: bool = False
 ) -> list[Node]:
     """Each node once, after those that it needs."""
     done: dict[Node, None] = {}
-    pending = [(root, False) for root in reversed(list(roots))]
+    path: list[Node] = []
+    pending = [iter(roots)]
     while pending:
-        node, ready = pending.pop()
-        if ready or is_leaf(node):
-            done[node] = None
-        elif node not in done:
-            pending.append((node, True))
-            pending.extend((arg, False) for arg in reversed(node.args if into_loops else node.inputs))
+        for node in pending[-1]:
+            if node in done:
+                continue
+            if not node.args or (is_leaf is not None and is_leaf(node)):
+                done[node] = None
+            else:
+                path.append(node)
+                pending.append(iter(node.inputs if node.op in LOOPS and not into_loops else node.args))
+                break
+        else:
+            pending.pop()
+            if path:
+                done[path.pop()] = None
     return list(done)
 
 
@@ -257,15 +278,15 @@ def steps(*roots: Node) -> tuple[Node, ...]:
 
 
 def substituted(roots: Iterable[Node], values: Mapping[str, Node]) -> list[Node]:
-    roots = list(roots)
+    roots, names = list(roots), frozenset(values)
     changed: dict[Node, Node] = {}
-    for node in schedule(roots, lambda node: node.free.isdisjoint(values), into_loops=True):
-        if node.free.isdisjoint(values):
+    for node in schedule(roots, lambda node: names.isdisjoint(node.free), into_loops=True):
+        if names.isdisjoint(node.free):
             changed[node] = node
+        elif node.op == "var":
+            changed[node] = values[node.name]
         else:
-            changed[node] = (
-                values[node.name] if node.op == "var" else node.rebuilt(map(changed.__getitem__, node.args))
-            )
+            changed[node] = node.rebuilt([changed[arg] for arg in node.args])
     return [changed[root] for root in roots]
 
 

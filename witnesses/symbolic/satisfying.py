@@ -7,12 +7,11 @@ by interval subdivision.
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lemmalab.witnesses.symbolic.arithmetics.floats import Floats, Value
+from lemmalab.witnesses.symbolic.arithmetics.floats import Floats, Value, closed_float
 from lemmalab.witnesses.symbolic.arithmetics.intervals import Interval, Intervals
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import (
@@ -84,17 +83,24 @@ def _truth_at(condition: Node, point: Mapping[str, Node]) -> bool | None:
 
 def _candidates(condition: Node, unknowns: Sequence[Node]) -> list[Array]:
     """All scales, and the stretches between the numbers in the condition. One unknown gets them in order."""
-    closed = [node for node in steps(condition) if node.number is not None][:16]
-    marks = np.unique([0.0, *(Floats({}, 1).column(node)[0] for node in closed)])
-    between = [np.linspace(low, high, 9) for low, high in pairwise(marks)]
-    pool = np.unique(np.concatenate([_SIZES, -_SIZES, marks, *between]))
+    numbers = [node for node in steps(condition) if node.number is not None][:16]
+    marks = np.unique([0.0, *(closed_float(node).value for node in numbers)])
+    between = marks[:-1, None] + np.arange(1, 8) * (np.diff(marks) / 8)[:, None]
+    pool = np.unique(np.concatenate([_SIZES, -_SIZES, marks, between.ravel()]))
     pool = pool[np.isfinite(pool)]
     if len(unknowns) == 1:
         return [np.unique(np.rint(pool)) if unknowns[0].whole else pool]
-    generator, shape = np.random.default_rng(0), (len(unknowns), _ROWS)
-    modest = np.rint(generator.normal(size=shape) * generator.choice([2, 8, 64], _ROWS))
-    columns = np.hstack([modest, modest / 16, modest / 1024, generator.choice(pool, shape)])
+    draws = map(_draws, range(len(unknowns)))
+    columns = [np.append(modest, pool[(shares * len(pool)).astype(int)]) for modest, shares in draws]
     return [np.rint(column) if x.whole else column for x, column in zip(unknowns, columns, strict=True)]
+
+
+@lru_cache(maxsize=128)
+def _draws(place: int) -> tuple[Array, Array]:
+    """For the unknown at this place: modest numbers, and shares of the way through a pool."""
+    generator = np.random.default_rng(place)
+    modest = np.rint(generator.normal(size=_ROWS) * np.resize([2, 8, 64], _ROWS))
+    return np.concatenate([modest, modest / 16, modest / 1024]), generator.random(_ROWS)
 
 
 def _has_root(condition: Node, unknown: Node, points: Array) -> bool:

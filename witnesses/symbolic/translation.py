@@ -185,6 +185,11 @@ _OPERATIONS: dict[Notion, Callable[..., Node]] = {
 }
 
 
+def is_built_in(notion: Notion) -> bool:
+    """Whether nodes have it with no record: an operator, a cast or a rounding."""
+    return notion in _OPERATIONS or notion in _WITHOUT_RECORD or notion == ar.CAST
+
+
 class Translator:
     def __init__(self, *, abstracting: bool) -> None:
         self.abstracting = abstracting

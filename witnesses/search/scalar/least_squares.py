@@ -71,9 +71,13 @@ class System:
         self.work = 10 * self._batch.cost
 
     def _shortfalls(self, rows: Array, margins: Array | float, gauges: Array | float = 1.0) -> Array:
-        settings = np.broadcast_to(np.stack(np.broadcast_arrays(margins, gauges), axis=-1), (len(rows), 2))
+        points = np.empty((len(rows), len(self.unknowns) + 2), order="F")
+        points[:, :-2], points[:, -2], points[:, -1] = rows, margins, gauges
         self.work += int(self._batch.cost * (1 + len(rows) / 500)) + 60
-        return np.nan_to_num(self._batch(np.hstack([rows, settings])), nan=1e30, posinf=1e30, neginf=-1e30)
+        found = self._batch(points)
+        return (
+            found if np.isfinite(found).all() else np.nan_to_num(found, nan=1e30, posinf=1e30, neginf=-1e30)
+        )
 
     def _excess(self, shortfalls: Array) -> Array:
         return np.where(self.is_equation, shortfalls, np.maximum(shortfalls, 0))
@@ -152,7 +156,7 @@ class System:
             )
             return flat.reshape(count, repeats, -1)
 
-        scales = (abs(rows) + 0.1 * np.median(abs(rows), axis=1, keepdims=True) + 1e-3) * is_free
+        scales = (abs(rows) + 0.1 * _medians(abs(rows)) + 1e-3) * is_free
         nudges = np.where(self.is_whole, 1e-4, 1e-7)
         values = at(rows[:, None] + np.eye(width + 1, width, -1) * (scales * nudges)[:, None])
         slopes = np.clip((values[:, 1:] - values[:, :1]) / nudges[:, None], -1e100, 1e100)
@@ -166,7 +170,7 @@ class System:
             ((left * weights[:, None]) ** 2).sum(axis=2),
             ((excess * weights) ** 2).sum(axis=1),
         )
-        best = np.nan_to_num(distances, nan=np.inf).argmin(axis=1)
+        best = np.where(np.isnan(distances), np.inf, distances).argmin(axis=1)
         after, is_there = distances[np.arange(count), best], (abs(excess) <= _TOLERANCE / 10).all(axis=1)
         self.work += 300 + count * (slopes[0].size // 40 + min(slopes.shape[1:]) ** 3 // 1500)
         is_better = (after < before) & ~is_there
@@ -194,6 +198,12 @@ class System:
             else:
                 is_free[place] = True
         return {self.unknowns[place].name: value for place, value in exact.items()}
+
+
+def _medians(rows: Array) -> Array:
+    """As a column. On such small arrays `np.median` takes ten times as long."""
+    ordered, width = np.sort(rows), rows.shape[1]
+    return np.asarray((ordered[:, (width - 1) // 2] + ordered[:, width // 2]) / 2)[:, None]
 
 
 def _damped_solutions(slopes: Array, targets: Array) -> Array:

@@ -25,15 +25,21 @@ MAX_INDEX = 10**32
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow")
 _BLOCKS_PER_DOUBLING = 8
 _ZERO, _ONE = arb(0), arb(1)
+_HUGE_EXPONENT, _HUGE_WHOLE = arb(1 << 1100), arb(1 << 20_000)
 CONNECTIVES: dict[str, Callable[..., Any]] = {
     "and": lambda p, q: False if False in (p, q) else p and q,
     "or": lambda p, q: True if True in (p, q) else None if None in (p, q) else False,
 }
 """On True, False and None for unknown."""
-_PLAIN: dict[str, Callable[..., Any]] = {
-    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(arb, name) for name in ("min", "max", "pi")},
+_BINARY: dict[str, Callable[..., Any]] = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul")},
+    **{name: getattr(arb, name) for name in ("min", "max")},
     **CONNECTIVES,
+}
+_PLAIN: dict[str, Callable[..., Any]] = {
+    "neg": operator.neg,
+    "abs": abs,
+    "pi": arb.pi,
     "if": lambda condition, then, otherwise: NAN if condition is None else then if condition else otherwise,
 }
 
@@ -61,27 +67,32 @@ class Balls:
     def _run(self, nodes: Iterable[Node]) -> None:
         values, dear = self.values, 2 + ctx.prec // 100
         for node in nodes:
-            self.work += dear if node.op == "pow" else 1
-            if node.op in _PLAIN:
-                values[node] = _PLAIN[node.op](*[values[arg] for arg in node.args])
+            op, args = node.op, node.args
+            self.work += dear if op == "pow" else 1
+            if op in _BINARY:
+                values[node] = _BINARY[op](values[args[0]], values[args[1]])
+            elif op in ("div", "pow"):
+                values[node] = (self._div if op == "div" else self._pow)(values[args[0]], values[args[1]])
+            elif op in _PLAIN:
+                values[node] = _PLAIN[op](*[values[arg] for arg in args])
             elif node.number is not None:
                 values[node] = ball_of(node.number)
-            elif node.op in ALLOWED_SIGNS:
-                values[node] = self._compare(node.op, values[node.args[0]], values[node.args[1]])
-            elif node.op in LOOPS:
+            elif op in ALLOWED_SIGNS:
+                values[node] = self._compare(op, values[args[0]], values[args[1]])
+            elif op in LOOPS:
                 values[node] = self._loop(node)
-            elif node.op in ("div", "pow", "sign", "floor"):
-                values[node] = getattr(self, f"_{node.op}")(*[values[arg] for arg in node.args])
+            elif op in ("sign", "floor"):
+                values[node] = (self._sign if op == "sign" else self._floor)(values[args[0]])
             else:
-                record, operands = required_record(node.op), [values[arg] for arg in node.args]
+                record, operands = required_record(op), [values[arg] for arg in args]
                 self.work += 0 if record.is_cheap else dear - 1
                 own = record.in_balls
                 values[node] = record.required("ball")(*operands) if own is None else own(self, *operands)
 
     def sign_of(self, ball: arb, size: arb = _ONE) -> int | None:
-        if ball > 0:
+        if ball > _ZERO:
             return 1
-        if ball < 0:
+        if ball < _ZERO:
             return -1
         if ball.is_zero():
             return 0
@@ -107,7 +118,7 @@ class Balls:
             direction = self.sign_of(exponent)
             return NAN if direction is None else _ZERO if direction > 0 else self.as_junk(arb(direction + 1))
         # Arb squares its way through every bit of a whole exponent.
-        if not abs(exponent) < 1 << 1100:
+        if not abs(exponent) < _HUGE_EXPONENT:
             return (exponent * base.log()).exp()
         if sign == -1 and not exponent.is_integer():
             return self.as_junk((-base) ** exponent * exponent.cos_pi())
@@ -160,7 +171,7 @@ class Balls:
 
 
 def whole_number(ball: arb) -> int | None:
-    found = ball.unique_fmpz() if abs(ball) < 1 << 20_000 else None
+    found = ball.unique_fmpz() if abs(ball) < _HUGE_WHOLE else None
     return None if found is None else int(found)
 
 

@@ -107,7 +107,7 @@ def float_steps(*roots: Node) -> tuple[Node, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _closed(node: Node) -> Value:
+def closed_float(node: Node) -> Value:
     ball = closed_value(node)
     value = np.float64(float(ball))
     is_exact = ball.is_exact() and ball == float(value)
@@ -138,7 +138,7 @@ class Floats:
     def _run(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
             if _is_closed_number(node):
-                self.values[node] = _closed(node)
+                self.values[node] = closed_float(node)
                 continue
             self.work += self.rows + CALL_COST
             result = self._loop(node) if node.op in LOOPS else self._operation(node)
@@ -291,7 +291,7 @@ def _terms(op: str, body: Node, floats: Floats) -> Value:
 
 @lru_cache(maxsize=16)
 def _running_totals(op: str, index: str, body: Node, low: Node, size: int) -> tuple[Value, int]:
-    positions = _closed(low).value + np.arange(size)
+    positions = closed_float(low).value + np.arange(size)
     floats = Floats({variable(index, "int"): Value(positions, np.float64(0))}, size)
     terms, errors = _terms(op, body, floats)
     totals = (np.cumsum if op == "sum" else np.cumprod)(terms)

@@ -13,15 +13,15 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from lemmalab.statements.core.sorts import REAL
-from lemmalab.statements.core.terms import Notion
+from lemmalab.statements.core.sorts import REAL, TYPE
+from lemmalab.statements.core.terms import App, Notion, Var
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity, derived, monotone
 from lemmalab.witnesses.numbers.truth import Truth, all_of, any_of, compare
 from lemmalab.witnesses.symbolic.nodes import COMPARISONS, LOOPS, Node, variable
 from lemmalab.witnesses.symbolic.records import ScalarFunction, record_of, required_record
-from lemmalab.witnesses.symbolic.translation import KINDS, node_at
+from lemmalab.witnesses.symbolic.translation import KINDS, is_built_in, node_at, node_of
 
 MAX_TERMS = 200_000
 """The terms of all the loops that one evaluation may run."""
@@ -62,6 +62,20 @@ def truth_of(node: Node, values: Mapping[str, Quantity], charge: _Charge = _free
 def exact_operation(notion: Notion) -> Callable[..., Quantity] | None:
     record = record_of(notion)
     return None if record is None else exact_form(record)
+
+
+def language_operation(term: App) -> Callable[..., Quantity] | None:
+    """What the operator at the head of a scalar term does to quantities, by the node that it becomes."""
+    if not is_built_in(term.head):
+        return None
+    names = [f"x{place}" for place, argument in enumerate(term.arguments) if argument.sort != TYPE]
+    operands = [Var(name, argument.sort) for name, argument in zip(names, term.arguments, strict=False)]
+    node = node_of(term.rebuilt([*operands, *term.arguments[len(operands) :]]))
+    if node.op == "var":
+        return lambda value: value
+    if node.op in _OPERATIONS and [operand.name for operand in node.args] == names:
+        return _OPERATIONS[node.op]
+    return lambda *values: quantity_of(node, dict(zip(names, values, strict=True)))
 
 
 @cache
