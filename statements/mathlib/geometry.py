@@ -3,6 +3,7 @@
 from lemmalab.statements.core.sorts import PROP, REAL, TYPE, A, B, Fn, SetOf
 from lemmalab.statements.core.terms import ATOM, Notation, Var
 from lemmalab.statements.mathlib.declaring import From, relation
+from lemmalab.statements.mathlib.linear_maps import Submodule
 
 _K = Var("K", TYPE)
 _x, _y, _z = (Var(name, A) for name in "xyz")
@@ -38,3 +39,15 @@ AffineIndependent = _affine(
     "AffineIndependent", [_K, Var("p", Fn(B, A))], PROP, relation(r"#{p:51} \text{ is affinely independent}")
 )
 Between = _affine("Wbtw", [_K, _x, _y, _z], PROP, relation(r"#{y:51} \in \left[#x, #z\right]"))
+
+_flats = From("LinearAlgebra.AffineSpace.AffineSubspace.Defs")
+AffineSubspace = _flats("AffineSubspace", [_K, A], TYPE, r"\operatorname{Aff}_{#K}\left(#A\right)")
+affine_span = _flats(
+    "affineSpan", [_K, Var("s", SetOf(A))], AffineSubspace(_K, A), r"\operatorname{aff}\left(#s\right)"
+)
+direction = _flats(
+    "AffineSubspace.direction",
+    [Var("s", AffineSubspace(_K, A))],
+    Submodule(_K, A),
+    Notation(r"\vec{#s}", ATOM),
+)

@@ -144,6 +144,14 @@ HasEigenvector = _eigen(
     PROP,
     relation(r"#x \text{ is an eigenvector of } #f \text{ for } #c"),
 )
+Eigenvalues = _eigen("Module.End.Eigenvalues", [_endomorphism], TYPE, r"\sigma\left(#f\right)")
+eigenvalue_of = _eigen(
+    "Module.End.Eigenvalues.val",
+    [_endomorphism, Var("c", Eigenvalues(_endomorphism))],
+    _K,
+    "#c",
+    reads=["Module.End.Eigenvalues.val #f #c", "Module.End.UnifEigenvalues.val #f 1 #c"],
+)
 eigenspace = _eigen("Module.End.eigenspace", [_endomorphism, _c], _W.sort, r"E_{#c}\left(#f\right)")
 
 kernel = _spans("LinearMap.ker", [_f], _W.sort, _operator("ker"))

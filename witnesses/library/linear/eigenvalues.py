@@ -1,17 +1,22 @@
 """The spectrum of a number, a matrix or a linear map."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from lemmalab.statements.mathlib import linear_maps, matrices as notions
+from lemmalab.statements.core.rewriting import as_lambda, rewrite
+from lemmalab.statements.core.terms import Lambda, Term, Var, bare
+from lemmalab.statements.mathlib import bounds, linear_maps, matrices as notions
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.goals import RESTATEMENTS, Goal
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, deny
 from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
+from lemmalab.witnesses.library.carriers.products import Subtype
 from lemmalab.witnesses.library.linear import spectra
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES
 from lemmalab.witnesses.library.linear.elimination import Rows
@@ -70,3 +75,39 @@ def _has_eigenvalue(f: Function, factor: Any, *, K: Carrier, sorts: list[Carrier
     if not is_field(K):
         raise K.lacks("an eigenvalue")
     return spectrum(K, f, A=sorts[0])(factor)
+
+
+@meaning(linear_maps.Eigenvalues)
+def _type_of_eigenvalues(f: Function, *, K: Carrier, sorts: list[Carrier]) -> Carrier:
+    if not is_field(K):
+        raise K.lacks("an eigenvalue")
+    members = spectrum(K, f, A=sorts[0])
+    return Subtype(K, members, members.values)
+
+
+meaning(linear_maps.eigenvalue_of)(lambda _, value: value)
+
+
+def _over_eigenvalues(term: Term) -> Term | None:
+    """`⨆ c, eigenspace f c` over the eigenvalues alone, since the other eigenspaces are 0."""
+    if not term.is_a(bounds.iSup) or not (space := bare((family := as_lambda(term.children[0])).body)).is_a(
+        linear_maps.eigenspace
+    ):
+        return None
+    f, factor = space.children
+    if bare(factor) != family.variable or family.variable.name in f.free:
+        return None
+    value = Var(family.variable.name, linear_maps.Eigenvalues(f))
+    return bounds.iSup(Lambda(value, linear_maps.eigenspace(f, linear_maps.eigenvalue_of(f, value))))
+
+
+def _with_finite_joins(goal: Goal) -> Goal:
+    if not {bounds.iSup, linear_maps.eigenspace} <= goal.notions:
+        return goal
+    hypotheses = tuple(
+        (h, tuple(rewrite(part, _over_eigenvalues) for part in parts)) for h, parts in goal.hypotheses
+    )
+    return replace(goal, hypotheses=hypotheses, claim=rewrite(goal.claim, _over_eigenvalues))
+
+
+RESTATEMENTS.append(_with_finite_joins)

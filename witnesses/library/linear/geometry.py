@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from lemmalab.statements.mathlib import geometry as notions
@@ -15,6 +16,7 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Blocks
 from lemmalab.witnesses.library.linear.elimination import rank
 from lemmalab.witnesses.library.linear.spaces import space_of
+from lemmalab.witnesses.library.linear.subspaces import Subspace, subspaces
 
 
 @meaning(notions.displacement)
@@ -87,3 +89,49 @@ def _is_between(field: Carrier, start: Any, middle: Any, end: Any, *, A: Carrier
     steps = [space.coordinates(A.subtract(b, a)) for a, b in ((start, middle), (middle, end))]
     agreement = scalars.total(map(scalars.multiply, *steps))
     return both(scalars.at_most(rank(steps, field), 1), scalars.at_most(0, agreement))
+
+
+class Flat(Members):
+    """An affine subspace. The empty one has no `point`, and its direction is 0."""
+
+    def __init__(self, point: Any | None, direction: Subspace) -> None:
+        vectors = direction.carrier
+        super().__init__(vectors, lambda x: point is not None and direction(vectors.subtract(x, point)))
+        self.point, self.direction = point, direction
+
+
+class Flats(Carrier):
+    def __init__(self, field: Carrier, points: Carrier) -> None:
+        self.points, self.directions = points, subspaces(field, points)
+        self.name = f"AffineSubspace ({field.name}) ({points.name})"
+
+    def members(self, value: Flat) -> Members:
+        return value
+
+    def at_most(self, first: Flat, second: Flat) -> Prop:
+        return first.point is None or both(
+            second(first.point), self.directions.at_most(first.direction, second.direction)
+        )
+
+    def equal(self, first: Flat, second: Flat) -> Prop:
+        return first is second or both(self.at_most(first, second), self.at_most(second, first))
+
+    def top(self) -> Flat:
+        return Flat(self.points.numeral(0), self.directions.top())
+
+    def bottom(self) -> Flat:
+        return Flat(None, self.directions.bottom())
+
+
+flats = lru_cache(maxsize=64)(Flats)
+meaning(notions.AffineSubspace)(lambda field, points: flats(field, points))
+meaning(notions.direction)(lambda flat: flat.direction)
+
+
+@meaning(notions.affine_span)
+def _affine_span(_: Carrier, members: Members, *, result: Flats) -> Flat:
+    if not (points := _points_of(members)):
+        return result.bottom()
+    return Flat(
+        points[0], result.directions.spanned([result.points.subtract(x, points[0]) for x in points[1:]])
+    )

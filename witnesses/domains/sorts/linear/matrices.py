@@ -40,6 +40,7 @@ _ON_RANKS = {
     *(linear_maps.kernel, linear_maps.range_of, linear_maps.eigenspace, linear_maps.subspace_image),
     *(
         linear_maps.subspace_preimage,
+        linear_maps.Eigenvalues,
         notions.rank,
         notions.spectrum,
         notions.IsNilpotent,

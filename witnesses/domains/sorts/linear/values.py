@@ -25,6 +25,7 @@ from lemmalab.witnesses.domains.sorts.linear.matrices import notions_of
 from lemmalab.witnesses.grounding.propositions import deny
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.linear.complexes import Complex, Complexes
+from lemmalab.witnesses.library.linear.geometry import Flat, Flats
 from lemmalab.witnesses.library.linear.polynomials import Polynomial, Polynomials
 from lemmalab.witnesses.library.linear.rings import NUMBER_RINGS, is_domain, is_zero
 from lemmalab.witnesses.library.linear.subspaces import Subspace, Subspaces
@@ -112,4 +113,30 @@ class SubspaceDomain(Domain[Subspaces]):
         space, rows = self.carrier.space, listed(table(raw, "span")[0])
         return Subspace(
             space, [[read(space.field, x, point) for x in listed(row, space.dimension)] for row in rows]
+        )
+
+
+@domain_for(Flats)
+class FlatDomain(Domain[Flats]):
+    def shape(self, choices: Choices, name: str) -> Flat:
+        carrier = self.carrier
+        direction = shape(carrier.directions, choices, f"{name} direction")
+        if not direction.rows and choices.option(f"{name} is empty", (False, True)):
+            return carrier.bottom()
+        return Flat(shape(carrier.points, choices, f"{name} point"), direction)
+
+    def write(self, value: Flat, point: Point) -> Raw:
+        if value.point is None:
+            return []
+        return {
+            "through": write(self.carrier.points, value.point, point),
+            **write(self.carrier.directions, value.direction, point),
+        }
+
+    def read(self, raw: Raw, point: Point) -> Flat:
+        if raw == []:
+            return self.carrier.bottom()
+        through, span = table(raw, "through", "span")
+        return Flat(
+            read(self.carrier.points, through, point), read(self.carrier.directions, {"span": span}, point)
         )
