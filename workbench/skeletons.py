@@ -1,12 +1,12 @@
 """Write targets as a Lean project or a blueprint, with what the search found, and have Lean judge them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from lemmalab.inputs.lean_targets import MODULE
-from lemmalab.inputs.targets import Target, resolve
+from lemmalab.inputs.lean_targets import MODULE, LeanOptions
+from lemmalab.inputs.targets import NO_THEOREM, Target, gather, resolve
 from lemmalab.lean_bridge.checking import comparison, verification
 from lemmalab.lean_bridge.checking.runner import TIMEOUT, find_lean
 from lemmalab.lean_bridge.project.blueprint import Blueprint, write_blueprint
@@ -35,12 +35,14 @@ class Skeletons:
     read: Sequence[Target] = ()
     """The theorems that were read from Lean, and so need no skeleton."""
     disproofs: "Sequence[Disproof]" = ()
+    rejected: Mapping[str, list[str]] = field(default_factory=dict)
+    """The messages for each Lean file that gave no theorem."""
 
     @property
     def exit_status(self) -> int:
         statuses = [status for found in self.verified for status in (found.status, found.disproof) if status]
         statuses += [found.status for found in self.disproofs if found.status]
-        if any(found.is_withdrawn for found in self.disproofs):
+        if self.rejected or any(found.is_withdrawn for found in self.disproofs):
             return 1
         outcomes = {*(status.state for status in statuses), *(found.outcome for found in self.compared)}
         return 1 if outcomes & {"rejected", "different"} else 3 if "unchecked" in outcomes else 0
@@ -50,6 +52,8 @@ def lean(
     *names: str | Path,
     out: Path | str,
     modules: Sequence[str] = (),
+    all_theorems: bool = False,
+    witness: Path | str | None = None,
     layout: LayoutName | None = None,
     verify: bool = False,
     against: Sequence[Path | str] = (),
@@ -66,14 +70,17 @@ def lean(
     references = [Path(file) for file in ([against] if isinstance(against, str | Path) else against)]
     if absent := [file for file in references if not file.is_file()]:
         raise InputError(f"--against: there is no file {absent[0]}")
-    targets = resolve((*names, *(MODULE + module for module in modules)), arithmetic)
+    names = (*names, *(MODULE + module for module in modules))
+    targets, rejected = gather(names, arithmetic, LeanOptions(all_theorems, witness, timeout))
+    if not (targets or rejected):
+        raise InputError(NO_THEOREM)
     wanted = [t for t in targets if check or (check is None and _is_worth_a_search(t, names))]
     results = _searched(wanted, targets, seed, jobs, progress)
     jobs = jobs or available_cores()
     printed = [target for target in targets if target.lean is None or layout or references]
     read = [target for target in targets if target not in printed]
     project = write(printed, results, Path(out), layout=layout, toolchain=toolchain, mathlib=mathlib)
-    written = Skeletons(project, read=read)
+    written = Skeletons(project, read=read, rejected=rejected)
     if read:
         # Disproofs need the search, which takes longer to import than a project takes to write.
         from lemmalab.disproofs import disprove

@@ -55,15 +55,23 @@ class Exporter:
         for unit in dict.fromkeys(units):
             groups[project_of(Path() if unit.text is None else Path(unit.name))].append(unit)
         found: dict[Unit, Answer] = {}
+        failures: list[InputError] = []
         for root, group in groups.items():
             workspace = Workspace(root)
             entries = {unit: self._entry(workspace, unit) for unit in group}
             found |= {u: a for u, entry in entries.items() if self.use_cache and (a := _loaded(entry))}
-            for unit, answer in self._asked(workspace, [unit for unit in group if unit not in found]):
-                found[unit] = _unless_outdated(answer, workspace)
-                if self.use_cache and "imports" in found[unit]:
-                    _store(entries[unit], answer, _files_under(unit, answer, workspace))
-                self.progress(len(found), len(units))
+            try:
+                for unit, answer in self._asked(workspace, [unit for unit in group if unit not in found]):
+                    found[unit] = _unless_outdated(answer, workspace)
+                    if self.use_cache and "imports" in found[unit]:
+                        _store(entries[unit], answer, _files_under(unit, answer, workspace))
+                    self.progress(len(found), len(units))
+            except InputError as error:
+                # This project has no Lean that works, which need not stop another's files.
+                failures.append(error)
+                found |= {unit: {"stopped": str(error)} for unit in group if unit not in found}
+        if failures and all("stopped" in answer for answer in found.values()):
+            raise failures[0]
         return {unit: _outcome(unit, found[unit]) for unit in units}
 
     def _entry(self, workspace: Workspace, unit: Unit) -> Path:

@@ -40,9 +40,14 @@ def stamp(path: Path | str) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
+def _anchored(path: Path) -> Path:
+    """Absolute. A file that is a link stays where the link is, as it does for Lake."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
 def project_of(path: Path) -> Path | None:
     """The nearest folder with a lakefile, at or above the path."""
-    path = path.resolve()
+    path = _anchored(path)
     return next((f for f in (path, *path.parents) if any((f / name).is_file() for name in _LAKEFILES)), None)
 
 
@@ -86,7 +91,7 @@ class Workspace:
         """A library's sources may stand in a folder of their own, which its modules' names leave out."""
         if self.root is None:
             return (file.stem,)
-        parts = file.resolve().relative_to(self.root).with_suffix("").parts
+        parts = _anchored(file).relative_to(self.root).with_suffix("").parts
         endings = (parts[start:] for start in range(len(parts)))
         return next((ending for ending in endings if self._is_built(ending)), parts)
 
@@ -129,12 +134,12 @@ class Workspace:
     def is_current(self, file: Path) -> bool:
         """Whether Lake has compiled this very text, so that it need not be elaborated again."""
         name = ".".join(self.module_of(file))
-        return self.built.get(name) == file.resolve() and name in self.build.current
+        return self.built.get(name) == _anchored(file) and name in self.build.current
 
     def options_for(self, files: list[Path]) -> dict[str, object]:
         """Lean's options for the files of one library. Lake gives them only where the imports are built."""
         for file in files[:3]:
-            run = self._lake("setup-file", "--no-build", str(file.resolve()))
+            run = self._lake("setup-file", "--no-build", str(_anchored(file)))
             if run is not None and run.returncode == 0:
                 return dict(json.loads(run.stdout)["options"])
         return {}

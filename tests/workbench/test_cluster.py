@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 from commands import COMMAND, as_json, lemmalab
+from leans import needs_lean
 from papers import write_paper
 
 from lemmalab import InputError, run
@@ -98,6 +99,14 @@ def test_a_worker_with_other_versions_is_bad_input(tmp_path, scheduler, other):
         finished = lemmalab("check", TARGET, "--no-cache", "--scheduler", scheduler[0], status=2)
     assert "versions of lemmalab" in finished.stderr
     assert other.endswith(".py") or "a worker has other versions" in finished.stderr
+
+
+@needs_lean
+def test_a_worker_needs_no_lean(tmp_path, scheduler):
+    (file := tmp_path / "Small.lean").write_text("theorem small (n : Nat) : n < 3 := sorry\n")
+    with worker(tmp_path, scheduler[0], PATH=str(tmp_path)):
+        [result] = run(file, scheduler=scheduler[0]).results
+    assert result.counterexample.instance == {"n": 3}
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):

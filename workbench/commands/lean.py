@@ -10,7 +10,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lemmalab.commands.options import ArithmeticName, ArithmeticOption, Jobs, Json, Modules, Seed, Targets
+from lemmalab.commands.options import (
+    AllTheorems,
+    ArithmeticName,
+    ArithmeticOption,
+    Jobs,
+    Json,
+    Modules,
+    Seed,
+    Targets,
+    WitnessFile,
+)
 
 if TYPE_CHECKING:
     from lemmalab.disproofs import Disproof
@@ -33,6 +43,8 @@ def lean(
     out: Annotated[Path, _option("The project's folder. What you wrote in it is kept.", metavar="DIR")],
     targets: Targets = None,
     modules: Modules = None,
+    all_theorems: AllTheorems = False,
+    witness: WitnessFile = None,
     layout: Annotated[LayoutName | None, _option("lake, unless the folder holds the other.")] = None,
     verify: Annotated[
         bool, _option("Have Lean elaborate each file, and store its status.", "--verify")
@@ -65,6 +77,8 @@ def lean(
             *targets or (),
             out=out,
             modules=modules or (),
+            all_theorems=all_theorems,
+            witness=witness,
             layout=layout.value if layout else None,
             verify=verify,
             against=against or (),
@@ -77,6 +91,8 @@ def lean(
             jobs=jobs,
             progress=progress,
         )
+    for file, messages in written.rejected.items():
+        typer.echo("\n".join([f"Not read: {file}", *messages]), err=True)
     for notice in written.project.notices:
         typer.echo(notice, err=True)
     print(json.dumps(_as_json(written), ensure_ascii=False) if as_json else "\n".join(_lines(written)))
@@ -209,4 +225,5 @@ def _as_json(written: "Skeletons") -> dict[str, Any]:
         "theorems": theorems,
         "against": comparisons,
         "notices": project.notices,
+        "rejected": [{"file": file, "messages": messages} for file, messages in written.rejected.items()],
     }

@@ -20,7 +20,10 @@ from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.syntax.parsing import Arithmetic
 
 _FILE_SUFFIXES = (".py", ".json", ".toml", ".lean")
-NO_THEOREM = "no theorem that was read rests on a `sorry` of its own: --all takes the proved ones too"
+NO_THEOREM = (
+    "no theorem that was read rests on a `sorry` of its own: --all takes the proved ones too, "
+    "and an `example` needs a name"
+)
 
 
 class Edit(NamedTuple):

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 
 import pytest
+from commands import as_json
 from leans import needs_lean
 from recorded import HERE, record, statements
 
@@ -113,6 +114,21 @@ def test_a_missing_lean_is_said_plainly(folder, monkeypatch):
     monkeypatch.setenv("PATH", str(folder))
     with pytest.raises(InputError, match="Lean is missing"):
         gather([folder / "One.lean"])
+
+
+def test_a_project_that_lake_cannot_load_costs_other_files_nothing(folder, gathered, tmp_path):
+    (tmp_path / ".lake").mkdir()
+    for name in ("lakefile.toml", "lake-manifest.json", "Own.lean"):
+        (tmp_path / name).write_text("]")
+    targets, rejected = gather([tmp_path, folder / "One.lean"])
+    assert [target.milestone.id for target in targets] == ["same"]
+    assert list(rejected) == [str(tmp_path / "Own.lean")]
+
+
+def test_the_lean_command_lists_a_rejected_file_and_goes_on(folder, gathered, tmp_path):
+    written = as_json("lean", folder / "Broken.lean", folder / "Two.lean", "--out", tmp_path, status=1)
+    assert [entry["file"] for entry in written["rejected"]] == [str(folder / "Broken.lean")]
+    assert [entry["id"] for entry in written["theorems"]] == ["same"]
 
 
 def test_an_old_lean_is_named(tmp_path):

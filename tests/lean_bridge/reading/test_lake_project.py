@@ -47,7 +47,8 @@ def project(tmp_path_factory):
         (root / name).write_text(text)
     assert lake(root, "build").returncode == 0
     # Neither an odd name nor a module that has left its library may keep Lake from naming what has changed.
-    (root / "Retired.lean").write_text("")
+    (elsewhere := tmp_path_factory.mktemp("elsewhere") / "Linked.lean").write_text("")
+    (root / "Retired.lean").symlink_to(elsewhere)
     (root / ".lake/build/lib/lean/Retired.olean").write_text("")
     return root
 
