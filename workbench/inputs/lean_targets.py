@@ -173,18 +173,19 @@ def _with_counterparts(theorems: Sequence[LeanTheorem], options: LeanOptions) ->
     """Lean is asked once, about the files with definitions that are not the catalogue's term for term."""
     catalogue_in = cache(lambda root: Catalogue(partial(_collection_export, root, options)))
     catalogue_for = cache(lambda file: catalogue_in(project_of(Path(file))))
-    found = [catalogue_for(t.file).counterpart(t.reading, t.constants) for t in theorems]
+    matches = (catalogue_for(t.file).counterpart(t.reading, t.constants) for t in theorems)
+    found = {place: counterpart for place, counterpart in enumerate(matches) if counterpart}
     questions = {
-        place: replace(_unit(theorem.file), reference=reference_text(counterpart.home))
-        for place, (theorem, counterpart) in enumerate(zip(theorems, found, strict=True))
-        if counterpart and counterpart.unmatched(theorem.constants)
+        place: replace(_unit(theorems[place].file), reference=reference_text(counterpart.home))
+        for place, counterpart in found.items()
+        if counterpart.unmatched(theorems[place].constants)
     }
     answers = _patient_exporter(options).export(list(questions.values()))
     for place, unit in questions.items():
         if not isinstance(answer := answers[unit], Rejection):
             one, by_lean = theorems[place], answer.get("equal", {})
             found[place] = catalogue_for(one.file).widened(found[place], one.exported, one.constants, by_lean)
-    return list(map(_attached, theorems, found))
+    return [_attached(theorem, found.get(place)) for place, theorem in enumerate(theorems)]
 
 
 def _attached(theorem: LeanTheorem, counterpart: Counterpart | None) -> LeanTheorem:
