@@ -17,7 +17,7 @@ from lemmalab.statements.core.terms import (
     Transparent,
     Var,
 )
-from lemmalab.statements.mathlib import functions as fn
+from lemmalab.statements.mathlib import functions as fn, measures
 from lemmalab.statements.mathlib.index import python_name
 from lemmalab.statements.syntax.text import numeral
 
@@ -36,6 +36,7 @@ _INFIX: dict[Notion, tuple[str, int]] = {
     ar.REMAINDER: (" % ", 3),
     ar.POWER: ("**", 5),
 }
+_INTEGRALS = (measures.INTEGRAL, measures.LOWER_INTEGRAL, measures.INTERVAL_INTEGRAL)
 _CAPITALISED = (
     ar.EQ,
     ar.NE,
@@ -127,5 +128,8 @@ class _Writer:
                 return self.call(head.name, function.variable, function.body)
             limits = self.call("", function.variable, *operands[1:])[0] if operands[1:] else function.variable
             return self.call(head.name.removesuffix("All"), function.body, limits)
+        if head in _INTEGRALS and not term.is_partial:
+            function = as_lambda(operands[0])
+            return self.call(python_name(head).lower(), function.variable, function.body, *operands[1:])
         name = head.name.capitalize() if head in _CAPITALISED else python_name(head)
         return self.call(name, *operands) if operands else (name, _ATOM)

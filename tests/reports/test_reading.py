@@ -1,11 +1,12 @@
 """Finding and reading things, on a wide screen, on a phone and in print."""
 
+import shutil
+
 import pytest
-from browsers import ChromiumTab
 
 from lemmalab import Milestone, variables
 from lemmalab.reports.recording import record_run
-from lemmalab.witnesses.verdicts.results import Result
+from lemmalab.witnesses.verdicts.results import Repair, Result
 
 PHONE, PAPER = 390, 700
 ROWS = "tbody tr td:first-child code"
@@ -15,6 +16,16 @@ LONG_FORMULAS = [
     "general-proposition_3_1",
     "renyi-power_identities",
 ]
+
+
+@pytest.fixture(scope="module")
+def printed_site(catalogue_site, tmp_path_factory):
+    """A copy that shows its print layout on screen, as Firefox cannot be told to emulate print."""
+    site = shutil.copytree(catalogue_site, tmp_path_factory.mktemp("printed") / "site")
+    sheet = site / "static/report.css"
+    rules = sheet.read_text("utf-8").replace("@media print", "@media all")
+    sheet.write_text(rules.replace("@media screen", "@media print"), "utf-8")
+    return site
 
 
 def cut_off(tab):
@@ -87,12 +98,10 @@ def test_no_formula_is_cut_off_on_screen(tab, catalogue_site, name):
 
 
 @pytest.mark.parametrize("name", LONG_FORMULAS)
-def test_no_formula_is_cut_off_in_print(page, catalogue_site, name):
-    tab = ChromiumTab(page)
-    tab.open(catalogue_site / f"milestones/{name}.html")
-    page.emulate_media(media="print")
+def test_no_formula_is_cut_off_in_print(tab, printed_site, name):
+    tab.open(printed_site / f"milestones/{name}.html")
     tab.resize(PAPER)
-    assert cut_off(tab) == []
+    assert tab.texts(".copy") == [] and cut_off(tab) == []
 
 
 def test_a_fraction_that_cannot_wrap_shrinks_to_fit(tab, built):
@@ -163,6 +172,19 @@ def test_a_note_is_set_as_mathematics(tab, built, run):
     note = "#clauses .facts dd:first-of-type"
     assert tab.each(note, "e.textContent") == ["a bound 1 − 2·α·γ² of 1.5 × 10−7, as in rate and Real.pi"]
     assert tab.texts(f"{note} code") == ["rate"]
+
+
+def test_what_was_searched_and_a_repair_are_set_as_mathematics(tab, built, run):
+    run.results[1].searched = "all of alpha*gamma"
+    run.results[0].repairs = [Repair(change="replace 2*alpha by alpha", statement="given=[x], " * 100)]
+    site = built(run)
+    tab.open(site / "milestones/descent-decay-corrected.html")
+    assert "all of α·γ" in tab.each("#evidence", "e.textContent")[0]
+    tab.open(site / "milestones/descent-decay.html")
+    assert "replace 2·α by α" in tab.each(".repair", "e.textContent")[0]
+    assert "given" not in tab.text("#repairs")
+    tab.unfold()
+    assert "given" in tab.text("#repairs")
 
 
 def test_the_front_page_names_the_papers_and_counts_what_is_false(tab, catalogue_site):

@@ -190,8 +190,13 @@ class Inquiry:
         )
 
     def _searched(self) -> str:
-        found = (evidence.described_search() for evidence in self.evidence.values() if evidence.is_witnessed)
-        return ". ".join(dict.fromkeys(found))
+        """Where the clauses were not all searched alike, it names them."""
+        labels: dict[str, dict[str, None]] = {}
+        for obligation, evidence in self.evidence.items():
+            if evidence.is_witnessed:
+                labels.setdefault(evidence.described_search(), {})[obligation.label] = None
+        is_named = len(labels) > 1 and len(self.subject.milestone.clauses) > 1
+        return ". ".join(f"For {', '.join(names)}: " * is_named + how for how, names in labels.items())
 
     def _clause_result(self, obligations: Sequence[Obligation], main: Obligation) -> ClauseResult:
         """The worst of its witnessed parts, with the main part winning a draw."""

@@ -23,6 +23,7 @@ _COLOURS = {
     "vacuous": "yellow",
     "inconclusive": "yellow",
 }
+_LONGEST_LINE = 400
 _DETAILED_UP_TO = 8
 _LONGEST_VALUE = 160
 _DIGITS = 6
@@ -120,7 +121,9 @@ def _details(target: Target, result: Result) -> Iterator[str]:
 def _repairs(result: Result) -> Iterator[str]:
     for repair in result.repairs:
         yield f"repair: {repair.change}"
-        yield from (f"  {line}" for line in repair.statement.splitlines())
+        lines = repair.statement.splitlines()
+        is_readable = max(map(len, lines), default=0) <= _LONGEST_LINE
+        yield from (f"  {line}" for line in lines) if is_readable else ["  (--json has the whole statement)"]
 
 
 def _clause(target: Target, result: Result, clause: ClauseResult) -> Iterator[str]:

@@ -8,7 +8,7 @@ from lemmalab.lean_bridge.printing.binders import key_of
 from lemmalab.lean_bridge.printing.context import Context
 from lemmalab.lean_bridge.printing.library import Library
 from lemmalab.lean_bridge.printing.line_breaks import render
-from lemmalab.lean_bridge.printing.names import theorem_name
+from lemmalab.lean_bridge.printing.names import qualified, theorem_name
 from lemmalab.lean_bridge.printing.printer import Printer
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.logic import assume
@@ -24,6 +24,8 @@ from lemmalab.witnesses.verdicts.results import Repair, Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
 Syntax: TypeAlias = Literal["formula", "python", "lean"]
+_IN_CORE_LEAN = str.maketrans({"ℕ": "Nat", "ℤ": "Int", "ℚ": "Rat"})
+"""A statement that needs nothing of Mathlib may be in a project without its notation."""
 
 
 def with_repairs(subject: Subject, result: Result, settings: Settings, syntax: Syntax) -> Result:
@@ -41,10 +43,13 @@ def _printed(edit: Edit, original: Milestone, syntax: Syntax) -> Repair:
     # It keeps the theorem's name, so that it can be pasted in its place.
     milestone = replace(edit.milestone, lean_name=original.full_lean_name)
     unit = Library().theorem(milestone)
-    opened = [" ".join(["open", *unit.opens, "in"])] if unit.opens else []
-    opened += [" ".join(["open scoped", *unit.scopes, "in"])] if unit.scopes else []
-    statement = "\n".join([*opened, unit.text(documented=False)])
-    return Repair(change=edit.told(partial(_in_lean, milestone)), statement=statement)
+    # The namespace is opened too, as the theorem may stand outside it under a dotted name.
+    opens = [*([qualified(unit.namespace)] if unit.uses and unit.namespace else []), *unit.opens]
+    lines = [f"open {' '.join(opens)} in"] if opens else []
+    lines += [f"open scoped {' '.join(unit.scopes)} in"] if unit.scopes else []
+    texts = [edit.told(partial(_in_lean, milestone)), "\n".join([*lines, unit.text(documented=False)])]
+    change, statement = texts if unit.imports else (text.translate(_IN_CORE_LEAN) for text in texts)
+    return Repair(change=change, statement=statement)
 
 
 def _in_lean(milestone: Milestone, term: Term) -> str:

@@ -123,6 +123,8 @@ def _where_defined(term: Term) -> Iterator[Term]:
 def _nonzero(divisor: Term) -> Term:
     if divisor.is_a(ar.POWER, ar.CAST):
         return _nonzero(divisor.children[0])
+    if divisor.is_a(fn.sqrt):
+        return 0 < divisor.children[0]
     if divisor.is_a(ar.MULTIPLY) and not divisor.children[0].free:
         return _nonzero(divisor.children[1])
     if divisor.is_a(ar.SUBTRACT) and divisor.sort != NAT:

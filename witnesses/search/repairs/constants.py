@@ -112,7 +112,10 @@ def _ladders(
             if best and low < best < high and (best.denominator == 1 or not is_whole):
                 yield edit(best)
 
-    for ladder in outwards(value, is_whole=is_whole):
+    is_base = site.above[-1].is_a(ar.POWER) and site.path[-1] == 0
+    for options in outwards(value, is_whole=is_whole):
+        # A power of 1 would no longer speak of its exponent.
+        ladder = [new for new in options if new != 1 or not is_base]
         further = [_PER_FACTOR_E * abs(math.log(new / value)) if value else 1 + float(new) for new in ladder]
         steps = [partial(edit, new) for new in ladder]
         yield Remedy(cost, _topics(site), steps, further, partial(sharpened, ladder))

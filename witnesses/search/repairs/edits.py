@@ -56,7 +56,8 @@ def replaced(site: Site, new: Term) -> Edit:
     """It is told by the smallest term around it that occurs once, as "2 by 1" would not say which 2."""
     everywhere = [other.term for other in sites_of(site.milestone)]
     for old, changed in zip((site.term, *site.above[::-1]), site.edited(new), strict=True):
-        is_telling = not isinstance(old, Var) and (old.free or site.above[-1].sort == PROP)
+        is_name = isinstance(old.children[0] if old.is_a(ar.CAST) else old, Var)
+        is_telling = not is_name and (old.free or site.above[-1].sort == PROP)
         if old.sort == PROP or (is_telling and everywhere.count(old) == 1):
             return Edit(("replace ", old, " by ", changed), site.replaced_by(new))
     raise AssertionError("a site lies in a proposition")

@@ -60,6 +60,8 @@ def _in_claim(site: Site, term: App) -> Iterator[Remedy]:
         yield from (replacing(site, 2, logic.Implies(*pair)) for pair in (operands, operands[::-1]))
     if head in _OPPOSITE and term.free and term.sort in (INT, REAL, NAT):
         yield replacing(site, _loosely(site, 1.6), App(_OPPOSITE[head], *operands))
+    if head in _OPPOSITE and isinstance(operands[1], Num) and lies_in_equation(site):
+        yield replacing(site, 1.6, operands[0])
     if isinstance(head, Definition) and len(operands) > 1 and operands[-1].sort == operands[-2].sort:
         yield replacing(site, 1.6, App(head, *operands[:-2], operands[-1], operands[-2]))
     sides = operands if head == ar.EQ else (ordered(term) or ())[1:]
