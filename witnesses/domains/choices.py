@@ -84,6 +84,8 @@ class Choices:
         self.generator, self.landmarks = generator, landmarks
         self.picks: dict[str, Pick] = {}
         self.unknowns: dict[str, Scalar] = {}
+        self.noted: dict[str, Scalar] = {}
+        """What follows from the unknowns. Once they are solved, these are among the `values` too."""
         self.conditions: list[Node] = []
         self.sizes: list[Scalar] = []
         self.shapes: set[str] = set()
@@ -136,6 +138,12 @@ class Choices:
         if isinstance(condition, Node):
             self.conditions.append(condition)
             current().facts.append(condition)
+
+    def note(self, name: str, value: Scalar) -> None:
+        self.noted[f"?{name}"] = value
+
+    def has_value(self, name: str) -> bool:
+        return f"?{name}" in (self.values or ())
 
     def real(self, name: str) -> Scalar:
         return self._unknown(name, "real")

@@ -8,7 +8,7 @@ from typing import Any
 
 from lemmalab.statements.claims.definers import Definer
 from lemmalab.statements.core.definitions import structure_of
-from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.sorts import NAT, TYPE, is_point
 from lemmalab.statements.core.terms import Var
 from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices
@@ -125,6 +125,9 @@ class Shapes:
                 written[name] = write(valuation.carriers[name], value)
             else:
                 written |= self._defined(name, valuation.carriers[name], value)
+        for record, field in _split_fields(valuation.goal):
+            if (key := f"{record}.{field}") in written:
+                written.setdefault(record, {})[field] = written.pop(key)
         return written
 
     def _defined(self, name: str, carrier: Carrier, value: Any) -> dict[str, Raw]:
@@ -138,6 +141,13 @@ class Shapes:
         return {} if base is None else {name: {"elsewhere": write(carrier, base)}}
 
 
+def _split_fields(goal: Goal) -> list[tuple[str, str]]:
+    """Of the structures whose fields the goal has as variables of their own, such as P.f."""
+    structures = ((variable.name, structure_of(variable.sort)) for variable in goal.variables)
+    fields = ((name, field.name) for name, structure in structures if structure for field in structure.fields)
+    return [(record, field) for record, field in fields if f"{record}.{field}" in goal.opened]
+
+
 class _FirstTerms(Prefixed):
     """The terms of a sequence that come before its recurrence takes over."""
 
@@ -146,7 +156,13 @@ class Written:
     """Reads an instance. A size or a Euclidean space that it leaves out follows from a list."""
 
     def __init__(self, goal: Goal, instance: Instance) -> None:
-        self.goal, self.instance = goal, instance
+        self.goal, self.instance, self._split = goal, dict(instance), set[str]()
+        for record, field in _split_fields(goal):
+            if isinstance(fields := instance.get(record), dict):
+                reject_unknown_keys(fields, [other for owner, other in _split_fields(goal) if owner == record])
+                self.instance |= {f"{record}.{field}": fields[field]} if field in fields else {}
+                self.instance.pop(record, None)
+                self._split.add(record)
 
     def value(self, variable: Var, carrier: Carrier | None, definer: Definer | None) -> Any:
         try:
@@ -193,7 +209,7 @@ class Written:
     def _raw(self, variable: Var) -> Raw:
         if variable.name in self.instance:
             return self.instance[variable.name]
-        if structure := structure_of(variable.sort):
+        if (structure := structure_of(variable.sort)) and variable.name not in self._split:
             if absent := [field.name for field in structure.fields if field.name not in self.instance]:
                 raise Missing(*absent)
             return {field.name: self.instance[field.name] for field in structure.fields}

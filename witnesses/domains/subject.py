@@ -210,7 +210,7 @@ class Subject:
                     if trial.refutes:
                         return replace(trial, obligation=obligation, instance=instance, lhs=None, rhs=None)
         goal = goal_of(obligation)
-        if goal.opened and not goal.opened <= instance.keys() | goal.definers.keys():
+        if goal.opened and not goal.opened <= Written(goal, instance).instance.keys() | goal.definers.keys():
             goal = goal_of(obligation, is_opened=False)
         valuation = valuation_of(goal, Written(goal, instance), DEFAULT_WORK)
         trial = Trial(obligation, instance, effort)

@@ -79,7 +79,7 @@ def goal_of(obligation: Obligation, *, is_opened: bool = True) -> Goal:
 def _goal_of(obligation: Obligation, _: int, is_opened: bool) -> Goal:
     variables = (*obligation.variables, *(e.variable for e in obligation.existentials))
     opener = _Opener({variable.name for variable in variables}, _MAX_OPENED if is_opened else 0)
-    hypotheses = tuple((h, tuple(_conjuncts(opener.opened(h, True)))) for h in obligation.hypotheses)
+    hypotheses = tuple((h, tuple(conjuncts_of(opener.opened(h, True)))) for h in obligation.hypotheses)
     claim = opener.opened(obligation.claim, False)
     names = frozenset(variable.name for variable in opener.variables)
     goal = Goal((*variables, *opener.variables), hypotheses, claim, names)
@@ -89,18 +89,18 @@ def _goal_of(obligation: Obligation, _: int, is_opened: bool) -> Goal:
     return goal
 
 
-def _conjuncts(claim: Term) -> list[Term]:
+def conjuncts_of(claim: Term) -> list[Term]:
     """Also those under a ∀ or inside a definition, where one of them may define a variable."""
     claim = bare(claim)
     if claim.is_a(logic.AND):
-        return [part for side in claim.children for part in _conjuncts(side)]
-    if _is_defined(claim) and len(parts := _conjuncts(_expanded(claim))) > 1:
+        return [part for side in claim.children for part in conjuncts_of(side)]
+    if _is_defined(claim) and len(parts := conjuncts_of(_expanded(claim))) > 1:
         return parts
     if claim.is_a(logic.FORALL):
         function = as_lambda(claim.children[0])
-        parts = _conjuncts(function.body)
+        parts = conjuncts_of(function.body)
         return [logic.forall(function.variable, part) for part in parts] if len(parts) > 1 else [claim]
-    if claim.is_a(logic.IMPLIES) and len(parts := _conjuncts(claim.children[1])) > 1:
+    if claim.is_a(logic.IMPLIES) and len(parts := conjuncts_of(claim.children[1])) > 1:
         return [logic.IMPLIES(claim.children[0], part) for part in parts]
     return [claim]
 

@@ -4,6 +4,7 @@
 "x1**2 + 1"                                   a formula in the coordinates of the argument
 {"first": [a, b], "then": "1/(x1 + 1)"}       a sequence
 {"at": [[x, y], …], "otherwise": …}           single values
+{"through": […], …}                           an interpolant: see `calculus/tables.py`
 """
 
 from __future__ import annotations
@@ -26,8 +27,10 @@ from lemmalab.witnesses.domains.domain import (
     write,
 )
 from lemmalab.witnesses.domains.sequences import sequence_shape
+from lemmalab.witnesses.domains.sorts.calculus.tables import THROUGH, read_table, write_table
 from lemmalab.witnesses.grounding.carrier import remembering
 from lemmalab.witnesses.grounding.run import current
+from lemmalab.witnesses.library.calculus.classes.interpolants import Curved, Lipschitz
 from lemmalab.witnesses.library.carriers.functions import Function, Functions, Patched, Prefixed
 from lemmalab.witnesses.library.carriers.numbers import NATURALS, Indices
 from lemmalab.witnesses.symbolic.nodes import variable
@@ -73,6 +76,8 @@ class FunctionDomain(Domain[Functions]):
         return Patched(self.carrier, values, lambda _: usual)
 
     def write(self, value: Function, point: Point) -> Raw:
+        if isinstance(value, Curved | Lipschitz):
+            return write_table(value)
         if isinstance(value, Prefixed):
             first, then = (
                 [write(self.target, term, point) for term in value.first],
@@ -100,6 +105,8 @@ class FunctionDomain(Domain[Functions]):
         return write(self.target, function(argument), [*point, *own])
 
     def read(self, raw: Raw, point: Point) -> Function:
+        if isinstance(raw, dict) and THROUGH in raw:
+            return read_table(self.carrier, raw)
         if isinstance(raw, dict) and "first" in raw and self.source.first_index is not None:
             first, then = table(raw, "first", "then")
             return self._prefixed(first, self._read_formula(then, point), point)

@@ -21,6 +21,7 @@ from lemmalab.witnesses.library.calculus.analysis.expressions import (
     unknowns_in,
 )
 from lemmalab.witnesses.library.calculus.analysis.smoothness import is_off_breaks, repeated_slope
+from lemmalab.witnesses.library.calculus.classes.interpolants import Interpolant
 from lemmalab.witnesses.library.calculus.maps import (
     Map,
     Point,
@@ -71,6 +72,8 @@ def _partials(function: Map, entry: Node, point: Point) -> Sequence[Node]:
 def _jacobian_within(
     function: Function, within: Members | None, point: Any, *spaces: Carrier
 ) -> list[list[Scalar]]:
+    if isinstance(function, Interpolant) and within is None:
+        return [list(function.gradient(point))]
     formulas = map_of(function, spaces[0], spaces[1], within)
     place = formulas.point(point)
     if len(formulas.variables) != 1 and formulas.domain is not TRUE:
@@ -96,6 +99,8 @@ def _derivative(
     if source is target is COMPLEXES and within is None and times == 1:
         return _complex_derivative(map_of(function, source, target), point)
     require_real(source)
+    if isinstance(function, Interpolant) and within is None and times == 1:
+        return function.gradient(point)[0]
     formulas, count = map_of(function, source, target, within), scalars.whole(times)
     (x,), place = formulas.variables, formulas.point(point)
     if not count:

@@ -16,6 +16,7 @@ from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.terms import Num
 from lemmalab.witnesses.domains.choices import Choices, Pick, Root
 from lemmalab.witnesses.domains.sequences import has_sequence, speaks_of_limits, tails_first
+from lemmalab.witnesses.domains.sorts.calculus.interpolation import INTERPOLATED
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding import scalars
@@ -256,7 +257,8 @@ class ShapeSearch:
                 next((name for name, h in attempt.hypotheses if leaning(h) is False), "")
             ] += 1
             return
-        if attempt.choices.is_extra and None in (is_admissible, holds):
+        is_doubtful = holds is False and attempt.premise is not True and INTERPOLATED in attempt.choices.shapes
+        if attempt.choices.is_extra and (None in (is_admissible, holds) or is_doubtful):
             self.coverage.is_complete = False
             return
         self._breeder.remember(attempt.choices.picks.values())

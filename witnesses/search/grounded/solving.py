@@ -61,14 +61,15 @@ class Reduced:
         self.unknowns = variables_in(*parts)
         self.condition = conjunction([*(apply("le", 0, x) for x in self.unknowns if x.kind == "nat"), *parts])
 
-    def completed(self, values: Values) -> Values | None:
-        """None if a solved unknown would rest on a root with no closed form."""
-        others = {name: values.get(name, 0) for value in self.solved.values() for name in value.free}
-        numbers = {name: constant(value) for name, value in others.items() if not isinstance(value, Root)}
-        if len(numbers) < len(others):
-            return None
-        solved = map(scalars.plain, substituted(self.solved.values(), numbers))
-        return {**values, **dict(zip(self.solved, solved, strict=True))}
+
+def _completed(values: Values, formulas: Mapping[str, Node]) -> Values | None:
+    """With those that follow from them. None if one would rest on a root with no closed form."""
+    others = {name: values.get(name, 0) for formula in formulas.values() for name in formula.free}
+    numbers = {name: constant(value) for name, value in others.items() if not isinstance(value, Root)}
+    if len(numbers) < len(others):
+        return None
+    found = map(scalars.plain, substituted(formulas.values(), numbers))
+    return {**others, **values, **dict(zip(formulas, found, strict=True))}
 
 
 def _is_trivial(part: Node) -> bool:
@@ -102,6 +103,8 @@ class Solver:
     def __init__(self, attempt: Attempt, generator: np.random.Generator) -> None:
         self.generator, self.work = generator, 0
         near = {name: constant(Fraction(float(value))) for name, value in attempt.run.enclosures.items()}
+        noted = attempt.choices.noted
+        self._noted = dict(zip(noted, substituted(map(constant, noted.values()), near), strict=True))
         originals = substituted([node_of_prop(attempt.premise), node_of_prop(deny(attempt.claim))], near)
         premise, breach = (Relaxation(node, is_hopeful=True) for node in originals)
         self.premise, self.breach = premise.formula, breach.formula
@@ -148,7 +151,7 @@ class Solver:
         )
         if any(map(confirm, found)):
             return True
-        return is_small and self._by_charts(self.problem(), confirm, allowance / 600_000)
+        return is_small and not self._noted and self._by_charts(self.problem(), confirm, allowance / 600_000)
 
     def admissible(self, allowance: int) -> Iterator[Values]:
         if self.premise is not FALSE:
@@ -156,7 +159,9 @@ class Solver:
 
     def _points(self, reduced: Reduced, allowance: int, *, is_thorough: bool) -> Iterator[Values]:
         found = self._solutions(reduced, allowance, is_thorough) if reduced.unknowns else iter([{}])
-        return (values for values in map(reduced.completed, found) if values is not None)
+        solved = (_completed(values, reduced.solved) for values in found)
+        noted = (_completed(values, self._noted) for values in solved if values is not None)
+        return (values for values in noted if values is not None)
 
     def _solutions(self, reduced: Reduced, allowance: int, is_thorough: bool) -> Iterator[Values]:
         system = System(reduced.unknowns, reduced.condition, self.generator)

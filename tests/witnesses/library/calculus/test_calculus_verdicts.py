@@ -144,5 +144,4 @@ def test_bounds_on_curvature_are_read_from_inequalities():
     given = [assume(f"h{place}", part) if part.sort == PROP else part for place, part in enumerate(spelt_out)]
     goal = goal_of(Milestone("trial", given=given, conclusion=0 <= F(P)).obligations[0])
     demands = demands_on("F", goal)
-    assert (demands.order, demands.is_bent, demands.ceiling, demands.centre) == (1, True, M, P)
-    assert demands.floor == 2 * (mu / 2 * 1)
+    assert (demands.order, demands.bend, demands.floor, demands.ceiling, demands.centre) == (1, 1, mu, M, P)

@@ -7,6 +7,7 @@ from typing import Any
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import shape
 from lemmalab.witnesses.domains.sorts.calculus.demands import Demands, demands_on
+from lemmalab.witnesses.domains.sorts.calculus.interpolation import INTERPOLATED, can_interpolate, interpolating
 from lemmalab.witnesses.domains.sorts.calculus.profiles import (
     EXTREME,
     FAMILIES,
@@ -21,6 +22,7 @@ from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.calculus.analysis.expressions import at, polynomial_at
+from lemmalab.witnesses.library.calculus.classes.traits import HAS_TRAIT
 from lemmalab.witnesses.library.calculus.maps import is_line, is_real_space
 from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NONNEGATIVE_REALS, RATIONALS, REALS, Blocks
@@ -31,7 +33,7 @@ _FEWEST_FAMILIES = 2
 """What the later families show, they show on the line too."""
 _BENT_COORDINATES, _COUPLED_COORDINATES = 2, 3
 """Further coordinates enter as squares, and in no product."""
-_PATCHED_PLACE = 3
+_PATCHED_PLACE, _INTERPOLATED_PLACE = 3, 2
 _AFFINE, _COUPLED = Family(polynomial(1)), Family(polynomial(2))
 
 
@@ -46,15 +48,19 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
         return None
     demands = demands_on(name, choices.goal) if len(sources) == 1 else Demands()
     variables = [x for source in sources for x in source.generic()[1]]
-    family = choices.option(f"kind of {name}", _families(demands, len(variables), len(target.kinds())))
-    if family is None:
-        return None
+    families: list[Family | str | None] = [*_families(demands, len(variables), len(target.kinds()))]
+    everywhere = demands_on(name, choices.goal, is_strict=True)
+    if _is_marked(name, choices) and can_interpolate(carrier, everywhere):
+        families.insert(_INTERPOLATED_PLACE if len(variables) == 1 else 1, INTERPOLATED)
+    family = choices.option(f"kind of {name}", families)
+    if family is None or isinstance(family, str):
+        return family and interpolating(carrier, choices, name, everywhere)
     choices.shapes.add("real functions that are polynomial, piecewise, exponential, periodic or singular")
     centre = (
         [0] * len(variables) if demands.centre is None else sources[0].coordinates(evaluated(demands.centre))
     )
     offsets = [x - place for x, place in zip(variables, centre, strict=True)]
-    floor, ceiling = (None if end is None else constant(evaluated(end)) for end in demands.terms[:2])
+    floor, ceiling = (None if end is None else constant(evaluated(end)) for end in (demands.floor, demands.ceiling))
     knobs = Knobs(choices, name, demands.centre is not None, (floor, ceiling))
     entries = [_entry(family, knobs.part(place), offsets) for place in range(len(target.kinds()))]
 
@@ -67,6 +73,12 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
 
     function: Function = given([], sources)
     return function
+
+
+def _is_marked(name: str, choices: Choices) -> bool:
+    """Whether some hypothesis gives it a class that an interpolant can be shown to have."""
+    parts = choices.goal.parts if choices.goal else ()
+    return any(part.is_a(HAS_TRAIT) and name in part.free for _, part in parts)
 
 
 def _has_coordinates(space: Carrier) -> bool:
@@ -82,7 +94,7 @@ def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family
         family
         for family in FAMILIES
         if not (is_tame and family.is_wild)
-        if family.order >= demands.order and (family.can_bend or not demands.is_bent)
+        if family.order >= demands.order and (family.can_bend or not demands.bend)
     ]
     if demands.order < 0:
         fitting.insert(_PATCHED_PLACE, None)
@@ -92,11 +104,7 @@ def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family
         fitting.insert(1 + (dimension > 1), EXTREME)
     if entries > 1:
         fitting.insert(0, _AFFINE)
-    # On a piecewise function of several variables, an inequality for all pairs of points is beyond deciding.
-    is_limited = demands.is_spelt_out and dimension > 1
-    return fitting[
-        : _FEWEST_FAMILIES if is_limited else _FAMILIES_BY_DIMENSION.get(dimension, _FEWEST_FAMILIES)
-    ]
+    return fitting[: _FAMILIES_BY_DIMENSION.get(dimension, _FEWEST_FAMILIES)]
 
 
 def _entry(family: Family, knobs: Knobs, offsets: Sequence[Node]) -> Node:

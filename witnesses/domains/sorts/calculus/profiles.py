@@ -9,10 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.grounding import scalars
+from lemmalab.witnesses.library.calculus.classes.traits import SMOOTH
 from lemmalab.witnesses.symbolic.nodes import ZERO, Node, apply, constant
 
-SMOOTH = 1000
-"""An order above any that a statement asks for."""
 _ROOTS = (Fraction(1, 2), Fraction(3, 2), Fraction(-1, 2))
 """Not Lipschitz; 𝒞¹ but not 𝒞²; integrable but not bounded."""
 
