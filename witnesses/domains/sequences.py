@@ -1,5 +1,6 @@
 """The shapes of a sequence: a few free terms, and then a formula."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -19,14 +20,17 @@ from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.meanings import expansion_of
 from lemmalab.witnesses.grounding.scalars import Rational, Scalar
 from lemmalab.witnesses.library.carriers.extended import Extended, ExtendedNumbers
-from lemmalab.witnesses.library.carriers.functions import Function, Functions, Prefixed
+from lemmalab.witnesses.library.carriers.functions import Function, Functions, Patched, Prefixed
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Numbers
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.symbolic.asymptotics.sparse import is_square
+from lemmalab.witnesses.symbolic.nodes import Node, apply, constant
 
 Profile = Callable[[Scalar], Scalar]
 
 _LENGTH, SLACK, _KIND = "length of the sequences", "terms with slack", " goes on"
 """The names of picks."""
+IRREGULAR = "sparse spikes and slow waves"
 _WEIGHT_OF_KINDS = 0.55
 _LENGTHS = (2, 0, 4, 1, 7)
 """All the sequences of a statement share it. Two free terms already show most slips of an index."""
@@ -70,6 +74,18 @@ def _zigzag(index: Scalar) -> Scalar:
     return scalars.add(scalars.power(-1, index), 2)
 
 
+def _at_squares(index: Scalar) -> Scalar:
+    """1 where the next number is a square, and else 0."""
+    if isinstance(index, Node):
+        return apply("if", is_square(constant(scalars.add(index, 1))), 1, 0)
+    return int(math.isqrt(int(index) + 1) ** 2 == index + 1)
+
+
+def _slow_wave(index: Scalar) -> Scalar:
+    """Its steps tend to 0, and neither it nor its means have a limit."""
+    return scalars.operation("sin", scalars.operation("log", scalars.add(index, 1)))
+
+
 _SIGNS = _geometric(-1)
 _RATIONAL_PROFILES: Sequence[Profile | None] = (
     *(_power(-1), None, _power(1), _SIGNS, _power(-2), _times(_SIGNS, _power(-1)), _zigzag, _parity),
@@ -91,6 +107,8 @@ _REAL_PROFILES = (
     *(_logarithm(1), _logarithm(-1), _times(_power(-1), _logarithm(-1)), _power(-3 * _HALF)),
 )
 """On both sides of the thresholds of convergence, of summability and of square summability."""
+_IRREGULAR_PROFILES = (_times(_at_squares, _power(-1)), _at_squares, _slow_wave)
+"""Sparse spikes and ever longer swings, which only a statement about limits can tell from the others."""
 _WHOLE_PROFILES: Sequence[Profile] = (lambda n: n, _geometric(2), _square, _parity)
 
 
@@ -127,6 +145,15 @@ def sequence_shape(carrier: Functions, choices: Choices, name: str) -> Prefixed:
     return Prefixed(carrier, first, _tail(target, choices, name, is_far=is_far))
 
 
+def falling_entries(carrier: Functions, choices: Choices, name: str) -> Patched:
+    """Of a vector that is too long for each entry to be an unknown."""
+    choices.shapes.add(f"{carrier.source.size} entries that follow a power")
+    choices.is_extra = True
+    profile = _power(choices.option(name + _KIND, (-1, -_HALF, 0, 1, -2)))
+    size = choices.real(f"{name} later")
+    return Patched(carrier, [], lambda index: scalars.multiply(size, profile(index)))
+
+
 def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Function:
     if isinstance(target, ExtendedNumbers) and not choices.option(f"{name} is extended", (False, True)):
         finite = _tail(target.finite, choices, name, is_far=is_far)
@@ -134,7 +161,12 @@ def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Func
     constants: list[Any] = ["zero", "constant"] if _has_zero(target) else ["constant"]
     profiles = _profiles(target)
     kinds = [*profiles[:1], *constants, *profiles[1:]] if is_far else [*constants, *profiles]
+    if is_far and target is REALS:
+        kinds += _IRREGULAR_PROFILES
     profile = _kind(kinds, choices, name) if is_far else choices.option(name + _KIND, kinds)
+    if profile in _IRREGULAR_PROFILES:
+        choices.shapes.add(IRREGULAR)
+        choices.is_extra = True
 
     def number(role: str, plain: Sequence[Rational | None]) -> Any:
         if is_far and isinstance(target, Numbers):

@@ -159,7 +159,9 @@ class Written:
         self.goal, self.instance, self._split = goal, dict(instance), set[str]()
         for record, field in _split_fields(goal):
             if isinstance(fields := instance.get(record), dict):
-                reject_unknown_keys(fields, [other for owner, other in _split_fields(goal) if owner == record])
+                reject_unknown_keys(
+                    fields, [other for owner, other in _split_fields(goal) if owner == record]
+                )
                 self.instance |= {f"{record}.{field}": fields[field]} if field in fields else {}
                 self.instance.pop(record, None)
                 self._split.add(record)

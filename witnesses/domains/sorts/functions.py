@@ -26,13 +26,13 @@ from lemmalab.witnesses.domains.domain import (
     table,
     write,
 )
-from lemmalab.witnesses.domains.sequences import sequence_shape
+from lemmalab.witnesses.domains.sequences import falling_entries, sequence_shape
 from lemmalab.witnesses.domains.sorts.calculus.tables import THROUGH, read_table, write_table
 from lemmalab.witnesses.grounding.carrier import remembering
 from lemmalab.witnesses.grounding.run import current
 from lemmalab.witnesses.library.calculus.classes.interpolants import Curved, Lipschitz
 from lemmalab.witnesses.library.carriers.functions import Function, Functions, Patched, Prefixed
-from lemmalab.witnesses.library.carriers.numbers import NATURALS, Indices
+from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS, Indices
 from lemmalab.witnesses.symbolic.nodes import variable
 
 Shaper: TypeAlias = Callable[[Functions, Choices, str], Function | None]
@@ -56,6 +56,9 @@ class FunctionDomain(Domain[Functions]):
             return self.carrier.tabulated(
                 x for x, length in zip(values, lengths, strict=True) for _ in range(length)
             )
+        is_given = choices.goal is not None and self.source.size in choices.goal.given.values()
+        if is_given and isinstance(self.source, Indices) and self.source.size > MAX_SIZE and self.target is REALS:
+            return falling_entries(self.carrier, choices, name)
         if points is not None and len(points) <= _MAX_TABLE:
             return self.carrier.tabulated(
                 shape(self.target, choices, f"{name}({i})") for i in range(len(points))

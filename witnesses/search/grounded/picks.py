@@ -14,11 +14,11 @@ _PER_BIT = 0.25
 
 
 class Frontier:
-    """Every set of picks comes up once. Only the picks that an attempt asked for are varied."""
+    """Every set of picks comes up once. Of those that an attempt asked for, all but the `held` are varied."""
 
-    def __init__(self) -> None:
-        self._order = count()
-        self._queue: list[tuple[float, int, Mapping[str, int], int]] = [(0, next(self._order), {}, 0)]
+    def __init__(self, held: Mapping[str, int] | None = None) -> None:
+        self._order, self._held = count(), dict(held or {})
+        self._queue: list[tuple[float, int, Mapping[str, int], int]] = [(0, next(self._order), self._held, 0)]
         self._start = 0
 
     def __bool__(self) -> bool:
@@ -33,8 +33,8 @@ class Frontier:
 
         Each raises one pick, and resets the later ones.
         """
-        fixed: dict[str, int] = {}
-        asked = list(asked)
+        fixed = dict(self._held)
+        asked = [pick for pick in asked if pick.name not in self._held]
         cost = _PER_BIT * sum(pick.count == 2 for pick in asked)
         for place, pick in enumerate(asked):
             if place >= self._start and pick.index + 1 < pick.count:

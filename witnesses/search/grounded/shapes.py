@@ -84,28 +84,26 @@ class ShapeSearch:
         self._landmarks = sorted(number for number in numerals if number > 3)
 
     def run(self, allowance: float) -> None:
-        frontier, random_work, self._allowance = Frontier(), 0, allowance
+        self._allowance = allowance
         if speaks_of_limits(self.goal) and has_sequence(self.goal):
             self._glance(allowance * _GLANCE)
             allowance += self.work / 2
-        while frontier and self.work < allowance and not self._has_ended():
-            before, is_random = self.work, random_work < _RANDOM_SHARE * (self.work - allowance / 10)
-            fixed = self._breeder.fixed() if is_random else frontier.pop()
-            attempt = self._attempt(fixed, None, is_random=is_random)
-            if attempt.needed:
-                self._counted |= attempt.needed
-                frontier, self._unsettled = Frontier(), []
-                continue
-            if not is_random:
-                frontier.extend(attempt.choices.picks.values())
-            if not (is_random and attempt.run.work_left < 0):
-                self._follow(attempt)
-            random_work += (self.work - before) * is_random
-            if (not frontier or self.work > allowance / 2) and not self._unsolved_wholes <= self._counted:
+        (plain, interpolated), spent = self._frontiers(), Counter[Frontier | None]()
+        while (plain or self._may_interpolate(interpolated)) and self.work < allowance and not self._has_ended():
+            before, later_work = self.work, self.work - allowance / 10
+            is_due = not plain or spent[interpolated] < _INTERPOLATING_SHARE * later_work
+            frontier: Frontier | None = interpolated if self._may_interpolate(interpolated) and is_due else plain
+            if frontier is plain and spent[None] < _RANDOM_SHARE * (later_work - spent[interpolated]):
+                frontier = None
+            needed = self._take_turn(frontier)
+            spent[frontier] += self.work - before
+            if not plain or self.work > allowance / 2:
                 # Floats pass over the one whole number at which a claim fails, and counting does not.
-                self._counted |= self._unsolved_wholes
-                frontier, self._unsettled = Frontier(), []
-        self.coverage.is_exhausted = not frontier and self.refutation is None
+                needed |= self._unsolved_wholes - self._counted
+            if needed:
+                self._counted |= needed
+                (plain, interpolated), self._unsettled = self._frontiers(), []
+        self.coverage.is_exhausted = not plain and self.refutation is None
         self._look_again(allowance * _SECOND_LOOK)
         if self.refutation is not None:
             self._shrink()
@@ -257,7 +255,9 @@ class ShapeSearch:
                 next((name for name, h in attempt.hypotheses if leaning(h) is False), "")
             ] += 1
             return
-        is_doubtful = holds is False and attempt.premise is not True and INTERPOLATED in attempt.choices.shapes
+        is_doubtful = (
+            holds is False and attempt.premise is not True and INTERPOLATED in attempt.choices.shapes
+        )
         if attempt.choices.is_extra and (None in (is_admissible, holds) or is_doubtful):
             self.coverage.is_complete = False
             return

@@ -218,8 +218,11 @@ class Germs(Arithmetic):
 
     # Periodic functions
 
-    def _fraction_of(self, turns: Expansion) -> Fraction | None:
-        """The part that grows, less its floor. None if that keeps changing."""
+    def _fraction_of(self, turns: Expansion, *, is_slow: bool = False) -> Fraction | None:
+        """The part that grows, less its floor. None if that keeps changing.
+
+        Whole numbers come ever nearer to each phase of one that `is_slow`, and need not reach it.
+        """
         terms = [(m, rate) for m, c in turns.terms if (rate := _in_lowest_terms(c)) is not ZERO]
         if not terms:
             return Fraction(0)
@@ -229,7 +232,8 @@ class Germs(Arithmetic):
             if period > 1:
                 raise Periodic(self.index, period)
             return Fraction(0)
-        if self.phase is None or self.index.whole or not all(self.signs.is_steady(c) for _, c in terms):
+        is_steady = all(self.signs.is_steady(c) for _, c in terms)
+        if self.phase is None or (self.index.whole and not is_slow) or not is_steady:
             return None
         if self._pinned is None and self.direction(turns):
             self._pinned = turns
@@ -249,14 +253,20 @@ class Germs(Arithmetic):
         """The sine, so many right angles further on."""
         try:
             large, middle, small = self.split(self.of(angle))
-            turn = self._fraction_of(self.scaled(large, 1 / (2 * PI)))
+            is_slow = self.index.whole and large.order is not None and self.compare(large.order, X) < 0
+            turn = self._fraction_of(self.scaled(large, 1 / (2 * PI)), is_slow=is_slow)
         except NoMethod:
-            turn = None
-        if turn is None:
             return level(self.signs.wave((angle, quarters), -1, 1))
+        if is_slow and turn is not None:
+            # It misses its phase by less than it moves in one step.
+            small = self.add(small, Expansion((), self.product(large.terms[0][0], raised(X, MINUS))))
 
         def coefficient(degree: int) -> Node:
-            return times(inverse_factorial(degree), _sine(middle, turn + Fraction(quarters + degree, 4)))
+            if turn is not None:
+                return times(inverse_factorial(degree), _sine(middle, turn + Fraction(quarters + degree, 4)))
+            # Angles that differ by something small share their waves, so that these can cancel.
+            wave = self.signs.wave((self.index, large, middle, (quarters + degree) % 2), -1, 1)
+            return times(inverse_factorial(degree) * (-1) ** ((quarters + degree) // 2), wave)
 
         return self.taylor(coefficient, small)
 

@@ -5,6 +5,7 @@
 
 A formula such as (−1)ⁿ is followed along each residue of n. One such as sin x is followed as a whole
 where its bounds suffice, and else along the points of a few phases, which cannot show what always holds.
+One that asks whether n is a square is followed along the squares, and off them.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ from lemmalab.witnesses.symbolic.asymptotics.germs import Germs, Periodic
 from lemmalab.witnesses.symbolic.asymptotics.loops import LoopGerms
 from lemmalab.witnesses.symbolic.asymptotics.series import sum_constant
 from lemmalab.witnesses.symbolic.asymptotics.signs import Case, Signs, TooManyCases, Wavering, cases
+from lemmalab.witnesses.symbolic.asymptotics.sparse import branches, spikes_of, with_spikes_summed_apart
 from lemmalab.witnesses.symbolic.nodes import COMPARISONS, TRUE, Node, conjuncts, steps, substituted, variable
 from lemmalab.witnesses.symbolic.translation import NotScalar
 
@@ -65,9 +67,8 @@ def along(
 ) -> Sequence[Case[Strands[_T]]]:
     """Only through the points `where` holds. Raises `TooManyCases`."""
     index = variable("#far", unknown.kind)
-    found = _along(
-        index, *substituted([node, where], {unknown.name: index}), question, _about(facts, node, where)
-    )
+    nodes = substituted(map(with_spikes_summed_apart, (node, where)), {unknown.name: index})
+    found = _along(index, *nodes, question, _about(facts, node, where))
     if found is None:
         raise TooManyCases
     return found
@@ -100,6 +101,8 @@ def _strands(
     period: int = 1,
     phase: Fraction | None = None,
 ) -> Strands[_T]:
+    if parts := [_strands(index, signs, some, question, period) for some in branches(nodes, index)]:
+        return _joined(parts, next((part.failure for part in parts if part.failure), ""))
     try:
         return _deepening(lambda depth: LoopGerms(index, signs, depth, phase), nodes, question)
     except Periodic as found:
@@ -109,9 +112,15 @@ def _strands(
         parts = [_strands(index, signs, some, question, period * found.period) for some in residues]
         failure = next((part.failure for part in parts if part.failure), "")
     except _FAILURES as error:
-        phases = _PHASES if isinstance(error, Wavering) and phase is None and not index.whole else ()
+        # The whole numbers near one phase are too few to tell whether a series converges.
+        has_phases = isinstance(error, Wavering) and not (index.whole and question is summability)
+        phases = _PHASES if has_phases and phase is None else ()
         parts = [_strands(index, signs, nodes, question, period, phase) for phase in phases]
         failure = str(error) or "a formula cannot be followed to ∞"
+    return _joined(parts, failure)
+
+
+def _joined(parts: Sequence[Strands[_T]], failure: str) -> Strands[_T]:
     return Strands(tuple(dict.fromkeys(answer for part in parts for answer in part.answers)), failure)
 
 
@@ -138,7 +147,8 @@ class Total(NamedTuple):
 def sums(unknown: Node, term: Node, facts: Sequence[Node] = ()) -> Sequence[Case[Total]]:
     """Over the whole numbers from 0. Raises `TooManyCases`."""
     index = variable("#far", "int")
-    found = _sums(index, at(term, unknown, index), _about(facts, term))
+    own = at(term, unknown, index)
+    found = _sums(index, spikes_of(own, index) or own, _about(facts, term))
     if found is None:
         raise TooManyCases
     return found

@@ -7,7 +7,11 @@ from typing import Any
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import shape
 from lemmalab.witnesses.domains.sorts.calculus.demands import Demands, demands_on
-from lemmalab.witnesses.domains.sorts.calculus.interpolation import INTERPOLATED, can_interpolate, interpolating
+from lemmalab.witnesses.domains.sorts.calculus.interpolation import (
+    INTERPOLATED,
+    can_interpolate,
+    interpolating,
+)
 from lemmalab.witnesses.domains.sorts.calculus.profiles import (
     EXTREME,
     FAMILIES,
@@ -60,7 +64,9 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
         [0] * len(variables) if demands.centre is None else sources[0].coordinates(evaluated(demands.centre))
     )
     offsets = [x - place for x, place in zip(variables, centre, strict=True)]
-    floor, ceiling = (None if end is None else constant(evaluated(end)) for end in (demands.floor, demands.ceiling))
+    floor, ceiling = (
+        None if end is None else constant(evaluated(end)) for end in (demands.floor, demands.ceiling)
+    )
     knobs = Knobs(choices, name, demands.centre is not None, (floor, ceiling))
     entries = [_entry(family, knobs.part(place), offsets) for place in range(len(target.kinds()))]
 

@@ -41,7 +41,7 @@ INTERPOLATED = "functions through unknown values, under the interpolation condit
 _STIFF = 1000
 """How far its curvature or slope may go where no hypothesis bounds it."""
 _ROOM_TO_SMOOTH = Fraction(199, 200)
-"""The share of its range of curvature that a function may use, if its second derivative is to be continuous."""
+"""The share of its range of curvature that a function may use, if it is to be 𝒞²."""
 _DIGITS = 10**6
 
 
@@ -82,7 +82,7 @@ def _rounded(number: Scalar) -> Rational:
 
 
 class _Table(Interpolant):
-    """Of a function that is at most Lipschitz, monotone or bounded. Its values stand where gradients would."""
+    """Of a function that is Lipschitz, monotone or bounded. Its values stand where gradients would."""
 
     def __init__(self, carrier: Functions, choices: Choices, name: str, demands: Demands) -> None:
         super().__init__(carrier)
@@ -164,7 +164,9 @@ class _Table(Interpolant):
         if self.is_on_the_line:
             return broken_line(self.carrier, [(s.point[0], s.gradient) for s in samples])
         limit = scalars.rational(self.steepness or 0)
-        return _checked(limit > 0 and Lipschitz(self.carrier, [(s.point, s.gradient) for s in samples], limit))
+        return _checked(
+            limit > 0 and Lipschitz(self.carrier, [(s.point, s.gradient) for s in samples], limit)
+        )
 
 
 class _CurvedTable(_Table):

@@ -41,7 +41,7 @@ def _added(turns: Sequence[tuple[Rational, Rational]]) -> dict[Rational, Rationa
 
 
 def broken_line(carrier: Functions, pairs: Sequence[tuple[Scalar, Coordinates]]) -> Function:
-    """It is constant beyond its ends, so it is as monotone, as Lipschitz and as bounded as its corners are."""
+    """It is level beyond its ends, so it is as monotone, Lipschitz and bounded as its corners are."""
     corners = sorted((scalars.rational(x), [*map(scalars.rational, value)]) for x, value in pairs)
 
     def entry(place: int) -> Node:
@@ -80,8 +80,10 @@ def spline(
     return _function(carrier, [_with_hinges([side * term for term in bowl], signed, degree)])
 
 
-def _rounded(turns: Mapping[Rational, Rational], points: Sequence[Rational]) -> list[tuple[Fraction, Rational]]:
-    """The mean over a short stretch, which keeps the bounds on the curvature and, away from knots, the slopes."""
+def _rounded(
+    turns: Mapping[Rational, Rational], points: Sequence[Rational]
+) -> list[tuple[Fraction, Rational]]:
+    """The mean over a short stretch keeps the bounds on the curvature and, away from knots, the slopes."""
     room = min((abs(x - knot) for x in points for knot in turns if x != knot), default=1)
     width = Fraction(1)
     while width > room:

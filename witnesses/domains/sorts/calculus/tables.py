@@ -44,7 +44,9 @@ def write_table(function: Curved | Lipschitz) -> Raw:
 
 def read_table(carrier: Functions, raw: Raw) -> Curved | Lipschitz:
     if not is_euclidean_map(carrier):
-        raise InputError(f"a function through points needs real Euclidean spaces of 1 to {MOST_COORDINATES} dimensions")
+        raise InputError(
+            f"a function through points needs real Euclidean spaces of 1 to {MOST_COORDINATES} dimensions"
+        )
     if not 1 <= len(listed(raw[THROUGH])) <= MOST_POINTS:
         raise InputError(f"{THROUGH} takes 1 to {MOST_POINTS} points")
     function = _read_lipschitz(carrier, raw) if "lipschitz" in raw else _read_curved(carrier, raw)
@@ -67,9 +69,13 @@ def _read_curved(carrier: Functions, raw: Raw) -> Curved:
     floor, ceiling = map(_fraction, listed(curvature, 2))
     side = next((side for side, word in _EXTENSIONS.items() if word == extension), None)
     if carrier.target is not REALS or floor >= ceiling or side is None:
-        raise InputError('expected real values, a curvature [μ, L] with μ < L, and the extension "least" or "greatest"')
+        raise InputError(
+            'expected real values, a curvature [μ, L] with μ < L, and the extension "least" or "greatest"'
+        )
     entries = (table(row, "at", "value", "gradient") for row in listed(rows))
-    samples = [Sample(_vector(carrier.source, x), _fraction(y), _vector(carrier.source, g)) for x, y, g in entries]
+    samples = [
+        Sample(_vector(carrier.source, x), _fraction(y), _vector(carrier.source, g)) for x, y, g in entries
+    ]
     return Curved(carrier, samples, floor, ceiling, side)
 
 

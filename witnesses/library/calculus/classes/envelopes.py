@@ -50,7 +50,11 @@ def square(vector: Coordinates) -> Scalar:
 def is_compatible(one: Sample, other: Sample, floor: Scalar, ceiling: Scalar | None) -> Prop:
     """The interpolation condition of an ordered pair. With no ceiling, the function may have kinks."""
     step = minus(one.point, other.point)
-    parabola = [other.value, dot(other.gradient, step), scalars.divide(scalars.multiply(floor, square(step)), 2)]
+    parabola = [
+        other.value,
+        dot(other.gradient, step),
+        scalars.divide(scalars.multiply(floor, square(step)), 2),
+    ]
     excess = scalars.subtract(one.value, scalars.total(parabola))
     if ceiling is None:
         return scalars.at_most(0, excess)
@@ -124,11 +128,15 @@ class Envelope:
                 hull.pop()
             hull.append(plane)
         slopes = [scalars.rational(plane.slope[0]) for plane in hull]
-        return hull[0], [(_crossing(*pair), *ends) for pair, ends in zip(pairwise(hull), pairwise(slopes), strict=True)]
+        return hull[0], [
+            (_crossing(*pair), *ends) for pair, ends in zip(pairwise(hull), pairwise(slopes), strict=True)
+        ]
 
 
 def _crossing(left: Plane, right: Plane) -> Fraction:
-    return Fraction(scalars.rational(left.height - right.height), scalars.rational(right.slope[0] - left.slope[0]))
+    return Fraction(
+        scalars.rational(left.height - right.height), scalars.rational(right.slope[0] - left.slope[0])
+    )
 
 
 def _fmpq(number: Scalar) -> fmpq:

@@ -25,7 +25,10 @@ X, Y, GX, GY, FX, FY, F_BETWEEN = sympy.symbols("x y gx gy fx fy f_between")
 RUN, RISE, TURN, SLOPE = sympy.symbols("run rise turn slope")
 _SIZES = {RUN: X - Y, RISE: FX - FY, TURN: GX - GY, SLOPE: GX}
 """Each stands for the norm of this."""
-_DEGREES = {**dict.fromkeys((X, Y, GX, GY, RUN, TURN, SLOPE), 1), **dict.fromkeys((FX, FY, F_BETWEEN, RISE), 2)}
+_DEGREES = {
+    **dict.fromkeys((X, Y, GX, GY, RUN, TURN, SLOPE), 1),
+    **dict.fromkeys((FX, FY, F_BETWEEN, RISE), 2),
+}
 _ABOVE_TANGENT, _ABOVE_OTHER_TANGENT = FY - FX - GX * (Y - X), FX - FY - GY * (X - Y)
 
 
@@ -33,7 +36,9 @@ class _Unreadable(Exception):
     """It is none of the inequalities that are known here."""
 
 
-def trait_of_inequality(function: Var, bound: Sequence[Var], guards: Sequence[Term], claim: Term) -> Trait | None:
+def trait_of_inequality(
+    function: Var, bound: Sequence[Var], guards: Sequence[Term], claim: Term
+) -> Trait | None:
     """Of ∀ bound, guards → claim. The points are the variables at which the function is taken."""
     try:
         return _Inequality(function, bound, guards).trait(claim)
@@ -61,7 +66,9 @@ class _Inequality:
 
     def _points_in(self, claim: Term) -> list[str]:
         """On the line, weights have the sort of points, but the function is never taken at them."""
-        taken = {bare(argument) for term in claim.subterms() if (argument := self._argument(term)) is not None}
+        taken = {
+            bare(argument) for term in claim.subterms() if (argument := self._argument(term)) is not None
+        }
         return [name for name, variable in self.bound.items() if variable in taken]
 
     def _argument(self, term: Term) -> Term | None:
@@ -169,7 +176,9 @@ class _Inequality:
         """How far f lies above its tangents, against ‖x − y‖² or against ‖∇f x − ∇f y‖²."""
         a, b = -gap.coeff(GX).coeff(Y), -gap.coeff(GY).coeff(X)
         by_run, by_turn = gap.coeff(X, 2), gap.coeff(GX, 2)
-        form = a * _ABOVE_TANGENT + b * _ABOVE_OTHER_TANGENT + by_run * (X - Y) ** 2 + by_turn * (GX - GY) ** 2
+        form = (
+            a * _ABOVE_TANGENT + b * _ABOVE_OTHER_TANGENT + by_run * (X - Y) ** 2 + by_turn * (GX - GY) ** 2
+        )
         if sympy.expand(gap - form) != 0 or a + b == 0:
             return None
         is_plain = a.is_Rational and b.is_Rational and a * b >= 0

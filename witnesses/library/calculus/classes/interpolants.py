@@ -66,7 +66,7 @@ class Interpolant:
 
 
 class Curved(Interpolant):
-    """The least function through the samples with curvatures in this range, or for the side −1 the greatest."""
+    """The least function through the samples with these curvatures, or for the side −1 the greatest."""
 
     def __init__(
         self, carrier: Functions, samples: Sequence[Sample], floor: Rational, ceiling: Rational, side: int
@@ -95,7 +95,8 @@ class Curved(Interpolant):
             trait.floor is None or scalars.at_most(read(trait.floor), self.floor),
             trait.ceiling is None or scalars.at_most(self.ceiling, read(trait.ceiling)),
             trait.steepness is None or self._is_lipschitz(read(trait.steepness)),
-            not trait.side or self._is_bounded(trait.side, None if trait.level is None else read(trait.level)),
+            not trait.side
+            or self._is_bounded(trait.side, None if trait.level is None else read(trait.level)),
         )
 
     def _is_lipschitz(self, limit: Scalar) -> Prop:
@@ -111,7 +112,9 @@ class Curved(Interpolant):
         lows = [s.value for s in samples if floor >= 0 and not any(s.gradient)]
         if not lows and self.side == -side and floor <= 0 < ceiling:
             # The greatest function joins parabolas by arcs that bend the other way (Drori and Shamir, 2020).
-            lows = [scalars.subtract(s.value, scalars.divide(square(s.gradient), 2 * ceiling)) for s in samples]
+            lows = [
+                scalars.subtract(s.value, scalars.divide(square(s.gradient), 2 * ceiling)) for s in samples
+            ]
         are_above = (level is None or scalars.at_most(scalars.multiply(side, level), low) for low in lows)
         return bool(lows) and all_of(are_above)
 
@@ -140,11 +143,15 @@ class Lipschitz(Interpolant):
         return all(are_close(*pair, self.limit) is True for pair in combinations(self.pairs, 2))
 
     def has(self, trait: Trait, read: Reader) -> Prop:
-        is_plain = trait.order <= 0 and trait.floor is trait.ceiling is None and not (trait.trend or trait.side)
+        is_plain = (
+            trait.order <= 0 and trait.floor is trait.ceiling is None and not (trait.trend or trait.side)
+        )
         return is_plain and (trait.steepness is None or scalars.at_most(self.limit, read(trait.steepness)))
 
 
-def are_close(one: tuple[Coordinates, Coordinates], other: tuple[Coordinates, Coordinates], limit: Scalar) -> Prop:
+def are_close(
+    one: tuple[Coordinates, Coordinates], other: tuple[Coordinates, Coordinates], limit: Scalar
+) -> Prop:
     """The interpolation condition of Lipschitz functions, for two points with their values."""
     run, rise = (square(minus(a, b)) for a, b in zip(one, other, strict=True))
     return scalars.at_most(rise, scalars.multiply(scalars.power(limit, 2), run))

@@ -38,14 +38,20 @@ def trait_of(hypothesis: Term) -> Trait | None:
     if claim.is_a(HAS_TRAIT):
         return trait_of(claim.children[0])
     bound, guards, core = _opened(claim)
-    if not isinstance(core, App) or core.is_partial or len({v.name for v in bound} - claim.free.keys()) < len(bound):
+    if (
+        not isinstance(core, App)
+        or core.is_partial
+        or len({v.name for v in bound} - claim.free.keys()) < len(bound)
+    ):
         return None
     for function in (v for v in core.free.values() if v.sort.is_a(ARROW) and v not in bound):
         if core.is_a(ar.LE):
             found = _spelt_out(function, bound, guards, core)
         else:
             found = _named(function, core, [] if guards else bound)
-        if found is not None and all(set(bound).isdisjoint(t.free.values()) for t in (*found.terms, found.proviso)):
+        if found is not None and all(
+            set(bound).isdisjoint(t.free.values()) for t in (*found.terms, found.proviso)
+        ):
             return replace(found, is_local=True) if guards and not core.is_a(ar.LE) else found
     return None
 
@@ -140,7 +146,9 @@ def _extreme(function: Var, claim: App) -> Trait | None:
     other = fresh(Var("y", point.sort), set(claim.free))
     sides = applied(bare(objective), point), applied(bare(objective), other)
     guards = [] if _is_everything(members) else [fn.member(other, members)]
-    return _at_one_point(function, other, guards, App(ar.LE, *sides[:: 1 if claim.is_a(convexity.IsMinOn) else -1]))
+    return _at_one_point(
+        function, other, guards, App(ar.LE, *sides[:: 1 if claim.is_a(convexity.IsMinOn) else -1])
+    )
 
 
 def _spelt_out(function: Var, bound: Sequence[Var], guards: Sequence[Term], claim: Term) -> Trait | None:
@@ -158,13 +166,19 @@ def _at_one_point(function: Var, point: Var, guards: Sequence[Term], claim: Term
     value, terms = Apply(function, point), [*_signed(claim.children[1], 1), *_signed(claim.children[0], -1)]
     sides = [sign for sign, term in terms if term == value]
     rest = sum((term if sign > 0 else -term for sign, term in terms if term != value), start=ar.real(0))
-    anchors = {bare(t.children[1]) for t in rest.subterms() if isinstance(t, Apply) and t.children[0] == function}
-    if len(sides) != 1 or any(not anchor.free.keys() <= rest.free.keys() - {point.name} for anchor in anchors):
+    anchors = {
+        bare(t.children[1]) for t in rest.subterms() if isinstance(t, Apply) and t.children[0] == function
+    }
+    if len(sides) != 1 or any(
+        not anchor.free.keys() <= rest.free.keys() - {point.name} for anchor in anchors
+    ):
         return None
     [side] = sides
     if point.name not in rest.free and not (guards and anchors):
         centre = next((x for x in anchors if _is_only(terms, value, Apply(function, x))), None)
-        return Trait(function, side=side, level=-rest if side > 0 else rest, centre=centre, is_local=bool(guards))
+        return Trait(
+            function, side=side, level=-rest if side > 0 else rest, centre=centre, is_local=bool(guards)
+        )
     return _by_tangent(function, point, guards, rest, side, anchors.pop()) if len(anchors) == 1 else None
 
 
@@ -173,8 +187,10 @@ def _is_only(terms: Sequence[tuple[int, Term]], value: Term, other: Term) -> boo
     return {term for _, term in terms} == {value, other} and [sign for sign, _ in terms] == [1, -1]
 
 
-def _by_tangent(function: Var, point: Var, guards: Sequence[Term], rest: Term, side: int, anchor: Term) -> Trait:
-    """A convex function lies above its tangent at the anchor, so it is enough that the tangent meets the claim.
+def _by_tangent(
+    function: Var, point: Var, guards: Sequence[Term], rest: Term, side: int, anchor: Term
+) -> Trait:
+    """A convex function lies above its tangent at the anchor, so it is enough that this meets the claim.
 
     Subgradients, proximal points and minima on a set are stated so.
     """

@@ -27,7 +27,9 @@ def is_on_a_normed_space(sort: Term) -> bool:
 
 
 def _each_part(goal: Goal, change: Callable[[Term], Sequence[Term]]) -> Goal:
-    hypotheses = tuple((h, tuple(new for part in parts for new in change(part))) for h, parts in goal.hypotheses)
+    hypotheses = tuple(
+        (h, tuple(new for part in parts for new in change(part))) for h, parts in goal.hypotheses
+    )
     return replace(goal, hypotheses=hypotheses)
 
 
