@@ -20,7 +20,7 @@ from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.meanings import expansion_of
 from lemmalab.witnesses.grounding.scalars import Rational, Scalar
 from lemmalab.witnesses.library.carriers.extended import Extended, ExtendedNumbers
-from lemmalab.witnesses.library.carriers.functions import Function, Functions, Patched, Prefixed
+from lemmalab.witnesses.library.carriers.functions import Function, Functions, Prefixed
 from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Numbers
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.asymptotics.sparse import is_square
@@ -145,13 +145,13 @@ def sequence_shape(carrier: Functions, choices: Choices, name: str) -> Prefixed:
     return Prefixed(carrier, first, _tail(target, choices, name, is_far=is_far))
 
 
-def falling_entries(carrier: Functions, choices: Choices, name: str) -> Patched:
+def falling_entries(carrier: Functions, choices: Choices, name: str) -> Function:
     """Of a vector that is too long for each entry to be an unknown."""
     choices.shapes.add(f"{carrier.source.size} entries that follow a power")
     choices.is_extra = True
     profile = _power(choices.option(name + _KIND, (-1, -_HALF, 0, 1, -2)))
     size = choices.real(f"{name} later")
-    return Patched(carrier, [], lambda index: scalars.multiply(size, profile(index)))
+    return carrier.tabulated(scalars.multiply(size, profile(index)) for index in carrier.source.listed())
 
 
 def _tail(target: Carrier, choices: Choices, name: str, *, is_far: bool) -> Function:

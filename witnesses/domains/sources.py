@@ -125,9 +125,8 @@ class Shapes:
                 written[name] = write(valuation.carriers[name], value)
             else:
                 written |= self._defined(name, valuation.carriers[name], value)
-        for record, field in _split_fields(valuation.goal):
-            if (key := f"{record}.{field}") in written:
-                written.setdefault(record, {})[field] = written.pop(key)
+        for record, names in _split_structures(valuation.goal).items():
+            written[record] = {n: written.pop(f"{record}.{n}") for n in names if f"{record}.{n}" in written}
         return written
 
     def _defined(self, name: str, carrier: Carrier, value: Any) -> dict[str, Raw]:
@@ -141,11 +140,14 @@ class Shapes:
         return {} if base is None else {name: {"elsewhere": write(carrier, base)}}
 
 
-def _split_fields(goal: Goal) -> list[tuple[str, str]]:
-    """Of the structures whose fields the goal has as variables of their own, such as P.f."""
-    structures = ((variable.name, structure_of(variable.sort)) for variable in goal.variables)
-    fields = ((name, field.name) for name, structure in structures if structure for field in structure.fields)
-    return [(record, field) for record, field in fields if f"{record}.{field}" in goal.opened]
+def _split_structures(goal: Goal) -> dict[str, list[str]]:
+    """Those whose fields the goal has as variables of their own, such as P.f. The innermost come first."""
+    return {
+        variable.name: [field.name for field in structure.fields]
+        for variable in goal.variables
+        if (structure := structure_of(variable.sort))
+        if any(f"{variable.name}.{field.name}" in goal.opened for field in structure.fields)
+    }
 
 
 class _FirstTerms(Prefixed):
@@ -157,13 +159,10 @@ class Written:
 
     def __init__(self, goal: Goal, instance: Instance) -> None:
         self.goal, self.instance, self._split = goal, dict(instance), set[str]()
-        for record, field in _split_fields(goal):
-            if isinstance(fields := instance.get(record), dict):
-                reject_unknown_keys(
-                    fields, [other for owner, other in _split_fields(goal) if owner == record]
-                )
-                self.instance |= {f"{record}.{field}": fields[field]} if field in fields else {}
-                self.instance.pop(record, None)
+        for record, names in reversed(_split_structures(goal).items()):
+            if isinstance(self.instance.get(record), dict):
+                reject_unknown_keys(fields := self.instance.pop(record), names)
+                self.instance |= {f"{record}.{name}": raw for name, raw in fields.items()}
                 self._split.add(record)
 
     def value(self, variable: Var, carrier: Carrier | None, definer: Definer | None) -> Any:

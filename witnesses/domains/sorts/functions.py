@@ -57,7 +57,12 @@ class FunctionDomain(Domain[Functions]):
                 x for x, length in zip(values, lengths, strict=True) for _ in range(length)
             )
         is_given = choices.goal is not None and self.source.size in choices.goal.given.values()
-        if is_given and isinstance(self.source, Indices) and self.source.size > MAX_SIZE and self.target is REALS:
+        if (
+            is_given
+            and isinstance(self.source, Indices)
+            and self.source.size > MAX_SIZE
+            and self.target is REALS
+        ):
             return falling_entries(self.carrier, choices, name)
         if points is not None and len(points) <= _MAX_TABLE:
             return self.carrier.tabulated(

@@ -1,5 +1,6 @@
-"""A Lipschitz condition that is spelt out for all pairs of points, which calculus decides better."""
+"""Inequalities for all points of the line, or all pairs of them, which calculus decides better."""
 
+from contextlib import suppress
 from typing import Any
 
 from lemmalab.statements.core import arithmetic as ar, logic
@@ -11,11 +12,14 @@ from lemmalab.statements.mathlib.calculus import topology
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, both
+from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.library.calculus.analysis.curves import Curve
+from lemmalab.witnesses.library.calculus.analysis.smoothness import ANALYTIC
 from lemmalab.witnesses.library.calculus.maps import map_of, or_by_definition
 from lemmalab.witnesses.library.carriers.numbers import REALS
 from lemmalab.witnesses.library.language import SHORTCUTS
-from lemmalab.witnesses.symbolic.nodes import constant
+from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.symbolic.nodes import Node, constant
 
 
 def ends_of_distance(term: Term) -> tuple[Term, ...]:
@@ -61,4 +65,30 @@ def _lipschitz_condition(term: App, definition: Code) -> Code | None:
     return truth
 
 
-SHORTCUTS.append(_lipschitz_condition)
+def _inequality_on_the_line(term: App, definition: Code) -> Code | None:
+    """∀ x : ℝ, a ≤ b. Where real algebra gives up on a formula of many pieces, they are taken one by one."""
+    function = as_lambda(term.arguments[0])
+    x, claim = function.variable, bare(function.body)
+    if not (term.is_a(logic.FORALL) and claim.is_a(ar.LE) and x.sort == claim.children[0].sort == REAL):
+        return None
+    small, large = map(bare, claim.children)
+    sides = (small.children[0], -small.children[0]) if small.is_a(ar.ABS) else (small,)
+    margins = [compiled(Lambda(x, large - side)) for side in sides]
+
+    def by_pieces(bindings: Bindings) -> Prop | None:
+        curves = [curve for m in margins for curve in map_of(m(bindings), REALS, REALS).curves or ()]
+        has_pieces = any(curve.order < ANALYTIC for curve in curves)
+        return all_of(curve.is_nonnegative() for curve in curves) if has_pieces else None
+
+    def truth(bindings: Bindings) -> Any:
+        found = definition(bindings)
+        if isinstance(found, Node) and current().is_closed(found):
+            with suppress(NeedsValue, NoMethod):
+                if isinstance(decided := by_pieces(bindings), bool):
+                    return decided
+        return found
+
+    return truth
+
+
+SHORTCUTS += [_lipschitz_condition, _inequality_on_the_line]

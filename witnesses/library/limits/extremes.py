@@ -2,7 +2,6 @@
 
 from lemmalab.witnesses.grounding.deciding import ARGUMENTS
 from lemmalab.witnesses.grounding.propositions import is_leaning
-from lemmalab.witnesses.grounding.relaxing import has_quantifier
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.asymptotics.maxima import least_upper_bound
 from lemmalab.witnesses.symbolic.nodes import FALSE, TRUE, Node, apply, conjunction, conjuncts, negation
@@ -15,7 +14,9 @@ def _by_extremes(claim: Node) -> bool | None:
         return None
     witness, body = claim.args
     try:
-        parts = [_without_quantifier(part) if has_quantifier(part) else (part, True) for part in conjuncts(body)]
+        parts = [
+            (part, True) if part.is_plain else _without_quantifier(part) for part in conjuncts(body)
+        ]
         in_range = apply("le", 0, witness) if witness.kind == "nat" else TRUE
         is_met = satisfaction(conjunction([in_range, *(part for part, _ in parts)])).is_met
     except (NoMethod, Undecided):
@@ -25,7 +26,7 @@ def _by_extremes(claim: Node) -> bool | None:
 
 def _without_quantifier(claim: Node) -> tuple[Node, bool]:
     """What follows from it, and whether that is all that it says."""
-    if claim.op != "forall" or is_leaning(claim) or has_quantifier(claim.args[1]):
+    if claim.op != "forall" or is_leaning(claim) or not claim.args[1].is_plain:
         return TRUE, False
     x, body = claim.args
     *guards, breach = sorted(conjuncts(negation(body)), key=lambda part: part.free != {x.name})

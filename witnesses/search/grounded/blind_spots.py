@@ -82,7 +82,9 @@ def _of_a_space(space: Var, goal: Goal) -> str:
         return ""
     claimed = [term for term in goal.claim.subterms() if space.name in term.free]
     has_point = any(_is_found_in_a_limit(term, space) for term in claimed)
-    is_compactness = goal.claim.is_a(topology.IsCompact) or (has_point and convexity.StrictMono in goal.notions)
+    is_compactness = goal.claim.is_a(topology.IsCompact) or (
+        has_point and convexity.StrictMono in goal.notions
+    )
     is_continuity = goal.claim.is_a(linear.Continuous) and any(t.sort.is_a(LinearMap) for t in claimed)
     if (is_compactness and claimed) or is_continuity:
         return f"{space.name} may have infinite dimension, and only finite ones were searched"

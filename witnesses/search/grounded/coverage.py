@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from lemmalab.statements.core.terms import Num, bare
 from lemmalab.witnesses.domains.choices import MAX_SIZE
 from lemmalab.witnesses.domains.sources import LONGEST_IN_BLOCKS
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.grounding.propositions import leaning, reasons
+from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.symbolic.nodes import Node
 from lemmalab.witnesses.symbolic.translation import Problem
@@ -89,14 +90,15 @@ class Coverage:
         return "; ".join([*parts, f"{self.decided:,} admissible instances evaluated"])
 
 
+def is_modest(values: Iterable[Scalar]) -> bool:
+    return all(isinstance(x, Node) or max(abs(x.numerator), x.denominator) <= _MODEST for x in values)
+
+
 def _is_small(attempt: Attempt) -> bool:
     """Elsewhere floats may well miss the value that serves an ∃."""
     values = attempt.choices.unknowns.values()
-    numbers = [x for x in values if isinstance(x, int | Fraction)]
-    is_modest = all(max(abs(x.numerator), x.denominator) <= _MODEST for x in numbers) and not any(
-        isinstance(x, Node) and x.whole for x in values
-    )
-    return is_modest and all(pick.index <= MAX_SIZE for pick in attempt.choices.picks.values())
+    is_plain = is_modest(values) and not any(isinstance(x, Node) and x.whole for x in values)
+    return is_plain and all(pick.index <= MAX_SIZE for pick in attempt.choices.picks.values())
 
 
 def _is_degenerate(attempt: Attempt, trial: Trial) -> bool:

@@ -7,21 +7,27 @@ from functools import partial
 from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.errors import InputError
+from lemmalab.witnesses.domains.choices import Choices
+from lemmalab.witnesses.domains.instances import described
 from lemmalab.witnesses.evaluation.grounded_scope import by_rules
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding.cases import CASE, cases_of
-from lemmalab.witnesses.grounding.goals import goal_of
+from lemmalab.witnesses.grounding.goals import Goal, goal_of
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
 from lemmalab.witnesses.search.grounded.arbitrary import always_broken
+from lemmalab.witnesses.search.grounded.attempts import Attempt
+from lemmalab.witnesses.search.grounded.blind_spots import blind_spot
 from lemmalab.witnesses.search.grounded.coverage import Coverage
-from lemmalab.witnesses.search.grounded.shapes import WORK, ShapeSearch
+from lemmalab.witnesses.search.grounded.far import LATE_INDICES, in_the_end, with_long_vectors
+from lemmalab.witnesses.search.grounded.shapes import WORK, Judge, ShapeSearch
 from lemmalab.witnesses.symbolic.proving import conflict_in
 from lemmalab.witnesses.symbolic.translation import NotScalar, generalisation_of
 from lemmalab.witnesses.verdicts.evidence import Evidence
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
 _SHARE_OF_CASES = 0.6
+_FAR_SHARE, _CALLS_FAR_OUT = 0.2, 100_000
 
 
 def whole_of(obligation: Obligation) -> Obligation:
@@ -41,31 +47,75 @@ def search_grounded(
     inquiry: Inquiry, whole: Obligation, parts: Sequence[Obligation], share: float
 ) -> Coverage:
     """With this share of the usual work."""
-    subject = inquiry.subject
-
-    def is_over() -> bool:
-        return inquiry.out_of_time
-
-    def judge(instance: Instance) -> Trial | None:
-        try:
-            trial = subject.grounded(instance, whole, inquiry.next_effort())
-        except InputError:
-            return None
-        return inquiry.tally(*(replace(trial, obligation=part) for part in parts), is_confirmed=True)[0]
-
-    seed, rules = [inquiry.settings.seed % 2**64, inquiry.stream], by_rules(subject.witness, Effort(SEARCH))
-    search = ShapeSearch(goal_of(whole), judge, rules, seed, is_over)
-    search.run(WORK * inquiry.settings.effort * share)
-    for part in parts if search.refutation is None else ():
-        _conclude(inquiry.evidence[part], whole, search.coverage)
+    goal, judge = goal_of(whole), partial(_judged, inquiry, whole, parts)
+    search = _searched(inquiry, goal, judge, share)
+    coverage = search.coverage
+    if search.refutation is not None:
+        return coverage
+    if not (coverage.is_exhausted and coverage.is_complete):
+        if _fails_far_out(inquiry, whole, parts, share * _FAR_SHARE):
+            return coverage
+        coverage.doubt = coverage.doubt or (blind_spot(goal) if coverage.decided else "")
+    for part in parts:
+        _conclude(inquiry.evidence[part], whole, coverage)
     evidence, cases = inquiry.evidence[parts[0]], cases_of(whole) if whole is parts[0] else ()
     for number, case in enumerate(cases, 1):
         if not (evidence.refutation or evidence.proof or evidence.conflict):
-            of_case = ShapeSearch(
-                goal_of(case), partial(_judge_case, inquiry, whole, number), rules, seed, is_over
-            )
-            of_case.run(WORK * inquiry.settings.effort * share * _SHARE_OF_CASES / len(cases) ** 0.6)
-    return search.coverage
+            judge = partial(_judge_case, inquiry, whole, number)
+            _searched(inquiry, goal_of(case), judge, share * _SHARE_OF_CASES / len(cases) ** 0.6)
+    return coverage
+
+
+def _searched(inquiry: Inquiry, goal: Goal, judge: Judge, share: float) -> ShapeSearch:
+    seed, witness = [inquiry.settings.seed % 2**64, inquiry.stream], inquiry.subject.witness
+    search = ShapeSearch(goal, judge, by_rules(witness, Effort(SEARCH)), seed, lambda: inquiry.out_of_time)
+    search.run(WORK * inquiry.settings.effort * share)
+    return search
+
+
+def _tried(inquiry: Inquiry, obligation: Obligation, instance: Instance) -> Trial | None:
+    try:
+        return inquiry.subject.grounded(instance, obligation, inquiry.next_effort())
+    except InputError:
+        return None
+
+
+def _judged(
+    inquiry: Inquiry,
+    whole: Obligation,
+    parts: Sequence[Obligation],
+    instance: Instance,
+    *,
+    only_refuting: bool = False,
+) -> Trial | None:
+    trial = _tried(inquiry, whole, instance)
+    if trial is None or (only_refuting and not trial.refutes):
+        return trial
+    return inquiry.tally(*(replace(trial, obligation=part) for part in parts), is_confirmed=True)[0]
+
+
+def _fails_far_out(inquiry: Inquiry, whole: Obligation, parts: Sequence[Obligation], share: float) -> bool:
+    goal, judge = goal_of(whole), partial(_judged, inquiry, whole, parts, only_refuting=True)
+    if any(_searched(inquiry, long, judge, share / 2).refutation for long in with_long_vectors(goal)):
+        return True
+    if (found := in_the_end(whole)) is None:
+        return False
+    index, eventual = found
+    trial = _searched(inquiry, goal_of(eventual), partial(_tried, inquiry, eventual), share).refutation
+    if trial is None:
+        return False
+    rules = by_rules(inquiry.subject.witness, Effort(SEARCH))
+    for late in LATE_INDICES:
+        instance = {**trial.instance, index.name: late}
+        attempt = Attempt(replace(goal, given=instance), Choices({}, {}), _CALLS_FAR_OUT, rules)
+        if attempt.failure:
+            break
+        if attempt.claim is False and (confirmed := judge(instance)) is not None and confirmed.refutes:
+            return True
+    reason = f"it fails for infinitely many {index.name}, all beyond reach, at {described(trial.instance)}"
+    for part in parts:
+        inquiry.evidence[part].suspicion = reason, None
+    return True
 
 
 def _judge_case(inquiry: Inquiry, whole: Obligation, number: int, instance: Instance) -> Trial | None:

@@ -19,7 +19,11 @@ _LENGTHS = (40, 200)
 def in_the_end(whole: Obligation) -> tuple[Var, Obligation] | None:
     """An index of real sequences, with the claim that the obligation holds for all large values of it."""
     goal = goal_of(whole)
-    if whole.existentials or speaks_of_limits(goal) or not any(v.sort == Fn(NAT, REAL) for v in goal.variables):
+    if (
+        whole.existentials
+        or speaks_of_limits(goal)
+        or not any(v.sort == Fn(NAT, REAL) for v in goal.variables)
+    ):
         return None
     for index in reversed(whole.variables):
         own = [hypothesis for hypothesis in whole.hypotheses if index.name in hypothesis.free]
@@ -45,4 +49,6 @@ def with_long_vectors(goal: Goal) -> Iterator[Goal]:
 def _uses_order(term: Term) -> bool:
     if term.is_a(ar.CAST, ar.LE, ar.LT):
         return term.children[0].sort.is_a(Fin)
-    return any(child.sort.is_a(Fin) for child in term.children) and term.sort.children[:1] == (term.children[0].sort,)
+    return any(child.sort.is_a(Fin) for child in term.children) and term.sort.children[:1] == (
+        term.children[0].sort,
+    )

@@ -15,7 +15,7 @@ import numpy as np
 from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.terms import Num
 from lemmalab.witnesses.domains.choices import Choices, Pick, Root
-from lemmalab.witnesses.domains.sequences import has_sequence, speaks_of_limits, tails_first
+from lemmalab.witnesses.domains.sequences import IRREGULAR, has_sequence, speaks_of_limits, tails_first
 from lemmalab.witnesses.domains.sorts.calculus.interpolation import INTERPOLATED
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
@@ -25,7 +25,7 @@ from lemmalab.witnesses.grounding.propositions import leaning
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
-from lemmalab.witnesses.search.grounded.coverage import Coverage
+from lemmalab.witnesses.search.grounded.coverage import Coverage, is_modest
 from lemmalab.witnesses.search.grounded.picks import Breeder, Frontier, Plainest
 from lemmalab.witnesses.search.grounded.solving import Solver, Values
 from lemmalab.witnesses.symbolic.nodes import Node
@@ -39,7 +39,7 @@ One from far away gets less, and is dropped if that is too little.
 """
 _SOLVING, _SOLVING_ALONE = 30_000, 700_000
 """The work for one set of picks, and for a goal that has no picks at all."""
-_RANDOM_SHARE = 0.25
+_RANDOM_SHARE, _INTERPOLATING_SHARE = 0.25, 0.5
 _SECOND_LOOK, _LOOKED_AT_AGAIN, _LOOKS = 0.6, 4, 2
 """The share of the work up to which a finished search goes on, on how many claims, and how often."""
 _SUPPORTING = 12
@@ -74,7 +74,7 @@ class ShapeSearch:
         self._breeder, self._counted = Breeder(self._random), set[str]()
         self._seen: set[object] = set()
         self._unsolved_wholes: set[str] = set()
-        self._has_overrun = False
+        self._has_overrun = self._has_interpolant = False
         self._judged: Counter[object] = Counter()
         self._failures_in_a_row = self._work_on_support = 0
         self._unsettled: list[Mapping[str, int]] = []
@@ -89,10 +89,14 @@ class ShapeSearch:
             self._glance(allowance * _GLANCE)
             allowance += self.work / 2
         (plain, interpolated), spent = self._frontiers(), Counter[Frontier | None]()
-        while (plain or self._may_interpolate(interpolated)) and self.work < allowance and not self._has_ended():
+        while (
+            (plain or self._may_interpolate(interpolated)) and self.work < allowance and not self._has_ended()
+        ):
             before, later_work = self.work, self.work - allowance / 10
             is_due = not plain or spent[interpolated] < _INTERPOLATING_SHARE * later_work
-            frontier: Frontier | None = interpolated if self._may_interpolate(interpolated) and is_due else plain
+            frontier: Frontier | None = (
+                interpolated if self._may_interpolate(interpolated) and is_due else plain
+            )
             if frontier is plain and spent[None] < _RANDOM_SHARE * (later_work - spent[interpolated]):
                 frontier = None
             needed = self._take_turn(frontier)
@@ -108,9 +112,30 @@ class ShapeSearch:
         if self.refutation is not None:
             self._shrink()
 
+    @staticmethod
+    def _frontiers() -> tuple[Frontier, Frontier]:
+        """Interpolation has a share of its own. It starts later, as the families give plainer functions."""
+        return Frontier({INTERPOLATED: 0}), Frontier({INTERPOLATED: 1})
+
+    def _may_interpolate(self, frontier: Frontier) -> bool:
+        return self._has_interpolant and bool(frontier)
+
+    def _take_turn(self, frontier: Frontier | None) -> frozenset[str]:
+        """With its next picks, or random ones. It gives the whole unknowns that have to be counted."""
+        is_random = frontier is None
+        fixed = {**self._breeder.fixed(), INTERPOLATED: 0} if frontier is None else frontier.pop()
+        attempt = self._attempt(fixed, None, is_random=is_random)
+        self._has_interpolant |= INTERPOLATED in attempt.choices.picks
+        if not attempt.needed:
+            if frontier is not None:
+                frontier.extend(attempt.choices.picks.values())
+            if not (is_random and attempt.run.work_left < 0):
+                self._follow(attempt)
+        return attempt.needed
+
     def _glance(self, limit: float) -> None:
         """A limit turns on the kinds of tail more than on numbers, so many are tried before any is solved."""
-        frontier, admissible = Frontier(), list[Values]()
+        frontier, admissible = Frontier({INTERPOLATED: 0}), list[Values]()
         while frontier and self.work < limit and not self._has_ended():
             fixed, asked = Plainest(frontier.pop()), list[Pick]()
             for _ in range(_POINTS_AT_A_GLANCE[bool(admissible)]):
@@ -228,6 +253,8 @@ class ShapeSearch:
     def _wanted(self, attempt: Attempt) -> int:
         if not attempt.choices.picks:
             return 3 * _SUPPORTING
+        if INTERPOLATED in attempt.choices.shapes and self.coverage.telling >= _SUPPORTING:
+            return 0
         if (
             self.coverage.telling
             and self._work_on_support > _SUPPORT_SHARE * self.work > self._allowance / 30
@@ -255,10 +282,7 @@ class ShapeSearch:
                 next((name for name, h in attempt.hypotheses if leaning(h) is False), "")
             ] += 1
             return
-        is_doubtful = (
-            holds is False and attempt.premise is not True and INTERPOLATED in attempt.choices.shapes
-        )
-        if attempt.choices.is_extra and (None in (is_admissible, holds) or is_doubtful):
+        if (attempt.choices.is_extra and None in (is_admissible, holds)) or _is_idle_doubt(attempt):
             self.coverage.is_complete = False
             return
         self._breeder.remember(attempt.choices.picks.values())
@@ -317,6 +341,14 @@ class ShapeSearch:
                 self._submit(attempt, None)
                 return self._refuting is attempt
         return False
+
+
+def _is_idle_doubt(attempt: Attempt) -> bool:
+    """A violation that is not established means little at wild numbers, or in a shape hard to judge."""
+    if leaning(attempt.claim) is not False or (attempt.premise is True and attempt.claim is False):
+        return False
+    is_wild = attempt.premise is not True and not is_modest(attempt.choices.unknowns.values())
+    return is_wild or not attempt.choices.shapes.isdisjoint((INTERPOLATED, IRREGULAR))
 
 
 def _has_no_value(attempt: Attempt) -> bool:

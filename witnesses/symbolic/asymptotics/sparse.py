@@ -5,7 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lemmalab.witnesses.symbolic.algebra import linear_parts, whole_exponent
 from lemmalab.witnesses.symbolic.asymptotics.differences import at
-from lemmalab.witnesses.symbolic.nodes import FALSE, TRUE, ZERO, Node, apply, constant, index_of, loop, schedule
+from lemmalab.witnesses.symbolic.nodes import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Node,
+    apply,
+    constant,
+    index_of,
+    loop,
+    schedule,
+)
 
 
 def is_square(number: Node) -> Node:
@@ -30,7 +40,9 @@ def _replaced(root: Node, changes: Mapping[Node, Node]) -> Node:
             parts = [changed.get(part, part) for part in node.args]
             is_settled = node.op == "if" and parts[0] in (TRUE, FALSE)
             is_same = parts == list(node.args)
-            changed[node] = node if is_same else parts[1 + (parts[0] is FALSE)] if is_settled else node.rebuilt(parts)
+            changed[node] = (
+                node if is_same else parts[1 + (parts[0] is FALSE)] if is_settled else node.rebuilt(parts)
+            )
     return changed[root]
 
 
@@ -49,12 +61,16 @@ def branches(nodes: Sequence[Node], index: Node) -> Iterator[list[Node]]:
 
 
 def _apart(body: Node, index: Node) -> tuple[Node, Node, int] | None:
-    """For an index from 0: the terms off the squares, what each square adds to them from 0 on, and the shift."""
+    """For an index from 0: the terms off the squares, what the squares add in turn, and their shift."""
     tests = _tests([body], index)
     if len(shifts := set(tests.values())) != 1 or (shift := shifts.pop()) < 0:
         return None
     usual = _where(body, tests, None)
-    return usual, at(_where(body, tests, shift) - usual, index, (index + _first_root(shift)) ** 2 - shift), shift
+    return (
+        usual,
+        at(_where(body, tests, shift) - usual, index, (index + _first_root(shift)) ** 2 - shift),
+        shift,
+    )
 
 
 def _first_root(shift: int) -> int:

@@ -9,10 +9,15 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lemmalab.statements.core.terms import Term
+from lemmalab.statements.core import arithmetic as ar, logic
+from lemmalab.statements.core.rewriting import as_lambda
+from lemmalab.statements.core.sorts import PROP
+from lemmalab.statements.core.terms import Term, bare
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.library.calculus.classes.reading import trait_of
 from lemmalab.witnesses.library.calculus.classes.traits import FLAT, Trait
+
+_CONNECTIVES = logic.AND, logic.OR, logic.NOT, logic.IMPLIES, logic.IFF
 
 
 class Demands(NamedTuple):
@@ -56,6 +61,21 @@ def demands_on(name: str, goal: Goal | None, *, is_strict: bool = False) -> Dema
         next((trait.trend for trait in traits if trait.trend), 0),
         _first(trait.centre for trait in traits),
         sorted((trait for trait in traits if trait.side), key=lambda trait: trait.centre is None),
+    )
+
+
+@lru_cache(maxsize=256)
+def is_claimed_of_all(name: str, goal: Goal | None) -> bool:
+    """Whether the claim looks at the function everywhere at once, as a bound or a limit does.
+
+    Such a claim turns on the kind of function more than on its numbers, and is hard to solve for them.
+    """
+    claims = [t for t in goal.claim.subterms() if t.sort == PROP and name in t.free] if goal else []
+    return any(
+        as_lambda(claim.children[0]).variable.sort in claim.free[name].sort.children[:1]
+        if claim.is_a(logic.FORALL, logic.EXISTS)
+        else claim is bare(claim) and not claim.is_a(*ar.COMPARISONS, *_CONNECTIVES)
+        for claim in claims
     )
 
 

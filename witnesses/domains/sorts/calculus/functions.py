@@ -1,12 +1,13 @@
 """Functions between real spaces: in each coordinate, one family of profiles."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations
 from typing import Any
 
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import shape
-from lemmalab.witnesses.domains.sorts.calculus.demands import Demands, demands_on
+from lemmalab.witnesses.domains.sorts.calculus.demands import Demands, demands_on, is_claimed_of_all
 from lemmalab.witnesses.domains.sorts.calculus.interpolation import (
     INTERPOLATED,
     can_interpolate,
@@ -30,6 +31,7 @@ from lemmalab.witnesses.library.calculus.classes.traits import HAS_TRAIT
 from lemmalab.witnesses.library.calculus.maps import is_line, is_real_space
 from lemmalab.witnesses.library.carriers.functions import Function, Functions
 from lemmalab.witnesses.library.carriers.numbers import INTEGERS, NONNEGATIVE_REALS, RATIONALS, REALS, Blocks
+from lemmalab.witnesses.library.linear.complexes import COMPLEXES
 from lemmalab.witnesses.symbolic.nodes import Node, constant
 
 _FAMILIES_BY_DIMENSION = {1: len(FAMILIES) + 3, 2: 4}
@@ -37,7 +39,7 @@ _FEWEST_FAMILIES = 2
 """What the later families show, they show on the line too."""
 _BENT_COORDINATES, _COUPLED_COORDINATES = 2, 3
 """Further coordinates enter as squares, and in no product."""
-_PATCHED_PLACE, _INTERPOLATED_PLACE = 3, 2
+_PATCHED_PLACE = 3
 _AFFINE, _COUPLED = Family(polynomial(1)), Family(polynomial(2))
 
 
@@ -52,13 +54,13 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
         return None
     demands = demands_on(name, choices.goal) if len(sources) == 1 else Demands()
     variables = [x for source in sources for x in source.generic()[1]]
-    families: list[Family | str | None] = [*_families(demands, len(variables), len(target.kinds()))]
-    everywhere = demands_on(name, choices.goal, is_strict=True)
-    if _is_marked(name, choices) and can_interpolate(carrier, everywhere):
-        families.insert(_INTERPOLATED_PLACE if len(variables) == 1 else 1, INTERPOLATED)
-    family = choices.option(f"kind of {name}", families)
-    if family is None or isinstance(family, str):
-        return family and interpolating(carrier, choices, name, everywhere)
+    strict = demands_on(name, choices.goal, is_strict=True)
+    is_offered = _is_marked(name, choices) and can_interpolate(carrier, strict)
+    if is_offered and choices.option(INTERPOLATED, (False, True)):
+        return interpolating(carrier, choices, name, strict)
+    family = choices.option(f"kind of {name}", _families(demands, len(variables), len(target.kinds())))
+    if family is None:
+        return None
     choices.shapes.add("real functions that are polynomial, piecewise, exponential, periodic or singular")
     centre = (
         [0] * len(variables) if demands.centre is None else sources[0].coordinates(evaluated(demands.centre))
@@ -67,7 +69,10 @@ def _real_function(carrier: Functions, choices: Choices, name: str) -> Function 
     floor, ceiling = (
         None if end is None else constant(evaluated(end)) for end in (demands.floor, demands.ceiling)
     )
-    knobs = Knobs(choices, name, demands.centre is not None, (floor, ceiling))
+    height = (
+        choices.option(f"{name} is plain", (1, None, -1)) if is_claimed_of_all(name, choices.goal) else None
+    )
+    knobs = Knobs(choices, name, demands.centre is not None, (floor, ceiling), demands.order == 2, height)
     entries = [_entry(family, knobs.part(place), offsets) for place in range(len(target.kinds()))]
 
     def given(coordinates: Sequence[Scalar], rest: Sequence[Carrier]) -> Any:
@@ -100,13 +105,13 @@ def _families(demands: Demands, dimension: int, entries: int) -> Sequence[Family
         family
         for family in FAMILIES
         if not (is_tame and family.is_wild)
-        if family.order >= demands.order and (family.can_bend or not demands.bend)
+        if (2 if family.has_arcs else family.order) >= demands.order and (family.can_bend or not demands.bend)
     ]
     if demands.order < 0:
         fitting.insert(_PATCHED_PLACE, None)
     if dimension > 1:
         fitting.insert(1, _COUPLED)
-    if is_tame and demands.order <= EXTREME.order:
+    if is_tame and demands.order <= 2:
         fitting.insert(1 + (dimension > 1), EXTREME)
     if entries > 1:
         fitting.insert(0, _AFFINE)
@@ -136,4 +141,18 @@ def _polynomial(carrier: Functions, choices: Choices, name: str) -> Function | N
     return lambda x: scalars.plain(polynomial_at(terms, x))
 
 
-SHAPERS += [_real_function, _polynomial]
+def _holomorphic(carrier: Functions, choices: Choices, name: str) -> Function | None:
+    """From ℂ to ℂ. The functions of two real variables take turns with these."""
+    if not (carrier.source is carrier.target is COMPLEXES):
+        return None
+    degree = choices.option(f"degree of {name}", (1, None, 2, 3))
+    if degree is None:
+        return None
+    choices.shapes.add("complex polynomials of degree up to 3")
+    terms = [shape(COMPLEXES, choices, f"{name} z^{k}") for k in range(degree, -1, -1)]
+    return remembering(
+        lambda z: reduce(lambda value, term: COMPLEXES.add(COMPLEXES.multiply(value, z), term), terms)
+    )
+
+
+SHAPERS += [_holomorphic, _real_function, _polynomial]

@@ -81,6 +81,11 @@ def _rounded(number: Scalar) -> Rational:
     return Fraction(float(scalars.quantity(number))).limit_denominator(_DIGITS)
 
 
+def _pinned(pairs: Sequence[tuple[Scalar | None, int]]) -> list[Prop]:
+    """Only what is a bare unknown."""
+    return [scalars.equal(x, number) for x, number in pairs if isinstance(x, Node) and x.op == "var"]
+
+
 class _Table(Interpolant):
     """Of a function that is Lipschitz, monotone or bounded. Its values stand where gradients would."""
 
@@ -89,6 +94,8 @@ class _Table(Interpolant):
         self.carrier, self.choices, self.name, self.demands = carrier, choices, name, demands
         self.steepness, self.is_on_the_line = _value(demands.steepness), len(self.source.kinds()) == 1
         self.samples: list[Sample] = []
+        self.is_normalised = choices.option("the scale of interpolation is fixed", (True, False))
+        """Most statements are the same at every place and scale, which are then best fixed."""
 
     # While the search solves
 
@@ -116,10 +123,18 @@ class _Table(Interpolant):
         for axis, x in enumerate(point):
             self.choices.note(self._label(place, "at", axis), x)
         sample = self._unknown_sample(place, point)
-        for condition in self._conditions(sample):
+        for condition in (*self._conditions(sample), *(self._gauges(sample) if self.is_normalised else ())):
             self.choices.require(condition)
         self.samples.append(sample)
         return sample
+
+    def _gauges(self, new: Sample) -> list[Prop]:
+        """The first point lies at 0 with the value 0, and the next gradient is the first unit vector."""
+        if not self.samples:
+            return _pinned([*((x, 0) for x in new.point), (new.value, 0), (self.steepness, 1)])
+        return _pinned(
+            [(x, int(not axis)) for axis, x in enumerate(new.gradient)] if len(self.samples) == 1 else []
+        )
 
     def _label(self, place: int, word: str, axis: int) -> str:
         return f"{self.name} point {place} {word} {axis}"
@@ -196,6 +211,10 @@ class _CurvedTable(_Table):
         if self.demands.centre is None and self.low_side:
             self._sample(self.source.assembled(iter(self._unknowns(0, "lies at", len(self.source.kinds())))))
         super().start()
+
+    def _gauges(self, new: Sample) -> list[Prop]:
+        largest = self.ceiling if self.side > 0 else scalars.negate(self.floor)
+        return super()._gauges(new) + _pinned([] if self.samples else [(largest, 1)])
 
     def __call__(self, argument: Any) -> Scalar:
         return self._sample(argument).value

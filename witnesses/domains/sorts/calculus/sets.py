@@ -1,4 +1,4 @@
-"""Sets in ℝᵈ: boxes, balls and half-spaces, closed or open."""
+"""Sets in ℝᵈ: boxes, balls, half-spaces and some that are not convex, closed or open."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,10 +8,10 @@ from lemmalab.witnesses.domains.domain import shape
 from lemmalab.witnesses.domains.sorts.members import SET_SHAPES, SetShape
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny
+from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, deny, either
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.calculus.maps import is_real_space
-from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.members import Ends, Members, interval
 from lemmalab.witnesses.library.carriers.numbers import REALS
 
 
@@ -51,12 +51,24 @@ def _outside_box(points: Carrier, choices: Choices, name: str) -> Members:
     return Members(points, lambda x: deny(box(x)))
 
 
+def _two_boxes(points: Carrier, choices: Choices, name: str) -> Members:
+    first, second = (_box(points, choices, f"{name} part {place}") for place in (1, 2))
+    return Members(points, lambda x: either(first(x), second(x)))
+
+
+def _half_open(points: Carrier, choices: Choices, name: str) -> Members:
+    has_low = choices.option(f"{name} has its low end", (True, False))
+    return interval(
+        points, Ends(choices.real(f"{name} low"), choices.real(f"{name} high"), has_low, not has_low)
+    )
+
+
 def _shapes_in(points: Carrier) -> list[SetShape]:
     dimension = len(points.kinds()) if is_real_space(points) else 0
     if points is REALS or not dimension:
-        # Its intervals are offered already.
-        return [_outside_box] * dimension
-    return [_box, *[_ball] * (dimension > 1), _half_space, _outside_box]
+        # Its open and closed intervals are offered already.
+        return [_outside_box, _two_boxes, _half_open] * dimension
+    return [_box, *[_ball] * (dimension > 1), _half_space, _outside_box, _two_boxes]
 
 
 SET_SHAPES.append(_shapes_in)

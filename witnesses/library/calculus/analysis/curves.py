@@ -239,7 +239,7 @@ class Curve:
         margins = ((stretch, margin) for stretch, rate in rates for margin in (limit - rate, limit + rate))
         return both(is_continuous, all_of(is_nonnegative_on(m, self.x, stretch) for stretch, m in margins))
 
-    def _is_nonnegative(self) -> Prop:
+    def is_nonnegative(self) -> Prop:
         ends = [*self.span.lows, *self.span.highs] if self.span is not None else []
         points = [*ends, *(self.layout.breaks if self.order < 0 else ())]
         claim = all_of(implies(self.has(point), compared("le", 0, self(point))) for point in points)
@@ -265,11 +265,11 @@ class Curve:
         """The point need not lie in the domain. An equation for its slope is far easier to solve for."""
         is_member, excess = self.has(point), replace(self, formula=self.formula - self(point))
         if self.order < 0 or is_member is False or not unknowns_in([self.formula, point]) - {self.x.name}:
-            return excess._is_nonnegative()
+            return excess.is_nonnegative()
         is_stationary, is_convex = self._is_stationary_at(point), both(is_member, self.is_convex())
         if self.domain is TRUE and 0 < len(coefficients(self.formula, self.x) or ()) <= 3:
             return both(is_stationary, is_convex)
-        return both(implies(is_member, is_stationary), either(is_convex, excess._is_nonnegative()))
+        return both(implies(is_member, is_stationary), either(is_convex, excess.is_nonnegative()))
 
     def is_locally_least_at(self, point: Node) -> Prop:
         excess = self.formula - self(point)

@@ -53,4 +53,8 @@ def _in_named_notions(trait: Trait) -> Term | None:
     if trait.centre is not None:
         is_extreme = convexity.IsMinOn if trait.side > 0 else convexity.IsMaxOn
         claims.append(is_extreme(function, everywhere, trait.centre))
-    return logic.And(trait.proviso, *claims) if claims and trait.is_spelt_out and not trait.is_local else None
+    return (
+        logic.And(trait.proviso, *claims)
+        if claims and trait.is_spelt_out and trait.order <= 1 and not trait.is_local
+        else None
+    )

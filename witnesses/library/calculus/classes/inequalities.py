@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 import sympy
 
 from lemmalab.statements.core import arithmetic as ar, logic
-from lemmalab.statements.core.sorts import REAL
+from lemmalab.statements.core.rewriting import as_lambda
+from lemmalab.statements.core.sorts import NAT, REAL
 from lemmalab.statements.core.terms import Apply, Num, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn, linear, sets
 from lemmalab.statements.mathlib.calculus import derivatives, topology
@@ -22,12 +23,12 @@ from lemmalab.witnesses.library.calculus.classes.traits import FLAT, Trait, curv
 Expression: TypeAlias = Any
 
 X, Y, GX, GY, FX, FY, F_BETWEEN = sympy.symbols("x y gx gy fx fy f_between")
-RUN, RISE, TURN, SLOPE = sympy.symbols("run rise turn slope")
-_SIZES = {RUN: X - Y, RISE: FX - FY, TURN: GX - GY, SLOPE: GX}
+RUN, RISE, TURN, SLOPE, BEND, HESSIAN = sympy.symbols("run rise turn slope bend hessian")
+_SIZES = {RUN: X - Y, RISE: FX - FY, TURN: GX - GY, SLOPE: GX, BEND: HESSIAN}
 """Each stands for the norm of this."""
 _DEGREES = {
     **dict.fromkeys((X, Y, GX, GY, RUN, TURN, SLOPE), 1),
-    **dict.fromkeys((FX, FY, F_BETWEEN, RISE), 2),
+    **dict.fromkeys((FX, FY, F_BETWEEN, RISE, BEND, HESSIAN), 2),
 }
 _ABOVE_TANGENT, _ABOVE_OTHER_TANGENT = FY - FX - GX * (Y - X), FX - FY - GY * (X - Y)
 
@@ -60,7 +61,7 @@ class _Inequality:
         gap = self._gap(claim)
         if self.between is not None:
             return self._jensen(gap)
-        found = self._lipschitz(gap) or self._monotone(gap) or self._tangent(gap)
+        found = self._lipschitz(gap) or self._monotone(gap) or self._second_order(gap) or self._tangent(gap)
         is_local = found is not None and bool(self.guards) and not found.trend
         return replace(found, is_local=True) if found is not None and is_local else found
 
@@ -73,10 +74,20 @@ class _Inequality:
 
     def _argument(self, term: Term) -> Term | None:
         """The x of f x, or of a derivative of f at x."""
+        if self._is_second_derivative(term):
+            return term.children[-1]
         is_slope = term.is_a(linear.gradient, derivatives.deriv, derivatives.fderiv)
         if not (isinstance(term, Apply) or is_slope) or len(term.children) < 2:
             return None
         return term.children[-1] if bare(term.children[-2]) == self.function else None
+
+    def _is_second_derivative(self, term: Term) -> bool:
+        if self.function.sort.children != (REAL, REAL) or term.sort != REAL:
+            return False
+        if term.is_a(derivatives.iterated_deriv):
+            return tuple(map(bare, term.children[:2])) == (Num(2, NAT), self.function)
+        slope = as_lambda(bare(term.children[0])) if term.is_a(derivatives.deriv) else None
+        return slope is not None and bare(slope.body) == derivatives.deriv(self.function, slope.variable)
 
     # From terms to polynomials, and back
 
@@ -90,6 +101,10 @@ class _Inequality:
         parts = term.children
         if isinstance(term, Var) and term.name in self.points:
             return self.points[term.name]
+        if self._is_second_derivative(term) and not self._is_fixed(term):
+            if self._of(parts[-1]) != X:
+                raise _Unreadable
+            return HESSIAN
         if (argument := self._argument(term)) is not None and not self._is_fixed(term):
             return self._at(self._of(argument), is_slope=not isinstance(term, Apply))
         if self._is_fixed(term) and term.sort != REAL:
@@ -171,6 +186,18 @@ class _Inequality:
         if order not in (Y - X, X - Y):
             return None
         return Trait(self.function, trend=int(gap.coeff(FY) * order.coeff(Y)))
+
+    def _second_order(self, gap: Expression) -> Trait | None:
+        """A bound on the second derivative, or on its size."""
+        for side, bounded in ((1, -HESSIAN), (-1, HESSIAN), (0, BEND)):
+            if not (limit := gap + bounded).free_symbols & _DEGREES.keys():
+                most = self._term(limit)
+                return (
+                    self._curving(side, -side * limit, order=2)
+                    if side
+                    else Trait(self.function, 2, -most, most)
+                )
+        return None
 
     def _tangent(self, gap: Expression) -> Trait | None:
         """How far f lies above its tangents, against ‖x − y‖² or against ‖∇f x − ∇f y‖²."""

@@ -48,14 +48,46 @@ def _unfolded(part: Term, names: set[str]) -> list[Term]:
     return [part] if changed is part else conjuncts_of(changed)
 
 
-def _can_be_split(goal: Goal, variable: Var, structure: Structure) -> bool:
-    """It is worth it for a field that is a function or a sequence. No sort may rest on the structure."""
-    if variable.name in {*goal.definers, *goal.opened} or any(map(structure.earlier_in, structure.fields)):
-        return False
-    terms = (goal.claim, *goal.variables, *(part for _, part in goal.parts))
-    return not any(variable.name in t.sort.free for term in terms for t in term.subterms()) and any(
+def _has_functions(structure: Structure) -> bool:
+    """Or sequences, also in a structure that it extends."""
+    inner = filter(None, (structure_of(field.sort) for field in structure.fields))
+    return any(map(_has_functions, inner)) or any(
         field.sort.is_a(ARROW) and not field.sort.children[0].is_a(Fin) for field in structure.fields
     )
+
+
+def _can_be_split(goal: Goal, record: Var, structure: Structure) -> bool:
+    """No sort may rest on it."""
+    terms = (goal.claim, *goal.variables, *(part for _, part in goal.parts))
+    is_in_a_sort = any(record.name in t.sort.free for term in terms for t in term.subterms())
+    return not (
+        is_in_a_sort or record.name in goal.definers or any(map(structure.earlier_in, structure.fields))
+    )
+
+
+def _with_conditions(goal: Goal, record: Var, structure: Structure) -> Goal:
+    """Those of an inner structure are no hypotheses. They join the first one, so that they are checked."""
+    (first, parts), *others = goal.hypotheses
+    added = (part for condition in structure.conditions_on(record) for part in conjuncts_of(condition))
+    return replace(goal, hypotheses=((first, (*parts, *added)), *others))
+
+
+def _with_structures_split(goal: Goal) -> Goal:
+    pending, can_nest = (
+        [variable for variable in goal.variables if variable.name not in goal.opened],
+        bool(goal.parts),
+    )
+    while pending:
+        structure = structure_of((record := pending.pop(0)).sort)
+        if structure and _has_functions(structure) and _can_be_split(goal, record, structure):
+            known = goal.variables
+            goal = _split(
+                _with_conditions(goal, record, structure) if record.name in goal.opened else goal,
+                record,
+                structure,
+            )
+            pending += [variable for variable in goal.variables if can_nest and variable not in known]
+    return goal
 
 
 def _split(goal: Goal, record: Var, structure: Structure) -> Goal:
@@ -106,9 +138,7 @@ def _with_value(goal: Goal, name: str, value: Term, definition: Term) -> Goal:
 
 
 def _restated(goal: Goal) -> Goal:
-    for variable in goal.variables:
-        if (structure := structure_of(variable.sort)) and _can_be_split(goal, variable, structure):
-            goal = _split(goal, variable, structure)
+    goal = _with_structures_split(goal)
     names = {variable.name for variable in goal.variables if is_on_a_normed_space(variable.sort)}
     if not names:
         return goal

@@ -41,8 +41,8 @@ class Trait:
 
     @property
     def may_hold_by_junk(self) -> bool:
-        """A bound on a gradient does not say that there is one, as it is 0 where there is none."""
-        return self.order == 1 and bool(self.terms or self.trend)
+        """A bound on a derivative does not say that there is one, as it is 0 where there is none."""
+        return self.order >= 1 and bool(self.terms or self.trend)
 
     @property
     def terms(self) -> tuple[Term, ...]:
