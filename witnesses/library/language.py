@@ -6,14 +6,24 @@ from typing import Any
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.definitions import FIXPOINT, RECURSION
 from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
-from lemmalab.statements.core.sorts import TYPE
+from lemmalab.statements.core.sorts import NAT, TYPE
 from lemmalab.statements.core.terms import App, Notion, Term
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier, remembering
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
 from lemmalab.witnesses.grounding.guards import candidates, narrowing
 from lemmalab.witnesses.grounding.meanings import expands, expansion_of, form, meaning
-from lemmalab.witnesses.grounding.propositions import Prop, all_of, both, certain, deny, either, iff, leaning
+from lemmalab.witnesses.grounding.propositions import (
+    Prop,
+    all_of,
+    both,
+    certain,
+    deny,
+    either,
+    iff,
+    leaning,
+    reasons,
+)
 from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.grounding.recurrences import Recurrence, far_power
 from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, current
@@ -82,6 +92,7 @@ def _quantifier(term: App) -> Code:
     predicate, sort = compiled(function), compiled(function.variable.sort)
     listed, names = candidates(function, is_universal=is_universal), tuple(term.free)
     narrowed = narrowing(function, is_universal=is_universal)
+    bounded = candidates(function, is_universal=is_universal, insists=True)
 
     def truth(bindings: Bindings) -> Prop:
         # Sequences set the horizon as they get their values.
@@ -91,6 +102,9 @@ def _quantifier(term: App) -> Code:
         test = holds if is_universal else lambda value: deny(holds(value))
         values = listed(bindings, carrier)
         found = for_all(narrowed(bindings, carrier), test) if values is None else all_of(map(test, values))
+        if values is None and function.variable.sort == NAT and current().whole_unknowns and reasons(found):
+            # Samples leave out most of a range such as k ≤ n, so the search had better count through n.
+            bounded(bindings, carrier)
         return found if is_universal else deny(found)
 
     if (idiom := expansion_of(term)) is not None:

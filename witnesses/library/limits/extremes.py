@@ -14,9 +14,7 @@ def _by_extremes(claim: Node) -> bool | None:
         return None
     witness, body = claim.args
     try:
-        parts = [
-            (part, True) if part.is_plain else _without_quantifier(part) for part in conjuncts(body)
-        ]
+        parts = [(part, True) if part.is_plain else _without_quantifier(part) for part in conjuncts(body)]
         in_range = apply("le", 0, witness) if witness.kind == "nat" else TRUE
         is_met = satisfaction(conjunction([in_range, *(part for part, _ in parts)])).is_met
     except (NoMethod, Undecided):
