@@ -14,19 +14,21 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import Indices
 from lemmalab.witnesses.library.measures.atomic import measures
 from lemmalab.witnesses.library.measures.measure import (
-    GLUED,
     MASSES,
     Density,
     Function,
     Measure,
     Predicate,
     RealFunction,
+    Unseparated,
     check_separated,
     indicator,
 )
 
+GLUED = " with #0 and #1 glued"
 
-class Glued(Indices):
+
+class Glued(Indices, Unseparated):
     def __init__(self, size: int) -> None:
         super().__init__(size)
         self.name += GLUED

@@ -28,13 +28,13 @@ ZERO, ONE = Extended(0), Extended(1)
 NOT_INTEGRABLE = "the integral of a function that is not integrable = 0"
 
 
-GLUED = " with #0 and #1 glued"
-"""Ends the name of a space whose σ-algebra is too coarse to tell those points apart."""
+class Unseparated(Carrier):
+    """A space whose σ-algebra is too coarse to tell all points apart."""
 
 
 def check_separated(points: Carrier) -> None:
     """Most meanings take single points to be measurable, also in the types that this one is made of."""
-    if GLUED in points.name:
+    if points.involves(Unseparated):
         raise NoMethod(f"this has no meaning here on {points.name}")
 
 

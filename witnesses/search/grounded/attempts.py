@@ -44,6 +44,8 @@ class Attempt:
         self.hypotheses: list[tuple[str, Prop]] = []
         self.broke: str | None = None
         """The hypothesis that failed, or "" if the picks gave no values."""
+        self.older_picks = 0
+        """How many were made before the last hypothesis that was tried."""
         self.failure = ""
         self.needed: frozenset[str] = frozenset()
         """Whole unknowns that have to be counted through."""
@@ -66,6 +68,7 @@ class Attempt:
 
     def _ground(self, goal: Goal) -> None:
         for name, part in _in_order(goal):
+            self.older_picks = len(self.choices.picks)
             truth = self.valuation.truth(part)
             if truth is False:
                 self.broke = name

@@ -9,6 +9,10 @@ from itertools import count
 from lemmalab.witnesses.domains.choices import Pick
 
 _REMEMBERED = 40
+_HIGHEST = 5
+"""Of a pick in a climb, which needs many cheap steps."""
+_PATIENCE = 8
+"""Steps for each pick that a climb may take without getting further."""
 _PER_BIT = 0.25
 """Each yes-or-no pick makes its neighbours dearer, so that small sets are finished first."""
 
@@ -76,3 +80,40 @@ class Breeder:
             else:
                 del kept[name]
         return kept
+
+
+class Climber:
+    """Picks that meet ever more hypotheses, where no draw meets them all.
+
+    It changes one or two at a time, and keeps the change unless an earlier hypothesis now fails.
+    """
+
+    def __init__(self, generator: random.Random) -> None:
+        self.generator = generator
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self._picks: dict[str, Pick] = {}
+        self._newest: list[str] = []
+        self._met = self._steps_in_vain = 0
+
+    def fixed(self) -> Mapping[str, int]:
+        """Sizes drift up and all else drifts down, since few things in much room collide least."""
+        generator, kept = (
+            self.generator,
+            {name: min(pick.index, _HIGHEST) for name, pick in self._picks.items()},
+        )
+        for _ in range(generator.choice((1, 1, 2)) if kept else 0):
+            name = generator.choice(self._newest if self._newest and generator.random() < 0.5 else list(kept))
+            drift = 1 if self._picks[name].is_size else -1
+            kept[name] = max(0, kept[name] + drift * generator.choice((1, 1, -1)))
+        return kept
+
+    def note(self, asked: Iterable[Pick], met: int | None, older: int) -> None:
+        """It met so many hypotheses, which asked for the `older` picks. None if it gave no answer."""
+        self._steps_in_vain = 0 if met is not None and met > self._met else self._steps_in_vain + 1
+        if met is not None and met >= self._met:
+            self._picks, self._met = {pick.name: pick for pick in asked}, met
+            self._newest = list(self._picks)[older:]
+        if self._steps_in_vain > _PATIENCE * len(self._picks):
+            self._start_again()

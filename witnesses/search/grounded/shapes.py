@@ -26,7 +26,7 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.search.grounded.coverage import Coverage, is_modest
-from lemmalab.witnesses.search.grounded.picks import Breeder, Frontier, Plainest
+from lemmalab.witnesses.search.grounded.picks import Breeder, Climber, Frontier, Plainest
 from lemmalab.witnesses.search.grounded.solving import Solver, Values
 from lemmalab.witnesses.symbolic.nodes import Node
 
@@ -39,7 +39,7 @@ One from far away gets less, and is dropped if that is too little.
 """
 _SOLVING, _SOLVING_ALONE = 30_000, 700_000
 """The work for one set of picks, and for a goal that has no picks at all."""
-_RANDOM_SHARE, _INTERPOLATING_SHARE = 0.25, 0.5
+_RANDOM_SHARE, _CLIMBING_SHARE, _INTERPOLATING_SHARE = 0.25, 0.75, 0.5
 _SECOND_LOOK, _LOOKED_AT_AGAIN, _LOOKS = 0.6, 4, 2
 """The share of the work up to which a finished search goes on, on how many claims, and how often."""
 _SUPPORTING = 12
@@ -50,6 +50,8 @@ _POINTS_WHEN_DEFERRED = 10
 _GLANCE, _KEPT, _POINTS_AT_A_GLANCE = 0.6, 0.7, (20, 4)
 """Its share of the work, of numbers kept, and its tries before and after the hypotheses were first met."""
 _TRIAL = 3000
+_STUCK = 30
+"""Sets of picks that broke a hypothesis, for each that did not, from which on the search climbs."""
 _FRUITLESS = 3
 """Instances in a row with no value, after which one set of picks gets no more."""
 _HOPELESS = 16
@@ -72,6 +74,7 @@ class ShapeSearch:
         self.refutation: Trial | None = None
         self._random, self._generator = random.Random(str(seed)), np.random.default_rng(seed)
         self._breeder, self._counted = Breeder(self._random), set[str]()
+        self._climber = Climber(self._random)
         self._seen: set[object] = set()
         self._unsolved_wholes: set[str] = set()
         self._has_overrun = self._has_interpolant = False
@@ -97,7 +100,8 @@ class ShapeSearch:
             frontier: Frontier | None = (
                 interpolated if self._may_interpolate(interpolated) and is_due else plain
             )
-            if frontier is plain and spent[None] < _RANDOM_SHARE * (later_work - spent[interpolated]):
+            share = _CLIMBING_SHARE if self._is_stuck() else _RANDOM_SHARE
+            if frontier is plain and spent[None] < share * (later_work - spent[interpolated]):
                 frontier = None
             needed = self._take_turn(frontier)
             spent[frontier] += self.work - before
@@ -120,11 +124,22 @@ class ShapeSearch:
     def _may_interpolate(self, frontier: Frontier) -> bool:
         return self._has_interpolant and bool(frontier)
 
+    def _is_stuck(self) -> bool:
+        """Whether picks alone keep breaking the hypotheses."""
+        coverage = self.coverage
+        return not coverage.telling and coverage.broken.total() > _STUCK * (
+            1 + coverage.problems + coverage.decided
+        )
+
     def _take_turn(self, frontier: Frontier | None) -> frozenset[str]:
         """With its next picks, or random ones. It gives the whole unknowns that have to be counted."""
         is_random = frontier is None
-        fixed = {**self._breeder.fixed(), INTERPOLATED: 0} if frontier is None else frontier.pop()
+        drawing = self._climber if self._is_stuck() else self._breeder
+        fixed = {**drawing.fixed(), INTERPOLATED: 0} if frontier is None else frontier.pop()
         attempt = self._attempt(fixed, None, is_random=is_random)
+        if is_random and drawing is self._climber:
+            met = None if attempt.broke is None else len(attempt.hypotheses)
+            self._climber.note(attempt.choices.picks.values(), met, attempt.older_picks)
         self._has_interpolant |= INTERPOLATED in attempt.choices.picks
         if not attempt.needed:
             if frontier is not None:

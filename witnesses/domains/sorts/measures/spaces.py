@@ -50,9 +50,9 @@ from lemmalab.witnesses.library.carriers.numbers import (
 from lemmalab.witnesses.library.carriers.products import pairs
 from lemmalab.witnesses.library.measures.algebras import Algebra, Algebras, Partition, Revealed, draws_of
 from lemmalab.witnesses.library.measures.atomic import Measures, measures
-from lemmalab.witnesses.library.measures.coarse import glued
+from lemmalab.witnesses.library.measures.coarse import GLUED, glued
 from lemmalab.witnesses.library.measures.draws import Draws, settled
-from lemmalab.witnesses.library.measures.measure import GLUED, Function, Measure
+from lemmalab.witnesses.library.measures.measure import Function, Measure
 from lemmalab.witnesses.library.measures.paths import Affine, Draw, Outcome, Paths, Table, are_distinct, paths
 from lemmalab.witnesses.library.measures.processes import Filtrations, Unfolding
 
