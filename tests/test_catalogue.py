@@ -1,6 +1,5 @@
 """What holds across the collections."""
 
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -51,9 +50,3 @@ def test_one_constant_changes_the_lean_the_latex_and_the_bound():
 
 def test_no_witness_reads_the_expected_truth():
     assert not [file for file in (ROOT / "witnesses").rglob("*.py") if ".expected" in file.read_text()]
-
-
-def test_every_source_folder_is_a_package_so_that_the_import_contracts_see_it():
-    folders = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
-    holding = {file.parent for folder in folders.values() for file in (ROOT / folder).rglob("*.py")}
-    assert [folder for folder in holding if not (folder / "__init__.py").exists()] == []

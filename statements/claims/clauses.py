@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lemmalab.statements.core.arithmetic import COMPARISONS
-from lemmalab.statements.core.definitions import declarations_in
+from lemmalab.statements.core.definitions import with_contents
 from lemmalab.statements.core.sorts import ENNREAL, PROP, REAL, A, B, Fn, Measure, is_number
 from lemmalab.statements.core.terms import Hypothesis, Notation, Notion, Term, Var, bare
 from lemmalab.statements.mathlib.measures import INTERVAL_INTEGRAL
@@ -51,6 +51,11 @@ class Obligation:
     existentials: tuple[Existential, ...] = ()
     steps: tuple[str, ...] = ()
     """How it was derived from the published form, in words."""
+    classes: tuple[tuple[str, ...], ...] = field(init=False, repr=False)
+    """Those of its variables. They tell apart claims about groups and about monoids, which `Var` does not."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "classes", tuple(variable.classes for variable in self.variables))
 
     def __hash__(self) -> int:
         # It keys several tables in every trial, and this much tells nearly all of them apart.
@@ -102,9 +107,8 @@ def name_of(hypothesis: Hypothesis) -> str:
 
 def is_arithmetic(obligation: Obligation) -> bool:
     """Whether it compares numbers with no measure or integral in them, in any definition either."""
-    sources = [obligation.claim, *(term for d in declarations_in(obligation.claim) for term in d.contents)]
     return obligation.is_comparison and not any(
         term.sort.is_a(Measure) or term.is_a(INTERVAL_INTEGRAL)
-        for source in sources
+        for source in with_contents(obligation.claim)
         for term in source.subterms()
     )

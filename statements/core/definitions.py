@@ -209,6 +209,11 @@ def notions_in(term: Term) -> Iterator[Notion]:
             yield from notions_in(node.sort)
 
 
+def with_contents(*terms: Term) -> list[Term]:
+    """The terms, and those that the declarations under them are made of."""
+    return [*terms, *(content for declared in declarations_in(*terms) for content in declared.contents)]
+
+
 def declarations_in(*terms: Term) -> list[Declaration]:
     """Every declaration that the terms rest on, each after those that it uses."""
     ordered: dict[Declaration, None] = {}

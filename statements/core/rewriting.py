@@ -40,7 +40,7 @@ def fresh(variable: Var, taken: set[str]) -> Var:
         name += "'"
     primes = name.removeprefix(variable.name)
     lean, latex = (shown and shown + primes for shown in (variable.lean, variable.latex))
-    return Var(name, variable.sort, lean, latex)
+    return Var(name, variable.sort, lean, latex, classes=variable.classes)
 
 
 def as_lambda(function: Term) -> Lambda:

@@ -38,6 +38,7 @@ from lemmalab import (
     variables,
 )
 from lemmalab.statements.core.arithmetic import coerce
+from lemmalab.statements.core.sorts import space
 from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.functions import infinity
 from lemmalab.witnesses.grounding import scalars
@@ -99,6 +100,21 @@ def test_the_fields_of_a_structure_must_lie_in_their_sorts():
     [size] = Positive.fields_of(*wrapped.fields_of(point))
     with pytest.raises(InputError, match="point"):
         evaluate(Milestone("toy", given=[point], conclusion=0 < size), {"point": {"inner": {"y": -1}}})
+
+
+@pytest.mark.parametrize("given", [[], [space("G", [])]], ids=["alone", "shadowing"])
+def test_the_classes_of_a_type_belong_to_its_own_quantifier(given):
+    def has_a_point(*classes):
+        G = space("G", classes)
+        return forall(G, exists(Var("a", G), Eq(0, 0)))
+
+    assert verdict_of(*given, has_a_point("Nonempty")) == "supported"
+    assert verdict_of(*given, And(has_a_point("Nonempty"), has_a_point("Fintype"))) == "refuted"
+
+
+@pytest.mark.parametrize("other", [n, Var("x", NAT)], ids=["another name", "another sort"])
+def test_a_counterexample_to_one_part_of_a_clause_replays(other):
+    assert verdict_of(And(forall(x, 0 <= x), forall(other, 0 <= other))) == "refuted"
 
 
 def test_a_half_line_of_nonnegative_reals_can_be_finite():

@@ -202,7 +202,7 @@ def test_a_ray_stops_where_it_changes_a_dimension_that_the_constant_may_depend_o
     milestone = Milestone("norms", given=[d, Some(C), u], conclusion=d * norm(u) <= C * norm(u))
     witness = Witness()
     witness.family(milestone)(lambda draw: draw.give(u=[1] * draw.count("size", 1, 4, towards=[300])))
-    assert check(milestone, witness).verdict == "supported"
+    assert check(milestone, witness, effort=0.2).verdict == "supported"
 
 
 def test_definitions_that_each_use_the_two_before_are_evaluated_once_each():

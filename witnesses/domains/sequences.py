@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from lemmalab.statements.core import logic
-from lemmalab.statements.core.definitions import declarations_in
+from lemmalab.statements.core.definitions import with_contents
 from lemmalab.statements.core.sorts import NAT, PNAT
 from lemmalab.statements.core.terms import ARROW, App, Term
 from lemmalab.statements.mathlib import bounds, filters, limits
@@ -116,7 +116,7 @@ _WHOLE_PROFILES: Sequence[Profile] = (lambda n: n, _geometric(2), _square, _pari
 def speaks_of_limits(goal: Goal | None) -> bool:
     """Whether it looks at all the terms of a sequence at once, so that the tails matter most."""
     terms = [] if goal is None else [goal.claim, *(part for _, part in goal.parts)]
-    terms += [content for declared in declarations_in(*terms) for content in declared.contents]
+    terms = with_contents(*terms)
     return any(map(_reaches_far, (part for term in terms for part in term.subterms())))
 
 

@@ -12,7 +12,7 @@ from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.claims.milestone import Milestone
-from lemmalab.statements.core.definitions import declarations_in, notions_in
+from lemmalab.statements.core.definitions import notions_in, with_contents
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.rewriting import match
 from lemmalab.statements.core.terms import Hypothesis, Term
@@ -196,7 +196,7 @@ class Subject:
     def is_in_library(self, obligation: Obligation) -> bool:
         """Whether every notion in it has a meaning without the witness."""
         terms = [obligation.claim, *obligation.hypotheses, *obligation.variables]
-        terms += [content for declared in declarations_in(*terms) for content in declared.contents]
+        terms = with_contents(*terms)
         return all(has_meaning(n) for term in terms for n in notions_in(term) if n.result is not None)
 
     def grounded(

@@ -28,7 +28,7 @@ from lemmalab.witnesses.symbolic.nodes import Node, constant, substituted
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy
 from lemmalab.witnesses.symbolic.translation import NotScalar
 
-UNDECIDED = "undecided: "
+_UNDECIDED = "undecided: "
 """Begins the entry among a truth's methods that says why it is not known."""
 
 
@@ -40,10 +40,17 @@ def as_truth(claim: Prop) -> Truth:
     if leaning(claim):
         return Truth(
             None,
-            origin.merged(method(why, Grade.CERTIFIED if "tie" in why else Grade.NUMERICAL)),
+            origin.merged(method(why, Grade.CERTIFIED if why == scalars.TIE else Grade.NUMERICAL)),
             likely=True,
         )
-    return Truth(None, origin.merged(method(UNDECIDED + why)))
+    return Truth(None, origin.merged(method(_UNDECIDED + why)))
+
+
+def causes(truth: Truth) -> list[str]:
+    """Why the library could not decide it."""
+    return sorted(
+        name.removeprefix(_UNDECIDED) for name in truth.origin.methods if name.startswith(_UNDECIDED)
+    )
 
 
 def for_witness(value: Any, sort: Term, carrier: Any) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache, partial, reduce
 from typing import Any, NamedTuple
@@ -41,11 +42,9 @@ from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod, Undecide
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, any_of
 from lemmalab.witnesses.symbolic.arithmetics.long_sums import in_balls
-from lemmalab.witnesses.symbolic.arithmetics.quantities import exact_operation
+from lemmalab.witnesses.symbolic.arithmetics.quantities import MAX_TERMS, exact_operation
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates
 
-MAX_TERMS = 200_000
-"""Terms of sums and steps of recursions, in all, that one instance may ask for."""
 NO_VALUE_FOUND = "a search for the value of an ∃, which found none"
 _LONG_SUM = 3000
 _SAMPLED_POINTS = 6
@@ -97,11 +96,17 @@ class Scope:
         root: Scope | None = None,
     ) -> None:
         self.witness, self.effort = witness, effort
-        self.bindings, self.parent, self.root = bindings or {}, parent, root or self
+        self.bindings, self.parent, self._root = bindings or {}, parent, root
         self.terms_left = MAX_TERMS
         self._memory: dict[Term, Any] = {}
         self._arguments: Mapping[str, tuple[Scope, Term]] = {}
         self._calls: dict[object, Any] = {}
+        self._token = object()
+        """Stands for it in keys. A scope that held itself would leave all its values to the collector."""
+
+    @property
+    def root(self) -> Scope:
+        return self._root or self
 
     def is_plain(self, term: Term) -> bool:
         """Whether the term means what the library says, as no rule of the witness bears on it."""
@@ -133,7 +138,9 @@ class Scope:
             return self.parent.value(term)
         known = self._memory.get(term, _ABSENT)
         if known is _ABSENT:
-            known = self._memory[term] = self._evaluate(term)
+            known = self._evaluate(term)
+            if not (isinstance(known, Closure) and known.scope is self):
+                self._memory[term] = known
         return known
 
     def truth(self, claim: Term) -> Truth:
@@ -240,7 +247,7 @@ class Scope:
             name: self._arguments.get(term.name, (self, term)) if isinstance(term, Var) else (self, term)
             for name, term in arguments.items()
         }
-        call = definition, *sources.values()
+        call = definition, *[(scope._token, term) for scope, term in sources.values()]
         value = self._calls.get(call, _ABSENT)
         if value is _ABSENT:
             thunks = {name: partial(scope.value, term) for name, (scope, term) in sources.items()}
@@ -438,11 +445,12 @@ def apply_value(function: Any, argument: Any) -> Any:
     return function([argument] if isinstance(function, Formula) and np.ndim(argument) == 0 else argument)
 
 
+@dataclass(frozen=True)
 class Closure:
     """The value of a function written in the language."""
 
-    def __init__(self, term: Lambda, scope: Scope) -> None:
-        self.term, self.scope = term, scope
+    term: Lambda
+    scope: Scope
 
     def __call__(self, argument: Any) -> Any:
         return self.scope.binding({self.term.variable.name: argument}).value(self.term.body)

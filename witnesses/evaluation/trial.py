@@ -17,7 +17,7 @@ from lemmalab.witnesses.evaluation.constants import (
     Unserved,
     least_constant,
 )
-from lemmalab.witnesses.evaluation.conversions import UNDECIDED
+from lemmalab.witnesses.evaluation.conversions import causes
 from lemmalab.witnesses.evaluation.evaluator import NO_VALUE_FOUND, Missing
 from lemmalab.witnesses.evaluation.operations import ONE, is_inequality
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
@@ -129,9 +129,7 @@ def check_hypotheses(trial: Trial, scope: InstanceScope, *, stop_early: bool) ->
         trial.junk_in_hypotheses |= truth.origin.junk
         if truth.holds is None:
             (trial.sampled if truth.likely else trial.unknown).append(name_of(hypothesis))
-            trial.causes += [
-                name.removeprefix(UNDECIDED) for name in truth.origin.methods if name.startswith(UNDECIDED)
-            ]
+            trial.causes += causes(truth)
         elif truth.holds:
             trial.grade_of_hypotheses = max(trial.grade_of_hypotheses, truth.origin.grade)
         else:
@@ -219,8 +217,7 @@ def check_claim(trial: Trial, scope: InstanceScope, parts: Sequence[Obligation],
     trial.lhs, trial.rhs = truth.sides or (None, None)
     if not left_open:
         trial.holds = True if truth.likely else truth.holds
-        causes = (name.removeprefix(UNDECIDED) for name in truth.origin.methods if name.startswith(UNDECIDED))
-        trial.failure = min(causes, default="") if trial.holds is None else ""
+        trial.failure = min(causes(truth), default="") if trial.holds is None else ""
         if trial.holds is None and NO_VALUE_FOUND in truth.origin.methods:
             raise Unserved("a quantifier in the claim could not be decided")
         _check_conditions(trial, scope)

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.claims.milestone import Milestone
-from lemmalab.statements.core.definitions import declarations_in
+from lemmalab.statements.core.definitions import with_contents
 from lemmalab.statements.core.rewriting import match
 from lemmalab.statements.core.terms import App, Notion, Term, Var, bare
 from lemmalab.witnesses.symbolic.records import ScalarFunction
@@ -85,8 +85,7 @@ def head_of(term: Term) -> object:
 
 @lru_cache(maxsize=4096)
 def _heads_under(term: Term) -> frozenset[object]:
-    sources = [term, *(content for declared in declarations_in(term) for content in declared.contents)]
-    return frozenset(head_of(part) for source in sources for part in source.subterms())
+    return frozenset(head_of(part) for source in with_contents(term) for part in source.subterms())
 
 
 def _ids(milestones: Iterable[Milestone | str]) -> frozenset[str]:

@@ -17,7 +17,7 @@ from lemmalab.statements.claims.definers import Pattern
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.definitions import Definition, structure_of, unfolded
 from lemmalab.statements.core.rewriting import applied, as_lambda, fresh
-from lemmalab.statements.core.sorts import INT, NAT, NNREAL, PROP, REAL, TYPE, SetOf, is_number
+from lemmalab.statements.core.sorts import INT, NAT, NNREAL, PROP, REAL, SetOf, is_number
 from lemmalab.statements.core.terms import App, Apply, Num, Term, Var, bare
 from lemmalab.statements.mathlib import bounds, functions as fn, linear, sets
 from lemmalab.witnesses.grounding.goals import goal_of
@@ -44,7 +44,6 @@ class _Case(NamedTuple):
         function = as_lambda(quantified.children[0])
         old = function.variable
         new = fresh(old, {variable.name for variable in self.variables})
-        new = Var(new.name, TYPE, classes=old.classes) if old.sort == TYPE else new
         structure = structure_of(new.sort)
         premises = (*self.premises, *(structure.conditions_on(new) if structure else ()))
         is_new = self.is_new or not is_number(new.sort)

@@ -14,6 +14,7 @@ from lemmalab.witnesses.grounding.propositions import certain
 from lemmalab.witnesses.grounding.run import INDEX, NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Rational, Scalar
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.quantity import as_fraction
 from lemmalab.witnesses.symbolic.nodes import ZERO, Node, apply, combined, constant, loop, substituted
 from lemmalab.witnesses.symbolic.satisfying import satisfaction
 
@@ -101,7 +102,7 @@ def iterated(state: Callable[[int], Sequence[Rational]]) -> tuple[int, list[Form
     weights = _matrix([values for values, _ in basis]).transpose().solve(_matrix(states[skipped:order]))
 
     def formula(place: int, count: Node) -> Node:
-        terms = (_fraction(weights[row, place]) * mode(count) for row, (_, mode) in enumerate(basis))
+        terms = (as_fraction(weights[row, place]) * mode(count) for row, (_, mode) in enumerate(basis))
         return combined("add", terms, ZERO)
 
     return skipped, [partial(formula, place) for place in range(len(states[0]))]
@@ -109,7 +110,7 @@ def iterated(state: Callable[[int], Sequence[Rational]]) -> tuple[int, list[Form
 
 def _modes(factor: fmpq_poly, times: int, length: int) -> Iterator[tuple[list[Rational], Formula]]:
     """The solutions that a factor of the characteristic polynomial stands for, with their first values."""
-    *lower, lead = map(_fraction, factor.coeffs())
+    *lower, lead = map(as_fraction, factor.coeffs())
     if len(lower) > 2:
         raise NoMethod("the roots of a linear recurrence have no closed form")
     lag, rate = (-lower[0] / lead, -lower[-1] / lead) if len(lower) == 2 else (Fraction(0), -lower[0] / lead)
@@ -129,7 +130,3 @@ def _with_power(mode: Formula, degree: int, count: Node) -> Node:
 
 def _matrix(rows: Sequence[Sequence[Rational]]) -> fmpq_mat:
     return fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in rows])
-
-
-def _fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))

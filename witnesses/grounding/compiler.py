@@ -55,11 +55,12 @@ def compiled(term: Term) -> Code:
     if isinstance(term, Var):
         name = term.name
         return lambda bindings: bindings[name]
-    return _compiled(term)
+    # A meaning may look at the classes of a type variable, which equal terms need not share.
+    return _compiled(term, *[variable.classes for variable in term.free.values() if variable.classes])
 
 
 @lru_cache(maxsize=20_000)
-def _compiled(term: Term) -> Code:
+def _compiled(term: Term, *_: tuple[str, ...]) -> Code:
     if isinstance(term, Num):
         return _numeral(term)
     if isinstance(term, Apply):

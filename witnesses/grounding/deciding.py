@@ -18,6 +18,7 @@ from lemmalab.witnesses.grounding.propositions import (
 from lemmalab.witnesses.grounding.relaxing import Relaxation
 from lemmalab.witnesses.grounding.run import ESTIMATE, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
+from lemmalab.witnesses.numbers.quantity import as_fraction
 from lemmalab.witnesses.symbolic.asymptotics.maxima import is_ever_met
 from lemmalab.witnesses.symbolic.nodes import (
     Node,
@@ -71,8 +72,8 @@ def _within(name: str) -> Node:
     if not abs(ball) < _LARGEST_ENCLOSED:
         raise Undecided("a number is too large to be quantified around")
     # Widened a little, so that no end is too small to write out.
-    ends = (ball + arb(0, 1) / _LARGEST_ENCLOSED).lower(), (ball + arb(0, 1) / _LARGEST_ENCLOSED).upper()
-    low, high = (Fraction(int(end.fmpq().p), int(end.fmpq().q)) for end in ends)
+    widened = ball + arb(0, 1) / _LARGEST_ENCLOSED
+    low, high = as_fraction(widened.lower().fmpq()), as_fraction(widened.upper().fmpq())
     return apply("and", apply("le", low, unknown_value), apply("le", unknown_value, high))
 
 

@@ -11,7 +11,7 @@ from lemmalab.statements.claims.clauses import Obligation, name_of
 from lemmalab.statements.claims.definers import Definer, definers_of
 from lemmalab.statements.core import arithmetic as ar, logic, sorts
 from lemmalab.statements.core.datatypes import PI, Inductive
-from lemmalab.statements.core.definitions import Definition, Projection, declarations_in, notions_in, unfolded
+from lemmalab.statements.core.definitions import Definition, Projection, notions_in, unfolded, with_contents
 from lemmalab.statements.core.rewriting import as_lambda, fresh, substitute
 from lemmalab.statements.core.sorts import INT, NAT, PNAT, PROP, TYPE, Fin, Pair, SetOf, Subtype
 from lemmalab.statements.core.terms import ARROW, App, Hypothesis, Lambda, Notion, Term, Var, bare
@@ -57,7 +57,7 @@ class Goal:
     def notions(self) -> frozenset[Notion]:
         """All that it speaks of, also inside definitions."""
         terms = [self.claim, *(part for _, part in self.parts)]
-        terms += [content for declared in declarations_in(*terms) for content in declared.contents]
+        terms = with_contents(*terms)
         return frozenset(notion for term in terms for notion in notions_in(term))
 
     @cached_property
@@ -158,8 +158,6 @@ class _Opener:
     def _body(self, function: Lambda) -> Term:
         old = function.variable
         variable = fresh(old, self.taken) if old.name in self.taken else old
-        if old.sort == TYPE:
-            variable = Var(variable.name, TYPE, classes=old.classes)
         self.taken.add(variable.name)
         self.variables.append(variable)
         return substitute(function.body, {old.name: variable})

@@ -10,16 +10,15 @@ from copy import copy
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
-from sympy import integer_nthroot
-
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda, rewrite
-from lemmalab.statements.core.sorts import INT, NAT, PNAT, REAL, TYPE, Finset, Pair
-from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Var, bare, operands_of
+from lemmalab.statements.core.sorts import INT, NAT, REAL, TYPE, Finset, Pair
+from lemmalab.statements.core.terms import App, Lambda, Notion, Term, Var, bare, operands_of
 from lemmalab.statements.mathlib import linear
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import MAX_ELEMENTS, Carrier
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
+from lemmalab.witnesses.grounding.reaches import Reach, reach_of
 from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.nodes import Node
@@ -43,8 +42,6 @@ NARROWERS: dict[Notion, Callable[[Any, int], Carrier]] = {}
 Listing: TypeAlias = Callable[[Bindings, Carrier], Sequence[Any] | None]
 _Condition: TypeAlias = tuple[Term, frozenset[str]]
 """With the names in it that have no value yet."""
-_Reach: TypeAlias = Callable[[int], int]
-"""From a bound on a term, a bound on the size of the variable in it."""
 _NEAR = 8
 """Samples that start at 0 soon pass a smaller bound."""
 _FAILURES = NeedsValue, NoMethod, Undecided
@@ -54,7 +51,7 @@ class _Guard(NamedTuple):
     relation: Notion
     place: int
     other: Code
-    reach: _Reach | None = None
+    reach: Reach | None = None
 
 
 def candidates(
@@ -165,7 +162,7 @@ def _guards(condition: Term, variable: Var, inner: frozenset[str]) -> Iterator[_
                 bare(side) != variable
                 and is_bounded
                 and side.sort in (NAT, INT, REAL)
-                and (reach := _reach(side, variable))
+                and (reach := reach_of(side, variable))
             ):
                 yield _Guard(ar.LE, 0, compiled(other), reach)
 
@@ -175,49 +172,6 @@ def _operation_on(term: Term, variable: Var) -> Notion | None:
     if not isinstance(term, App) or term.head not in OPERAND_LISTERS:
         return None
     return term.head if variable in map(bare, operands_of(term, term.head)) else None
-
-
-def _is_nonnegative(term: Term) -> bool:
-    term = bare(term)
-    if term.is_a(ar.ADD, ar.MULTIPLY) and term.sort != NAT and _degree(term) == 1:
-        return all(map(_is_nonnegative, term.children))
-    is_natural = term.sort in (NAT, PNAT) or (term.is_a(ar.CAST) and term.children[0].sort in (NAT, PNAT))
-    return is_natural or isinstance(term, Num) or term.is_a(ar.ABS) or _degree(term) % 2 == 0
-
-
-def _degree(term: Term) -> int:
-    """The exponent, of a power by a positive numeral or of a product x·x, and else 1."""
-    last = bare(term.children[-1]) if term.children else term
-    if term.is_a(ar.POWER) and isinstance(last, Num) and last.sort == NAT and last.value:
-        return int(last.value)
-    return 2 if term.is_a(ar.MULTIPLY) and bare(term.children[0]) == last else 1
-
-
-def _after(outer: _Reach, inner: _Reach | None) -> _Reach | None:
-    return None if inner is None else lambda bound: inner(outer(bound))
-
-
-def _reach(term: Term, variable: Var, *, is_signed: bool = False) -> _Reach | None:
-    """With `is_signed`, the bound is one on the term's size."""
-    term = bare(term)
-    if variable.name not in term.free or not (is_signed or _is_nonnegative(term)):
-        return None
-    if term == variable or (term.is_a(ar.CAST) and bare(term.children[0]) == variable):
-        return lambda bound: bound
-    if term.is_a(ar.ABS) or _degree(term) > 1:
-        inside, degree = _reach(term.children[0], variable, is_signed=True), _degree(term)
-        return _after(lambda bound: integer_nthroot(bound, degree)[0] + 1, inside)
-    parts = sorted(map(bare, term.children), key=lambda part: not isinstance(part, Num))
-    factor = parts[0].value if isinstance(parts[0], Num) else 0
-    if term.is_a(ar.POWER) and bare(term.children[0]) is parts[0] and factor >= 2 and parts[1].sort == NAT:
-        inside = _reach(parts[1], variable)
-        return _after(lambda bound: bound.bit_length(), inside)
-    if term.is_a(ar.ADD, ar.SUBTRACT) and isinstance(parts[0], Num) and term.sort != NAT and is_signed:
-        inside = _reach(parts[1], variable, is_signed=True)
-        return _after(lambda bound: bound + math.ceil(factor), inside)
-    if (term.is_a(ar.ADD) and _is_nonnegative(term)) or (term.is_a(ar.MULTIPLY) and factor >= 1):
-        return next(filter(None, (_reach(part, variable) for part in parts)), None)
-    return None
 
 
 def _listed(

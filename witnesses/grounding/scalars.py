@@ -19,6 +19,7 @@ from lemmalab.witnesses.symbolic.translation import NotScalar
 Rational: TypeAlias = int | Fraction
 Scalar: TypeAlias = int | Fraction | Node
 
+TIE = "a tie within tiny errors"
 MAX_BITS = 400_000
 """Of an exact number. One product of this size takes some milliseconds."""
 _MAX_DENOMINATOR_BITS = 20_000
@@ -298,7 +299,7 @@ def _compared(relation: str, first: Scalar, second: Scalar) -> Prop:
         return likely(ESTIMATE) if holds else deny(likely(ESTIMATE))
     if truth.holds is not None:
         return truth.holds
-    return likely("a tie within tiny errors") if truth.likely else unknown("the errors were too wide")
+    return likely(TIE) if truth.likely else unknown("the errors were too wide")
 
 
 def _compared_at_a_glance(relation: str, first: Scalar, second: Scalar) -> bool | None:

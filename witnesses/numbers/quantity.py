@@ -31,6 +31,10 @@ _HUGE = arb(2) ** MAX_EXACT_BITS
 _RESOLVED = arb(2) ** (_RECOMPUTE_BITS[-1] // 2)
 
 
+def as_fraction(number: fmpq) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
 class Grade(IntEnum):
     """From the strongest evidence to the weakest."""
 
@@ -183,7 +187,7 @@ class Quantity:
             if not abs(middle) < _HUGE:
                 raise Undecided(f"{self!r} is too large to write as a fraction")
             centre += middle.fmpq()
-        return Fraction(int(centre.p), int(centre.q))
+        return as_fraction(centre)
 
     def __float__(self) -> float:
         return float(self.ball)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from lemmalab.witnesses.numbers.quantity import as_fraction
 from lemmalab.witnesses.symbolic.nodes import (
     LOOPS,
     ONE,
@@ -51,7 +52,7 @@ class Ratio(NamedTuple):
             monomial = combined(
                 "mul", (g ** int(k) for g, k in zip(self.generators, powers, strict=False) if k), ONE
             )
-            (added if coefficient > 0 else taken).append(abs(_fraction(coefficient)) * monomial)
+            (added if coefficient > 0 else taken).append(abs(as_fraction(coefficient)) * monomial)
         return combined("add", added, ZERO) - combined("add", taken, ZERO)
 
     def coefficients(self, polynomial: Polynomial, position: int) -> dict[int, Node]:
@@ -72,11 +73,7 @@ class Ratio(NamedTuple):
     def _factored(self, polynomial: Polynomial) -> Node:
         content, factors = polynomial.factor()
         powers = (self.node(factor) ** int(power) for factor, power in factors)
-        return combined("mul", powers, ONE) * _fraction(content)
-
-
-def _fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+        return combined("mul", powers, ONE) * as_fraction(content)
 
 
 def polynomial_in(unknown: Node, coefficients: Sequence[int | Fraction]) -> Node:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from flint import ctx
 from pydantic import BaseModel
 
-from lemmalab.statements.claims.clauses import Clause
+from lemmalab.statements.claims.clauses import Clause, Obligation
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.syntax.tokens import plain_name
 from lemmalab.witnesses.domains.subject import Subject
@@ -57,12 +57,13 @@ def evaluate(
     instance = {spellings.get(plain_name(key), key): value for key, value in instance.items()}
     effort = Effort(REFINE, seed, CONFIRMATION_RISK)
     trials = _refined(subject, instance, clauses, effort, time.monotonic() + patience)
-    lacking = {c.label: list(trials[c.main].lacking) for c in clauses if trials[c.main].lacking}
+    telling = {clause.label: _telling(clause, trials) for clause in clauses}
+    lacking = {name: list(trial.lacking) for name, trial in telling.items() if trial.lacking}
     if len(lacking) == len(clauses):
         raise InputError(
             "; ".join(f"the clause {name} lacks {', '.join(keys)}" for name, keys in lacking.items())
         )
-    shown = [_telling(clause, trials) for clause in clauses if clause.label not in lacking]
+    shown = [trial for trial in telling.values() if not trial.lacking]
     admissible = {_admissible(trial) for trial in shown}
     with ctx.workprec(effort.precision):
         values = [_clause_value(trial) for trial in shown]
@@ -86,7 +87,7 @@ def _refined(
     trials: dict[object, Trial] = {}
     while pending:
         started = time.monotonic()
-        latest = subject.trials(instance, pending, effort, replay=True)
+        latest = _trials(subject, instance, pending, effort)
         pending = []
         for trial in latest:
             earlier = trials.get(trial.obligation)
@@ -100,6 +101,22 @@ def _refined(
             break
         effort = effort.harder()
     return trials
+
+
+def _trials(subject: Subject, instance: Instance, parts: Sequence[Obligation], effort: Effort) -> list[Trial]:
+    """Two parts may bind one name in different sorts. A counterexample to one need not suit the other."""
+    try:
+        return subject.trials(instance, parts, effort, replay=True)
+    except InputError as error:
+        found = {
+            part: Trial(part, instance, effort, lacking=(f"a value that fits ({error})",)) for part in parts
+        }
+        for part in parts:
+            with suppress(InputError):
+                found[part] = subject.trial(instance, part, effort, replay=True)
+        if not any(trial.refutes for trial in found.values()):
+            raise
+        return list(found.values())
 
 
 def _relative_error(trial: Trial) -> float:
@@ -127,7 +144,7 @@ def _is_rough(trial: Trial) -> bool:
 def _telling(clause: Clause, trials: dict[object, Trial]) -> Trial:
     """The main part of a clause, unless another part is the one that fails."""
     ordered = [trials[obligation] for obligation in (clause.main, *clause.obligations)]
-    return next((trial for trial in ordered if trial.holds is False), ordered[0])
+    return next((trial for trial in ordered if trial.holds is False and not trial.lacking), ordered[0])
 
 
 def _admissible(trial: Trial) -> bool | None:

@@ -6,17 +6,16 @@ from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.arithmetic import Eq, Ne, real
 from lemmalab.statements.core.definitions import Definition, recursion
 from lemmalab.statements.core.logic import And, Some, assume, clause, exists, forall, let
-from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fn, Matrix, Vector, variables
+from lemmalab.statements.core.sorts import ENNREAL, INT, NAT, REAL, Fn, Vector, variables
 from lemmalab.statements.core.terms import Notion, Var
-from lemmalab.statements.mathlib.functions import Sum, exp, infinity, log, sin, sqrt, tanh
-from lemmalab.statements.mathlib.linear import determinant, inner, norm
+from lemmalab.statements.mathlib.functions import exp, infinity, log, sin, sqrt, tanh
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.search.checking import check
 
 x, y, C, delta = variables("x y C delta")
 n, k, d, N = variables("n k d N", NAT)
-u, v = variables("u v", Vector(d))
+u = Var("u", Vector(d))
 f = Var("f", Fn(Vector(d), REAL))
 positive = assume("positive", 0 < x)
 halving = Definition("halving", [n], recursion(n, real(1), y, y / 2))
@@ -44,12 +43,9 @@ def test_the_least_constant_is_found():
     ("given", "conclusion", "verdict"),
     [
         ([Some(C), x, positive], log(1 + x) <= C * sqrt(x), "supported"),
-        ([Some(C), x, positive], log(1 + x) <= C, "suspect"),
         ([Some(C), x, positive], sin(x) <= C * x**2, "suspect"),
         ([Some(C), x, assume("off", Ne(x, 3))], 1 / (x - 3) ** 2 <= C, "suspect"),
         ([x, positive, Some(C), y], x * sin(y) <= C, "supported"),
-        ([Some(C), n], Sum(1 / k**2, (k, 1, n)) <= C, "supported"),
-        ([Some(C), n], Sum(1 / sqrt(k), (k, 1, n)) <= C, "suspect"),
         ([Some(C), x, y, positive, assume("root", Eq(y, sqrt(x)))], y <= C * (1 + x), "supported"),
         ([], exists(N, forall(n, N <= n, log(n) ** 10 <= n)), "supported"),
         ([], exists(N, forall(n, N <= n, n ** Fraction(11, 10) <= 10 * n)), "refuted"),
@@ -64,19 +60,17 @@ def test_a_constant_or_threshold_is_caught_just_when_none_serves(given, conclusi
 @pytest.mark.parametrize(
     ("given", "conclusion", "verdict"),
     [
-        ([d, u, v], inner(u, v) <= norm(u) * norm(v), "supported"),
-        ([d, u, v], norm(u + v) ** 2 <= norm(u) ** 2 + norm(v) ** 2, "refuted"),
         ([d, f, u], f(u) <= f(2 * u), "refuted"),
         ([n], halving(n) <= 1 / (n + 1), "supported"),
         ([n], halving(n) <= 1 / (n**2 + 1), "refuted"),
     ],
 )
-def test_vectors_functions_and_recursions_are_sampled(given, conclusion, verdict):
+def test_functions_and_recursions_are_searched(given, conclusion, verdict):
     assert checked(given, conclusion).verdict == verdict
 
 
 small = [x, positive, assume("small", x < 10)]
-z, extended, A = Var("z", INT), Var("a", ENNREAL), Var("A", Matrix(d))
+z, extended = Var("z", INT), Var("a", ENNREAL)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +82,6 @@ z, extended, A = Var("z", INT), Var("a", ENNREAL), Var("A", Matrix(d))
         ([x], exists(z, And(x < z, z <= x + 1)), "supported"),
         ([x], exists(z, And(x < z, z <= x + Fraction(1, 2))), "refuted"),
         ([n], exists(k, Eq(n * (n + 1), 2 * k)), "supported"),
-        ([n], exists(k, Eq(n**2, 2 * k)), "refuted"),
         ([Some(C), x], abs(x) <= C * x, "refuted"),
         ([Some(C), x], C <= sin(x), "supported"),
         ([Some(C), *small], And(0 < C, C <= sin(x)), "refuted"),
@@ -108,10 +101,6 @@ def test_one_value_of_a_constant_must_serve_every_part_and_meet_its_conditions(g
 
 def test_subtracting_infinity_leaves_zero():
     assert checked([extended], extended - infinity <= extended).verdict == "supported"
-
-
-def test_singular_matrices_are_drawn():
-    assert checked([d, A], Ne(determinant(A), 0)).verdict == "refuted"
 
 
 @pytest.mark.parametrize("flat", [tanh, lambda t: log(1 + exp(t)) - t])

@@ -8,6 +8,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
+from lemmalab.witnesses.numbers.estimates import from_resolutions
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numerics.gaussians import Gaussian, GaussianPair
 from lemmalab.witnesses.numerics.matrices import (
@@ -169,9 +170,7 @@ class AffineSystem:
             values.append(np.square(mean).sum() + spread)
             mean, spread, noise = linear @ mean, spread + np.trace(noise), linear @ noise @ linear.T
         fine, coarse = peak(np.array(values)), peak(np.array(values[::2]))
-        return Quantity.estimated(
-            fine, 4 * abs(fine - coarse) + 1e-15 * cells * fine + 1e-300, "Gaussian moments"
-        )
+        return from_resolutions([coarse, fine], "Gaussian moments", 1e-15 * cells * fine)
 
     def mean_square_gap(self, fine: Scheme | Solution, coarse: Scheme) -> arb:
         """E|fine − coarse|² on one Brownian path."""
