@@ -7,6 +7,7 @@ from itertools import takewhile
 from lemmalab.lean_bridge.disproof.values.draws import with_finite_spaces
 from lemmalab.lean_bridge.disproof.values.recurrences import definition, is_left_to_equations
 from lemmalab.lean_bridge.disproof.values.roots import with_roots_named
+from lemmalab.lean_bridge.disproof.values.structures import instance_of, plain_type
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values, atom, name_of
 from lemmalab.lean_bridge.printing.names import identifier
 from lemmalab.lean_bridge.reading.theorems import LeanBinder, Reading
@@ -29,7 +30,11 @@ class Instantiation:
     def __init__(self, reading: Reading, values: Values, owner: str = "") -> None:
         self.owner, given = owner, reading.milestone.given
         self.variables = {term.name: term for term in given if isinstance(term, Var)}
-        instance = with_finite_spaces(values.instance, list(self.variables.values()))
+        types = [variable for variable in self.variables.values() if variable.sort == TYPE]
+        self.unplaced = [(c.split()[0], str(values.instance.get(t.name))) for t in types for c in t.classes]
+        """The classes that no binder has taken yet, each with the model of its type."""
+        plain = {t.name: plain_type(values.instance[t.name]) for t in types if t.name in values.instance}
+        instance = with_finite_spaces({**values.instance, **plain}, list(self.variables.values()))
         self.values, self.openings = with_roots_named(replace(values, instance=instance))
         self.hypotheses = {term.name: term.body for term in given if isinstance(term, Hypothesis)}
         parts = [part for body in self.hypotheses.values() for part in logic.conjuncts(body)]
@@ -75,7 +80,7 @@ class Instantiation:
 
     def _argument(self, binder: LeanBinder) -> str:
         if binder.kind == "class":
-            return "inferInstance"
+            return self._instance(binder.class_name)
         if binder.kind == "variable":
             return (
                 "_" if binder.name in self.by_rfl.values() else atom(self._value(self.variables[binder.name]))
@@ -86,6 +91,14 @@ class Instantiation:
             return "?_"
         self.labels.append(identifier(binder.name))
         return f"?{self.labels[-1]}"
+
+    def _instance(self, class_name: str) -> str:
+        """Binders of one class are taken to come in the order of their types."""
+        for entry in self.unplaced:
+            if entry[0] == class_name:
+                self.unplaced.remove(entry)
+                return instance_of(*entry)
+        return "inferInstance"
 
     def _value(self, variable: Var) -> str:
         name = variable.name

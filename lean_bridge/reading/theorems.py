@@ -26,6 +26,7 @@ class LeanBinder(NamedTuple):
     kind: Literal["variable", "hypothesis", "class", "let"]
     name: str = ""
     """Ours. A class has none, as it is folded into its type variable."""
+    class_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def _parts(reader: Reader, index: int, binders: list[LeanBinder]) -> Iterator[Te
         while nodes[index][0] == "forall":
             _, binder, index = nodes[index]
             run.append(binder)
-        found = {binder: LeanBinder(nodes[binder][1], nodes[binder][3], "class") for binder in run}
+        found = {b: LeanBinder(nodes[b][1], nodes[b][3], "class", class_name=nodes[b][4] or "") for b in run}
         for binder, term in reader.bind_all(run):
             if isinstance(term, Hypothesis):
                 name = _hypothesis_name(nodes[binder][1], hypotheses, [nodes[other][1] for other in run])

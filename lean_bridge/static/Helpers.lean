@@ -391,3 +391,62 @@ private def Disproof.blocks {n : ℕ} (size : ℕ → ℕ) (finer : ∀ t, size 
 
 private theorem Disproof.blocks_at {n : ℕ} (size : ℕ → ℕ) (finer : ∀ t, size (t + 1) ∣ size t) (t : ℕ) :
     (Disproof.blocks (n := n) size finer).seq t = Disproof.cells fun ω => ω.val / size t := rfl
+
+/-- The least function with curvatures from `μ` to `L` that has these values and gradients at these points. -/
+private noncomputable def Disproof.least {d : ℕ} (μ L : ℝ) (samples : List ((Fin d → ℝ) × ℝ × (Fin d → ℝ)))
+    (x : Fin d → ℝ) : ℝ :=
+  μ / 2 * dotProduct x x + ⨅ y : Fin d → ℝ, (L - μ) / 2 * dotProduct (x - y) (x - y) + ⨆ i : Fin samples.length,
+    let (point, value, gradient) := samples.get i
+    let slope := gradient - μ • point
+    value - μ / 2 * dotProduct point point + dotProduct slope (y - point) + dotProduct slope slope / (2 * (L - μ))
+
+/-- Kirszbraun's extension of these values, with the Lipschitz constant `K`. -/
+private noncomputable def Disproof.extension {d e : ℕ} (K : ℝ) (samples : List ((Fin d → ℝ) × (Fin e → ℝ)))
+    (x : Fin d → ℝ) (j : Fin e) : ℝ :=
+  let lifted := samples.map fun (point, value) => (Fin.append point (0 : Fin e → ℝ), (0 : ℝ), Fin.append 0 value)
+  deriv (fun t : ℝ => Disproof.least (-K) K lifted (Fin.append x (Pi.single j t))) 0
+
+/-- Each open set holds, with a point, all that lie in every basic set around that point. -/
+@[instance_reducible] private def Disproof.topology {n : ℕ} (basis : List (List (Fin n))) :
+    TopologicalSpace (Fin n) where
+  IsOpen s := ∀ x y, (∀ b ∈ basis, x ∈ b → y ∈ b) → x ∈ s → y ∈ s
+  isOpen_univ _ _ _ _ := trivial
+  isOpen_inter _ _ hs ht x y near hx := ⟨hs x y near hx.1, ht x y near hx.2⟩
+  isOpen_sUnion _ all x y near := fun ⟨s, hs, hx⟩ => ⟨s, hs, all s hs x y near hx⟩
+
+private theorem Disproof.isOpen_iff {n : ℕ} (basis : List (List (Fin n))) (s : Set (Fin n)) :
+    @IsOpen _ (Disproof.topology basis) s ↔ ∀ x y, (∀ b ∈ basis, x ∈ b → y ∈ b) → x ∈ s → y ∈ s := Iff.rfl
+
+@[instance_reducible] private noncomputable def Disproof.spaced (n : ℕ) : MetricSpace (Fin n) :=
+  .induced (fun i => (i.val : ℝ)) (fun _ _ same => Fin.ext (Nat.cast_injective same)) inferInstance
+
+private theorem Disproof.dist_spaced {n : ℕ} (i j : Fin n) :
+    (Disproof.spaced n).dist i j = |(i.val : ℝ) - j.val| := rfl
+
+private theorem Disproof.isOpen_spaced {n : ℕ} (s : Set (Fin n)) :
+    @IsOpen _ (Disproof.spaced n).toUniformSpace.toTopologicalSpace s ↔ True :=
+  letI : TopologicalSpace (Fin n) := (Disproof.spaced n).toUniformSpace.toTopologicalSpace
+  haveI : T0Space (Fin n) := @MetricSpace.instT0Space _ (Disproof.spaced n)
+  letI := Disproof.spaced n
+  iff_true_intro (isClosed_compl_iff.1 (Set.toFinite _).isClosed)
+
+private theorem Disproof.forall_set {α : Type*} [Finite α] (p : Set α → Prop) :
+    (∀ s, p s) ↔ ∀ s : Finset α, p s :=
+  ⟨fun h _ => h _, fun h s => s.toFinite.coe_toFinset ▸ h _⟩
+
+private theorem Disproof.exists_set {α : Type*} [Finite α] (p : Set α → Prop) :
+    (∃ s, p s) ↔ ∃ s : Finset α, p s :=
+  ⟨fun ⟨s, h⟩ => ⟨_, s.toFinite.coe_toFinset.symm ▸ h⟩, fun ⟨_, h⟩ => ⟨_, h⟩⟩
+
+/-- Sets in a finite type, and its topology, become statements about members, which can be decided. -/
+local macro "by_listing_sets" : tactic => `(tactic|
+  (simp only [← isOpen_compl_iff, IsClopen, Dense, mem_closure_iff, mem_interior, frontier, mem_nhds_iff,
+    continuous_def, IsOpenMap, IsClosedMap, IsConnected, IsPreconnected, preconnectedSpace_iff_univ,
+    connectedSpace_iff_univ, t2Space_iff, t1Space_iff_exists_open, t0Space_iff_exists_isOpen_xor_mem,
+    discreteTopology_iff_forall_isOpen, Disproof.isOpen_iff, Disproof.isOpen_spaced, Disproof.forall_set,
+    Disproof.exists_set, Set.ext_iff, Set.subset_def, Set.ssubset_def, Set.disjoint_left, Set.Nonempty,
+    Set.mem_image, Set.mem_range, Set.mem_preimage, Set.mem_union, Set.mem_inter_iff, Set.mem_compl_iff,
+    Set.mem_sdiff, Set.mem_iUnion, Set.mem_iInter, Set.mem_sUnion, Set.mem_sInter, Set.mem_insert_iff,
+    Set.mem_singleton_iff, Set.mem_empty_iff_false, Set.mem_univ, Set.mem_setOf_eq, Finset.mem_coe, ne_eq,
+    Set.toFinite, Set.Finite.isCompact, Set.to_countable, Pairwise, Xor]
+   decide +kernel))

@@ -5,11 +5,13 @@ from lemmalab.lean_bridge.disproof.values.writing import (
     Values,
     atom,
     listed,
+    name_of,
     writes,
 )
 from lemmalab.statements.core import sorts
-from lemmalab.statements.core.rewriting import as_lambda
-from lemmalab.statements.core.terms import Term, bare
+from lemmalab.statements.core.rewriting import as_lambda, substitute
+from lemmalab.statements.core.terms import App, Term, bare
+from lemmalab.statements.mathlib.declaring import BODIES
 
 
 @writes("Prod")
@@ -20,6 +22,15 @@ def _pair(values: Values, sort: Term, raw: Raw) -> str:
 @writes("Subtype")
 def _in_subtype(values: Values, sort: Term, raw: Raw) -> str:
     return f"⟨{values.term(as_lambda(sort.children[0]).variable.sort, raw)}, ?_⟩"
+
+
+@writes("ContinuousMap", "OrderEmbedding", "OrderIso", "Homeomorph", "Nat.Primes")
+def _with_laws(values: Values, sort: Term, raw: Raw) -> str:
+    """Each is read as a subtype."""
+    assert isinstance(sort, App)
+    subtype = substitute(BODIES[sort.head], sort.head.inferred(sort.arguments))
+    text = values.term(subtype, raw)
+    return text.removesuffix("⟩") + ", ?_⟩" if name_of(sort) == "Homeomorph" else text
 
 
 @writes("List")

@@ -25,6 +25,9 @@ LONGEST_LIST = 16
 def _function(values: Values, sort: Term, raw: Raw) -> str:
     source, target = map(bare, sort.children)
     x, inner = values.inside(source)
+    if isinstance(raw, dict) and "through" in raw:
+        place = f"![{', '.join(text for text, _ in inner.point[len(values.point) :])}]"
+        return lambda_of(x, _interpolated(values, target, raw, place))
     if isinstance(raw, dict) and "otherwise" in raw:
         at = [(f"{x} = {values.term(source, p)}", values.term(target, y)) for p, y in raw.get("at", ())]
         return lambda_of(x, cases(at, inner.term(target, raw["otherwise"])))
@@ -36,6 +39,27 @@ def _function(values: Values, sort: Term, raw: Raw) -> str:
     if isinstance(raw, list) and len(inner.point) == len(values.point):
         return table(values, source, [values.term(target, entry) for entry in listed(raw)])
     return lambda_of(x, inner.term(target, raw))
+
+
+def _interpolated(values: Values, target: Term, raw: Raw, place: str) -> str:
+    def number(entry: Raw) -> str:
+        return values.argument(sorts.REAL, entry)
+
+    def vector(entries: Raw) -> str:
+        return f"![{', '.join(map(number, listed(entries)))}]"
+
+    if "lipschitz" in raw:
+        rows = ", ".join(f"({vector(row['at'])}, {vector(row['value'])})" for row in raw["through"])
+        image = f"Disproof.extension {number(raw['lipschitz'])} [{rows}] {place}"
+        return f"{image} 0" if target == sorts.REAL else f"WithLp.toLp 2 ({image})"
+    # The greatest function is minus the least one through the opposite data.
+    sign = "-" * (raw.get("extension") == "greatest")
+    ends = " ".join(atom(sign + number(end)) for end in raw["curvature"][:: -1 if sign else 1])
+    rows = ", ".join(
+        f"({vector(row['at'])}, {sign}{number(row['value'])}, {sign}{vector(row['gradient'])})"
+        for row in raw["through"]
+    )
+    return f"{sign}Disproof.least {ends} [{rows}] {place}"
 
 
 @writes("Pi")

@@ -14,7 +14,16 @@ from lemmalab.statements.core.sorts import NAT
 from lemmalab.statements.core.terms import Term, bare
 
 _DECIDED = "(by decide)"
-_CLOSED = "by simp only [Set.mem_setOf_eq]; decide"
+_LAWS = {
+    "Subsemigroup": "mul",
+    "Submonoid": "mul one",
+    "Subgroup": "mul one inv",
+    "AddSubsemigroup": "add",
+    "AddSubmonoid": "add zero",
+    "AddSubgroup": "add zero neg",
+    "Subring": "mul one add zero neg",
+    "Ideal": "add zero smul",
+}
 _OF_TABLE = {
     "Equiv": "Equiv.ofBijective {f} {p}",
     "Function.Embedding": "⟨{f}, {p}⟩",
@@ -43,13 +52,18 @@ def _by_constructor(_: Values, sort: Term, raw: Raw) -> str:
     return f"{name_of(sort)}.{raw}"
 
 
-@writes("Subgroup", "AddSubgroup", "Ideal")
-def _subgroup(values: Values, sort: Term, raw: Raw) -> str:
-    """Each is a set with three laws."""
-    group = sort.children[0]
-    if len(raw) == 1 or len(raw) == len(values.elements(group) or ()):
-        return "⊥" if len(raw) == 1 else "⊤"
-    return f"⟨⟨⟨{{g | g ∈ {values.term(sorts.ListOf(group), raw)}}}, {_CLOSED}⟩, {_CLOSED}⟩, {_CLOSED}⟩"
+@writes(*_LAWS)
+def _closed_set(values: Values, sort: Term, raw: Raw) -> str:
+    name, whole = name_of(sort), sort.children[0]
+    if isinstance(raw, dict):
+        step = values.argument(whole, raw["multiples of"])
+        return f"Ideal.span {{{step}}}" if name == "Ideal" else f"AddSubgroup.zmultiples {step}"
+    if len(raw) == len(values.elements(whole) or ()):
+        return "⊤"
+    if len(raw) == 1 and name in ("Subgroup", "AddSubgroup", "Ideal"):
+        return "⊥"
+    laws = (f"{law}_mem' := by decide" for law in _LAWS[name].split())
+    return f"{{ carrier := {{g | g ∈ {values.term(sorts.ListOf(whole), raw)}}}, {', '.join(laws)} }}"
 
 
 @writes("Units")

@@ -96,3 +96,14 @@ def _polynomial(values: Values, sort: Term, raw: Raw) -> str:
         power = ["Polynomial.X" + f" ^ {degree}" * (degree > 1)] * (degree > 0)
         terms += [" * ".join(power if power and coefficient == 1 else constant + power)] * (coefficient != 0)
     return " + ".join(terms) or "0"
+
+
+@writes("MvPolynomial")
+def _in_several_variables(values: Values, sort: Term, raw: Raw) -> str:
+    indices, ring = sort.children
+    terms = []
+    for exponents, coefficient in raw:
+        powers = zip(values.listing(indices), exponents, strict=True)
+        factors = (f"MvPolynomial.X {atom(index)} ^ {power}" for index, power in powers if power)
+        terms.append(" * ".join([f"MvPolynomial.C {values.argument(ring, coefficient)}", *factors]))
+    return " + ".join(terms) or "0"

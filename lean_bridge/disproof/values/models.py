@@ -6,9 +6,11 @@ from functools import cache
 
 from lemmalab.statements.core import sorts
 from lemmalab.statements.core.errors import StatementError
-from lemmalab.statements.core.terms import App, Notion, Num, Term
+from lemmalab.statements.core.terms import App, Lambda, Notion, Num, Term, Var
+from lemmalab.statements.mathlib.discrete.groups import alternating
 from lemmalab.statements.mathlib.discrete.permutations import Perm
 from lemmalab.statements.mathlib.index import readings_of
+from lemmalab.statements.mathlib.sets import belongs
 
 _NUMBERS = {str(sort): sort for sort in (*sorts.NUMBERS, sorts.RAT, sorts.COMPLEX)}
 _OPERATORS: dict[str, Callable[[Term, Term], Term]] = {"×": sorts.Pair, "→": sorts.Fn}
@@ -46,6 +48,9 @@ def _applied(parts: list[Term | str]) -> Term:
         return sorts.Vector(*arguments[1].children) if is_real else sorts.Euclidean(*arguments)
     if head == "Equiv.Perm":
         return Perm(*arguments)
+    if head == "alternatingGroup":
+        turn = Var("turn", Perm(*arguments))
+        return sorts.Subtype(Lambda(turn, belongs(alternating(*arguments), turn)))
     if head in _NUMBERS:
         return _NUMBERS[head]
     notion: Notion = sorts.Fin if head == "Fin" else readings_of(head)[0].notion

@@ -40,3 +40,8 @@ def _complex(values: Values, _: Term, raw: Raw) -> str:
     if isinstance(raw, dict):
         return f"⟨{values.term(REAL, raw['re'])}, {values.term(REAL, raw['im'])}⟩"
     return values.term(REAL, raw) if RATIONAL.fullmatch(str(raw)) else f"⟨{values.term(REAL, raw)}, 0⟩"
+
+
+@writes("Zsqrtd")
+def _quadratic(values: Values, _: Term, raw: Raw) -> str:
+    return f"⟨{', '.join(values.term(sorts.INT, part) for part in raw)}⟩"
