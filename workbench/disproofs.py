@@ -15,6 +15,7 @@ from lemmalab.lean_bridge.checking.runner import TIMEOUT
 from lemmalab.lean_bridge.disproof.attempts import Claim
 from lemmalab.lean_bridge.disproof.folder import Entry, Folder, Origin, Request
 from lemmalab.lean_bridge.disproof.oracle import Oracle
+from lemmalab.lean_bridge.project.headers import is_module
 from lemmalab.lean_bridge.project.manifest import Status, read_source
 from lemmalab.lean_bridge.reading.workspace import Workspace, project_of
 from lemmalab.running.cache import code_digest
@@ -182,10 +183,18 @@ def _origins(theorems: Sequence[LeanTheorem]) -> dict[str, Origin]:
         root = project_of(file or Path())
         workspace = workspaces.setdefault(root, Workspace(root))
         origin = origins.setdefault(theorem.file, Origin(theorem.file.removeprefix(MODULE), workspace, file))
-        (first, _), (last, _) = theorem.exported["start"], theorem.exported["position"]
-        if re.search(r"\bprivate\b", "\n".join(origin.text.split("\n")[first - 1 : last])):
+        if _is_private(theorem, origin.text):
             origins[theorem.file] = replace(origin, has_private=True)
     return origins
+
+
+def _is_private(theorem: LeanTheorem, text: str) -> bool:
+    """In a `module`, whatever is not said to be public."""
+    (first, _), (last, _) = theorem.exported["start"], theorem.exported["position"]
+    lines = text.split("\n")
+    words = set(re.findall(r"\w+", "\n".join(lines[first - 1 : last])))
+    is_public = "public" in words or re.search(r"\bpublic (\w+ )?section\b", "\n".join(lines[:first]))
+    return "private" in words or (is_module(text) and not is_public)
 
 
 def _request(theorem: LeanTheorem, origin: Origin, result: Result) -> Request:

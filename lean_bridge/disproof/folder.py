@@ -43,7 +43,8 @@ class Origin:
 
     @cached_property
     def text(self) -> str:
-        return re.split(r"(?m)^#exit\b", read_source(self.file) or "")[0] if self.file else ""
+        text = (self.file and read_source(self.file)) or ""
+        return re.split(r"(?m)^#exit\b", text.removeprefix("\N{BYTE ORDER MARK}"))[0]
 
     @cached_property
     def source(self) -> Source:
