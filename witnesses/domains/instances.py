@@ -261,7 +261,7 @@ def _sizes_in(instance: Instance, known: Readers) -> dict[Term, int]:
 
 def _by_name(sizes: Mapping[Term, int], known: Readers) -> dict[Var, int]:
     named = {size: count for size, count in sizes.items() if isinstance(size, Var)}
-    if known.is_called_d and known.dimension in sizes:
+    if known.is_called_d and known.dimension is not None and known.dimension in sizes:
         named.setdefault(DIMENSION, sizes[known.dimension])
     return named
 
