@@ -7,11 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lemmalab.statements.core.errors import InputError
-from lemmalab.statements.core.terms import Var
+from lemmalab.statements.core.terms import Notion, Var
 from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices, Impossible
 from lemmalab.witnesses.domains.domain import Raw
 from lemmalab.witnesses.domains.sizes import MAX_DIMENSION
 from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.meanings import import_all
 from lemmalab.witnesses.grounding.run import NoMeaning, current
@@ -39,6 +40,9 @@ class Model:
 MODELS: list[Model] = []
 _WITHOUT_STRUCTURE = {"DecidableEq", "BEq", "LawfulBEq", "Inhabited", "Nonempty", "Nontrivial", "Countable"}
 """Only the size of such a type matters, so that one infinite model is enough."""
+CHECKED_CLASSES: dict[str, Notion] = {}
+"""No model lists these. Each is a notion that is worked out on the model."""
+
 SELECTIONS: list[Callable[[Var, Goal], Mapping[str, Sequence[int]]]] = []
 """Each gives the patterns and sizes to try for a variable, where the goal shows which ones suit it."""
 
@@ -54,7 +58,14 @@ def _wanted(variable: Var) -> set[str]:
     return {
         " ".join([name, *(run.lookup(word).name if word in run.type_variables else word for word in words)])
         for name, *words in map(str.split, variable.classes)
+        if name not in CHECKED_CLASSES
     }
+
+
+def _unmet(variable: Var, carrier: Carrier) -> list[str]:
+    """Those of its `CHECKED_CLASSES` that the carrier is not shown to have."""
+    claims = {name: CHECKED_CLASSES[name](variable) for name in variable.classes if name in CHECKED_CLASSES}
+    return [name for name, claim in claims.items() if evaluated(claim, {variable.name: carrier}) is not True]
 
 
 def _selected(variable: Var, wanted: set[str], goal: Goal | None) -> list[tuple[Model, list[int]]]:
@@ -86,6 +97,7 @@ def chosen_model(variable: Var, choices: Choices) -> tuple[Carrier, str]:
     size = choices.size(f"size of {variable.name} as {model.pattern}", sizes[: MAX_SIZE + 1])
     choices.sizes += [size] if len(model.sizes) > 1 else []
     choices.shapes.add(f"{variable.name} as {model.pattern.format('n')}")
+    choices.require(not _unmet(variable, model.carrier(size)))
     return model.carrier(size), model.pattern.format(size)
 
 
@@ -95,7 +107,7 @@ def named_model(variable: Var, raw: Raw) -> Carrier:
             re.escape(model.pattern).replace(r"\{\}", r"(\d{1,5})"), " ".join(str(raw).split())
         )
         if found and (size := int(found[1]) if found.groups() else 0) <= MAX_DIMENSION:
-            if lacking := _wanted(variable) - model.classes(size):
+            if lacking := _wanted(variable) - model.classes(size) or _unmet(variable, model.carrier(size)):
                 raise InputError(f"{raw} is not known to have {', '.join(sorted(lacking))}")
             return model.carrier(size)
     wanted = _wanted(variable)

@@ -18,6 +18,7 @@ from lemmalab.statements.mathlib import linear
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import MAX_ELEMENTS, Carrier
 from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
+from lemmalab.witnesses.grounding.isolating import whole_root
 from lemmalab.witnesses.grounding.reaches import Reach, reach_of
 from lemmalab.witnesses.grounding.run import NeedsValue, current
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
@@ -158,6 +159,9 @@ def _guards(condition: Term, variable: Var, inner: frozenset[str]) -> Iterator[_
                 yield _Guard(condition.head, place, compiled(other))
             elif condition.is_a(ar.EQ) and (head := _operation_on(side, variable)):
                 yield _Guard(head, 0, compiled(other))
+            elif condition.is_a(ar.EQ) and inner.isdisjoint(side.free):
+                root = whole_root(variable, side, other)
+                yield from [] if root is None else [_Guard(ar.EQ, 0, root)]
             if (
                 bare(side) != variable
                 and is_bounded

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -15,15 +16,25 @@ from lemmalab.witnesses.grounding.compiler import Bindings, Code, compiled
 from lemmalab.witnesses.grounding.guards import LISTERS, candidates
 from lemmalab.witnesses.grounding.meanings import expands, form, meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both, deny, either, implies, likely
-from lemmalab.witnesses.grounding.quantifiers import closed_over, exists
+from lemmalab.witnesses.grounding.quantifiers import closed_over, exists, for_all
 from lemmalab.witnesses.grounding.run import INDEX, NeedsValue, current
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.functions import Functions, times
 from lemmalab.witnesses.library.carriers.members import Collections, Ends, Members, Sets, interval
-from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS, Numbers, Truths, multiplicity
-from lemmalab.witnesses.library.carriers.products import pairs
+from lemmalab.witnesses.library.carriers.numbers import (
+    NATURALS,
+    RATIONALS,
+    REALS,
+    Numbers,
+    Truths,
+    multiplicity,
+)
+from lemmalab.witnesses.library.carriers.products import Subtype, pairs
 from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node, constant, loop, substituted, variable
+
+SOLVERS: list[Callable[[Members], Members | None]] = []
+"""Each may list a set that its condition does not. They are slow, so they serve only to count."""
 
 _LONGEST_WRITTEN_OUT = 2000
 """A longer sum of numbers stays a loop, which floats and balls run far faster."""
@@ -158,7 +169,20 @@ def cardinality(members: Members) -> Scalar:
             current().junk("an infinite set has ncard 0")
             return 0
         return scalars.maximum(scalars.add(scalars.subtract(ends.high, ends.low), 1), 0)
+    members = _solved(members)
+    if members.entries is None and is_finite(members) is False:
+        current().junk("an infinite set has ncard 0")
+        return 0
     return scalars.total(scalars.choose(counts, multiplicity(x), 0) for x, counts in members.listed())
+
+
+def _solved(members: Members) -> Members:
+    """The same set, with its members listed if one of the `SOLVERS` can do that."""
+    for solve in SOLVERS if members.entries is None else ():
+        with suppress(NoMethod):
+            if (found := solve(members)) is not None:
+                return found
+    return members
 
 
 @meaning(notions.type_card)
@@ -166,6 +190,8 @@ def type_cardinality(carrier: Carrier) -> Scalar:
     if carrier.size == math.inf:
         current().junk("an infinite type has Nat.card 0")
         return 0
+    if isinstance(carrier, Subtype) and carrier.size is None:
+        return cardinality(Members(carrier.whole, carrier.inside))
     return scalars.total(map(multiplicity, carrier.listed())) if carrier.size is None else int(carrier.size)
 
 
@@ -185,18 +211,30 @@ def is_finite(members: Members) -> Prop:
         return True
     if isinstance(members.carrier, Numbers) and members.carrier.is_whole:
         return _is_bounded(members)
-    if holds_an_interval(members):
+    if _solved(members).entries is not None:
+        return True
+    if holds_a_segment(members):
         return False
     raise NoMethod(f"cannot tell whether a set in {members.carrier.name} is finite")
 
 
-def holds_an_interval(members: Members) -> bool:
-    """Whether it is a set of real numbers that is shown to hold one, and so uncountably many points."""
+def holds_a_segment(members: Members) -> bool:
+    """Whether it is shown to hold one along its first real coordinate, and so is uncountable."""
+    space = members.carrier
+    if space.involves(RATIONALS) or set(space.kinds()) != {"real"}:
+        return False
 
-    def holds(low: Scalar, high: Scalar) -> Prop:
-        return both(scalars.below(low, high), interval(REALS, Ends(low, high)).every(members))
+    def holds(start: Any, length: Scalar) -> Prop:
+        first, *others = space.coordinates(start)
 
-    return members.carrier is REALS and exists(REALS, lambda low: exists(REALS, partial(holds, low))) is True
+        def has(step: Scalar) -> Prop:
+            point = space.assembled(iter([scalars.add(first, step), *others]))
+            is_inside = both(scalars.at_most(0, step), scalars.at_most(step, length))
+            return implies(is_inside, both(space.admits(point), members(point)))
+
+        return both(scalars.below(0, length), for_all(REALS, has))
+
+    return exists(space, lambda start: exists(REALS, partial(holds, start))) is True
 
 
 def _is_bounded(members: Members) -> Prop:

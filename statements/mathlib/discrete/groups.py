@@ -2,7 +2,7 @@
 
 from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.logic import forall
-from lemmalab.statements.core.sorts import INT, NAT, PROP, TYPE, A, B, C, SetOf
+from lemmalab.statements.core.sorts import INT, NAT, PROP, TYPE, A, B, C, Pair, SetOf
 from lemmalab.statements.core.terms import ATOM, Notation, Var
 from lemmalab.statements.mathlib import sets
 from lemmalab.statements.mathlib.declaring import From, relation
@@ -112,6 +112,7 @@ Characteristic = _parts.defined(
     forall(_automorphism, _x, sets.belongs(_H, _x), sets.belongs(_H, at(_automorphism, _x))),
     relation(r"#{H:51} \text{ is characteristic}"),
 )
+product = _parts("Subgroup.prod", [_H, Var("K", Subgroup(B))], Subgroup(Pair(A, B)))
 normal_closure = _parts("Subgroup.normalClosure", [_s], Subgroup(A))
 normal_core = _parts("Subgroup.normalCore", [_H], Subgroup(A))
 bracket = From("GroupTheory.Commutator.Basic")(

@@ -17,11 +17,18 @@ from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.library.calculus.analysis.curves import DIFFERENTIABLE
 from lemmalab.witnesses.library.calculus.analysis.expressions import at, compared, moving_parts, out_of_reach
 from lemmalab.witnesses.library.calculus.analysis.smoothness import ANALYTIC, gaps, is_off_breaks, order_of
-from lemmalab.witnesses.library.calculus.maps import Map, Point, has_formulas, map_of, require_real
+from lemmalab.witnesses.library.calculus.maps import (
+    Map,
+    Point,
+    every_pair,
+    has_formulas,
+    map_of,
+    require_real,
+)
 from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
-from lemmalab.witnesses.library.carriers.numbers import REALS, Indices
+from lemmalab.witnesses.library.carriers.numbers import REALS, Indices, Numbers
 from lemmalab.witnesses.library.carriers.products import Subtype
 from lemmalab.witnesses.library.discrete.carriers.spaces import in_whole, is_alexandrov, is_continuous
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES
@@ -104,6 +111,9 @@ def _regular(
     if not order and isinstance(source, Subtype):
         inside = in_whole(within or Members(source, lambda _: True))
         return _regular(order, function, (source.whole, target), inside, *point)
+    if not order and is_alexandrov(target) and not isinstance(target, Numbers):
+        is_constant = every_pair(source, None, lambda x, y: target.equal(function(x), function(y)))
+        return either(is_constant, unknown("cannot tell whether a map to a finite space is continuous"))
     if within is not None and has_formulas(source, target) and within.candidates() is not None:
         # Every point is isolated from a finite set.
         return True

@@ -26,7 +26,7 @@ from lemmalab.witnesses.library.carriers.numbers import RATIONALS, Numbers
 from lemmalab.witnesses.library.carriers.products import Pairs, Subtype
 from lemmalab.witnesses.library.discrete.carriers.sequences import Lists
 from lemmalab.witnesses.library.discrete.carriers.spaces import in_whole
-from lemmalab.witnesses.library.sets import accumulated, cardinality, holds_an_interval, is_finite
+from lemmalab.witnesses.library.sets import accumulated, cardinality, holds_a_segment, is_finite
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 
@@ -194,7 +194,7 @@ def _is_countable(members: Members) -> Prop:
         return _is_countable(in_whole(members))
     if members.ends is not None and isinstance(points, Numbers):
         return is_finite(members)
-    if holds_an_interval(members):
+    if holds_a_segment(members):
         return False
     raise NoMethod(f"cannot tell whether a set in {points.name} is countable")
 

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from lemmalab.statements.mathlib.discrete import groups as notions, permutations
+from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both, certain, iff
@@ -19,6 +20,7 @@ from lemmalab.witnesses.library.discrete.carriers.bundles import Bundle, compose
 from lemmalab.witnesses.library.discrete.carriers.groups import Law, Magma, Multiplicative, Subgroups
 from lemmalab.witnesses.library.discrete.carriers.multiples import Multiples
 from lemmalab.witnesses.library.discrete.carriers.quotients import subgroups
+from lemmalab.witnesses.library.linear.complexes import COMPLEXES
 from lemmalab.witnesses.library.linear.monoids import Submonoids
 from lemmalab.witnesses.library.linear.rings import is_unit
 from lemmalab.witnesses.numbers.effort import NoMethod
@@ -82,6 +84,8 @@ def _order(value: Any, law: Law) -> int:
     is_real = isinstance(
         carrier.target if law.is_additive and isinstance(carrier, Functions) else carrier, Numbers
     )
+    if carrier is COMPLEXES and (law.is_additive or not certain(scalars.equal(carrier.norm(value), 1))):
+        is_real = True
     steps = 2 if is_real else int(carrier.size or 0) if is_finite else _LONGEST_ORDER
     for order in range(1, steps + 1):
         if certain(carrier.equal(power, law.neutral)):
@@ -245,3 +249,8 @@ def _as_equiv(bijection: Any, *_: Carrier, C: Carrier) -> Bundle:
     if not isinstance(bijection, Bundle):
         raise C.lacks("taking the bijection")
     return bijection
+
+
+@meaning(notions.product)
+def _product(first: Members, second: Members, *, result: Subgroups) -> Members:
+    return Members(result.points, lambda pair: both(first(pair[0]), second(pair[1])))

@@ -34,7 +34,7 @@ from lemmalab import (
     space,
     variables,
 )
-from lemmalab.statements.mathlib import sets
+from lemmalab.statements.mathlib import functions as fn, sets
 from lemmalab.statements.mathlib.discrete import families, finsets, maps, whole_numbers
 from lemmalab.witnesses.grounding.propositions import leaning
 
@@ -125,3 +125,31 @@ def test_a_largest_antichain_is_grown():
     family, (a, b) = Var("F", Finset(points)), variables("a b", points)
     antichain = forall(a, sets.belongs(family, a), b, sets.belongs(family, b), sets.subset(a, b), Eq(a, b))
     assert verdict_of(family, antichain, sets.card(family) <= 5, effort=0.5) == "refuted"
+
+
+def test_sets_that_no_part_of_their_condition_bounds_are_counted():
+    r, z = Var("r"), Var("z", INT)
+    conditions = [
+        (r, Eq(r**3, 2 * r)),
+        (r, Eq(abs(r - 1), 2)),
+        (z, z * z - 3 * z < 10),
+        (r, r**2 < 1),
+        (z, z * z > 3),
+    ]
+    assert [value_of(sets.ncard(fn.set_of(*condition))) for condition in conditions] == [3, 2, 6, 0, 0]
+
+
+def test_a_whole_number_is_solved_for_in_an_equation_of_reals():
+    z = Var("z", INT)
+    turns = [exists(z, Eq(share * fn.pi / 4, fn.pi / 4 + z * fn.pi)) for share in (-7, 2, 9)]
+    assert list(map(value_of, turns)) == [True, False, True]
+    r = Var("r")
+    assert value_of(exists(z, And(Eq(r * z, 0), z > 5)), r=0) is True
+
+
+def test_no_function_meets_what_contradicts_itself_at_a_few_points():
+    f, r, m = Var("f", Fn(REAL, REAL)), Var("r"), Var("m", NAT)
+    assert value_of(exists(f, forall(r, Eq(f(r) - f(-r), 1)))) is False
+    # Only functions that no shape gives have these properties.
+    assert value_of(exists(f, forall(r, Eq(f(f(r)), -r)))) is not False
+    assert value_of(exists(f, forall(m, Eq(f(m + 1), f(m) ** 2 + m + 1)))) is not False

@@ -106,6 +106,9 @@ def test_groups_are_infinite_or_of_the_order_that_is_asked_for():
     assert verdict_of(G, H, groups.index(H) > 0, effort=1) == "refuted"
     assert verdict_of(G, Eq(sets.type_card(G), 22), groups.IsCyclic(G)) == "refuted"
     assert verdict_of(G, Eq(sets.type_card(G), 15), groups.IsCyclic(G)) == "supported"
+    simple = space("G", ["Group", "IsSimpleGroup"])
+    assert verdict_of(simple, divisibility.Prime(sets.type_card(simple))) == "supported"
+    assert verdict_of(simple, divisibility.Even(sets.type_card(simple))) == "refuted"
     kinds = [(groups.IsSolvable, 3), (groups.IsNilpotentGroup, 3), (groups.IsNilpotentGroup, 4)]
     assert [value_of(kind(groups.Dihedral(n))) for kind, n in kinds] == [True, False, True]
 

@@ -12,10 +12,11 @@ from sympy import isprime
 
 from lemmalab.statements.core.arithmetic import EQ
 from lemmalab.statements.core.terms import Num, Var, bare
+from lemmalab.statements.mathlib.discrete import families, groups
 from lemmalab.statements.mathlib.discrete.permutations import Equiv
 from lemmalab.statements.mathlib.sets import type_card
 from lemmalab.witnesses.domains.choices import MAX_SIZE
-from lemmalab.witnesses.domains.models import MODELS, SELECTIONS, Model, classes
+from lemmalab.witnesses.domains.models import CHECKED_CLASSES, MODELS, SELECTIONS, Model, classes
 from lemmalab.witnesses.domains.sorts import types
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.goals import Goal
@@ -225,3 +226,7 @@ def _of_given_size(variable: Var, goal: Goal) -> Mapping[str, Sequence[int]]:
 
 
 SELECTIONS.append(_of_given_size)
+CHECKED_CLASSES.update(
+    {kind.name: kind for kind in (groups.IsSimple, groups.IsSolvable, groups.IsNilpotentGroup)}
+)
+CHECKED_CLASSES.update(IsSolvable=groups.IsSolvable, Uncountable=families.IsUncountable)

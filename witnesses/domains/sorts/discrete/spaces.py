@@ -6,6 +6,9 @@ from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, read, shape, write
 from lemmalab.witnesses.domains.models import MODELS, Model, classes
 from lemmalab.witnesses.domains.sorts import types
+from lemmalab.witnesses.domains.sorts.functions import SHAPERS
+from lemmalab.witnesses.library.calculus.maps import is_real_space
+from lemmalab.witnesses.library.carriers.functions import Function, Functions, Patched
 from lemmalab.witnesses.library.carriers.numbers import indices
 from lemmalab.witnesses.library.discrete.carriers.groups import Magma
 from lemmalab.witnesses.library.discrete.carriers.spaces import FiniteSpace, SpacedIndices
@@ -59,3 +62,15 @@ MODELS += [
     *FINITE_SPACES,
     Model(SpacedIndices.PATTERN, SpacedIndices, _of_spaced, range(5), rank=1, only_for=_ASKS_FOR_MORE),
 ]
+
+
+def _constant(carrier: Functions, choices: Choices, name: str) -> Function | None:
+    """From a real space to a finite one. Of any other, it cannot be told whether it is continuous."""
+    if not (is_real_space(carrier.source) and isinstance(carrier.target, FiniteSpace | SpacedIndices)):
+        return None
+    choices.shapes.add("constant maps to finite spaces")
+    value = shape(carrier.target, choices, f"{name} everywhere")
+    return Patched(carrier, (), lambda _: value)
+
+
+SHAPERS.insert(0, _constant)
