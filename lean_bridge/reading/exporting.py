@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from lemmalab.lean_bridge.checking.runner import Lean
 from lemmalab.lean_bridge.project.headers import is_module
 from lemmalab.lean_bridge.reading.exports import Export
 from lemmalab.lean_bridge.reading.session import (
@@ -27,6 +28,8 @@ from lemmalab.statements.core.progress import Progress, unwatched
 FILE_TIMEOUT = 120.0
 """Seconds for one file, imports apart. Lean gives a single declaration up well before that."""
 _MOST_MESSAGES = 20
+_MOST_CLASHES = 6
+"""Each costs another start of Lean. After so many, the files are elaborated from their text."""
 
 
 @dataclass(frozen=True)
@@ -83,18 +86,14 @@ class Exporter:
             return
         lean = workspace.lean
         compiled = [unit for unit in units if unit.text is None or workspace.is_current(Path(unit.name))]
-        alone: list[Unit] = []
         with exporter(lean, self.cache_folder) as program:
             jobs = {unit: self._job(workspace, unit) for unit in units}
-            imported = [jobs[unit]._replace(text=None) for unit in compiled]
-            for place, answer in answers(lean, program, imported, {}, self.timeout):
-                # Modules that declare the same name cannot be imported together.
-                if "import_errors" in answer and len(compiled) > 1:
-                    alone.append(compiled[place])
-                else:
-                    yield compiled[place], answer
+            left = dict.fromkeys(units)
+            for unit, answer in self._imported(lean, program, {unit: jobs[unit] for unit in compiled}):
+                del left[unit]
+                yield unit, answer
             libraries: dict[str, list[Unit]] = defaultdict(list)
-            for unit in (*(unit for unit in units if unit not in compiled), *alone):
+            for unit in left:
                 if unit.text is None:
                     yield unit, dict(answers(lean, program, [jobs[unit]], {}, self.timeout))[0]
                 else:
@@ -103,6 +102,24 @@ class Exporter:
                 options = workspace.options_for([Path(unit.name) for unit in group])
                 for place, answer in answers(lean, program, [jobs[u] for u in group], options, self.timeout):
                     yield group[place], answer
+
+    def _imported(self, lean: Lean, program: Path, jobs: dict[Unit, Job]) -> Iterator[tuple[Unit, Answer]]:
+        """Compiled modules, in one process. Two that declare the same name cannot both be among them."""
+        for _ in range(_MOST_CLASHES):
+            units, errors = list(jobs), ""
+            modules = [job._replace(text=None) for job in jobs.values()]
+            for place, answer in answers(lean, program, modules, {}, self.timeout):
+                if "import_errors" in answer and len(units) > 1:
+                    errors = unquoted(" ".join(text for _, (_, text) in answer["import_errors"]))
+                else:
+                    del jobs[units[place]]
+                    yield units[place], answer
+            clash = re.search(r"import (.+) failed, environment already contains '.+' from (.+)", errors)
+            names = clash.groups() if clash else ()
+            clashing = [unit for name in names for unit, job in jobs.items() if ".".join(job.module) == name]
+            if not clashing:
+                return
+            del jobs[clashing[0]]
 
     def _job(self, workspace: Workspace, unit: Unit) -> Job:
         reference = unit.reference and compiled_reference(workspace.lean, unit.reference, self.cache_folder)

@@ -2,12 +2,14 @@
 
 import shutil
 import subprocess
+from unittest.mock import patch
 
 import pytest
 from commands import as_json
 from leans import needs_lean
 
 from lemmalab.inputs.targets import gather
+from lemmalab.lean_bridge.reading import exporting
 from lemmalab.lean_bridge.reading.tactic import add_tactic
 from lemmalab.statements.core.errors import InputError
 
@@ -76,6 +78,19 @@ def test_an_import_that_changed_since_its_build_is_not_trusted(project):
             gather([project / "Queue" / "Bounds.lean"])
     finally:
         model.write_text(SOURCES["Queue/Model.lean"])
+
+
+def test_one_name_in_two_modules_costs_the_others_no_elaboration(project, tmp_path):
+    copy = shutil.copytree(project, tmp_path / "copy")
+    (copy / "Queue" / "Again.lean").write_text(
+        "def served (n : Nat) := n\ntheorem again : served 1 = 1 := sorry\n"
+    )
+    assert lake(copy, "build", "Queue.Again").returncode == 0
+    with patch.object(exporting, "answers", wraps=exporting.answers) as asked:
+        ids = {target.milestone.id for target in gather([copy / "Queue"]).targets}
+    assert ids == {"again", "served_le", "served_lt"}
+    elaborated = [job.module for call in asked.call_args_list for job in call.args[2] if job.text]
+    assert elaborated and ("Queue", "Bounds") not in elaborated
 
 
 def test_the_tactic_reports_in_mid_proof_and_closes_no_goal(project, tmp_path):

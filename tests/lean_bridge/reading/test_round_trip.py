@@ -1,5 +1,6 @@
 """Printing and reading undo each other. These take minutes, and run only when LEAN_PATH has Mathlib."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,15 @@ def edited(folder, old, new):
 def test_an_edited_theorem_keeps_the_witness(tmp_path):
     target = edited(tmp_path, "Real.exp (-α * (n * γ))", "Real.exp (-(α / 2) * (n * γ))")
     assert check(target, effort=0.3).verdict == "supported"
+
+
+def test_definitions_get_the_witness_under_other_names_and_spellings(tmp_path):
+    target = edited(
+        tmp_path, "Real.toNNReal (n * γ)", "let t := Mul.mul (n : ℝ) γ; ⟨max t 0, le_max_right ..⟩"
+    )
+    file = tmp_path / "Edited.lean"
+    file.write_text(re.sub(r"\b(euler\w+|gridTime|c1fun|CondC|Is(Inv|Stand)\w+)", r"my\1", file.read_text()))
+    assert check(target, effort=0.3).verdict == "refuted"
 
 
 def test_an_edited_definition_does_not_get_the_rules_of_its_namesake(tmp_path):
