@@ -28,6 +28,7 @@ from lemmalab.statements.core.sorts import (
     ZMod,
 )
 from lemmalab.statements.core.terms import ARROW, ATOM, Notation, Notion, Operand, Term, Var
+from lemmalab.statements.mathlib.declaring import From
 from lemmalab.statements.mathlib.measures import interval_integral
 from lemmalab.statements.mathlib.sets import PRODUCT_OVER, SUM_OVER
 from lemmalab.statements.mathlib.spellings import spelled
@@ -159,6 +160,9 @@ spelled(gcd, "gcd")
 of_real = Notion("ENNReal.ofReal", [_x], ENNREAL, latex="#x", imports=["Mathlib.Data.ENNReal.Basic"])
 to_real = Notion("ENNReal.toReal", [Var("x", ENNREAL)], REAL, lean=Notation("#x.toReal", ATOM), latex="#x")
 to_nnreal = Notion("Real.toNNReal", [_x], NNREAL, latex="#x", imports=["Mathlib.Data.NNReal.Defs"])
+nonnegative_sqrt = From("Analysis.Real.Sqrt").defined(
+    "NNReal.sqrt", [Var("x", NNREAL)], to_nnreal(sqrt(Var("x", NNREAL))), r"\sqrt{#x}"
+)
 infinity = Notion("infinity", [], ENNREAL, lean=Notation("∞", ATOM), latex=Notation(r"\infty", ATOM))()
 
 _term, _bounds = Var("f", Fn(A, B)), [Var("low", A), Var("high", A)]

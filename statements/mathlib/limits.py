@@ -1,12 +1,13 @@
 """Limits, orders of growth, and infinite sums and products."""
 
 from lemmalab.statements.core.arithmetic import LE, SUBTRACT, Eq
-from lemmalab.statements.core.logic import And, lam
-from lemmalab.statements.core.sorts import PROP, REAL, A, B, C, Fn, SetOf
-from lemmalab.statements.core.terms import App, Notation, Var
+from lemmalab.statements.core.logic import IF, And, exists, lam
+from lemmalab.statements.core.sorts import NAT, PROP, REAL, A, B, C, Fn, SetOf
+from lemmalab.statements.core.terms import App, Notation, Num, Var
 from lemmalab.statements.mathlib.declaring import From, relation
-from lemmalab.statements.mathlib.filters import Eventually, Filter
+from lemmalab.statements.mathlib.filters import Eventually, Filter, atTop, nhds
 from lemmalab.statements.mathlib.linear import norm
+from lemmalab.statements.mathlib.sets import SUM_OVER, below
 
 _x, _b, _c = Var("x", A), Var("b", B), Var("c", REAL)
 _l, _m = Var("l", Filter(A)), Var("m", Filter(B))
@@ -123,4 +124,31 @@ HasSum, HasProd = (
         ("HasSum", r"\sum", Summable, tsum),
         ("HasProd", r"\prod", Multipliable, tprod),
     )
+)
+
+_IN_ORDER, _terms, _n = "SummationFilter.conditional", Var("f", Fn(NAT, B)), Var("n", NAT)
+_partial_sums = lam(_n, SUM_OVER(below(_n), _terms))
+HasSumInOrder = _series.defined(
+    "HasSum",
+    [_terms, _b],
+    Tendsto(_partial_sums, atTop(NAT), nhds(_b)),
+    relation(r"\sum_{#{f.var} = 0}^\infty #{f.body:67} \text{ converges in order to } #b"),
+    lean=f"HasSum #f #b ({_IN_ORDER} ℕ)",
+    reads=[f"HasSum #f #b {_IN_ORDER}"],
+)
+SummableInOrder = _series.defined(
+    "Summable",
+    [_terms],
+    exists(_b, Tendsto(_partial_sums, atTop(NAT), nhds(_b))),
+    relation(r"\sum_{#{f.var} = 0}^\infty #{f.body:67} \text{ converges in order}"),
+    lean=f"Summable #f ({_IN_ORDER} ℕ)",
+    reads=[f"Summable #f {_IN_ORDER}"],
+)
+tsum_in_order = _series.defined(
+    "tsum",
+    [_terms],
+    App(IF, SummableInOrder(_terms), limUnder(atTop(NAT), _partial_sums), Num(0, B)),
+    Notation(r"\sum_{#{f.var} = 0}^\infty #{f.body:67}", 66),
+    lean=f"tsum #f ({_IN_ORDER} ℕ)",
+    reads=[f"tsum #f {_IN_ORDER}"],
 )

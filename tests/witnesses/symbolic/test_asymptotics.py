@@ -11,7 +11,8 @@ from lemmalab.witnesses.symbolic.arithmetics.quantities import quantity_of
 from lemmalab.witnesses.symbolic.asymptotics.limits import along, limit, limit_of, sums
 from lemmalab.witnesses.symbolic.asymptotics.maxima import is_ever_met, least_upper_bound
 from lemmalab.witnesses.symbolic.asymptotics.orbits import attractor
-from lemmalab.witnesses.symbolic.nodes import ONE, apply, constant, variable
+from lemmalab.witnesses.symbolic.asymptotics.sparse import is_square
+from lemmalab.witnesses.symbolic.nodes import ONE, apply, constant, loop, variable
 from lemmalab.witnesses.symbolic.sympy_forms import node_of_sympy
 
 X, N, R = variable("x"), variable("n", "nat"), variable("r")
@@ -112,3 +113,36 @@ def test_iterated_linear_maps_agree_with_their_closed_forms(entries, shift):
         skipped, formulas = iterated(state)
         found = [number(formula(constant(7))) for formula in formulas]
     assert found == pytest.approx(state(skipped + 7), abs=1e-6)
+
+
+def limits_along_naturals(node):
+    [case] = along(N, node, limit)
+    return {
+        answer.direction * float("inf") if answer.direction else number(answer.value)
+        for answer in case.answer.answers
+    }, bool(case.answer.failure)
+
+
+def test_spikes_at_squares_are_followed_on_and_off_them():
+    def spike(index):
+        return apply("if", is_square(index + 1), 1, 0)
+
+    index = variable("#k", "int")
+    count = loop("sum", index, spike(index), constant(0), N)
+    assert limits_along_naturals(spike(N) - 2 * spike(N + 1)) == ({0, 1, -2}, False)
+    assert limits_along_naturals(count / apply("sqrt", N)) == ({1}, False)
+    [case] = sums(N, spike(N) / (N + 1))
+    assert number(case.answer.value, case.enclosures) == pytest.approx(float(mpmath.zeta(2)))
+    assert sums(N, spike(N) / apply("sqrt", N + 1))[0].answer.converges is False
+
+
+def test_whole_numbers_come_near_every_phase_of_a_slow_wave_only():
+    def wave(index):
+        return apply("sin", apply("sqrt", index))
+
+    assert limits_along_naturals(wave(N)) == ({0, 1, -1}, True)
+    assert limits_along_naturals(wave(N + 1) - wave(N)) == ({0}, False)
+    # Near a phase is not at it: the miss is as large as one step.
+    assert limits_along_naturals(N * wave(N) ** 2) == ({float("inf")}, True)
+    assert limits_along_naturals(apply("sin", N)) == (set(), True)
+    assert sums(N, wave(N) / (N + 1))[0].answer.converges is None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lemmalab.statements.mathlib import linear
@@ -31,7 +32,7 @@ from lemmalab.witnesses.library.calculus.maps import (
     region_of,
     require_real,
 )
-from lemmalab.witnesses.library.calculus.regularity import is_holomorphic_at, is_smooth_at
+from lemmalab.witnesses.library.calculus.regularity import is_analytic_at, is_holomorphic_at, is_smooth_at
 from lemmalab.witnesses.library.carriers.functions import Function
 from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import REALS
@@ -96,8 +97,8 @@ meaning(notions.gradient_within)(lambda f, s, x, *, A: _gradient(f, s, x, A))
 def _derivative(
     times: Scalar, function: Function, within: Members | None, point: Scalar, source: Carrier, target: Carrier
 ) -> Any:
-    if source is target is COMPLEXES and within is None and times == 1:
-        return _complex_derivative(map_of(function, source, target), point)
+    if source is target is COMPLEXES and within is None:
+        return _complex_derivative(map_of(function, source, target), point, scalars.whole(times))
     require_real(source)
     if isinstance(function, Interpolant) and within is None and times == 1:
         return function.gradient(point)[0]
@@ -116,13 +117,19 @@ def _derivative(
     return target.assembled(row[0] for row in jacobian_at(formulas, place))
 
 
-def _complex_derivative(function: Map, argument: Any) -> Any:
+def _complex_derivative(function: Map, argument: Any, times: int = 1) -> Any:
     point = function.point(argument)
+    if times != 1:
+        if times and not certain(is_analytic_at(function, point)):
+            raise NoMethod("a complex function is not shown to be analytic")
+        current().spend(times**3)
+        rates = (at(repeated_slope(entry, function.variables[0], times), point) for entry in function.entries)
+        return COMPLEXES.assembled(map(scalars.plain, rates))
     if (is_holomorphic := is_holomorphic_at(function, point)) is False:
         current().junk(NO_DERIVATIVE)
         return COMPLEXES.numeral(0)
-    rates = (branch(is_holomorphic, at(row[0], point), ZERO) for row in function.jacobian())
-    return COMPLEXES.assembled(map(scalars.plain, rates))
+    slopes = (branch(is_holomorphic, at(row[0], point), ZERO) for row in function.jacobian())
+    return COMPLEXES.assembled(map(scalars.plain, slopes))
 
 
 def _derived(function: Map) -> Map:
@@ -143,6 +150,8 @@ meaning(notions.iterated_deriv_within)(lambda n, f, s, x, *, A, B: _derivative(n
 def _frechet(
     field: Carrier, function: Function, within: Members | None, point: Any, maps: LinearMaps
 ) -> Function:
+    if field is maps.source is maps.target is COMPLEXES and within is None:
+        return partial(COMPLEXES.multiply, _complex_derivative(map_of(function, field, field), point))
     require_real(field)
     rows = _jacobian_within(function, within, point, maps.source, maps.target)
 

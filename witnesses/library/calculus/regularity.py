@@ -1,6 +1,6 @@
 """Continuity, differentiability and higher orders of smoothness."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -21,8 +21,10 @@ from lemmalab.witnesses.library.calculus.maps import (
     Map,
     Point,
     every_pair,
+    every_point,
     has_formulas,
     map_of,
+    region_of,
     require_real,
 )
 from lemmalab.witnesses.library.carriers.extended import Extended
@@ -33,6 +35,7 @@ from lemmalab.witnesses.library.carriers.products import Subtype
 from lemmalab.witnesses.library.discrete.carriers.spaces import in_whole, is_alexandrov, is_continuous
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES
 from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.symbolic.algebra import ratio_of
 from lemmalab.witnesses.symbolic.nodes import TRUE, ZERO, apply
 from lemmalab.witnesses.symbolic.satisfying import satisfaction
 
@@ -132,12 +135,46 @@ def _differentiable(
     if not order or field is not COMPLEXES:
         require_real(REALS if field is COMPLEXES else field)
         return _regular(order, function, spaces, within, *point)
-    formulas = map_of(function, *spaces, within)
-    if spaces != (field, field) or formulas.domain is not TRUE or (point and order >= 1):
-        return either(_is_entire(function, *spaces), unknown("cannot tell whether a function is holomorphic"))
-    if point:
-        return is_holomorphic_at(formulas, formulas.point(point[0]))
-    return for_all(field, lambda z: is_holomorphic_at(formulas, formulas.point(z)))
+    if spaces != (field, field):
+        raise spaces[0].lacks("complex differentiation")
+    return _is_holomorphic(map_of(function, *spaces), order, within, *point)
+
+
+def _is_holomorphic(function: Map, order: float, within: Members | None, *point: Any) -> Prop:
+    """It is enough to be analytic at each point, and necessary to be holomorphic at the inner ones."""
+
+    def each(holds: Callable[[Any], Prop]) -> Prop:
+        return holds(point[0]) if point else every_point(COMPLEXES, within, holds)
+
+    def is_so_inside(z: Any) -> Prop:
+        is_inside = within is None or _is_interior(within, z)
+        return is_inside is False or implies(is_inside, is_holomorphic_at(function, function.point(z)))
+
+    if (is_analytic := each(lambda z: is_analytic_at(function, function.point(z)))) is True:
+        return True
+    is_everywhere = within is None or region_of(within).domain is TRUE
+    is_enough = is_everywhere and not (point and order >= 1)
+    rest = is_enough or either(is_analytic, unknown("cannot tell whether a function is holomorphic"))
+    return both(each(is_so_inside), rest)
+
+
+def _is_interior(members: Members, argument: Any) -> Prop:
+    """False also where its form does not show it."""
+    region = region_of(members)
+    return both(members(argument), is_off_breaks(region.domain, region.point(argument)))
+
+
+def _meets_cauchy_riemann(function: Map) -> bool:
+    """As formulas, and so wherever it has no break."""
+    (a, b), (c, d) = function.jacobian()
+    return all((ratio := ratio_of(gap)) is not None and ratio.numerator.is_zero() for gap in (a - d, b + c))
+
+
+def is_analytic_at(function: Map, point: Point) -> Prop:
+    """Of a function from ℂ to ℂ. False also where its form does not show it."""
+    return _meets_cauchy_riemann(function) and all_of(
+        is_off_breaks(entry, point) for entry in function.entries
+    )
 
 
 def is_holomorphic_at(function: Map, point: Point) -> Prop:
@@ -151,12 +188,6 @@ def is_holomorphic_at(function: Map, point: Point) -> Prop:
         )
     (a, b), (c, d) = ([at(rate, point) for rate in row] for row in function.jacobian())
     return both(compared("eq", a, d), compared("eq", b, -c))
-
-
-def _is_entire(function: Function, source: Carrier, target: Carrier) -> Prop:
-    if not (source is target is COMPLEXES):
-        raise source.lacks("complex differentiation")
-    return _differentiable(source, DIFFERENTIABLE, function, (source, target), None)
 
 
 def _times(order: Extended) -> float:

@@ -27,7 +27,7 @@ from lemmalab.witnesses.verdicts.evidence import Evidence
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
 _SHARE_OF_CASES = 0.6
-_FAR_SHARE, _CALLS_FAR_OUT = 0.2, 100_000
+_FAR_SHARE, _CALLS_FAR_OUT = 0.3, 100_000
 
 
 def whole_of(obligation: Obligation) -> Obligation:

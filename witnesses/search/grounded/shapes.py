@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice, product, takewhile
 
 import numpy as np
 
@@ -40,8 +40,8 @@ One from far away gets less, and is dropped if that is too little.
 _SOLVING, _SOLVING_ALONE = 30_000, 700_000
 """The work for one set of picks, and for a goal that has no picks at all."""
 _RANDOM_SHARE, _CLIMBING_SHARE, _INTERPOLATING_SHARE = 0.25, 0.75, 0.5
-_SECOND_LOOK, _LOOKED_AT_AGAIN, _LOOKS = 0.6, 4, 2
-"""The share of the work up to which a finished search goes on, on how many claims, and how often."""
+_SECOND_LOOK, _LOOKED_AT_AGAIN = 0.6, 4
+"""The share of the work up to which a finished search goes on, and on how many claims."""
 _SUPPORTING = 12
 """Instances that go through the evaluator. Each further set of sizes adds a few."""
 _SUPPORT_SHARE = 1 / 3
@@ -167,10 +167,10 @@ class ShapeSearch:
             frontier.extend(tails_first(asked))
 
     def _look_again(self, limit: float) -> None:
-        """With few sets of picks, the work that is left goes to new starts on the small ones."""
-        for fixed in [*self._unsettled[:_LOOKED_AT_AGAIN]] * _LOOKS:
+        """With few sets of picks, the work that is left goes to the small ones, by either method."""
+        for climbs, fixed in product((True, False), self._unsettled[:_LOOKED_AT_AGAIN]):
             if self.work < limit and not self._has_ended():
-                solver = Solver(self._attempt(fixed, None), self._generator)
+                solver = Solver(self._attempt(fixed, None), self._generator, climbs=climbs)
                 with np.errstate(all="ignore"), suppress(NoMethod, Undecided):
                     solver.refutes(partial(self._at, fixed), 3 * _SOLVING, is_alone=False)
                 self.work += solver.work

@@ -19,6 +19,7 @@ from lemmalab.witnesses.grounding.propositions import deny, node_of_prop
 from lemmalab.witnesses.grounding.relaxing import Relaxation
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.search.grounded.attempts import Attempt
+from lemmalab.witnesses.search.grounded.worst_cases import WorstCases
 from lemmalab.witnesses.search.scalar.counterexamples import MILLISECOND, Finding, Search
 from lemmalab.witnesses.search.scalar.least_squares import System
 from lemmalab.witnesses.symbolic.algebra import linear_parts
@@ -100,8 +101,10 @@ def _added_unknowns(equation: Node) -> list[Node]:
 class Solver:
     """`work` counts roughly microseconds."""
 
-    def __init__(self, attempt: Attempt, generator: np.random.Generator) -> None:
+    def __init__(self, attempt: Attempt, generator: np.random.Generator, *, climbs: bool = False) -> None:
         self.generator, self.work = generator, 0
+        self._climbs = climbs or bool(attempt.choices.noted)
+        """Whether it looks for counterexamples as `WorstCases` does."""
         near = {name: constant(Fraction(float(value))) for name, value in attempt.run.enclosures.items()}
         noted = attempt.choices.noted
         self._noted = dict(zip(noted, substituted(map(constant, noted.values()), near), strict=True))
@@ -164,7 +167,8 @@ class Solver:
         return (values for values in noted if values is not None)
 
     def _solutions(self, reduced: Reduced, allowance: int, is_thorough: bool) -> Iterator[Values]:
-        system = System(reduced.unknowns, reduced.condition, self.generator)
+        climbs = self._climbs and is_thorough and not any(unknown.whole for unknown in reduced.unknowns)
+        system = (WorstCases if climbs else System)(reduced.unknowns, reduced.condition, self.generator)
         seen, counted = list[Values](), 0
         for row in system.solutions(allowance):
             short = system.in_short_numbers(row, is_thorough=is_thorough)

@@ -227,7 +227,7 @@ def _product(first: Range, second: Range) -> Range:
     products = [left * right for left in first.finite_ends for right in second.finite_ends]
     if len(products) == 4:
         return Range(least(products), largest(products))
-    if first.low is not None and second.low is not None and -1 not in (first.low.sign(), second.low.sign()):
+    if first.low is not None and second.low is not None and {first.low.sign(), second.low.sign()} <= {0, 1}:
         return Range(first.low * second.low)
     return Range()
 

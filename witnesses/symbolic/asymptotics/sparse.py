@@ -37,13 +37,15 @@ def _replaced(root: Node, changes: Mapping[Node, Node]) -> Node:
     changed = dict(changes)
     for node in schedule([root], lambda part: part in changes or not part.free, into_loops=True):
         if node not in changed:
-            parts = [changed.get(part, part) for part in node.args]
-            is_settled = node.op == "if" and parts[0] in (TRUE, FALSE)
-            is_same = parts == list(node.args)
-            changed[node] = (
-                node if is_same else parts[1 + (parts[0] is FALSE)] if is_settled else node.rebuilt(parts)
-            )
+            parts = tuple(changed.get(part, part) for part in node.args)
+            changed[node] = node if parts == node.args else _rebuilt(node, parts)
     return changed[root]
+
+
+def _rebuilt(node: Node, parts: Sequence[Node]) -> Node:
+    if node.op == "if" and parts[0] in (TRUE, FALSE):
+        return parts[1 if parts[0] is TRUE else 2]
+    return ZERO if node.op == "div" and parts[0] is ZERO else node.rebuilt(parts)
 
 
 def _where(node: Node, tests: Mapping[Node, int], shift: int | None) -> Node:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from lemmalab import (
+    COMPLEX,
     NAT,
     NNREAL,
     REAL,
@@ -25,6 +26,7 @@ from lemmalab import (
     substitute,
 )
 from lemmalab.statements.core.terms import Num
+from lemmalab.statements.mathlib import complex_numbers as cn
 from lemmalab.statements.mathlib.calculus import convexity as cv, derivatives as dv, topology as tp
 from lemmalab.statements.mathlib.functions import Gamma, atan, exp, floor, log, pi, set_of, sin, sqrt, tan
 from lemmalab.statements.mathlib.linear import first, second
@@ -234,3 +236,16 @@ def test_two_parabolas_join_as_their_coefficients_say(left, right, knot):
     assert value_of(cv.ConvexOn(REAL, LINE, joined)) is is_convex
     rises = left[0] <= right[0] and min(left[1], right[1], -left[2], right[2]) >= 0
     assert value_of(cv.Monotone(joined)) is rises
+
+
+def test_complex_functions_are_holomorphic_away_from_their_poles():
+    z, origin = Var("z", COMPLEX), Num(0, COMPLEX)
+    inverse, mirrored = lam(z, 1 / z), lam(z, cn.complex_of(cn.re(z), -cn.im(z)))
+    right, disc = set_of(z, 0 < cn.re(z)), tp.ball(origin, 1)
+    assert value_of(dv.DifferentiableOn(COMPLEX, inverse, right)) is True
+    assert value_of(dv.DifferentiableOn(COMPLEX, inverse, disc)) is False
+    assert value_of(dv.DifferentiableOn(COMPLEX, mirrored, disc)) is False
+    assert value_of(dv.AnalyticAt(COMPLEX, inverse, cn.I)) is True
+    assert value_of(Eq(dv.iterated_deriv(2, inverse, cn.I), 2 * cn.I)) is True
+    # On the real axis the mirror image is the identity, so it is differentiable within that.
+    assert value_of(dv.DifferentiableOn(COMPLEX, mirrored, set_of(z, Eq(cn.im(z), 0)))) is not False

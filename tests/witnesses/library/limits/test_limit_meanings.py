@@ -36,12 +36,14 @@ from lemmalab.statements.mathlib.limits import (
     IsEquivalent,
     IsLittleO,
     Summable,
+    SummableInOrder,
     Tendsto,
     TendstoUniformlyOn,
     liminf,
     limsup,
     tprod,
     tsum,
+    tsum_in_order,
 )
 from lemmalab.witnesses.grounding.propositions import leaning
 
@@ -169,3 +171,13 @@ def test_an_estimated_series_never_refutes():
     total = tsum(lam(n, exp(-sqrt(n)) / (n + 1) ** 3))
     assert (leaning(value_of(total < 2)), leaning(value_of(total < 1))) == (True, False)
     assert verdict_of(total < 1) == "inconclusive"
+
+
+def test_a_series_may_converge_in_order_only():
+    index = Var("n", NAT)
+    alternating = lam(index, real(-1) ** index / (index + 1))
+    assert value_of(Summable(alternating)) is False
+    assert value_of(SummableInOrder(alternating)) is True
+    assert value_of(SummableInOrder(lam(index, real(-1) ** index))) is False
+    assert value_of(tsum_in_order(lam(index, real(Fraction(1, 3)) ** index))) == "3/2"
+    assert value_of(tsum_in_order(lam(index, real(1)))) == 0
