@@ -62,6 +62,11 @@ def _search_text(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
         evidences = [inquiry.evidence[part] for part in parts]
         if is_growing and not any(e.refutation or e.proof or e.conflict for e in evidences):
             judge_growth(inquiry, parts, coverage)
+        elif is_growing and all(e.proof for e in evidences) and any(part.constants for part in parts):
+            # It is shown that some constant serves, but the least one is still worth reporting.
+            judge_growth(inquiry, parts, coverage)
+            for evidence in evidences:
+                evidence.suspicion = None
 
 
 def _is_about_a_tail(whole: Obligation) -> bool:

@@ -44,13 +44,13 @@ def test_the_least_constant_is_found():
     [
         ([Some(C), x, positive], log(1 + x) <= C * sqrt(x), "supported"),
         ([Some(C), x, positive], sin(x) <= C * x**2, "suspect"),
-        ([Some(C), x, assume("off", Ne(x, 3))], 1 / (x - 3) ** 2 <= C, "suspect"),
+        ([Some(C), x, assume("off", Ne(x, 3))], 1 / (x - 3) ** 2 <= C, "refuted"),
         ([x, positive, Some(C), y], x * sin(y) <= C, "supported"),
         ([Some(C), x, y, positive, assume("root", Eq(y, sqrt(x)))], y <= C * (1 + x), "supported"),
         ([], exists(N, forall(n, N <= n, log(n) ** 10 <= n)), "supported"),
         ([], exists(N, forall(n, N <= n, n ** Fraction(11, 10) <= 10 * n)), "refuted"),
         ([], exists(delta, And(0 < delta, forall(x, 0 < x, x <= delta, 100 * x**2 <= x))), "supported"),
-        ([], exists(delta, And(0 < delta, forall(x, 0 < x, x <= delta, sqrt(x) <= 100 * x))), "suspect"),
+        ([], exists(delta, And(0 < delta, forall(x, 0 < x, x <= delta, sqrt(x) <= 100 * x))), "refuted"),
     ],
 )
 def test_a_constant_or_threshold_is_caught_just_when_none_serves(given, conclusion, verdict):

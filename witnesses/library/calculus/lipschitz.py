@@ -113,10 +113,13 @@ def _is_calm_at_its_ends(curve: Curve) -> Prop:
 
 
 def _is_calm_far_out(formula: Node, x: Node) -> Prop:
-    """A bounded slope or a finite limit suffices, and a slope that tends to ±∞ rules it out."""
+    """A bounded slope or a finite limit suffices. A slope that tends to ±∞ or unbounded steps rule it out."""
     claims = []
     for guard, (answers, failure) in far_answers(slope(formula, x), x, limits.direction):
         if failure:
+            steps = far_answers(at(formula, {x: x + 1}) - formula, x, limits.direction)
+            if any(is_so is True and any(found.answers) for is_so, found in steps):
+                return False
             has_limit = limit_at_infinity(formula, x).is_finite
             claims.append(implies(guard, either(has_limit, unknown("a function oscillates ever faster"))))
         else:

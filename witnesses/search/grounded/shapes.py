@@ -12,7 +12,7 @@ from itertools import islice, product, takewhile
 
 import numpy as np
 
-from lemmalab.statements.core.definitions import declarations_in
+from lemmalab.statements.core.definitions import with_contents
 from lemmalab.statements.core.terms import Num
 from lemmalab.witnesses.domains.choices import Choices, Pick, Root
 from lemmalab.witnesses.domains.sequences import IRREGULAR, has_sequence, speaks_of_limits, tails_first
@@ -81,8 +81,7 @@ class ShapeSearch:
         self._judged: Counter[object] = Counter()
         self._failures_in_a_row = self._work_on_support = 0
         self._unsettled: list[Mapping[str, int]] = []
-        terms = [goal.claim, *(part for _, part in goal.parts)]
-        terms += [content for declared in declarations_in(*terms) for content in declared.contents]
+        terms = with_contents(goal.claim, *(part for _, part in goal.parts))
         numerals = {int(part.value) for term in terms for part in term.subterms() if isinstance(part, Num)}
         self._landmarks = sorted(number for number in numerals if number > 3)
 
