@@ -43,8 +43,12 @@ def isGenerated (env : Environment) (name : Name) : Bool :=
   let shown := (privateToUserName? name).getD name
   shown.isInternal || shown.isInternalDetail && (env.contains name.getPrefix || env.contains shown.getPrefix)
 
-/-- Whether a constant is an instance that the library itself chooses. -/
-def standardInstances (env : Environment) : Name → Bool := Id.run do
+structure Instances where
+  env : Environment
+  chosenByUser : NameSet
+  canonical : NameSet
+
+def instancesOf (env : Environment) : Instances := Id.run do
   let stack := instanceExtension.ext.getState env
   let mut added := stack.newEntries.toArray
   for module in env.header.moduleNames, index in [0:env.header.moduleNames.size] do
@@ -59,9 +63,16 @@ def standardInstances (env : Environment) : Name → Bool := Id.run do
   for scope in [`Pointwise, `ComplexOrder, `Fin.NatCast, `Fin.IntCast, `Fin.CommRing] do
     for entry in (stack.scopedEntries.map.find? scope).getD {} do
       canonical := entry.globalName?.elim canonical canonical.insert
-  let active := (instanceExtension.getState env).instanceNames
-  return fun name => isLibrary env name && !chosenByUser.contains name &&
-    (canonical.contains name || (active.find? name).any (·.attrKind == .global))
+  return { env, chosenByUser, canonical }
+
+/-- Whether a constant is an instance that the library itself chooses. -/
+def Instances.isStandard (known : Instances) (name : Name) : Bool :=
+  let active := (instanceExtension.getState known.env).instanceNames
+  isLibrary known.env name && !known.chosenByUser.contains name &&
+    (known.canonical.contains name || (active.find? name).any (·.attrKind == .global))
+
+/-- Unless it is inlined, the compiler gives it a second parameter, and each name costs a pass over all modules. -/
+@[macro_inline] def standardInstances (env : Environment) : Name → Bool := (instancesOf env).isStandard
 
 structure Table where
   nodes : Array Json := #[]
