@@ -75,6 +75,8 @@ class Statement(BaseModel):
     """What Lean said of that file."""
     out_of_date: str = ""
     """Why the result, which an earlier run left in this folder, may no longer hold, if so."""
+    witness: str = ""
+    """The file that --witness named, which a replay needs too."""
     command: str = ""
     """The command that gave the result, where that is not the run's own."""
     arithmetic: str | None = None

@@ -42,11 +42,11 @@ def _escape(sign: str) -> str:
     return sign if len(sign) == 2 and sign != '\\"' else f"\\u{ord(sign[-1]):04x}"
 
 
-def replay_command(target: str, example: Counterexample, arithmetic: str = "real") -> str:
+def replay_command(target: str, example: Counterexample, arithmetic: str = "real", witness: str = "") -> str:
     def command(instance: str) -> str:
         words = ["lemmalab", "eval", f"./{target}" if target.startswith("-") else target, instance]
         words += ["--clause", example.clause, *([] if arithmetic == "real" else ["--arithmetic", arithmetic])]
-        return shell_command(words)
+        return shell_command([*words, *(["--witness", witness] if witness else [])])
 
     text = json.dumps(example.instance)
     if sys.platform == "win32":

@@ -56,6 +56,9 @@ class Checked:
             command=self.command,
             arithmetic="lean" if any(target.arithmetic == "lean" for target in self.targets) else "real",
         )
+        for target, statement in zip(self.targets, run.statements, strict=False):
+            if target.lean and (witness := target.lean.source.witness_file):
+                statement.witness = witness.path
         run.rejected = list(self.rejected)
         return run
 

@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.logic import IMPLIES, NOT, Binder, assume
 from lemmalab.statements.core.sorts import TYPE
-from lemmalab.statements.core.terms import Hypothesis, Labelled, Lambda, Local, Term, Var
+from lemmalab.statements.core.terms import App, Hypothesis, Labelled, Lambda, Local, Term, Var
 
 SUFFIX = "repaired"
+_CLASSES = ("Nonempty", "MeasureTheory.IsFiniteMeasure", "MeasureTheory.IsProbabilityMeasure")
+"""Lean takes these in square brackets."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,8 @@ def assuming(milestone: Milestone, conditions: Sequence[Term]) -> Milestone:
         place = max(places, default=-1) + 1
         while place < len(given) and isinstance(given[place], Hypothesis):
             place += 1
-        given.insert(place, assume(name, condition))
+        is_class = isinstance(condition, App) and condition.head.name in _CLASSES
+        given.insert(place, assume(name, condition, lean=Hypothesis.INSTANCE if is_class else name))
     return _repaired(milestone, given, milestone.conclusion)
 
 

@@ -54,6 +54,13 @@ def test_a_theorems_page_has_all_its_repairs(tab, project):
     assert "Project/Part0.lean:7" in tab.text("#lean") and "sorry" not in tab.text()
 
 
+def test_a_replay_names_the_witness_that_the_run_had(tab, built):
+    run = lean_run(1)
+    run.statements[0].witness = "my rules.py"
+    tab.open(built(run) / "milestones/project-bound_0.html")
+    assert tab.text("#counterexample pre").endswith("--witness 'my rules.py'")
+
+
 def test_a_supported_theorem_says_what_was_searched_and_never_certified(tab, project):
     tab.open(project / "milestones/project-bound_10.html")
     assert SEARCHED in tab.text("#evidence") and "certified" not in tab.text()

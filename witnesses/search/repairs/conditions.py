@@ -69,7 +69,7 @@ def side_conditions(milestone: Milestone, sites: Sequence[Site]) -> Iterator[Rem
     names = {variable.name for variable in variables}
     needed = dict.fromkeys(condition for site in sites for condition in _where_defined(site.term))
     defined = [c for c in needed if c.free and c.free.keys() <= names and not c.open_locals]
-    yield from (ladder(1, condition) for condition in defined)
+    yield from (ladder(1, condition) for condition in sorted(defined, key=lambda c: c.height))
     yield from [remedy(1.4, without_implied(defined))] if len(defined) > 1 else []
     if len(divisors := [c.children[0] for c in defined if _is_nonzero_variable(c)]) > 1:
         yield remedy(1.45, [0 < divisor for divisor in divisors])
@@ -161,7 +161,8 @@ def _ranges(x: Var) -> Iterator[tuple[list[Term], list[float]]]:
 
 def _is_modulus(x: Var, term: Term) -> bool:
     uses = (ZMod, ar.REMAINDER, *(r.notion for name in ("Dvd.dvd", "Nat.ModEq") for r in readings_of(name)))
-    return any(part.is_a(*uses) and x in part.children for part in (term, term.sort))
+    parts = (term, *term.sort.subterms()) if isinstance(term, Var) else (term,)
+    return any(part.is_a(*uses) and x in part.children for part in parts)
 
 
 def _distinctions(variables: Sequence[Var]) -> Iterator[tuple[float, list[Term]]]:
@@ -210,8 +211,8 @@ def _on_function(f: Var, variables: Sequence[Var]) -> Iterator[tuple[float, list
     if _is_normed(source) and target == REAL:
         yield 1.8, [_stated("ConvexOn", REAL, _stated("Set.univ", source), f)]
     if (source in (NAT, REAL) or source.is_a(Fin)) and is_number(target):
-        yield from ((1.8, [_stated(kind, f)]) for kind in ("Monotone", "Antitone"))
-    yield 1.9, [_stated("Function.Injective", f)]
+        yield from ((2.5, [_stated(kind, f)]) for kind in ("Monotone", "Antitone"))
+    yield 2.5, [_stated("Function.Injective", f)]
 
 
 def _measures_on(space: Term, variables: Sequence[Var]) -> list[Var]:

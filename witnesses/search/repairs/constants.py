@@ -49,7 +49,8 @@ def constants(site: Site, examples: Sequence[Counterexample]) -> Iterator[Remedy
     if parent.is_a(ar.EQ):
         yield from _as_the_other_side(site, examples)
     elif term.sort == REAL and term.free and (_is_bound(site) or _is_rate(site)):
-        cost = 1.9 if _is_bound(site) else 1.5
+        # A factor of the whole bound is a last resort: it says little of where the slip is.
+        cost = 2.9 if _is_bound(site) else 1.5
         yield from _ladders(site, Fraction(1), partial(_scaled, site), is_whole=False, cost=cost)
     if term.free and _is_bound(site):
         yield Remedy(2.6, _topics(site), [partial(replaced, site, term + 1)])
@@ -147,8 +148,7 @@ def _scaled(site: Site, factor: Fraction) -> Edit:
     if not site.above[-1].is_a(*ar.COMPARISONS):
         multiple = term if factor.numerator == 1 else factor.numerator * term
         return replaced(site, multiple if factor.denominator == 1 else multiple / factor.denominator)
-    number = ar.real(factor)
-    return Edit(("multiply ", term, " by ", number), site.replaced_by(number * term))
+    return Edit(("multiply ", term, f" by {factor}"), site.replaced_by(ar.real(factor) * term))
 
 
 def _as_the_other_side(site: Site, examples: Sequence[Counterexample]) -> Iterator[Remedy]:

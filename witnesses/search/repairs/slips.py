@@ -81,7 +81,8 @@ def _shifts(site: Site) -> Iterator[Remedy]:
     """An index, an exponent or an end of a range, or else a variable wherever it stands."""
     term, parent = site.term, site.above[-1]
     if not parent.is_a(*_ARITHMETIC, ar.POWER):
-        cost = 1.25 if term.free else _loosely(site, 1.25)
+        varies = any(child.free and child.sort in (NAT, INT) for child in parent.children)
+        cost = 1.25 if lies_in_equation(site) else 1.5 if varies else _loosely(site, 1.25)
     elif parent.is_a(ar.POWER) and term.free and site.path[-1] == 1:
         cost = _loosely(site, 1.25)
     elif isinstance(term, Var) and not parent.is_a(ar.ADD, ar.SUBTRACT):

@@ -53,7 +53,9 @@ def trivialities(original: Milestone, edited: Milestone) -> Iterator[Milestone]:
         # They assume a conclusion that is as plain as they are, if they give it with no other's help.
         yield replace(edited, given=[b for b in edited.given if not isinstance(b, Hypothesis) or b in new])
     claim = bare(edited.conclusion)
-    if claim.is_a(*ar.COMPARISONS) and all(side.free and is_number(side.sort) for side in claim.children):
+    if claim.is_a(ar.LE, ar.GE):
+        yield replace(edited, conclusion=App(ar.EQ, *claim.children))
+    elif claim.is_a(ar.EQ) and all(side.free and is_number(side.sort) for side in claim.children):
         yield replace(edited, conclusion=logic.And(*(ar.Eq(side, 0) for side in claim.children)))
 
 
