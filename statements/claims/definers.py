@@ -14,7 +14,7 @@ from typing import NamedTuple
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.sorts import INT, NAT, PNAT, TYPE
-from lemmalab.statements.core.terms import Apply, Lambda, Num, Term, Var, bare
+from lemmalab.statements.core.terms import ARROW, Apply, Lambda, Num, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn, sets
 
 _UNKNOWN_SHIFT = 10**6
@@ -64,7 +64,7 @@ def definers_of(parts: Sequence[Term], variables: Sequence[Var]) -> dict[str, De
         (name, equation)
         for part in parts
         for name, equation in _equations(part, known)
-        if name not in in_sorts or not equation.value.free
+        if name not in in_sorts or not equation.value.free or _is_parameter(name, equation, known)
     ]
     offers.sort(key=lambda offer: (not offer[1].is_exact, -offer[1].index.shift, -order[offer[0]]))
     found: dict[str, Definer] = {}
@@ -83,6 +83,12 @@ def definers_of(parts: Sequence[Term], variables: Sequence[Var]) -> dict[str, De
     for definer in found.values():
         definer.equations.sort(key=lambda equation: equation.index.variable is not None)
     return found
+
+
+def _is_parameter(name: str, equation: Equation, known: Mapping[str, Var]) -> bool:
+    """A function that the sort of a structure mentions may be defined by what does not rest on it."""
+    sources = (known[other] for other in equation.value.free if other in known and other != name)
+    return known[name].sort.is_a(ARROW) and not any(name in source.sort.free for source in sources)
 
 
 def _equations(part: Term, known: Mapping[str, Var]) -> Iterator[tuple[str, Equation]]:

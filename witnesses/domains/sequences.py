@@ -36,6 +36,7 @@ _LENGTHS = (2, 0, 4, 1, 7)
 """All the sequences of a statement share it. Two free terms already show most slips of an index."""
 _LENGTHS_FOR_LIMITS = (0, 2, 4)
 _HALF = Fraction(1, 2)
+_EXPONENTS: Sequence[Rational] = (-1, -_HALF, 0, 1, -2)
 _SIZES, _SHIFTS = (1, -1, _HALF, 3, None), (0, 1, -1, None)
 """Of a tail in a statement about limits, where None is an unknown. Numbers rule a tail out at once."""
 _FAR_REACHING = (
@@ -149,7 +150,7 @@ def falling_entries(carrier: Functions, choices: Choices, name: str) -> Function
     """Of a vector that is too long for each entry to be an unknown."""
     choices.shapes.add(f"{carrier.source.size} entries that follow a power")
     choices.is_extra = True
-    profile = _power(choices.option(name + _KIND, (-1, -_HALF, 0, 1, -2)))
+    profile = _power(choices.option(name + _KIND, _EXPONENTS))
     size = choices.real(f"{name} later")
     return carrier.tabulated(scalars.multiply(size, profile(index)) for index in carrier.source.listed())
 

@@ -89,9 +89,12 @@ def _for_all_indices(carrier: Carrier, first: int, predicate: Predicate) -> Prop
     step = run.fresh("nat")
     later = _attempted([step], lambda: predicate(scalars.add(step, start)))
     if later is None:
-        later = _sampled(carrier, predicate, range(start, start + _SAMPLES[0]))
+        # A few samples show most failures, and an induction then spares the rest.
+        later = _sampled(carrier, predicate, range(start, start + _SAMPLES[-1]))
         if leaning(later) and _follows_by_induction(start, predicate):
             later = predicate(start)
+        elif later is not False:
+            later = _sampled(carrier, predicate, range(start, start + _SAMPLES[0]))
     return both(early, later)
 
 

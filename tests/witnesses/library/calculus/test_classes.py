@@ -199,7 +199,36 @@ def bundled(share):
     return [d, whole, value(points(3)) - value(end) <= share * limit * norm(points(0) - end) ** 2 / 14]
 
 
-@pytest.mark.parametrize("statement", [without_convexity, line_search, zigzag, twice_smooth, bundled])
+def with_parameters(share):
+    """F and G are parameters of the structure, whose conditions define one by the other."""
+    conditions = [assume("smooth", IsSmooth(F, G, L)), assume("steps", descends)]
+    descent = Structure("Descent", [d, F, G], [L, path], conditions)
+    whole = Var("R", descent(d, F, G))
+    limit, points = descent.fields_of(whole)
+    return [
+        d,
+        F,
+        G,
+        whole,
+        convex,
+        P,
+        least,
+        F(points(3)) - F(P) <= share * limit * norm(points(0) - P) ** 2 / 14,
+    ]
+
+
+def subgradients(share):
+    slopes = Var("g", path.sort)
+    are_subgradients = forall(k, Y, F(path(k)) + inner(slopes(k), Y - path(k)) <= F(Y))
+    steps = forall(k, Eq(path(k + 1), path(k) - slopes(k)))
+    given = [d, F, P, least, slopes, path, steps, are_subgradients, forall(k, norm(slopes(k)) <= 1)]
+    return [*given, F(path(0)) + F(path(1)) - 2 * F(P) <= share * (norm(path(0) - P) ** 2 / 2 + 1)]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [without_convexity, line_search, zigzag, twice_smooth, bundled, with_parameters, subgradients],
+)
 def test_a_tight_bound_stands_and_falls_with_four_percent_less(statement):
     assert verdict_of(*statement(real(Q(96, 100))), effort=1) == "refuted"
     assert verdict_of(*statement(real(1)), effort=0.2) == "supported"

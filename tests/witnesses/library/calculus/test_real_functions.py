@@ -238,6 +238,11 @@ def test_two_parabolas_join_as_their_coefficients_say(left, right, knot):
     assert value_of(cv.Monotone(joined)) is rises
 
 
+def test_a_function_whose_steps_grow_is_not_uniformly_continuous():
+    assert value_of(tp.UniformContinuous(f(x * sin(x)))) is False
+    assert value_of(tp.UniformContinuous(f(sin(x**3) / (1 + x**2)))) is True
+
+
 def test_complex_functions_are_holomorphic_away_from_their_poles():
     z, origin = Var("z", COMPLEX), Num(0, COMPLEX)
     inverse, mirrored = lam(z, 1 / z), lam(z, cn.complex_of(cn.re(z), -cn.im(z)))

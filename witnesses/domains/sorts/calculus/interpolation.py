@@ -42,7 +42,7 @@ _STIFF = 1000
 """How far its curvature or slope may go where no hypothesis bounds it."""
 _ROOM_TO_SMOOTH = Fraction(199, 200)
 """The share of its range of curvature that a function may use, if it is to be 𝒞²."""
-_DIGITS = 10**6
+_DIGITS, _NO_GRID = 10**6, 10**4
 
 
 def can_interpolate(carrier: Functions, demands: Demands) -> bool:
@@ -210,6 +210,7 @@ class _CurvedTable(_Table):
     def start(self) -> None:
         if self.demands.centre is None and self.low_side:
             self._sample(self.source.assembled(iter(self._unknowns(0, "lies at", len(self.source.kinds())))))
+        self.choices.note(f"{self.name} grid", _NO_GRID)
         super().start()
 
     def _gauges(self, new: Sample) -> list[Prop]:
@@ -225,7 +226,7 @@ class _CurvedTable(_Table):
     def _unknown_sample(self, place: int, point: Coordinates) -> Sample:
         is_level = self.low_side and not place
         gradient = (0,) * len(point) if is_level else self._unknowns(place, "gradient", len(point))
-        return Sample(point, *self._unknowns(place, "value", 1), gradient)
+        return Sample(point, self._unknowns(place, "value", 1)[0], gradient)
 
     def _conditions(self, new: Sample) -> list[Prop]:
         ceiling, own = self.ceiling, new.times(self.side)
@@ -248,10 +249,19 @@ class _CurvedTable(_Table):
         samples, floor = self._known_samples(), scalars.rational(self.floor)
         ceiling = None if self.ceiling is None else scalars.rational(self.ceiling)
         if self.is_on_the_line:
-            return spline(self.carrier, samples, floor, ceiling, self.side, is_rounded=self.demands.order > 1)
+            is_rounded, grid = self.demands.order > 1, self._grid()
+            return spline(self.carrier, samples, floor, ceiling, self.side, is_rounded=is_rounded, grid=grid)
         assert ceiling is not None
         ends: Sequence[Rational] = (floor, ceiling) if self.side > 0 else (-ceiling, -floor)
         return _checked(Curved(self.carrier, samples, ends[0], ends[1], self.side))
+
+    def _grid(self) -> int | None:
+        """It passes for an unknown, so that shrinking a counterexample makes its knots short."""
+        name = f"{self.name} grid"
+        grid = scalars.whole(self.choices.real(name)) if self.choices.has_value(name) else _NO_GRID
+        if grid <= 0:
+            raise Impossible
+        return None if grid == _NO_GRID else grid
 
 
 def _checked(function: Curved | Lipschitz | bool) -> Function:

@@ -62,29 +62,51 @@ def spline(
     side: int,
     *,
     is_rounded: bool,
+    grid: int | None = None,
 ) -> Function:
-    """The side times an `Envelope`. If it `is_rounded`, its second derivative is continuous."""
+    """The side times an `Envelope`. If it `is_rounded`, its second derivative is continuous.
+
+    With a `grid`, its knots move to the nearest multiples of 1/grid. That keeps its curvature, and it is
+    tilted so as to stay as it was at the first sample.
+    """
     envelope = Envelope([sample.times(side) for sample in samples], floor, ceiling)
     (first, kinks), softness = envelope.corners(), envelope.softness
     slope = scalars.rational(first.slope[0])
     bowl = [scalars.rational(first.height) - Fraction(softness * slope**2, 2), slope, Fraction(floor, 2)]
+    turns: list[tuple[Rational, Rational]]
     if ceiling is None:
         turns, degree = [(place, right - left) for place, left, right in kinks], 1
     else:
         bend, degree = Fraction(ceiling - floor, 2), 2
         turns = [(place + softness * left, bend) for place, left, _ in kinks]
         turns += [(place + softness * right, -bend) for place, _, right in kinks]
+    if grid is not None:
+        moved: list[tuple[Rational, Rational]] = [
+            (Fraction(round(knot * grid), grid), turn) for knot, turn in turns
+        ]
+        anchor = scalars.rational(samples[0].point[0])
+        rise, tilt = (
+            a - b for a, b in zip(_jet(turns, anchor, degree), _jet(moved, anchor, degree), strict=True)
+        )
+        bowl, turns = [bowl[0] + rise - tilt * anchor, bowl[1] + tilt, bowl[2]], moved
     if is_rounded and turns:
         turns, degree = _rounded(_added(turns), [scalars.rational(sample.point[0]) for sample in samples]), 3
     signed = _added([(knot, side * turn) for knot, turn in turns])
     return _function(carrier, [_with_hinges([side * term for term in bowl], signed, degree)])
 
 
+def _jet(turns: Sequence[tuple[Rational, Rational]], x: Rational, degree: int) -> tuple[Fraction, Fraction]:
+    """The value of the hinges at this point, and their slope to its left."""
+    passed = [(Fraction(x - knot), turn) for knot, turn in turns if knot < x]
+    value = sum((turn * distance**degree for distance, turn in passed), Fraction(0))
+    return value, sum((degree * turn * distance ** (degree - 1) for distance, turn in passed), Fraction(0))
+
+
 def _rounded(
     turns: Mapping[Rational, Rational], points: Sequence[Rational]
-) -> list[tuple[Fraction, Rational]]:
+) -> list[tuple[Rational, Rational]]:
     """The mean over a short stretch keeps the bounds on the curvature and, away from knots, the slopes."""
-    room = min((abs(x - knot) for x in points for knot in turns if x != knot), default=1)
+    room = min((abs(Fraction(x - knot)) for x in points for knot in turns if x != knot), default=Fraction(1))
     width = Fraction(1)
     while width > room:
         width /= 10

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import applied, as_lambda, fresh, substitute
-from lemmalab.statements.core.sorts import REAL
+from lemmalab.statements.core.sorts import NAT, REAL
 from lemmalab.statements.core.terms import ARROW, App, Apply, Lambda, Num, Term, Var, bare
 from lemmalab.statements.mathlib import bounds, functions as fn, linear, sets
 from lemmalab.statements.mathlib.calculus import convexity, derivatives, topology
@@ -37,6 +37,22 @@ def trait_of(hypothesis: Term) -> Trait | None:
     claim = bare(hypothesis)
     if claim.is_a(HAS_TRAIT):
         return trait_of(claim.children[0])
+    return _at_all_points(claim) or _at_each_step(claim)
+
+
+def _at_each_step(claim: Term) -> Trait | None:
+    """∀ k, …, where only the proviso rests on k, as with the subgradients along a sequence."""
+    if not claim.is_a(logic.FORALL) or (step := as_lambda(claim.children[0])).variable.sort != NAT:
+        return None
+    body = bare(step.body)
+    guards, rest = (body.children[:1], body.children[1]) if body.is_a(logic.IMPLIES) else ((), body)
+    found = trait_of(rest)
+    if found is None or any(step.variable.name in term.free for term in (*found.terms, found.function)):
+        return None
+    return replace(found, proviso=logic.forall(step.variable, *guards, found.proviso), is_local=True)
+
+
+def _at_all_points(claim: Term) -> Trait | None:
     bound, guards, core = _opened(claim)
     if (
         not isinstance(core, App)
@@ -200,7 +216,7 @@ def _by_tangent(
     members = fn.set_of(point, logic.And(*guards)) if guards else sets.everything(point.sort)
     is_least = convexity.IsMinOn(Lambda(point, gap), members, anchor)
     proviso = logic.And(0 <= substitute(gap, {point.name: anchor}), is_least)
-    return replace(curving(function, side, FLAT, is_bent=True, order=1), proviso=proviso, is_local=True)
+    return replace(curving(function, side, FLAT, is_bent=True), proviso=proviso, is_local=True)
 
 
 def _signed(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
