@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.terms import Notion, Var
@@ -115,6 +116,7 @@ def named_model(variable: Var, raw: Raw) -> Carrier:
     raise InputError(f"expected a type, such as {', '.join(model.pattern.format('n') for model in fitting)}")
 
 
+@cache
 def classes(text: str) -> frozenset[str]:
     """From names between white space. A name with arguments has them after a colon, as in Module:ℝ."""
     return frozenset(name.replace(":", " ") for name in text.split())

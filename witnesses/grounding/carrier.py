@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, Self
 
 from lemmalab.witnesses.grounding import scalars
@@ -42,7 +42,11 @@ class Carrier:
     def involves(self, part: Carrier | type[Carrier]) -> bool:
         """Whether it is that carrier or of that class, or is built from one, as ℕ → ℚ × ℝ is from ℚ."""
         is_it = isinstance(self, part) if isinstance(part, type) else self.is_same(part)
-        return is_it or any(inner.involves(part) for inner in _carriers_in(self._arguments))
+        return is_it or any(inner.involves(part) for inner in self._inner_carriers)
+
+    @cached_property
+    def _inner_carriers(self) -> list[Carrier]:
+        return [*_carriers_in(self._arguments)]
 
     def lacks(self, operation: str) -> NoMeaning:
         return NoMeaning(f"{operation} has no meaning here on {self.name}")

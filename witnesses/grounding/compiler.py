@@ -55,6 +55,12 @@ def compiled(term: Term) -> Code:
     if isinstance(term, Var):
         name = term.name
         return lambda bindings: bindings[name]
+    return _compiled_before(id(term), term)
+
+
+@lru_cache(maxsize=20_000)
+def _compiled_before(_: int, term: Term) -> Code:
+    """By identity, as to compare a term with an equal one takes as long as to evaluate it."""
     # A meaning may look at the classes of a type variable, which equal terms need not share.
     return _compiled(term, *[variable.classes for variable in term.free.values() if variable.classes])
 

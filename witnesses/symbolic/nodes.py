@@ -10,9 +10,9 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from flint import fmpz
 
@@ -28,6 +28,7 @@ QUANTIFIERS = ("forall", "exists")
 PROPOSITIONS = (*COMPARISONS, *QUANTIFIERS, "and", "or", "undecided")
 _DUALS = {"and": "or", "or": "and", "forall": "exists", "exists": "forall"}
 LOOPS = ("sum", "product")
+_RING_OPERATIONS = ("add", "sub", "mul", "neg")
 _BINDERS, _BEYOND_ARITHMETIC = frozenset([*LOOPS, *QUANTIFIERS]), frozenset([*QUANTIFIERS, "undecided"])
 _NO_NAMES = frozenset[str]()
 _MAX_FOLDED_BITS = 20_000
@@ -39,7 +40,8 @@ _FOLDS: dict[str, Callable[..., Any]] = {
     "div": lambda dividend, divisor: dividend / divisor if divisor else None,
     "pow": lambda base, exponent: rational_power(base, exponent),
 }
-_interned: WeakValueDictionary[object, Node] = WeakValueDictionary()
+_interned: dict[object, ref[Node]] = {}
+"""A `WeakValueDictionary` would take as long as all else that making a node does."""
 
 
 def _operator(op: str, *, reflected: bool = False) -> Callable[[Node, Operand], Node]:
@@ -101,13 +103,19 @@ class Node:
 
 def _intern(op: str, args: tuple[Node, ...] = (), name: str = "", kind: Kind | None = None) -> Node:
     key = op, args, name, kind
-    node = _interned.get(key)
-    if node is None:
-        node = _interned[key] = Node(op, args, name, None, kind or _kind_of(op, args))
+    known = _interned.get(key)
+    return (known and known()) or _kept(key, Node(op, args, name, None, kind or _kind_of(op, args)))
+
+
+def _kept(key: object, node: Node) -> Node:
+    """Until nothing else holds it."""
+    _interned[key] = ref(node, partial(_interned.pop, key))
     return node
 
 
 def _kind_of(op: str, args: tuple[Node, ...]) -> Kind:
+    if op in PROPOSITIONS or (op in _RING_OPERATIONS and args[0].kind == "real"):
+        return "real"
     if (record := record_named(op)) is not None:
         return "nat" if record.notion.result == NAT else "int" if record.notion.result == INT else "real"
     if op in ("floor", "sign"):
@@ -115,7 +123,7 @@ def _kind_of(op: str, args: tuple[Node, ...]) -> Kind:
     kinds = [arg.kind for arg in (args[:1] if op in LOOPS else args[1:] if op == "if" else args)]
     if op == "pow":
         return kinds[0] if kinds[1] == "nat" else "real"
-    if "real" in kinds or op not in ("add", "sub", "mul", "neg", "abs", "min", "max", "if", *LOOPS):
+    if "real" in kinds or op not in (*_RING_OPERATIONS, "abs", "min", "max", "if", *LOOPS):
         return "real"
     if op == "abs" or (op == "max" and "nat" in kinds):
         return "nat"
@@ -133,13 +141,10 @@ def _number(value: int | Fraction) -> Node:
 @lru_cache(maxsize=1024)
 def _ratio(numerator: int, denominator: int) -> Node:
     """Two whole numbers are hashed far sooner than their fraction."""
-    node = _interned.get((numerator, denominator))
-    if node is None:
-        kind: Kind = "real" if denominator != 1 else "int" if numerator < 0 else "nat"
-        node = _interned[numerator, denominator] = Node(
-            "const", (), "", Fraction(numerator, denominator), kind
-        )
-    return node
+    key = numerator, denominator
+    known = _interned.get(key)
+    kind: Kind = "real" if denominator != 1 else "int" if numerator < 0 else "nat"
+    return (known and known()) or _kept(key, Node("const", (), "", Fraction(*key), kind))
 
 
 def variable(name: str, kind: Kind = "real") -> Node:
@@ -222,7 +227,8 @@ def combined(op: str, parts: Iterable[Node], empty: Node) -> Node:
     """Many operands under one associative operation, as a shallow tree."""
     level = list(parts) or [empty]
     while len(level) > 1:
-        level = [reduce(lambda a, b: apply(op, a, b), level[i : i + 2]) for i in range(0, len(level), 2)]
+        odd_one = level[-1:] if len(level) % 2 else []
+        level = [apply(op, *pair) for pair in zip(level[::2], level[1::2], strict=False)] + odd_one
     return level[0]
 
 

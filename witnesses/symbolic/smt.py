@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
@@ -40,6 +40,8 @@ _MAX_DEGREE = 12
 _MAX_ROOT = 4
 _MAX_BITS = 400
 _MAX_PAIRED = 6
+_WORK_FOR_PORTFOLIO = 50_000
+"""z3's portfolio of methods takes longer to set up than its decision procedure takes on a small question."""
 _BACKSTOP_MILLISECONDS = 3000
 """z3 counts its own work, but not in every routine."""
 
@@ -279,11 +281,20 @@ class _Encoding:
         self.facts.append(relation if is_whole else z3.Implies(base >= 0, z3.And(value >= 0, relation)))
         return value
 
+    def _solvers(self, work: int) -> Iterator[Any]:
+        if not self.relaxed:
+            yield z3.SimpleSolver(self.context)
+            return
+        yield z3.Tactic("qfnra-nlsat", self.context).solver()
+        if work >= _WORK_FOR_PORTFOLIO:
+            yield z3.SolverFor("QF_NRA", self.context)
+
     def answer(self, claims: Sequence[Node], work: int) -> Answer:
-        solver = z3.SolverFor("QF_NRA", self.context) if self.relaxed else z3.SimpleSolver(self.context)
-        solver.set(rlimit=max(work, 1), timeout=_BACKSTOP_MILLISECONDS)
-        solver.add(*self.facts, *(self.terms[claim] for claim in claims))
-        outcome = solver.check()
+        for solver in self._solvers(work):
+            solver.set(rlimit=max(work, 1), timeout=_BACKSTOP_MILLISECONDS)
+            solver.add(*self.facts, *(self.terms[claim] for claim in claims))
+            if (outcome := solver.check()) != z3.unknown:
+                break
         if outcome != z3.sat:
             return Answer(outcome == z3.unsat)
         model = solver.model()

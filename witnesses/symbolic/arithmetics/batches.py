@@ -1,8 +1,11 @@
 """Run nodes on a batch of points in bare floats: ten times as fast as `Floats`, with no estimate of error."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import count
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -29,63 +32,91 @@ _DIRECT: dict[str, Callable[..., Any]] = {
 }
 _COST_OF_OTHERS = 12
 """What `Floats` takes for one operation, in direct ones."""
+_Operation: TypeAlias = Callable[..., Any]
 
 
 class Batch:
-    """Call it with numpy's warnings off."""
+    """Call it with numpy's warnings off.
+
+    Each node has a row in one table. The nodes at one depth that share an operation take one call of numpy.
+    """
 
     def __init__(self, unknowns: Sequence[Node], roots: Sequence[Node]) -> None:
-        self.width, nodes = len(unknowns), list(dict.fromkeys([*unknowns, *float_steps(*roots)]))
-        slots = {node: slot for slot, node in enumerate(nodes)}
-        self._roots = [slots[root] for root in roots]
-        self._constants = [None if _varies(node) else closed_float(node).value for node in nodes]
-        self._steps: list[tuple[int, Callable[..., Any], Callable[[list[Any]], Any]]] = []
-        self.cost = 0
-        """Roughly the microseconds that a small batch takes."""
-        for node in filter(_varies, nodes[self.width :]):
-            function = _operation(node)
-            self.cost += 1 if function is not None else _COST_OF_OTHERS * (1 + 20 * bool(node.name))
-            function, inputs = _by_floats(node) if function is None else (function, node.args)
-            self._steps.append((slots[node], function, _fetching([slots[x] for x in inputs])))
+        nodes = [node for node in float_steps(*roots) if node.op != "var"]
+        numbers = [node for node in nodes if not _varies(node)]
+        self._numbers = np.array([closed_float(node).value for node in numbers])[:, None]
+        self.cost = sum(map(_cost, filter(_varies, nodes)))
+        """Roughly the microseconds that a small batch takes, node by node."""
+        slots = {node: slot for slot, node in enumerate([*unknowns, *numbers])}
+        self._steps: list[tuple[slice, _Operation, list[Any]]] = []
+        for operation, group in _groups(filter(_varies, nodes)):
+            inputs = [_places([slots[x] for x in column]) for column in zip(*group.values(), strict=True)]
+            self._steps.append((slice(len(slots), len(slots) + len(group)), operation, inputs))
+            slots.update(zip(group, count(len(slots))))
+        self._size, self._roots = len(slots), np.array([slots[root] for root in roots])
 
     def __call__(self, rows: Array) -> Array:
         """A column for each root."""
-        values = self._constants.copy()
-        values[: self.width] = np.ascontiguousarray(rows.T)
-        for slot, function, operands in self._steps:
-            values[slot] = function(*operands(values))
-        found = np.empty((len(self._roots), len(rows)))
-        for place, slot in enumerate(self._roots):
-            found[place] = values[slot]
-        return found.T
-
-
-def _fetching(slots: Sequence[int]) -> Callable[[list[Any]], Any]:
-    """For a single slot, `itemgetter` would give the bare value."""
-    return itemgetter(*slots) if len(slots) > 1 else lambda values: [values[slot] for slot in slots]
+        table, width = np.empty((self._size, len(rows))), rows.shape[1]
+        table[:width], table[width : width + len(self._numbers)] = rows.T, self._numbers
+        for outputs, operation, inputs in self._steps:
+            operands = [table[at] if isinstance(at, slice) else table.take(at, axis=0) for at in inputs]
+            if isinstance(operation, np.ufunc):
+                operation(*operands, out=table[outputs])
+            else:
+                table[outputs] = operation(*operands)
+        return np.asarray(table[self._roots].T)
 
 
 def _varies(node: Node) -> bool:
     return bool(node.free) or node.op in PROPOSITIONS
 
 
-def _operation(node: Node) -> Callable[..., Any] | None:
-    if node.op == "div" and node.args[1].number:
-        return np.divide
-    exponent = node.args[1].number if node.op == "pow" else None
-    if exponent is not None and exponent.denominator == 1 and exponent > 0:
-        return (lambda base, _: base * base) if exponent == 2 else np.power
-    return _DIRECT.get(node.op)
+def _places(slots: list[int]) -> slice | Array:
+    """A single row needs no copy, and numpy repeats it for the whole group."""
+    return slice(slots[0], slots[0] + 1) if len(set(slots)) == 1 else np.array(slots)
 
 
-def _by_floats(node: Node) -> tuple[Callable[..., Any], Sequence[Node]]:
+def _groups(nodes: Iterable[Node]) -> list[tuple[_Operation, dict[Node, Sequence[Node]]]]:
+    """The shallowest first. Each gives its nodes with their inputs."""
+    depths: dict[Node, int] = {}
+    groups: defaultdict[tuple[int, _Operation], dict[Node, Sequence[Node]]] = defaultdict(dict)
+    for node in nodes:
+        operation, inputs = _direct(node) or _by_floats(node)
+        depths[node] = 1 + max([depths.get(part, 0) for part in inputs])
+        groups[depths[node], operation][node] = inputs
+    return [(key[1], groups[key]) for key in sorted(groups, key=itemgetter(0))]
+
+
+def _cost(node: Node) -> int:
+    return 1 if _direct(node) else _COST_OF_OTHERS * (1 + 20 * (node.op in LOOPS))
+
+
+def _direct(node: Node) -> tuple[_Operation, Sequence[Node]] | None:
+    last = node.args[-1].number
+    if node.op == "pow" and last is not None and last.denominator == 1 and last > 0:
+        return (np.square, node.args[:1]) if last == 2 else (np.power, node.args)
+    if node.op == "div" and last:
+        return np.divide, node.args
+    return (_DIRECT[node.op], node.args) if node.op in _DIRECT else None
+
+
+def _by_floats(node: Node) -> tuple[_Operation, Sequence[Node]]:
     """With the nodes whose values it takes. A loop takes those of its variables."""
-    inputs = variables_in(node) if node.op in LOOPS else [x for x in node.args if x.free]
-    stand_ins = {x: x if node.op in LOOPS else variable(f"~{i}", x.kind) for i, x in enumerate(inputs)}
-    alone = node if node.op in LOOPS else node.rebuilt(stand_ins.get(x, x) for x in node.args)
+    if node.op in LOOPS:
+        return _in_floats(node, *variables_in(node)), variables_in(node)
+    inputs = list(dict.fromkeys(x for x in node.args if x.free))
+    stand_ins = {x: variable(f"~{place}", x.kind) for place, x in enumerate(inputs)}
+    return _in_floats(node.rebuilt(stand_ins.get(x, x) for x in node.args), *stand_ins.values()), inputs
 
-    def operation(*operands: Any) -> Any:
-        known = {stand_ins[x]: Value(given, np.float64(0)) for x, given in zip(inputs, operands, strict=True)}
-        return Floats(known, max(map(np.size, operands))).column(alone)
 
-    return operation, inputs
+@lru_cache(maxsize=1024)
+def _in_floats(node: Node, *unknowns: Node) -> _Operation:
+    """Nodes of one form get the same operation, and so join one group."""
+
+    def operation(*operands: Array) -> Array:
+        arrays = np.broadcast_arrays(*operands)
+        known = {x: Value(given.ravel(), np.float64(0)) for x, given in zip(unknowns, arrays, strict=True)}
+        return Floats(known, arrays[0].size).column(node).reshape(arrays[0].shape)
+
+    return operation
