@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, Protocol
+from weakref import proxy
 
 from lemmalab.statements.claims.definers import Definer, Equation, Pattern, affine
 from lemmalab.statements.core import logic
@@ -39,7 +41,7 @@ class Source(Protocol):
 
 
 class Valuation:
-    """Use it while its `run` is active."""
+    """Use it while its `run` is active, and keep it for as long as that is used."""
 
     def __init__(self, goal: Goal, source: Source, run: Run) -> None:
         self.goal, self.source, self.run = goal, source, run
@@ -49,7 +51,8 @@ class Valuation:
         self.starts: dict[str, Start] = {}
         """Of the variables that follow their equations."""
         self._pending: set[str] = set()
-        run.lookup = self.lookup
+        # Were they to hold each other, every attempt's values would be left to the collector.
+        run.lookup = partial(Valuation.lookup, proxy(self))
 
     def lookup(self, name: str) -> Any:
         if name not in self.values:
