@@ -14,7 +14,7 @@ from lemmalab.commands import (
     tactic as tactic_commands,
     verdicts as check_commands,
 )
-from lemmalab.running.spawning import collect_garbage_seldom
+from lemmalab.statements.core.collector import collect_garbage_seldom
 from lemmalab.statements.core.errors import InputError
 
 app = typer.Typer(

@@ -1,5 +1,6 @@
 """What a verdict says beside itself: why there is no instance, junk values, and untested hypotheses."""
 
+import gc
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,9 @@ def test_a_hypothesis_that_no_instance_broke_is_not_tested():
 def test_a_spare_hypothesis_that_few_points_break_is_tested():
     result = tried("Sum(1/k^2, (k, 1, n)) + sin(x)*sin(n*x) <= 3", "7*x != 22", nat=["n"], ablate=True)
     assert [ablation.meaning for ablation in result.ablations] == ["no sign that it is needed"]
+
+
+def test_a_check_leaves_the_callers_collector_as_it_was():
+    before, x = gc.get_threshold(), Var("x")
+    check(Milestone("toy", given=[x], conclusion=x < 0))
+    assert gc.get_threshold() == before

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.core.collector import collecting_seldom
 from lemmalab.statements.core.terms import App, bare
 from lemmalab.witnesses.domains.sequences import has_sequence
 from lemmalab.witnesses.domains.subject import Subject
@@ -29,6 +30,7 @@ _BESIDE_A_FAMILY = 0.3
 """The share of the usual effort."""
 
 
+@collecting_seldom()
 def check(subject: Subject, settings: Settings | None = None) -> Result:
     """Search with the witness's families, and from the statement alone wherever that can be done."""
     adopt(subject.witness.functions)

@@ -1,12 +1,13 @@
 """Start the child processes of `worker.py`. This module is light, so one can start before sympy loads."""
 
-import gc
 import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
+
+from lemmalab.statements.core.collector import collect_garbage_seldom
 
 Child: TypeAlias = "subprocess.Popen[bytes]"
 
@@ -15,11 +16,6 @@ ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1"
 )
 _waiting: list[Child] = []
-
-
-def collect_garbage_seldom() -> None:
-    """For lemmalab's own processes. At Python's default pace, the collector takes a third of their start."""
-    gc.set_threshold(100_000, 20, 20)
 
 
 def new_child() -> Child:
