@@ -11,7 +11,14 @@ _p, _q, _a, _n = Var("p", _RING), Var("q", _RING), Var("a", A), Var("n", NAT)
 _x, _f = Var("x", B), Var("f", Var("F", TYPE))
 _basic, _roots = From("Algebra.Polynomial.Basic"), From("Algebra.Polynomial.FieldDivision")
 _AT = Notation(r"#{p:1024}\left(#x\right)", ATOM)
-_CANONICAL = ("Algebra.algebraMap", "Int.castRingHom", "Nat.castRingHom", "Rat.castHom", "Complex.ofRealHom")
+_CANONICAL = (
+    "RingHom.id",
+    "Algebra.algebraMap",
+    "Int.castRingHom",
+    "Nat.castRingHom",
+    "Rat.castHom",
+    "Complex.ofRealHom",
+)
 
 
 def _operator(word: str) -> str:
@@ -68,6 +75,7 @@ extended = _roots(
 mapped = _roots(
     "Polynomial.map", [_f, _p, B], PolynomialOf(B), r"#{f:1024}\left[#p\right]", lean="Polynomial.map #f #p"
 )
+mapped_value_at = _roots.defined("Polynomial.eval₂", [_f, _x, _p], value_at(_x, mapped(_f, _p, B)))
 quotient_by_monic, remainder_by_monic = (
     _roots(
         f"Polynomial.{name}ByMonic",

@@ -17,7 +17,7 @@ from lemmalab.witnesses.domains.domain import (
     shape,
     write,
 )
-from lemmalab.witnesses.domains.sorts.discrete.subsets import allowed_members, described, grown
+from lemmalab.witnesses.domains.sorts.discrete.subsets import allowed_members, described, grown, of_given_size
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import deny
@@ -50,6 +50,8 @@ class SetDomain(Domain[Sets]):
             return Members.of(
                 points, [x for i, x in enumerate(allowed) if choices.option(f"{i} in {name}", options)]
             )
+        if (members := of_given_size(points, allowed, choices, name)) is not None:
+            return self.carrier.of(members)
         kind = choices.option(f"kind of {name}", self._kinds())
         if not isinstance(kind, str):
             choices.shapes.add("sets that are boxes, balls or half-spaces")

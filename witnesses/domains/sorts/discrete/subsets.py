@@ -7,18 +7,20 @@ from typing import Any, TypeVar
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda
-from lemmalab.statements.core.terms import Lambda, Term, Var, bare
+from lemmalab.statements.core.terms import Lambda, Num, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn, sets
 from lemmalab.statements.mathlib.discrete import finsets
-from lemmalab.witnesses.domains.choices import Choices
+from lemmalab.witnesses.domains.choices import MAX_SIZE, Choices
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.library.carriers.members import Members
+from lemmalab.witnesses.library.carriers.numbers import Numbers
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 
 _T = TypeVar("_T")
 _MAX_SIFTED, _MIN_GROWN, _MAX_GROWN = 300, 7, 70
+_MAX_GIVEN_SIZE, _STEPS, _SHUFFLES = 2500, 3, 20
 _ORDERS = 4
 """For each part. Some are rotations, which keep like parts together, and the others are shuffles."""
 
@@ -123,6 +125,37 @@ def grown(
         larger = made_of([*kept, part])
         kept += [part] * all(evaluated(limit, {name: larger}) is not False for limit in limits)
     return kept
+
+
+@lru_cache(maxsize=256)
+def _size(goal: Goal, name: str) -> int | None:
+    """From s.card = 20 or 20 ≤ s.card."""
+    for _, part in goal.parts:
+        sides = [*map(bare, bare(part).children)] if bare(part).is_a(ar.EQ, ar.LE, ar.LT) else []
+        for count, size in [sides[::-1], sides][: len(sides) - (not bare(part).is_a(ar.EQ))] if sides else ():
+            is_count = count.is_a(sets.card, sets.ncard) and _is_named(count.children[0], name)
+            if is_count and isinstance(size, Num):
+                return int(size.value) + bare(part).is_a(ar.LT)
+    return None
+
+
+def of_given_size(
+    points: Carrier, allowed: Sequence[Any] | None, choices: Choices, name: str
+) -> list[Any] | None:
+    """For a size that is too large for each member to be chosen: a run, a progression or a random part."""
+    size = _size(choices.goal, name) if choices.goal else None
+    if size is None or not MAX_SIZE < size <= _MAX_GIVEN_SIZE:
+        return None
+    if allowed is None and isinstance(points, Numbers):
+        allowed = range(points.first_index or 0, _STEPS * size + 2)
+    if allowed is None:
+        return None
+    choices.shapes.add("large sets that are runs, progressions or random")
+    way = choices.option(f"way to fill {name}", range(2 * _STEPS + _SHUFFLES))
+    if way >= 2 * _STEPS:
+        return random.Random(way).sample(list(allowed), min(size, len(allowed)))
+    ordered = allowed[:: -1 if way % 2 else 1]
+    return list(ordered[choices.option(f"start of {name}", range(2)) :: way // 2 + 1][:size])
 
 
 def allowed_members(points: Carrier, choices: Choices, name: str) -> Sequence[Any] | None:
