@@ -66,9 +66,11 @@ def scalar_of(value: Quantity) -> Scalar:
     if value.is_exact:
         return plain(value.fraction)
     try:
-        return plain(node_of_sympy(value.symbolic()))
+        found = node_of_sympy(value.symbolic())
     except (Undecided, NotScalar, *SYMPY_FAILURES):
         return current().enclosing(value)
+    # A root with no closed form is a symbol to sympy.
+    return current().enclosing(value) if found.free else plain(found)
 
 
 def rational(value: Scalar) -> Rational:

@@ -6,7 +6,11 @@ from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.collector import collecting_seldom
+from lemmalab.statements.core.logic import EXISTS
+from lemmalab.statements.core.rewriting import as_lambda
 from lemmalab.statements.core.terms import App, bare
+from lemmalab.statements.mathlib.discrete import divisibility
+from lemmalab.statements.mathlib.discrete.whole_numbers import digits
 from lemmalab.witnesses.domains.sequences import has_sequence
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.witness import Family, Witness
@@ -26,6 +30,7 @@ from lemmalab.witnesses.verdicts.inquiry import Inquiry
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
 
+_ARITHMETICAL = (divisibility.divides, divisibility.Prime, divisibility.ModEq, divisibility.IntModEq, digits)
 _BESIDE_A_FAMILY = 0.3
 """The share of the usual effort."""
 
@@ -59,7 +64,7 @@ def _search_text(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
         if is_beyond_algebra(parts):
             judge_growth(inquiry, parts, None)
             continue
-        is_growing = any(map(has_growth, parts)) and not _is_about_a_tail(whole)
+        is_growing = any(map(has_growth, parts)) and not (_is_about_a_tail(whole) or _is_arithmetical(whole))
         coverage = search_grounded(inquiry, whole, parts, share / (1 + is_growing))
         evidences = [inquiry.evidence[part] for part in parts]
         if is_growing and not any(e.refutation or e.proof or e.conflict for e in evidences):
@@ -69,6 +74,16 @@ def _search_text(inquiry: Inquiry, obligations: Sequence[Obligation]) -> None:
             judge_growth(inquiry, parts, coverage)
             for evidence in evidences:
                 evidence.suspicion = None
+
+
+def _is_arithmetical(whole: Obligation) -> bool:
+    """An ∃ whose divisors or digits matter is no bound, and a large value does not serve it."""
+    claim = bare(whole.claim)
+    if not claim.is_a(EXISTS):
+        return False
+    function = as_lambda(claim.children[0])
+    parts = (part for part in function.body.subterms() if part.is_a(*_ARITHMETICAL))
+    return any(function.variable.name in part.free for part in parts)
 
 
 def _is_about_a_tail(whole: Obligation) -> bool:

@@ -5,9 +5,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from lemmalab.statements.core.terms import Var
 from lemmalab.statements.mathlib import geometry as notions
+from lemmalab.statements.mathlib.functions import acos
 from lemmalab.witnesses.grounding import scalars
 from lemmalab.witnesses.grounding.carrier import Carrier
+from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.meanings import meaning
 from lemmalab.witnesses.grounding.propositions import Prop, both
 from lemmalab.witnesses.grounding.scalars import Scalar
@@ -17,6 +20,8 @@ from lemmalab.witnesses.library.carriers.numbers import RATIONALS, REALS, Blocks
 from lemmalab.witnesses.library.linear.elimination import rank
 from lemmalab.witnesses.library.linear.spaces import space_of
 from lemmalab.witnesses.library.linear.subspaces import Subspace, subspaces
+
+_ARCCOS = acos(Var("cosine"))
 
 
 @meaning(notions.displacement)
@@ -46,7 +51,8 @@ def _midpoint(field: Carrier, start: Any, end: Any, *, A: Carrier) -> Any:
 @meaning(notions.vector_angle)
 def _vector_angle(first: Any, second: Any, *, A: Carrier) -> Scalar:
     lengths = scalars.root(scalars.multiply(A.inner(first, first), A.inner(second, second)))
-    return scalars.operation("acos", scalars.divide(A.inner(first, second), lengths))
+    arccos: Scalar = evaluated(_ARCCOS, {"cosine": scalars.divide(A.inner(first, second), lengths)})
+    return arccos
 
 
 @meaning(notions.angle)
