@@ -124,6 +124,9 @@ _register_intervals()
 
 
 def _candidates_in(collection: Any, _: Carrier) -> Sequence[Any] | None:
+    """A list, a multiset, an optional value and an unordered pair are the tuples of their members."""
+    if type(collection) is tuple:
+        return collection
     return collection.candidates() if isinstance(collection, Members) else None
 
 

@@ -91,6 +91,7 @@ _REAL_LINE = classes(
     " MeasurableMul MeasurableMul₂ MeasurableInv MeasurableDiv MeasurableDiv₂"
     " OrderClosedTopology DenselyOrdered ConditionallyCompleteLattice"
     " ConditionallyCompleteLinearOrder Algebra:ℝ"
+    " AddTorsor:ℝ NormedAddTorsor:ℝ"
     " NormedAlgebra:ℝ IsOrderedModule:ℝ PosSMulMono:ℝ PosSMulStrictMono:ℝ IsStrictOrderedModule:ℝ"
 )
 CONDITIONALLY_COMPLETE = classes(

@@ -53,20 +53,36 @@ def _solved(side: Term, value: Term, latest: Term) -> list[Term] | None:
     ]
 
 
+def _merged(claim: Term) -> Term:
+    """From if p then u = a else u = b."""
+    if not claim.is_a(logic.IF):
+        return claim
+    one, other = (_merged(bare(branch)) for branch in claim.children[1:])
+    if not (one.is_a(ar.EQ) and other.is_a(ar.EQ) and one.children[0] == other.children[0]):
+        return claim
+    return App(ar.EQ, one.children[0], App(logic.IF, claim.children[0], one.children[1], other.children[1]))
+
+
 def _explicit(part: Term, names: set[str]) -> list[Term]:
-    if not bare(part).is_a(logic.FORALL):
-        return [part]
-    function = as_lambda(bare(part).children[0])
-    index, equation, guards = function.variable, bare(function.body), list[Term]()
-    while equation.is_a(logic.IMPLIES):
-        guards.append(equation.children[0])
-        equation = bare(equation.children[1])
-    latest = _latest(equation, index, names) if equation.is_a(ar.EQ) and index.sort == NAT else None
+    equation, binders = bare(part), list[Term]()
+    while equation.is_a(logic.FORALL, logic.IMPLIES):
+        binder, rest = (
+            as_lambda(equation.children[0]).children if equation.is_a(logic.FORALL) else equation.children
+        )
+        if equation.is_a(logic.IMPLIES) and isinstance(binder, Var):
+            return [part]
+        binders.append(binder)
+        equation = bare(rest)
+    if (merged := _merged(equation)) is not equation:
+        return [logic.forall(*binders, merged)]
+    index = binders[0] if binders else part
+    is_recurrence = equation.is_a(ar.EQ) and index.sort == NAT
+    latest = _latest(equation, index, names) if is_recurrence and isinstance(index, Var) else None
     if latest is None or _count(equation, latest) != 1 or latest in map(bare, equation.children):
         return [part]
     side, value = sorted(equation.children, key=lambda side: -_count(side, latest))
     claims = _solved(side, value, latest)
-    return [part] if claims is None else [logic.forall(index, *guards, claim) for claim in claims]
+    return [part] if claims is None else [logic.forall(*binders, claim) for claim in claims]
 
 
 def _with_explicit_recurrences(goal: Goal) -> Goal:

@@ -45,7 +45,7 @@ def _is_normal(basis: Basis) -> bool:
     )
 
 
-_COUNTABILITY = notions.SeparableSpace, notions.FirstCountable, notions.SecondCountable, notions.LindelofSpace
+COUNTABILITY = notions.SeparableSpace, notions.FirstCountable, notions.SecondCountable, notions.LindelofSpace
 _LOCAL = notions.LocallyCompactSpace, notions.LocallyConnectedSpace
 
 ON_FINITE_SPACES: dict[Notion, Callable[[Basis], bool]] = {
@@ -54,7 +54,7 @@ ON_FINITE_SPACES: dict[Notion, Callable[[Basis], bool]] = {
     **dict.fromkeys([notions.T1Space, notions.T2Space, notions.T3Space, notions.T4Space], _is_discrete),
     **dict.fromkeys([notions.MetrizableSpace, notions.DiscreteTopology], _is_discrete),
     **dict.fromkeys([notions.RegularSpace, notions.CompletelyRegularSpace], _is_partition),
-    **dict.fromkeys([*_COUNTABILITY, *_LOCAL], lambda _: True),
+    **dict.fromkeys([*COUNTABILITY, *_LOCAL], lambda _: True),
 }
 
 

@@ -9,6 +9,7 @@ from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.instances import described
+from lemmalab.witnesses.domains.sorts.discrete.spaces import is_beyond_the_models
 from lemmalab.witnesses.evaluation.grounded_scope import by_rules
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
@@ -143,6 +144,8 @@ def _conclude(evidence: Evidence, whole: Obligation, coverage: Coverage) -> None
             f"{failures} of {failures + coverage.decided} instances: {cause}" if coverage.decided else cause
         )
         evidence.doubt = evidence.doubt or coverage.doubt or counts
+    elif evidence.decided and is_beyond_the_models(goal_of(whole)):
+        evidence.doubt = evidence.doubt or "it can fail only on larger spaces or families than are searched"
     elif evidence.decided and not coverage.telling and (coverage.largest >= 0 or not coverage.is_exhausted):
         hard = "".join(f" (hard to meet: {name})" for name, _ in evidence.rejected.most_common(1))
         evidence.doubt = evidence.doubt or f"every admissible instance that was found is degenerate{hard}"

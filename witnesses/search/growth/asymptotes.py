@@ -15,6 +15,7 @@ from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.grounding.propositions import node_of_prop
+from lemmalab.witnesses.grounding.run import Rules
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 from lemmalab.witnesses.search.growth.courses import Heading
@@ -64,7 +65,7 @@ def _along(headings: Sequence[Heading], start: Trial) -> tuple[Node, Node] | Non
     """The factor, and the claim in terms of it. None if it is no such formula, or a hypothesis may fail."""
     obligation, moved = start.obligation, {heading.name for heading in headings}
     given = {key: value for key, value in start.instance.items() if key not in moved}
-    attempt = Attempt(replace(goal_of(obligation), given=given), Choices({}), _CALLS, None)
+    attempt = Attempt(replace(goal_of(obligation), given=given), Choices({}), _CALLS, Rules())
     unknowns = [attempt.choices.unknowns.get(f"?{name}") for name in moved]
     # Only a plain number is its own unknown.
     if not attempt.is_grounded or any(attempt.valuation.values.get(name) not in unknowns for name in moved):

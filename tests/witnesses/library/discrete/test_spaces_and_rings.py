@@ -19,6 +19,7 @@ from lemmalab import (
     forall,
     lam,
     space,
+    variables,
 )
 from lemmalab.inputs.lean_targets import LeanOptions
 from lemmalab.inputs.targets import resolve
@@ -26,7 +27,7 @@ from lemmalab.statements.core.arithmetic import ADD, MULTIPLY
 from lemmalab.statements.core.sorts import NNREAL, Pair, SetOf
 from lemmalab.statements.core.terms import App, Num
 from lemmalab.statements.mathlib import filters, functions as fn, limits, linear, sets
-from lemmalab.statements.mathlib.calculus import topology
+from lemmalab.statements.mathlib.calculus import derivatives, topology
 from lemmalab.statements.mathlib.discrete import (
     divisibility,
     families,
@@ -157,3 +158,14 @@ def test_each_lean_statement_is_read_in_full_and_gets_its_verdict():
     assert [name for target in targets for name in target.lean.reading.unknown] == []
     verdicts = {target.milestone.id: check(target.milestone).verdict for target in targets}
     assert verdicts == {name: "supported" if name.endswith("true") else "refuted" for name in verdicts}
+
+
+def test_what_every_model_has_is_not_called_supported():
+    assert verdict_of(X, spaces.T2Space(X), spaces.SeparableSpace(X)) == "inconclusive"
+
+
+def test_an_open_set_may_be_in_two_pieces():
+    part, f, (a, b) = Var("s", SetOf(REAL)), Var("f", Fn(REAL, REAL)), variables("a b")
+    is_flat = forall(a, fn.member(a, part), derivatives.HasDerivAt(f, 0, a))
+    given = topology.IsOpen(part), is_flat, fn.member(a, part), fn.member(b, part)
+    assert verdict_of(part, f, a, b, *given, Eq(f(a), f(b)), effort=0.5) == "refuted"

@@ -2,17 +2,21 @@
 
 import networkx as nx
 
+from lemmalab.statements.core.sorts import SetOf, Subtype
+from lemmalab.statements.core.terms import bare
+from lemmalab.statements.mathlib.discrete import families
 from lemmalab.witnesses.domains.choices import Choices
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, read, shape, write
 from lemmalab.witnesses.domains.models import MODELS, Model, classes
 from lemmalab.witnesses.domains.sorts import types
 from lemmalab.witnesses.domains.sorts.functions import SHAPERS
+from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.library.calculus.maps import is_real_space
 from lemmalab.witnesses.library.carriers.functions import Function, Functions, Patched
 from lemmalab.witnesses.library.carriers.numbers import indices
 from lemmalab.witnesses.library.discrete.carriers.groups import Magma
 from lemmalab.witnesses.library.discrete.carriers.spaces import FiniteSpace, SpacedIndices
-from lemmalab.witnesses.library.discrete.separation import ON_FINITE_SPACES
+from lemmalab.witnesses.library.discrete.separation import COUNTABILITY, ON_FINITE_SPACES
 
 _BASES = (
     *("0 01", "01 01"),
@@ -74,3 +78,15 @@ def _constant(carrier: Functions, choices: Choices, name: str) -> Function | Non
 
 
 SHAPERS.insert(0, _constant)
+
+
+def is_beyond_the_models(goal: Goal) -> bool:
+    """Whether it claims a kind of countability that every space and every family of sets here has."""
+    claim = bare(goal.claim)
+    if claim.is_a(*COUNTABILITY):
+        return bool(claim.free)
+    if not claim.is_a(families.Countable, families.IsCountable):
+        return False
+    subject = claim.children[0]
+    condition = subject.children[0] if subject.is_a(Subtype) else subject
+    return bool(claim.free) and any(sort.is_a(SetOf) for sort in condition.sort.children[:1])
