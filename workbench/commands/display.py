@@ -9,7 +9,7 @@ import typer
 from lemmalab.inputs.targets import Target
 from lemmalab.pipeline import Checked, is_surprise
 from lemmalab.reports.numbers import known_digits
-from lemmalab.reports.replay import replay_command, shell_command
+from lemmalab.reports.replay import replay_command
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.witnesses.verdicts.results import Ablation, ClauseResult, Counterexample, Measured, Result
 
@@ -161,9 +161,8 @@ def _counterexample(target: Target, found: Counterexample) -> Iterator[str]:
         yield "the sides are equal, which a strict inequality or a ≠ does not allow"
     if found.junk_value:
         yield f"false in Lean, undefined on paper: it relies on {'; '.join(found.junk)}"
-    command = replay_command(target.text, found, target.arithmetic)
-    if target.lean and (witness := target.lean.source.witness_file):
-        command += " " + shell_command(["--witness", witness.path])
+    witness = target.lean.source.witness_file if target.lean else None
+    command = replay_command(target.text, found, target.arithmetic, witness.path if witness else "")
     if target.is_named and len(command) <= 4 * _LONGEST_VALUE:
         yield f"replay: {command}"
 

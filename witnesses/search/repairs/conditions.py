@@ -182,7 +182,7 @@ def _is_positive_real(x: Var, held: set[Term]) -> bool:
 def _on_object(variable: Var, variables: Sequence[Var]) -> Iterator[tuple[float, list[Term]]]:
     sort = variable.sort
     if sort == TYPE and "Nonempty" not in variable.classes:
-        yield 1, [_stated("Nonempty", variable)]
+        yield 0.9, [_stated("Nonempty", variable)]
     elif sort.is_a(SetOf, Finset):
         yield 1.1, [_stated("Set.Nonempty" if sort.is_a(SetOf) else "Finset.Nonempty", variable)]
         if sort.is_a(SetOf) and _measures_on(sort.children[0], variables):
