@@ -116,7 +116,7 @@ def _readable(text: str) -> str:
     if (fraction := _FRACTION.fullmatch(text)) and 10**20 % int(fraction[2]) == 0:
         text = format(Context(prec=60).divide(*map(Decimal, fraction.groups())), "f")
     text = _COORDINATE.sub(lambda name: "x" + name[1].translate(_LOWERED), _with_ellipses(text))
-    text = with_signs(text)
+    text = re.sub(r"\boo\b", "∞", with_signs(text))
     for typed, sign in _SIGNS.items():
         text = text.replace(typed, sign)
     return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"

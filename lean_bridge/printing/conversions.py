@@ -9,11 +9,9 @@ from lemmalab.lean_bridge.printing.line_breaks import Fill, Row
 from lemmalab.lean_bridge.printing.names import prose, qualified
 from lemmalab.lean_bridge.printing.precedence import APPLICATION, Shown
 from lemmalab.statements.core import arithmetic as ar
-from lemmalab.statements.core.definitions import FIXPOINT, Definition, LibraryDefinition, Opaque, unfolded
-from lemmalab.statements.core.logic import lam
-from lemmalab.statements.core.rewriting import applied
+from lemmalab.statements.core.definitions import LibraryDefinition, Opaque, unfolded
 from lemmalab.statements.core.sorts import NAT, NNREAL, PNAT, PROP, REAL, TYPE, Fin, Subtype, is_number
-from lemmalab.statements.core.terms import ATOM, App, Apply, Term
+from lemmalab.statements.core.terms import ATOM, App, Term
 
 if TYPE_CHECKING:
     from lemmalab.lean_bridge.printing.printer import Printer
@@ -66,18 +64,3 @@ def _refined(printer: Printer, value: Term, sort: Term) -> Shown | None:
     return Shown(
         Row("(⟨", printer.doc(value, 0, Expected.KNOWN), ", sorry⟩ : ", printer.doc(sort), ")"), ATOM
     )
-
-
-def recursive_body(definition: Definition) -> Term | None:
-    """If its body is a fixed point at its own parameters, that body with the definition calling itself."""
-    function: Term = definition.body
-    changing: list[Term] = []
-    while isinstance(function, Apply):
-        function, argument = function.children
-        changing.insert(0, argument)
-    if not function.is_a(FIXPOINT):
-        return None
-    body = applied(function.children[0], lam(*changing, App(definition, *definition.parameters)))
-    for variable in changing:
-        body = applied(body, variable)
-    return body

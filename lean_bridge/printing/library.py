@@ -13,7 +13,14 @@ from lemmalab.lean_bridge.printing.names import docstring, fingerprint, identifi
 from lemmalab.lean_bridge.printing.printer import Printer
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.datatypes import Inductive
-from lemmalab.statements.core.definitions import RECURSION, Declaration, Definition, Primitive, Structure
+from lemmalab.statements.core.definitions import (
+    RECURSION,
+    Declaration,
+    Definition,
+    Primitive,
+    Structure,
+    recursive_body,
+)
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.logic import Some, forall
 from lemmalab.statements.core.rewriting import applied, as_lambda
@@ -180,7 +187,7 @@ def _declaration(declaration: Declaration, name: str, printer: Printer) -> str:
         raise StatementError(f"{declaration.name} has no body to print")
     if declaration.body.is_a(RECURSION) and _recurs_on_last(declaration):
         return _recursive(declaration, f"{keyword} {name}", parameters[:-1], printer)
-    recursive = conversions.recursive_body(declaration)
+    recursive = recursive_body(declaration)
     body = declaration.body if recursive is None else recursive
     while isinstance(body, Lambda) and recursive is None:
         parameters.append(body.variable)

@@ -9,9 +9,19 @@ from typing import Any
 from lemmalab.statements.core.arithmetic import coerce, term_of
 from lemmalab.statements.core.errors import StatementError
 from lemmalab.statements.core.logic import lam
-from lemmalab.statements.core.rewriting import substitute
+from lemmalab.statements.core.rewriting import applied, substitute
 from lemmalab.statements.core.sorts import NAT, TYPE, A, Fn
-from lemmalab.statements.core.terms import App, Hypothesis, Notation, Notion, Operand, Term, Var, specialised
+from lemmalab.statements.core.terms import (
+    App,
+    Apply,
+    Hypothesis,
+    Notation,
+    Notion,
+    Operand,
+    Term,
+    Var,
+    specialised,
+)
 
 _MAX_DEPTH = 40
 """The printers and the evaluator recurse through definitions."""
@@ -228,3 +238,18 @@ def declarations_in(*terms: Term) -> list[Declaration]:
     for term in terms:
         visit(term)
     return list(ordered)
+
+
+def recursive_body(definition: Definition) -> Term | None:
+    """If its body is a fixed point at its own parameters, that body with the definition calling itself."""
+    function: Term = definition.body
+    changing: list[Term] = []
+    while isinstance(function, Apply):
+        function, argument = function.children
+        changing.insert(0, argument)
+    if not function.is_a(FIXPOINT):
+        return None
+    body = applied(function.children[0], lam(*changing, App(definition, *definition.parameters)))
+    for variable in changing:
+        body = applied(body, variable)
+    return body

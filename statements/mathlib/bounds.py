@@ -28,7 +28,7 @@ BddAbove, BddBelow = (
     for side in ("Above", "Below")
 )
 sSup, sInf = (
-    _reals(name, [_s], A, rf"{command} #s", reads=[f"{owner}.{name} #s"])
+    _reals(name, [_s], A, rf"{command}\,#s", reads=[f"{owner}.{name} #s"])
     for name, owner, command in (("sSup", "SupSet", r"\sup"), ("sInf", "InfSet", r"\inf"))
 )
 iSup, iInf = (

@@ -44,7 +44,8 @@ def _letter_symbol(name: str) -> str | None:
 
 
 def symbol(name: str) -> str:
-    return _letter_symbol(name) or spelled(name)
+    # Lean marks a variable that is not used with an underscore.
+    return _letter_symbol(name.removeprefix("_")) or spelled(name)
 
 
 def spelled(name: str) -> str:

@@ -5,7 +5,14 @@ from itertools import groupby
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.claims.milestone import Milestone
-from lemmalab.statements.core.definitions import RECURSION, Declaration, Definition, Structure, structure_of
+from lemmalab.statements.core.definitions import (
+    RECURSION,
+    Declaration,
+    Definition,
+    Structure,
+    recursive_body,
+    structure_of,
+)
 from lemmalab.statements.core.logic import And
 from lemmalab.statements.core.rewriting import applied, as_lambda, substitute
 from lemmalab.statements.core.sorts import NAT, PROP
@@ -119,7 +126,8 @@ def declaration_block(declaration: Declaration, printer: Printer) -> tuple[str, 
 
 def _equations(definition: Definition) -> list[tuple[Term, Term]]:
     term: Term = App(definition, *definition.parameters)
-    cases = [(term, definition.body)]
+    recursive = recursive_body(definition)
+    cases = [(term, definition.body if recursive is None else recursive)]
     if definition.body.is_a(RECURSION) and isinstance(count := definition.body.children[2], Var):
         zero, step, _ = definition.body.children
         following = applied(as_lambda(applied(step, count)), term)

@@ -3,8 +3,11 @@
 import pytest
 from lean_runs import SEARCHED, lean_run
 
+from lemmalab import NAT, Definition, Eq, Fn, If, Milestone, Var, assume, lam
 from lemmalab.reports.record import Run
+from lemmalab.reports.recording import record_run
 from lemmalab.reports.site import build_site
+from lemmalab.statements.core.definitions import FIXPOINT
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +57,23 @@ def test_a_theorems_page_has_all_its_repairs(tab, project):
     assert "Project/Part0.lean:7" in tab.text("#lean") and "sorry" not in tab.text()
 
 
+def test_a_finding_shows_its_hypotheses_and_a_recursion_calls_itself(tab, built):
+    n, itself = Var("n", NAT), Var("itself", Fn(NAT, NAT))
+    body = FIXPOINT(lam(itself, n, If(Eq(n, 0), 0, itself(n - 1) + n)))(n)
+    total = Definition("total", [n], body)
+    false = Milestone("Project.bound_0", given=[n, assume("hn", 0 < n)], conclusion=total(n) < n)
+    site = built(record_run([false], lean_run(1).results))
+    tab.open(site / "index.html")
+    assert tab.texts(".finding .name") == ["hn"]
+    tab.open(site / "milestones/project-bound_0.html")
+    assert tab.texts(".definition mi").count("total") == 2 and "fix" not in tab.text(".definition")
+
+
+def test_a_few_undecided_theorems_show_their_places_at_once(tab, built):
+    tab.open(built(lean_run(3)) / "index.html")
+    assert "Project/Part0.lean:27" in tab.text("#undecided")
+
+
 def test_a_replay_names_the_witness_that_the_run_had(tab, built):
     run = lean_run(1)
     run.statements[0].witness = "my rules.py"
@@ -63,7 +83,7 @@ def test_a_replay_names_the_witness_that_the_run_had(tab, built):
 
 def test_a_supported_theorem_says_what_was_searched_and_never_certified(tab, project):
     tab.open(project / "milestones/project-bound_10.html")
-    assert SEARCHED in tab.text("#evidence") and "certified" not in tab.text()
+    assert SEARCHED in tab.each("#evidence", "e.textContent")[0] and "certified" not in tab.text()
     tab.open(project / "index.html", "?verdict=supported")
     assert "supported" in tab.text("tbody") and "certified" not in tab.text("tbody")
 

@@ -156,8 +156,9 @@ def test_names_that_differ_look_different(tab, built):
         ({"atoms": [0, 1], "weights": ["1/3", "2/3"]}, "atoms: (0, 1) weights: (1/3, 2/3)"),
         ("Piecewise((-x1, x1 <= 0), (x1**2, True))", "−x₁ if x₁ ≤ 0 x₁² otherwise"),
         ({"<b>": "<i>"}, "<b>: <i>"),
+        (["oo", 1], "(∞, 1)"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_value_of_any_shape_is_short_and_readable(tab, built, run, value, shown):
     run.results[0].counterexample.instance = {"x": value}
