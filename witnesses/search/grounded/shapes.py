@@ -253,7 +253,8 @@ class ShapeSearch:
                 else self._wanted(attempt)
             )
             before = self.work
-            for values in islice(solver.admissible(allowance // 3), wanted):
+            is_close = bool(self.coverage.decided) and not self.coverage.telling
+            for values in islice(solver.admissible(allowance // 3, is_close=is_close), wanted):
                 # Unknowns that no condition holds take random values, or all would be 0.
                 for _ in range(1 + (wanted - 1) * (len(values) == 0)):
                     if self._at(fixed, values, is_random=True):

@@ -156,22 +156,26 @@ class Solver:
             return True
         return is_small and not self._noted and self._by_charts(self.problem(), confirm, allowance / 600_000)
 
-    def admissible(self, allowance: int) -> Iterator[Values]:
+    def admissible(self, allowance: int, *, is_close: bool = False) -> Iterator[Values]:
         if self.premise is not FALSE:
-            yield from self._points(Reduced(self.premise), allowance, is_thorough=False)
+            yield from self._points(Reduced(self.premise), allowance, is_thorough=False, is_close=is_close)
 
-    def _points(self, reduced: Reduced, allowance: int, *, is_thorough: bool) -> Iterator[Values]:
-        found = self._solutions(reduced, allowance, is_thorough) if reduced.unknowns else iter([{}])
+    def _points(
+        self, reduced: Reduced, allowance: int, *, is_thorough: bool, is_close: bool = False
+    ) -> Iterator[Values]:
+        found = self._solutions(reduced, allowance, is_thorough, is_close) if reduced.unknowns else iter([{}])
         solved = (_completed(values, reduced.solved) for values in found)
         noted = (_completed(values, self._noted) for values in solved if values is not None)
         return (values for values in noted if values is not None)
 
-    def _solutions(self, reduced: Reduced, allowance: int, is_thorough: bool) -> Iterator[Values]:
+    def _solutions(
+        self, reduced: Reduced, allowance: int, is_thorough: bool, is_close: bool
+    ) -> Iterator[Values]:
         climbs = self._climbs and is_thorough and not any(unknown.whole for unknown in reduced.unknowns)
         system = (WorstCases if climbs else System)(reduced.unknowns, reduced.condition, self.generator)
         seen, counted = list[Values](), 0
         for row in system.solutions(allowance):
-            short = system.in_short_numbers(row, is_thorough=is_thorough)
+            short = system.in_short_numbers(row, is_thorough=is_thorough, is_close=is_close)
             rest = {} if len(short) == len(reduced.unknowns) else self._irrationals(reduced, short)
             self.work, counted = self.work + system.work - counted, system.work
             if (

@@ -177,17 +177,24 @@ class System:
         gain = np.where(is_there, 0, np.where(is_better, np.maximum(after / before, 1e-12), 1))
         return np.where(is_better[:, None], tried[np.arange(count), best], rows), gain
 
-    def in_short_numbers(self, row: Array, *, is_thorough: bool) -> dict[str, Fraction]:
-        """A solution near this one. A value that only an irrational number can take is left out."""
+    def in_short_numbers(
+        self, row: Array, *, is_thorough: bool, is_close: bool = False
+    ) -> dict[str, Fraction]:
+        """A solution near this one. A value that only an irrational number can take is left out.
+
+        One that `is_close` tries tenths first, where 0 and 1 would often make the instance degenerate.
+        """
         exact: dict[int, Fraction] = {}
         rounded = np.array([np.rint(row * q) / q for q in _DENOMINATORS])
         fits = self.meets(rounded)
+        fits[: _DENOMINATORS.index(10) if is_close else 0] = False
         if fits[0] or (fits.any() and not is_thorough):
             q = _DENOMINATORS[fits.argmax()]
             exact = {place: Fraction(int(np.rint(x * q)), q) for place, x in enumerate(row)}
         is_free = np.array([place not in exact for place in range(len(row))])
         for place in np.argsort(~self.is_whole, kind="stable") if not exact else ():
-            options = list(dict.fromkeys(_short_options(row[place], bool(self.is_whole[place]))))
+            tenths = [Fraction(round(10 * row[place]), 10)] if is_close and not self.is_whole[place] else []
+            options = list(dict.fromkeys([*tenths, *_short_options(row[place], bool(self.is_whole[place]))]))
             trials = np.repeat(row[None], len(options), axis=0)
             trials[:, place], is_free[place] = [float(option) for option in options], False
             if not self.meets(trials)[0]:
