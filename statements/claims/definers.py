@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from lemmalab.statements.core import arithmetic as ar, logic
 from lemmalab.statements.core.rewriting import as_lambda
-from lemmalab.statements.core.sorts import INT, NAT, PNAT, TYPE
+from lemmalab.statements.core.sorts import INT, NAT, PNAT, REAL, TYPE, Fin, MatrixOf, Pair
 from lemmalab.statements.core.terms import ARROW, Apply, Lambda, Num, Term, Var, bare
 from lemmalab.statements.mathlib import functions as fn, sets
 
@@ -120,8 +120,25 @@ def _equations(part: Term, known: Mapping[str, Var]) -> Iterator[tuple[str, Equa
             bool(arguments) and arguments[0].sort == NAT and bool(present) and bool(present[0].variable)
         )
         is_matched = len(present) == len(patterns) and named == sorted(bound) and (arguments or not guards)
+        if is_matched and _is_guarded_by_entries(arguments, guards, known):
+            continue
         if is_matched and (is_sequence or not claim.is_a(ar.LE)):
             yield head.name, Equation(part, present, tuple(guards), value, not claim.is_a(ar.LE))
+
+
+def _is_guarded_by_entries(
+    arguments: Sequence[Term], guards: Sequence[Term], known: Mapping[str, Var]
+) -> bool:
+    """Like `q i = 0 → p i = 0` on a finite type, where the entries that it fixes are not known in advance."""
+    sorts = [known[name].sort for guard in guards for name in guard.free if name in known]
+    has_entries = any(sort.is_a(ARROW, MatrixOf) and REAL in sort.subterms() for sort in sorts)
+    return has_entries and all(_is_finite(argument.sort) for argument in arguments)
+
+
+def _is_finite(sort: Term) -> bool:
+    if sort.is_a(Pair):
+        return all(map(_is_finite, sort.children))
+    return sort.is_a(Fin) or (isinstance(sort, Var) and not {"Fintype", "Finite"}.isdisjoint(sort.classes))
 
 
 def _spine(term: Term) -> tuple[Term, list[Term]]:

@@ -112,12 +112,18 @@ REALS, NONNEGATIVE_REALS = Numbers("ℝ", "real"), Numbers("ℝ≥0", "real", 0)
 REALS.is_real_line = True
 
 
+_MAX_BITS_OF_A_SIZE = 10_000
+"""Python does not print much longer numbers."""
+
+
 class Indices(Carrier):
     """`Fin n`, whose arithmetic wraps round. It also stands for any finite type."""
 
     size: int
 
     def __init__(self, size: int) -> None:
+        if size.bit_length() > _MAX_BITS_OF_A_SIZE:
+            raise NoMethod("a finite type is too large")
         self.name, self.size = f"Fin {size}", size
 
     def elements(self) -> Sequence[int] | None:

@@ -38,6 +38,7 @@ from lemmalab.witnesses.library.measures.measure import (
     Sum,
     Weighted,
 )
+from lemmalab.witnesses.numbers.effort import NoMethod
 from lemmalab.witnesses.symbolic.nodes import Node, apply, constant
 from lemmalab.witnesses.symbolic.subdivision import is_identity
 
@@ -131,7 +132,6 @@ class Atomic(Measure):
         return Atomic(values, Mapped(self, function, values).atoms(), self.known_total)
 
     def mixed(self, kernel: Callable[[Any], Measure], values: Carrier) -> Measure:
-        """`bind`."""
         parts = [(atom, kernel(atom.point)) for atom in self.atoms()]
         if not all(isinstance(part, Atomic) for _, part in parts):
             return Sum(values, [part.scaled(atom.weight) for atom, part in parts])
@@ -163,6 +163,13 @@ def point_mass(points: Carrier, point: Any) -> Atomic:
 
 def as_atomic(measure: Measure) -> Atomic:
     return measure if isinstance(measure, Atomic) else Atomic(measure.points, measure.atoms())
+
+
+def atomic_if_known(measure: Measure) -> Measure:
+    try:
+        return as_atomic(measure)
+    except NoMethod:
+        return measure
 
 
 def at_every_atom(first: Measure, second: Measure, relation: Callable[[Extended, Extended], Prop]) -> Prop:

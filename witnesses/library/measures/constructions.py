@@ -17,7 +17,13 @@ from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.extended import Extended
 from lemmalab.witnesses.library.carriers.functions import Euclidean, Functions
 from lemmalab.witnesses.library.carriers.numbers import NATURALS, REALS
-from lemmalab.witnesses.library.measures.atomic import Atomic, Measures, as_atomic, point_mass, summed
+from lemmalab.witnesses.library.measures.atomic import (
+    Atomic,
+    Measures,
+    atomic_if_known,
+    point_mass,
+    summed,
+)
 from lemmalab.witnesses.library.measures.draws import Draws
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.laws.law import Gaussian, Law
@@ -62,13 +68,31 @@ def _always(law: Measure) -> Callable[[Scalar], Measure]:
     return lambda _: law
 
 
+def _one_by_one(
+    points: Carrier, factors: Sequence[Measure], joined: Callable[[Sequence[Any]], Any]
+) -> Measure:
+    """By Tonelli's theorem."""
+    if not certain(all_of(factor.is_sigma_finite() for factor in factors)):
+        raise NoMethod("a product is known only for σ-finite measures")
+
+    def after(drawn: tuple[Any, ...]) -> Measure:
+        factor = factors[len(drawn)]
+        if len(drawn) == len(factors) - 1:
+            return factor.mapped(lambda x: joined((*drawn, x)), points)
+        return factor.mixed(lambda x: after((*drawn, x)), points)
+
+    return after(())
+
+
 def jointly(points: Carrier, factors: Sequence[Measure], joined: Callable[[Sequence[Any]], Any]) -> Measure:
     """The product of measures. `joined` makes one point of a point from each."""
     if any(isinstance(factor, Law | Unless) or uniform_like(factor) for factor in factors):
         rows = range(len(factors))
         draws = Draws(paths(REALS), [_always(_drawable(law)) for law in factors])
         return Mapped(draws, lambda outcome: joined([outcome((row, 0)) for row in rows]), points)
-    parts = [as_atomic(factor) for factor in factors]
+    parts = [part for part in map(atomic_if_known, factors) if isinstance(part, Atomic)]
+    if len(parts) < len(factors):
+        return _one_by_one(points, factors, joined)
 
     def atom(chosen: Sequence[Atom]) -> Atom:
         current().spend(len(chosen))
@@ -102,7 +126,7 @@ def _infinite_product(family: Function, *, result: Measures) -> Measure:
     return Mapped(draws, lambda outcome: lambda time: outcome((0, time)), sequences)
 
 
-meaning(notions.bind)(lambda mu, f, *, B: as_atomic(mu).mixed(f, B))
+meaning(notions.bind)(lambda mu, f, *, B: atomic_if_known(mu).mixed(f, B))
 
 
 @meaning(notions.standard_gaussian)

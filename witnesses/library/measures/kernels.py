@@ -14,7 +14,7 @@ from lemmalab.witnesses.grounding.quantifiers import for_all
 from lemmalab.witnesses.grounding.scalars import Scalar
 from lemmalab.witnesses.library.carriers.functions import functions
 from lemmalab.witnesses.library.carriers.products import pairs
-from lemmalab.witnesses.library.measures.atomic import as_atomic, measures, point_mass
+from lemmalab.witnesses.library.measures.atomic import atomic_if_known, measures, point_mass
 from lemmalab.witnesses.library.measures.constructions import jointly
 from lemmalab.witnesses.library.measures.integrals import is_probability
 from lemmalab.witnesses.library.measures.measure import Measure
@@ -24,7 +24,7 @@ Kernel: TypeAlias = Callable[[Any], Measure]
 
 
 def _after(second: Kernel, first: Kernel, *, C: Carrier) -> Kernel:
-    return remembering(lambda x: as_atomic(first(x)).mixed(second, C))
+    return remembering(lambda x: atomic_if_known(first(x)).mixed(second, C))
 
 
 class Kernels(Carrier):
@@ -95,7 +95,9 @@ def _product(first: Kernel, second: Kernel, *, A: Carrier, B: Carrier, C: Carrie
 @meaning(notions.joint_law)
 def _joint_law(measure: Measure, kernel: Kernel, *, A: Carrier, B: Carrier) -> Measure:
     _is_s_finite(kernel, A=A, B=B)
-    return as_atomic(measure).mixed(lambda x: kernel(x).mapped(lambda y: (x, y), pairs(A, B)), pairs(A, B))
+    return atomic_if_known(measure).mixed(
+        lambda x: kernel(x).mapped(lambda y: (x, y), pairs(A, B)), pairs(A, B)
+    )
 
 
 @meaning(notions.kernel_then)
@@ -112,7 +114,7 @@ def _beside(first: Kernel, second: Kernel, *, A: Carrier, B: Carrier, C: Carrier
 
 @meaning(notions.Invariant)
 def _is_invariant(kernel: Kernel, measure: Measure, *, A: Carrier) -> Prop:
-    return measures(A).equal(as_atomic(measure).mixed(kernel, A), measure)
+    return measures(A).equal(atomic_if_known(measure).mixed(kernel, A), measure)
 
 
 @meaning(notions.IsReversible)

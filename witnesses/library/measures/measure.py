@@ -111,6 +111,10 @@ class Measure:
     def mapped(self, function: Function, values: Carrier) -> Measure:
         return Mapped(self, function, values)
 
+    def mixed(self, kernel: Callable[[Any], Measure], values: Carrier) -> Measure:
+        """`bind`."""
+        return Mixture(self, kernel, values)
+
 
 def indicator(members: Predicate) -> Density:
     return lambda x: Extended(scalars.choose(members(x), 1, 0))
@@ -243,6 +247,26 @@ class Mapped(Measure):
 
     def atoms(self) -> Sequence[Atom]:
         return [atom._replace(point=self.function(atom.point)) for atom in self.base.atoms()]
+
+
+class Mixture(Measure):
+    """Draw a point from the base, and then one from its kernel. Integrals are iterated ones."""
+
+    def __init__(self, base: Measure, kernel: Callable[[Any], Measure], points: Carrier) -> None:
+        super().__init__(points)
+        self.base, self.kernel = base, remembering(kernel)
+
+    def lower_integral(self, function: Density) -> Extended:
+        return self.base.lower_integral(lambda x: self.kernel(x).lower_integral(function))
+
+    def real_integral(self, function: RealFunction) -> Scalar:
+        return self.base.real_integral(lambda x: self.kernel(x).real_integral(function))
+
+    def total(self) -> Extended:
+        return self.base.lower_integral(lambda x: self.kernel(x).total())
+
+    def almost_everywhere(self, predicate: Predicate) -> Prop:
+        return self.base.almost_everywhere(lambda x: self.kernel(x).almost_everywhere(predicate))
 
 
 class Sum(Measure):

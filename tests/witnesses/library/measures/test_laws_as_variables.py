@@ -8,6 +8,7 @@ from lemmalab import (
     NNREAL,
     REAL,
     Eq,
+    Fin,
     Fn,
     Integrable,
     IsProbabilityMeasure,
@@ -22,13 +23,14 @@ from lemmalab import (
     integral,
     lam,
     mass,
+    of_real,
     real,
     second,
     space,
     variables,
 )
-from lemmalab.statements.core.arithmetic import ADD, LE, MIN, SUBTRACT
-from lemmalab.statements.core.terms import App
+from lemmalab.statements.core.arithmetic import ADD, LE, MAX, MIN, SUBTRACT
+from lemmalab.statements.core.terms import App, Num
 from lemmalab.statements.mathlib import filters, limits, measures, probability, sets
 
 law, (x, y, t), (n, i) = Var("law", Measure(REAL)), variables("x y t"), variables("n i", NAT)
@@ -64,7 +66,43 @@ two_counts = measures.product_measure(probability.poisson(rate), probability.poi
 law_of_total = measures.push_forward(two_counts, lam(pair, first(pair) + second(pair)))
 reciprocal = integral(n, 1 / (real(n) + 1), probability.poisson(rate))
 
+noisy = measures.bind(probability.gaussian(x, 1), lam(y, probability.gaussian(y, 1)))
+square_of_noisy = measures.lower_integral(t, of_real(t**2), noisy)
+vectors = Var("V", Fn(NAT, Omega, Fin(2), REAL))
+same_vectors = forall(i, probability.IdentDistrib(vectors(i), vectors(0), mu, mu))
+vector_sample = [Omega, mu, vectors, probability.iIndepFun(vectors, mu), same_vectors, n]
+early, late = (integral(omega, vectors(time, omega, Num(0, Fin(2))), mu) for time in (0, n))
+
+lives = Var("lives", Pair(REAL, REAL))
+two_lives = measures.product_measure(probability.exponential(1), probability.exponential(2))
+first_end, last_end = (
+    integral(lives, App(side, first(lives), second(lives)), two_lives) for side in (MIN, MAX)
+)
+
+p, q, place = Var("p", Fn(Fin(3), REAL)), Var("q", Fn(Fin(3), REAL)), Var("place", Fin(3))
+places = (place, sets.all_elements(Fin(3)))
+tables = [
+    p,
+    q,
+    *(part for w in (p, q) for part in (forall(place, 0 <= w(place)), Eq(Sum(w(place), places), 1))),
+]
+dominated = [*tables, forall(place, Eq(q(place), 0), Eq(p(place), 0))]
+overlap = Sum(p(place) * q(place), places)
+
 PAIRS = {
+    "the first of two exponential lives ends at the sum of the rates": (
+        [Eq(3 * first_end, 1)],
+        [Eq(2 * last_end, 3)],
+    ),
+    "a condition on supports leaves the other entries free": (
+        [*dominated, 0 < overlap],
+        [*dominated, 1 <= 100 * overlap],
+    ),
+    "a Gaussian mixture of Gaussians adds the variances": (
+        [x, Eq(square_of_noisy, of_real(x**2 + 2))],
+        [x, Eq(square_of_noisy, of_real(x**2 + 1))],
+    ),
+    "vectors with one law have one mean": ([*vector_sample, early <= late], [*vector_sample, early < late]),
     "averages settle only where there is a mean": (
         [*sample, Integrable(Z(0), mu), settles],
         [*sample, settles],

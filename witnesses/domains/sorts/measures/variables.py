@@ -68,7 +68,7 @@ class Builder:
 
     def _affine(self, draw: Draw, name: str, mean: Any) -> Function:
         if self.target is not REALS:
-            return self.constant(shape(self.target, self.choices, name))
+            return self.constant(shape(self.target, self.choices, f"{name} value"))
         slope, is_folded = self.choices.option(f"form of {name}", _FORMS)
         if mean is None:
             return Affine(draw, slope, self.choices.real(f"{name} shift"), is_folded)

@@ -141,8 +141,22 @@ class Independent:
             return self._in_closed_form(value, variables)
         except NoClosedForm:
             if len(variables) > 1:
-                raise
+                return self._by_the_extreme(value, variables)
             return self._by_density(value, variables[0])
+
+    def _by_the_extreme(self, value: Node, variables: Sequence[Node]) -> Mean:
+        """Of a function of the largest of the variables, or of the smallest."""
+        names = {variable.name for variable in variables}
+        inner = next(node for node in schedule([value], into_loops=True) if names <= node.free)
+        laws = [self.laws[variable] for variable in variables]
+        is_extreme = all(node.op == inner.op or node in variables for node in schedule([inner]))
+        if not (is_extreme and inner.op in ("max", "min") and all(law.points is REALS for law in laws)):
+            raise NoClosedForm
+        law = Extreme(laws, is_largest=inner.op == "max")
+        rest = replaced(value, inner, variable := law.variable())
+        if self._mentions(rest):
+            raise NoClosedForm
+        return Independent({variable: law}).mean(rest)
 
     def _by_density(self, value: Node, variable: Node) -> Mean:
         law = self.laws[variable]
@@ -251,6 +265,27 @@ def _stands_apart(factors: Sequence[Factor], others: Sequence[Sequence[Factor]])
         if a != b
     )
     return not any(tie is True or (isinstance(tie, Node) and current().is_closed(tie)) for tie in ties)
+
+
+class Extreme(Law):
+    """Of the largest of independent real variables, or the smallest. It is known only by its density."""
+
+    def __init__(self, laws: Sequence[Law], *, is_largest: bool) -> None:
+        super().__init__()
+        self.laws, self.is_largest = laws, is_largest
+
+    def converges(self, factor: Factor, side: int) -> Prop:
+        raise NoClosedForm
+
+    def density(self, point: Scalar) -> Scalar:
+        """One of them is at the point, and all others are on one side of it."""
+        above = [law.mean_of(Factor(start=point)) for law in self.laws]
+        aside = [scalars.subtract(1, chance) for chance in above] if self.is_largest else above
+        here = [scalars.choose(law.supports(point), law.density(point), 0) for law in self.laws]
+        return scalars.total(
+            scalars.product([density, *aside[:place], *aside[place + 1 :]])
+            for place, density in enumerate(here)
+        )
 
 
 class Gaussian(Law):

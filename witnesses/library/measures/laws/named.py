@@ -143,6 +143,18 @@ class MassFunctions(Bundled):
         return value.mass(Members.of(self.points, [argument]))
 
 
+class OuterMeasures(Carrier):
+    """Only those of mass functions have values here, and they are measures."""
+
+    def __init__(self, points: Carrier) -> None:
+        self.name = f"OuterMeasure ({points.name})"
+
+    def call(self, value: Measure, argument: Members) -> Extended:
+        return value.mass(argument)
+
+
+meaning(notions.OuterMeasure)(lambda points: OuterMeasures(points))
+meaning(notions.to_outer_measure)(lambda p: p)
 _bundled, _mass_functions = lru_cache(maxsize=64)(Bundled), lru_cache(maxsize=64)(MassFunctions)
 meaning(measures.ProbabilityMeasure)(lambda points: _bundled("ProbabilityMeasure", points))
 meaning(measures.FiniteMeasure)(lambda points: _bundled("FiniteMeasure", points))
