@@ -16,10 +16,10 @@ class StatementError(TypeError):
 
 def reject_unknown_keys(given: Iterable[str], known: Iterable[str], kind: str = "key") -> None:
     """Refuse the first name that is not known, and suggest the nearest that is."""
-    known = set(known)
+    choices = set(known)
     for name in given:
-        if name not in known:
-            known = sorted(known)
+        if name not in choices:
+            known = sorted(choices)
             lowered = {option.lower(): option for option in known}
             close = difflib.get_close_matches(str(name).lower(), lowered, n=1, cutoff=0.5)
             options = ", ".join(known[:40]) or "none"

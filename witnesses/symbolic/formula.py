@@ -83,6 +83,7 @@ def expression_of(source: str) -> sympy.Expr:
     return expression
 
 
+@lru_cache(maxsize=4096)
 def highest_coordinate(expression: sympy.Expr) -> int:
     return max((int(symbol.name[1:]) for symbol in expression.free_symbols), default=0)
 
@@ -93,8 +94,8 @@ def exact_value(expression: sympy.Expr, point: dict[sympy.Symbol, Quantity] | No
         return Quantity(fmpq(expression.p, expression.q))
     if expression.is_Symbol and point is not None:
         return point[expression]
-    if expression in (sympy.pi, sympy.E):
-        return elementary.pi() if expression == sympy.pi else elementary.exp(Quantity.of(1))
+    if expression is sympy.pi or expression is sympy.E:
+        return elementary.pi() if expression is sympy.pi else elementary.exp(Quantity.of(1))
     if isinstance(expression, sympy.Piecewise):
         return next(exact_value(value, point) for value, case in expression.args if _holds(case, point))
     if expression.func not in _ON_QUANTITIES:
@@ -116,7 +117,7 @@ def float_value(expression: Any, point: dict[sympy.Symbol, Array]) -> Any:
     if expression.is_Symbol:
         return point[expression]
     if not expression.args:
-        return bool(expression) if expression.is_Boolean else np.float64(expression)
+        return bool(expression) if expression.is_Boolean else _as_float(expression)
     if isinstance(expression, sympy.Piecewise):
         values, cases = zip(
             *([float_value(part, point) for part in pair] for pair in expression.args), strict=True
@@ -133,6 +134,12 @@ def float_value(expression: Any, point: dict[sympy.Symbol, Array]) -> Any:
             return call[0].required("floats")(float_value(call[1], point))
         raise NoMethod(f"{expression.func.__name__} cannot be evaluated inside a function of x1…xd")
     return function(*(float_value(part, point) for part in expression.args))
+
+
+@lru_cache(maxsize=1024)
+def _as_float(number: sympy.Expr) -> np.float64:
+    """sympy goes through mpmath, which takes longer than an operation on a whole array."""
+    return np.float64(number)
 
 
 def _softplus_argument(argument: sympy.Expr) -> sympy.Expr | None:
@@ -182,9 +189,8 @@ class Formula:
     @staticmethod
     def parse(source: Any, dimension: int) -> Formula:
         """From a text or an exact number, or from lists of them."""
-        entries = np.vectorize(lambda entry: expression_of(str(entry)), otypes=[object])(
-            np.array(source, object)
-        )
+        texts = np.array(source, object)
+        entries = np.array([expression_of(str(text)) for text in texts.flat], object).reshape(texts.shape)
         highest = max(map(highest_coordinate, entries.flat), default=0)
         if highest > dimension:
             raise InputError(f"x{highest} is used, but the dimension is {dimension}")
@@ -262,7 +268,7 @@ class Formula:
             for summand in sympy.Add.make_args(entry):
                 coefficient, product = summand.as_coeff_Mul()
                 for symbol, slope in _gradient(product).items():
-                    slopes[symbol].append(coefficient * slope)
+                    slopes[symbol].append(coefficient if slope is sympy.S.One else coefficient * slope)
             for symbol, terms in slopes.items():
                 row[place[symbol]] = sympy.Add(*terms)
         return Formula(rows.reshape(*self.shape, self.dimension), self.dimension)
