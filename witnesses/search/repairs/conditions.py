@@ -169,7 +169,7 @@ def _distinctions(variables: Sequence[Var]) -> Iterator[tuple[float, list[Term]]
     """Two of one sort are distinct, or all are."""
     for sort in dict.fromkeys(variable.sort for variable in variables):
         if is_number(sort) or sort.is_a(Fin) or isinstance(sort, Var):
-            pairs = [App(ar.NE, *pair) for pair in combinations((v for v in variables if v.sort == sort), 2)]
+            pairs = [ar.Ne(*pair) for pair in combinations((v for v in variables if v.sort == sort), 2)]
             yield from ((1.3, [pair]) for pair in pairs)
             yield from [(1.5, pairs)] if len(pairs) > 1 else []
 
