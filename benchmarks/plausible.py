@@ -1,11 +1,12 @@
 """Time to a counterexample, beside Lean's `plausible`, on false statements that both can test.
 
-    python benchmarks/plausible.py
+    python benchmarks/plausible.py [--first 20]
 
 It needs Mathlib on LEAN_PATH. Start-up is left out on both sides: imports, the elaboration of the statement,
 and one statement to warm up. lemmalab's time includes reading the export. Medians are over what both refute.
 """
 
+import argparse
 import re
 import statistics
 import time
@@ -53,14 +54,12 @@ Times = dict[str, float]
 """Seconds, for the statements that were refuted."""
 
 
-def theorems(proof: str) -> str:
-    return "".join(
-        f"theorem slip_{name} {text} := by {proof.format(name)}\n" for name, text in STATEMENTS.items()
-    )
+def theorems(names: list[str], proof: str) -> str:
+    return "".join(f"theorem slip_{name} {STATEMENTS[name]} := by {proof.format(name)}\n" for name in names)
 
 
-def by_plausible(folder: Path) -> Times:
-    source = Source("Timed.lean", TIMED + theorems("timed {}"))
+def by_plausible(names: list[str], folder: Path) -> Times:
+    source = Source("Timed.lean", TIMED + theorems(names, "timed {}"))
     compiled = find_lean(folder).compile({"Timed": source}, folder)["Timed"]
     if compiled.problems:
         raise SystemExit(compiled.problems[0])
@@ -68,8 +67,10 @@ def by_plausible(folder: Path) -> Times:
     return {match[1]: int(match[2]) / 1e9 for match in found if match}
 
 
-def by_lemmalab(folder: Path) -> Times:
-    (file := folder / "Slips.lean").write_text("import Mathlib\n" + theorems("sorry"), encoding="utf-8")
+def by_lemmalab(names: list[str], folder: Path) -> Times:
+    (file := folder / "Slips.lean").write_text(
+        "import Mathlib\n" + theorems(names, "sorry"), encoding="utf-8"
+    )
     times = {}
     for target in resolve([file]):
         started = time.perf_counter()
@@ -79,9 +80,12 @@ def by_lemmalab(folder: Path) -> Times:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=len(STATEMENTS), help="take only so many statements")
+    given = list(STATEMENTS)[: parser.parse_args().first + 1]
     with TemporaryDirectory() as folder:
-        tools = {"plausible": by_plausible(Path(folder)), "lemmalab": by_lemmalab(Path(folder))}
-    names = list(STATEMENTS)[1:]
+        tools = {"plausible": by_plausible(given, Path(folder)), "lemmalab": by_lemmalab(given, Path(folder))}
+    names = given[1:]
     print(f"{'seconds':<20}" + "".join(f"{tool:>11}" for tool in tools))
     for name in names:
         cells = (f"{times[name]:.3f}" if name in times else "missed" for times in tools.values())

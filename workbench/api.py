@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lemmalab.inputs.files import table_of
 from lemmalab.inputs.lean_targets import LeanOptions
 from lemmalab.inputs.sources import catalogue_name
-from lemmalab.inputs.targets import resolve_one
+from lemmalab.inputs.targets import Target, resolve_one
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import reject_unknown_keys
 from lemmalab.statements.papers.catalogue import collection
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def _subject(
-    target: Milestone | str,
+    target: Milestone | Target | str,
     witness: Witness | None,
     arithmetic: Arithmetic = "real",
     witness_file: Path | str | None = None,
@@ -33,8 +33,9 @@ def _subject(
     """A variant of a catalogue milestone gets the catalogue's witness, after the one given."""
     own = [] if witness is None else [witness]
     if isinstance(target, str):
-        named = resolve_one(target, arithmetic, LeanOptions(witness=witness_file))
-        return Subject(named.milestone, Witness(*own, named.source.witness()), named.collection.milestones)
+        target = resolve_one(target, arithmetic, LeanOptions(witness=witness_file))
+    if isinstance(target, Target):
+        return Subject(target.milestone, Witness(*own, target.source.witness()), target.collection.milestones)
     home = catalogue_name(target.lineage[-1])
     if home is None:
         return Subject(target, witness)
@@ -53,13 +54,14 @@ def check(
     """Search for a counterexample and give a verdict, and with `repair` the edits that make it stand."""
     from lemmalab.witnesses.search import checking
 
-    subject, settings = _subject(target, witness), Settings(seed, effort, budget)
+    named = resolve_one(target) if isinstance(target, str) else None
+    subject, settings = _subject(named or target, witness), Settings(seed, effort, budget)
     result = checking.check(subject, settings)
     if not repair:
         return result
-    from lemmalab.running.repairing import with_repairs
+    from lemmalab.running.repairing import syntax_of, with_repairs
 
-    return with_repairs(subject, result, settings, "python")
+    return with_repairs(subject, result, settings, syntax_of(named.source if named else None))
 
 
 def evaluate(

@@ -43,7 +43,9 @@ class Counterpart(NamedTuple):
         return next(milestone for milestone in collection(self.home).milestones if milestone.id == self.id)
 
     def unmatched(self, constants: Constants) -> list[str]:
-        return [key for key in _declared(constants) if key not in self.equal]
+        """A name for a type needs no match, as it is written out."""
+        keys = (key for key in _declared(constants) if key not in self.equal)
+        return [key for key in keys if not _names_a_type(constants[key])]
 
     def as_written(self, theorem: Theorem, constants: Constants, id: str) -> Reading:
         """The user's theorem, with the catalogue's definitions in place of their equals."""
@@ -125,6 +127,10 @@ def _likely_home(reading: Reading, constants: Constants) -> str | None:
 def _declared(constants: Constants) -> list[str]:
     """The keys of the user's definitions and types, without their fields and constructors."""
     return [key for key, constant in constants.items() if constant["is_own"] and not constant["owner"]]
+
+
+def _names_a_type(constant: Constant) -> bool:
+    return "result" in constant and constant["nodes"][constant["result"]] == ["sort", False]
 
 
 def _explicit(constant: Constant) -> list[bool]:

@@ -41,7 +41,7 @@ def _local_imports(text: str, file: Path, folder: Path) -> Iterator[Path]:
     try:
         tree = ast.parse(text)
     except (SyntaxError, ValueError) as error:
-        raise InputError(f"{file}, line {getattr(error, 'lineno', 1)}: {error.args[0]}") from None
+        raise InputError(f"{file}, line {getattr(error, 'lineno', None) or 1}: {error.args[0]}") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             level, prefix = getattr(node, "level", 0), getattr(node, "module", None)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeAlias
 
+from lemmalab.inputs.sources import ClaimSource, Source, TheoremSource
 from lemmalab.lean_bridge.printing.binders import key_of
 from lemmalab.lean_bridge.printing.context import Context
 from lemmalab.lean_bridge.printing.library import Library
@@ -26,6 +27,12 @@ from lemmalab.witnesses.verdicts.settings import Settings
 Syntax: TypeAlias = Literal["formula", "python", "lean"]
 _IN_CORE_LEAN = str.maketrans({"ℕ": "Nat", "ℤ": "Int", "ℚ": "Rat"})
 """A statement that needs nothing of Mathlib may be in a project without its notation."""
+
+
+def syntax_of(source: Source | None) -> Syntax:
+    if isinstance(source, TheoremSource):
+        return "lean"
+    return "formula" if isinstance(source, ClaimSource) else "python"
 
 
 def with_repairs(subject: Subject, result: Result, settings: Settings, syntax: Syntax) -> Result:

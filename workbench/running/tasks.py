@@ -1,13 +1,12 @@
 """One unit of work: check one milestone with one seed. It is the same wherever it runs."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from pydantic import BaseModel
 from sympy.core import random as sympy_random
 from sympy.core.cache import clear_cache
 
-from lemmalab.inputs.sources import ClaimSource, Source, TheoremSource
+from lemmalab.inputs.sources import Source
 from lemmalab.inputs.targets import Edit, find
 from lemmalab.running.reads import Reads
 from lemmalab.statements.core.errors import described
@@ -16,7 +15,6 @@ from lemmalab.witnesses.verdicts.settings import Settings
 
 DEFAULT_TIMEOUT = 150.0
 _GRACE = 20.0
-_SYNTAX: dict[type, Literal["formula", "lean"]] = {ClaimSource: "formula", TheoremSource: "lean"}
 
 
 class Answer(BaseModel):
@@ -68,10 +66,10 @@ class Task:
 
             return check_by_hypothesis(subject, self.settings)
         if self.to_repair:
-            from lemmalab.running.repairing import with_repairs
+            from lemmalab.running.repairing import syntax_of, with_repairs
 
             result = Result.model_validate_json(self.to_repair)
-            return with_repairs(subject, result, self.settings, _SYNTAX.get(type(self.source), "python"))
+            return with_repairs(subject, result, self.settings, syntax_of(self.source))
         from lemmalab.witnesses.search.checking import check
 
         return check(subject, self.settings)
