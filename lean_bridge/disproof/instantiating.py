@@ -46,7 +46,9 @@ class Instantiation:
         self.is_faithful = instance == values.instance
         """False if a value was guessed or changed, so that a failure shows nothing."""
         binders = [binder for binder in reading.binders if binder.kind != "let"]
-        if any(name_of(term).endswith(".eigenvalues") for term in reading.milestone.conclusion.subterms()):
+        if owner and any(
+            name_of(t).endswith(".eigenvalues") for t in reading.milestone.conclusion.subterms()
+        ):
             # Lean does not know their order, so a last index has to range over all of them.
             while binders and self._is_index(binders[-1]):
                 binders.pop()

@@ -46,7 +46,7 @@ class Goal(NamedTuple):
     number: int
     text: str
     context: str
-    """A digest of its local variables and hypotheses."""
+    """A digest of it as a term, with its local variables and hypotheses."""
     tag: str
     is_negated: bool
     head: str
@@ -62,11 +62,17 @@ class Goal(NamedTuple):
     """The hypotheses that start with ∀, each with the head of the type that it ranges over."""
     fields: Sequence[str]
     """Under the negation, if it is a structure."""
+    is_large: bool
+    """Whether it has a `Fin n` that is too long to write out."""
     is_class: bool
     constants: Sequence[str]
     """Those of its hypotheses and of the user's definitions included."""
     definitions: Sequence[str]
     """The user's, as a tactic would name them."""
+
+    @property
+    def has_quantifier(self) -> bool:
+        return "∀" in self.text or "∃" in self.text
 
 
 class Outcome(NamedTuple):

@@ -5,7 +5,9 @@ for the witnesses and for which way to go, and the ends go to Lean's decision pr
 counted in heartbeats, so that a run can be repeated.
 """
 
-from collections.abc import Iterator, Sequence
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
@@ -23,6 +25,7 @@ from lemmalab.lean_bridge.disproof.steps import (
     guesses,
     is_choice,
     is_comparison,
+    is_read_off,
     logical_steps,
     nonlinear,
     specialisations,
@@ -42,9 +45,10 @@ _ENCLOSING = 150_000
 _OVERHEAD = 50
 """What each request counts for at least, and `_CONSULTATION` each question to the oracle."""
 _CONSULTATION = 4_000
+_NAMING = re.compile(r"intro \w+")
 _PLAIN_TYPES = ("Fin 2", "Real", "Fin 3")
 _BOUNDING = (
-    *("or_iff_not_imp_left", "Decidable.not_not", "ExistsUnique", "Set.mem_setOf_eq"),
+    *("Classical.or_iff_not_imp_left", "Classical.not_not", "ExistsUnique", "Set.mem_setOf_eq"),
     *("←Finset.coe_Icc", "←Finset.coe_Ico", "Finset.mem_coe"),
 )
 """They bring a bounded quantifier to a form that Lean can decide."""
@@ -62,6 +66,11 @@ class Search:
     """Heartbeats."""
     tried: set[tuple[str, str]] = field(default_factory=set)
     """The goals that have failed or are under way, since different steps often lead to the same one."""
+    computed: dict[int, Sequence[str]] = field(default_factory=dict)
+    """By the number of a goal: the lemmas that leave it as it is."""
+    too_long: float = math.inf
+    """The length of the shortest goal that ran out of heartbeats when it was simplified."""
+    proved: dict[tuple[str, str], Proof] = field(default_factory=dict)
 
     @property
     def has_mathlib(self) -> bool:
@@ -78,30 +87,41 @@ class Search:
         """A disproof at some other counterexample, first in a type that Lean's tactics know well."""
         self.left, self.tried, self.hints = heartbeats, set(), {}
         starts = (leading_types(reading, model) for model in _PLAIN_TYPES)
-        return self._first(goal, map(applying, filter(None, starts)), 0, is_gamble=True) or (
+        plain = chain(map(applying, filter(None, starts)), guesses(goal) if goal.subject == "Nat" else ())
+        return self._first(goal, plain, 0, is_gamble=True) or (
             self._proof(goal, 0) if reading.binders else None
         )
 
     def run(self, goal: Goal, tactic: str, limit: int = _STEP) -> Outcome:
         outcome = self.prover.run(goal, tactic, limit)
-        self.left -= outcome.heartbeats + _OVERHEAD
+        self.left -= min(outcome.heartbeats, limit) + _OVERHEAD
         return outcome
 
-    def _proof(self, goal: Goal, depth: int, computed_by: str = "") -> Proof | None:
-        """`computed_by` is the tactic that gave this goal, and so has nothing more to do."""
+    def _proof(self, goal: Goal, depth: int, computed_by: Sequence[str] | None = None) -> Proof | None:
+        """`computed_by` holds the lemmas that gave this goal, and so have nothing more to do."""
         place = goal.text, goal.context
+        if place in self.proved:
+            return self.proved[place]
         if depth > _DEEPEST or self.left <= 0 or place in self.tried:
             return None
         self.tried.add(place)
-        found = self._first(goal, _deciders(goal), depth, _QUICK) or self._computed(goal, depth, computed_by)
+        found = self._first(goal, _deciders(goal), depth, _QUICK)
+        found = found or self._first(goal, self._rewrites(goal, is_early=True), depth)
+        if not found and is_choice(goal) and goal.has_quantifier:
+            # To compute every part would cost far more than to prove the one that will do.
+            found = self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth, is_gamble=True)
+        elif not found and is_read_off(goal):
+            found = self._first(goal, logical_steps(goal, depth, self.has_mathlib), depth)
+        found = found or self._computed(goal, depth, computed_by)
         if found:
-            self.tried.remove(place)
+            self.proved[place] = found
         return found
 
-    def _computed(self, goal: Goal, depth: int, computed_by: str) -> Proof | None:
-        lemmas = [*goal.definitions, *self.prover.known(lemmas_for(goal.constants))]
+    def _computed(self, goal: Goal, depth: int, computed_by: Sequence[str] | None) -> Proof | None:
+        lemmas = [*goal.definitions, *self.prover.known(lemmas_for(goal))]
         computing = self._computing(goal, lemmas)
-        outcome = self.run(goal, computing) if computing != computed_by else Outcome(None, 0)
+        is_new = computed_by is None or not set(lemmas) <= set(computed_by)
+        outcome = self._simplified(goal, computing) if is_new else Outcome(None, 0)
         if outcome.goals == []:
             return self._pruned(goal, lemmas, outcome.heartbeats)
         computed = outcome.goals[0] if outcome.goals else goal
@@ -115,31 +135,59 @@ class Search:
         if is_choice(goal) and (found := self._first(goal, steps, depth, is_gamble=True)):
             return found
         is_changed = (computed.text, computed.context) != (goal.text, goal.context)
-        if is_changed and (rest := self._proof(computed, depth + 1, computing)):
+        if not is_changed and (outcome.goals or not is_new):
+            self.computed[goal.number] = computed_by or lemmas
+        if is_changed and (rest := self._proof(computed, depth + 1, lemmas)):
             return Proof(computing, [rest], outcome.heartbeats)
-        if is_changed and is_comparison(goal):
+        if is_changed and (is_comparison(goal) or not goal.is_closed):
             return None
         return (
             self._enclosed(goal)
+            or self._detached(goal, depth)
+            or self._closed_by(goal, ["grind"] * (goal.head == "Or" and not goal.is_closed), _QUICK)
             or self._first(goal, self._rewrites(goal), depth, is_gamble=True)
             or self._first(goal, steps, depth, is_gamble=goal.is_negated)
             or self._first(goal, guesses(goal), depth, is_gamble=True)
             or self._closed_by(goal, chain(finishers(goal, self.has_mathlib), self._nonlinear(goal)))
-            or self._first(goal, case_splits(goal, self.has_mathlib), depth)
+            or self._first(goal, case_splits(goal, self.has_mathlib), depth, 2 * _QUICK)
             or self._first(goal, specialisations(goal), depth)
         )
 
-    def _kernel(self, goal: Goal) -> Iterator[str]:
-        if _may_be_decidable(goal):
-            yield "decide +kernel"
-            if goal.definitions or any(sign in goal.text for sign in "∀∃"):
-                lemmas = ", ".join([*goal.definitions, *self.prover.known(_BOUNDING)])
-                yield f"simp only [{lemmas}]\ndecide +kernel"
+    def _simplified(self, goal: Goal, tactic: str) -> Outcome:
+        """A goal with quantifiers is better taken apart than simplified at any price."""
+        if not goal.has_quantifier or goal.subject == "Fin":
+            return self.run(goal, tactic)
+        if 2 * len(goal.text) > self.too_long and "∃" in goal.text:
+            return Outcome(None, 0)
+        outcome = self.run(goal, tactic, _STEP // 2)
+        if outcome.heartbeats >= _STEP // 2:
+            self.too_long = min(self.too_long, len(goal.text))
+        return outcome
 
-    def _rewrites(self, goal: Goal) -> Iterator[str]:
+    def _detached(self, goal: Goal, depth: int) -> Proof | None:
+        """Without its context, if it mentions none of it. It can then be computed, or searched for a witness."""
+        if goal.is_closed or goal.text == "False" or not self.has_mathlib:
+            return None
+        outcome = self.run(goal, "clear * -")
+        is_promising = outcome.goals and outcome.goals[0].is_closed and not self._is_false(outcome.goals[0])
+        branches = self._all(outcome.goals or (), depth + 1) if is_promising else None
+        return Proof("clear * -", branches, outcome.heartbeats) if branches else None
+
+    def _kernel(self, goal: Goal) -> Iterator[str]:
+        if _may_be_decidable(goal) and goal.is_closed and not goal.is_large:
+            yield "decide +kernel"
+            if goal.definitions or goal.has_quantifier:
+                wanted = [
+                    *_BOUNDING,
+                    *["Disproof.ite_decided"] * ("Classical.propDecidable" in goal.constants),
+                ]
+                lemmas = ", ".join([*goal.definitions, *self.prover.known(wanted)])
+                yield f"set_option synthInstance.maxSize 2048 in\ntry simp only [{lemmas}]\ndecide +kernel"
+
+    def _rewrites(self, goal: Goal, *, is_early: bool = False) -> Iterator[str]:
         """The parts of a connective are rewritten one by one."""
-        is_whole = self.has_mathlib and goal.head not in ("And", "Or", "Iff")
-        for constant, tactic in rewrites_for(goal.constants, is_closed=goal.is_closed) if is_whole else ():
+        is_whole = self.has_mathlib and (is_early or goal.head not in ("And", "Or", "Iff"))
+        for constant, tactic in rewrites_for(goal, is_early=is_early) if is_whole else ():
             if not word_in(tactic):
                 yield tactic
                 continue
@@ -150,7 +198,9 @@ class Search:
 
     def _pruned(self, goal: Goal, lemmas: list[str], heartbeats: int) -> Proof:
         """Without the lemmas that it can do without, where that is quick to find out."""
-        for spare in [set(lemmas), *({lemma} for lemma in lemmas)] if heartbeats < _QUICK else ():
+        for spare in (
+            [set(lemmas), *({lemma} for lemma in lemmas)] if heartbeats * len(lemmas) < _QUICK else ()
+        ):
             fewer = [lemma for lemma in lemmas if lemma not in spare]
             if fewer != lemmas and self.prover.run(goal, self._computing(goal, fewer), _QUICK).goals == []:
                 lemmas = fewer
@@ -171,21 +221,25 @@ class Search:
             outcome = self.run(goal, tactic, limit)
             if outcome.goals is None or (is_gamble and any(map(self._is_false, outcome.goals))):
                 continue
-            if (branches := self._all(outcome.goals, depth + 1)) is not None:
+            # `norm_num` works under binders, so it has nothing new to do once a variable has a name.
+            done = self.computed.get(goal.number) if _NAMING.fullmatch(tactic) else None
+            if (branches := self._all(outcome.goals, depth + 1, done)) is not None:
                 return Proof(tactic, branches, outcome.heartbeats)
         return None
 
-    def _all(self, goals: Sequence[Goal], depth: int) -> list[Proof] | None:
+    def _all(
+        self, goals: Sequence[Goal], depth: int, computed_by: Sequence[str] | None = None
+    ) -> list[Proof] | None:
         proofs = []
         for goal in goals:
-            if (found := self._proof(goal, depth)) is None:
+            if (found := self._proof(goal, depth, computed_by)) is None:
                 return None
             proofs.append(found)
         return proofs
 
-    def _closed_by(self, goal: Goal, tactics: Iterator[str]) -> Proof | None:
+    def _closed_by(self, goal: Goal, tactics: Iterable[str], limit: int = _STEP // 2) -> Proof | None:
         for tactic in tactics:
-            if self.left > 0 and (outcome := self.run(goal, tactic, _STEP // 2)).goals == []:
+            if self.left > 0 and (outcome := self.run(goal, tactic, limit)).goals == []:
                 return Proof(tactic, heartbeats=outcome.heartbeats)
         return None
 
@@ -200,7 +254,7 @@ class Search:
             milestone = self.prover.read(goal).milestone
             if (holds := self.oracle.value(milestone.statement)) is not None:
                 return not holds
-            return any(sign in goal.text for sign in "∀∃") and self._counterexample(milestone) is not None
+            return goal.has_quantifier and self._counterexample(milestone) is not None
         return False
 
     def _counterexample(self, milestone: Milestone) -> Instance | None:
@@ -217,7 +271,8 @@ class Search:
             if set(names) <= self.hints.keys():
                 with suppress(Unwritable):
                     yield _at(goal, reading, self.values(self.hints))
-            if (instance := self._counterexample(reading.milestone)) is not None:
+            instance = self._counterexample(reading.milestone)
+            if instance is not None and any(instance.get(name) != self.hints.get(name) for name in names):
                 yield _at(goal, reading, self.values(instance))
 
     def _enclosed(self, goal: Goal) -> Proof | None:
@@ -239,7 +294,7 @@ def _at(goal: Goal, reading: Reading, values: Values) -> str:
 def _deciders(goal: Goal) -> Iterator[str]:
     if goal.is_class:
         yield "infer_instance"
-    if _may_be_decidable(goal):
+    if _may_be_decidable(goal) and goal.is_closed:
         yield "decide"
 
 

@@ -29,6 +29,10 @@ _RELATIONS = ("Eq", "LE.le", "LT.lt", "GE.ge", "GT.gt", "Membership.mem", "Dvd.d
 _FIELDS = frozenset({"Real", "Rat", "NNReal", "Complex"})
 _BRANCHING = frozenset({"ite", "dite"})
 _NUMBERS = ("Nat", "Int", "Rat", "Real", "NNReal", "PNat", "Complex")
+_REGULARITIES = (
+    *("Continuous", "ContinuousOn", "Differentiable", "DifferentiableAt", "DifferentiableOn", "ContDiff"),
+    *("HasDerivAt", "ConvexOn", "ConcaveOn", "MemLp", "Integrable", "Measurable"),
+)
 _FINITE = ("Fin", "Bool", "ZMod")
 
 
@@ -47,6 +51,15 @@ def logical_steps(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
         yield "rw [lt_iff_le_and_ne]"
     elif goal.is_negated and goal.fields and goal.head not in _CONNECTIVES:
         yield from (f"refine mt (fun whole => (whole.{field} :)) ?_" for field in goal.fields)
+    elif goal.fields and goal.is_class:
+        yield f"apply +allowSynthFailures {goal.head}.mk"
+    elif (
+        goal.head == "Exists"
+        and not (goal.is_negated or goal.is_closed)
+        and goal.subject in _NUMBERS
+        and has_mathlib
+    ):
+        yield f"by_contra! h{depth}"
     elif goal.head in _RELATIONS and "Real.log" in goal.constants:
         yield from _logarithms_of_powers(goal)
     elif goal.head not in (*_RELATIONS, *_CONNECTIVES):
@@ -150,3 +163,10 @@ def is_choice(goal: Goal) -> bool:
 
 def is_comparison(goal: Goal) -> bool:
     return goal.head in _RELATIONS
+
+
+def is_read_off(goal: Goal) -> bool:
+    """Whether its proof follows the form of a function, which to simplify first would only cost time."""
+    return goal.head.removeprefix("MeasureTheory.") in _REGULARITIES and not (
+        goal.is_negated or goal.definitions
+    )

@@ -1,17 +1,22 @@
 """What is known about Mathlib's constants: the lemmas that compute them, and the steps that prove them."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 
+from lemmalab.lean_bridge.disproof.prover import Goal
 from lemmalab.lean_bridge.templating import static_text
 
 
-def lemmas_for(constants: Iterable[str]) -> list[str]:
-    """They make `norm_num` compute these constants on explicit values."""
-    present = set(constants)
+_VECTORS = ("EuclideanSpace", "PiLp", "WithLp.toLp", "WithLp.ofLp")
+
+
+def lemmas_for(goal: Goal) -> list[str]:
+    """They make `norm_num` compute its constants on explicit values."""
+    present = _keys_of(goal)
     rows = _rows("computing_lemmas.txt")
-    return [lemma for keys, text in rows if present.issuperset(keys) for lemma in text.split()]
+    return list(
+        dict.fromkeys(lemma for keys, text in rows if present.issuperset(keys) for lemma in text.split())
+    )
 
 
 def recipes_for(head: str) -> list[str]:
@@ -19,10 +24,20 @@ def recipes_for(head: str) -> list[str]:
     return [text for keys, text in _rows("recipes.txt") if head in keys]
 
 
-def rewrites_for(constants: Iterable[str], *, is_closed: bool) -> list[tuple[str, str]]:
-    """Tactics that take a constant out of a goal, each with that constant."""
-    present = {*constants, "closed" if is_closed else "open"}
-    return [(keys[0], text) for keys, text in _rows("rewrites.txt") if present.issuperset(keys)]
+def rewrites_for(goal: Goal, *, is_early: bool) -> list[tuple[str, str]]:
+    """Tactics that take a constant out of it, each with that constant."""
+    present = _keys_of(goal) | {"early"}
+    rows = (row for row in _rows("rewrites.txt") if ("early" in row[0]) == is_early)
+    return [(keys[0], text) for keys, text in rows if present.issuperset(keys)]
+
+
+def _keys_of(goal: Goal) -> set[str]:
+    keys = {*goal.constants, "closed" if goal.is_closed else "open", f"in-{goal.subject}"}
+    if goal.is_closed and not goal.has_quantifier:
+        keys.add("ground")
+    if not keys.isdisjoint(_VECTORS):
+        keys.add("WithLp")
+    return keys - {"Fin"} if goal.is_large else keys
 
 
 @cache

@@ -153,6 +153,10 @@ private theorem Disproof.log_grows {α : Type*} {l : Filter α} {f : α → ℝ}
     (h : Filter.Tendsto f l Filter.atTop) : Filter.Tendsto (fun x => Real.log (f x)) l Filter.atTop :=
   Real.tendsto_log_atTop.comp h
 
+private theorem Disproof.exceeds {f : ℕ → ℝ} {c : ℝ} (h : Filter.Tendsto f Filter.atTop Filter.atTop) :
+    ∃ n, c < f n :=
+  (h.eventually_gt_atTop c).exists
+
 private theorem Disproof.limit_is {α : Type*} {l : Filter α} {f : α → ℝ} {y z : ℝ}
     (h : Filter.Tendsto f l (nhds y)) (same : y = z) : Filter.Tendsto f l (nhds z) :=
   same ▸ h
@@ -214,6 +218,14 @@ private theorem Disproof.each_order {n : ℕ} {A : Matrix (Fin n) (Fin n) ℝ} {
   rw [factors, Polynomial.roots_multiset_prod_X_sub_C] at same
   have order : (List.ofFn hA.eigenvalues).Perm values := by simpa [Function.comp_def] using same.symm
   simpa using all _ (List.mem_permutations'.2 order)
+
+/-- A statement may have a classical instance where one that computes exists. -/
+private theorem Disproof.ite_decided {α : Type _} (p : Prop) {given : Decidable p} [found : Decidable p] (x y : α) :
+    @ite α p given x y = bif @decide p found then x else y := by
+  by_cases h : p <;> simp [h]
+
+private theorem Disproof.prime_iff (z : ℤ) : Prime z ↔ z.natAbs.Prime :=
+  (Int.associated_natAbs z).prime_iff.trans Nat.prime_iff_prime_int.symm
 
 private theorem Disproof.ncard_is {α : Type*} {s : Set α} (t : Finset α) (h : ∀ x, x ∈ s ↔ x ∈ t) :
     s.ncard = t.card :=

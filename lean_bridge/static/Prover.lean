@@ -101,8 +101,9 @@ def summary (goal : MVarId) : MetaM (List (String × Json)) := goal.withContext 
     if declaration.userName.hasMacroScopes || !(← isProp type) || (← headOf type) != "∀" then return found
     return found.push (toString declaration.userName, ← subjectOf type.cleanupAnnotations.headBeta)
   return [
+    ("is_large", (type.find? fun e => e.isAppOfArity ``Fin 1 && e.appArg!.nat?.any (· > 16)).isSome),
     ("rules", toJson rules), ("fields", toJson (fieldsOf env claim)),
-    ("variables", toJson variables), ("context", toString (hash locals)),
+    ("variables", toJson variables), ("context", toString (hash (locals.push type))),
     ("text", (← ppExpr type).pretty 1000000), ("tag", toString (← goal.getTag)), ("is_negated", denied.isSome),
     ("head", ← headOf claim), ("subject", ← subjectOf claim), ("is_closed", (← getLCtx).isEmpty),
     ("has_hypotheses", ← locals.anyM isProp), ("is_class", (← isClass? type).isSome),

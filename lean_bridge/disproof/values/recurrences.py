@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from textwrap import indent
 
-from lemmalab.lean_bridge.disproof.values.writing import Raw, Unwritable, Values, cases, printed
+from lemmalab.lean_bridge.disproof.values.writing import Raw, Unwritable, Values, atom, cases, printed
 from lemmalab.lean_bridge.printing.names import identifier
 from lemmalab.statements.claims.definers import Definer, Equation, affine
 from lemmalab.statements.core import arithmetic as ar
@@ -54,11 +54,12 @@ def _arms(variable: Var, definer: Definer, values: Values, spelled: Spelling) ->
     start = max(shift, _reach(general), *(index + 1 for index in fixed), len(_first_terms(variable, values)))
     for index in range(start):
         if index in fixed:
-            yield f"| {index} => {_body(fixed[index], {}, values, spelled)}"
+            yield f"| {index} => {_body(fixed[index], {}, values, spelled, _unguarded(variable, str(index), values))}"
         else:
             yield f"| {index} => {_free_term(variable, index, values)}"
     shifted = {n.name: n + (start - shift)} if start > shift else {}
-    yield f"| {identifier(n.name)}{f' + {start}' * bool(start)} => {_body(general, shifted, values, spelled)}"
+    place = identifier(n.name) + f" + {start}" * bool(start)
+    yield f"| {place} => {_body(general, shifted, values, spelled, _unguarded(variable, place, values))}"
 
 
 def _first_terms(variable: Var, values: Values) -> list[Raw]:
@@ -70,9 +71,13 @@ def _free_term(variable: Var, index: int, values: Values) -> str:
     sort, first = values.concrete(variable.sort), _first_terms(variable, values)
     if index < len(first):
         return values.term(sort.children[1], first[index])
-    if isinstance(raw := values.instance.get(variable.name), dict):
-        return f"{_elsewhere(variable, raw, values)} {index}"
-    return "0"
+    return _unguarded(variable, str(index), values) or "0"
+
+
+def _unguarded(variable: Var, index: str, values: Values) -> str:
+    """Its term where no equation applies, if the instance gives one."""
+    raw = values.instance.get(variable.name)
+    return f"{_elsewhere(variable, raw, values)} {atom(index)}" if isinstance(raw, dict) else ""
 
 
 def _elsewhere(variable: Var, raw: Raw, values: Values) -> str:
@@ -95,10 +100,18 @@ def _reach(equation: Equation) -> int:
     return equation.index.shift + max([0, *backs])
 
 
-def _body(equation: Equation, shifted: Mapping[str, Term], values: Values, spelled: Spelling) -> str:
+def _body(
+    equation: Equation, shifted: Mapping[str, Term], values: Values, spelled: Spelling, unguarded: str
+) -> str:
     names = {p.variable.name: identifier(p.variable.name) for p in equation.patterns if p.variable}
     later = [identifier(p.variable.name) if p.variable else "_" for p in equation.patterns[1:]]
-    text = _text(rewrite(substitute(equation.value, shifted), _tidied), names, values, spelled)
+    text, *guards = (
+        _text(rewrite(substitute(term, shifted), _tidied), names, values, spelled)
+        for term in (equation.value, *equation.guards)
+    )
+    if guards and unguarded and "_" not in later:
+        condition = " ∧ ".join(f"({guard})" for guard in guards)
+        text = "open Classical in " + cases([(condition, text)], " ".join([unguarded, *later]))
     return f"fun {' '.join(later)} => {text}" if later else text
 
 
