@@ -68,7 +68,7 @@ def _searched(claim: Claim, search: Search) -> Attempt:
     except (Unwritable, Refused) as error:
         found = _declared(signature, summary, Proof(SORRY), [str(error)])
     with suppress(Stopped):
-        if found.outcome == "incomplete" and (other := search.elsewhere(goal, claim.reading, _GOAL // 4)):
+        if found.outcome == "incomplete" and (other := search.elsewhere(goal, claim.reading, _GOAL // 3)):
             return _declared(signature, f"`{claim.name}` is false.", other)
     return found
 

@@ -25,9 +25,11 @@ from lemmalab.lean_bridge.disproof.steps import (
     guesses,
     is_choice,
     is_comparison,
+    is_forked,
     is_read_off,
     logical_steps,
     nonlinear,
+    reductions,
     specialisations,
 )
 from lemmalab.lean_bridge.disproof.tables import lemmas_for, rewrites_for
@@ -35,6 +37,7 @@ from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
 from lemmalab.lean_bridge.reading.theorems import Reading
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import StatementError
+from lemmalab.statements.mathlib.index import readings_of
 
 _DEEPEST = 24
 _STEP = 20_000
@@ -44,7 +47,7 @@ _ENCLOSING = 150_000
 """Interval arithmetic is sure to end, and may take its time."""
 _OVERHEAD = 50
 """What each request counts for at least, and `_CONSULTATION` each question to the oracle."""
-_CONSULTATION = 4_000
+_CONSULTATION = 1_500
 _NAMING = re.compile(r"intro \w+")
 _PLAIN_TYPES = ("Fin 2", "Real", "Fin 3")
 _BOUNDING = (
@@ -123,6 +126,8 @@ class Search:
         is_new = computed_by is None or not set(lemmas) <= set(computed_by)
         outcome = self._simplified(goal, computing) if is_new else Outcome(None, 0)
         if outcome.goals == []:
+            # The budget is mostly for what leads nowhere.
+            self.left += 3 * outcome.heartbeats // 4
             return self._pruned(goal, lemmas, outcome.heartbeats)
         computed = outcome.goals[0] if outcome.goals else goal
         if computed.text == "False" and computed.is_closed:
@@ -142,7 +147,8 @@ class Search:
         if is_changed and (is_comparison(goal) or not goal.is_closed):
             return None
         return (
-            self._enclosed(goal)
+            self._first(goal, reductions(goal), depth, _QUICK)
+            or self._enclosed(goal)
             or self._detached(goal, depth)
             or self._closed_by(goal, ["grind"] * (goal.head == "Or" and not goal.is_closed), _QUICK)
             or self._first(goal, self._rewrites(goal), depth, is_gamble=True)
@@ -155,7 +161,7 @@ class Search:
 
     def _simplified(self, goal: Goal, tactic: str) -> Outcome:
         """A goal with quantifiers is better taken apart than simplified at any price."""
-        if not goal.has_quantifier or goal.subject == "Fin":
+        if not goal.has_quantifier or goal.subject == "Fin" or goal.head in ("LE.le", "LT.lt"):
             return self.run(goal, tactic)
         if 2 * len(goal.text) > self.too_long and "∃" in goal.text:
             return Outcome(None, 0)
@@ -165,7 +171,7 @@ class Search:
         return outcome
 
     def _detached(self, goal: Goal, depth: int) -> Proof | None:
-        """Without its context, if it mentions none of it. It can then be computed, or searched for a witness."""
+        """Without its context, if it mentions none of it, so that the oracle can help."""
         if goal.is_closed or goal.text == "False" or not self.has_mathlib:
             return None
         outcome = self.run(goal, "clear * -")
@@ -207,7 +213,7 @@ class Search:
         return Proof(self._computing(goal, lemmas), heartbeats=heartbeats)
 
     def _nonlinear(self, goal: Goal) -> Iterator[str]:
-        if self.has_mathlib and is_comparison(goal) and not goal.is_closed:
+        if self.has_mathlib and is_comparison(goal) and not (goal.is_closed or is_forked(goal)):
             with suppress(Refused, StatementError):
                 yield from nonlinear(goal, squares_for(self.prover.read(goal)))
 
@@ -276,7 +282,8 @@ class Search:
                 yield _at(goal, reading, self.values(instance))
 
     def _enclosed(self, goal: Goal) -> Proof | None:
-        if not (goal.is_closed and any(name.startswith("Real.") for name in goal.constants)):
+        functions = (name for name in goal.constants if name.startswith("Real."))
+        if not (goal.is_closed and any(name == "Real.instPow" or readings_of(name) for name in functions)):
             return None
         with suppress(Refused):
             if tactic := by_enclosures(self.prover.read(goal).milestone.statement):

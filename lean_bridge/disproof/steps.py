@@ -28,6 +28,10 @@ _CONNECTIVES = ("And", "Or", "Iff", "Not", "Ne", "Exists", "∀", "→", "let")
 _RELATIONS = ("Eq", "LE.le", "LT.lt", "GE.ge", "GT.gt", "Membership.mem", "Dvd.dvd", "False", "")
 _FIELDS = frozenset({"Real", "Rat", "NNReal", "Complex"})
 _BRANCHING = frozenset({"ite", "dite"})
+_KINKS = frozenset({"abs", "Max.max", "Min.min"})
+_LOOKED_UP = frozenset(
+    {"Matrix.vecCons", "ite", "Finset.Icc", "Finset.Ico", "Nat.divisors", "Nat.primeFactorsList"}
+)
 _NUMBERS = ("Nat", "Int", "Rat", "Real", "NNReal", "PNat", "Complex")
 _REGULARITIES = (
     *("Continuous", "ContinuousOn", "Differentiable", "DifferentiableAt", "DifferentiableOn", "ContDiff"),
@@ -84,7 +88,7 @@ def case_splits(goal: Goal, has_mathlib: bool) -> Iterator[str]:
         return
     if not _BRANCHING.isdisjoint(goal.constants):
         yield "split_ifs at *" if has_mathlib else "split"
-    elif not {"abs", "Max.max", "Min.min"}.isdisjoint(goal.constants) and has_mathlib:
+    elif not _KINKS.isdisjoint(goal.constants) and has_mathlib:
         yield "simp only [abs_eq_max_neg, _root_.max_def, _root_.min_def] at *\nsplit_ifs at *"
     elif has_mathlib:
         yield from (f"interval_cases {name}" for name, kind in goal.variables if kind in ("Nat", "Int"))
@@ -107,7 +111,14 @@ def _introductions(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
     cases = f"rintro ({'_ | ' * (max(exceptions, default=1) + 1)}{x})"
     if exceptions and "Finset.range" in goal.constants:
         yield f"{cases} <;> try simp only [Finset.sum_range_succ', Finset.prod_range_succ']"
-    yield from (f"intro {x}", cases, f"intro {x}\ninduction {x}")
+    yield from (cases, f"intro {x}") if exceptions else (f"intro {x}", cases)
+    yield f"intro {x}\ninduction {x}"
+
+
+def reductions(goal: Goal) -> Iterator[str]:
+    """`norm_num` runs none of `simp`'s procedures, which look entries up and compare indices."""
+    if not _LOOKED_UP.isdisjoint(goal.constants):
+        yield "simp only [↓reduceIte]" + " at *" * goal.has_hypotheses
 
 
 def guesses(goal: Goal) -> Iterator[str]:
@@ -139,6 +150,8 @@ def finishers(goal: Goal, has_mathlib: bool) -> Iterator[str]:
     """Tactics that count only if they close the goal."""
     if goal.head in _CONNECTIVES:
         yield "grind"
+    elif is_forked(goal) and not goal.is_closed:
+        yield from (*["positivity"] * has_mathlib, "grind")
     elif _FIELDS.isdisjoint(goal.constants) or not has_mathlib:
         yield from ("omega", *(["simp_all"] * goal.has_hypotheses), "grind")
     else:
@@ -159,6 +172,11 @@ def is_choice(goal: Goal) -> bool:
         ("And", "Iff", "IsLeast", "IsGreatest", "IsLUB", "IsGLB") if goal.is_negated else ("Or", "Iff", "→")
     )
     return goal.is_closed and goal.head in heads
+
+
+def is_forked(goal: Goal) -> bool:
+    """Whether it falls into cases, which are easier one by one."""
+    return not {*_BRANCHING, *_KINKS}.isdisjoint(goal.constants)
 
 
 def is_comparison(goal: Goal) -> bool:

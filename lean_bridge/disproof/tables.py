@@ -6,7 +6,6 @@ from functools import cache
 from lemmalab.lean_bridge.disproof.prover import Goal
 from lemmalab.lean_bridge.templating import static_text
 
-
 _VECTORS = ("EuclideanSpace", "PiLp", "WithLp.toLp", "WithLp.ofLp")
 
 
@@ -33,8 +32,12 @@ def rewrites_for(goal: Goal, *, is_early: bool) -> list[tuple[str, str]]:
 
 def _keys_of(goal: Goal) -> set[str]:
     keys = {*goal.constants, "closed" if goal.is_closed else "open", f"in-{goal.subject}"}
+    if goal.has_quantifier or goal.definitions or goal.rules:
+        keys.add("quantified")
     if goal.is_closed and not goal.has_quantifier:
         keys.add("ground")
+    if goal.head in ("Eq", "LE.le", "LT.lt"):
+        keys.add("compared")
     if not keys.isdisjoint(_VECTORS):
         keys.add("WithLp")
     return keys - {"Fin"} if goal.is_large else keys

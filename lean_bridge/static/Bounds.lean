@@ -7,24 +7,26 @@ have at_most {x y a b c d : ℝ} (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y 
     (h : b ≤ c := by CHECK) : x ≤ y := (hx.2.trans h).trans hy.1
 
 have of_add {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : l ≤ a + c ∧ b + d ≤ u := by CHECK) : l ≤ x + y ∧ x + y ≤ u := by
-  constructor <;> linarith [hx.1, hx.2, hy.1, hy.2, h.1, h.2]
+    (h : l ≤ a + c ∧ b + d ≤ u := by CHECK) : l ≤ x + y ∧ x + y ≤ u :=
+  ⟨h.1.trans (add_le_add hx.1 hy.1), (add_le_add hx.2 hy.2).trans h.2⟩
 
 have of_sub {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
-    (h : l ≤ a - d ∧ b - c ≤ u := by CHECK) : l ≤ x - y ∧ x - y ≤ u := by
-  constructor <;> linarith [hx.1, hx.2, hy.1, hy.2, h.1, h.2]
+    (h : l ≤ a - d ∧ b - c ≤ u := by CHECK) : l ≤ x - y ∧ x - y ≤ u :=
+  ⟨h.1.trans (sub_le_sub hx.1 hy.2), (sub_le_sub hx.2 hy.1).trans h.2⟩
 
 have of_neg {x a b : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (h : l ≤ -b ∧ -a ≤ u := by CHECK) :
-    l ≤ -x ∧ -x ≤ u := by
-  constructor <;> linarith [hx.1, hx.2, h.1, h.2]
+    l ≤ -x ∧ -x ≤ u :=
+  ⟨h.1.trans (neg_le_neg hx.2), (neg_le_neg hx.1).trans h.2⟩
 
 have of_mul {x y a b c d : ℝ} (l u : ℝ) (hx : a ≤ x ∧ x ≤ b) (hy : c ≤ y ∧ y ≤ d)
     (h : ∀ s ∈ [a, b], ∀ t ∈ [c, d], l ≤ s * t ∧ s * t ≤ u := by CHECK) :
     l ≤ x * y ∧ x * y ≤ u := by
   have between {z p q : ℝ} (s : ℝ) (hz : p ≤ z ∧ z ≤ q) (hp : l ≤ s * p ∧ s * p ≤ u)
       (hq : l ≤ s * q ∧ s * q ≤ u) : l ≤ z * s ∧ z * s ≤ u := by
-    rcases le_total 0 s with hs | hs <;> constructor <;>
-      nlinarith [hz.1, hz.2, hp.1, hp.2, hq.1, hq.2]
+    rw [mul_comm z]
+    rcases le_total 0 s with hs | hs
+    · exact ⟨hp.1.trans (mul_le_mul_of_nonneg_left hz.1 hs), (mul_le_mul_of_nonneg_left hz.2 hs).trans hq.2⟩
+    · exact ⟨hq.1.trans (mul_le_mul_of_nonpos_left hz.2 hs), (mul_le_mul_of_nonpos_left hz.1 hs).trans hp.2⟩
   exact between y hx (between a hy (h a (by simp) c (by simp)) (h a (by simp) d (by simp)))
     (between b hy (h b (by simp) c (by simp)) (h b (by simp) d (by simp)))
 

@@ -227,6 +227,15 @@ private theorem Disproof.ite_decided {α : Type _} (p : Prop) {given : Decidable
 private theorem Disproof.prime_iff (z : ℤ) : Prime z ↔ z.natAbs.Prime :=
   (Int.associated_natAbs z).prime_iff.trans Nat.prime_iff_prime_int.symm
 
+private theorem Disproof.same_index {n : ℕ} [NeZero n] (a b : ℕ) :
+    (no_index (OfNat.ofNat a) : Fin n) = no_index (OfNat.ofNat b) ↔ a % n = b % n := Fin.ext_iff
+
+private theorem Disproof.next_index {n : ℕ} (i : Fin n) (b : ℕ) :
+    i.succ = no_index (OfNat.ofNat b) ↔ i.val + 1 = b % (n + 1) := Fin.ext_iff
+
+private theorem Disproof.index_is_next {n : ℕ} (i : Fin n) (b : ℕ) :
+    no_index (OfNat.ofNat b) = i.succ ↔ b % (n + 1) = i.val + 1 := Fin.ext_iff
+
 private theorem Disproof.ncard_is {α : Type*} {s : Set α} (t : Finset α) (h : ∀ x, x ∈ s ↔ x ∈ t) :
     s.ncard = t.card :=
   (Set.ext h : s = ↑t) ▸ Set.ncard_coe_finset t

@@ -199,6 +199,12 @@ def claimOf (goal : Goal) : MetaM Expr := return (← instantiateMVars (← goal
 
 def opposite (claim : Expr) : Expr := claim.not?.getD (mkNot claim)
 
+/-- `norm_num` builds the instance of a numeral by hand, and the reader would not know that one. -/
+def withPlainNumerals (e : Expr) : MetaM Expr := Meta.transform e fun e => do
+  let_expr OfNat.ofNat type number _ := e | return .continue
+  let .some found ← trySynthInstance (mkApp2 (mkConst ``OfNat e.getAppFn.constLevels!) type number) | return .done e
+  return .done (mkApp e.appFn! found)
+
 /-- What the goal denies, as a theorem for the reader: a counterexample to that is a way to the goal. -/
 def Session.exported (session : Session) (goal : Goal) (isOpposed : Bool) : IO Json :=
   session.run (start := goal) <| goal.id.withContext do
@@ -208,7 +214,8 @@ def Session.exported (session : Session) (goal : Goal) (isOpposed : Bool) : IO J
       let name := if predicate.isLambda then predicate.bindingName! else `x
       withLocalDeclD name type fun x => mkForallFVars #[x] (mkNot (predicate.beta #[x]))
     | _ => pure (opposite claim)
-  let (statement, roots) ← statementOf session.isStandard (← instantiateMVars (← mkForallFVars (← getLCtx).getFVars claim))
+  let whole ← withPlainNumerals (← instantiateMVars (← mkForallFVars (← getLCtx).getFVars claim))
+  let (statement, roots) ← statementOf session.isStandard whole
   let name : List (String × Json) := [("name", "goal"), ("doc", "")]
   return Json.mkObj [("theorem", Json.mkObj (name ++ statement)),
     ("constants", ← constantsUnder session.isStandard session.memory roots)]

@@ -54,7 +54,8 @@ def _arms(variable: Var, definer: Definer, values: Values, spelled: Spelling) ->
     start = max(shift, _reach(general), *(index + 1 for index in fixed), len(_first_terms(variable, values)))
     for index in range(start):
         if index in fixed:
-            yield f"| {index} => {_body(fixed[index], {}, values, spelled, _unguarded(variable, str(index), values))}"
+            unguarded = _unguarded(variable, str(index), values)
+            yield f"| {index} => {_body(fixed[index], {}, values, spelled, unguarded)}"
         else:
             yield f"| {index} => {_free_term(variable, index, values)}"
     shifted = {n.name: n + (start - shift)} if start > shift else {}
