@@ -43,6 +43,7 @@ def isGenerated (env : Environment) (name : Name) : Bool :=
   let shown := (privateToUserName? name).getD name
   shown.isInternal || shown.isInternalDetail && (env.contains name.getPrefix || env.contains shown.getPrefix)
 
+/-- It is data, since the compiler would repeat the pass over all modules at each call of a function. -/
 structure Instances where
   env : Environment
   chosenByUser : NameSet
@@ -70,9 +71,6 @@ def Instances.isStandard (known : Instances) (name : Name) : Bool :=
   let active := (instanceExtension.getState known.env).instanceNames
   isLibrary known.env name && !known.chosenByUser.contains name &&
     (known.canonical.contains name || (active.find? name).any (·.attrKind == .global))
-
-/-- Unless it is inlined, the compiler gives it a second parameter, and each name costs a pass over all modules. -/
-@[macro_inline] def standardInstances (env : Environment) : Name → Bool := (instancesOf env).isStandard
 
 structure Table where
   nodes : Array Json := #[]
@@ -333,11 +331,15 @@ def valueOf (info : ConstantInfo) (parameters : Array Expr) : MetaM (Option Expr
   | .defnInfo definition =>
     if env.isProjectionFn info.name then return none
     if !isOwn && (← isInstance info.name) then return none
-    unless ← isRecursiveDefinition info.name do return definition.value.beta parameters
+    -- Mathlib's `irreducible_def` hides the value behind `wrapped`, and states it as a theorem.
+    let isSealed := isOwn && definition.value.getUsedConstants.any fun used =>
+      used.hasMacroScopes && used.eraseMacroScopes.componentsRev.head? == some `wrapped
+    unless isSealed || (← isRecursiveDefinition info.name) do return definition.value.beta parameters
     unless isOwn do return (writtenValue env info.name).map (·.beta parameters)
     -- It may not terminate.
     if hasOwnSorry env info.name then return none
-    let some equation ← getUnfoldEqnFor? info.name | return none
+    let equation? := if isSealed then pure (some (info.name.appendAfter "_def")) else getUnfoldEqnFor? info.name
+    let some equation ← equation? | return none
     let type := (← getConstInfo equation).instantiateTypeLevelParams (info.levelParams.map .param)
     let count := arity type
     let some (_, _, value) := (← instantiateForall type (parameters.extract 0 count)).eq? | return none

@@ -264,7 +264,7 @@ def opened (imported : Environment) (memory : Memory) (request : Json) : IO (Ses
   let state ← processed text position (Command.mkState (imported.setMainModule `Disproofs) {} options)
   let ending := closing state
   let state ← processed ending {} state
-  let session := { state, memory, isStandard := standardInstances state.env, goals := ← IO.mkRef #[] }
+  let session := { state, memory, isStandard := (instancesOf state.env).isStandard, goals := ← IO.mkRef #[] }
   return (session, Json.mkObj [("closing", ending)])
 
 /-- The first request opens a file, whose imports all later files share. -/

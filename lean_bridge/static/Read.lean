@@ -51,7 +51,7 @@ def theoremOf (isStandard : Name → Bool) (name : Name) : MetaM (Option (Json �
   return some (Json.mkObj (fields ++ statement), constants)
 
 def exported (env : Environment) (memory : Memory) (job : Job) (names : Array Name) : IO (List (String × Json)) := do
-  let isStandard := standardInstances env
+  let isStandard := (instancesOf env).isStandard
   let action : MetaM (List (String × Json)) := do
     let theorems ← names.filterMapM (theoremOf isStandard)
     let constants ← describedUnder isStandard memory (theorems.flatMap (·.2))

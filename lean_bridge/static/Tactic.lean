@@ -17,7 +17,7 @@ def closedGoal (goal : MVarId) : MetaM Expr := goal.withContext do
   return closed
 
 def exportedGoal (goal : MVarId) : MetaM Json := do
-  let isStandard := standardInstances (← getEnv)
+  let isStandard := (instancesOf (← getEnv)).isStandard
   let (statement, roots) ← statementOf isStandard (← closedGoal goal)
   let constants ← constantsUnder isStandard (← IO.mkRef {}) roots
   let name : List (String × Json) := [("name", "goal"), ("doc", "")]

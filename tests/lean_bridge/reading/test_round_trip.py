@@ -73,6 +73,12 @@ def test_what_is_read_prints_to_what_lean_had(tmp_path, module):
     assert misprinted(readable[::3], tmp_path) == {}
 
 
+def test_a_sealed_definition_is_read_by_its_equation(tmp_path):
+    text = "import Mathlib\nirreducible_def next (n : ℕ) : ℕ := n + 1\ntheorem t (n) : next n < 4 := sorry\n"
+    (file := tmp_path / "Sealed.lean").write_text(text)
+    assert check(str(file)).counterexample.instance == {"n": 3}
+
+
 def test_no_symbol_is_given_a_meaning_that_it_lacks():
     targets = resolve([Path(__file__).with_name("Traps.lean")])
     assert [t.milestone.id for t in targets if check(t.milestone, effort=0.2).looks_false] == []
