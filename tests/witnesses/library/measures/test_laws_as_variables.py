@@ -89,7 +89,18 @@ tables = [
 dominated = [*tables, forall(place, Eq(q(place), 0), Eq(p(place), 0))]
 overlap = Sum(p(place) * q(place), places)
 
+one, other, third = variables("one other third", SetOf(Omega))
+each_apart = [Omega, mu, one, other, third, *(probability.IndepSet(A, third, mu) for A in (one, other))]
+
 PAIRS = {
+    "events that are independent of a third may depend on each other": (
+        [
+            *each_apart,
+            sets.subset(one, sets.complement(other)),
+            probability.IndepSet(sets.union(one, other), third, mu),
+        ],
+        [*each_apart, probability.IndepSet(one, other, mu)],
+    ),
     "the first of two exponential lives ends at the sum of the rates": (
         [Eq(3 * first_end, 1)],
         [Eq(2 * last_end, 3)],

@@ -130,6 +130,21 @@ def _stochastic_columns(request: Request) -> Function:
     return request.carrier.of_rows(transposed(_laws(request, width, height), height))
 
 
+def cycles(request: Request) -> Function:
+    """A stochastic matrix that goes round one cycle or two, and may leave the last state by another way."""
+    choices, name, size = request.choices, request.name, request.sizes[0]
+    choices.shapes.add("stochastic matrices of cycles with a chord")
+    split = size - choices.option(f"{name} second cycle", [0, *range(size // 2, 0, -1)])
+    following = [*range(1, split), 0, *range(split + 1, size), split][:size]
+    rows: list[list[Scalar]] = [[int(j == end) for j in range(size)] for end in following]
+    chord = choices.option(f"{name} chord", [None, *(j for j in range(size) if j != following[-1])])
+    if chord is not None:
+        chance = choices.positive(f"{name} chance of the chord")
+        choices.require(scalars.at_most(chance, 1))
+        rows[-1][chord], rows[-1][following[-1]] = chance, scalars.subtract(1, chance)
+    return request.carrier.of_rows([list(map(request.carrier.entries.of_number, row)) for row in rows])
+
+
 class Family(NamedTuple):
     words: str
     build: Callable[[Request], Function]

@@ -20,7 +20,13 @@ from lemmalab.statements.mathlib.limits import Tendsto
 from lemmalab.witnesses.domains.choices import Choices, Impossible
 from lemmalab.witnesses.domains.domain import Domain, Point, Raw, domain_for, read, write
 from lemmalab.witnesses.domains.sorts.functions import FunctionDomain
-from lemmalab.witnesses.domains.sorts.linear.families import FAMILIES, SINGULAR_VALUES, Family, Request
+from lemmalab.witnesses.domains.sorts.linear.families import (
+    FAMILIES,
+    SINGULAR_VALUES,
+    Family,
+    Request,
+    cycles,
+)
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.propositions import leaning
@@ -50,7 +56,7 @@ _ON_RANKS = {
     *(Injective, Surjective, Bijective, Tendsto),
 }
 """Their statements fail on matrices with coincidences, which floats do not find."""
-_ENTRYWISE, _PLAIN, _TURNED = "entrywise", "plain", "turned"
+_ENTRYWISE, _PLAIN, _TURNED, _CYCLES = "entrywise", "plain", "turned", "cycles"
 
 
 @lru_cache(maxsize=256)
@@ -147,8 +153,10 @@ def _matrix_shape(carrier: Matrices | LinearMaps, choices: Choices, name: str) -
     is_measured = notions.spectral_norm in used or (square is not carrier and linear.norm in used)
     has_coincidences = not used.isdisjoint(_ON_RANKS)
     if families and all(family.is_linear for family in families):
-        forms = (_ENTRYWISE, _PLAIN, _TURNED) if has_coincidences else (_ENTRYWISE, _TURNED)
-        form = choices.option("form of the stochastic matrices", forms)
+        forms = [_ENTRYWISE, *[_CYCLES] * (sizes[0] == sizes[1]), *[_PLAIN] * has_coincidences, _TURNED]
+        # The solver needs no help with two states, and more forms there would crowd out the third.
+        is_easy = max(sizes) == 2 and not has_coincidences
+        form = _ENTRYWISE if is_easy else choices.option("form of the stochastic matrices", forms)
     elif families:
         form = choices.option("form of the special matrices", (_PLAIN, _ENTRYWISE, _TURNED))
     elif is_measured:
@@ -158,6 +166,8 @@ def _matrix_shape(carrier: Matrices | LinearMaps, choices: Choices, name: str) -
         )
     else:
         form = _ENTRYWISE
+    if form == _CYCLES:
+        return cycles(Request(square, choices, name, is_turned=False))
     if form != _ENTRYWISE:
         family = choices.option(f"family of {name}", families)
         choices.shapes.add(family.words)

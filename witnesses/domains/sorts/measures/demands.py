@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from lemmalab.statements.core import arithmetic as ar, logic
@@ -168,12 +169,14 @@ class Demands:
         self.wanted: dict[str, Wanted] = {}
         self.probabilities, self.finite, self.atomless = set[str](), set[str](), set[str]()
         self._defined = goal.definers.keys()
+        self._apart: set[frozenset[str]] = set()
         for variable in goal.variables:
             self._declare(variable)
         defining = {equation.part for definer in goal.definers.values() for equation in definer.equations}
         for part in [*(part for _, part in goal.parts if part not in defining), *_premises(goal.claim)]:
             for fact, bound in _facts(part):
                 self._note(fact, bound)
+        self._find_partners()
         has_process = any(NAT in w.indices and w.space.needs_draws for w in self.wanted.values())
         has_process |= measures.infinite_product in goal.notions
         self.times = [
@@ -194,6 +197,14 @@ class Demands:
                 return
             indices.append(sort.children[0])
             sort = sort.children[-1]
+
+    def _find_partners(self) -> None:
+        """Two variables that are each independent of a third may still depend on each other."""
+        for space in self.spaces.values():
+            single = [wanted for wanted in space.sources if wanted.is_pairwise and not wanted.indices]
+            for earlier, later in combinations(single, 2):
+                if later.partner is None and frozenset((earlier.name, later.name)) not in self._apart:
+                    later.partner = earlier.name
 
     def _inside(self, term: Term) -> list[Wanted]:
         return [self.wanted[name] for name in term.free if name in self.wanted]
@@ -241,6 +252,7 @@ class Demands:
     def _independent(self, sides: Sequence[Term], measure: Term, *, is_mutual: bool) -> None:
         self.probabilities.update(measure.free)
         groups = [self._inside(side) for side in sides]
+        self._apart.update(frozenset((one.name, other.name)) for one in groups[0] for other in groups[-1])
         for side, group, others in zip(sides, groups, sides[::-1], strict=True):
             for wanted in group:
                 wanted.space.measure = measure
