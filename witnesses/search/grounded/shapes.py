@@ -104,6 +104,9 @@ class ShapeSearch:
                 frontier = None
             needed = self._take_turn(frontier)
             spent[frontier] += self.work - before
+            if frontier is None:
+                # One draw that turns out dear ends the drawing, and must not starve the small shapes too.
+                self.work = min(self.work, before + round(allowance / 10))
             if not plain or self.work > allowance / 2:
                 # Floats pass over the one whole number at which a claim fails, and counting does not.
                 needed |= self._unsolved_wholes - self._counted
