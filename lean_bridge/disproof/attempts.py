@@ -45,7 +45,7 @@ class Attempt:
 def attempt(claim: Claim, search: Search, *, has_neighbours: bool) -> Attempt:
     """An error would cost the neighbours in its file their check, so then Lean first reads it as a whole."""
     found = _searched(claim, search)
-    if has_neighbours and found.text:
+    if has_neighbours and found.text and search.prover.is_running:
         try:
             search.prover.declare(found.text.removeprefix(found.definitions))
         except Refused as error:

@@ -157,7 +157,7 @@ class Folder:
             found = attempt(request.claim, search, has_neighbours=self._claims[request.origin] > 1)
         except (Refused, Stopped) as error:
             if restarts and isinstance(error, StoppedByTactic):
-                self._attempt(request, search, restarts - 1)
+                self._attempt(request, Search(search.prover, search.oracle), restarts - 1)
                 return
             # With no key it is tried again next time, when the machine may be less busy.
             found, key = Attempt("none", messages=[str(error)]), ""

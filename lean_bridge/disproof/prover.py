@@ -98,6 +98,10 @@ class Prover:
         self.closing = ""
         """The commands that have to follow the open file, before a disproof."""
 
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
     def open(self, source: Source) -> None:
         """A file that could not be opened is not tried again for each of its theorems."""
         if source in self._failures:

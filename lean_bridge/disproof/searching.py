@@ -102,7 +102,7 @@ class Search:
 
     def _proof(self, goal: Goal, depth: int, computed_by: Sequence[str] | None = None) -> Proof | None:
         """`computed_by` holds the lemmas that gave this goal, and so have nothing more to do."""
-        place = goal.text, goal.context
+        place = goal.text, repr([goal.context, goal.variables, goal.rules])
         if place in self.proved:
             return self.proved[place]
         if depth > _DEEPEST or self.left <= 0 or place in self.tried:

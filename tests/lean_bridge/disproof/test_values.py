@@ -10,6 +10,7 @@ from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
 from lemmalab.statements.core import sorts
 from lemmalab.statements.core.sorts import NAT, REAL, Fin, Fn
 from lemmalab.statements.core.terms import Var
+from lemmalab.statements.mathlib.filters import Filter
 
 S = Var("S", sorts.TYPE)
 DIRAC = "MeasureTheory.Measure.dirac"
@@ -33,6 +34,17 @@ def term_for(sort, raw, **others):
         (sorts.Vector(2), [1, 0], "WithLp.toLp 2 ![1, 0]"),
         (sorts.Finset(NAT), [], "∅"),
         (sorts.SetOf(REAL), {"above": -1, "to": 2}, "Set.Ioc (-1) 2"),
+        (Filter(REAL), {"near": 0, "within": {"above": 0}}, "nhdsWithin 0 (Set.Ioi 0)"),
+        (sorts.SigmaAlgebra(Fin(3)), [0, 0, 1], "Disproof.cells ![0, 0, 1]"),
+        (
+            Fn(sorts.Vector(2), REAL),
+            {
+                "through": [{"at": [1, 0], "value": 2, "gradient": [0, 3]}],
+                "curvature": [0, 1],
+                "extension": "greatest",
+            },
+            "fun x => -Disproof.least (-1) (-0) [(![1, 0], -2, -![0, 3])] ![x 0, x 1]",
+        ),
         (sorts.Measure(Fin(2)), [0, 1], f"{DIRAC} 1"),
         (sorts.Measure(REAL), {"atoms": [[3, "1/2"]]}, f"Real.toNNReal (1 / 2) • {DIRAC} 3"),
     ],
