@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 import sympy
+from sympy.polys.polyerrors import BasePolynomialError
 
 from lemmalab.lean_bridge.disproof.enclosures import literal
 from lemmalab.lean_bridge.disproof.values.writing import Raw, Values, printed
-from lemmalab.statements.syntax.lowering import lower
+from lemmalab.statements.core.errors import InputError, StatementError
+from lemmalab.statements.syntax.lowering import lower, symbol
 from lemmalab.statements.syntax.parsing import parse
 
 _ROOT = re.compile(r"CRootOf\(([^(),]+), (\d+)\)")
+_SYSTEM = re.compile(r"nsolve\(\(([^,]+(?:, [^,]+)*?)\), \(([\w, ]+)\), \(([-\d.e, ]+)\)\)\[(\d+)\]")
 _PLACES = 10**8
 
 
@@ -22,13 +26,28 @@ def with_roots_named(values: Values) -> tuple[Values, list[str]]:
 
     def renamed(raw: Raw) -> Raw:
         if isinstance(raw, str):
-            return _ROOT.sub(lambda root: names.setdefault(root.groups(), f"r{len(names) + 1}"), raw)
+            text = _SYSTEM.sub(_on_its_own, raw)
+            return _ROOT.sub(lambda root: names.setdefault(root.groups(), f"r{len(names) + 1}"), text)
         if isinstance(raw, Mapping):
             return {key: renamed(entry) for key, entry in raw.items()}
         return list(map(renamed, raw)) if isinstance(raw, list) else raw
 
     values = replace(values, instance=renamed(values.instance))
     return values, [_obtaining(name, source, int(index)) for (source, index), name in names.items()]
+
+
+def _on_its_own(system: re.Match[str]) -> str:
+    """An unknown of a system as a root of the polynomial that has no other unknown, if there is one."""
+    formulas, unknowns, guesses = (system[place].split(", ") for place in (1, 2, 3))
+    unknown, guess = unknowns[int(system[4])], float(guesses[int(system[4])])
+    for formula in formulas:
+        with suppress(InputError, StatementError, BasePolynomialError):
+            term = parse(formula)
+            if set(term.free) == {unknown}:
+                polynomial = sympy.Poly(lower(term), symbol(term.free[unknown]), domain="QQ")
+                gaps = [abs(float(root) - guess) for root in polynomial.real_roots()]
+                return f"CRootOf({polynomial.as_expr()}, {gaps.index(min(gaps))})"
+    return system[0]
 
 
 def _obtaining(name: str, source: str, index: int) -> str:

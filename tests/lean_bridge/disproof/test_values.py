@@ -70,6 +70,13 @@ def test_a_root_is_bracketed_by_a_change_of_sign():
     assert "intermediate_value_Icc' " in opening
 
 
+def test_an_unknown_of_a_system_is_the_root_of_its_own_polynomial():
+    system = "(nsolve((2 - (t1 + t1**3), 3 - t2**2), (t1, t2), (1.0, 1.732))[1])"
+    values, (opening,) = with_roots_named(Values({"x": system}, ORACLE.elements))
+    assert values.of(Var("x")) == "r1"
+    assert "1.7320508 ≤ r1" in opening
+
+
 def test_draws_become_outcomes_whose_blocks_are_the_filtration():
     space = Var("Ω", sorts.TYPE)
     instance = {
