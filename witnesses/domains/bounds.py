@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from typing import NamedTuple
@@ -47,6 +48,13 @@ def _bounds(variable: Var, claim: Term, scope: Scope, low: float, high: float) -
     if (sides := ordered_sides(claim)) is None:
         return
     (small, large), strict = sides, claim.is_a(ar.LT, ar.GT)
+    if large.is_a(ar.MIN) and variable.name not in large.free:
+        # Each part is a bound, even where another has no value yet.
+        for part in large.children:
+            with suppress(Missing):
+                simpler = small < part if strict else small <= part
+                yield from _bounds(variable, simpler, scope, low, high)
+        return
     for side, other, is_upper in ((small, large, True), (large, small, False)):
         if (side.children[0] if side.is_a(ar.CAST) else side) == variable and variable.name not in other.free:
             yield Bound(_inside(scope.value(other), is_upper), strict, is_upper)

@@ -1,15 +1,14 @@
 """How a family draws an instance: through named knobs, which the search then turns.
 
-Each knob has a position in [0, 1], and the same positions give the same instance. The search
-picks them at random, nudges them towards a worse ratio, simplifies them once it has a
-counterexample, and pushes every number and size past its range, towards both ends of what is allowed.
+Each knob has a position in [0, 1], and the same positions give the same instance. The search picks them
+at random, and then changes the options and pushes the numbers towards both ends of what is allowed.
 """
 
 from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
@@ -21,12 +20,13 @@ from lemmalab.witnesses.domains.bounds import Bound, admissible_range
 from lemmalab.witnesses.domains.instances import AlreadyRead, dimension_of, plain, read_instance
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
+from lemmalab.witnesses.evaluation.witness import WORK
 from lemmalab.witnesses.numbers.digits import rounded
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible
 
 _T = TypeVar("_T")
-_AT_EACH_END = 0.12
-_WITHOUT_SIGN = 0.3
+_AT_EACH_END, _AT_A_BOUND = 0.12, 0.35
+_WITHOUT_SIGN = 0.4
 _NEAR_OPEN_END = Fraction(1, 1000)
 _MOST_COUNT = 8
 """A count may be a size, so it is never pushed past this multiple of the farthest that the family names."""
@@ -40,6 +40,8 @@ class Knobs:
     pushes: Mapping[str, float] = field(default_factory=dict)
     """By how many powers of ten a value is moved up or down from its position, or closer to a bound."""
     digits: int = 3
+    plainness: float = 0
+    """The chance that an option which has no position yet is the first."""
 
 
 class Span(NamedTuple):
@@ -48,16 +50,31 @@ class Span(NamedTuple):
     value: Fraction
     bottom: Fraction = Fraction(0)
     top: Fraction | float = math.inf
+    closed: Collection[Fraction] = ()
+    """The ends that it may reach."""
     is_whole: bool = False
+    towards: Sequence[float] = ()
+    drawn: Fraction = Fraction(1)
+    """The value before any push."""
 
     def pushed(self, decades: float) -> Fraction:
         factor = rounded(10 ** abs(decades))
-        end = self.top if decades > 0 else self.bottom
-        return end + (self.value - end) / factor if isinstance(end, Fraction) else self.value * factor
+        if decades < 0 and self.bottom in self.closed:
+            return max(self.value / factor, self.bottom)
+        if decades < 0:
+            return self.bottom + (self.value - self.bottom) / factor
+        if not isinstance(self.top, Fraction):
+            return self.value * factor
+        gap = 0 if self.top in self.closed else (self.top - self.value) / factor
+        return min(self.value * factor, self.top - gap)
 
 
 class Draw:
-    """One instance in the making. A knob's `towards` says how far it is worth pushing."""
+    """One instance in the making.
+
+    A number with no range is drawn within the factor `spread` of its unit. Its `towards` says how far the
+    evaluator can follow it, where that is not as far as the family's other numbers.
+    """
 
     def __init__(
         self,
@@ -65,14 +82,18 @@ class Draw:
         obligations: Sequence[Obligation],
         knobs: Knobs,
         pick: Callable[[], float] | None = None,
+        spread: float = WORK[None].spread,
     ) -> None:
         self._subject, self._obligations, self._knobs = subject, obligations, knobs
-        self._pick = pick or random.Random(0).random
+        self._pick, self._spread = pick or random.Random(0).random, spread
         self.positions: dict[str, float] = {}
-        self.rays: dict[str, tuple[float, Sequence[float]]] = {}
         self.spans: dict[str, Span] = {}
         self.chosen: set[tuple[str, int]] = set()
         """The options that were taken, which tell one kind of instance from another."""
+        self.others: dict[str, list[float]] = {}
+        """The positions of those that were not."""
+        self.sliders: list[str] = []
+        """The knobs that never leave their range."""
         self.instance: dict[str, Any] = {}
         self._already_read: AlreadyRead = {}
 
@@ -94,8 +115,10 @@ class Draw:
         return any(variable.name == name for o in self._obligations for variable in o.variables)
 
     def assumes(self, name: str) -> bool:
-        """Whether the statement has this hypothesis. Where it has not, the family should go beyond it."""
-        return any(hypothesis.name == name for o in self._obligations for hypothesis in o.hypotheses)
+        """Whether the statement has this hypothesis, and no variant has changed it."""
+        milestone = self._subject.milestone
+        is_there = any(hypothesis.name == name for o in self._obligations for hypothesis in o.hypotheses)
+        return is_there and milestone.hypotheses.get(name) == milestone.lineage[-1].hypotheses.get(name)
 
     def value(self, term: Term) -> Any:
         """A term's value on the keys given so far."""
@@ -103,41 +126,66 @@ class Draw:
 
     def choice(self, name: str, options: Sequence[_T]) -> _T:
         """List the simplest option first."""
-        place = min(int(self._position(name) * len(options)), len(options) - 1)
-        self.chosen.add(
-            (name, next(at for at in range(place + 1) if str(options[at]) == str(options[place])))
-        )
+        texts = list(map(str, options))
+        place = texts.index(texts[min(int(self._option(name) * len(texts)), len(texts) - 1)])
+        self.chosen.add((name, place))
+        self.others[name] = [(at + 0.5) / len(texts) for at in sorted({*map(texts.index, texts)} - {place})]
         return options[place]
 
-    def chance(self, name: str, probability: float) -> bool:
-        happens = self._position(name) > 1 - probability
+    def chance(self, name: str, probability: float = 0.5) -> bool:
+        happens = self._option(name) > 1 - probability
         self.chosen.add((name, happens))
+        self.others[name] = [float(not happens)]
         return happens
 
     def uniform(self, name: str, low: float | Fraction, high: float | Fraction) -> Fraction:
         """Both ends are hit on purpose."""
-        low, high = Fraction(str(low)), Fraction(str(high))
-        return low + (high - low) * Fraction(
-            round(self._share(name) * 10**self._knobs.digits), 10**self._knobs.digits
-        )
+        self.sliders.append(name)
+        low, high, unit = Fraction(str(low)), Fraction(str(high)), 10**self._knobs.digits
+        return low + (high - low) * Fraction(round(self._share(name) * unit), unit)
 
-    def scale(self, name: str, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
+    def scale(
+        self, name: str, low: float | None = None, high: float | None = None, towards: Sequence[float] = ()
+    ) -> Fraction:
         """Positive, and uniform in its logarithm."""
-        value = rounded(self._geometric(name, low, high), self._knobs.digits)
-        return self._pushed(name, Span(value), towards)
+        value = _geometric(self._share(name), low or 1 / self._spread, high or self._spread)
+        return self._pushed(name, Span(rounded(value, self._knobs.digits), towards=towards))
 
-    def signed(self, name: str, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
+    def signed(
+        self, name: str, low: float | None = None, high: float | None = None, towards: Sequence[float] = ()
+    ) -> Fraction:
         """A `scale` of either sign."""
         return self.scale(name, low, high, towards) * self.choice(f"sign of {name}", (1, -1))
+
+    def fraction(self, name: str, towards: Sequence[float] = ()) -> Fraction:
+        """Strictly between 0 and 1."""
+        odds = _geometric(self._share(name), 1 / self._spread, self._spread)
+        value = min(rounded(odds / (1 + odds), self._knobs.digits), 1 - _NEAR_OPEN_END)
+        return self._pushed(name, Span(value, top=Fraction(1), towards=towards))
+
+    def excess(self, name: str, towards: Sequence[float] = ()) -> Fraction:
+        """A factor of at least 1, and often just 1."""
+        value = rounded(_geometric(self._share(name, below=0.5), 1, self._spread), self._knobs.digits)
+        return self._pushed(name, Span(value, Fraction(1), closed=[Fraction(1)], towards=towards))
+
+    def beyond(self, hypothesis: str) -> Fraction:
+        """The factor by which to overstep a hypothesis: 1 if the statement `assumes` it.
+
+        Where a variant has only changed it, the factor is often 1, and the search finds the new boundary.
+        """
+        name = f"beyond {hypothesis}"
+        if hypothesis not in self._subject.milestone.hypotheses:
+            return self.scale(name, 1, self._spread**3)
+        return Fraction(1) if self.assumes(hypothesis) else self.excess(name)
 
     def count(self, name: str, low: int, high: int, towards: Sequence[float] = ()) -> int:
         """A whole number, with small ones as likely as large ones."""
         shift = 1 - low
-        drawn = round(self._geometric(name, 1, high + shift)) - shift
+        drawn = round(_geometric(self._share(name), 1, high + shift)) - shift
         # A push multiplies it, which would leave 0 where it is.
-        value = round(
-            self._pushed(name, Span(Fraction(max(drawn, 1)), Fraction(max(low, 1)), is_whole=True), towards)
-        )
+        least = Fraction(max(low, 1))
+        span = Span(Fraction(max(drawn, 1)), least, closed=[least], is_whole=True, towards=towards)
+        value = round(self._pushed(name, span))
         if value > _MOST_COUNT * max([high, 1, *towards]):
             raise Inadmissible(f"{name} is too large")
         return value if self._knobs.pushes.get(name) else drawn
@@ -153,18 +201,35 @@ class Draw:
         hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
         return admissible_range(variable, hypotheses, self._scope(), low, high)
 
-    def admissible(self, variable: Var, low: float, high: float, towards: Sequence[float] = ()) -> Fraction:
+    def admissible(
+        self,
+        variable: Var,
+        low: float | None = None,
+        high: float | None = None,
+        towards: Sequence[float] = (),
+        *,
+        unit: float | Fraction = 1,
+        spread: float | None = None,
+    ) -> Fraction:
         """Give the variable a value that the hypotheses allow, in view of the keys given so far.
 
         Their bounds are reached. `low` and `high`, both positive, stand in where there is no bound
         or the bound is 0. A variable whose sign no hypothesis fixes is sometimes 0 or negative.
         """
-        bottom, top = self.limits(variable, low, high)
-        if self._goes_negative(variable, bottom, top):
-            mirrored = [None if end is None else end._replace(value=-end.value) for end in (top, bottom)]
-            value = -self._magnitude(variable, mirrored[0], mirrored[1], low, high, towards)
+        spread = spread or self._spread
+        first = rounded(unit / spread, 2) if low is None else Fraction(str(low))
+        last = rounded(unit * spread, 2) if high is None else Fraction(str(high))
+        bottom, top = self.limits(variable, float(first), float(last))
+        sign = -1 if self._goes_negative(variable, bottom, top) else 1
+        if sign == -1:
+            bottom, top = (end and end._replace(value=-end.value) for end in (top, bottom))
+        allows_zero = bottom is None or bottom.value < 0 or (bottom.value == 0 and not bottom.strict)
+        if allows_zero and self.chance(f"zero {variable.name}", _AT_EACH_END / 2):
+            value = Fraction(0)
         else:
-            value = self._magnitude(variable, bottom, top, low, high, towards)
+            bottom, top = (end if end and end.value > 0 else None for end in (bottom, top))
+            first, last = _within(bottom, top, first, last, is_given=low is not None)
+            value = sign * self._magnitude(variable, bottom, top, first, last, towards)
         self.give(**{variable.name: value})
         return value
 
@@ -178,30 +243,27 @@ class Draw:
         variable: Var,
         bottom: Bound | None,
         top: Bound | None,
-        low: float,
-        high: float,
+        first: Fraction,
+        last: Fraction,
         towards: Sequence[float],
     ) -> Fraction:
-        first, last = Fraction(str(low)), Fraction(str(high))
-        span = min(last / first, Fraction(1000))
-        if top is not None and top.value > 0:
-            last = top.value * (1 - _NEAR_OPEN_END * top.strict)
-            first = min(first, last / span)
-        if bottom is not None and bottom.value > 0:
-            first = bottom.value * (1 + _NEAR_OPEN_END * bottom.strict)
-            last = max(last, first * span) if top is None else last
-            if first > last and top is not None:
-                first = last = (bottom.value + top.value) / 2
-        value = rounded(self._geometric(variable.name, float(first), float(last)), self._knobs.digits)
-        value = {0.0: first, 1.0: last}.get(self._share(variable.name), min(max(value, first), last))
-        floor = Fraction(0) if bottom is None else max(bottom.value, Fraction(0))
-        ceiling = top.value if top is not None and top.value > 0 else math.inf
-        value = self._pushed(variable.name, Span(value, floor, ceiling, variable.sort in (NAT, INT)), towards)
-        allows_zero = bottom is None or bottom.value < 0 or (bottom.value == 0 and not bottom.strict)
-        is_zero = allows_zero and self.chance(f"zero {variable.name}", _AT_EACH_END / 2)
-        if is_zero and variable.name not in self._knobs.pushes:
-            return Fraction(0)
-        if variable.sort in (NAT, INT):
+        # The middle position lies on a lone bound that may be reached.
+        lone = 0.5 if (bottom is None) != (top is None) else _AT_A_BOUND
+        chances = (
+            _AT_EACH_END if end is None else _AT_A_BOUND if end.strict else lone for end in (bottom, top)
+        )
+        share = self._share(variable.name, *chances)
+        value = rounded(_geometric(share, float(first), float(last)), self._knobs.digits)
+        span = Span(
+            {0.0: first, 1.0: last}.get(share, min(max(value, first), last)),
+            bottom.value if bottom else Fraction(0),
+            top.value if top else math.inf,
+            [end.value for end in (bottom, top) if end and not end.strict],
+            variable.sort in (NAT, INT),
+            towards,
+        )
+        value = self._pushed(variable.name, span)
+        if span.is_whole:
             return Fraction(
                 math.ceil(value) if top is None or math.ceil(value) <= last else math.floor(value)
             )
@@ -223,16 +285,38 @@ class Draw:
             )
         return self.positions[name]
 
-    def _share(self, name: str) -> float:
-        return min(1.0, max(0.0, (self._position(name) - _AT_EACH_END) / (1 - 2 * _AT_EACH_END)))
+    def _option(self, name: str) -> float:
+        is_new = name not in self.positions and name not in self._knobs.positions
+        if is_new and self._knobs.plainness and self._pick() < self._knobs.plainness:
+            self.positions[name] = 0.0
+        return self._position(name)
 
-    def _geometric(self, name: str, low: float, high: float) -> float:
-        share = self._share(name)
-        return float(low ** (1 - share) * high**share)
+    def _share(self, name: str, below: float = _AT_EACH_END, above: float = _AT_EACH_END) -> float:
+        """It is 0 and 1 with these chances."""
+        return min(1.0, max(0.0, (self._position(name) - below) / (1 - below - above)))
 
-    def _pushed(self, name: str, span: Span, towards: Sequence[float]) -> Fraction:
+    def _pushed(self, name: str, span: Span) -> Fraction:
         value = span.pushed(self._knobs.pushes[name]) if name in self._knobs.pushes else span.value
-        self.spans[name] = span._replace(value=value)
-        if towards:
-            self.rays[name] = float(value), towards
+        self.spans[name] = span._replace(value=value, drawn=span.value)
         return value
+
+
+def _geometric(share: float, low: float, high: float) -> float:
+    return float(low ** (1 - share) * high**share)
+
+
+def _within(
+    bottom: Bound | None, top: Bound | None, first: Fraction, last: Fraction, *, is_given: bool
+) -> tuple[Fraction, Fraction]:
+    """The range moved against these positive bounds. One that the family gave is kept where it can be."""
+    width = min(last / first, Fraction(1000))
+    if top is not None:
+        last = top.value * (1 - _NEAR_OPEN_END * top.strict)
+        first = min(first, last / width) if is_given else rounded(last / width, 2)
+    if bottom is not None:
+        first = bottom.value * (1 + _NEAR_OPEN_END * bottom.strict)
+        if top is None:
+            last = max(last, first * width) if is_given else rounded(first * width, 2)
+        elif first > last:
+            first = last = (bottom.value + top.value) / 2
+    return first, last

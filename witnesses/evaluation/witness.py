@@ -12,11 +12,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.definitions import with_contents
+from lemmalab.statements.core.errors import InputError
 from lemmalab.statements.core.rewriting import match
 from lemmalab.statements.core.terms import App, Notion, Term, Var, bare
 from lemmalab.witnesses.symbolic.records import ScalarFunction
@@ -44,16 +45,38 @@ class Rule:
         return lru_cache(4096)(lambda term: None if self.pattern is None else match(self.pattern, term))
 
 
+class Work(NamedTuple):
+    """What the search can afford of a family. The counts are evaluations, so a seed reproduces a search."""
+
+    draws: int
+    climbs: int
+    """For one clause. Several share them."""
+    spread: float
+    """By what factor a number is drawn above or below its unit."""
+    reach: float
+    """By how many powers of ten it is pushed from there."""
+
+
+Method: TypeAlias = Literal["formula", "quadrature", "grid", "simulation"]
+WORK: dict[Method | None, Work] = {
+    None: Work(draws=40, climbs=80, spread=10, reach=6),
+    "formula": Work(draws=18, climbs=140, spread=30, reach=8),
+    "quadrature": Work(draws=12, climbs=48, spread=30, reach=6),
+    "grid": Work(draws=6, climbs=14, spread=2.5, reach=1),
+    "simulation": Work(draws=2, climbs=0, spread=2, reach=0),
+}
+"""A formula costs little at any scale, and a quadrature more. A grid grows as the scales part."""
+
+
 @dataclass(frozen=True)
 class Family:
-    """A way to draw instances. The counts are evaluations, so a seed reproduces a search."""
+    """A way to draw instances."""
 
     build: Callable[[Any], None]
     milestones: frozenset[str]
     clauses: frozenset[str] | None = None
-    draws: int = 40
-    climbs: int = 20
-    rays: bool = True
+    method: Method | None = None
+    work: Work = WORK[None]
 
 
 @dataclass(frozen=True)
@@ -173,19 +196,26 @@ class Witness:
         self,
         *milestones: Milestone | str,
         clauses: Sequence[str] | None = None,
-        draws: int = 40,
+        by: Method | None = None,
+        draws: int | None = None,
         climbs: int | None = None,
         rays: bool = True,
     ) -> Callable[[_F], _F]:
         """The function fills a `Draw` with an instance of these milestones, or of their variants.
 
-        `draws` are random; then each clause gets `climbs` steps towards a worse ratio.
+        `by` names the method that evaluates them, which sets the search's work. `draws` are random; then
+        each clause gets `climbs` steps towards a worse ratio. Without `rays`, no number leaves its range.
         """
+        if by not in WORK:
+            raise InputError(f"by: expected one of {', '.join(filter(None, WORK))}, not {by!r}")
+        usual = WORK[by]
+        draws = usual.draws if draws is None else draws
+        climbs = draws * usual.climbs // usual.draws if climbs is None else climbs
+        work = Work(draws, climbs, usual.spread, usual.reach if rays else 0)
 
         def register(function: _F) -> _F:
             labels = None if clauses is None else frozenset(clauses)
-            steps = draws // 2 if climbs is None else climbs
-            self.families.append(Family(function, _ids(milestones), labels, draws, steps, rays))
+            self.families.append(Family(function, _ids(milestones), labels, by, work))
             return function
 
         return register

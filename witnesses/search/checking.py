@@ -19,10 +19,10 @@ from lemmalab.witnesses.grounding.meanings import expansion_of
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.families import FamilySearch
 from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded, whole_of
+from lemmalab.witnesses.search.growth.ascent import ascend
 from lemmalab.witnesses.search.growth.engine import has_growth, is_beyond_algebra, judge_growth
-from lemmalab.witnesses.search.growth.knobs import push_knobs
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
-from lemmalab.witnesses.search.slack import sharpest_rates
+from lemmalab.witnesses.search.slack import Slack
 from lemmalab.witnesses.search.sweeps import plot_of
 from lemmalab.witnesses.search.tidying import tidy
 from lemmalab.witnesses.symbolic.records import adopt
@@ -130,23 +130,21 @@ def _needs_no_rule(subject: Subject, obligation: Obligation) -> bool:
 
 
 def _search_families(inquiry: Inquiry, families: Sequence[Family]) -> None:
+    """The cheap ones go first, as what they find spares the others their work."""
     searches = [FamilySearch(inquiry, family, index) for index, family in enumerate(families)]
-    for search in searches:
+    cheap = [search for search in searches if not search.is_dear] or searches
+    slack = Slack(inquiry.subject)
+    for search in cheap:
         search.sample()
-    for search in searches:
-        for obligation in search.obligations:
-            if obligation.is_comparison and inquiry.is_main(obligation):
-                search.climb(obligation)
     _prove_what_stands(inquiry)
-    for search in searches:
+    for search in [*cheap, *(search for search in searches if search not in cheap)]:
+        if search not in cheap:
+            search.sample()
+        ascend(search, slack)
         for obligation in search.obligations:
-            if search.family.rays and not inquiry.evidence[obligation].proof:
-                push_knobs(search, obligation)
             search.shrink(obligation)
     for obligation, evidence in inquiry.evidence.items():
-        if not (evidence.refutation or evidence.suspicion):
-            trials = [found.trial for search in searches for found in search.found.get(obligation, ())]
-            evidence.rates = sharpest_rates(inquiry.subject, obligation, trials)
+        evidence.rates = slack.rates(obligation)
 
 
 def _prove_what_stands(inquiry: Inquiry) -> None:

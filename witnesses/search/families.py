@@ -1,8 +1,7 @@
-"""Search a family: draw at random, climb towards the worst ratio, and simplify what refutes."""
+"""Search a family: draw at random, evaluate what the ascent proposes, and simplify what refutes."""
 
-import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,12 +13,15 @@ from lemmalab.witnesses.domains.draws import Draw, Knobs
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Family
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
-from lemmalab.witnesses.verdicts.evidence import severity
+from lemmalab.witnesses.verdicts.evidence import ENOUGH_INSTANCES
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
 _ATTEMPTS_PER_DRAW = 6
-_CLIMBERS = 3
 _SIMPLE_POSITIONS, _LESSER_PUSHES = (0.0, 0.5), (0.0, 0.25, 0.5)
+
+
+def _middle() -> float:
+    return 0.5
 
 
 class Found(NamedTuple):
@@ -35,10 +37,15 @@ class FamilySearch:
         ]
         self.random = random.Random(f"{inquiry.settings.seed} {inquiry.stream} {index}")
         self.found: dict[Obligation, list[Found]] = {obligation: [] for obligation in self.obligations}
+        self.drawn: dict[Obligation, list[Found]] = {obligation: [] for obligation in self.obligations}
+        """Those of them that were drawn at random."""
+        self.typical: Draw | None = None
+        """The instance with every knob in the middle of its range."""
+        self.is_dear = family.method in ("grid", "simulation")
 
-    def build(self, knobs: Knobs) -> Draw | None:
-        """None where the family gives up on these positions."""
-        draw = Draw(self.inquiry.subject, self.obligations, knobs, self.random.random)
+    def build(self, knobs: Knobs, pick: Callable[[], float] | None = None) -> Draw | None:
+        """None where the family gives up on these positions. New knobs are in the middle of their ranges."""
+        draw = Draw(self.inquiry.subject, self.obligations, knobs, pick or _middle, self.family.work.spread)
         try:
             with ctx.workprec(Effort(SEARCH).precision):
                 self.family.build(draw)
@@ -52,28 +59,49 @@ class FamilySearch:
         return draw
 
     def sample(self) -> None:
-        """Instances that miss the hypotheses are cheap, so they do not use up the draws."""
-        wanted = self.inquiry.scaled(self.family.draws)
-        for _ in range(wanted * _ATTEMPTS_PER_DRAW):
-            obligations = self.inquiry.unsettled(self.obligations)
+        """Instances that miss the hypotheses are cheap, so they do not use up the draws.
+
+        The first is the typical one. The next have the simplest options, among which a bound is often tight.
+        """
+        wanted = self.inquiry.scaled(self.family.work.draws)
+        plain_ones = wanted // 3 if self.family.method and not self.is_dear else 0
+        for attempt in range(wanted * _ATTEMPTS_PER_DRAW):
+            obligations = [o for o in self.inquiry.unsettled(self.obligations) if self._is_worth_a_draw(o)]
             if wanted <= 0 or not obligations or self.inquiry.out_of_time:
                 return
-            trials = self._examine(Knobs(), obligations)
+            if attempt or self.family.method in (None, "simulation"):
+                plainness = 1 - (attempt - 1) / plain_ones if 0 < attempt <= plain_ones else 0
+                draw = self.build(Knobs(plainness=plainness), self.random.random)
+            else:
+                draw = self.typical = self.build(Knobs())
+            trials = [] if draw is None else self.inquiry.examine(draw.instance, obligations)
+            for trial in trials:
+                if draw is not None and trial.is_decided:
+                    self.found[trial.obligation].append(Found(draw, trial))
+                    self.drawn[trial.obligation].append(Found(draw, trial))
             wanted -= any(not trial.broken for trial in trials)
 
-    def climb(self, obligation: Obligation) -> None:
-        for step in range(self.inquiry.scaled(self.family.climbs)):
-            leaders = self.leaders(obligation, _CLIMBERS)
-            evidence = self.inquiry.evidence[obligation]
-            if not leaders or evidence.is_settled or evidence.suspicion or self.inquiry.out_of_time:
-                return
-            self._examine(self._nudged(leaders[step % len(leaders)].draw.knobs), [obligation])
+    def _is_worth_a_draw(self, obligation: Obligation) -> bool:
+        """Dear instances are spared once they can no longer change the milestone's verdict."""
+        evidence = self.inquiry.evidence[obligation]
+        is_moot = self.inquiry.looks_false or evidence.proof
+        return not (self.is_dear and is_moot and (evidence.decided >= ENOUGH_INSTANCES or evidence.suspicion))
 
-    def leaders(self, obligation: Obligation, count: int) -> list[Found]:
-        """The worst instances so far. An exact tie, as at time 0, leads nowhere and is left out."""
-        scored = [(severity(found.trial), found) for found in self.found[obligation]]
-        useful = [(score, found) for score, found in scored if math.isfinite(score) and abs(score) > 1e-15]
-        return [found for _, found in sorted(useful or scored, key=lambda pair: -pair[0])[:count]]
+    def tried(self, draw: Draw, obligation: Obligation) -> Found | None:
+        """What is undecided far from the draws is left so: it says nothing of the family's own instances."""
+        try:
+            trial = self.inquiry.subject.trial(draw.instance, obligation, self.inquiry.next_effort())
+            trial = self.inquiry.sharpened(trial) if trial.violates else trial
+        except (ArithmeticError, InputError):
+            return None
+        if not trial.is_decided:
+            return None
+        self.inquiry.evidence[obligation].record(trial)
+        self.inquiry.weigh(trial)
+        if not self.inquiry.broke_dropped:
+            self.inquiry.broke_dropped = self.inquiry.subject.breaks(self.inquiry.dropped, trial)
+        self.found[obligation].append(Found(draw, trial))
+        return self.found[obligation][-1]
 
     def shrink(self, obligation: Obligation) -> None:
         """Round the numbers, send one knob after another to a plain position, and round again."""
@@ -88,7 +116,7 @@ class FamilySearch:
             ]
             best = self._first_refuting(options, best)
         best = self._with_fewer_digits(best)
-        for name in list(best.draw.positions)[: self.inquiry.scaled(self.family.draws) // 2]:
+        for name in list(best.draw.positions)[: self.inquiry.scaled(self.family.work.climbs) // 6]:
             knobs = best.draw.knobs
             options = [replace(knobs, positions={**knobs.positions, name: at}) for at in _SIMPLE_POSITIONS]
             best = self._first_refuting(options, best)
@@ -110,19 +138,3 @@ class FamilySearch:
             if is_short and (trial := self.inquiry.replacement(best.trial, draw.instance)):
                 return Found(draw, trial)
         return best
-
-    def _examine(self, knobs: Knobs, obligations: Sequence[Obligation]) -> list[Trial]:
-        draw = self.build(knobs)
-        trials = [] if draw is None else self.inquiry.examine(draw.instance, obligations)
-        for trial in trials:
-            if draw is not None and trial.is_decided:
-                self.found[trial.obligation].append(Found(draw, trial))
-        return trials
-
-    def _nudged(self, knobs: Knobs) -> Knobs:
-        positions = dict(knobs.positions)
-        count = min(len(positions), self.random.choice((1, 2, 2, 3, 5)))
-        for name in self.random.sample(list(positions), count):
-            moved = positions[name] + self.random.gauss(0, self.random.choice((0.03, 0.15, 0.5)))
-            positions[name] = min(1.0, max(0.0, moved))
-        return replace(knobs, positions=positions)

@@ -1,6 +1,6 @@
 """Milestones as Hypothesis strategies, and the check that Hypothesis drives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from lemmalab.witnesses.domains.subject import Subject, is_scalar
 from lemmalab.witnesses.evaluation.evaluator import Missing
 from lemmalab.witnesses.evaluation.grounded_scope import by_rules
 from lemmalab.witnesses.evaluation.trial import Trial
-from lemmalab.witnesses.evaluation.witness import Instance
+from lemmalab.witnesses.evaluation.witness import Family, Instance
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.search.grounded.shapes import WORK, ShapeSearch
@@ -28,6 +28,7 @@ from lemmalab.witnesses.verdicts.settings import Settings
 _EXAMPLES = 20
 _POSITIONS = 1000
 _RANGE = (0.01, 100)
+_NO_FAMILY = Family(lambda _: None, frozenset())
 
 
 def _complete(draw: Draw, obligations: Sequence[Obligation]) -> None:
@@ -55,12 +56,12 @@ def candidates(subject: Subject) -> st.SearchStrategy[Instance]:
 
     @st.composite
     def built(pick: st.DrawFn) -> Instance:
-        builders: list[Callable[[Draw], None]] = [family.build for family in fitting] or [lambda _: None]
-        build = builders[pick(st.integers(0, len(builders) - 1))]
-        draw = Draw(subject, obligations, Knobs(), lambda: pick(st.integers(0, _POSITIONS)) / _POSITIONS)
+        family = fitting[pick(st.integers(0, len(fitting) - 1))] if fitting else _NO_FAMILY
+        positions = st.integers(0, _POSITIONS)
+        draw = Draw(subject, obligations, Knobs(), lambda: pick(positions) / _POSITIONS, family.work.spread)
         try:
             with ctx.workprec(Effort(SEARCH).precision):
-                build(draw)
+                family.build(draw)
                 _complete(draw, obligations)
         except (Inadmissible, NoMethod, Undecided):
             hypothesis.reject()

@@ -10,11 +10,12 @@ from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import REFINE, SEARCH, Effort, NoMethod
-from lemmalab.witnesses.numbers.estimates import SIMULATION
+from lemmalab.witnesses.numbers.estimates import SIMULATION, from_resolutions
 from lemmalab.witnesses.numbers.methods import first_that_applies, sharpest
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.numerics.gaussians import CLOSED_FORM, centred_w1
 from lemmalab.witnesses.numerics.matrices import Point, column
+from lemmalab.witnesses.numerics.panels import peak
 from lemmalab.witnesses.papers.langevin.means import mean
 from lemmalab.witnesses.papers.langevin.methods import line, plane, short_flow
 from lemmalab.witnesses.papers.langevin.model import Model, OtherShape
@@ -33,6 +34,7 @@ from lemmalab.witnesses.papers.langevin.states import (
 from lemmalab.witnesses.symbolic.analysis import regularity
 
 _SIMULATED_TIMES = 4
+_MAX_CELLS = 800_000
 
 
 def square_w2(model: Model, first: State, second: Equilibrium, effort: Effort) -> Quantity:
@@ -166,12 +168,10 @@ def largest_square_drift(model: Model, start: Point, time: Quantity, effort: Eff
     """The supremum over u ≤ time of E|b(X_u)|²."""
     if model.dimension == 0:
         return ZERO
-    if model.is_affine:
-        with model.system() as system:
-            return system.largest_drift(column(start), time.ball)
-
-    require_doubles(*start, time)
     steepness = float(regularity.lipschitz_bound(model.drift))
+    if model.is_affine:
+        return _affine_square_drift(model, start, time, steepness)
+    require_doubles(*start, time)
 
     def by_coordinate() -> Quantity:
         starts = [(part.line(), float(start[kept[0]])) for kept, part in model.blocks]
@@ -180,6 +180,20 @@ def largest_square_drift(model: Model, start: Point, time: Quantity, effort: Eff
     return first_that_applies(
         by_coordinate, lambda: _simulated_square_drift(model, start, time, steepness, effort)
     )
+
+
+def _affine_square_drift(model: Model, start: Point, time: Quantity, steepness: float) -> Quantity:
+    """From two grids that resolve the drift's time scale. Like blocks from like starts are followed once."""
+    parts = Counter((part, tuple(start[index] for index in kept)) for kept, part in model.blocks)
+    cells = 16 * (1 + int(min(steepness * float(time), _MAX_CELLS)))
+    if cells * sum(part.dimension for part, _ in parts) > _MAX_CELLS:
+        raise NoMethod("the step spans too many relaxation times to follow the drift along it")
+    values = np.zeros(cells + 1)
+    for (part, own_start), count in parts.items():
+        with part.system() as system:
+            values += count * system.square_drifts(column(own_start), time.ball, cells)
+    peaks = [peak(values[::2]), peak(values)]
+    return from_resolutions(peaks, "Gaussian moments", 1e-15 * cells * peaks[1])
 
 
 def _simulated_square_drift(

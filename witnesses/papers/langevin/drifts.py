@@ -1,8 +1,4 @@
-"""Contractive drifts with their constants α and L, drawn through knobs.
-
-Each function gives `b`, `alpha` and `L`. The constants are the best ones, but for rounding L up,
-unless the statement lacks the hypothesis that ties them to the drift.
-"""
+"""Contractive drifts, drawn through knobs, and the points and test functions that go with them."""
 
 import math
 from collections.abc import Sequence
@@ -12,47 +8,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lemmalab.statements.papers.langevin.symbols import alpha
+from lemmalab.statements.papers.langevin import symbols as s
 from lemmalab.witnesses.domains.draws import Draw
 from lemmalab.witnesses.numbers.digits import rounded
 
+MOST_COPIES = 512
+"""Of a block. A formula for each coordinate is what makes a large dimension dear."""
 _SMOOTH_BENDS = ("tanh({})", "log(1 + exp({}))", "atan({})", "({0} + sin({0}))/2")
 _KINKED_BENDS = ("Max(-1, Min(1, {}))", "Max(0, {})")
 """Each increases with a slope between 0 and 1, and reaches both."""
 
 
 class Drift(NamedTuple):
-    """What a family needs in order to place a step and a start. The drift vanishes at or near 0."""
+    """It contracts at `rate`, and vanishes at or near the point whose coordinates are all `centre`."""
 
-    dimension: int
+    rows: list[str]
     rate: Fraction
-    """The size of α, and 1 if α is 0."""
     steepness: Fraction
     stable_step: float
     """Steps beyond this one make the scheme diverge, or may."""
+    centre: Fraction = Fraction(0)
     frequency: Fraction = Fraction(0)
-    """The inverse width of the drift's bends."""
+    """The inverse width of its bends."""
+
+    @property
+    def dimension(self) -> int:
+        return len(self.rows)
+
+    def shifted(self, index: int) -> str:
+        return _shifted(index, self.centre)
 
 
-def _rate(draw: Draw, spread: float = 2) -> tuple[Fraction, Fraction]:
-    """α as the hypotheses allow it, and a positive rate of its size. Solvers on a grid pay for a small αγ."""
-    claimed = draw.admissible(alpha, 1 / spread, spread, towards=[1e-6])
-    return claimed, abs(claimed) or Fraction(1)
-
-
-def _give(draw: Draw, entries: Sequence[str], rate: Fraction, steepness: Fraction) -> Fraction:
-    if not draw.assumes("lipschitz"):
-        steepness = max(rate, steepness / draw.scale("understated L", 1, 30))
-    if not draw.assumes("contraction"):
-        steepness *= draw.scale("overstated α", 1, 30)
-        draw.give(alpha=steepness)
-    draw.give(b=list(entries), L=steepness)
-    return steepness
-
-
-def _rounded_up(value: float) -> Fraction:
-    """A norm that is a short decimal but for the rounding of doubles stays that decimal."""
-    return rounded(value * (1 - 1e-13), 4, ROUND_CEILING)
+def _shifted(index: int, centre: Fraction) -> str:
+    return f"(x{index + 1} - {centre})" if centre else f"x{index + 1}"
 
 
 def combination(terms: Sequence[tuple[Fraction, str]]) -> str:
@@ -66,92 +54,122 @@ def combination(terms: Sequence[tuple[Fraction, str]]) -> str:
     return "0" if not text else text[3:] if text[1] == "+" else "-" + text[3:]
 
 
-def affine(draw: Draw, most_copies: int = 32) -> Drift:
-    """Copies of a block −α(D + K), with D ⪰ I diagonal and K skew.
+def _rounded_up(value: float) -> Fraction:
+    """A norm that is a short decimal but for the rounding of doubles stays that decimal."""
+    return rounded(value * (1 - 1e-13), 4, ROUND_CEILING)
 
-    In the plane with D = I, every pair of points meets both hypotheses on the drift with equality.
-    That boundary gets as many draws as the interior, where the block may be stiff and not normal.
+
+def block(draw: Draw) -> list[list[Fraction]]:
+    """A matrix whose symmetric part is at least I: 1, a rotation, two rates, or a shear.
+
+    Under a rotation, every pair of points meets both hypotheses on the drift with equality.
     """
-    claimed, rate = _rate(draw, spread=100)
-    kind = draw.choice("block", ("conformal", "scalar", "conformal", "general", "general"))
-    size = draw.choice("block size", (2, 3)) if kind == "general" else 1 if kind == "scalar" else 2
-    block = np.diag([-claimed] * size) + Fraction(0)
-    if kind == "general":
-        stiffness = draw.scale("stiffness", 0.1, 30, towards=[1e4])
-        block -= np.diag([rate * stiffness * Fraction(index, size - 1) for index in range(size)])
-    if kind == "conformal" or (kind == "general" and not draw.chance("gradient", 0.3)):
-        swirl = rate * draw.scale("swirl", 0.5, 20, towards=[1e4]) * np.eye(size, k=1, dtype=int)
-        block += swirl - swirl.T
-    copies = draw.count("copies", 1, 2, towards=[most_copies])
-    entries = [
-        combination([(weight, f"x{copy * size + index + 1}") for index, weight in enumerate(row)])
-        for copy in range(copies)
-        for row in block
+    kind, one = draw.choice("block", ("scalar", "two rates", "rotation", "rotation", "shear")), Fraction(1)
+    if kind == "scalar":
+        return [[one]]
+    size = draw.scale("conditioning")
+    if kind == "rotation":
+        return [[one, -size], [size, one]]
+    return [[one, size * (kind == "shear")], [-size * (kind == "shear"), one + 3 * size]]
+
+
+def affine(draw: Draw, rate: Fraction, matrix: Sequence[Sequence[Fraction]], copies: int = 1) -> Drift:
+    """Copies of −rate·matrix down the diagonal."""
+    centre, size = draw.scale("centre") if draw.chance("off centre", 0.2) else Fraction(0), len(matrix)
+    rows = [
+        combination([(-rate * entry, _shifted(first + index, centre)) for index, entry in enumerate(row)])
+        for first in range(0, size * copies, size)
+        for row in matrix
     ]
-    floats = block.astype(float)
-    steepness = _give(draw, entries, rate, _rounded_up(max(float(np.linalg.norm(floats, 2)), float(rate))))
-    stable = min(
-        (-2 / value).real if value.real < 0 else 1 / float(rate) for value in np.linalg.eigvals(floats)
+    floats, speed = np.array(matrix, float), abs(rate) or Fraction(1)
+    stable = float((2 / np.linalg.eigvals(floats)).real.min() / speed)
+    return Drift(rows, speed, speed * _rounded_up(float(np.linalg.norm(floats, 2))), stable, centre)
+
+
+def isotropic(rate: Fraction, dimension: int) -> Drift:
+    rows = [combination([(-rate, f"x{index + 1}")]) for index in range(dimension)]
+    speed = abs(rate) or Fraction(1)
+    return Drift(rows, speed, speed, float(2 / speed))
+
+
+def _bend(draw: Draw, argument: str, *, is_smooth: bool) -> str:
+    return draw.choice("bend", _SMOOTH_BENDS if is_smooth else _SMOOTH_BENDS + _KINKED_BENDS).format(argument)
+
+
+def on_line(draw: Draw, rate: Fraction, width: float, *, is_smooth: bool) -> Drift:
+    """−rate·x − (c/k)·bend(kx − s). The roughness is k times the width of the invariant law."""
+    speed = abs(rate) or Fraction(1)
+    strength, frequency = (
+        speed * rounded(draw.scale("strength"), 1),
+        rounded(draw.scale("roughness") / width, 2),
     )
-    return Drift(size * copies, rate, steepness, float(stable))
+    argument = combination([(frequency, "x1")]) + draw.choice("phase", ("", " - 1/2", " + 1"))
+    row = combination([(-rate, "x1"), (-strength / frequency, _bend(draw, argument, is_smooth=is_smooth))])
+    return Drift([row], speed, speed + strength, float(2 / (speed + strength)), frequency=frequency)
 
 
-def isotropic(draw: Draw) -> Drift:
-    """−αx, in any dimension."""
-    (claimed, rate), dimension = _rate(draw, spread=10), draw.count("d", 1, 3, towards=[64])
-    entries = [combination([(-claimed, f"x{index + 1}")]) for index in range(dimension)]
-    return Drift(dimension, rate, _give(draw, entries, rate, rate), float(2 / rate))
+def coupled(draw: Draw, rate: Fraction, *, is_radial: bool) -> Drift:
+    """In the plane: a rotation, and a further pull along the radius or along one axis."""
+    speed = abs(rate) or Fraction(1)
+    strength, swirl = (speed * rounded(draw.scale(name), 1) for name in ("strength", "swirl"))
+    if is_radial:
+        pulls = [[(-strength, f"{name}/sqrt(1 + x1^2 + x2^2)")] for name in ("x1", "x2")]
+    else:
+        pulls = [[], [(-strength, _bend(draw, "x2", is_smooth=draw.assumes("c2_bounded")))]]
+    turns = [[(-rate, "x1"), (swirl, "x2")], [(-rate, "x2"), (-swirl, "x1")]]
+    steepness = _rounded_up(math.hypot(speed, swirl)) + strength
+    rows = [combination(turn + pull) for turn, pull in zip(turns, pulls, strict=True)]
+    return Drift(rows, speed, steepness, float(2 * speed / steepness**2))
 
 
-def _bend(draw: Draw, argument: str) -> str:
-    shapes = _SMOOTH_BENDS if draw.assumes("c2_bounded") else _SMOOTH_BENDS + _KINKED_BENDS
-    return draw.choice("bend", shapes).format(argument)
+def true_rate(draw: Draw) -> Fraction:
+    """Gives `alpha`, and returns the rate at which the drift is to contract."""
+    return draw.admissible(s.alpha) / draw.beyond("contraction")
 
 
-def _strength(draw: Draw, rate: Fraction) -> Fraction:
-    return rate * rounded(draw.scale("strength", 0.2, 2), 1)
+def give(draw: Draw, drift: Drift, *, with_slack: bool = False) -> None:
+    """Gives `b` and `L`, which need not be the least Lipschitz constant."""
+    least = max(drift.steepness / draw.beyond("lipschitz"), abs(Fraction(draw.instance["alpha"])))
+    floor = draw.limits(s.L)[0]
+    steepness = max(least, floor.value if floor else 0)
+    draw.give(b=drift.rows, L=steepness * (draw.excess("slack of L") if with_slack else 1))
 
 
-def on_line(draw: Draw, sigma: Fraction, roughest: float = 10) -> Drift:
-    """−αx − (c/k)·bend(kx − s). The roughness is k times the width σ/√α of the invariant law."""
-    claimed, rate = _rate(draw)
-    strength, roughness = _strength(draw, rate), draw.scale("roughness", 0.3, roughest, towards=[300])
-    frequency = rounded(roughness * math.sqrt(rate) / (abs(sigma) or 1), 1)
-    argument = combination([(frequency, "x1")]) + draw.choice("phase", ("", " - 1/2", " + 1", " - 3/2"))
-    entry = combination([(-claimed, "x1"), (-strength / frequency, _bend(draw, argument))])
-    steepness = _give(draw, [entry], rate, rate + strength)
-    return Drift(1, rate, steepness, float(2 / steepness), frequency)
+def width(draw: Draw, rate: Fraction) -> float:
+    """Gives `sigma`, and returns the width of the invariant law in one coordinate."""
+    unit = math.sqrt(abs(rate) or 1)
+    return float(abs(draw.admissible(s.sigma, unit=unit)) or unit) / unit
 
 
-def _turning(
-    draw: Draw, rate: Fraction, pulls: list[list[tuple[Fraction, str]]], strength: Fraction
-) -> Drift:
-    """Add a rotation of the plane to a drift −αx − (a field with a Jacobian between 0 and `strength`)."""
-    swirl = (
-        rate * draw.choice("swirl", (Fraction(0), Fraction(3, 4), Fraction(4, 3)))
-        if len(pulls) == 2
-        else Fraction(0)
-    )
-    turns = [[(swirl, "x2")], [(-swirl, "x1")], []]
-    entries = [combination(pull + turn) for pull, turn in zip(pulls, turns, strict=False)]
-    steepness = _give(draw, entries, rate, _rounded_up(math.hypot(rate, swirl)) + strength)
-    return Drift(len(pulls), rate, steepness, float(2 * rate / steepness**2))
+def offset(draw: Draw, name: str, dimension: int, length: float | Fraction) -> list[Fraction]:
+    """A vector of this length along one of the first axes."""
+    axis, sign = draw.choice(f"heading of {name}", ((0, 1), (min(1, dimension - 1), 1), (0, -1)))
+    return [sign * rounded(length, draw.knobs.digits) * (index == axis) for index in range(dimension)]
 
 
-def radial(draw: Draw) -> Drift:
-    """−αx − cx/√(1 + |x|²), which in the plane may also turn."""
-    claimed, rate = _rate(draw)
-    names = [f"x{index + 1}" for index in range(draw.choice("dimension", (2, 2, 3)))]
-    strength, length = _strength(draw, rate), f"sqrt(1 + {' + '.join(f'{name}^2' for name in names)})"
-    return _turning(
-        draw, rate, [[(-claimed, name), (-strength, f"{name}/{length}")] for name in names], strength
-    )
+def point(draw: Draw, name: str, drift: Drift, unit: float, near: Sequence[Fraction] = ()) -> list[Fraction]:
+    """Gives the point: at the centre, at the origin, at `near`, or some units from that or the centre."""
+    centre = [drift.centre] * drift.dimension
+    places = {"centre": centre, "origin": [Fraction(0)] * drift.dimension, "near": list(near or centre)}
+    distinct = list({str(place): key for key, place in reversed(places.items())}.values())[::-1]
+    if draw.chance(f"{name} away", 0.65):
+        moved = offset(draw, name, drift.dimension, unit * draw.scale(f"distance of {name}"))
+        found = [at + by for at, by in zip(places["near"], moved, strict=True)]
+    else:
+        found = places[draw.choice(f"place of {name}", distinct)]
+    draw.give(**{name: found})
+    return found
 
 
-def ridge(draw: Draw) -> Drift:
-    """In the plane, with a bend along one axis and a rotation that couples it to the other."""
-    claimed, rate = _rate(draw)
-    strength = _strength(draw, rate)
-    return _turning(
-        draw, rate, [[(-claimed, "x1")], [(-claimed, "x2"), (-strength, _bend(draw, "x2"))]], strength
-    )
+def waves(dimension: int, unit: float) -> str:
+    """A 1-Lipschitz function that sees the spread of the law in every coordinate."""
+    frequency = rounded(1 / unit, 2)
+    height = rounded(0.99 / (frequency * math.sqrt(dimension)))
+    return combination([(height, f"cos({frequency}*x{index + 1})") for index in range(dimension)])
+
+
+def bent(draw: Draw, drift: Drift, unit: float) -> str:
+    """A function of one coordinate whose mean depends on the spread of the law."""
+    x, size = drift.shifted(0), rounded(unit, 2)
+    shapes = [f"Abs({x})", f"sqrt({size**2} + {x}**2)", f"Max({x}, {size})"]
+    return draw.choice("f", shapes if draw.assumes("f_lipschitz") else [*shapes, f"{x}**2"])

@@ -1,7 +1,6 @@
-"""Families of instances for the convex collections: a drift, then a step, points, a time and a test function.
+"""Families for the convex collections: a drift, then a step, points, a time and a test function.
 
-One recipe serves every milestone. It gives the keys that the clauses use, within whatever bounds
-their hypotheses set.
+Lengths are drawn in widths of the invariant law and times in 1/α, so that α and σ only change the units.
 """
 
 import math
@@ -30,169 +29,123 @@ MANY_STEPS = (
 )
 _AT_EQUILIBRIUM = ("stationary_moment", "unique_invariant", "w2_dirac", "bias", "w1", "h3")
 _ALONG_PATHS = ("moment", "l2_contraction", "strong_error", "h2")
-_POINTS = ("x", "y", "x0", "xstar")
-_ON_LINE = ("x1", "Abs(x1)", "sqrt(1 + x1^2)", "sin(x1)")
+_LONGEST_STEP = 100
+"""In units of 1/L. The largest drift along one step is found on a grid in time."""
+_POINTS = ("xstar", "x0", "y", "x")
 
 
-def _plain(bound: float) -> float:
-    """The ends of a range are drawn as they are, and may end up in a counterexample."""
-    return float(rounded(bound, 2))
-
-
-def noise(draw: Draw) -> Fraction:
-    return draw.admissible(s.sigma, 1e-3, 30, towards=[1e-7, 1e6])
-
-
-def step(draw: Draw, drift: Drift, span: float = 1000) -> Fraction:
-    """From the longest step allowed down to `span` times less.
-
-    Where the hypotheses let it, the step also closes in on the edge of stability, which is where
-    the invariant law ceases to exist.
-    """
-    top, variable = float(drift.rate / (2 * drift.steepness**2)), s.eta0 if draw.uses("eta0") else s.gamma
+def _step(draw: Draw, drift: Drift) -> Fraction:
+    """Where the hypotheses let it, the step closes in on the edge at which the invariant law ceases to be."""
+    variable = s.eta0 if draw.uses("eta0") else s.gamma
     limit = draw.limits(variable)[1]
-    is_free = limit is None or limit.value > drift.stable_step
-    if is_free and draw.chance("near instability", 0.5):
-        margin = draw.scale("margin of stability", 1e-4, 0.3)
-        length = rounded(drift.stable_step * (1 - margin), 2 - math.floor(math.log10(margin)))
+    if (limit is None or limit.value > drift.stable_step) and draw.chance("near instability", 0.6):
+        share = draw.fraction("share of the stable step")
+        length = rounded(drift.stable_step * share, 2 - math.floor(math.log10(1 - share)))
     else:
-        shortest = top if draw.chance("long step", 0.3) else top / span
-        longest = 2 * drift.stable_step if is_free else top
-        length = draw.admissible(
-            variable, _plain(shortest), _plain(longest), towards=[top * 1e-8] if span >= 1000 else []
-        )
-    if draw.uses("eta0"):
-        length = abs(length)
-        draw.give(eta0=length)
-    draw.give(gamma=length)
+        length = draw.admissible(variable, unit=drift.stable_step)
+    length = abs(length) if variable is s.eta0 else length
+    draw.give(**{variable.name: length, "gamma": length})
     return length
 
 
-def _points(draw: Draw, drift: Drift, unit: float, reach: float) -> None:
-    """Each point is at the zero of the drift, on the point before it, or up to `reach` units away."""
-    previous = [Fraction(0)] * drift.dimension
+def _points(draw: Draw, drift: Drift, width: float) -> None:
+    previous: list[Fraction] = []
     for name in filter(draw.uses, _POINTS):
-        places = ("away", "away", "away", "zero") if name == "x" else ("zero", "away", "previous")
-        place = draw.choice(f"place of {name}", places)
-        point = previous if place == "previous" else [Fraction(0)] * drift.dimension
-        if place == "away":
-            distance = unit * draw.scale(
-                f"size of {name}", 1 / reach, reach, towards=[1e6] if reach > 10 else []
-            )
-            point = [
-                rounded(distance * entry, draw.knobs.digits)
-                for entry in draw.direction(name, drift.dimension)
-            ]
-        draw.give(**{name: point})
-        previous = point
+        previous = drifts.point(draw, name, drift, width, previous)
 
 
 def _time(draw: Draw, steps: int, length: Fraction) -> None:
     if draw.uses("n"):
         draw.give(n=steps)
     if draw.uses("t"):
-        partial = draw.uniform("partial step", 0, Fraction(9, 10)) if draw.chance("off the grid", 0.5) else 0
-        draw.give(t=(steps + partial) * (abs(length) or 1))
+        short = draw.choice("short of the grid", (0, 0, Fraction(1, 2))) if steps else 0
+        draw.give(t=(steps - short) * (abs(length) or 1))
 
 
-def _any_horizon(draw: Draw, drift: Drift, length: Fraction, regimes: tuple[str, ...]) -> int:
-    """A few steps, a few relaxation times, or so many that only the rate of decay matters."""
-    regime = draw.choice("horizon", regimes)
-    if regime == "steps" or length <= 0:
-        return draw.count("steps", 0, 10)
-    times = draw.scale("αt", 0.1, 20) if regime == "relaxation" else draw.scale("long αt", 20, 1e6)
-    return math.ceil(rounded(times / (drift.rate * length), draw.knobs.digits))
+def _give_test(draw: Draw, shape: str) -> None:
+    """The shape is 1-Lipschitz. Where the statement asks for that, a steeper one is rejected."""
+    slope = draw.scale("slope of f") if draw.chance("scaled f", 0.25) else 1
+    draw.give(f=shape if slope == 1 else f"{slope}*({shape})")
 
 
-def observable(draw: Draw, dimension: int) -> None:
-    """1-Lipschitz, or at times much steeper, for the statements that put no bound on the slope."""
-    if draw.uses("f"):
-        length = f"sqrt({' + '.join(f'x{index + 1}^2' for index in range(min(dimension, 4)))})"
-        text = draw.choice(
-            "f", _ON_LINE if dimension == 1 else (*_ON_LINE, length, length, "(3*x1 + 4*x2)/5")
-        )
-        draw.give(f=f"1000*{text}" if draw.chance("steep f", 0.15) else text)
+def _over_time(draw: Draw, drift: Drift, width: float) -> None:
+    length = _step(draw, drift)
+    _points(draw, drift, width)
+    if draw.uses("n") or draw.uses("t"):
+        times = 0 if draw.chance("at the start", 0.1) else draw.scale("αt")
+        _time(draw, math.ceil(rounded(times / (drift.rate * length))) if length > 0 else 1, length)
 
 
-def _width(drift: Drift, sigma: Fraction) -> float:
-    """Of the invariant law."""
-    return float(abs(sigma) or 1) / math.sqrt(drift.rate)
+def _affine(draw: Draw) -> tuple[Drift, float]:
+    rate = drifts.true_rate(draw)
+    drift = drifts.affine(draw, rate, drifts.block(draw), draw.count("copies", 1, 1, [drifts.MOST_COPIES]))
+    drifts.give(draw, drift, with_slack=True)
+    return drift, drifts.width(draw, rate)
 
 
-def _near_equilibrium(draw: Draw, drift: Drift, sigma: Fraction, most_steps: int) -> None:
-    length = step(draw, drift, span=8)
-    _points(draw, drift, _width(drift, sigma), reach=6)
-    _time(draw, draw.count("steps", 0, most_steps), length)
-    observable(draw, drift.dimension)
-
-
-def _anywhere(draw: Draw, horizons: tuple[str, ...]) -> Drift:
-    """Closed forms reach any scale, so nothing is tied to the width of the law."""
-    drift = drifts.affine(draw)
-    noise(draw)
-    length = step(draw, drift)
-    _points(draw, drift, unit=1, reach=100)
-    _time(draw, _any_horizon(draw, drift, length, horizons), length)
-    return drift
-
-
-@witness.family(*MANY_STEPS, draws=80, climbs=24)
+@witness.family(*MANY_STEPS, by="formula")
 def affine_drifts(draw: Draw) -> None:
-    observable(draw, _anywhere(draw, ("steps", "relaxation", "long")).dimension)
+    drift, width = _affine(draw)
+    _over_time(draw, drift, width)
+    if draw.uses("f"):
+        waves = drifts.waves(drift.dimension, width)
+        _give_test(draw, draw.choice("f", ["x1", f"(x1 + {waves})/2", f"Abs({drift.shifted(0)})"]))
 
 
-@witness.family(*MANY_STEPS, clauses=["h1"], draws=60, climbs=12)
-def slowest_mode(draw: Draw) -> None:
-    """A constant shows early and a rate late, both in a linear function, which sees the slowest mode."""
-    drift = _anywhere(draw, ("steps", "long", "long"))
-    far = _plain(1000 * _width(drift, Fraction(draw.instance["sigma"])))
-    if draw.chance("far start", 0.5):
-        draw.give(x=[Fraction(str(far)), *[0] * (drift.dimension - 1)])
-    draw.give(f="x1")
+def _near_equilibrium(draw: Draw, drift: Drift, width: float, most_steps: int) -> None:
+    """A solver follows the scheme a step at a time."""
+    drifts.give(draw, drift)
+    length = _step(draw, drift)
+    _points(draw, drift, width)
+    _time(draw, draw.count("steps", 0, most_steps), length)
+    if draw.uses("f"):
+        _give_test(draw, drifts.bent(draw, drift, width) if draw.chance("bent f") else "x1")
 
 
-@witness.family(*MANY_STEPS, draws=10, climbs=2)
+def _on_line(draw: Draw) -> tuple[Drift, float]:
+    rate = drifts.true_rate(draw)
+    width = drifts.width(draw, rate)
+    return drifts.on_line(draw, rate, width, is_smooth=draw.assumes("c2_bounded")), width
+
+
+@witness.family(*MANY_STEPS, by="grid")
 def drifts_on_the_line(draw: Draw) -> None:
-    sigma = draw.admissible(s.sigma, 1e-3, 30)
-    _near_equilibrium(draw, drifts.on_line(draw, sigma), sigma, most_steps=30)
+    _near_equilibrium(draw, *_on_line(draw), most_steps=12)
 
 
-@witness.family(*MANY_STEPS, clauses=_AT_EQUILIBRIUM, draws=3, climbs=0, rays=False)
+@witness.family(*MANY_STEPS, clauses=_AT_EQUILIBRIUM, by="simulation")
 def radial_drifts(draw: Draw) -> None:
-    drift = drifts.radial(draw)
-    _near_equilibrium(draw, drift, draw.admissible(s.sigma, 0.3, 3), 0)
+    rate = drifts.true_rate(draw)
+    _near_equilibrium(draw, drifts.coupled(draw, rate, is_radial=True), drifts.width(draw, rate), 0)
 
 
-@witness.family(*MANY_STEPS, clauses=_ALONG_PATHS, draws=4, climbs=0, rays=False)
-def coupled_drifts(draw: Draw) -> None:
-    drift = drifts.ridge(draw)
-    _near_equilibrium(draw, drift, draw.admissible(s.sigma, 0.3, 3), 2)
+@witness.family(*MANY_STEPS, clauses=_ALONG_PATHS, by="simulation")
+def ridged_drifts(draw: Draw) -> None:
+    rate = drifts.true_rate(draw)
+    _near_equilibrium(draw, drifts.coupled(draw, rate, is_radial=False), drifts.width(draw, rate), 2)
 
 
-@witness.family(*MANY_STEPS, *ONE_STEP, draws=2, climbs=0, rays=False)
+@witness.family(*MANY_STEPS, *ONE_STEP, draws=1, rays=False)
 def dimension_zero(draw: Draw) -> None:
     """ℝ⁰ is a point, and the published statements include it unless they say otherwise."""
     if draw.assumes("d_pos"):
         raise Inadmissible("d_pos")
     draw.give(d=0, b=[], alpha=1, L=1, sigma=1)
-    _time(draw, 1, step(draw, Drift(0, Fraction(1), Fraction(1), 2.0)))
+    _time(draw, 1, _step(draw, drifts.isotropic(Fraction(1), 0)))
     draw.give(**{name: [] for name in _POINTS if draw.uses(name)}, **({"f": "1"} if draw.uses("f") else {}))
 
 
-def _one_step(draw: Draw, drift: Drift, sigma: Fraction, width: float, longest: float) -> None:
-    """The step ranges over the drift's time scales.
+def _one_step(draw: Draw, drift: Drift, length: Fraction, width: float) -> None:
+    """The diffusion starts anywhere, or the scheme lags it as it does in the long run.
 
-    The two starts coincide, or are anywhere, or the scheme lags the diffusion as it does in the
-    long run: by its local error γ²𝓛b/2, summed over the 1/(Lγ) steps that it remembers.
+    That is by its local error γ²𝓛b/2, summed over the 1/(αγ) steps that it remembers.
     """
-    pace = float(drift.steepness + (sigma * drift.frequency) ** 2)
-    length = draw.admissible(s.gamma, _plain(1e-3 / pace), _plain(longest / pace))
-    _points(draw, drift, width, reach=10)
-    if draw.chance("independent starts", 0.2):
+    y = drifts.point(draw, "y", drift, width)
+    if not draw.chance("lagging", 0.6):
+        drifts.point(draw, "x", drift, width, y)
         return
-    y = [Fraction(entry) for entry in draw.instance["y"]]
-    lag = draw.scale("lag", 0.05, 1.5) * length / drift.steepness if draw.chance("lagging", 0.75) else 0
-    bias = _generator_of(Formula.parse(draw.instance["b"], drift.dimension), np.array(y, float), float(sigma))
+    lag, sigma = draw.scale("lag") * length / (2 * drift.rate), float(Fraction(draw.instance["sigma"]))
+    bias = _generator_of(Formula.parse(drift.rows, drift.dimension), np.array(y, float), sigma)
     draw.give(x=[at + rounded(lag * entry, draw.knobs.digits) for at, entry in zip(y, bias, strict=True)])
 
 
@@ -205,14 +158,18 @@ def _generator_of(drift: Formula, point: np.ndarray, sigma: float) -> np.ndarray
     return np.asarray(transported + sigma**2 / 2 * laplacian)
 
 
-@witness.family(*ONE_STEP, draws=60, climbs=10)
+@witness.family(*ONE_STEP, by="formula")
 def one_affine_step(draw: Draw) -> None:
-    drift, sigma = drifts.affine(draw), noise(draw)
-    _one_step(draw, drift, sigma, _width(drift, sigma), longest=20)
+    drift, width = _affine(draw)
+    unit = float(1 / drift.steepness)
+    _one_step(draw, drift, draw.admissible(s.gamma, towards=[_LONGEST_STEP * unit], unit=unit), width)
 
 
-@witness.family(*ONE_STEP, draws=50, climbs=4)
+@witness.family(*ONE_STEP, by="quadrature")
 def one_step_on_the_line(draw: Draw) -> None:
-    sigma = noise(draw)
-    drift = drifts.on_line(draw, sigma, roughest=1e4)
-    _one_step(draw, drift, sigma, min(_width(drift, sigma), float(1 / drift.frequency)), longest=1)
+    """The quadrature is for a step in which neither the drift nor the noise crosses many bends."""
+    drift, width = _on_line(draw)
+    drifts.give(draw, drift)
+    pace = drift.steepness + (Fraction(draw.instance["sigma"]) * drift.frequency) ** 2
+    draw.give(gamma=(length := rounded(draw.fraction("γ × pace") / pace, draw.knobs.digits)))
+    _one_step(draw, drift, length, min(width, float(1 / drift.frequency)))

@@ -24,6 +24,7 @@ from lemmalab.witnesses.numerics.matrices import Point
 from lemmalab.witnesses.papers.langevin.states import square_distance
 from lemmalab.witnesses.papers.multilevel.averages import Model
 from lemmalab.witnesses.papers.multilevel.coefficients import AffineDrift, affine_drift, noise_parts
+from lemmalab.witnesses.papers.multilevel.methods import waves
 from lemmalab.witnesses.symbolic.analysis import regularity
 from lemmalab.witnesses.symbolic.analysis.algebraic import gram, largest, least, operator_norm, top_eigenvalue
 from lemmalab.witnesses.symbolic.analysis.ranges import value_range
@@ -291,6 +292,9 @@ def least_c3(model: Model, step: Quantity, order: Quantity) -> Quantity:
     system = stability(model.drift, model.noise)
     if model.test.is_constant or (is_linear(model) and system.gap(step, noisy=False).sign() == 1):
         return ZERO
+    found = waves.waves_of(model)
+    if found is not None and (order - 1).sign() in (-1, 0) and (1 - found.rate * step).sign() == 1:
+        return waves.bias_bound(found, step) / rpow(step, order)
     return system.bias(step, order)
 
 

@@ -20,10 +20,10 @@ from lemmalab.witnesses.evaluation.resolution import Ambient
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.arrays import Floats
-from lemmalab.witnesses.numbers.effort import Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Grade, Quantity, method
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.papers.queue import measures
+from lemmalab.witnesses.papers.queue import isotropic, measures
 from lemmalab.witnesses.papers.queue.exact import just_below
 from lemmalab.witnesses.papers.queue.measures import (
     Law,
@@ -109,7 +109,7 @@ def mean_after_one_step(M: Any, eta: Quantity, f: Any, x: Array, effort: Effort)
 
 @witness.value(processes.em_law(g, noise, eta, nu, k))
 def law_after_steps(M: Any, eta: Quantity, nu: PointMass, k: Quantity) -> PointMass | Law:
-    if int(k) > _MAX_STEPS:
+    if int(k) > _MAX_STEPS and not model_of(M).is_isotropic:
         raise NoMethod(f"the chain is followed for at most {_MAX_STEPS} steps")
     return chain_law(model_of(M), eta, nu.point, int(k))
 
@@ -154,6 +154,8 @@ def local_error_moment(X: Solution, eta: Quantity, x: Array, k: Quantity, effort
     law = diffusion_law(X.model, x, eta)
     if isinstance(law, PointMass) or not int(k):
         return ZERO ** int(k)
+    if law.model.is_isotropic:
+        return isotropic.local_error_moment(law, small_power(k))
     return measurement.local_error_moment(law, small_power(k), effort)
 
 
@@ -167,6 +169,8 @@ def wasserstein(mu1: PointMass | Law, mu2: Law, effort: Effort) -> Quantity:
     one, other = _in_order(mu1, mu2)
     if isinstance(one, PointMass):
         return measures.norm_moment(other, one.point, 1, effort)
+    if one.model.is_isotropic and (one.model.dimension == 1 or one.start is None or effort.level == SEARCH):
+        return isotropic.wasserstein(one, other)
     return measurement.wasserstein(one, other, effort)
 
 

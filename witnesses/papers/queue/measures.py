@@ -15,11 +15,12 @@ from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numerics.gaussians import Gaussian
 from lemmalab.witnesses.numerics.meshes import refined
 from lemmalab.witnesses.papers.measures import MeasureValue
-from lemmalab.witnesses.papers.queue import lyapunov
+from lemmalab.witnesses.papers.queue import isotropic, lyapunov
 from lemmalab.witnesses.papers.queue.model import QueueModel
 from lemmalab.witnesses.papers.queue.one_step import step_mean
 from lemmalab.witnesses.papers.queue.solvers import laws, measurement
 from lemmalab.witnesses.papers.queue.values import (
+    Power,
     allowing_for_rounding,
     field_of,
     floats,
@@ -57,8 +58,7 @@ class OneStep(MeasureValue):
         return Gaussian(arb_mat(mean[:, None].tolist()), arb_mat((self.model.covariance * step).tolist()))
 
     def mean(self, function: Any, effort: Effort, *, positive_part: bool = False) -> Quantity:
-        polynomial = polynomial_of(function)
-        if polynomial is not None and not (positive_part and lyapunov.growth(polynomial.base).lower is None):
+        if (polynomial := _as_polynomial(function, positive_part)) is not None:
             value = step_mean(self.model, polynomial.expanded(), rationals(self.start), rationals(self.step))
             return allowing_for_rounding(value, self.model, polynomial, self.start, self.step)
         if positive_part:
@@ -70,12 +70,22 @@ class Law(laws.Law, MeasureValue):
     """A law that the solvers or a simulation reach."""
 
     def mean(self, function: Any, effort: Effort, *, positive_part: bool = False) -> Quantity:
+        polynomial = _as_polynomial(function, positive_part)
+        if self.model.is_isotropic and polynomial is not None:
+            return isotropic.mean(self, polynomial.expanded())
         field = field_of(function, self.model.dimension)
         integrand = (lambda points: field(points).clip(min=0)) if positive_part else field
         return measurement.mean(self, integrand, effort, _kinks(self, function))
 
 
 Measure: TypeAlias = PointMass | OneStep | Law
+
+
+def _as_polynomial(function: Any, positive_part: bool) -> Power | None:
+    """The positive part is a polynomial only if nothing is cut off."""
+    polynomial = polynomial_of(function)
+    is_cut = polynomial is not None and positive_part and lyapunov.growth(polynomial.base).lower is None
+    return None if is_cut else polynomial
 
 
 def diffusion_law(model: QueueModel, start: Array, time: Quantity) -> PointMass | Law:
@@ -105,6 +115,8 @@ def norm_moment(measure: PointMass | Law, centre: Array, power: int, effort: Eff
         gap = measure.point - centre
         return norm(gap) ** power if power % 2 else squared_norm(gap) ** (power // 2)
     point = floats(centre)
+    if measure.model.is_isotropic:
+        return isotropic.norm_moment(measure, point, power)
     return measurement.mean(
         measure, lambda points: np.linalg.norm(points - point, axis=-1) ** power, effort, [point.sum()]
     )

@@ -84,6 +84,13 @@ class QueueModel:
         return self.R, self.R - (self.R @ self.p - self.p * self.alpha)[:, None]
 
     @cached_property
+    def is_isotropic(self) -> bool:
+        """Whether g(x) = −βp − x and Σ is a multiple of I, so that every law is a round Gaussian."""
+        unit = identity(self.dimension)
+        is_round = (self.covariance == unit * self.covariance[0, 0]).all()
+        return bool(self.alpha == 1 and is_round and (self.R == unit).all())
+
+    @cached_property
     def jacobians(self) -> Floats:
         """`regimes` in floating point."""
         return np.array(self.regimes).astype(float)

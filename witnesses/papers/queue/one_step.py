@@ -1,4 +1,4 @@
-"""The mean of a piecewise polynomial after one Euler step, in closed form."""
+"""The mean of a piecewise polynomial under a Gaussian law, such as that of one Euler step, in closed form."""
 
 from flint import ctx, fmpq, fmpq_mpoly
 
@@ -13,8 +13,12 @@ _GUARD_BITS = 256
 
 
 def step_mean(model: QueueModel, function: Piecewise, start: Exact, step: fmpq) -> Quantity:
-    """E f(x + ηg(x) + √η σξ). Given s the other directions are Gaussian, which leaves polynomials in s."""
-    mean, covariance = start + model.exact_drift(start) * step, model.covariance * step
+    """E f(x + ηg(x) + √η σξ)."""
+    return normal_mean(function, start + model.exact_drift(start) * step, model.covariance * step)
+
+
+def normal_mean(function: Piecewise, mean: Exact, covariance: Exact) -> Quantity:
+    """Given s the other directions are Gaussian, which leaves polynomials in s."""
     centre, variance = mean.sum(), covariance.sum()
     left, middle, right = (_given_total(piece, mean, covariance) for piece in function.pieces)
     # The piece that holds the mean is integrated exactly, and the others as corrections to it.

@@ -48,7 +48,8 @@ def _stable_on_the_line(idle: fmpq, busy: fmpq) -> bool | None:
     """Both slopes are below 1, so the chain can only escape by changing side at each step."""
     if idle >= 0 or busy >= 0:
         return True
-    return None if idle * busy == 1 else bool(idle * busy < 1)
+    # With equal slopes of −1 the chain is a random walk, but for its sign.
+    return None if idle * busy == 1 and idle != busy else bool(idle * busy < 1)
 
 
 def _contracts_lyapunov_function(model: QueueModel, step: fmpq) -> bool:

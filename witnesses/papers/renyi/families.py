@@ -1,10 +1,10 @@
 """Families of potentials, steps and points, and of small measure spaces."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
-from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.papers.renyi import steps
 from lemmalab.statements.papers.renyi.comparison import comparison
 from lemmalab.statements.papers.renyi.parents import ideal_law, mean_exponential
@@ -14,6 +14,7 @@ from lemmalab.witnesses.domains.draws import Draw
 from lemmalab.witnesses.domains.instances import VECTOR, number
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.numbers.digits import rounded
+from lemmalab.witnesses.numbers.effort import Inadmissible
 from lemmalab.witnesses.papers.renyi.potential import gradient_of
 from lemmalab.witnesses.symbolic.formula import Formula
 
@@ -22,80 +23,65 @@ witness: Witness = Witness()
 Potential = Callable[[Draw], tuple[str, int]]
 """Draws a formula whose gradient is 1-Lipschitz, and its dimension."""
 
-_MANY = 64
+_MOST_DIMENSIONS = 512
+"""A term of the formula for each coordinate is what makes a large dimension dear."""
+_DEEPEST = 2000
+"""Of B/(βη). The left sides are then near exp(−1000)."""
+_LEVEL = 0.1
+"""The unit of B. Under the step condition, clipping is rare from there up."""
 _INSIDE = 0.994
 """Of the largest offset, which leaves room for rounding it to three digits."""
 _HALF = Fraction(1, 2)
-_CURVATURES, _BOWLS = (Fraction(1), Fraction(-1), _HALF, -_HALF), (Fraction(0), _HALF, -_HALF)
-_LIPSCHITZ_CONSTANTS = (Fraction(1), Fraction(1), Fraction(4), Fraction(1, 3))
 _RIPPLES = ("cos({})", "log(cosh({}))", "({0})*Abs({0})/2", "sqrt(1 + ({})**2)")
 """Each has a second derivative that reaches 1 in size and does not pass it."""
 
 
-def _round(dimensions: tuple[int, ...], towards: Sequence[float] = ()) -> Potential:
-    """With `towards`, the dimension is a size that starts between two ends, and that the search may push."""
-
-    def potential(draw: Draw) -> tuple[str, int]:
-        dimension = (
-            draw.count("d", min(dimensions), max(dimensions), towards)
-            if towards
-            else draw.choice("d", dimensions)
-        )
-        squares = " + ".join(f"x{index + 1}**2" for index in range(dimension))
-        return f"{draw.choice('sign', ('', '-'))}{squares if dimension == 1 else f'({squares})'}/2", dimension
-
-    return potential
+def _round(draw: Draw) -> tuple[str, int]:
+    """Concave, convex or affine. The estimator of an affine one vanishes."""
+    dimension = draw.count("d", 1, 32, [_MOST_DIMENSIONS])
+    squares = " + ".join(f"x{index + 1}**2" for index in range(dimension))
+    squares = squares if dimension == 1 else f"({squares})"
+    return draw.choice("shape", (f"-{squares}/2", f"{squares}/2") * 3 + ("x1",)), dimension
 
 
-def _tilted_plane(draw: Draw) -> tuple[str, int]:
-    """Two curvatures, along the diagonals."""
-    first, second = (draw.choice(name, _CURVATURES) / 4 for name in ("curvature", "other curvature"))
-    return f"{first}*(x1 + x2)**2 + {second}*(x1 - x2)**2", 2
+def _uneven(draw: Draw) -> tuple[str, int]:
+    """Two curvatures along the diagonals of the plane, or a curvature that changes along the line."""
+    sign, bowl = draw.choice("sign", (1, -1)), draw.choice("bowl", (Fraction(0), _HALF, -_HALF))
+    if draw.chance("plane", 0.3):
+        return f"{sign}*(x1 + x2)**2/4 + {bowl}*(x1 - x2)**2/4", 2
+    frequency = rounded(draw.scale("frequency"), 1)
+    ripple = draw.choice("ripple", _RIPPLES).format(f"{frequency}*x1")
+    return f"{bowl}*x1**2/2 + {sign * (1 - abs(bowl)) / frequency**2}*{ripple}", 1
 
 
-def _rippled(draw: Draw) -> tuple[str, int]:
-    bowl, frequency = draw.choice("bowl", _BOWLS), draw.choice("frequency", (1, 3))
-    height = draw.choice("sign", (1, -1)) * (1 - abs(bowl)) / frequency**2
-    ripple = f"{height}*{draw.choice('ripple', _RIPPLES).format(f'{frequency}*x1')}"
-    return f"{bowl}*x1**2/2 + {ripple}" if bowl else ripple, 1
-
-
-def _small(draw: Draw) -> tuple[str, int]:
-    shapes = (_round((1,)), _round((1,)), _round((2, 3, 8)), _tilted_plane, _rippled)
-    return draw.choice("shape", shapes)(draw)
-
-
-def _oracle(
-    draw: Draw, potential: Potential, span: int, *, largest: int = 2, levels: tuple[float, float] = (0.02, 2)
-) -> None:
-    """The step lies within a factor `span` of the largest one allowed, or else of largest/β."""
+def _oracle(draw: Draw, potential: Potential) -> None:
+    """With no bound on the step, its unit is the one at which the estimator is as large as B."""
     formula, dimension = potential(draw)
-    bound = draw.choice("beta", _LIPSCHITZ_CONSTANTS) if dimension < _MANY else Fraction(1)
-    steepness = bound if draw.assumes("lipschitz") else bound * draw.choice("excess", (1, 4, 30))
+    bound = rounded(draw.scale("beta"), 1)
+    steepness = bound * draw.beyond("lipschitz")
     formula = formula if steepness == 1 else f"{steepness}*({formula})"
     draw.give(f=formula, beta=bound, xp=[0] * dimension)
-    if draw.uses("B"):
-        draw.admissible(B, *levels)
+    level = abs(draw.admissible(B, unit=_LEVEL) if draw.uses("B") else 1) or 1
     if draw.uses("ell"):
-        draw.admissible(ell, 1, 6)
-    step = draw.admissible(eta, float(largest / bound) / span, float(largest / bound))
+        draw.admissible(ell, spread=2)
+    step = draw.admissible(eta, unit=min(level, 1) / bound / math.sqrt(dimension), spread=3)
+    if level > _DEEPEST * bound * abs(step) > 0:
+        raise Inadmissible("the quadrature is dear this far out in the tails")
     _place(draw, formula, dimension, step)
 
 
 def _place(draw: Draw, formula: str, dimension: int, step: Fraction) -> None:
-    """The points. Beyond two dimensions the offset lies on an axis, as good as any for a round f."""
+    """The offset lies on an axis, as good as any for a round f."""
     zeros = [Fraction(0)] * (dimension - 1)
-    direction = draw.direction("offset", dimension) if dimension <= 2 else [Fraction(1), *zeros]
-    length = rounded(_INSIDE * float(draw.value(reach)) / math.hypot(*direction))
-    is_near = draw.assumes("center") or not draw.uses("ell")
-    length *= draw.uniform("offset", 0, 1) if is_near else draw.scale("far", 1, 300)
-    offset = [length * entry for entry in direction]
-    reference = [draw.choice("xp", (Fraction(0), Fraction(1), -_HALF)), *zeros]
+    share = draw.uniform("offset", -1, 1) * (
+        draw.beyond("center") if draw.uses("ell") else draw.excess("far")
+    )
+    offset = [rounded(_INSIDE * float(draw.value(reach)) * share), *zeros]
+    reference = [draw.choice("xp", (Fraction(0), Fraction(1))), *zeros]
     draw.give(xp=reference, x0=_start(formula, step, reference, offset))
     if draw.uses("x"):
-        deviation = rounded(math.sqrt(abs(step)), 2)
-        gaps = [deviation * draw.signed(f"x[{index % 3}]", 1, 2.5) for index in range(dimension)]
-        draw.give(x=[sum(parts) for parts in zip(reference, offset, gaps, strict=True)])
+        gap = rounded(math.sqrt(abs(step)), 2) * draw.signed("x")
+        draw.give(x=[at + shift + gap for at, shift in zip(reference, offset, strict=True)])
 
 
 def _start(formula: str, step: Fraction, reference: list[Fraction], offset: list[Fraction]) -> list[Fraction]:
@@ -105,85 +91,57 @@ def _start(formula: str, step: Fraction, reference: list[Fraction], offset: list
     return [point + shift + step * pull for point, shift, pull in zip(reference, offset, pulls, strict=True)]
 
 
-def _averaged(milestone: Milestone) -> list[str]:
-    return [clause.label for clause in milestone.clauses if clause.label != "pointwise"]
-
-
-@witness.family(comparison, draws=30, climbs=8)
-@witness.family(mean_exponential, clauses=_averaged(mean_exponential), draws=24, climbs=8)
-def few_dimensions(draw: Draw) -> None:
-    _oracle(draw, _small, 10)
-
-
-@witness.family(comparison, draws=20, climbs=0)
-@witness.family(mean_exponential, clauses=_averaged(mean_exponential), draws=6, climbs=0)
-def many_dimensions(draw: Draw) -> None:
-    """The exponent K has one branch that falls with the dimension and one that does not."""
-    _oracle(draw, _round((_MANY, 2 * _MANY), [8 * _MANY]), 10, levels=(0.2, 2))
-
-
-@witness.family(mean_exponential, program, clauses=["pointwise"], draws=20, climbs=0)
-@witness.family(steps.tilt_identity, draws=16, climbs=0)
-def frequent_clipping(draw: Draw) -> None:
-    """Both tails are clipped often, so that the bias is well above rounding and differs from the excess."""
-    _oracle(draw, _small, 2, levels=(0.01, 0.1))
-
-
-@witness.family(program, clauses=_averaged(program), draws=12, climbs=1)
-def large_steps(draw: Draw) -> None:
-    """Large enough to tell the proposal, the output and the ideal law apart."""
-    _oracle(draw, _small, 20, levels=(0.1, 2))
-
-
-@witness.family(ideal_law, draws=40, climbs=0)
-def any_steps(draw: Draw) -> None:
-    _oracle(draw, _small, 20, largest=8)
+_SIMULATED = ["output_law", "acceptance", "cost"]
+_NOT_SIMULATED = [clause.label for clause in program.clauses if clause.label not in _SIMULATED]
+_QUADRATURES = (comparison, mean_exponential, ideal_law, steps.tilt_identity)
+witness.family(*_QUADRATURES, by="quadrature")(partial(_oracle, potential=_round))
+witness.family(program, clauses=_NOT_SIMULATED, by="quadrature")(partial(_oracle, potential=_round))
+witness.family(program, clauses=_SIMULATED, by="grid")(partial(_oracle, potential=_round))
+witness.family(*_QUADRATURES, program, by="grid")(partial(_oracle, potential=_uneven))
 
 
 def _weights(draw: Draw, name: str, size: int, *, normalized: bool) -> list[Fraction]:
-    """Light atoms with a large D are what break an inequality of Jensen's type."""
-    weights = [draw.scale(f"{name}[{index}]", 1e-6, 1) / size for index in range(1, size)]
-    weights[-1] *= not draw.chance(f"null point of {name}", 0.15)
-    return [1 - sum(weights, Fraction(0)) if normalized else draw.scale(f"{name}[0]", 0.01, 100), *weights]
+    weights = [draw.fraction(f"{name}[{index}]") / (size - 1) for index in range(1, size)]
+    weights[-1] *= not draw.chance(f"null point of {name}", 0.3)
+    return [1 - sum(weights, Fraction(0)) if normalized else draw.scale(f"{name}[0]"), *weights]
 
 
 def _exponents(draw: Draw) -> None:
     if draw.uses("ell"):
-        draw.admissible(ell, 1 if draw.assumes("ell") else 0.1, 8)
+        draw.admissible(ell, 0.5, 8)
     if draw.uses("k"):
-        bound = draw.admissible(steps.k, 0.1, 10)
-        draw.give(alpha=bound * draw.uniform("alpha", -1, 1) * (1 if draw.assumes("dominated") else 3))
+        draw.give(alpha=draw.admissible(steps.k) * draw.uniform("alpha", -1, 1) * draw.beyond("dominated"))
 
 
-_ON_ANY_SPACE = (
-    *(steps.exponential_domination, steps.density_formulas, steps.power_identities),
-    *(steps.jensen_reverse, steps.jensen_forward, steps.ennreal_transfer),
-)
+_INEQUALITIES = (steps.exponential_domination, steps.jensen_reverse, steps.jensen_forward)
+_IDENTITIES = (steps.density_formulas, steps.power_identities, steps.ennreal_transfer)
 
 
-@witness.family(*_ON_ANY_SPACE, draws=40, climbs=10)
+# An identity between real powers is settled by algebra, which is dear.
+@witness.family(*_IDENTITIES, by="formula", draws=8)
+@witness.family(*_INEQUALITIES, by="formula")
 def finite_spaces(draw: Draw) -> None:
-    size = draw.count("points", 2, 4)
+    size = draw.choice("points", (2, 3))
     _exponents(draw)
     if draw.uses("mu"):
-        values = [draw.signed(f"D[{index}]", 0.01, 12) for index in range(size)]
+        values = [draw.signed(f"D[{index}]") for index in range(size)]
         draw.give(mu=_weights(draw, "mu", size, normalized=draw.assumes("probability")), D=values)
     else:
         draw.give(**{name: _weights(draw, name, size, normalized=False) for name in ("mu1", "mu2")})
 
 
-@witness.family(*_ON_ANY_SPACE, draws=40, climbs=0)
+@witness.family(*_INEQUALITIES, *_IDENTITIES, by="formula", climbs=0)
 def normal_laws(draw: Draw) -> None:
     """Every function on a finite space is integrable, so only these can test integrability."""
     _exponents(draw)
     for name in filter(draw.uses, ("mu", "mu1", "mu2")):
         law = {
             "mean": draw.uniform(f"mean of {name}", -1, 1),
-            "variance": draw.scale(f"variance of {name}", 0.2, 5),
+            "variance": draw.scale(f"variance of {name}"),
         }
         draw.give(**{name: law})
     if draw.uses("D"):
-        draw.give(D=f"{draw.signed('D', 0.003, 3)}*x1**2")
+        draw.give(D=f"{draw.signed('D')}*x1**2")
 
 
 def _smaller_steps(instance: Instance) -> Iterator[Instance]:

@@ -1,227 +1,135 @@
-"""Push a family's numbers and sizes to both ends of their ranges, alone and in pairs.
-
-Under an ∃ constant or threshold each push is a ray. Under explicit constants it follows the slope of the
-log ratio, since a bound that is loose by 10⁵ can still have the wrong exponent.
-"""
+"""Turn a family's knobs on behalf of one obligation: a step at a time, or along a ray."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, islice
-from typing import NamedTuple
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.errors import InputError
-from lemmalab.witnesses.evaluation.operations import is_inequality
+from lemmalab.witnesses.domains.draws import Knobs
 from lemmalab.witnesses.evaluation.trial import Trial
-from lemmalab.witnesses.numbers.quantity import Grade
+from lemmalab.witnesses.numbers.quantity import Grade, Quantity
 from lemmalab.witnesses.search.families import FamilySearch, Found
 from lemmalab.witnesses.search.growth.courses import Course, Heading
-from lemmalab.witnesses.search.growth.depths import depth_inside
 from lemmalab.witnesses.search.growth.rays import Walk, need_of
-from lemmalab.witnesses.search.growth.slopes import ascend
-from lemmalab.witnesses.verdicts.evidence import severity
 
-_REACH, _SOLVER_REACH = 6.0, 1.0
-"""In powers of ten, where the family names none. A solver's work grows as the scales part."""
-_SHORTEST_RAY = 0.5
-_VIOLATIONS, _STARTS, _PAIRS = 4, 20, 3
-_BUILDING, _SOLVING = 0.25, 2
-"""What it costs to build an instance, and to evaluate it by a solver, in evaluations of a closed form."""
-_KINDS = 3
-"""Of instances, from each of which the named rays are followed."""
-_PUSHES_PER_DRAW, _FEWEST_DRAWS = 0.6, 10
-"""A family with fewer draws is too dear for more pushes than it names."""
-_GAIN, _LARGE_GAIN = 0.02, 0.15
-"""In the log ratio. A push that gains less is not worth pairing."""
+SOLVER_REACH = 1.0
+"""In powers of ten. A solver's work grows as the scales part."""
+SIZE_REACH = math.log10(64)
+_BUILDING = 0.4
+"""What it costs to build an instance that is then not evaluated."""
+
+Moves = Mapping[str, float]
+"""By how many powers of ten to push each of these knobs further."""
 
 
-class Push(NamedTuple):
-    knob: str
-    way: int
-    reach: float
-    is_named: bool
-    """Whether the family said how far to go."""
+def is_named(start: Found, knob: str, way: float) -> bool:
+    """Whether the family says how far it can go this way."""
+    span = start.draw.spans[knob]
+    return any((limit - span.drawn) * way > 0 for limit in span.towards)
 
 
-def push_knobs(search: FamilySearch, obligation: Obligation) -> None:
-    """An equality has no slope to follow."""
-    if obligation.existentials or (search.inquiry.is_main(obligation) and is_inequality(obligation.claim)):
-        _Pusher(search, obligation).run()
+def pushed_by(start: Found, knob: str) -> float:
+    """What a push took beyond a bound that it reached does not count."""
+    span = start.draw.spans[knob]
+    is_at_bound = span.value in span.closed
+    return math.log10(span.value / span.drawn) if is_at_bound else start.draw.knobs.pushes.get(knob, 0)
 
 
-def _pushes_from(start: Found) -> list[Push]:
-    """Those that the family names come first."""
-    grade, pushes = start.trial.origin.grade, list[Push]()
-    for knob, span in start.draw.spans.items():
-        value, limits = start.draw.rays.get(knob, (0.0, ()))
-        for way, end in ((1, span.top), (-1, span.bottom)):
-            far = [way * math.log10(limit / value) for limit in limits if limit > 0 < value]
-            if end == span.value or not span.value:
-                continue
-            if max(far, default=0) >= _SHORTEST_RAY:
-                pushes.append(Push(knob, way, max(far), is_named=True))
-            elif max(far, default=0) <= 0 and grade <= Grade.NUMERICAL:
-                is_cheap = grade <= Grade.CERTIFIED and not span.is_whole
-                pushes.append(Push(knob, way, _REACH if is_cheap else _SOLVER_REACH, is_named=False))
-    return sorted(pushes, key=lambda push: not push.is_named)
+class Turner:
+    """The allowance counts evaluations."""
 
-
-def _needs_nothing(found: Found) -> bool:
-    return (need := need_of(found.trial)) is None or need.sign() == 0
-
-
-def _diverse(leaders: Sequence[Found]) -> Iterator[Found]:
-    """The worst instance, and then each time the one with the most options that none before it took.
-
-    In another kind of instance, a different part of the bound may be the largest.
-    """
-    rest, seen = list(leaders), set[tuple[str, int]]()
-    while rest:
-        place = max(range(len(rest)), key=lambda at: len(rest[at].draw.chosen - seen)) if seen else 0
-        seen |= rest[place].draw.chosen
-        yield rest.pop(place)
-
-
-class _Pusher:
-    """The allowance counts evaluations, in proportion to the family's draws, which reflect their cost."""
-
-    def __init__(self, search: FamilySearch, obligation: Obligation) -> None:
+    def __init__(self, search: FamilySearch, obligation: Obligation, allowance: float) -> None:
         self.search, self.obligation, self.inquiry = search, obligation, search.inquiry
-        self.evidence = self.inquiry.evidence[obligation]
-        draws = search.family.draws
-        self.allowance = self.inquiry.scaled(draws) * _PUSHES_PER_DRAW if draws >= _FEWEST_DRAWS else 0
-        self._gains: dict[tuple[int, Push], float] = {}
-        self._paired: set[tuple[int, tuple[Push, Push]]] = set()
-
-    @property
-    def is_over(self) -> bool:
-        return bool(self.evidence.is_settled or self.evidence.suspicion or self.inquiry.out_of_time)
-
-    def run(self) -> None:
-        found = self.search.found[self.obligation]
-        broken = [each for each in found if each.trial.violates and each.trial.open_threshold]
-        # A violation deep inside the threshold is the likeliest to last, and each needs rays of its own.
-        broken.sort(key=lambda each: -depth_inside(self.inquiry.subject, each.trial))
-        for start in broken[:_VIOLATIONS]:
-            self._follow_named([start])
-        leaders = [
-            each for each in self.search.leaders(self.obligation, len(found)) if not each.trial.violates
-        ]
-        # A side condition such as 0 < C·k needs nothing of C anywhere, so it has no ray to follow.
-        if not self.inquiry.is_main(self.obligation) and all(map(_needs_nothing, leaders)):
-            return
-        starts = list(islice(_diverse(leaders[: 1 + 3 * len(leaders) // 4]), _STARTS))
-        is_open = any(each.trial.need or each.trial.open_threshold for each in leaders)
-        is_cheap = self.allowance > 0 and all(
-            each.trial.origin.grade <= Grade.CERTIFIED for each in starts[:1]
-        )
-        if (is_open or is_cheap) and not broken:
-            self._follow_named(leaders)
-        for start in starts[1 : self.inquiry.scaled(_KINDS)] if is_open and self.allowance > 0 else ():
-            if not self.inquiry.looks_false:
-                self._follow_named([start])
-        for start in starts:
-            if self.is_over or self.inquiry.looks_false or self.allowance <= 0:
-                return
-            self._explore(start)
-
-    def _follow_named(self, starts: Sequence[Found]) -> None:
-        """Each ray that the family names, from the first start that has it, whatever the allowance."""
-        followed, allowance = set[tuple[str, int]](), self.allowance
-        for start in starts:
-            named = [push for push in _pushes_from(start) if push.is_named and push[:2] not in followed]
-            followed.update(push[:2] for push in named)
-            gains = {push: self._gain(start, push) for push in named if not self.is_over}
-            if start.trial.origin.grade <= Grade.CERTIFIED:
-                self._follow_pairs(start, gains, _PAIRS)
-                self._follow_after(start, gains)
         self.allowance = allowance
+        self.idle = set[str]()
+        """The knobs that move only keys of other clauses."""
+        self.binding = set[str]()
+        """Those whose numbers the constant may depend on."""
+        used = {name for term in (obligation.claim, *obligation.hypotheses) for name in term.free}
+        self._idle_keys = self.inquiry.subject.milestone.variables.keys() - used
+        self._seen = {self._text_of(found.draw.instance): found for found in search.found[obligation]}
 
-    def _explore(self, start: Found) -> None:
-        """Each push alone, and then together those that gained the most."""
-        reserve, gains = min(self.allowance / 4, 2 * _PAIRS), dict[Push, float]()
-        for push in sorted(_pushes_from(start), key=lambda p: (not p.is_named, self.search.random.random())):
-            if not self.is_over and self.allowance > reserve:
-                gains[push] = self._gain(start, push)
-        self._follow_pairs(start, gains, math.ceil(reserve / 2))
+    def afford(self, evaluations: int) -> None:
+        self.allowance = max(self.allowance, self.inquiry.scaled(evaluations))
 
-    def _gain(self, start: Found, push: Push) -> float:
-        if (id(start), push) not in self._gains:
-            self._gains[id(start), push] = self._follow(start, [push]) - severity(start.trial)
-        return self._gains[id(start), push]
+    def reach(self, start: Found, knob: str, way: float) -> float:
+        """How far from where it was drawn the knob is worth pushing this way."""
+        span, reach = start.draw.spans[knob], self.search.family.work.reach
+        if reach and is_named(start, knob, way):
+            return max(math.log10(limit / span.drawn) * way for limit in span.towards if limit > 0)
+        is_solved = self.search.family.method is None and start.trial.origin.grade > Grade.CERTIFIED
+        return min(reach, SOLVER_REACH) if is_solved or span.is_whole else reach
 
-    def _follow_pairs(self, start: Found, gains: Mapping[Push, float], count: int) -> None:
-        """A need may level off along each of two knobs, and yet have no bound along both."""
-        best = sorted((push for push in gains if gains[push] > _GAIN), key=lambda push: -gains[push])
-        pairs = (pair for pair in combinations(best[:_PAIRS], 2) if pair[0].knob != pair[1].knob)
-        for pair in islice(pairs, count):
-            if not self.is_over and (id(start), pair) not in self._paired:
-                self._paired.add((id(start), pair))
-                self._follow(start, pair)
+    def placed(self, start: Found, knob: str, position: float) -> Found | None:
+        knobs = start.draw.knobs
+        return self._tried(start, replace(knobs, positions={**knobs.positions, knob: position}), [])
 
-    def _follow_after(self, start: Found, gains: Mapping[Push, float]) -> None:
-        """A push that gains nothing by itself may lift the level at which the best one ended."""
-        best = max(gains, key=lambda push: gains[push], default=None)
-        if best is None or gains[best] < _LARGE_GAIN or self.is_over:
-            return
-        moves = {best.knob: best.way * best.reach}
-        level = self._trial(start, moves)
-        for push in gains if level is not None else ():
-            if push.knob != best.knob and gains[push] <= _GAIN and not self.is_over:
-                trial = self._trial(start, {**moves, push.knob: push.way * push.reach / 4})
-                if trial and level and severity(trial) > severity(level) + _LARGE_GAIN:
-                    self._follow(start, [best, push])
+    def pushed(self, start: Found, moves: Moves) -> Found | None:
+        """None also where a key changes that the constant may depend on."""
+        knobs = start.draw.knobs
+        pushes = {knob: round(pushed_by(start, knob) + move, 9) for knob, move in moves.items()}
+        return self._tried(start, replace(knobs, pushes={**knobs.pushes, **pushes}), list(moves))
 
-    def _follow(self, start: Found, pushes: Sequence[Push]) -> float:
-        """The greatest severity on the way."""
-        reach, is_named = max(push.reach for push in pushes), all(push.is_named for push in pushes)
-        seen = [start.trial]
+    def walk(self, start: Found, moves: Moves) -> None:
+        """Judge the ray on which these moves are the first of two scouting steps."""
+        longest = sorted(moves, key=lambda knob: -abs(moves[knob]))
+        first = abs(moves[longest[0]])
 
         def trial_at(distance: float) -> Trial | None:
-            trial = self._trial(start, {p.knob: p.way * distance * p.reach / reach for p in pushes})
-            seen.extend([] if trial is None else [trial])
-            return trial
+            found = self.pushed(start, {knob: move * distance / first for knob, move in moves.items()})
+            return found and found.trial
 
-        ordered = sorted(pushes, key=lambda push: -push.reach)
-        headings = [_heading(start, push) for push in ordered]
         # A walk that ends early has met a hypothesis, or the end of what a solver is made for.
-        is_exact = start.trial.origin.grade <= Grade.CERTIFIED
-        telling = 0 if is_named else _REACH / 2 if is_exact else math.inf
-        course = Course(headings, trial_at, reach / 2, reach, telling, binding=max(telling, 0.99 * reach))
-        if start.trial.need is None and not start.trial.open_threshold:
-            ascend(start.trial, course)
-        else:
-            known = None if start.trial.fixed_keys else need_of(self.evidence.worst)
-            Walk(self.inquiry, self.obligation, start.trial, course, known).run()
-        return max(map(severity, seen))
+        reach = min(self.reach(start, knob, move) for knob, move in moves.items())
+        are_named = all(is_named(start, knob, move) for knob, move in moves.items())
+        telling = 0 if are_named else reach / 2 if reach > SOLVER_REACH else math.inf
+        headings = [_heading(start, knob, moves[knob]) for knob in longest]
+        course = Course(headings, trial_at, first, 2 * first, telling, binding=max(telling, 1.98 * first))
+        Walk(self.inquiry, self.obligation, start.trial, course, self._known_need(start)).run()
 
-    def _trial(self, start: Found, moves: dict[str, float]) -> Trial | None:
-        """None also where a key changes that the constant may depend on."""
-        subject, knobs, fixed = self.inquiry.subject, start.draw.knobs, start.trial.fixed_keys
-        pushes = {**knobs.pushes, **{knob: knobs.pushes.get(knob, 0) + move for knob, move in moves.items()}}
-        draw = self.search.build(replace(knobs, pushes=pushes))
+    def _known_need(self, start: Found) -> Quantity | None:
+        """The greatest that the same constant must meet at the start and among the draws."""
+        fixed, subject = start.trial.fixed_keys, self.inquiry.subject
+        place = subject.values_at(fixed, start.draw.instance)
+        drawn = self.search.drawn[self.obligation]
+        trials = [found.trial for found in drawn if subject.values_at(fixed, found.draw.instance) == place]
+        needs = (need for trial in (start.trial, *trials) if (need := need_of(trial)) is not None)
+        return max(needs, key=lambda need: need.ball.mid(), default=None)
+
+    def _tried(self, start: Found, knobs: Knobs, pushed: list[str]) -> Found | None:
+        """The start itself where nothing that matters has changed."""
+        draw = None if self.inquiry.out_of_time else self.search.build(knobs)
         self.allowance -= _BUILDING
-        if draw is None or draw.instance == start.draw.instance:
+        if draw is None:
             return None
-        try:
-            if subject.values_at(fixed, draw.instance) != subject.values_at(fixed, start.draw.instance):
+        text = self._text_of(draw.instance)
+        if text == self._text_of(start.draw.instance):
+            self.idle.update(pushed if draw.instance != start.draw.instance else ())
+            return start
+        if pushed and not self._keeps_fixed_keys(start, draw.instance):
+            self.binding.update(pushed if len(pushed) == 1 else ())
+            self.allowance += _BUILDING
+            return None
+        if text not in self._seen:
+            self.allowance -= 1 - _BUILDING
+            if (found := self.search.tried(draw, self.obligation)) is None:
                 return None
-            self.allowance -= (1 if start.trial.origin.grade <= Grade.CERTIFIED else _SOLVING) - _BUILDING
-            trial = subject.trial(draw.instance, self.obligation, self.inquiry.next_effort())
-            # What is undecided this far out is left so: it says nothing of the family's own instances.
-            trial = self.inquiry.sharpened(trial) if trial.violates else trial
-        except (ArithmeticError, InputError):
-            return None
-        if not trial.is_decided:
-            return None
-        self.evidence.record(trial)
-        self.inquiry.weigh(trial)
-        self.search.found[self.obligation].append(Found(draw, trial))
-        return trial
+            self._seen[text] = found
+        return Found(draw, self._seen[text].trial)
+
+    def _keeps_fixed_keys(self, start: Found, instance: Mapping[str, object]) -> bool:
+        subject, fixed = self.inquiry.subject, start.trial.fixed_keys
+        try:
+            return subject.values_at(fixed, instance) == subject.values_at(fixed, start.draw.instance)
+        except InputError:
+            return False
+
+    def _text_of(self, instance: Mapping[str, object]) -> str:
+        return str([(key, value) for key, value in instance.items() if key not in self._idle_keys])
 
 
-def _heading(start: Found, push: Push) -> Heading:
-    span = start.draw.spans[push.knob]
-    return Heading(push.knob, Fraction(span.value), span.top if push.way > 0 else span.bottom)
+def _heading(start: Found, knob: str, way: float) -> Heading:
+    span = start.draw.spans[knob]
+    return Heading(knob, Fraction(span.value), span.top if way > 0 else span.bottom)

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from flint import arb
-
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.witnesses.domains.instances import plain
 from lemmalab.witnesses.evaluation.trial import Trial
@@ -112,7 +110,7 @@ class Walk:
         span = f"from {decimal(lowest, 3)} to {decimal(needs[-1].ball, 3)} as {self.course}"
         if grows:
             self._suspect(farthest, f"the least {name} keeps growing: {span}")
-        elif distance >= self.course.binding and (self.known is None or needs[-1].ball > self.known.ball):
+        elif distance >= self.course.binding and self._is_past_the_rest():
             self.evidence.doubt = self.evidence.doubt or f"the least {name} is still rising, {span}"
 
     def _follow(self, step: float) -> Trend:
@@ -141,8 +139,11 @@ class Walk:
     def _is_marked(self) -> bool:
         needs = self._needs()
         highest = max(need.ball.lower() for need in needs[-RISES:])
-        known = arb(0) if self.known is None else self.known.ball
-        return bool(highest > _MARKED_GROWTH * abs(needs[0].ball) and highest > _PAST_THE_REST * known)
+        return bool(highest > _MARKED_GROWTH * abs(needs[0].ball)) and self._is_past_the_rest()
+
+    def _is_past_the_rest(self) -> bool:
+        highest = max(need.ball.lower() for need in self._needs()[-RISES:])
+        return self.known is None or bool(highest > _PAST_THE_REST * self.known.ball)
 
     def _keep(self, *, grows: bool) -> None:
         heading = self.course.headings[0]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from lemmalab import NAT, REAL, Milestone, Notion, Some, Witness, check, exp, log, real, variables
+from lemmalab import NAT, REAL, Milestone, Notion, Some, Witness, assume, check, exp, log, real, variables
+from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 C, x, y = variables("C x y")
@@ -63,3 +64,27 @@ def test_a_rule_that_fails_beyond_the_draws_does_not_spoil_them():
 def test_the_sharpest_rate_is_reported():
     [clause] = checked(POSITIVE, opaque(exp(-3 * x)) <= exp(-2 * x)).clauses
     assert [float(rate.factor) for rate in clause.rates] == [pytest.approx(1.5, rel=0.01)]
+
+
+def test_a_rate_that_is_slightly_too_fast_is_found_behind_a_loose_factor():
+    """The ratio is highest at x = 0, where y has no effect on it."""
+    slower = opaque(exp(-(x * (1 + 1 / y))))
+    assert checked(POSITIVE, slower <= 100 * exp(-(real(101) / 100 * x))).verdict == "refuted"
+
+
+def test_a_constant_that_grows_only_along_two_knobs_together_is_suspect():
+    assert checked([Some(C), *POSITIVE], opaque(x * y / (x + y)) <= C).verdict == "suspect"
+
+
+@pytest.mark.parametrize(("limit", "verdict"), [(3, "supported"), (5, "refuted")])
+def test_a_family_goes_beyond_a_hypothesis_that_a_variant_weakens(limit, verdict):
+    milestone = Milestone("toy", given=[x, assume("near", x <= 1)], conclusion=opaque(x) <= 3)
+    witness = Witness()
+    witness.value(opaque(x))(lambda x: x)
+    witness.family(milestone, by="formula")(lambda draw: draw.give(x=draw.beyond("near")))
+    assert check(milestone.variant("wider", weakening={"near": x <= limit}), witness).verdict == verdict
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(InputError, match="formula, quadrature, grid, simulation"):
+        Witness().family("toy", by="magic")

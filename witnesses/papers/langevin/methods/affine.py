@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb, arb_mat, ctx
 
+from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
-from lemmalab.witnesses.numbers.estimates import from_resolutions
-from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numerics.gaussians import Gaussian, GaussianPair
 from lemmalab.witnesses.numerics.matrices import (
     column,
@@ -22,11 +21,9 @@ from lemmalab.witnesses.numerics.matrices import (
     to_floats,
     widened,
 )
-from lemmalab.witnesses.numerics.panels import peak
 from lemmalab.witnesses.papers.langevin.states import Equilibrium, Scheme, Solution, State, substeps
 
 _MAX_DOUBLINGS = 400
-_MAX_CELLS = 400_000
 
 
 @dataclass(frozen=True)
@@ -157,20 +154,16 @@ class AffineSystem:
         shift = law.mean * 0 if isinstance(first, Equilibrium) else law.mean - base.mean
         return GaussianPair(law, base, shift, law.covariance - base.covariance)
 
-    def largest_drift(self, start: arb_mat, time: arb) -> Quantity:
-        """The supremum of E|b(X_u)|² over u ≤ time, from two grids that resolve the drift's time scale."""
-        cells = 8 * (1 + int(float(norm_bound(self.matrix) * time)))
-        if cells * self.matrix.nrows() > _MAX_CELLS:
-            raise NoMethod("the step spans too many relaxation times to follow the drift along it")
-        cell = self.flow(time / (2 * cells))[0]
+    def square_drifts(self, start: arb_mat, time: arb, cells: int) -> Floats:
+        """E|b(X_u)|² at the ends of so many cells up to the time."""
+        cell = self.flow(time / cells)[0]
         linear, matrix = to_floats(cell.linear), to_floats(self.matrix)
         mean, noise = to_floats(self.matrix * start + self.offset), matrix @ to_floats(cell.noise) @ matrix.T
         spread, values = 0.0, []
-        for _ in range(2 * cells + 1):
+        for _ in range(cells + 1):
             values.append(np.square(mean).sum() + spread)
             mean, spread, noise = linear @ mean, spread + np.trace(noise), linear @ noise @ linear.T
-        fine, coarse = peak(np.array(values)), peak(np.array(values[::2]))
-        return from_resolutions([coarse, fine], "Gaussian moments", 1e-15 * cells * fine)
+        return np.array(values)
 
     def mean_square_gap(self, fine: Scheme | Solution, coarse: Scheme) -> arb:
         """E|fine − coarse|² on one Brownian path."""

@@ -110,8 +110,9 @@ def _enclosed(moment: _Moment, name: str, average: Average, effort: Effort) -> Q
 
 def _sharpened(moment: _Moment, average: Average, effort: Effort) -> arb:
     """A level's variance is a difference of sums that are larger by a power of 1/γ, so bits are added."""
-    scale = average.window.cell.ball.log_base(2)
-    bits = 1 << (effort.precision + 4 * int(abs(float(scale))) - 1).bit_length()
+    sizes = average.window.cell.ball, 1 + average.window.closing.ball.abs_upper()
+    scale, length = (abs(float(size.log_base(2))) for size in sizes)
+    bits = 1 << (effort.precision + int(4 * scale + length) - 1).bit_length()
     for _ in range(3):
         with ctx.workprec(bits):
             ball = moment(average)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import sympy
 from flint import acb, arb, ctx
 
-from lemmalab.witnesses.numbers.effort import Effort, NoMethod
+from lemmalab.witnesses.numbers.effort import SEARCH, Effort, NoMethod
+from lemmalab.witnesses.numbers.elementary import maximum
 from lemmalab.witnesses.numbers.estimates import allowance
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.papers.multilevel.averages import Average, Model
@@ -20,8 +21,9 @@ from lemmalab.witnesses.symbolic.formula import exact_value
 WAVES = "closed forms for cosines of Gaussian schemes"
 _TERMS, _STEEPEST = 24, 2
 """So many terms serve where the phase varies by no more than this over the law, and from the start."""
+_NEGLIGIBLE = 1e-20
 _ROUGHEST = 0.05
-"""The relative error, at the search's effort, up to which a window counts as settled."""
+"""The relative error up to which a window counts as settled. A search takes any, as the bias may suffice."""
 
 
 class Waves(NamedTuple):
@@ -67,6 +69,13 @@ def equilibrium(waves: Waves, step: Quantity | None) -> Quantity:
     return Quantity.enclosed(waves.dimension * waves.height.ball * (-spread / 2).exp(), WAVES)
 
 
+def bias_bound(waves: Waves, step: Quantity) -> Quantity:
+    """At least |π(f) − π^γ(f)|/[f]₁ at this step, and convex in it. It is attained as the step shrinks."""
+    settled, widened = waves.spread(arb(0)), waves.spread(step.ball)
+    gap = (-settled / 2).exp() * (widened - settled) / 2
+    return Quantity.enclosed(arb(waves.dimension).sqrt() * gap / abs(waves.frequency.ball), WAVES)
+
+
 def transient(waves: Waves, average: Average, effort: Effort) -> Quantity:
     """The mean of an uncorrected average, less π^γ(f)."""
     with ctx.workprec(_precision(average, effort)):
@@ -83,6 +92,8 @@ def transient(waves: Waves, average: Average, effort: Effort) -> Quantity:
                 power = ratio**order
                 end = power**cells.span
                 total += times * term.real * ((1 - end) / (1 - power) + cells.tail * end - cells.head)
+                if abs(term) + abs(before) < _NEGLIGIBLE * left**2:
+                    break
             last += times * (abs(term) + abs(before))
         scale = waves.height.ball * (-spread / 2).exp()
         return Quantity.enclosed(scale * total / cells.length, WAVES) + allowance(abs(scale) * last, WAVES)
@@ -97,7 +108,7 @@ def variance(waves: Waves, average: Average, effort: Effort) -> Quantity:
         _require(0 < spread < _STEEPEST**2 and cells.span > 0 and cells.head > -1e-9)
         unsettled = fine**cells.first * (1 + distance / spread.sqrt()) ** 2 / ((1 - fine) * cells.span)
         roughness = 2 * unsettled + 2 / arb(cells.span)
-        _require(roughness < _ROUGHEST / 10**effort.level)
+        _require(effort.level == SEARCH or roughness < _ROUGHEST / 10**effort.level)
         total = _covariance(spread, spread, spread, fine, fine, cells.span)
         if average.corrected:
             _require(average.stride == 2)
@@ -106,7 +117,7 @@ def variance(waves: Waves, average: Average, effort: Effort) -> Quantity:
             total += _covariance(wider, wider, wider, coarse, coarse, cells.span)
             total -= 2 * _covariance(spread, wider, shared / (1 - fine * coarse), fine, coarse, cells.span)
         found = Quantity.enclosed(waves.dimension * waves.height.ball**2 * total / cells.span**2, WAVES)
-        return found * (1 + allowance(roughness, WAVES))
+        return found * maximum(1 + allowance(roughness, WAVES), 0)
 
 
 def _covariance(first: arb, second: arb, shared: arb, first_ratio: arb, second_ratio: arb, count: int) -> arb:

@@ -1,0 +1,407 @@
+"""Climb from a family's draws to its worst instances, by turning one knob at a time and keeping each gain.
+
+The height is the logarithm of the ratio, or of the constant needed. Against the logarithms of the numbers it
+is close to piecewise linear, so long steps find a wrong exponent and short ones a wrong factor.
+Under an ∃ constant, a long step that gains is followed as a ray.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from heapq import nlargest
+from itertools import combinations
+
+from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.witnesses.domains.draws import Draw, Knobs
+from lemmalab.witnesses.evaluation.operations import is_inequality
+from lemmalab.witnesses.evaluation.trial import Trial
+from lemmalab.witnesses.search.families import FamilySearch, Found
+from lemmalab.witnesses.search.growth.depths import depth_inside
+from lemmalab.witnesses.search.growth.knobs import SIZE_REACH, SOLVER_REACH, Turner, is_named, pushed_by
+from lemmalab.witnesses.search.growth.rays import need_of
+from lemmalab.witnesses.search.slack import Decay, Slack, decays_in
+from lemmalab.witnesses.verdicts.evidence import severity
+
+_LONG, _SHORT, _WHOLE_WAY, _FINE = 1 / 2, 1 / 8, 1, 1 / 32
+"""Steps, as shares of a knob's reach."""
+_GAIN, _GAIN_OF_A_NEED, _LARGE_GAIN = 0.001, 0.03, 0.15
+"""In powers of ten."""
+_FARTHEST = 4
+"""In reaches, for a slope that promises a violation."""
+_VIOLATIONS, _FURTHER_ROUNDS, _TOGETHER, _SHORT_STEPS = 3, 3, 3, 3
+_NEARER_A_TIE = 5
+
+Height = Callable[[Trial], float]
+Push = tuple[str, int]
+"""A knob, and whether it goes up or down."""
+
+
+def ascend(search: FamilySearch, slack: Slack) -> None:
+    """Clauses share the family's allowance, as they often share their worst instances."""
+    inquiry = search.inquiry
+    sloped = [obligation for obligation in search.obligations if _has_slope(search, obligation)]
+    standing = [obligation for obligation in sloped if not inquiry.evidence[obligation].proof]
+    climbs = inquiry.scaled(search.family.work.climbs)
+    for obligation in standing:
+        turner = Turner(search, obligation, climbs / math.sqrt(len(standing)))
+        _follow_violations(turner)
+        # Where the left side nearly matches a decaying term, only the excess over it says anything.
+        rests = [partial(slack.rest_height, decay) for decay in decays_in(obligation) if decay.has_rest]
+        trials = [found.trial for found in _draws(search, obligation)]
+        _climb(
+            turner, next((rest for rest in rests if any(math.isfinite(rest(t)) for t in trials)), severity)
+        )
+        _follow_violations(turner)
+    milestone = inquiry.subject.milestone
+    # An equality is dear, and one that is wrong mostly fails anywhere, unless a hypothesis was eased.
+    is_eased = milestone.hypotheses != milestone.lineage[-1].hypotheses
+    _scatter(search, [o for o in search.obligations if o not in sloped and (is_eased or not o.is_comparison)])
+    decays = [decay for obligation in sloped for decay in decays_in(obligation)]
+    for exponential in () if search.is_dear else dict.fromkeys(decay.within for decay in decays):
+        _sharpen(search, slack, [decay for decay in decays if decay.within == exponential], climbs / 2)
+
+
+def _scatter(search: FamilySearch, obligations: Sequence[Obligation]) -> None:
+    """A claim with no slope, such as integrability, is tried with many knobs pushed at random."""
+    inquiry, random, work = search.inquiry, search.random, search.family.work
+    standing = [
+        o for o in obligations if search.drawn[o] and inquiry.is_main(o) and not inquiry.evidence[o].proof
+    ]
+    for _ in range(inquiry.scaled(work.climbs) // 2 if standing and not search.is_dear else 0):
+        start = random.choice(search.drawn[standing[0]]).draw
+        knobs = [knob for knob, span in start.spans.items() if not span.is_whole and random.random() < 0.5]
+        pushes = {knob: round(random.uniform(-1, 1) * _LONG * work.reach, 1) for knob in knobs}
+        if inquiry.looks_false or inquiry.out_of_time:
+            return
+        if (draw := search.build(Knobs(pushes=pushes), random.random)) is not None:
+            for obligation in standing:
+                search.tried(draw, obligation)
+
+
+def _has_slope(search: FamilySearch, obligation: Obligation) -> bool:
+    """An equality has none. A side condition such as 0 < C·k needs nothing of C anywhere."""
+    trials = [found.trial for found in search.found[obligation]]
+    if any(need.sign() != 0 for trial in trials if (need := need_of(trial)) is not None):
+        return True
+    is_measured = is_inequality(obligation.claim) or any(trial.open_threshold for trial in trials)
+    return bool(trials) and is_measured and search.inquiry.is_main(obligation)
+
+
+def _draws(search: FamilySearch, obligation: Obligation) -> list[Found]:
+    return [found for found in search.drawn[obligation] if not found.trial.violates]
+
+
+def _climb(turner: Turner, height: Height) -> Found | None:
+    """From one start after another, while the allowance lasts. It returns the highest summit."""
+    draws = [] if _is_over(turner) else _draws(turner.search, turner.obligation)
+    summit = None
+    for start in _starts(draws, height, turner.search.typical):
+        is_highest = summit is None or height(start.trial) > height(summit.trial) + _LARGE_GAIN
+        if summit is not None and is_highest and not turner.search.is_dear:
+            turner.afford(2 * len(start.draw.spans))
+        if not _is_over(turner):
+            reached = _Ascent(turner, start, height, is_highest).run()
+            summit = max(summit or reached, reached, key=lambda found: height(found.trial))
+    return summit
+
+
+def _sharpen(search: FamilySearch, slack: Slack, decays: Sequence[Decay], allowance: float) -> None:
+    """Climb towards the least factor on one rate, in the clause that allows it the least.
+
+    A wrong rate shows late, and the ratio leads away from there for as long as another knob is amiss.
+    """
+
+    def highest(decay: Decay) -> float:
+        heights = (slack.rate_height(decay, found.trial) for found in _draws(search, decay.obligation))
+        return max(heights, default=-math.inf)
+
+    if search.inquiry.looks_false or not math.isfinite(highest(decay := max(decays, key=highest))):
+        return
+    summit = _climb(Turner(search, decay.obligation, allowance), partial(slack.rate_height, decay))
+    for other in decays:
+        if summit and other is not decay and (found := search.tried(summit.draw, other.obligation)):
+            slack.rate_height(other, found.trial)
+
+
+def _is_over(turner: Turner) -> bool:
+    inquiry = turner.inquiry
+    is_settled = inquiry.evidence[turner.obligation].is_settled
+    return turner.allowance <= 0 or is_settled or inquiry.looks_false or inquiry.out_of_time
+
+
+def _starts(draws: Sequence[Found], height: Height, typical: Draw | None) -> Iterator[Found]:
+    """The typical instance, the highest, and then each time the one with the most options not yet taken.
+
+    In the typical one no part of the bound is negligible, so a push shows in whichever part is wrong.
+    An exact tie, as at time 0, leads nowhere and is left out.
+    """
+    scored = sorted(((height(each.trial), each) for each in draws), key=lambda pair: -pair[0])
+    rest = [each for score, each in scored if math.isfinite(score) and not _is_tie(each.trial)]
+    yield from (each for each in draws if each.draw is typical and not _is_tie(each.trial))
+    rest, seen = [each for each in rest or draws[:1] if each.draw is not typical], set[tuple[str, int]]()
+    while rest:
+        place = max(range(len(rest)), key=lambda at: len(rest[at].draw.chosen - seen)) if seen else 0
+        seen |= rest[place].draw.chosen
+        yield rest.pop(place)
+
+
+def _is_tie(trial: Trial) -> bool:
+    return trial.need is None and abs(severity(trial)) < 1e-15
+
+
+def _follow_violations(turner: Turner) -> None:
+    """One that lies deep inside an open threshold is the likeliest to last."""
+    depth = partial(depth_inside, turner.inquiry.subject)
+    found = turner.search.found[turner.obligation]
+    broken = [each for each in found if each.trial.violates and each.trial.open_threshold]
+    for start in sorted(broken, key=lambda each: -depth(each.trial))[:_VIOLATIONS]:
+        for knob, way in ((knob, way) for knob in start.draw.spans for way in (1, -1)):
+            if turner.inquiry.looks_false or knob in turner.binding:
+                continue
+            moves = {knob: way * _LONG * turner.reach(start, knob, way)}
+            if (found_there := turner.pushed(start, moves)) and depth(found_there.trial) > depth(start.trial):
+                turner.walk(start, moves)
+
+
+class _Ascent:
+    """A thorough one changes the options too. Any other does not, nor returns to a step that lost."""
+
+    def __init__(self, turner: Turner, start: Found, height: Height, is_thorough: bool) -> None:
+        self.turner, self.best, self.height, self.is_thorough = turner, start, height, is_thorough
+        self.level = height(start.trial)
+        self.is_open = start.trial.need is not None
+        self.avoids_ties = not self.is_open and height is severity
+        """A ratio that only closes in on 1 hides what the other knobs do, so such steps wait a round."""
+        self.gains: dict[Push, float] = {}
+        """Of the last long step of each push. NaN where it led to no instance."""
+        worst = turner.inquiry.evidence[turner.obligation].worst
+        self.record = -math.inf if worst is None or worst is start.trial else severity(worst)
+        self.kept = defaultdict[str, float](float)
+        """What each number has gained by long steps."""
+
+    def run(self) -> Found:
+        start = self.best
+        self._enlarge()
+        self._round(_LONG, self._pushes())
+        self.avoids_ties = False
+        if start.draw is self.turner.search.typical and self.turner.search.family.method == "formula":
+            self._cross_plateaus(start)
+        # No option of a solver makes a need grow, so they are left to its draws.
+        if self.is_thorough and not (self.is_open and self.turner.search.is_dear):
+            self._change_options()
+        self._refine(_SHORT)
+        for count in range(_FURTHER_ROUNDS):
+            before, is_whole = self.level, self.is_thorough and not count
+            pushes = [push for push in self._pushes() if is_whole or self.gains.get(push, 0) > _GAIN]
+            if self._leads():
+                pushes = [
+                    push
+                    for push in self._pushes()
+                    if push in pushes or not self.gains.get(push, 0) < -_GAIN_OF_A_NEED
+                ]
+                self.turner.afford(len(pushes))
+            self._round(_WHOLE_WAY if is_whole else _LONG, pushes)
+            if not self.level - before > _LARGE_GAIN:
+                break
+        if self.is_open:
+            self._follow_together()
+            self._enlarge()
+        elif self.is_thorough:
+            self._refine(_FINE)
+        return self.best
+
+    def _leads(self) -> bool:
+        """Whether it has set a record for the need, in which case it goes on past the allowance."""
+        is_record = self.level > self.record + _LARGE_GAIN
+        self.record = max(self.record, self.level)
+        return self.is_open and is_record and not self.turner.search.is_dear
+
+    def _pushes(self) -> list[Push]:
+        """The allowance may not last, so what the family can follow far goes first."""
+        pushes = [(knob, way) for knob in self.best.draw.spans for way in (1, -1)]
+        self.turner.search.random.shuffle(pushes)
+        return sorted(pushes, key=lambda push: not is_named(self.best, *push))
+
+    def _round(self, share: float, pushes: Sequence[Push]) -> None:
+        """Try each long step from one place, and then take those that gained, the best first."""
+        for push in pushes:
+            if step := self._step(*push, share):
+                found = self.turner.pushed(self.best, {push[0]: step})
+                self.gains[push] = math.nan if found is None else self._level_of(found) - self.level
+        gainers = [push for push in pushes if self.gains.get(push, 0) > self._least_gain]
+        # What was worth trying is worth taking, even past the allowance.
+        self.turner.allowance += len(gainers)
+        for push in sorted(gainers, key=lambda push: -self.gains[push]):
+            self._take(push[0], self._step(*push, share))
+        self._slide(share)
+
+    def _cross_plateaus(self, start: Found) -> None:
+        """A step that lost at the start may gain once the knobs that changed nothing there are far out."""
+        level = self.height(start.trial)
+        numbers = [push for push in self.gains if not start.draw.spans[push[0]].is_whole]
+        lost = [push for push in numbers if self.gains[push] < -_LARGE_GAIN]
+        for side in (-1, 1):
+            flat = [push for push in numbers if push[1] == side and abs(self.gains[push]) <= _LARGE_GAIN]
+            moves = {knob: way * self.turner.reach(start, knob, way) for knob, way in flat}
+            self.turner.allowance += len(lost) if moves else 0
+            for knob, way in lost if moves else ():
+                both = {**moves, knob: way * _LONG * self.turner.reach(start, knob, way)}
+                if not _is_over(self.turner) and self._rises(start, both, level):
+                    self._take_together(start, both, level)
+
+    def _rises(self, start: Found, moves: dict[str, float], level: float) -> bool:
+        found = self.turner.pushed(start, moves)
+        return found is not None and self.height(found.trial) > level + 2 * _LARGE_GAIN
+
+    def _take_together(self, start: Found, moves: dict[str, float], level: float) -> None:
+        """Without the moves that the gain does not need."""
+        for knob in list(moves):
+            fewer = {other: move for other, move in moves.items() if other != knob}
+            moves = fewer if fewer and self._rises(start, fewer, level) else moves
+        self._keep(self.turner.pushed(start, moves))
+        if self.is_open and not self.turner.inquiry.looks_false:
+            self.turner.walk(start, {knob: move / 2 for knob, move in moves.items()})
+
+    def _enlarge(self) -> None:
+        """A part of a need that grows with a size may only begin to show at a large one."""
+        sizes = [knob for knob, span in self.best.draw.spans.items() if span.is_whole and span.towards]
+        for knob in sizes if self.is_open and self.is_thorough and not self.turner.search.is_dear else ():
+            levels = [self.level]
+            for decades in (SIZE_REACH, 1.5 * SIZE_REACH):
+                is_worth_it = not (self.turner.inquiry.looks_false or self.best.draw.knobs.pushes.get(knob))
+                found = self.turner.pushed(self.best, {knob: decades}) if is_worth_it else None
+                if found is None or not self._level_of(found) > levels[-1] + _GAIN_OF_A_NEED / 3:
+                    break
+                levels.append(self._level_of(found))
+            else:
+                if levels[2] - levels[1] > _LARGE_GAIN / 2:
+                    self.turner.walk(self.best, {knob: SIZE_REACH})
+
+    def _take(self, knob: str, step: float) -> None:
+        if not step or (found := self.turner.pushed(self.best, {knob: step})) is None:
+            return
+        gain = self._level_of(found) - self.level
+        # A large size makes every later evaluation dear.
+        is_kept = (gain > _LARGE_GAIN or not self.best.draw.spans[knob].is_whole) and self._keep(found)
+        if not self.is_open:
+            self._follow_slope(found, knob, step, gain)
+        elif is_kept:
+            self.kept[knob] += gain * (not self.best.draw.spans[knob].is_whole)
+            self._follow_ray([knob])
+
+    def _refine(self, share: float) -> None:
+        """Short steps, towards a hypothesis that stopped a long one or a summit that it passed over."""
+        for push in self._pushes():
+            gain = self.gains.get(push, 0)
+            is_promising = math.isnan(gain) or (not self.is_open and gain < -self._least_gain)
+            step = self._step(*push, share) if is_promising else 0
+            for _ in range(_SHORT_STEPS if step else 0):
+                if push[0] not in self.best.draw.spans or self.turner.inquiry.looks_false:
+                    break
+                if not self._keep(self.turner.pushed(self.best, {push[0]: step})):
+                    break
+        self._slide(share)
+
+    def _slide(self, share: float) -> None:
+        for knob in self.best.draw.sliders:
+            at = self.best.draw.positions.get(knob, 0.5)
+            for position in (1.0, 0.0) if share >= _LONG else (min(at + share, 1), max(at - share, 0)):
+                if not _is_over(self.turner) and self._keep(self.turner.placed(self.best, knob, position)):
+                    break
+
+    def _change_options(self) -> None:
+        for knob, positions in self.best.draw.others.items():
+            for position in positions:
+                if not _is_over(self.turner) and knob in self.best.draw.others:
+                    self._keep(self.turner.placed(self.best, knob, position))
+
+    def _step(self, knob: str, way: int, share: float) -> float:
+        """In powers of ten, and 0 where it is not worth an evaluation."""
+        turner, span = self.turner, self.best.draw.spans.get(knob)
+        if span is None or _is_over(turner) or knob in turner.idle | turner.binding:
+            return 0
+        if span.value == (span.top if way > 0 else span.bottom):
+            return 0
+        reach, pushed = turner.reach(self.best, knob, way), way * pushed_by(self.best, knob)
+        if span.is_whole:
+            most = SIZE_REACH / 2 if self.is_open else SIZE_REACH
+            return way * max(0, min(share * SIZE_REACH, reach, most - pushed))
+        if is_named(self.best, knob, way) or turner.search.is_dear or reach <= SOLVER_REACH:
+            # A short ray says nothing of a constant.
+            is_telling = is_named(self.best, knob, way) or not self.is_open
+            return way * max(0, min(share * reach, reach - pushed)) * is_telling
+        return way * share * reach
+
+    def _follow_slope(self, start: Found, knob: str, step: float, gain: float) -> None:
+        """Go on while, at twice the last gain, the ratio would pass 1 within reach."""
+        end, way = self.turner.reach(start, knob, step), math.copysign(1, step)
+        if start.draw.spans[knob].is_whole:
+            end, gain, step = end + 0.99 * SIZE_REACH / 2, gain * SIZE_REACH / 2 / abs(step), SIZE_REACH / 2
+        elif not self.turner.search.is_dear:
+            end *= _FARTHEST
+        while gain > _GAIN and not self.turner.inquiry.looks_false:
+            level, left = self._level_of(start), end - way * pushed_by(start, knob)
+            if left < abs(step) / 4 or level + 2 * gain * left / abs(step) < 0:
+                return
+            if (found := self.turner.pushed(start, {knob: way * min(abs(step), left)})) is None:
+                return
+            start, gain = found, self._level_of(found) - level
+
+    def _follow_ray(self, knobs: Sequence[str]) -> None:
+        """From where these knobs were drawn through where they now are, with the others left in place."""
+        pushed = {knob: pushed_by(self.best, knob) for knob in knobs if knob in self.best.draw.spans}
+        if self.turner.inquiry.looks_false or not pushed or not all(pushed.values()):
+            return
+        start = self.turner.pushed(self.best, {knob: -decades for knob, decades in pushed.items()})
+        if start is None or start.trial.need is None or not pushed.keys() <= start.draw.spans.keys():
+            return
+        longest = max(pushed, key=lambda knob: abs(pushed[knob]))
+        is_size = start.draw.spans[longest].is_whole
+        step = _LONG * (SIZE_REACH if is_size else self.turner.reach(start, longest, pushed[longest]))
+        self.turner.walk(start, {knob: step * by / abs(pushed[longest]) for knob, by in pushed.items()})
+        if self.turner.inquiry.evidence[self.turner.obligation].suspicion:
+            self._seek_refutation()
+
+    def _follow_together(self) -> None:
+        """A need may level off along each of two knobs, and yet have no bound along both."""
+        best = [
+            knob
+            for knob in nlargest(_TOGETHER, self.kept, self.kept.__getitem__)
+            if self.kept[knob] > _LARGE_GAIN
+        ]
+        for count in range(2, len(best) + 1):
+            for knobs in combinations(best, count):
+                self._follow_ray(knobs)
+
+    def _seek_refutation(self) -> None:
+        """Where a constant has to grow, another option may leave it no value at all."""
+        for knob, positions in self.best.draw.others.items():
+            for position in positions:
+                if not self.turner.inquiry.evidence[self.turner.obligation].refutation:
+                    self.turner.placed(self.best, knob, position)
+
+    def _level_of(self, found: Found) -> float:
+        return self.level if found is self.best else self.height(found.trial)
+
+    @property
+    def _least_gain(self) -> float:
+        return _GAIN_OF_A_NEED if self.is_open else _GAIN * min(1, abs(self.level))
+
+    def _keep(self, found: Found | None) -> bool:
+        if found is None or found.trial.violates or _is_tie(found.trial):
+            return False
+        level = self._level_of(found)
+        if not level - self.level > self._least_gain:
+            return False
+        if self.avoids_ties and abs(level) * _NEARER_A_TIE < abs(self.level) < _LARGE_GAIN * _NEARER_A_TIE:
+            return False
+        if self._leads_outwards(found.trial):
+            return False
+        self.best, self.level = found, level
+        return True
+
+    def _leads_outwards(self, trial: Trial) -> bool:
+        """What a constant must be outside every threshold is of no concern."""
+        depth = partial(depth_inside, self.turner.inquiry.subject)
+        return trial.open_threshold and depth(trial) < depth(self.best.trial) - 1
