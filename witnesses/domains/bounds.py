@@ -18,7 +18,7 @@ from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Quantity
 
 _DIGITS = 7
-_WIDENING = 10**9
+_WIDENING, _NEAR, _FARTHEST_GUESS = 10**9, 3e-5, 200
 _SIMPLE_DENOMINATOR = 10**24
 
 
@@ -81,11 +81,27 @@ def _crossing(variable: Var, claim: Term, scope: Scope, low: float, high: float)
     def holds(value: float) -> bool:
         return scope.binding({variable.name: Quantity.of(Fraction(value))}).truth(claim).holds is True
 
-    below, above = low / _WIDENING, high * _WIDENING
-    is_upper = holds(below)
-    if is_upper == holds(above):
-        return
-    while above > below * (1 + 1e-4):
+    guess = _power_law_crossing(variable, claim, scope, low, high)
+    if guess and (is_upper := holds(guess / (1 + _NEAR))) != holds(guess * (1 + _NEAR)):
+        below, above = guess / (1 + _NEAR), guess * (1 + _NEAR)
+    else:
+        below, above = low / _WIDENING, high * _WIDENING
+        if (is_upper := holds(below)) == holds(above):
+            return
+    while above > below * (1 + 3 * _NEAR):
         middle = math.sqrt(below * above)
         below, above = (middle, above) if holds(middle) == is_upper else (below, middle)
     yield Bound(_decimal(below if is_upper else above, down=is_upper), False, is_upper)
+
+
+def _power_law_crossing(variable: Var, claim: Term, scope: Scope, low: float, high: float) -> float | None:
+    """Where the sides would meet if their ratio were a power of the variable, as it mostly is."""
+    places, logs = (low, 2 * high), []
+    for place in places:
+        inner = scope.binding({variable.name: Quantity.of(Fraction(place))})
+        left, right = (inner.value(side).ball for side in claim.children)
+        logs.append(float((left / right).log()))
+    if not (math.isfinite(sum(logs)) and logs[0] != logs[1]):
+        return None
+    exponent = math.log(places[1] / places[0]) * logs[0] / (logs[0] - logs[1])
+    return low * math.exp(exponent) if abs(exponent) < _FARTHEST_GUESS else None

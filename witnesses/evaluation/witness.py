@@ -60,9 +60,9 @@ class Work(NamedTuple):
 Method: TypeAlias = Literal["formula", "quadrature", "grid", "simulation"]
 WORK: dict[Method | None, Work] = {
     None: Work(draws=40, climbs=80, spread=10, reach=6),
-    "formula": Work(draws=18, climbs=140, spread=30, reach=8),
-    "quadrature": Work(draws=12, climbs=48, spread=30, reach=6),
-    "grid": Work(draws=6, climbs=14, spread=2.5, reach=1),
+    "formula": Work(draws=18, climbs=110, spread=30, reach=8),
+    "quadrature": Work(draws=12, climbs=40, spread=30, reach=6),
+    "grid": Work(draws=6, climbs=10, spread=2.5, reach=1),
     "simulation": Work(draws=2, climbs=0, spread=2, reach=0),
 }
 """A formula costs little at any scale, and a quadrature more. A grid grows as the scales part."""

@@ -125,7 +125,7 @@ def ridged_drifts(draw: Draw) -> None:
     _near_equilibrium(draw, drifts.coupled(draw, rate, is_radial=False), drifts.width(draw, rate), 2)
 
 
-@witness.family(*MANY_STEPS, *ONE_STEP, draws=1, rays=False)
+@witness.family(*MANY_STEPS, *ONE_STEP, draws=1, climbs=0)
 def dimension_zero(draw: Draw) -> None:
     """ℝ⁰ is a point, and the published statements include it unless they say otherwise."""
     if draw.assumes("d_pos"):

@@ -1,8 +1,11 @@
 """Rules that establish the hypotheses on a drift or a test function, and give the suprema that they name."""
 
+from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import sympy
 
 from lemmalab.statements.core.sorts import NNREAL, Fin
 from lemmalab.statements.core.terms import Var
@@ -19,11 +22,14 @@ from lemmalab.statements.papers.langevin.hypotheses import lipschitz
 from lemmalab.statements.papers.langevin.setting import CondC, has_lipschitz_constant, lipConst
 from lemmalab.witnesses.domains.instances import NUMBER
 from lemmalab.witnesses.evaluation.evaluator import Closure, as_formula
+from lemmalab.witnesses.evaluation.operations import ZERO
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
+from lemmalab.witnesses.numbers.elementary import sqrt
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth
 from lemmalab.witnesses.symbolic.analysis import regularity
+from lemmalab.witnesses.symbolic.analysis.structure import renumbered, used_coordinates
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
 witness = Witness()
@@ -40,6 +46,23 @@ def _established(answer: bool | None, function: Formula) -> Truth:
     if answer is None and regularity.is_continuous(function):
         return Truth.sampled("a search for the steepest point of the formula")
     return Truth.shown(answer, BOUNDS)
+
+
+@lru_cache(maxsize=64)
+def _separated(function: Formula) -> Counter[Formula]:
+    """The functions of one coordinate each that add up to it, with their counts, if there are such."""
+    terms = defaultdict(list)
+    for term in () if function.shape or function.dimension < 2 else sympy.Add.make_args(function.expression):
+        terms[tuple(used_coordinates(term))].append(term)
+    if any(len(used) > 1 for used in terms):
+        return Counter()
+    return Counter(renumbered(function, sympy.Add(*terms[used]), used) for used in terms if used)
+
+
+def _slope(parts: Counter[Formula]) -> Quantity:
+    return sqrt(
+        sum((count * regularity.lipschitz_constant(part) ** 2 for part, count in parts.items()), ZERO)
+    )
 
 
 @witness.value(lipschitz.body)
@@ -60,13 +83,17 @@ def _is_c2_bounded(b: Function, d: Quantity) -> Truth:
 
 
 @witness.value(has_lipschitz_constant(s.f), LipschitzWith(_K, s.f))
-def _is_lipschitz_function(f: Function, d: Quantity, K: Quantity | None = None) -> Truth:
-    return Truth.shown(regularity.is_lipschitz(as_formula(f, int(d)), K), BOUNDS)
+def is_lipschitz_function(f: Function, d: Quantity, K: Quantity | None = None) -> Truth:
+    function = as_formula(f, int(d))
+    parts = _separated(function)
+    if parts and all(map(regularity.is_lipschitz, parts)) and (K is None or (K - _slope(parts)).sign() == 1):
+        return Truth.shown(True, BOUNDS)
+    return Truth.shown(regularity.is_lipschitz(function, K), BOUNDS)
 
 
 @witness.value(has_lipschitz_constant(s.b))
 def _is_lipschitz_field(b: Function, d: Quantity) -> Truth:
-    return _is_lipschitz_function(b, d)
+    return is_lipschitz_function(b, d)
 
 
 @witness.default(s.alpha)
@@ -92,7 +119,10 @@ def _checked(found: Quantity, given: Quantity | None, key: str) -> Quantity:
 
 @witness.value(lipConst(s.f))
 def _lipschitz_constant(f: Function, d: Quantity, lip_f: Quantity | None = None) -> Quantity:
-    found = regularity.lipschitz_constant(as_formula(f, int(d)))
+    function = as_formula(f, int(d))
+    parts = _separated(function)
+    is_separated = parts and all(map(regularity.is_lipschitz, parts))
+    found = _slope(parts) if is_separated else regularity.lipschitz_constant(function)
     return _checked(found, lip_f if isinstance(f, Formula) and not found.origin.junk else None, "lip_f")
 
 

@@ -26,7 +26,7 @@ from lemmalab.witnesses.numbers import elementary
 from lemmalab.witnesses.numbers.effort import Inadmissible, NoMethod
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.numbers.truth import Truth
-from lemmalab.witnesses.papers.langevin.hypotheses import BOUNDS, Function
+from lemmalab.witnesses.papers.langevin.hypotheses import BOUNDS, Function, is_lipschitz_function
 from lemmalab.witnesses.papers.langevin.means import Random
 from lemmalab.witnesses.papers.langevin.model import Model
 from lemmalab.witnesses.papers.langevin.states import Equilibrium, Scheme, Solution
@@ -175,5 +175,5 @@ def _is_integrable(f: Function, pi: object, d: Quantity) -> Any:
     if not isinstance(pi, Random):
         return NotImplemented
     function = as_formula(f, int(d))
-    is_tame = regularity.is_lipschitz(function) or function.expression.is_polynomial()
+    is_tame = is_lipschitz_function(function, d).holds or function.expression.is_polynomial()
     return Truth.shown(True if is_tame else None, BOUNDS)

@@ -42,7 +42,6 @@ _NEXT_TO_NOTHING = Fraction(1, 10**60)
 class Kind(NamedTuple):
     diffusion: Callable[[Draw, Fraction], Diffusion]
     method: Method
-    climbs: int | None = None
 
     @property
     def has_few_levels(self) -> bool:
@@ -149,11 +148,6 @@ def _give_warm_start(draw: Draw, rate: Fraction) -> bool:
     return True
 
 
-def _window(draw: Draw, rate: Fraction) -> Fraction:
-    """Every method sums a long window at no extra cost."""
-    return rounded(draw.scale("αT", towards=[1e8]) / rate)
-
-
 def _one_window(draw: Draw, kind: Kind) -> None:
     rate = _give_assumptions(draw, kind)
     for variable in (gamma0, symbols.gamma):
@@ -161,7 +155,7 @@ def _one_window(draw: Draw, kind: Kind) -> None:
             draw.admissible(variable)
     if draw.uses("m"):
         draw.give(m=draw.choice("m", (1, 2)) if draw.assumes("m_range") else draw.count("m", 1, 8))
-    draw.give(T=_window(draw, rate))
+    draw.give(T=rounded(draw.scale("αT") / rate))
     _give_warm_start(draw, rate)
 
 
@@ -171,7 +165,7 @@ def _geometric(draw: Draw, kind: Kind) -> None:
     fewest = int(draw.assumes("R_ge_one"))
     count = draw.count("R", fewest, _FEW_LEVELS - 1, [] if kind.has_few_levels else [_MOST_LEVELS / 8])
     shrinking = 2 ** ((1 + float(draw.value(symbols.a))) / 2 * count)
-    draw.give(R=count, T0=rounded(_window(draw, rate) * shrinking))
+    draw.give(R=count, T0=rounded(draw.scale("αT") / rate * shrinking))
     _give_warm_start(draw, rate)
 
 
@@ -205,7 +199,7 @@ def _any_windows(draw: Draw, kind: Kind) -> None:
 for _kind in (
     Kind(diffusions.scalar, "formula"),
     Kind(diffusions.with_waves, "quadrature"),
-    Kind(diffusions.with_moving_noise, "quadrature", climbs=80),
+    Kind(diffusions.with_moving_noise, "quadrature"),
     Kind(diffusions.matrix, "grid"),
     Kind(diffusions.curved, "grid"),
     Kind(diffusions.matrix_with_moving_noise, "simulation"),
@@ -217,7 +211,7 @@ for _kind in (
         (_scheduled, [*_THEOREMS, *(REMARKS if _is_additive else ())]),
         (_any_windows, [] if _kind.diffusion is diffusions.with_waves else [bounds.display_32]),
     ):
-        witness.family(*_milestones, by=_kind.method, climbs=_kind.climbs)(partial(_schedule, kind=_kind))
+        witness.family(*_milestones, by=_kind.method)(partial(_schedule, kind=_kind))
 
 
 @witness.family(bounds.display_28, by="formula")

@@ -59,7 +59,7 @@ def ascend(search: FamilySearch, slack: Slack) -> None:
     _scatter(search, [o for o in search.obligations if o not in sloped and (is_eased or not o.is_comparison)])
     decays = [decay for obligation in sloped for decay in decays_in(obligation)]
     for exponential in () if search.is_dear else dict.fromkeys(decay.within for decay in decays):
-        _sharpen(search, slack, [decay for decay in decays if decay.within == exponential], climbs / 2)
+        _sharpen(search, slack, [decay for decay in decays if decay.within == exponential], climbs * 2 / 3)
 
 
 def _scatter(search: FamilySearch, obligations: Sequence[Obligation]) -> None:
@@ -181,11 +181,16 @@ class _Ascent:
         """What each number has gained by long steps."""
 
     def run(self) -> Found:
+        is_typical = self.best.draw is self.turner.search.typical
+        if self.level == -math.inf:
+            self._find_a_height()
+        if self.level == -math.inf:
+            return self.best
         start = self.best
         self._enlarge()
         self._round(_LONG, self._pushes())
         self.avoids_ties = False
-        if start.draw is self.turner.search.typical and self.turner.search.family.method == "formula":
+        if is_typical and self.turner.search.family.method == "formula":
             self._cross_plateaus(start)
         # No option of a solver makes a need grow, so they are left to its draws.
         if self.is_thorough and not (self.is_open and self.turner.search.is_dear):
@@ -210,6 +215,13 @@ class _Ascent:
         elif self.is_thorough:
             self._refine(_FINE)
         return self.best
+
+    def _find_a_height(self) -> None:
+        """By the first long step that gives one."""
+        for knob, way in self._pushes():
+            step = 0 if self.best.draw.spans[knob].is_whole else self._step(knob, way, _LONG)
+            if step and self._keep(self.turner.pushed(self.best, {knob: step})):
+                return
 
     def _leads(self) -> bool:
         """Whether it has set a record for the need, in which case it goes on past the allowance."""
@@ -237,15 +249,21 @@ class _Ascent:
         self._slide(share)
 
     def _cross_plateaus(self, start: Found) -> None:
-        """A step that lost at the start may gain once the knobs that changed nothing there are far out."""
-        level = self.height(start.trial)
-        numbers = [push for push in self.gains if not start.draw.spans[push[0]].is_whole]
+        """A step that lost at the start may gain once the knobs that did not are far out."""
+        numbers = [push for push in self.gains if push[0] in start.draw.spans]
+        numbers = [push for push in numbers if not start.draw.spans[push[0]].is_whole]
         lost = [push for push in numbers if self.gains[push] < -_LARGE_GAIN]
         for side in (-1, 1):
-            flat = [push for push in numbers if push[1] == side and abs(self.gains[push]) <= _LARGE_GAIN]
-            moves = {knob: way * self.turner.reach(start, knob, way) for knob, way in flat}
-            self.turner.allowance += len(lost) if moves else 0
-            for knob, way in lost if moves else ():
+            level_ones = [
+                knob for knob, way in numbers if way == side and self.gains[knob, way] >= -_LARGE_GAIN
+            ]
+            moves = {knob: side * self.turner.reach(start, knob, side) for knob in level_ones}
+            plateau = self.turner.pushed(start, moves) if moves and not _is_over(self.turner) else None
+            if plateau is None:
+                continue
+            level = max(self.height(plateau.trial), self.height(start.trial))
+            self.turner.allowance += len(lost)
+            for knob, way in lost:
                 both = {**moves, knob: way * _LONG * self.turner.reach(start, knob, way)}
                 if not _is_over(self.turner) and self._rises(start, both, level):
                     self._take_together(start, both, level)
