@@ -11,11 +11,13 @@ import random
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from lemmalab.statements.claims.clauses import Obligation
+from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.sorts import INT, NAT, REAL
-from lemmalab.statements.core.terms import Term, Var
+from lemmalab.statements.core.terms import Hypothesis, Term, Var
 from lemmalab.witnesses.domains.bounds import Bound, admissible_range
 from lemmalab.witnesses.domains.instances import AlreadyRead, dimension_of, plain, read_instance
 from lemmalab.witnesses.domains.subject import Subject
@@ -26,7 +28,7 @@ from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible
 
 _T = TypeVar("_T")
 _AT_EACH_END, _AT_A_BOUND = 0.12, 0.35
-_WITHOUT_SIGN = 0.4
+_WITHOUT_SIGN = 0.35
 _NEAR_OPEN_END = Fraction(1, 1000)
 _MOST_COUNT = 8
 """A count may be a size, so it is never pushed past this multiple of the farthest that the family names."""
@@ -67,6 +69,13 @@ class Span(NamedTuple):
             return self.value * factor
         gap = 0 if self.top in self.closed else (self.top - self.value) / factor
         return min(self.value * factor, self.top - gap)
+
+
+@lru_cache(maxsize=64)
+def changed_hypotheses(milestone: Milestone) -> dict[str, Hypothesis]:
+    """Those of the original milestone that this variant of it has dropped or altered."""
+    original = milestone.lineage[-1].hypotheses
+    return {name: was for name, was in original.items() if milestone.hypotheses.get(name) != was}
 
 
 class Draw:
@@ -116,9 +125,8 @@ class Draw:
 
     def assumes(self, name: str) -> bool:
         """Whether the statement has this hypothesis, and no variant has changed it."""
-        milestone = self._subject.milestone
         is_there = any(hypothesis.name == name for o in self._obligations for hypothesis in o.hypotheses)
-        return is_there and milestone.hypotheses.get(name) == milestone.lineage[-1].hypotheses.get(name)
+        return is_there and name not in changed_hypotheses(self._subject.milestone)
 
     def value(self, term: Term) -> Any:
         """A term's value on the keys given so far."""
@@ -236,7 +244,11 @@ class Draw:
     def _goes_negative(self, variable: Var, bottom: Bound | None, top: Bound | None) -> bool:
         if variable.sort not in (REAL, INT) or (bottom is not None and bottom.value >= 0):
             return False
-        return (top is not None and top.value <= 0) or self.chance(f"negative {variable.name}", _WITHOUT_SIGN)
+        # Where a variant has just freed the sign, the typical instance makes use of that.
+        changed = changed_hypotheses(self._subject.milestone).values()
+        is_freed = any(was.free.keys() == {variable.name} for was in changed)
+        share = 1 - _WITHOUT_SIGN if is_freed else _WITHOUT_SIGN
+        return (top is not None and top.value <= 0) or self.chance(f"negative {variable.name}", share)
 
     def _magnitude(
         self,

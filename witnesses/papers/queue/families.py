@@ -146,7 +146,7 @@ def short_times(draw: Draw, queue: QueueModel) -> None:
 def _exponent(draw: Draw) -> None:
     """A bound that fails for some ς mostly fails near one of its ends, which the constant may depend on."""
     if draw.uses("varsigma"):
-        draw.admissible(stein.varsigma, 0.01, 1)
+        draw.admissible(stein.varsigma, 0.02, 1)
 
 
 @_on([ISOTROPIC, ANY], chain.chain_ergodicity, stein.theorem, clauses=["unique"])
@@ -158,7 +158,7 @@ def steps(draw: Draw, queue: QueueModel) -> None:
 def _step(draw: Draw, queue: QueueModel) -> Fraction:
     """Within the witness's own threshold."""
     # The remainder has no closed form that would take its order over, so its grid is taken further.
-    shortest = _SHORTEST_STEP**2 if draw.uses("h") else _SHORTEST_STEP
+    shortest = _SHORTEST_STEP / 20 if draw.uses("h") else _SHORTEST_STEP
     share = draw.fraction("share of the safe step", _reach(queue, shortest))
     draw.give(eta=(step := rounded(fractions(safe_step(queue)) * share, way=ROUND_FLOOR)))
     return step

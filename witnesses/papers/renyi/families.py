@@ -97,7 +97,7 @@ _QUADRATURES = (comparison, mean_exponential, ideal_law, steps.tilt_identity)
 witness.family(*_QUADRATURES, by="quadrature")(partial(_oracle, potential=_round))
 witness.family(program, clauses=_NOT_SIMULATED, by="quadrature")(partial(_oracle, potential=_round))
 witness.family(program, clauses=_SIMULATED, by="grid")(partial(_oracle, potential=_round))
-witness.family(*_QUADRATURES, program, by="grid")(partial(_oracle, potential=_uneven))
+witness.family(*_QUADRATURES, program, by="grid", climbs=0)(partial(_oracle, potential=_uneven))
 
 
 def _weights(draw: Draw, name: str, size: int, *, normalized: bool) -> list[Fraction]:

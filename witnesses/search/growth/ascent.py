@@ -13,7 +13,7 @@ from heapq import nlargest
 from itertools import combinations
 
 from lemmalab.statements.claims.clauses import Obligation
-from lemmalab.witnesses.domains.draws import Draw, Knobs
+from lemmalab.witnesses.domains.draws import Draw, Knobs, changed_hypotheses
 from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.search.families import FamilySearch, Found
@@ -53,9 +53,8 @@ def ascend(search: FamilySearch, slack: Slack) -> None:
             turner, next((rest for rest in rests if any(math.isfinite(rest(t)) for t in trials)), severity)
         )
         _follow_violations(turner)
-    milestone = inquiry.subject.milestone
     # An equality is dear, and one that is wrong mostly fails anywhere, unless a hypothesis was eased.
-    is_eased = milestone.hypotheses != milestone.lineage[-1].hypotheses
+    is_eased = bool(changed_hypotheses(inquiry.subject.milestone))
     _scatter(search, [o for o in search.obligations if o not in sloped and (is_eased or not o.is_comparison)])
     decays = [decay for obligation in sloped for decay in decays_in(obligation)]
     for exponential in () if search.is_dear else dict.fromkeys(decay.within for decay in decays):
@@ -187,8 +186,8 @@ class _Ascent:
         if self.level == -math.inf:
             return self.best
         start = self.best
-        self._enlarge()
         self._round(_LONG, self._pushes())
+        self._enlarge(start)
         self.avoids_ties = False
         if is_typical and self.turner.search.family.method == "formula":
             self._cross_plateaus(start)
@@ -211,7 +210,7 @@ class _Ascent:
                 break
         if self.is_open:
             self._follow_together()
-            self._enlarge()
+            self._enlarge(self.best)
         elif self.is_thorough:
             self._refine(_FINE)
         return self.best
@@ -281,20 +280,25 @@ class _Ascent:
         if self.is_open and not self.turner.inquiry.looks_false:
             self.turner.walk(start, {knob: move / 2 for knob, move in moves.items()})
 
-    def _enlarge(self) -> None:
+    def _enlarge(self, start: Found) -> None:
         """A part of a need that grows with a size may only begin to show at a large one."""
-        sizes = [knob for knob, span in self.best.draw.spans.items() if span.is_whole and span.towards]
-        for knob in sizes if self.is_open and self.is_thorough and not self.turner.search.is_dear else ():
-            levels = [self.level]
-            for decades in (SIZE_REACH, 1.5 * SIZE_REACH):
-                is_worth_it = not (self.turner.inquiry.looks_false or self.best.draw.knobs.pushes.get(knob))
-                found = self.turner.pushed(self.best, {knob: decades}) if is_worth_it else None
-                if found is None or not self._level_of(found) > levels[-1] + _GAIN_OF_A_NEED / 3:
+        turner = self.turner
+        if not (self.is_open and self.is_thorough) or turner.search.is_dear:
+            return
+        for knob, span in start.draw.spans.items():
+            if not (span.is_whole and span.towards) or knob in turner.binding or pushed_by(start, knob):
+                continue
+            level = self.height(start.trial)
+            for decades, least_gain in (
+                (SIZE_REACH, _GAIN_OF_A_NEED / 3),
+                (1.5 * SIZE_REACH, _LARGE_GAIN / 2),
+            ):
+                found = None if turner.inquiry.looks_false else turner.pushed(start, {knob: decades})
+                if found is None or not self.height(found.trial) > level + least_gain:
                     break
-                levels.append(self._level_of(found))
+                level = self.height(found.trial)
             else:
-                if levels[2] - levels[1] > _LARGE_GAIN / 2:
-                    self.turner.walk(self.best, {knob: SIZE_REACH})
+                turner.walk(start, {knob: SIZE_REACH * 3 / 4})
 
     def _take(self, knob: str, step: float) -> None:
         if not step or (found := self.turner.pushed(self.best, {knob: step})) is None:

@@ -76,13 +76,15 @@ class Turner:
         """Judge the ray on which these moves are the first of two scouting steps."""
         longest = sorted(moves, key=lambda knob: -abs(moves[knob]))
         first = abs(moves[longest[0]])
+        reach = min(self.reach(start, knob, move) for knob, move in moves.items())
 
         def trial_at(distance: float) -> Trial | None:
+            if self.search.is_dear and distance > 1.01 * reach:
+                return None
             found = self.pushed(start, {knob: move * distance / first for knob, move in moves.items()})
             return found and found.trial
 
         # A walk that ends early has met a hypothesis, or the end of what a solver is made for.
-        reach = min(self.reach(start, knob, move) for knob, move in moves.items())
         are_named = all(is_named(start, knob, move) for knob, move in moves.items())
         telling = 0 if are_named else reach / 2 if reach > SOLVER_REACH else math.inf
         headings = [_heading(start, knob, moves[knob]) for knob in longest]
