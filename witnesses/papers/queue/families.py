@@ -169,7 +169,9 @@ def _step(draw: Draw, queue: QueueModel) -> Fraction:
 def long_runs(draw: Draw, queue: QueueModel) -> None:
     step = _step(draw, queue)
     parts.point(draw, queue, _reach(queue, _FARTHEST_POINT))
-    draw.give(k=round(_time(draw, queue) / step), ell=draw.count("ell", 2 * draw.assumes("ell_ge_two"), 4))
+    draw.give(
+        k=round(_time(draw, queue) / step), ell=draw.count("ell", 2 * draw.assumes("ell_ge_two"), 4, [5])
+    )
 
 
 @_on([(_phases(1), "quadrature"), (_phases(2), "simulation")], stein.regularity)

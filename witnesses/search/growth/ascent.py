@@ -30,7 +30,7 @@ _GAIN, _GAIN_OF_A_NEED, _LARGE_GAIN = 0.001, 0.03, 0.15
 _FARTHEST = 4
 """In reaches, for a slope that promises a violation."""
 _VIOLATIONS, _FURTHER_ROUNDS, _TOGETHER, _SHORT_STEPS = 3, 3, 3, 3
-_NEARER_A_TIE = 5
+_NEARER_A_TIE, _KEEPS_PACE = 5, 0.6
 
 Height = Callable[[Trial], float]
 Push = tuple[str, int]
@@ -281,24 +281,24 @@ class _Ascent:
             self.turner.walk(start, {knob: move / 2 for knob, move in moves.items()})
 
     def _enlarge(self, start: Found) -> None:
-        """A part of a need that grows with a size may only begin to show at a large one."""
-        turner = self.turner
-        if not (self.is_open and self.is_thorough) or turner.search.is_dear:
-            return
-        for knob, span in start.draw.spans.items():
-            if not (span.is_whole and span.towards) or knob in turner.binding or pushed_by(start, knob):
-                continue
-            level = self.height(start.trial)
-            for decades, least_gain in (
-                (SIZE_REACH, _GAIN_OF_A_NEED / 3),
-                (1.5 * SIZE_REACH, _LARGE_GAIN / 2),
-            ):
-                found = None if turner.inquiry.looks_false else turner.pushed(start, {knob: decades})
-                if found is None or not self.height(found.trial) > level + least_gain:
+        """Large sizes are dear, so one is followed only while each factor 8 gains about as much as the last.
+
+        A part of a need that grows with the size may only begin to show at a large one.
+        """
+        turner, leg = self.turner, SIZE_REACH / 2
+        sizes = [knob for knob, span in start.draw.spans.items() if span.is_whole]
+        for knob in sizes if self.is_open and self.is_thorough and not turner.search.is_dear else ():
+            level, gain = self.height(start.trial), -math.inf
+            for count in (1, 2) if pushed_by(start, knob) > 0 else (1, 2, 3):
+                is_over = turner.inquiry.looks_false or knob in turner.binding
+                if is_over or (found := turner.pushed(start, {knob: count * leg})) is None:
                     break
-                level = self.height(found.trial)
-            else:
-                turner.walk(start, {knob: SIZE_REACH * 3 / 4})
+                level, gain, earlier = self.height(found.trial), self.height(found.trial) - level, gain
+                if count > 1 and not gain > max(_KEEPS_PACE * earlier, _GAIN_OF_A_NEED / 3):
+                    gain = 0
+                    break
+            if gain > _LARGE_GAIN / 2 and not turner.inquiry.looks_false:
+                turner.walk(start, {knob: leg})
 
     def _take(self, knob: str, step: float) -> None:
         if not step or (found := self.turner.pushed(self.best, {knob: step})) is None:
@@ -308,8 +308,8 @@ class _Ascent:
         is_kept = (gain > _LARGE_GAIN or not self.best.draw.spans[knob].is_whole) and self._keep(found)
         if not self.is_open:
             self._follow_slope(found, knob, step, gain)
-        elif is_kept:
-            self.kept[knob] += gain * (not self.best.draw.spans[knob].is_whole)
+        elif is_kept and not self.best.draw.spans[knob].is_whole:
+            self.kept[knob] += gain
             self._follow_ray([knob])
 
     def _refine(self, share: float) -> None:
@@ -379,8 +379,7 @@ class _Ascent:
         if start is None or start.trial.need is None or not pushed.keys() <= start.draw.spans.keys():
             return
         longest = max(pushed, key=lambda knob: abs(pushed[knob]))
-        is_size = start.draw.spans[longest].is_whole
-        step = _LONG * (SIZE_REACH if is_size else self.turner.reach(start, longest, pushed[longest]))
+        step = _LONG * self.turner.reach(start, longest, pushed[longest])
         self.turner.walk(start, {knob: step * by / abs(pushed[longest]) for knob, by in pushed.items()})
         if self.turner.inquiry.evidence[self.turner.obligation].suspicion:
             self._seek_refutation()
