@@ -132,6 +132,7 @@ def _mean(model: Model, state: State, function: Observable, effort: Effort) -> Q
     )
 
 
+@lru_cache(maxsize=64)
 def _mean_gap(
     model: Model, first: State, second: Equilibrium, function: Observable, effort: Effort
 ) -> Quantity:

@@ -1,6 +1,7 @@
 """Families for Theorems 2.2 and 2.3, which assume a contractive drift and set their own schedule."""
 
 import math
+from fractions import Fraction
 
 from lemmalab.statements.papers.convex_a1.goals import theorem_2_2, theorem_2_2_refined
 from lemmalab.statements.papers.convex_a2.goals import theorem_2_3, theorem_2_3_refined
@@ -57,6 +58,17 @@ def biased(draw: Draw) -> None:
     _give_tuning(draw)
     draw.give(f=drifts.waves(drift.dimension, drifts.width(draw, rate)), x0=[0] * drift.dimension)
     accuracy(draw)
+
+
+@witness.family(*GOALS, by="quadrature", draws=6, climbs=30)
+def powers_of_two(draw: Draw) -> None:
+    """Here the ceiling in R falls on its boundary, and the warm start may just meet a horizon."""
+    octaves = draw.choice("sigma", range(7)) * (1 if draw.assumes("noise_bound") else -1)
+    draw.give(
+        b=["-x1"], alpha=1, L=1, sigma=Fraction(2) ** octaves, x0=[0], f=draw.choice("f", ("1", "x1 + 1"))
+    )
+    draw.give(eps=Fraction(1, 2 ** draw.choice("eps", (1, 2, 3))))
+    draw.give(**{name: Fraction(1, 2) for name in (gamma0.name, kappa.name) if draw.uses(name)})
 
 
 @witness.family(*GOALS, clauses=["error"], by="simulation")
