@@ -3,7 +3,7 @@
     python benchmarks/planted_errors.py [ROUND.py…] [--seed 0] [--only TEXT]
 
 Each round in `planted/` was written without sight of the families, and argues why each variant is false.
-Round 1 was then used to improve the search, so only its first score was blind.
+Each was then used to improve the search, so only its first score was blind.
 """
 
 import argparse

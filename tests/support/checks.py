@@ -92,16 +92,19 @@ def assert_tightened_bound_fails(milestone_id, label, seed=0, effort=1.0):
     reminded = Witness(original.witness)
     reminded.families = []
     reminded.family(milestone_id, draws=1, rays=False)(lambda draw: draw.give(**seen.worst_instance))
-    for witness, share in ((reminded, _just_past(seen)), (original.witness, Fraction(1, 2))):
-        fields = {name: getattr(original.milestone, name) for name in ("given", "conclusion", "parent")}
-        edited = _Edited(
-            milestone_id, only=_tightened(original.milestone.clause(label), seen, share), **fields
-        )
-        siblings = collection(milestone_id.partition(".")[0]).milestones
-        result = check(
-            Subject(edited, witness, siblings), Settings(seed, 1 if witness is reminded else effort)
-        )
-        assert result.looks_false, (float(share), seen.worst_ratio, result.clauses[0].worst_ratio)
+    fields = {name: getattr(original.milestone, name) for name in ("given", "conclusion", "parent")}
+    siblings = collection(milestone_id.partition(".")[0]).milestones
+
+    def fails(witness, share, effort):
+        tightened = _tightened(original.milestone.clause(label), seen, share)
+        edited = _Edited(milestone_id, only=tightened, **fields)
+        return check(Subject(edited, witness, siblings), Settings(seed, effort)).looks_false
+
+    assert fails(reminded, _just_past(seen), 1), seen.worst_ratio
+    # A short search may not climb back to the worst instance. The default one has to.
+    assert any(fails(original.witness, Fraction(1, 2), each) for each in sorted({effort, 1})), (
+        seen.worst_ratio
+    )
 
 
 def _just_past(seen):

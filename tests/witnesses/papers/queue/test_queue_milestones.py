@@ -72,13 +72,8 @@ def test_every_comparison_is_witnessed_and_fails_once_tightened(name, label):
         next(clause for clause in checked(name, effort=EFFORT).clauses if clause.label == label).grade
         != "none"
     )
-    if (name, label) in BY_HAND:
-        return
-    try:
+    if (name, label) not in BY_HAND:
         assert_tightened_bound_fails(name, label, effort=EFFORT)
-    except AssertionError:
-        # A short search may not climb back to the worst instance. The default one has to.
-        assert_tightened_bound_fails(name, label)
 
 
 @pytest.mark.parametrize(
