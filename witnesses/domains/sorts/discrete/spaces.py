@@ -16,7 +16,7 @@ from lemmalab.witnesses.library.carriers.functions import Function, Functions, P
 from lemmalab.witnesses.library.carriers.numbers import indices
 from lemmalab.witnesses.library.discrete.carriers.groups import Magma
 from lemmalab.witnesses.library.discrete.carriers.spaces import FiniteSpace, SpacedIndices
-from lemmalab.witnesses.library.discrete.separation import COUNTABILITY, ON_FINITE_SPACES
+from lemmalab.witnesses.library.discrete.separation import COUNTABILITY, ON_FINITE_SPACES, Basis
 
 _BASES = (
     *("0 01", "01 01"),
@@ -50,7 +50,7 @@ class PointDomain(Domain[FiniteSpace | Magma]):
 
 def _model(text: str) -> Model:
     space = FiniteSpace(tuple(tuple(map(int, part)) for part in text.split()))
-    basis = {point: frozenset(part) for point, part in enumerate(space.basis)}
+    basis: Basis = {point: frozenset(part) for point, part in enumerate(space.basis)}
     found = _OF_ANY | {quality.name for quality, holds in ON_FINITE_SPACES.items() if holds(basis)}
     found |= _CONNECTED if nx.is_connected(nx.Graph(basis)) else set()
     return Model(space.name, lambda _: space, lambda _: found, rank=1, only_for=classes("TopologicalSpace"))
