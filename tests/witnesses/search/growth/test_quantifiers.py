@@ -103,7 +103,7 @@ semidefinite = [d, A, Eq(transpose(A), A), forall(w, 0 <= dot(w, times_vector(A,
         (semidefinite, 0 < determinant(A), "refuted"),
         ([f, K, LipschitzWith(K, f), a], abs(f(a)) <= K * abs(a), "refuted"),
         ([d, h, Differentiable(h), v], norm(gradient(h, v)) <= norm(v), "refuted"),
-        ([f, Continuous(f)], exists(C, forall(x, abs(f(x)) <= C)), "suspect"),
+        ([f, Continuous(f)], exists(C, forall(x, abs(f(x)) <= C)), "refuted"),
     ],
 )
 def test_a_quantified_hypothesis_is_established(given, conclusion, verdict):
