@@ -4,6 +4,7 @@
 
 The files of the folders are copied in turn until there are enough. No two copies share a cached result. By
 default they are the statements of tests/cases/structured.py, one to a file. It needs Mathlib on LEAN_PATH.
+The memory includes the compiled modules that Lean maps from disk, which are most of it.
 """
 
 import argparse

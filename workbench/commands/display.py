@@ -106,7 +106,8 @@ def _echo_lines(lines: Iterator[str], indent: int) -> None:
 def _details(target: Target, result: Result) -> Iterator[str]:
     for clause in result.clauses:
         yield from _clause(target, result, clause)
-    if result.verdict == "supported" and result.searched:
+    is_repeated = any(clause.note == result.searched for clause in result.clauses)
+    if result.verdict == "supported" and result.searched and not is_repeated:
         yield f"searched: {result.searched}"
     yield from (note for note in result.notes if all(note != clause.note for clause in result.clauses))
     if result.lean and result.lean.unknown:
