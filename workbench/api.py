@@ -13,6 +13,7 @@ from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import reject_unknown_keys
 from lemmalab.statements.papers.catalogue import collection
 from lemmalab.statements.syntax.parsing import Arithmetic
+from lemmalab.witnesses.domains.sizes import listed
 from lemmalab.witnesses.domains.subject import Subject
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.papers.catalogue import witness_of
@@ -105,7 +106,7 @@ def assert_holds(
 def instances(target: Milestone | str, witness: Witness | None = None) -> "SearchStrategy[dict[str, Any]]":
     """A Hypothesis strategy of instances that meet the hypotheses.
 
-    Rational values are ints or Fractions. Formulas and irrational values are text.
+    Rational values are ints or Fractions, and lists are written out. Formulas and irrational values are text.
     """
     from lemmalab.witnesses.search.strategies import admissible_instances
 
@@ -115,5 +116,5 @@ def instances(target: Milestone | str, witness: Witness | None = None) -> "Searc
 
 def _with_fractions(value: Any) -> Any:
     if isinstance(value, list):
-        return [_with_fractions(entry) for entry in value]
+        return [_with_fractions(entry) for entry in listed(value)]
     return Fraction(value) if isinstance(value, str) and re.fullmatch(r"-?\d+(/\d+)?", value) else value
