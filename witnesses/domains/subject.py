@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -15,7 +15,7 @@ from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.definitions import notions_in, with_contents
 from lemmalab.statements.core.errors import InputError, reject_unknown_keys
 from lemmalab.statements.core.rewriting import match
-from lemmalab.statements.core.terms import Hypothesis, Term
+from lemmalab.statements.core.terms import Term
 from lemmalab.witnesses.domains.instances import named_sizes, read_instance, readers
 from lemmalab.witnesses.domains.sizes import fields_of
 from lemmalab.witnesses.domains.sources import Written, valuation_of
@@ -25,7 +25,6 @@ from lemmalab.witnesses.evaluation.constants import (
 )
 from lemmalab.witnesses.evaluation.evaluator import Missing, NoRule
 from lemmalab.witnesses.evaluation.grounded_scope import GroundedScope
-from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.resolution import InstanceScope
 from lemmalab.witnesses.evaluation.trial import Trial, check_claim, check_hypotheses, check_left_out
 from lemmalab.witnesses.evaluation.witness import Instance, Witness
@@ -228,41 +227,6 @@ class Subject:
         """A text that is equal for instances that agree on the keys, the sizes being among them."""
         completed = {**(named_sizes(instance, self.readers) if self.has_family else {}), **instance}
         return str({key: completed.get(key) for key in sorted(keys)})
-
-    def dropped_hypotheses(self) -> list[Hypothesis]:
-        """Those that this variant dropped from its milestone."""
-        kept, parent = self.milestone.hypotheses, self.milestone.parent
-        return [h for name, h in (parent.hypotheses if parent else {}).items() if name not in kept]
-
-    def breaks(self, hypotheses: Sequence[Hypothesis], trial: Trial) -> bool:
-        """Whether the trial's instance is shown to break one of these hypotheses."""
-        return any(self._breaks(hypothesis, trial) for hypothesis in hypotheses)
-
-    def _breaks(self, hypothesis: Hypothesis, trial: Trial) -> bool:
-        obligation, instance = trial.obligation, trial.instance
-        with suppress(Missing, NoMethod, Undecided, Inadmissible), ctx.workprec(trial.effort.precision):
-            if self.has_family or is_scalar(obligation):
-                with suppress(InputError):
-                    scope = self.scope(
-                        obligation, read_instance(instance, self.readers), trial.effort, replay=False
-                    )
-                    return scope.truth(hypothesis).holds is False
-            alone = replace(obligation, claim=hypothesis.body, existentials=())
-            if hypothesis.free.keys() <= {variable.name for variable in obligation.variables}:
-                return self.grounded(instance, alone, trial.effort).holds is False
-        return False
-
-    def needs_the_variant(self, instance: Instance) -> bool:
-        """Whether the instance breaks an inequality that this variant dropped from its milestone."""
-        inequalities = [hypothesis for hypothesis in self.dropped_hypotheses() if is_inequality(hypothesis)]
-        if not inequalities:
-            return False
-        try:
-            values = read_instance(instance, self.readers)
-            scope = InstanceScope(self.witness, Effort(SEARCH), values, self.milestone.variables.values())
-            return any(scope.truth(hypothesis).holds is False for hypothesis in inequalities)
-        except (InputError, Missing, Inadmissible, NoMethod, Undecided):
-            return False
 
     def admissibility(self, instance: Instance) -> set[bool | None]:
         """Whether the instance meets the hypotheses, for each obligation, with no claim evaluated."""

@@ -17,6 +17,7 @@ from lemmalab.witnesses.library.measures.restating import is_about_each_step
 from lemmalab.witnesses.numbers.allowed_ranges import Room
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
 from lemmalab.witnesses.numbers.quantity import Grade
+from lemmalab.witnesses.verdicts.dropped import breaks, breaks_an_inequality, dropped_from
 from lemmalab.witnesses.verdicts.evidence import Evidence
 from lemmalab.witnesses.verdicts.results import ClauseResult, Plot, Result, Verdict
 from lemmalab.witnesses.verdicts.settings import Settings
@@ -32,7 +33,7 @@ class Inquiry:
         self.subject, self.settings = subject, settings
         self.evidence = {obligation: Evidence(obligation) for obligation in subject.milestone.obligations}
         self.notes: list[str] = []
-        self.dropped = subject.dropped_hypotheses()
+        self.dropped = dropped_from(subject.milestone)
         self.broke_dropped = False
         """Whether a decided instance broke a hypothesis that this variant dropped."""
         self.plots: list[Plot] = []
@@ -77,7 +78,9 @@ class Inquiry:
     def examine(self, instance: Instance, obligations: Sequence[Obligation]) -> list[Trial]:
         """Try an instance and tally it. Each trial comes back as refined as it had to be."""
         trials = self.tally(*self.subject.trials(instance, obligations, self.next_effort()))
-        if any(trial.counts for trial in trials) and self.subject.needs_the_variant(instance):
+        if any(trial.counts for trial in trials) and breaks_an_inequality(
+            self.subject, self.dropped, instance
+        ):
             for trial in trials:
                 self.evidence[trial.obligation].record_beyond(trial)
         return trials
@@ -93,7 +96,7 @@ class Inquiry:
             self.evidence[trial.obligation].record(trial)
             self.weigh(trial)
         for trial in [trial for trial in trials if trial.is_decided][:1]:
-            self.broke_dropped = self.broke_dropped or self.subject.breaks(self.dropped, trial)
+            self.broke_dropped = self.broke_dropped or breaks(self.subject, self.dropped, trial)
         return trials
 
     def sharpened(self, trial: Trial) -> Trial:

@@ -18,6 +18,7 @@ from lemmalab.witnesses.search.scalar.counterexamples import Finding, Search
 from lemmalab.witnesses.symbolic.nodes import Node, apply, conjunction, negation, steps
 from lemmalab.witnesses.symbolic.subdivision import is_shown
 from lemmalab.witnesses.symbolic.translation import NotScalar, Problem, node_of
+from lemmalab.witnesses.verdicts.dropped import breaks
 from lemmalab.witnesses.verdicts.evidence import junk_relied_on
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
@@ -51,7 +52,7 @@ def visit_edges(inquiry: Inquiry, obligation: Obligation, problem: Problem, effo
         look(defined, lambda trial: bool(junk_relied_on(trial)))
     if inquiry.dropped and not (inquiry.broke_dropped or evidence.proof):
         with suppress(NotScalar):
-            look(list(map(node_of, inquiry.dropped)), lambda t: inquiry.subject.breaks(inquiry.dropped, t))
+            look(list(map(node_of, inquiry.dropped)), lambda t: breaks(inquiry.subject, inquiry.dropped, t))
 
 
 def _definedness(claim: Node) -> Iterator[Node]:
