@@ -13,6 +13,7 @@ from lemmalab.witnesses.domains.draws import Draw, Knobs
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Family
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.verdicts.dropped import breaks
 from lemmalab.witnesses.verdicts.evidence import ENOUGH_INSTANCES
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
@@ -99,7 +100,7 @@ class FamilySearch:
         self.inquiry.evidence[obligation].record(trial)
         self.inquiry.weigh(trial)
         if not self.inquiry.broke_dropped:
-            self.inquiry.broke_dropped = self.inquiry.subject.breaks(self.inquiry.dropped, trial)
+            self.inquiry.broke_dropped = breaks(self.inquiry.subject, self.inquiry.dropped, trial)
         self.found[obligation].append(Found(draw, trial))
         return self.found[obligation][-1]
 
