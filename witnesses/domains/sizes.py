@@ -1,6 +1,6 @@
 """The sizes that a sort has, and how the lists of an instance show them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from lemmalab.statements.core.definitions import structure_of
@@ -66,6 +66,13 @@ def listed(raw: Any, length: int | None = None) -> list[Any]:
     if length is not None and len(entries) != length:
         raise InputError(f"expected a list of {length} (the dimension), but it has {len(entries)}")
     return entries
+
+
+def written_out(raw: Any) -> Any:
+    """An instance or a value, with each run of equal entries as those entries."""
+    if isinstance(raw, Mapping):
+        return {key: written_out(value) for key, value in raw.items()}
+    return [written_out(entry) for entry in listed(raw)] if isinstance(raw, list) else raw
 
 
 def lengths(raw: Any) -> Iterator[int]:

@@ -12,6 +12,7 @@ from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.arithmetic import Eq
 from lemmalab.statements.core.sorts import is_number, is_point
 from lemmalab.witnesses.domains.draws import Draw, Knobs
+from lemmalab.witnesses.domains.sizes import written_out
 from lemmalab.witnesses.domains.subject import Subject, is_scalar
 from lemmalab.witnesses.evaluation.evaluator import Missing
 from lemmalab.witnesses.evaluation.grounded_scope import by_rules
@@ -93,7 +94,7 @@ def _grounded_instances(subject: Subject, obligation: Obligation) -> list[Instan
 
     def judge(instance: Instance) -> Trial:
         trial = subject.grounded(instance, anything, Effort(SEARCH))
-        found.extend([instance] if trial.admissible else [])
+        found.extend([written_out(instance)] if trial.admissible else [])
         return trial
 
     rules = by_rules(subject.witness, Effort(SEARCH))
