@@ -4,8 +4,19 @@ from lemmalab.witnesses.grounding.deciding import ARGUMENTS
 from lemmalab.witnesses.grounding.propositions import is_leaning
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.asymptotics.maxima import least_upper_bound
-from lemmalab.witnesses.symbolic.nodes import FALSE, TRUE, Node, apply, conjunction, conjuncts, negation
+from lemmalab.witnesses.symbolic.nodes import (
+    FALSE,
+    TRUE,
+    Node,
+    apply,
+    conjunction,
+    conjuncts,
+    negation,
+    steps,
+)
 from lemmalab.witnesses.symbolic.satisfying import satisfaction
+
+_MAX_OPERATIONS = 40
 
 
 def _by_extremes(claim: Node) -> bool | None:
@@ -27,6 +38,8 @@ def _without_quantifier(claim: Node) -> tuple[Node, bool]:
     if claim.op != "forall" or is_leaning(claim) or not claim.args[1].is_plain:
         return TRUE, False
     x, body = claim.args
+    if len(steps(body)) > _MAX_OPERATIONS:
+        return TRUE, False
     *guards, breach = sorted(conjuncts(negation(body)), key=lambda part: part.free != {x.name})
     if breach.op not in ("le", "lt") or any(guard.free != {x.name} for guard in guards):
         return TRUE, False

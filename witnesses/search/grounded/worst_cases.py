@@ -5,6 +5,7 @@ it, whereas this slides along the conditions that bind.
 """
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from lemmalab.witnesses.symbolic.nodes import Node, conjunction, conjuncts
 _MARGIN, _STEPS, _NUDGE = 1e-4, 80, 1e-7
 _WORK_PER_STEP = 100
 _SPREADS = (0.1, 1.0, 0.3)
+_GRIDS = tuple(10**digits for digits in range(3, 9))
 
 
 def _smooth_pieces(claim: Node) -> list[Node]:
@@ -52,6 +54,19 @@ class WorstCases(System):
                     rows, np.full(len(rows), _MARGIN / 10), np.ones(rows.shape, bool), 5, np.inf
                 )
                 yield from rows[self.meets(rows)][:1]
+
+    def in_short_numbers(
+        self, row: Array, *, is_thorough: bool, is_close: bool = False
+    ) -> dict[str, Fraction]:
+        """In decimals, where the sliver is too thin for short fractions."""
+        short = super().in_short_numbers(row, is_thorough=is_thorough, is_close=is_close)
+        fits = self.meets(np.array([np.rint(row * grid) / grid for grid in _GRIDS]))
+        if len(short) == len(row) or self.is_equation.any() or not fits.any():
+            return short
+        grid = _GRIDS[fits.argmax()]
+        return {
+            x.name: Fraction(round(value * grid), grid) for x, value in zip(self.unknowns, row, strict=True)
+        }
 
     def _climbed(self, start: Array, is_eased: Array) -> Array | None:
         """The last coordinate is how far these conditions are eased. None unless that can be below 0."""

@@ -234,6 +234,15 @@ def test_a_tight_bound_stands_and_falls_with_four_percent_less(statement):
     assert verdict_of(*statement(real(1)), effort=0.2) == "supported"
 
 
+def test_a_rate_that_fails_only_from_the_sixth_step_on_is_refuted():
+    steps = forall(k, Eq(path(k + 1), path(k) - G(path(k))))
+    smooth = forall(X, HasGradientAt(F, G(X), X)), forall(X, Y, norm(G(X) - G(Y)) <= norm(X - Y))
+    convex = forall(X, Y, F(X) + inner(G(X), Y - X) <= F(Y))
+    claim = F(path(k + 1)) - F(P) <= norm(path(0) - P) ** 2 / (5 * k + 2)
+    given = d, F, G, *smooth, convex, P, least, path, steps, k, 1 <= k
+    assert verdict_of(*given, claim, effort=1.5) == "refuted"
+
+
 def test_a_counterexample_on_the_line_is_a_formula():
     *given, claim = zigzag(Q(9, 10))
     found = check(Milestone("m", given=[f, assume("gentle", given[1])], conclusion=claim)).counterexample
