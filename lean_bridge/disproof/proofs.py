@@ -8,6 +8,8 @@ from textwrap import indent
 from lemmalab.lean_bridge.printing.line_breaks import WIDTH, Fill, render
 
 SORRY = "sorry"
+_WORD = re.compile(r"(?:\{ .* \}|\(by |[^ ])+")
+"""No line may break inside one: Lean wants a structure's fields to the right of the first."""
 _INTRO = re.compile(r"intro( \w+)+")
 
 
@@ -59,5 +61,5 @@ def _wrapped(tactic: str, depth: int) -> str:
     lines = []
     for line in tactic.split("\n"):
         words = line.lstrip(" ")
-        lines += render(Fill(*re.split(r"(?<!\(by) ", words)), 2 * depth + len(line) - len(words)).split("\n")
+        lines += render(Fill(*_WORD.findall(words)), 2 * depth + len(line) - len(words)).split("\n")
     return "\n".join(line[2 * depth :] for line in lines)

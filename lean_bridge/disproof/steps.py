@@ -108,7 +108,7 @@ def _introductions(goal: Goal, depth: int, has_mathlib: bool) -> Iterator[str]:
         return
     # A sequence has a few first terms, and one formula or a recurrence from there on.
     exceptions = [int(number) for number in re.findall(r"= (\d) then", goal.text)]
-    cases = f"rintro ({'_ | ' * (max(exceptions, default=1) + 1)}{x})"
+    cases = f"rintro ({'_ | ' * (max([1, *exceptions]) + 1)}{x})"
     if exceptions and "Finset.range" in goal.constants:
         yield f"{cases} <;> try simp only [Finset.sum_range_succ', Finset.prod_range_succ']"
     yield from (cases, f"intro {x}") if exceptions else (f"intro {x}", cases)

@@ -4,6 +4,7 @@ import pytest
 
 from lemmalab.disproofs import ORACLE
 from lemmalab.lean_bridge.disproof.helpers import helpers_for
+from lemmalab.lean_bridge.disproof.proofs import Proof
 from lemmalab.lean_bridge.disproof.values.draws import with_finite_spaces
 from lemmalab.lean_bridge.disproof.values.roots import with_roots_named
 from lemmalab.lean_bridge.disproof.values.writing import Unwritable, Values
@@ -75,6 +76,12 @@ def test_an_unknown_of_a_system_is_the_root_of_its_own_polynomial():
     values, (opening,) = with_roots_named(Values({"x": system}, ORACLE.elements))
     assert values.of(Var("x")) == "r1"
     assert "1.7320508 ≤ r1" in opening
+
+
+def test_a_long_line_is_not_broken_among_the_fields_of_a_structure():
+    record = "{ " + ", ".join(f"field{place} := by decide" for place in range(9)) + " }"
+    text = Proof(f"refine absurd (@claim {record} {'1 ' * 60}(by decide)) ?_").text()
+    assert record in text and "(by decide))" in text and "\n" in text
 
 
 def test_draws_become_outcomes_whose_blocks_are_the_filtration():
