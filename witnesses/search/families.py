@@ -9,7 +9,7 @@ from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.errors import InputError
-from lemmalab.witnesses.domains.draws import Draw, Knobs
+from lemmalab.witnesses.domains.draws import Draw, Knobs, changed_hypotheses
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Family
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
@@ -64,7 +64,7 @@ class FamilySearch:
 
         The first is the typical one. The next have the simplest options, among which a bound is often tight.
         """
-        wanted = self.inquiry.scaled(self.family.work.draws)
+        wanted = self._draws_wanted()
         plain_ones = wanted // 3 if self.family.method and not self.is_dear else 0
         for attempt in range(wanted * _ATTEMPTS_PER_DRAW):
             obligations = [o for o in self.inquiry.unsettled(self.obligations) if self._is_worth_a_draw(o)]
@@ -81,6 +81,14 @@ class FamilySearch:
                     self.found[trial.obligation].append(Found(draw, trial))
                     self.drawn[trial.obligation].append(Found(draw, trial))
             wanted -= any(not trial.broken for trial in trials)
+
+    def _draws_wanted(self) -> int:
+        """Enough for a verdict at any effort, and more where a variant has eased a hypothesis."""
+        method, draws = self.family.method, self.family.work.draws
+        if method in (None, "simulation"):
+            return self.inquiry.scaled(draws)
+        is_wider = not self.is_dear and changed_hypotheses(self.inquiry.subject.milestone)
+        return max(self.inquiry.scaled(draws * (2 if is_wider else 1)), min(draws, ENOUGH_INSTANCES + 1))
 
     def _is_worth_a_draw(self, obligation: Obligation) -> bool:
         """Dear instances are spared once they can no longer change the milestone's verdict."""

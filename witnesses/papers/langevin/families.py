@@ -58,7 +58,7 @@ def _time(draw: Draw, steps: int, length: Fraction) -> None:
     if draw.uses("n"):
         draw.give(n=steps)
     if draw.uses("t"):
-        short = draw.choice("short of the grid", (0, 0, Fraction(1, 2))) if steps else 0
+        short = Fraction(1, 2) if steps and draw.chance("off the grid", 0.3) else Fraction(0)
         draw.give(t=(steps - short) * (abs(length) or 1))
 
 

@@ -71,11 +71,11 @@ def explicit_functions(draw: Draw, queue: QueueModel) -> None:
     if draw.uses("Q"):
         draw.give(Q=np.diag([draw.scale(f"Q[{index}]") for index in range(queue.dimension)]))
     Q = lyapunov.common_form(queue)
-    kappa = (
-        rational(draw.admissible(stated.kappa)) if draw.uses("kappa") else lyapunov.default_weight(queue, Q)
-    )
+    kappa = lyapunov.default_weight(queue, Q)
+    if draw.uses("kappa"):
+        kappa = rational(draw.admissible(stated.kappa, unit=fractions(kappa) / 4))
     function = lyapunov.lyapunov_function(queue, Q, kappa, fmpq(1))
-    if draw.chance("slowest direction", 0.4):
+    if draw.chance("slowest direction", 0.6):
         length = draw.scale("|x|")
         draw.give(x=[length * rounded(entry) for entry in lyapunov.slowest_direction(queue, function)])
     else:
@@ -92,7 +92,7 @@ def powers(draw: Draw, queue: QueueModel) -> None:
 @_on([ISOTROPIC, ANY], chain.chain_drift)
 def single_steps(draw: Draw, queue: QueueModel) -> None:
     powers(draw, queue)
-    draw.admissible(eta, unit=fractions(safe_step(queue)) / 10)
+    draw.admissible(eta, unit=fractions(safe_step(queue)) / 4, spread=3)
 
 
 def _time(draw: Draw, queue: QueueModel) -> Fraction:
@@ -205,7 +205,7 @@ def _halving(phases: int, count: int, worst: Instance) -> Iterator[Instance]:
         yield {**keys, "varsigma": Fraction(1, 100), "eta": largest / 2**halvings}
 
 
-for _phases, _count, _service in ((1, 6, "exponential"), (2, 5, "Erlang-2"), (3, 4, "Erlang-3")):
+for _size, _count, _service in ((1, 6, "exponential"), (2, 5, "Erlang-2"), (3, 4, "Erlang-3")):
     _title = f"The error with {_service} service"
     _sweep = witness.sweep(stein.theorem, clause="wasserstein", key="eta", title=_title, fit=True)
-    _sweep(partial(_halving, _phases, _count))
+    _sweep(partial(_halving, _size, _count))

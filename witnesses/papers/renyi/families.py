@@ -61,7 +61,7 @@ def _oracle(draw: Draw, potential: Potential) -> None:
     steepness = bound * draw.beyond("lipschitz")
     formula = formula if steepness == 1 else f"{steepness}*({formula})"
     draw.give(f=formula, beta=bound, xp=[0] * dimension)
-    level = abs(draw.admissible(B, unit=_LEVEL) if draw.uses("B") else 1) or 1
+    level = abs(float(draw.admissible(B, unit=_LEVEL)) if draw.uses("B") else 0) or 1.0
     if draw.uses("ell"):
         draw.admissible(ell, spread=2)
     step = draw.admissible(eta, unit=min(level, 1) / bound / math.sqrt(dimension), spread=3)

@@ -97,7 +97,7 @@ def _climb(turner: Turner, height: Height) -> Found | None:
     summit = None
     for start in _starts(draws, height, turner.search.typical):
         is_highest = summit is None or height(start.trial) > height(summit.trial) + _LARGE_GAIN
-        if summit is not None and is_highest and not turner.search.is_dear:
+        if is_highest and turner.search.family.method and not turner.search.is_dear:
             turner.afford(2 * len(start.draw.spans))
         if not _is_over(turner):
             reached = _Ascent(turner, start, height, is_highest).run()

@@ -52,7 +52,7 @@ class Turner:
         self._seen = {self._text_of(found.draw.instance): found for found in search.found[obligation]}
 
     def afford(self, evaluations: int) -> None:
-        self.allowance = max(self.allowance, self.inquiry.scaled(evaluations))
+        self.allowance = max(self.allowance, evaluations)
 
     def reach(self, start: Found, knob: str, way: float) -> float:
         """How far from where it was drawn the knob is worth pushing this way."""
