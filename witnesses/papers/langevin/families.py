@@ -125,7 +125,7 @@ def ridged_drifts(draw: Draw) -> None:
     _near_equilibrium(draw, drifts.coupled(draw, rate, is_radial=False), drifts.width(draw, rate), 2)
 
 
-@witness.family(*MANY_STEPS, *ONE_STEP, draws=1, climbs=0)
+@witness.family(*MANY_STEPS, *ONE_STEP, draws=2, climbs=0)
 def dimension_zero(draw: Draw) -> None:
     """ℝ⁰ is a point, and the published statements include it unless they say otherwise."""
     if draw.assumes("d_pos"):
@@ -165,11 +165,11 @@ def one_affine_step(draw: Draw) -> None:
     _one_step(draw, drift, draw.admissible(s.gamma, towards=[_LONGEST_STEP * unit], unit=unit), width)
 
 
-@witness.family(*ONE_STEP, by="quadrature")
+@witness.family(*ONE_STEP, by="quadrature", draws=24)
 def one_step_on_the_line(draw: Draw) -> None:
     """The quadrature is for a step in which neither the drift nor the noise crosses many bends."""
     drift, width = _on_line(draw)
     drifts.give(draw, drift)
     pace = drift.steepness + (Fraction(draw.instance["sigma"]) * drift.frequency) ** 2
-    draw.give(gamma=(length := rounded(draw.fraction("γ × pace") / pace, draw.knobs.digits)))
+    draw.give(gamma=(length := rounded(draw.fraction("γ × pace") / pace / 10, draw.knobs.digits)))
     _one_step(draw, drift, length, min(width, float(1 / drift.frequency)))

@@ -46,7 +46,10 @@ SOLVED: list[Models] = [(_phases(1), "grid"), (_phases(2, 2, 2, 3), "simulation"
 
 
 def _on(
-    models: Sequence[Models], *milestones: Milestone, clauses: Sequence[str] | None = None
+    models: Sequence[Models],
+    *milestones: Milestone,
+    clauses: Sequence[str] | None = None,
+    draws: int | None = None,
 ) -> Callable[[Builder], Builder]:
     """One family for each kind of model."""
 
@@ -55,7 +58,9 @@ def _on(
 
     def register(function: Builder) -> Builder:
         for model, method in models:
-            witness.family(*milestones, clauses=clauses, by=method)(partial(build, function, model))
+            witness.family(*milestones, clauses=clauses, by=method, draws=draws)(
+                partial(build, function, model)
+            )
         return function
 
     return register
@@ -89,7 +94,9 @@ def powers(draw: Draw, queue: QueueModel) -> None:
     parts.point(draw, queue, [], parts.lyapunov_function(draw, queue))
 
 
-@_on([ISOTROPIC, ANY], chain.chain_drift)
+# The constants may depend on the model, so only draws explore it.
+@_on([ANY], chain.chain_drift, draws=36)
+@_on([ISOTROPIC], chain.chain_drift)
 def single_steps(draw: Draw, queue: QueueModel) -> None:
     powers(draw, queue)
     draw.admissible(eta, unit=fractions(safe_step(queue)) / 4, spread=3)

@@ -18,7 +18,14 @@ from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.search.families import FamilySearch, Found
 from lemmalab.witnesses.search.growth.depths import depth_inside
-from lemmalab.witnesses.search.growth.knobs import SIZE_REACH, SOLVER_REACH, Turner, is_named, pushed_by
+from lemmalab.witnesses.search.growth.knobs import (
+    SIZE_REACH,
+    SOLVER_REACH,
+    TRANSIENT,
+    Turner,
+    is_named,
+    pushed_by,
+)
 from lemmalab.witnesses.search.growth.rays import need_of
 from lemmalab.witnesses.search.slack import Decay, Slack, decays_in
 from lemmalab.witnesses.verdicts.evidence import severity
@@ -30,7 +37,7 @@ _GAIN, _GAIN_OF_A_NEED, _LARGE_GAIN = 0.001, 0.03, 0.15
 _FARTHEST = 4
 """In reaches, for a slope that promises a violation."""
 _VIOLATIONS, _FURTHER_ROUNDS, _TOGETHER, _SHORT_STEPS = 3, 3, 3, 3
-_NEARER_A_TIE, _KEEPS_PACE = 5, 0.6
+_NEARER_A_TIE, _KEEPS_PACE, _FEW_KNOBS = 5, 0.6, 2
 
 Height = Callable[[Trial], float]
 Push = tuple[str, int]
@@ -97,10 +104,13 @@ def _climb(turner: Turner, height: Height) -> Found | None:
     summit = None
     for start in _starts(draws, height, turner.search.typical):
         is_highest = summit is None or height(start.trial) > height(summit.trial) + _LARGE_GAIN
-        if is_highest and turner.search.family.method and not turner.search.is_dear:
-            turner.afford(2 * len(start.draw.spans))
+        # Where the constant may depend on nearly everything, each draw is a brief case of its own.
+        free = start.draw.spans.keys() - turner.binding
+        is_brief = bool(turner.binding) and len(free) <= _FEW_KNOBS
+        if (is_highest or is_brief) and turner.search.family.method and not turner.search.is_dear:
+            turner.afford(2 * len(free))
         if not _is_over(turner):
-            reached = _Ascent(turner, start, height, is_highest).run()
+            reached = _Ascent(turner, start, height, is_highest and not is_brief).run()
             summit = max(summit or reached, reached, key=lambda found: height(found.trial))
     return summit
 
@@ -351,7 +361,8 @@ class _Ascent:
             return way * max(0, min(share * SIZE_REACH, reach, most - pushed))
         if is_named(self.best, knob, way) or turner.search.is_dear or reach <= SOLVER_REACH:
             # A short ray says nothing of a constant.
-            is_telling = is_named(self.best, knob, way) or not self.is_open
+            is_far = reach >= TRANSIENT or turner.search.family.method is None
+            is_telling = (is_far and is_named(self.best, knob, way)) or not self.is_open
             return way * max(0, min(share * reach, reach - pushed)) * is_telling
         return way * share * reach
 

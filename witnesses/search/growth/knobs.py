@@ -16,6 +16,8 @@ from lemmalab.witnesses.search.growth.rays import Walk, need_of
 
 SOLVER_REACH = 1.0
 """In powers of ten. A solver's work grows as the scales part."""
+TRANSIENT = 2.4
+"""A need may rise over so many powers of ten on its way to a limit, as a high moment does."""
 SIZE_REACH = math.log10(64)
 _BUILDING = 0.4
 """What it costs to build an instance that is then not evaluated."""
@@ -87,6 +89,8 @@ class Turner:
         # A walk that ends early has met a hypothesis, or the end of what a solver is made for.
         are_named = all(is_named(start, knob, move) for knob, move in moves.items())
         telling = 0 if are_named else reach / 2 if reach > SOLVER_REACH else math.inf
+        if self.search.family.method and not start.draw.spans[longest[0]].is_whole:
+            telling = max(telling, TRANSIENT)
         headings = [_heading(start, knob, moves[knob]) for knob in longest]
         course = Course(headings, trial_at, first, 2 * first, telling, binding=max(telling, 1.98 * first))
         Walk(self.inquiry, self.obligation, start.trial, course, self._known_need(start)).run()
