@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 
 from lemmalab.lean_bridge.disproof.certificates import completions, word_in
 from lemmalab.lean_bridge.disproof.instantiating import Instantiation, applying, exhibiting, leading_types
@@ -154,7 +154,7 @@ class Search:
             or self._first(goal, self._rewrites(goal), depth, is_gamble=True)
             or self._first(goal, steps, depth, is_gamble=goal.is_negated)
             or self._first(goal, guesses(goal), depth, is_gamble=True)
-            or self._closed_by(goal, chain(finishers(goal, self.has_mathlib), self._nonlinear(goal)))
+            or self._closed_by(goal, self._finishers(goal))
             or self._first(goal, case_splits(goal, self.has_mathlib), depth, 2 * _QUICK)
             or self._first(goal, specialisations(goal), depth)
         )
@@ -211,6 +211,14 @@ class Search:
             if fewer != lemmas and self.prover.run(goal, self._computing(goal, fewer), _QUICK).goals == []:
                 lemmas = fewer
         return Proof(self._computing(goal, lemmas), heartbeats=heartbeats)
+
+    def _finishers(self, goal: Goal) -> Iterator[str]:
+        """On a real inequality, `nlinarith` is the likeliest once the two quickest have failed."""
+        tactics = finishers(goal, self.has_mathlib)
+        is_inequality = goal.subject == "Real" and goal.head in ("LE.le", "LT.lt")
+        yield from islice(tactics, 2 if is_inequality else None)
+        yield from self._nonlinear(goal)
+        yield from tactics
 
     def _nonlinear(self, goal: Goal) -> Iterator[str]:
         if self.has_mathlib and is_comparison(goal) and not (goal.is_closed or is_forked(goal)):
