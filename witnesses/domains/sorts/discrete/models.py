@@ -135,7 +135,9 @@ SMALL_MODELS = [
     Model(
         "Multiplicative (ZMod 2 × ZMod {})", _two_cycles, lambda _: _finite(2) | _ABELIAN, (2, 4, 6), rank=9
     ),
-    Model("alternatingGroup (Fin {})", _alternating, lambda _: _finite(2) | _GROUP, (4,), rank=9),
+    Model(
+        "alternatingGroup (Fin {})", _alternating, lambda _: _finite(2) - {"Inhabited"} | _GROUP, (4,), rank=9
+    ),
     Model(
         "Multiplicative (ZMod 3 × ZMod {})",
         lambda n: multiplicative(pairs(residues(3), residues(n))),
