@@ -31,7 +31,6 @@ from lemmalab.witnesses.evaluation.witness import Instance, Witness
 from lemmalab.witnesses.grounding.cases import CASE, cases_of
 from lemmalab.witnesses.grounding.compiler import has_meaning
 from lemmalab.witnesses.grounding.goals import goal_of
-from lemmalab.witnesses.grounding.run import DEFAULT_WORK
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Grade, Origin
 from lemmalab.witnesses.symbolic.records import adopt
@@ -121,7 +120,7 @@ class Subject:
             with suppress(InputError):
                 return self.scope(obligation, read_instance(instance, self.readers), effort, replay=False)
         goal = goal_of(obligation)
-        valuation = valuation_of(goal, Written(goal, instance), DEFAULT_WORK)
+        valuation = valuation_of(goal, Written(goal, instance), effort.calls)
         return GroundedScope(self.witness, effort, instance, obligation, valuation)
 
     def trials(
@@ -211,7 +210,7 @@ class Subject:
         goal = goal_of(obligation)
         if goal.opened and not goal.opened <= Written(goal, instance).instance.keys() | goal.definers.keys():
             goal = goal_of(obligation, is_opened=False)
-        valuation = valuation_of(goal, Written(goal, instance), DEFAULT_WORK)
+        valuation = valuation_of(goal, Written(goal, instance), effort.calls)
         trial = Trial(obligation, instance, effort)
         scope = GroundedScope(self.witness, effort, instance, obligation, valuation)
         with ctx.workprec(effort.precision):
@@ -259,5 +258,6 @@ class Subject:
         except (NoMethod, Undecided) as error:
             trial.failure, trial.unserved = str(error), isinstance(error, Unserved)
             trial.unwitnessed = isinstance(error, NoRule) and not trial.obligation.is_comparison
+        trial.work = scope.work
         if trial.unwitnessed:
             trial.origin = Origin(Grade.NONE)

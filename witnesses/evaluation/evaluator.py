@@ -97,7 +97,7 @@ class Scope:
     ) -> None:
         self.witness, self.effort = witness, effort
         self.bindings, self.parent, self._root = bindings or {}, parent, root
-        self.terms_left = MAX_TERMS
+        self.terms_left, self.terms_done = MAX_TERMS, 0
         self._memory: dict[Term, Any] = {}
         self._arguments: Mapping[str, tuple[Scope, Term]] = {}
         self._calls: dict[object, Any] = {}
@@ -260,6 +260,7 @@ class Scope:
         self.root.terms_left -= max(0, terms)
         if self.root.terms_left < 0:
             raise NoMethod(f"sums and recursions may have at most {MAX_TERMS} terms in all")
+        self.root.terms_done += max(0, terms)
 
     def _over_range(self, function: Term, low: Term, high: Term, *, product: bool) -> Any:
         first, last = self.value(low), self.value(high)
@@ -284,6 +285,8 @@ class Scope:
         total, terms = in_balls(term, values, self.root.terms_left)
         if total is not None or terms > self.root.terms_left:
             self.spend(terms)
+        else:
+            self.root.terms_done += terms
         return total
 
     def _over_indices(self, function: Term) -> list[Any]:

@@ -16,7 +16,12 @@ from lemmalab.witnesses.evaluation.witness import Instance, Witness, head_of
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.goals import is_inhabited
 from lemmalab.witnesses.grounding.propositions import all_of
-from lemmalab.witnesses.grounding.run import NeedsValue, NoMeaning, Rules
+from lemmalab.witnesses.grounding.run import (
+    MICROSECONDS_PER_EXACT_CALL,
+    NeedsValue,
+    NoMeaning,
+    Rules,
+)
 from lemmalab.witnesses.grounding.valuation import Valuation
 from lemmalab.witnesses.numbers.effort import Effort, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import ARITHMETIC
@@ -61,6 +66,11 @@ class GroundedScope(InstanceScope):
         self.valuation, self.claim = valuation, obligation.claim
         self.parts: dict[Term, tuple[Term, ...]] = dict(valuation.goal.hypotheses)
         valuation.run.by_witness = by_rules(witness, effort)
+
+    @property
+    def work(self) -> int:
+        run = self.valuation.run
+        return MICROSECONDS_PER_EXACT_CALL * (self.effort.calls - max(run.work_left, run.unspent))
 
     def is_plain(self, _: Term) -> bool:
         return True

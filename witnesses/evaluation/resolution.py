@@ -12,6 +12,8 @@ from lemmalab.witnesses.evaluation.evaluator import Missing, Scope
 from lemmalab.witnesses.evaluation.witness import Rule, Witness, head_of
 from lemmalab.witnesses.numbers.effort import Effort
 
+_MICROSECONDS_PER_TERM = 10
+
 
 class Ambient:
     """The value of a type, or of the probability on an abstract space, which no instance spells out."""
@@ -53,6 +55,11 @@ class InstanceScope(Scope):
         """The truths of hypotheses about the instance's own keys, which its other scopes can reuse."""
         self._resolved: dict[str, tuple[Any, frozenset[str]]] = {}
         self._resolving: list[tuple[str, set[str]]] = []
+
+    @property
+    def work(self) -> int:
+        """In rough microseconds."""
+        return _MICROSECONDS_PER_TERM * self.terms_done
 
     def lookup(self, name: str) -> Any:
         if name not in self._resolved:

@@ -61,6 +61,8 @@ class Trial:
     """The witness's own values for ∃ variables."""
     fixed_keys: frozenset[str] = frozenset()
     """The keys that the open constants may depend on."""
+    work: int = 0
+    """Roughly the microseconds that its sums, recursions and grounding took."""
 
     @property
     def admissible(self) -> bool | None:

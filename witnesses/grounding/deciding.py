@@ -60,6 +60,7 @@ def decided(claim: Node) -> Prop:
         return likely(ESTIMATE)
     if is_met is not None:
         return not is_met
+    run.leave_open()
     if (stuck := _stuck_part(claim)) is not None:
         return unknown(reasons(stuck)[0])
     if claim.free:

@@ -9,16 +9,19 @@ from contextvars import ContextVar
 from typing import Any
 
 from lemmalab.statements.core.terms import Term
-from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.numbers.effort import DEFAULT_WORK, NoMethod
 from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Origin, Quantity
 from lemmalab.witnesses.symbolic.nodes import Kind, Node, variable
 
 BOUND, INDEX = "!", "#"
 """How the names begin of the variables of quantifiers, and of the indices of loops."""
-DEFAULT_WORK = 2_000_000
-"""Calls of functions and terms of sums. A million take a few seconds."""
+MICROSECONDS_PER_CALL, MICROSECONDS_PER_EXACT_CALL = 8, 5
+"""With no unknowns, no formula is built."""
 ESTIMATE = "an estimate with no bound on its error"
 """The method of an enclosure on which nothing more than `likely` may rest."""
+MICROSECONDS_PER_OPEN_QUESTION = 25_000
+_MOST_OPEN_QUESTIONS = 64
+"""Enough for one at each sample of a quantifier."""
 _CALLS_PER_TERM = 5
 """Of a sum that is worked out with its errors."""
 _FRAMES = 20_000
@@ -58,6 +61,10 @@ class Rules:
 class Run:
     def __init__(self, work: int = DEFAULT_WORK) -> None:
         self.work_left = work
+        self.open_questions = 0
+        """Quantifiers on which every method was tried in vain, which takes far longer than deciding one."""
+        self.unspent = 0
+        """What was left when a step asked for more than that, and so was not begun."""
         self.lookup: Callable[[str], Any] = _no_variable
         """The values of the statement's own variables."""
         self.samples: Callable[[Any, int], Sequence[Any]] = lambda carrier, count: ()
@@ -93,6 +100,12 @@ class Run:
     def spend(self, work: int = 1) -> None:
         self.work_left -= work
         if self.work_left < 0:
+            self.unspent = max(self.unspent, self.work_left + work)
+            raise OutOfWork
+
+    def leave_open(self) -> None:
+        self.open_questions += 1
+        if self.open_questions > _MOST_OPEN_QUESTIONS:
             raise OutOfWork
 
     def spend_on_terms(self, count: int) -> None:

@@ -7,6 +7,8 @@ import numpy as np
 
 SEARCH, CONFIRM, REFINE = 0, 1, 2
 CONFIRMATION_RISK = 1e-9
+DEFAULT_WORK = 2_000_000
+"""Calls of functions and terms of sums. A million take a few seconds."""
 
 
 class NoMethod(Exception):
@@ -33,6 +35,8 @@ class Effort:
     risk: float = 1e-6
     """The chance that one Monte Carlo interval misses its value."""
     stream: int = 0
+    calls: int = DEFAULT_WORK
+    """The most that grounding may spend on one instance."""
 
     @property
     def precision(self) -> int:

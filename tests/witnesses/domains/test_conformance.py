@@ -24,8 +24,8 @@ from lemmalab.witnesses.domains.sources import Written, valuation_of
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.grounding.meanings import import_all
-from lemmalab.witnesses.grounding.run import DEFAULT_WORK, Rules, Run
-from lemmalab.witnesses.numbers.effort import NoMethod
+from lemmalab.witnesses.grounding.run import Rules, Run
+from lemmalab.witnesses.numbers.effort import DEFAULT_WORK, NoMethod
 from lemmalab.witnesses.search.grounded.attempts import Attempt
 
 PLAIN = {TYPE: [Fin(2), REAL, NAT, INT], NAT: [Num(3, NAT)], INT: [Num(2, INT)]}

@@ -12,12 +12,16 @@ from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding.compiler import evaluated
 from lemmalab.witnesses.grounding.goals import Goal
 from lemmalab.witnesses.grounding.propositions import Prop, all_of
-from lemmalab.witnesses.grounding.run import NeedsValue, OutOfWork
+from lemmalab.witnesses.grounding.run import (
+    MICROSECONDS_PER_CALL,
+    MICROSECONDS_PER_EXACT_CALL,
+    MICROSECONDS_PER_OPEN_QUESTION,
+    NeedsValue,
+    OutOfWork,
+)
 from lemmalab.witnesses.numbers.effort import NoMethod, Undecided
 from lemmalab.witnesses.symbolic.nodes import Node
 
-_MICROSECONDS_PER_CALL, _MICROSECONDS_PER_EXACT_CALL = 8, 5
-"""With no unknowns, no formula is built."""
 _MICROSECONDS_TO_START = 150
 
 
@@ -61,10 +65,11 @@ class Attempt:
             self.failure = "the evaluation is too long"
         except (NoMethod, Undecided) as error:
             self.failure = str(error)
-        per_call = _MICROSECONDS_PER_CALL if choices.unknowns else _MICROSECONDS_PER_EXACT_CALL
+        per_call = MICROSECONDS_PER_CALL if choices.unknowns else MICROSECONDS_PER_EXACT_CALL
         self.work = _MICROSECONDS_TO_START + per_call * (
             work - max(self.run.work_left, 0) + len(goal.parts) + 5 * len(choices.picks)
         )
+        self.work += MICROSECONDS_PER_OPEN_QUESTION * self.run.open_questions
 
     def _ground(self, goal: Goal) -> None:
         for name, part in _in_order(goal):

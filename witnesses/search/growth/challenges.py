@@ -22,7 +22,7 @@ from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Instance
 from lemmalab.witnesses.grounding.goals import goal_of
 from lemmalab.witnesses.numbers.allowed_ranges import Room
-from lemmalab.witnesses.numbers.effort import SEARCH, Effort
+from lemmalab.witnesses.numbers.effort import DEFAULT_WORK, SEARCH, Effort
 from lemmalab.witnesses.search.grounded.shapes import Judge, ShapeSearch
 from lemmalab.witnesses.search.growth.starts import goal_after
 from lemmalab.witnesses.search.scalar.counterexamples import MILLISECOND, Finding, Search
@@ -141,12 +141,15 @@ class Challenge:
         self.work += search.work
         return []
 
-    def trial(self, instance: Instance) -> Trial | None:
+    def trial(self, instance: Instance, calls: int = DEFAULT_WORK) -> Trial | None:
         self.work += _TRIAL
+        effort = replace(self.inquiry.next_effort(), calls=calls)
         try:
-            return self.inquiry.subject.trial(instance, self.obligation, self.inquiry.next_effort())
+            trial = self.inquiry.subject.trial(instance, self.obligation, effort)
         except InputError:
             return None
+        self.work += trial.work
+        return trial
 
     def _is_best_choice(self, trial: Trial, rooms: Sequence[Room], generosity: int) -> bool:
         """Whether no other value of a variable, over its whole range, does better on this instance."""

@@ -33,9 +33,9 @@ from lemmalab.witnesses.search.growth.challenges import (
     has_loops,
     problem_of_challenge,
 )
-from lemmalab.witnesses.search.growth.keys import courses_from
+from lemmalab.witnesses.search.growth.keys import courses_from, with_other_tails
 from lemmalab.witnesses.search.growth.rays import Walk, need_of
-from lemmalab.witnesses.search.growth.starts import Starts, goal_after, goal_before
+from lemmalab.witnesses.search.growth.starts import Starts, goal_before
 from lemmalab.witnesses.verdicts.evidence import severity
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 
@@ -46,7 +46,7 @@ _TINY = Fraction(1, 10**6)
 _TELLING = 2
 """So many degrees of generosity that fail are more than a constant that happens to be large."""
 _SEEDS, _ESCALATIONS, _COURSES = 2, 2, 24
-_CALLS = 20_000
+_CALLS, _CALLS_ON_A_RAY = 20_000, 40_000
 
 
 def has_growth(part: Obligation) -> bool:
@@ -72,7 +72,7 @@ def judge_growth(inquiry: Inquiry, parts: Sequence[Obligation], coverage: Covera
         evidence.doubt = "" if coverage is None else coverage.doubt
     allowance = _WORK * inquiry.settings.effort / len(tested)
     with np.errstate(all="ignore"):
-        outcomes = [_Test(inquiry, part).run(allowance) for part in tested]
+        outcomes = [_Test(inquiry, part, allowance).run() for part in tested]
     is_served = all(outcomes) and not _is_linked(parts)
     names = ", ".join(dict.fromkeys(e.variable.name for part in tested for e in _chosen(_tested(part))))
     for evidence, doubt in zip(evidences, doubts, strict=True):
@@ -113,8 +113,8 @@ def _is_linked(parts: Sequence[Obligation]) -> bool:
 
 
 class _Test:
-    def __init__(self, inquiry: Inquiry, part: Obligation) -> None:
-        self.inquiry, self.part, self.obligation = inquiry, part, _tested(part)
+    def __init__(self, inquiry: Inquiry, part: Obligation, allowance: float) -> None:
+        self.inquiry, self.part, self.obligation, self.allowance = inquiry, part, _tested(part), allowance
         self.evidence, self.chosen = inquiry.evidence[part], _chosen(self.obligation)
         self.challenge = Challenge(inquiry, self.obligation, self.chosen)
         self.rules, self.goal = by_rules(inquiry.subject.witness, Effort(SEARCH)), goal_of(self.obligation)
@@ -129,24 +129,24 @@ class _Test:
     def is_over(self) -> bool:
         return bool(self.evidence.is_settled or self.evidence.suspicion or self.inquiry.out_of_time)
 
-    def run(self, allowance: float) -> bool:
+    def run(self) -> bool:
         if len(self.chosen) > _MOST_CHOSEN or any(
             e.variable.sort not in (REAL, NNREAL, RAT, INT, NAT) for e in self.chosen
         ):
             return False
         served: list[bool] = []
-        for start in self._starts(allowance):
+        for start in self._starts():
             is_served = False
             with suppress(NoMethod, Undecided, InputError):
                 is_served = self._is_served(start, is_brief=len(served) >= _STARTS)
             served.append(is_served)
-            if self.is_over or self.challenge.work > allowance:
+            if self.is_over or self.challenge.work > self.allowance:
                 break
         return 2 * sum(served) > len(served) and bool(self.challenge.corners)
 
-    def _starts(self, allowance: float) -> Iterator[Instance]:
+    def _starts(self) -> Iterator[Instance]:
         """A limit that is only slightly wrong shows at a tiny ε, so the first start gets that too."""
-        found = Starts(self.before, self.rules, [self.inquiry.settings.seed % 2**64]).found(allowance)
+        found = Starts(self.before, self.rules, [self.inquiry.settings.seed % 2**64]).found(self.allowance)
         first = list(islice(found, 1))
         reals = [
             v.name for v in self.before.variables if v.sort in (REAL, NNREAL) and self.obligation.thresholds
@@ -174,6 +174,11 @@ class _Test:
         seeds = self._seeds(start, ladder, 0 if is_brief else _ESCALATIONS)[: 1 if is_brief else _SEEDS]
         for seed in seeds:
             self._follow(seed)
+        for instance in with_other_tails(seeds[0].instance, self.later) if seeds and not is_brief else ():
+            if self.is_over or self.challenge.work > self.allowance:
+                break
+            if other := self._opened(instance):
+                self._follow(other)
         if len(ladder.violations) >= _TELLING and not self.is_over:
             self._judge_ladder(start, ladder.violations, seeds)
         return bool(seeds or ladder.admissible or self._is_shut_out(ladder))
@@ -213,9 +218,7 @@ class _Test:
     def _opened(self, instance: Instance) -> Trial | None:
         """The decided trial of an instance with no values for the ∃ variables, which counts as evidence."""
         instance = {key: value for key, value in instance.items() if key not in self.challenge.names}
-        if self.challenge.problem is None and not self._is_affordable(instance):
-            return None
-        trial = self.challenge.trial(instance)
+        trial = self.challenge.trial(instance, _CALLS_ON_A_RAY)
         if trial is None or not trial.is_decided or (trial.need is not None and trial.need.least is None):
             return None
         if self.obligation is self.part and not trial.violates:
@@ -223,15 +226,6 @@ class _Test:
             if trial.admissible:
                 self.inquiry.weigh(trial)
         return trial
-
-    def _is_affordable(self, instance: Instance) -> bool:
-        """A long recurrence or sum is found out with less work than the evaluator would spend on it."""
-        try:
-            attempt = Attempt(goal_after(self.goal, instance), Choices({}), _CALLS, self.rules)
-        except InputError:
-            return False
-        self.challenge.work += attempt.work if attempt.run.work_left > 0 else _CALLS // 3
-        return attempt.broke is None and attempt.run.work_left > 0
 
     def _follow(self, seed: Trial) -> None:
         for course in courses_from(self.inquiry.subject, seed, self.later, self._opened)[:_COURSES]:

@@ -11,7 +11,19 @@ from typing import Any
 
 from lemmalab.statements.core.definitions import declarations_in
 from lemmalab.statements.core.errors import InputError
-from lemmalab.statements.core.sorts import INT, NAT, NNREAL, PNAT, RAT, REAL, Fin, MatrixOf, Vector, is_number
+from lemmalab.statements.core.sorts import (
+    INT,
+    NAT,
+    NNREAL,
+    PNAT,
+    RAT,
+    REAL,
+    Fin,
+    Fn,
+    MatrixOf,
+    Vector,
+    is_number,
+)
 from lemmalab.statements.core.terms import ARROW, Num, Term, Var, bare
 from lemmalab.witnesses.domains.bounds import admissible_range
 from lemmalab.witnesses.domains.domain import Raw, listed
@@ -33,6 +45,7 @@ _MOST_ENTRIES = 5000
 _PAST_EVERY_SCALE = 10
 _WHOLE = (NAT, INT, PNAT)
 _PARITIES = (0, 1)
+_TAILS = ("1", "x1 + 1", "1/(x1 + 1)", "(-1)**x1")
 
 Judge = Callable[[Instance], Trial | None]
 
@@ -63,6 +76,22 @@ def courses_from(subject: Subject, start: Trial, movable: Sequence[Var], judge: 
         *(c for size in sorted(sizes & sorts.keys()) for c in _larger(start, size, movable, judge, telling)),
         *(course(*pair) for pair in pairs),
     ]
+
+
+def with_other_tails(instance: Instance, movable: Sequence[Var]) -> Iterator[Instance]:
+    """A sequence that asks the most at a small index may ask little later, where its tail decides."""
+    names = [v.name for v in movable if v.sort == Fn(NAT, REAL) and v.name in instance]
+    for tail in _TAILS if names else ():
+        yield {**instance, **{name: _with_tail(instance[name], tail) for name in names}}
+
+
+def _with_tail(sequence: Raw, tail: str) -> Raw:
+    match sequence:
+        case {"elsewhere": rest}:
+            return {"elsewhere": _with_tail(rest, tail)}
+        case {"first": first} | (list() as first):
+            return {"first": first, "then": tail}
+    return {"otherwise": tail}
 
 
 def _headings(subject: Subject, start: Trial, variable: Var, others: Collection[str]) -> Iterator[Heading]:
