@@ -13,9 +13,10 @@ from lemmalab.witnesses.domains.draws import Draw, Knobs, changed_hypotheses
 from lemmalab.witnesses.evaluation.trial import Trial
 from lemmalab.witnesses.evaluation.witness import Family
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
+from lemmalab.witnesses.numbers.quantity import Grade
 from lemmalab.witnesses.verdicts.dropped import breaks
 from lemmalab.witnesses.verdicts.evidence import ENOUGH_INSTANCES
-from lemmalab.witnesses.verdicts.inquiry import Inquiry
+from lemmalab.witnesses.verdicts.inquiry import Inquiry, leans_false
 
 _ATTEMPTS_PER_DRAW = 6
 _SIMPLE_POSITIONS, _LESSER_PUSHES = (0.0, 0.5), (0.0, 0.25, 0.5)
@@ -97,10 +98,11 @@ class FamilySearch:
         return not (self.is_dear and is_moot and (evidence.decided >= ENOUGH_INSTANCES or evidence.suspicion))
 
     def tried(self, draw: Draw, obligation: Obligation) -> Found | None:
-        """What is undecided far from the draws is left so: it says nothing of the family's own instances."""
+        """What is undecided far from the draws is left so, unless a solver's error may hide a violation."""
         try:
             trial = self.inquiry.subject.trial(draw.instance, obligation, self.inquiry.next_effort())
-            trial = self.inquiry.sharpened(trial) if trial.violates else trial
+            may_hide = trial.origin.grade == Grade.NUMERICAL and not self.is_dear and leans_false(trial)
+            trial = self.inquiry.sharpened(trial) if trial.violates or may_hide else trial
         except (ArithmeticError, InputError):
             return None
         if not trial.is_decided:
