@@ -91,7 +91,25 @@ def _crossing(variable: Var, claim: Term, scope: Scope, low: float, high: float)
     while above > below * (1 + 3 * _NEAR):
         middle = math.sqrt(below * above)
         below, above = (middle, above) if holds(middle) == is_upper else (below, middle)
-    yield Bound(_decimal(below if is_upper else above, down=is_upper), False, is_upper)
+    first, last = _decimal(below, down=True), _decimal(above, down=False)
+    if (tie := _exact_tie(variable, claim, scope, first, last)) is not None:
+        yield Bound(tie, claim.is_a(ar.LT, ar.GT), is_upper)
+    else:
+        yield Bound(first if is_upper else last, False, is_upper)
+
+
+def _exact_tie(variable: Var, claim: Term, scope: Scope, below: Fraction, above: Fraction) -> Fraction | None:
+    """Where the sides meet, if they are linear. A claim may fail on the very boundary alone."""
+
+    def gap(value: Fraction) -> Fraction | None:
+        inner = scope.binding({variable.name: Quantity.of(value)})
+        left, right = map(inner.value, claim.children)
+        return left.fraction - right.fraction if left.is_exact and right.is_exact else None
+
+    if (first := gap(below)) is None or (last := gap(above)) is None or first == last:
+        return None
+    tie = below + (above - below) * first / (first - last)
+    return tie if tie.denominator < _SIMPLE_DENOMINATOR and gap(tie) == 0 else None
 
 
 def _power_law_crossing(variable: Var, claim: Term, scope: Scope, low: float, high: float) -> float | None:

@@ -25,6 +25,7 @@ from lemmalab import (
     log,
     norm,
     real,
+    sin,
     sqrt,
     variables,
 )
@@ -34,6 +35,7 @@ n, k, d, N = variables("n k d N", NAT)
 i, w, v, u = Var("i", Fin(d)), Var("w", Fn(Fin(d), REAL)), Var("v", Vector(d)), Var("u", Fn(NAT, REAL))
 weights = [d, w, forall(i, 0 < w(i)), Eq(Sum(w(i), i), 1)]
 harmonic = Sum(1 / real(k), (k, 1, n))
+squares, energy = Sum(u(k) ** 2, (k, 1, n)), Sum((u(k) - u(k - 1)) ** 2, (k, 1, n))
 
 
 def checked(*parts):
@@ -60,6 +62,7 @@ GROWING = {
         n,
         Sum(u(k), (k, 0, n)) <= C,
     ],
+    "along a smooth sequence": [Some(C), u, Eq(u(0), 0), n, squares <= C * n * energy],
     "nearly Euler's": [
         eps,
         0 < eps,
@@ -74,6 +77,7 @@ BOUNDED = {
     "a late threshold": [eps, 0 < eps, exists(N, forall(n, N <= n, 1 / log(n) < eps))],
     "after the dimension": [d, Some(C), v, Sum(abs(v(i)), i) <= C * norm(v)],
     "with its root": [Some(C), d, v, Sum(abs(v(i)), i) <= C * sqrt(d) * norm(v)],
+    "Poincaré's": [Some(C), u, Eq(u(0), 0), n, squares <= C * real(n) ** 2 * energy],
     "a contraction": recurrence(Fraction(1, 2)),
 }
 
@@ -95,6 +99,12 @@ def test_a_walk_too_short_for_the_numbers_at_hand_raises_no_suspicion():
 def test_the_least_constant_is_reported():
     [clause] = checked(Some(C), n, Sum(1 / real(k) ** 2, (k, 1, n)) <= C).clauses
     assert float(clause.constant.least.value) == pytest.approx(1.644934, rel=1e-4)
+
+
+def test_long_sums_count_as_work_and_so_end_the_walks():
+    summed = checked(x, Some(C), n, abs(Sum(sin(k * x), (k, 1, n))) <= C)
+    assert summed.verdict == "supported"
+    assert summed.instances < 100
 
 
 def test_a_family_that_misses_the_error_does_not_hide_it():

@@ -88,3 +88,8 @@ def test_a_family_goes_beyond_a_hypothesis_that_a_variant_weakens(limit, verdict
 def test_an_unknown_method_is_refused():
     with pytest.raises(InputError, match="formula, quadrature, grid, simulation"):
         Witness().family("toy", by="magic")
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(3 * x * y <= 1, "refuted"), (3 * x * y < 1, "supported")])
+def test_a_boundary_that_is_not_solved_for_a_variable_is_met_exactly(bound, verdict):
+    assert checked([*POSITIVE, bound], 3 * opaque(x) * y < 1).verdict == verdict
