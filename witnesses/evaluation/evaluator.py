@@ -46,6 +46,7 @@ from lemmalab.witnesses.symbolic.arithmetics.quantities import MAX_TERMS, exact_
 from lemmalab.witnesses.symbolic.formula import Formula, coordinates
 
 NO_VALUE_FOUND = "a search for the value of an ∃, which found none"
+_MICROSECONDS_PER_TERM = 10
 _LONG_SUM = 3000
 _SAMPLED_POINTS = 6
 _ABSENT = object()
@@ -97,7 +98,9 @@ class Scope:
     ) -> None:
         self.witness, self.effort = witness, effort
         self.bindings, self.parent, self._root = bindings or {}, parent, root
-        self.terms_left, self.terms_done = MAX_TERMS, 0
+        self.terms_left = MAX_TERMS
+        self.work_on_terms = 0
+        """In rough microseconds."""
         self._memory: dict[Term, Any] = {}
         self._arguments: Mapping[str, tuple[Scope, Term]] = {}
         self._calls: dict[object, Any] = {}
@@ -257,10 +260,13 @@ class Scope:
         return value
 
     def spend(self, terms: int) -> None:
+        self._allow(terms)
+        self.root.work_on_terms += _MICROSECONDS_PER_TERM * max(0, terms)
+
+    def _allow(self, terms: int) -> None:
         self.root.terms_left -= max(0, terms)
         if self.root.terms_left < 0:
             raise NoMethod(f"sums and recursions may have at most {MAX_TERMS} terms in all")
-        self.root.terms_done += max(0, terms)
 
     def _over_range(self, function: Term, low: Term, high: Term, *, product: bool) -> Any:
         first, last = self.value(low), self.value(high)
@@ -282,11 +288,10 @@ class Scope:
         if not all(is_number(variable.sort) for variable in term.free.values()):
             return None
         values = {name: self.value(variable) for name, variable in term.free.items()}
-        total, terms = in_balls(term, values, self.root.terms_left)
+        total, terms, operations = in_balls(term, values, self.root.terms_left)
+        self.root.work_on_terms += operations
         if total is not None or terms > self.root.terms_left:
-            self.spend(terms)
-        else:
-            self.root.terms_done += terms
+            self._allow(terms)
         return total
 
     def _over_indices(self, function: Term) -> list[Any]:

@@ -12,8 +12,6 @@ from lemmalab.witnesses.evaluation.evaluator import Missing, Scope
 from lemmalab.witnesses.evaluation.witness import Rule, Witness, head_of
 from lemmalab.witnesses.numbers.effort import Effort
 
-_MICROSECONDS_PER_TERM = 10
-
 
 class Ambient:
     """The value of a type, or of the probability on an abstract space, which no instance spells out."""
@@ -59,7 +57,7 @@ class InstanceScope(Scope):
     @property
     def work(self) -> int:
         """In rough microseconds."""
-        return _MICROSECONDS_PER_TERM * self.terms_done
+        return self.work_on_terms
 
     def lookup(self, name: str) -> Any:
         if name not in self._resolved:

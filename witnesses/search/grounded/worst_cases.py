@@ -70,6 +70,9 @@ class WorstCases(System):
 
     def _climbed(self, start: Array, is_eased: Array) -> Array | None:
         """The last coordinate is how far these conditions are eased. None unless that can be below 0."""
+        # SLSQP cannot move under more equations than unknowns, and may write past its buffer.
+        if self.is_equation.sum() > len(start):
+            return None
         # It takes a while to load, and most statements never need it.
         from scipy.optimize import minimize
 

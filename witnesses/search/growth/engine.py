@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 import numpy as np
 
@@ -140,12 +140,12 @@ class _Test:
             with suppress(NoMethod, Undecided, InputError):
                 is_served = self._is_served(start, is_brief=len(served) >= _STARTS)
             served.append(is_served)
-            if self.is_over or self.challenge.work > self.allowance:
+            if self.is_over:
                 break
         return 2 * sum(served) > len(served) and bool(self.challenge.corners)
 
     def _starts(self) -> Iterator[Instance]:
-        """A limit that is only slightly wrong shows at a tiny ε, so the first start gets that too."""
+        """A limit that is only slightly wrong shows at a tiny ε, so the first start always gets that."""
         found = Starts(self.before, self.rules, [self.inquiry.settings.seed % 2**64]).found(self.allowance)
         first = list(islice(found, 1))
         reals = [
@@ -155,12 +155,16 @@ class _Test:
         # Under a bound such as N ≤ 1/ε it is a sharp inequality, which may fail at few values.
         is_sharp = any(self.obligation.thresholds.keys() & o.constants.keys() for o in self.inquiry.evidence)
         count = _SHAPED_STARTS if self.challenge.problem is None else _SHARP_STARTS if is_sharp else _STARTS
+        further = takewhile(lambda _: self._has_work_left(), found)
         return chain(
             first,
-            islice(found, _STARTS - 1),
+            islice(further, _STARTS - 1),
             filter(self._is_admissible, tiny),
-            islice(found, count - _STARTS),
+            islice(further, count - _STARTS),
         )
+
+    def _has_work_left(self) -> bool:
+        return self.challenge.work <= self.allowance
 
     def _is_admissible(self, start: Instance) -> bool:
         return Attempt(replace(self.before, given=start), Choices({}, {}), _CALLS, self.rules).premise is True
@@ -175,7 +179,7 @@ class _Test:
         for seed in seeds:
             self._follow(seed)
         for instance in with_other_tails(seeds[0].instance, self.later) if seeds and not is_brief else ():
-            if self.is_over or self.challenge.work > self.allowance:
+            if self.is_over or not self._has_work_left():
                 break
             if other := self._opened(instance):
                 self._follow(other)
