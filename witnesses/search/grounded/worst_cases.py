@@ -42,6 +42,10 @@ class WorstCases(System):
 
     def solutions(self, limit: float) -> Iterator[Array]:
         width, turn = len(self.unknowns), 0
+        # SLSQP cannot move under more equations than unknowns, and may write past its buffer.
+        if self.is_equation.sum() > width:
+            yield from super().solutions(limit)
+            return
         while not turn or self.work < limit:
             # In most worst cases, each step is much like the one before.
             start = 1 + _SPREADS[turn % len(_SPREADS)] * self.random.normal(size=width)
@@ -70,9 +74,6 @@ class WorstCases(System):
 
     def _climbed(self, start: Array, is_eased: Array) -> Array | None:
         """The last coordinate is how far these conditions are eased. None unless that can be below 0."""
-        # SLSQP cannot move under more equations than unknowns, and may write past its buffer.
-        if self.is_equation.sum() > len(start):
-            return None
         # It takes a while to load, and most statements never need it.
         from scipy.optimize import minimize
 
