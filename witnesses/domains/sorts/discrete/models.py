@@ -136,7 +136,11 @@ SMALL_MODELS = [
         "Multiplicative (ZMod 2 × ZMod {})", _two_cycles, lambda _: _finite(2) | _ABELIAN, (2, 4, 6), rank=9
     ),
     Model(
-        "alternatingGroup (Fin {})", _alternating, lambda _: _finite(2) - {"Inhabited"} | _GROUP, (4,), rank=9
+        "alternatingGroup (Fin {})",
+        _alternating,
+        lambda _: (_finite(2) | _GROUP) - {"Inhabited"},
+        (4,),
+        rank=9,
     ),
     Model(
         "Multiplicative (ZMod 3 × ZMod {})",
