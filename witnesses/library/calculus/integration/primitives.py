@@ -79,11 +79,21 @@ def sympy_primitive(kernel: Node, x: Node) -> Node | None:
     return None if found is None else substituted([found], {_X.name: x})[0]
 
 
+def _needs_special_functions(integrand: sympy.Expr, x: sympy.Symbol) -> bool:
+    """As a wave or an exponential over a polynomial does. sympy takes seconds to find that out."""
+    above, below = integrand.as_numer_denom()
+    is_transcendental = any(part.has(x) for part in above.atoms(sympy.sin, sympy.cos, sympy.exp))
+    return bool(is_transcendental and below.has(x) and below.is_polynomial(x))
+
+
 @lru_cache(maxsize=512)
 def _by_sympy(kernel: Node) -> Node | None:
     try:
         with limited_sympy():
-            found = node_of_sympy(sympy.integrate(sympy_of(kernel), symbol_of(_X)))
+            integrand, x = sympy_of(kernel), symbol_of(_X)
+            if _needs_special_functions(integrand, x):
+                return None
+            found = node_of_sympy(sympy.integrate(integrand, x))
     except (NotScalar, *SYMPY_FAILURES):
         return None
     if order_of(found, kernel.free) < ANALYTIC:
