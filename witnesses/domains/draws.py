@@ -44,6 +44,8 @@ class Knobs:
     digits: int = 3
     plainness: float = 0
     """The chance that an option which has no position yet is the first."""
+    is_typical: bool = False
+    """Whether such an option is the middle one."""
 
 
 class Span(NamedTuple):
@@ -58,6 +60,10 @@ class Span(NamedTuple):
     towards: Sequence[float] = ()
     drawn: Fraction = Fraction(1)
     """The value before any push."""
+
+    def has_room(self, way: float, decades: float) -> bool:
+        """Whether it can go so many powers of ten up, or down for a negative way."""
+        return self.value * 10**decades < self.top if way > 0 else self.value > self.bottom * 10**decades
 
     def pushed(self, decades: float) -> Fraction:
         factor = rounded(10 ** abs(decades))
@@ -299,7 +305,9 @@ class Draw:
 
     def _option(self, name: str) -> float:
         is_new = name not in self.positions and name not in self._knobs.positions
-        if is_new and self._knobs.plainness and self._pick() < self._knobs.plainness:
+        if is_new and self._knobs.is_typical:
+            self.positions[name] = 0.5
+        elif is_new and self._knobs.plainness and self._pick() < self._knobs.plainness:
             self.positions[name] = 0.0
         return self._position(name)
 

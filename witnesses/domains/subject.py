@@ -60,7 +60,8 @@ class _Shared:
     """What the trials of one instance have in common."""
 
     def __init__(self, subject: Subject, instance: Instance, effort: Effort) -> None:
-        reject_unknown_keys(instance, subject.keys)
+        if not instance.keys() <= subject.readers.keys():
+            reject_unknown_keys(instance, subject.keys)
         self.subject, self.instance, self.effort = subject, instance, effort
         self._scopes: dict[object, InstanceScope] = {}
         self._truths: dict[Term, Any] = {}

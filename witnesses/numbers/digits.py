@@ -2,6 +2,7 @@
 
 from decimal import ROUND_HALF_EVEN, Context
 from fractions import Fraction
+from functools import cache
 
 from flint import arb, ctx, fmpz
 
@@ -14,8 +15,11 @@ _MAX_DIGITS = 2000
 
 def rounded(value: float | Fraction, digits: int = 3, way: str = ROUND_HALF_EVEN) -> Fraction:
     """To significant decimal digits, exactly. `way` is one of the `decimal` module's roundings."""
-    exact = value if isinstance(value, Fraction) else Fraction(float(value))
-    return Fraction(Context(digits, way).divide(exact.numerator, exact.denominator))
+    ratio = (value if isinstance(value, Fraction) else float(value)).as_integer_ratio()
+    return Fraction(*_context(digits, way).divide(*ratio).as_integer_ratio())
+
+
+_context = cache(Context)
 
 
 def decimal(ball: arb, digits: int) -> str:

@@ -42,7 +42,7 @@ class FamilySearch:
         self.drawn: dict[Obligation, list[Found]] = {obligation: [] for obligation in self.obligations}
         """Those of them that were drawn at random."""
         self.typical: Draw | None = None
-        """The instance with every knob in the middle of its range."""
+        """An instance with the middle options. Its numbers are in the middle too, if that is admissible."""
         self.is_dear = family.method in ("grid", "simulation")
 
     def build(self, knobs: Knobs, pick: Callable[[], float] | None = None) -> Draw | None:
@@ -67,16 +67,19 @@ class FamilySearch:
         """
         wanted = self._draws_wanted()
         plain_ones = wanted // 3 if self.family.method and not self.is_dear else 0
+        plainnesses = (1 - place / plain_ones for place in range(plain_ones))
+        tries_at_typical = 0 if self.family.method in (None, "simulation") else _ATTEMPTS_PER_DRAW
         for attempt in range(wanted * _ATTEMPTS_PER_DRAW):
             obligations = [o for o in self.inquiry.unsettled(self.obligations) if self._is_worth_a_draw(o)]
             if wanted <= 0 or not obligations or self.inquiry.out_of_time:
                 return
-            if attempt or self.family.method in (None, "simulation"):
-                plainness = 1 - (attempt - 1) / plain_ones if 0 < attempt <= plain_ones else 0
-                draw = self.build(Knobs(plainness=plainness), self.random.random)
+            is_typical = self.typical is None and attempt < tries_at_typical
+            if is_typical:
+                draw = self.build(Knobs(is_typical=True), self.random.random if attempt else None)
             else:
-                draw = self.typical = self.build(Knobs())
+                draw = self.build(Knobs(plainness=next(plainnesses, 0)), self.random.random)
             trials = [] if draw is None else self.inquiry.examine(draw.instance, obligations)
+            self.typical = draw if is_typical and any(trial.is_decided for trial in trials) else self.typical
             for trial in trials:
                 if draw is not None and trial.is_decided:
                     self.found[trial.obligation].append(Found(draw, trial))

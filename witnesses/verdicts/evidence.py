@@ -66,7 +66,7 @@ def _log10(ball: arb) -> float:
     return max(-_FAR, min(_FAR, float(ball.log_base(10)))) if ball > 0 else -math.inf
 
 
-def _log_ratio(trial: Trial) -> float:
+def log_ratio(trial: Trial) -> float:
     return -math.inf if trial.ratio is None else _log10(trial.ratio.ball.mid())
 
 
@@ -189,8 +189,8 @@ class Evidence:
         self.sampled.update(trial.sampled)
         if self.held_by_junk is None and junk_relied_on(trial):
             self.held_by_junk = trial
-        if abs(log_ratio := _log_ratio(trial)) < _FAR:
-            self.log_ratios.append(log_ratio)
+        if abs(logarithm := log_ratio(trial)) < _FAR:
+            self.log_ratios.append(logarithm)
         self.net_ratio = self.net_ratio or NetRatio(self.obligation)
         self.net_ratio.record(trial)
         if (rank := _rank(trial)) > self.worst_rank or self.worst is None:
@@ -236,7 +236,7 @@ class Evidence:
         exhibit = self.refutation or (self.suspicion[1] if self.suspicion else None)
         worst = exhibit or self.worst
         if self.refutation is not None and self.worst is not None and self.worst.refutes:
-            worst = max(self.refutation, self.worst, key=_log_ratio)
+            worst = max(self.refutation, self.worst, key=log_ratio)
         ratio = None if worst is None else worst.ratio
         produced = {} if worst is None else worst.produced
         by_junk = self.held_by_junk if verdict == "supported" else None

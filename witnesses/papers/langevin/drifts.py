@@ -148,23 +148,22 @@ def offset(draw: Draw, name: str, dimension: int, length: float | Fraction) -> l
 
 
 def point(draw: Draw, name: str, drift: Drift, unit: float, near: Sequence[Fraction] = ()) -> list[Fraction]:
-    """Gives the point: at the centre, at the origin, at `near`, or some units from that or the centre."""
+    """Gives the point: at `near`, at the centre or at the origin, or some units from one of those."""
     centre = [drift.centre] * drift.dimension
-    places = {"centre": centre, "origin": [Fraction(0)] * drift.dimension, "near": list(near or centre)}
-    distinct = list({str(place): key for key, place in reversed(places.items())}.values())[::-1]
+    places = {"centre": centre, "near": list(near or centre), "origin": [Fraction(0)] * drift.dimension}
+    first = {tuple(place): key for key, place in reversed(places.items())}
+    found = places[draw.choice(f"place of {name}", [first[tuple(place)] for place in places.values()])]
     if draw.chance(f"{name} away", 0.65):
         moved = offset(draw, name, drift.dimension, unit * draw.scale(f"distance of {name}"))
-        found = [at + by for at, by in zip(places["near"], moved, strict=True)]
-    else:
-        found = places[draw.choice(f"place of {name}", distinct)]
+        found = [at + by for at, by in zip(found, moved, strict=True)]
     draw.give(**{name: found})
     return found
 
 
-def waves(dimension: int, unit: float) -> str:
-    """A 1-Lipschitz function that sees the spread of the law in every coordinate."""
+def waves(dimension: int, unit: float, slope: Fraction = Fraction(1)) -> str:
+    """A function with at most this slope, which sees the spread of the law in every coordinate."""
     frequency = rounded(1 / unit, 2)
-    height = rounded(0.99 / (frequency * math.sqrt(dimension)))
+    height = rounded(0.99 * slope / (frequency * math.sqrt(dimension)))
     return combination([(height, f"cos({frequency}*x{index + 1})") for index in range(dimension)])
 
 

@@ -48,7 +48,7 @@ def scalar(draw: Draw, top: Fraction) -> Diffusion:
 def with_waves(draw: Draw, top: Fraction) -> Diffusion:
     """The same with a test function that sees the bias of the step. At short steps it attains c₃."""
     plain = _with_noise(draw, drifts.isotropic(_rate(draw, top, 1 / 8), 1))
-    return plain._replace(test=drifts.waves(1, plain.width))
+    return plain._replace(test=drifts.waves(1, plain.width, draw.scale("slope of f")))
 
 
 def with_moving_noise(draw: Draw, top: Fraction) -> Diffusion:

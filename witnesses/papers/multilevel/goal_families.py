@@ -26,14 +26,13 @@ def _give_tuning(draw: Draw) -> None:
 
 def _give_start(draw: Draw, drift: Drift, width: float) -> None:
     """The refined theorems keep the drift at the start within √κ times its size in equilibrium."""
-    if not draw.uses("kappa"):
+    if not (draw.assumes("drift_bound") or draw.assumes("start_bound")):
         drifts.point(draw, "x0", drift, width)
         return
     room = (
         width * math.sqrt(max(float(draw.value(kappa)), 0) * drift.dimension) * drift.rate / drift.steepness
     )
-    is_bounded = draw.assumes("drift_bound") or draw.assumes("start_bound")
-    length = room * draw.fraction("distance of x0") if is_bounded else width * draw.scale("distance of x0")
+    length = room * draw.fraction("distance of x0")
     draw.give(x0=[drift.centre + entry for entry in drifts.offset(draw, "x0", drift.dimension, length)])
 
 

@@ -3,6 +3,7 @@
 Floating point proposes each constant. Exact arithmetic then proves the inequality that it serves.
 """
 
+from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -153,10 +154,10 @@ def drift_constant(model: QueueModel, function: Piecewise, rate: fmpq, power: in
 
 
 def _least_multiple(lower: Piecewise, upper: Piecewise) -> fmpq | None:
-    """The least power of 2, from 1 up, with lower ≤ K·upper everywhere."""
-    if not is_nonnegative(upper * 2**_DOUBLINGS - lower):
-        return None
-    return next(fmpq(2**k) for k in range(_DOUBLINGS + 1) if is_nonnegative(upper * 2**k - lower))
+    """The least power of 2, from 1 up, with lower ≤ K·upper everywhere. One of the two is nonnegative."""
+    exponents = range(_DOUBLINGS + 1)
+    least = bisect_left(exponents, True, key=lambda k: bool(is_nonnegative(upper * 2**k - lower)))
+    return fmpq(2**least) if least in exponents else None
 
 
 class Growth(NamedTuple):

@@ -5,6 +5,7 @@ H(s) is semidefinite, and fraction-free elimination turns that into polynomials 
 """
 
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
@@ -94,7 +95,19 @@ def _stays_nonnegative(polynomial: fmpq_poly, interval: Interval) -> bool:
         crossing *= factor ** (multiplicity % 2)
     low, high = interval
     inside = fmpq(-2) if low is None else fmpq(1) if high is None else fmpq(low + high, 2)
-    return crossing(inside) > 0 and not _roots(crossing, interval)
+    return crossing(inside) > 0 and not _has_root(crossing, interval)
+
+
+def _has_root(polynomial: fmpq_poly, interval: Interval) -> bool:
+    """Descartes' rule of signs mostly tells, once the open interval is mapped to the positive numbers."""
+    low, high = interval
+    if low is None or high is None:
+        moved = polynomial(fmpq_poly([high, -1] if low is None else [low, 1]))
+    else:
+        moved = fmpq_poly(polynomial(fmpq_poly([low, high - low])).coeffs()[::-1])(fmpq_poly([1, 1]))
+    signs = [coefficient > 0 for coefficient in moved.coeffs() if coefficient]
+    changes = sum(first != second for first, second in pairwise(signs))
+    return changes % 2 == 1 or (changes > 0 and bool(_roots(polynomial, interval)))
 
 
 def _roots(polynomial: fmpq_poly, interval: Interval) -> list[arb]:

@@ -77,8 +77,9 @@ def _place(draw: Draw, formula: str, dimension: int, step: Fraction) -> None:
         draw.beyond("center") if draw.uses("ell") else draw.excess("far")
     )
     offset = [rounded(_INSIDE * float(draw.value(reach)) * share), *zeros]
-    reference = [draw.choice("xp", (Fraction(0), Fraction(1))), *zeros]
-    draw.give(xp=reference, x0=_start(formula, step, reference, offset))
+    reference = [rounded(draw.scale("xp"), 1) if draw.chance("xp off centre", 0.6) else Fraction(0), *zeros]
+    is_pulled = draw.assumes("center") or not draw.chance("x0 ignores the pull", 0.6)
+    draw.give(xp=reference, x0=_start(formula, step * is_pulled, reference, offset))
     if draw.uses("x"):
         gap = rounded(math.sqrt(abs(step)), 2) * draw.signed("x")
         draw.give(x=[at + shift + gap for at, shift in zip(reference, offset, strict=True)])

@@ -7,10 +7,11 @@ Under an ∃ constant, a long step that gains is followed as a ray.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from heapq import nlargest
-from itertools import combinations
+from itertools import chain, combinations, islice, product
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.witnesses.domains.draws import Draw, Knobs, changed_hypotheses
@@ -22,24 +23,28 @@ from lemmalab.witnesses.search.growth.knobs import (
     SIZE_REACH,
     SOLVER_REACH,
     TRANSIENT,
+    Moves,
     Turner,
     is_named,
     pushed_by,
 )
 from lemmalab.witnesses.search.growth.rays import need_of
+from lemmalab.witnesses.search.growth.ridges import Height, made_up_for
 from lemmalab.witnesses.search.slack import Decay, Slack, decays_in
-from lemmalab.witnesses.verdicts.evidence import severity
+from lemmalab.witnesses.verdicts.evidence import log_ratio, severity
 
-_LONG, _SHORT, _WHOLE_WAY, _FINE = 1 / 2, 1 / 8, 1, 1 / 32
+_LONG, _FORCED, _SHORT, _WHOLE_WAY, _FINE = 1 / 2, 3 / 8, 1 / 8, 1, 1 / 32
 """Steps, as shares of a knob's reach."""
-_GAIN, _GAIN_OF_A_NEED, _LARGE_GAIN = 0.001, 0.03, 0.15
+_GAIN, _GAIN_OF_A_NEED, _LARGE_GAIN, _STRIKING = 0.001, 0.03, 0.15, 1
 """In powers of ten."""
 _FARTHEST = 4
 """In reaches, for a slope that promises a violation."""
 _VIOLATIONS, _FURTHER_ROUNDS, _TOGETHER, _SHORT_STEPS = 3, 3, 3, 3
+_FOR_RIDGES = 7
+"""Evaluations for each knob."""
+_FAR_OUT = 2
 _NEARER_A_TIE, _KEEPS_PACE, _FEW_KNOBS = 5, 0.6, 2
 
-Height = Callable[[Trial], float]
 Push = tuple[str, int]
 """A knob, and whether it goes up or down."""
 
@@ -76,8 +81,8 @@ def _scatter(search: FamilySearch, obligations: Sequence[Obligation]) -> None:
     ]
     for _ in range(inquiry.scaled(work.climbs) // 2 if standing and not search.is_dear else 0):
         start = random.choice(search.drawn[standing[0]]).draw
-        knobs = [knob for knob, span in start.spans.items() if not span.is_whole and random.random() < 0.5]
-        pushes = {knob: round(random.uniform(-1, 1) * _LONG * work.reach, 1) for knob in knobs}
+        far = round(random.uniform(_SHORT, _LONG) * work.reach, 1)
+        pushes = {knob: far * random.choice((-1, 0, 1)) for knob, s in start.spans.items() if not s.is_whole}
         if inquiry.looks_false or inquiry.out_of_time:
             return
         if (draw := search.build(Knobs(pushes=pushes), random.random)) is not None:
@@ -98,11 +103,12 @@ def _draws(search: FamilySearch, obligation: Obligation) -> list[Found]:
     return [found for found in search.drawn[obligation] if not found.trial.violates]
 
 
-def _climb(turner: Turner, height: Height) -> Found | None:
+def _climb(turner: Turner, height: Height, *, seeks_ridges: bool = True) -> Found | None:
     """From one start after another, while the allowance lasts. It returns the highest summit."""
     draws = [] if _is_over(turner) else _draws(turner.search, turner.obligation)
     summit = None
-    for start in _starts(draws, height, turner.search.typical):
+    starts = _starts(draws, height, turner.search.typical)
+    for start in chain(islice(starts, 1), _beside(turner, draws[:1]), starts):
         is_highest = summit is None or height(start.trial) > height(summit.trial) + _LARGE_GAIN
         # Where the constant may depend on nearly everything, each draw is a brief case of its own.
         free = start.draw.spans.keys() - turner.binding
@@ -110,7 +116,8 @@ def _climb(turner: Turner, height: Height) -> Found | None:
         if (is_highest or is_brief) and turner.search.family.method and not turner.search.is_dear:
             turner.afford(2 * len(free))
         if not _is_over(turner):
-            reached = _Ascent(turner, start, height, is_highest and not is_brief).run()
+            is_thorough = is_highest and not is_brief
+            reached = _Ascent(turner, start, height, is_thorough, seeks_ridges and summit is None).run()
             summit = max(summit or reached, reached, key=lambda found: height(found.trial))
     return summit
 
@@ -127,7 +134,8 @@ def _sharpen(search: FamilySearch, slack: Slack, decays: Sequence[Decay], allowa
 
     if search.inquiry.looks_false or not math.isfinite(highest(decay := max(decays, key=highest))):
         return
-    summit = _climb(Turner(search, decay.obligation, allowance), partial(slack.rate_height, decay))
+    turner = Turner(search, decay.obligation, allowance)
+    summit = _climb(turner, partial(slack.rate_height, decay), seeks_ridges=False)
     for other in decays:
         if summit and other is not decay and (found := search.tried(summit.draw, other.obligation)):
             slack.rate_height(other, found.trial)
@@ -155,6 +163,16 @@ def _starts(draws: Sequence[Found], height: Height, typical: Draw | None) -> Ite
         yield rest.pop(place)
 
 
+def _beside(turner: Turner, draws: Sequence[Found]) -> Iterator[Found]:
+    """What a constant may depend on is not climbed in, so each such number also gives starts further out."""
+    search = turner.search
+    for (draw, _), knob, way in product(draws, sorted(turner.binding), (1, -1)):
+        span = draw.spans.get(knob)
+        if search.family.method == "formula" and span and not span.is_whole and span.has_room(way, 1):
+            moved = None if _is_over(turner) else search.build(replace(draw.knobs, pushes={knob: way}))
+            yield from filter(None, [moved and search.tried(moved, turner.obligation)])
+
+
 def _is_tie(trial: Trial) -> bool:
     return trial.need is None and abs(severity(trial)) < 1e-15
 
@@ -176,9 +194,11 @@ def _follow_violations(turner: Turner) -> None:
 class _Ascent:
     """A thorough one changes the options too. Any other does not, nor returns to a step that lost."""
 
-    def __init__(self, turner: Turner, start: Found, height: Height, is_thorough: bool) -> None:
+    def __init__(
+        self, turner: Turner, start: Found, height: Height, is_thorough: bool, seeks_ridges: bool
+    ) -> None:
         self.turner, self.best, self.height, self.is_thorough = turner, start, height, is_thorough
-        self.level = height(start.trial)
+        self.level = self.first_level = height(start.trial)
         self.is_open = start.trial.need is not None
         self.avoids_ties = not self.is_open and height is severity
         """A ratio that only closes in on 1 hides what the other knobs do, so such steps wait a round."""
@@ -188,9 +208,12 @@ class _Ascent:
         self.record = -math.inf if worst is None or worst is start.trial else severity(worst)
         self.kept = defaultdict[str, float](float)
         """What each number has gained by long steps."""
+        self.live = set[str]()
+        """The numbers that were seen to move the height."""
+        self.flat = set[Push]()
+        self.seeks_ridges = seeks_ridges and not turner.search.is_dear
 
     def run(self) -> Found:
-        is_typical = self.best.draw is self.turner.search.typical
         if self.level == -math.inf:
             self._find_a_height()
         if self.level == -math.inf:
@@ -199,15 +222,21 @@ class _Ascent:
         self._round(_LONG, self._pushes())
         self._enlarge(start)
         self.avoids_ties = False
-        if is_typical and self.turner.search.family.method == "formula":
-            self._cross_plateaus(start)
+        if self.seeks_ridges:
+            with self.turner.granted(_FOR_RIDGES * len(self.best.draw.spans)):
+                self._follow_ridges(self._pushes())
+            self.turner.inert = {knob for knob, way in self.flat if (knob, -way) in self.flat} - self.live
         # No option of a solver makes a need grow, so they are left to its draws.
         if self.is_thorough and not (self.is_open and self.turner.search.is_dear):
             self._change_options()
         self._refine(_SHORT)
         for count in range(_FURTHER_ROUNDS):
             before, is_whole = self.level, self.is_thorough and not count
-            pushes = [push for push in self._pushes() if is_whole or self.gains.get(push, 0) > _GAIN]
+            pushes = [
+                push
+                for push in self._pushes()
+                if self.gains.get(push, 0) > _GAIN or (is_whole and not self.seeks_ridges)
+            ]
             if self._leads():
                 pushes = [
                     push
@@ -246,10 +275,13 @@ class _Ascent:
 
     def _round(self, share: float, pushes: Sequence[Push]) -> None:
         """Try each long step from one place, and then take those that gained, the best first."""
+        inert = self._still_inert(share) if any(knob in self.turner.inert for knob, _ in pushes) else set()
         for push in pushes:
-            if step := self._step(*push, share):
+            if push[0] not in inert and (step := self._step(*push, share)):
                 found = self.turner.pushed(self.best, {push[0]: step})
                 self.gains[push] = math.nan if found is None else self._level_of(found) - self.level
+                if abs(self.gains[push]) > _LARGE_GAIN and not self.best.draw.spans[push[0]].is_whole:
+                    self.live.add(push[0])
         gainers = [push for push in pushes if self.gains.get(push, 0) > self._least_gain]
         # What was worth trying is worth taking, even past the allowance.
         self.turner.allowance += len(gainers)
@@ -257,38 +289,67 @@ class _Ascent:
             self._take(push[0], self._step(*push, share))
         self._slide(share)
 
-    def _cross_plateaus(self, start: Found) -> None:
-        """A step that lost at the start may gain once the knobs that did not are far out."""
-        numbers = [push for push in self.gains if push[0] in start.draw.spans]
-        numbers = [push for push in numbers if not start.draw.spans[push[0]].is_whole]
-        lost = [push for push in numbers if self.gains[push] < -_LARGE_GAIN]
-        for side in (-1, 1):
-            level_ones = [
-                knob for knob, way in numbers if way == side and self.gains[knob, way] >= -_LARGE_GAIN
-            ]
-            moves = {knob: side * self.turner.reach(start, knob, side) for knob in level_ones}
-            plateau = self.turner.pushed(start, moves) if moves and not _is_over(self.turner) else None
-            if plateau is None:
+    def _still_inert(self, share: float) -> set[str]:
+        """Knobs that moved nothing elsewhere are tried all at once."""
+        inert = self.turner.inert & self.best.draw.spans.keys()
+        for way in (1, -1) if len(inert) > 1 else ():
+            found = self.turner.pushed(self.best, {knob: self._step(knob, way, share) for knob in inert})
+            if found is None or not abs(self._level_of(found) - self.level) < _GAIN_OF_A_NEED:
+                return set()
+        return inert if len(inert) > 1 else set()
+
+    def _follow_ridges(self, pushes: Sequence[Push], *, by_options: bool = False) -> None:
+        """Force each knob out from the summit. A step that neither gains nor loses is kept, as others may
+        gain only after it."""
+        for knob, way in pushes:
+            summit, span = self.best, self.best.draw.spans.get(knob)
+            if span is None or span.is_whole or not (step := self._step(knob, way, _FORCED)):
                 continue
-            level = max(self.height(plateau.trial), self.height(start.trial))
-            self.turner.allowance += len(lost)
-            for knob, way in lost:
-                both = {**moves, knob: way * _LONG * self.turner.reach(start, knob, way)}
-                if not _is_over(self.turner) and self._rises(start, both, level):
-                    self._take_together(start, both, level)
+            back = -pushed_by(summit, knob) if pushed_by(summit, knob) * way < 0 else 0
+            if (found := self.turner.pushed(summit, {knob: back + step})) is None:
+                continue
+            gain = self._level_of(found) - self.level
+            self.live.update([knob] if abs(gain) > _LARGE_GAIN else [])
+            if abs(gain) < self._least_gain and knob not in self.live:
+                self.flat.add((knob, way))
+            if gain < -_LARGE_GAIN and not _is_over(self.turner):
+                others = self._options_of(found) if by_options else self._made_up_for(found, knob)
+                found = max([found, *others], key=self._level_of)
+            if self._level_of(found) - self.level > _LARGE_GAIN and self._keep(found):
+                self._follow_line(self.turner.pushed(summit, {knob: back}) if back else summit)
+            elif abs(gain) < self._least_gain and self._is_one_sided(knob, way) and not self._is_shut(found):
+                self.best = found
 
-    def _rises(self, start: Found, moves: dict[str, float], level: float) -> bool:
-        found = self.turner.pushed(start, moves)
-        return found is not None and self.height(found.trial) > level + 2 * _LARGE_GAIN
+    def _made_up_for(self, low: Found, forced: str) -> list[Found]:
+        """The knobs that are far out go further together. A need of 0 has no slope, and the ratio has one."""
+        others = [knob for knob in low.draw.spans if knob in self.live and knob != forced]
+        far = {knob: math.copysign(1, by) for knob in others if abs(by := pushed_by(low, knob)) > _FAR_OUT}
+        groups = [far, *({knob: 1.0} for knob in others if knob not in far)]
+        if math.isfinite(self._level_of(low)):
+            return made_up_for(self.turner, self.height, low, self.level, groups)
+        is_covered = self.is_open and math.isfinite(log_ratio(low.trial))
+        return made_up_for(self.turner, log_ratio, low, 0, groups) if is_covered else []
 
-    def _take_together(self, start: Found, moves: dict[str, float], level: float) -> None:
-        """Without the moves that the gain does not need."""
-        for knob in list(moves):
-            fewer = {other: move for other, move in moves.items() if other != knob}
-            moves = fewer if fewer and self._rises(start, fewer, level) else moves
-        self._keep(self.turner.pushed(start, moves))
-        if self.is_open and not self.turner.inquiry.looks_false:
-            self.turner.walk(start, {knob: move / 2 for knob, move in moves.items()})
+    def _is_one_sided(self, knob: str, way: int) -> bool:
+        """Whether the other way loses or is barred, and this one has not been taken yet."""
+        is_new = pushed_by(self.best, knob) * way <= 0 and self.best.draw.spans[knob].has_room(way, 1)
+        return is_new and not self.gains.get((knob, -way), math.nan) > -_LARGE_GAIN
+
+    def _options_of(self, low: Found) -> list[Found]:
+        changed = (self.turner.placed(low, knob, at) for knob, ats in low.draw.others.items() for at in ats)
+        return list(filter(None, changed))
+
+    def _follow_line(self, start: Found | None) -> None:
+        """From the start through the summit and beyond, with the summit's options."""
+        if start is None or self.turner.inquiry.looks_false:
+            return
+        spans = self.best.draw.spans
+        shared = [knob for knob in start.draw.spans if knob in spans and not spans[knob].is_whole]
+        moves = {knob: by for knob in shared if (by := pushed_by(self.best, knob) - pushed_by(start, knob))}
+        if self.is_open:
+            self._follow_ray(moves)
+        elif moves:
+            self._keep(self.turner.pushed(self.best, moves))
 
     def _enlarge(self, start: Found) -> None:
         """Large sizes are dear, so one is followed only while each factor 8 gains about as much as the last.
@@ -320,7 +381,7 @@ class _Ascent:
             self._follow_slope(found, knob, step, gain)
         elif is_kept and not self.best.draw.spans[knob].is_whole:
             self.kept[knob] += gain
-            self._follow_ray([knob])
+            self._follow_ray(self._pushed([knob]))
 
     def _refine(self, share: float) -> None:
         """Short steps, towards a hypothesis that stopped a long one or a summit that it passed over."""
@@ -343,10 +404,23 @@ class _Ascent:
                     break
 
     def _change_options(self) -> None:
+        """An option that brings a number with it may only gain once that is pushed."""
+        seen = set(self.best.draw.spans)
         for knob, positions in self.best.draw.others.items():
             for position in positions:
-                if not _is_over(self.turner) and knob in self.best.draw.others:
-                    self._keep(self.turner.placed(self.best, knob, position))
+                if _is_over(self.turner) or knob not in self.best.draw.others:
+                    continue
+                found = self.turner.placed(self.best, knob, position)
+                self._keep(found)
+                if found and self.seeks_ridges and (new := [k for k in found.draw.spans if k not in seen]):
+                    seen.update(new)
+                    self._explore(found, new)
+
+    def _explore(self, start: Found, knobs: Sequence[str]) -> None:
+        if math.isfinite(self._level_of(start)):
+            aside = _Ascent(self.turner, start, self.height, False, True)
+            aside._follow_ridges([(knob, way) for knob in knobs for way in (1, -1)], by_options=True)
+            self._keep(aside.best)
 
     def _step(self, knob: str, way: int, share: float) -> float:
         """In powers of ten, and 0 where it is not worth an evaluation."""
@@ -381,9 +455,11 @@ class _Ascent:
                 return
             start, gain = found, self._level_of(found) - level
 
-    def _follow_ray(self, knobs: Sequence[str]) -> None:
-        """From where these knobs were drawn through where they now are, with the others left in place."""
-        pushed = {knob: pushed_by(self.best, knob) for knob in knobs if knob in self.best.draw.spans}
+    def _pushed(self, knobs: Sequence[str]) -> Moves:
+        return {knob: pushed_by(self.best, knob) for knob in knobs if knob in self.best.draw.spans}
+
+    def _follow_ray(self, pushed: Moves) -> None:
+        """From before these moves through the summit, with the other knobs left in place."""
         if self.turner.inquiry.looks_false or not pushed or not all(pushed.values()):
             return
         start = self.turner.pushed(self.best, {knob: -decades for knob, decades in pushed.items()})
@@ -404,7 +480,10 @@ class _Ascent:
         ]
         for count in range(2, len(best) + 1):
             for knobs in combinations(best, count):
-                self._follow_ray(knobs)
+                self._follow_ray(self._pushed(knobs))
+        if self.level > self.first_level + _STRIKING:
+            numbers = [knob for knob, span in self.best.draw.spans.items() if not span.is_whole]
+            self._follow_ray({knob: by for knob, by in self._pushed(numbers).items() if by})
 
     def _seek_refutation(self) -> None:
         """Where a constant has to grow, another option may leave it no value at all."""
@@ -421,17 +500,21 @@ class _Ascent:
         return _GAIN_OF_A_NEED if self.is_open else _GAIN * min(1, abs(self.level))
 
     def _keep(self, found: Found | None) -> bool:
-        if found is None or found.trial.violates or _is_tie(found.trial):
+        if found is None:
             return False
         level = self._level_of(found)
         if not level - self.level > self._least_gain:
             return False
         if self.avoids_ties and abs(level) * _NEARER_A_TIE < abs(self.level) < _LARGE_GAIN * _NEARER_A_TIE:
             return False
-        if self._leads_outwards(found.trial):
+        if self._is_shut(found):
             return False
         self.best, self.level = found, level
         return True
+
+    def _is_shut(self, found: Found) -> bool:
+        """Whether nothing is to be learnt by going on from there."""
+        return found.trial.violates or _is_tie(found.trial) or self._leads_outwards(found.trial)
 
     def _leads_outwards(self, trial: Trial) -> bool:
         """What a constant must be outside every threshold is of no concern."""

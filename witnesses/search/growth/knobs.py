@@ -1,7 +1,8 @@
 """Turn a family's knobs on behalf of one obligation: a step at a time, or along a ray."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 
@@ -39,6 +40,12 @@ def pushed_by(start: Found, knob: str) -> float:
     return math.log10(span.value / span.drawn) if is_at_bound else start.draw.knobs.pushes.get(knob, 0)
 
 
+def moved_by(start: Found, knob: str) -> float:
+    """As `pushed_by`, less what only brought it closer to an end that it cannot reach."""
+    span = start.draw.spans[knob]
+    return math.log10(span.value / span.drawn)
+
+
 class Turner:
     """The allowance counts evaluations."""
 
@@ -49,12 +56,21 @@ class Turner:
         """The knobs that move only keys of other clauses."""
         self.binding = set[str]()
         """Those whose numbers the constant may depend on."""
+        self.inert = set[str]()
+        """Those that changed the instance, and not its height."""
         used = {name for term in (obligation.claim, *obligation.hypotheses) for name in term.free}
         self._idle_keys = self.inquiry.subject.milestone.variables.keys() - used
         self._seen = {self._text_of(found.draw.instance): found for found in search.found[obligation]}
 
     def afford(self, evaluations: int) -> None:
         self.allowance = max(self.allowance, evaluations)
+
+    @contextmanager
+    def granted(self, evaluations: float) -> Iterator[None]:
+        """An allowance apart. Half of what is used of it comes out of the usual one."""
+        usual, self.allowance = self.allowance, evaluations
+        yield
+        self.allowance = usual - (evaluations - self.allowance) / 2
 
     def reach(self, start: Found, knob: str, way: float) -> float:
         """How far from where it was drawn the knob is worth pushing this way."""
@@ -73,6 +89,14 @@ class Turner:
         knobs = start.draw.knobs
         pushes = {knob: round(pushed_by(start, knob) + move, 9) for knob, move in moves.items()}
         return self._tried(start, replace(knobs, pushes={**knobs.pushes, **pushes}), list(moves))
+
+    def moved(self, start: Found, moves: Moves) -> Found | None:
+        """As `pushed`, but a knob that turns back from an open end leaves it at once."""
+        slack = {
+            knob: moved_by(start, knob) - pushed_by(start, knob) if move * pushed_by(start, knob) < 0 else 0
+            for knob, move in moves.items()
+        }
+        return self.pushed(start, {knob: move + slack[knob] for knob, move in moves.items()})
 
     def walk(self, start: Found, moves: Moves) -> None:
         """Judge the ray on which these moves are the first of two scouting steps."""

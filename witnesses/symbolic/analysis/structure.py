@@ -51,7 +51,7 @@ def blocks(drift: Formula) -> tuple[Block, ...]:
 
 def block_around(drift: Formula, used: set[int]) -> Block:
     """The least group of coordinates that holds these and evolves on its own, with its drift."""
-    kept = tuple(sorted(index for group, _ in blocks(drift) if used & set(group) for index in group))
+    kept = tuple(sorted(index for group, _ in blocks(drift) if not used.isdisjoint(group) for index in group))
     return kept, drift if len(kept) == drift.dimension else renumbered(drift, drift.entries[list(kept)], kept)
 
 

@@ -81,16 +81,15 @@ def transient(waves: Waves, average: Average, effort: Effort) -> Quantity:
     with ctx.workprec(_precision(average, effort)):
         cells, spread = average.window.cells(), waves.spread(average.step.ball)
         ratio = waves.contraction(average.step.ball) ** average.stride
-        left, total, last = ratio**cells.first, arb(0), arb(0)
+        left, across, total, last = ratio**cells.first, ratio**cells.span, arb(0), arb(0)
         for start, times in Counter(average.start).items():
             phase = waves.frequency.ball * start.ball * left
             _require(cells.head > -1e-9 and abs(phase) < _STEEPEST and spread < _STEEPEST**2)
             # The Taylor series of exp(i·phase·u + spread·(left·u)²/2) in the further contraction u.
-            before, term = acb(0), acb(1)
+            before, term, power, end = acb(0), acb(1), arb(1), arb(1)
             for order in range(1, 2 * _TERMS + 1):
                 before, term = term, (acb(0, phase) * term + spread * left**2 * before) / order
-                power = ratio**order
-                end = power**cells.span
+                power, end = power * ratio, end * across
                 total += times * term.real * ((1 - end) / (1 - power) + cells.tail * end - cells.head)
                 if abs(term) + abs(before) < _NEGLIGIBLE * left**2:
                     break
@@ -109,28 +108,37 @@ def variance(waves: Waves, average: Average, effort: Effort) -> Quantity:
         unsettled = fine**cells.first * (1 + distance / spread.sqrt()) ** 2 / ((1 - fine) * cells.span)
         roughness = 2 * unsettled + 2 / arb(cells.span)
         _require(effort.level == SEARCH or roughness < _ROUGHEST / 10**effort.level)
-        total = _covariance(spread, spread, spread, fine, fine, cells.span)
+        lags = _lags(fine, cells.span)
+        total = _covariance(spread, spread, spread, lags, lags)
         if average.corrected:
             _require(average.stride == 2)
             coarse, wider = waves.contraction(cell), waves.spread(cell)
             shared = (waves.frequency.ball * waves.noise.ball) ** 2 * step * (1 + waves.contraction(step))
-            total += _covariance(wider, wider, wider, coarse, coarse, cells.span)
-            total -= 2 * _covariance(spread, wider, shared / (1 - fine * coarse), fine, coarse, cells.span)
+            longer = _lags(coarse, cells.span)
+            total += _covariance(wider, wider, wider, longer, longer)
+            total -= 2 * _covariance(spread, wider, shared / (1 - fine * coarse), lags, longer)
         found = Quantity.enclosed(waves.dimension * waves.height.ball**2 * total / cells.span**2, WAVES)
         return found * maximum(1 + allowance(roughness, WAVES), 0)
 
 
-def _covariance(first: arb, second: arb, shared: arb, first_ratio: arb, second_ratio: arb, count: int) -> arb:
-    """Of the sums of cos over so many cells, for two settled phases with these variances and contractions."""
-
-    def lagged(ratio: arb) -> arb:
-        return ratio * (count / (1 - ratio) - (1 - ratio**count) / (1 - ratio) ** 2)
-
+def _covariance(first: arb, second: arb, shared: arb, first_lags: list[arb], second_lags: list[arb]) -> arb:
+    """Of the sums of cos over a window, for two settled phases with these variances."""
     total, weight = arb(0), arb(1)
-    for order in range(2, _TERMS + 1, 2):
+    for order, one, other in zip(range(2, _TERMS + 1, 2), first_lags, second_lags, strict=True):
         weight *= shared**2 / (order * (order - 1))
-        total += weight * (count + lagged(first_ratio**order) + lagged(second_ratio**order))
+        total += weight * (one + other)
     return total * (-(first + second) / 2).exp()
+
+
+def _lags(ratio: arb, count: int) -> list[arb]:
+    """For each even order, half the sum of ratio^(order·|j − k|) over the pairs of so many cells."""
+    square, last = ratio**2, ratio ** (2 * count)
+    sums, power, end = [], arb(1), arb(1)
+    for _ in range(_TERMS // 2):
+        power, end = power * square, end * last
+        gap = 1 - power
+        sums.append(arb(count) / 2 + power * (count - (1 - end) / gap) / gap)
+    return sums
 
 
 def _precision(average: Average, effort: Effort) -> int:
