@@ -39,6 +39,15 @@ def power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
+def _product(first: Any, second: Any) -> Any:
+    """A drift is mostly multiples of coordinates, about each of which sympy would ask many questions."""
+    if isinstance(first, sympy.Rational) and isinstance(second, sympy.Symbol | sympy.Mul):
+        weight, rest = second.as_coeff_Mul(rational=True)
+        if rest.is_Symbol and (weight := first * weight).p not in (0, weight.q):
+            return sympy.Mul(weight, rest, evaluate=False)
+    return first * second
+
+
 _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     **dict.fromkeys([fn.to_real, linear.as_tuple, linear.as_vector], lambda x: x),
     **dict.fromkeys([fn.of_real, fn.to_nnreal, fn.to_nat], lambda x: sympy.Max(x, 0)),
@@ -46,9 +55,9 @@ _OPERATIONS: dict[Notion, Callable[..., Any]] = {
     **dict.fromkeys([linear.norm, linear.enorm], lambda x: sympy.sqrt(sympy.Add(*np.ravel(x * x)))),
     ar.ADD: operator.add,
     ar.SUBTRACT: operator.sub,
-    ar.MULTIPLY: operator.mul,
+    ar.MULTIPLY: _product,
     ar.SCALE: lambda scalar, vector: vector * scalar,
-    ar.DIVIDE: operator.truediv,
+    ar.DIVIDE: lambda a, b: _product(1 / b, a) if isinstance(b, sympy.Rational) and b.p else a / b,
     ar.QUOTIENT: lambda a, b: sympy.sign(b) * sympy.floor(a / sympy.Abs(b)),
     ar.REMAINDER: lambda a, b: sympy.Mod(a, sympy.Abs(b)),
     ar.NEGATE: operator.neg,

@@ -32,14 +32,13 @@ def admissible_range(
     variable: Var, hypotheses: Iterable[Term], scope: Scope, low: float, high: float
 ) -> tuple[Bound | None, Bound | None]:
     """The tightest lower and upper bounds, from the inequalities whose other variables have values."""
-    claims = {bare(part) for hypothesis in set(hypotheses) for part in conjuncts(bare(hypothesis))}
+    about = (hypothesis for hypothesis in hypotheses if variable.name in hypothesis.free)
+    claims = {bare(part) for hypothesis in set(about) for part in conjuncts(bare(hypothesis))}
     bounds: list[Bound] = []
     for claim in claims:
         if variable.name in claim.free:
-            try:
+            with suppress(Missing, NoMethod, Undecided):
                 bounds.extend(_bounds(variable, claim, scope, low, high))
-            except (Missing, NoMethod, Undecided):
-                continue
     bottom = max((b for b in bounds if not b.is_upper), default=None)
     return bottom, min((b for b in bounds if b.is_upper), key=lambda b: (b.value, not b.strict), default=None)
 

@@ -291,7 +291,7 @@ class Draw:
         values = read_instance(self.instance, self._subject.readers, self._already_read)
         variables = [variable for o in self._obligations for variable in o.variables]
         hypotheses = [hypothesis for o in self._obligations for hypothesis in o.hypotheses]
-        existentials = [e.variable.name for o in self._obligations for e in o.existentials]
+        existentials = {e.variable.name: e.after for o in self._obligations for e in o.existentials}
         return InstanceScope(
             self._subject.witness, Effort(SEARCH), values, variables, hypotheses, existentials, existentials
         )

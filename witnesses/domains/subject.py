@@ -109,7 +109,8 @@ class Subject:
             *obligation.variables,
             *(existential.variable for existential in obligation.existentials),
         ]
-        producible = set(names) - left_open if replay else names
+        before = {existential.variable.name: existential.after for existential in obligation.existentials}
+        producible = {name: before[name] for name in names if not (replay and name in left_open)}
         return InstanceScope(
             self.witness, effort, values, variables, obligation.hypotheses, producible, names
         )

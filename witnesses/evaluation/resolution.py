@@ -32,6 +32,7 @@ class InstanceScope(Scope):
 
     A variable's value is, in this order: its key in the instance, a structure of such keys, a
     default, the object that a hypothesis singles out, or a witness's own value for an ∃ variable.
+    `producible` gives, for each of the last kind, the variables that stand before it.
     """
 
     def __init__(
@@ -41,13 +42,13 @@ class InstanceScope(Scope):
         values: Mapping[str, Any],
         variables: Iterable[Var] = (),
         hypotheses: Iterable[Hypothesis] = (),
-        producible: Iterable[str] = (),
+        producible: Mapping[str, Iterable[Var]] | None = None,
         withheld: Iterable[str] = (),
     ) -> None:
         super().__init__(witness, effort)
         self.given, self.hypotheses = values, tuple(hypotheses)
         self.variables = {variable.name: variable for variable in variables}
-        self.producible, self.withheld = frozenset(producible), frozenset(withheld)
+        self.producible, self.withheld = producible or {}, frozenset(withheld)
         self.by_construction: set[Hypothesis] = set()
         self.shared: dict[Term, Any] = {}
         """The truths of hypotheses about the instance's own keys, which its other scopes can reuse."""
@@ -116,12 +117,22 @@ class InstanceScope(Scope):
             except Missing as missing:
                 lacking = missing.names if hypothesis is not None else lacking
                 continue
-            if value is not NotImplemented:
+            if name in self.producible and hypothesis is None and self._has_looked_ahead(name):
+                self._resolving[-1][1].clear()
+            elif value is not NotImplemented:
                 self.by_construction.update([] if hypothesis is None else [hypothesis])
                 return value
         if sort == TYPE or (sort is not None and sort.is_a(Measure) and _is_abstract(sort.children[0])):
             return Ambient()
         raise Missing(*lacking)
+
+    def _has_looked_ahead(self, name: str) -> bool:
+        """Whether the value being made read a later variable, as it may once a variant has moved the ∃."""
+        read = frozenset(self._resolving[-1][1])
+        earlier = [variable.name for variable in self.producible[name]]
+        later = (other for other in self._resolved if other in self.variables and other not in self.withheld)
+        ahead = {key for other in later if other not in earlier for key in self._resolved[other][1]} & read
+        return bool(ahead and ahead - frozenset().union(*map(self.sources, earlier)))
 
     def _sources_of(self, name: str) -> Iterable[tuple[Rule, Mapping[str, Term], Hypothesis | None]]:
         tables = self.witness.tables

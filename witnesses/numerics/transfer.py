@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, gmres
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, gmres, splu
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numbers.effort import NoMethod
@@ -12,6 +13,7 @@ from lemmalab.witnesses.numbers.effort import NoMethod
 _LARGEST_SQUARE = 500
 """Of a score. The floor that it sets keeps subnormal numbers, which are slow, out of the products."""
 _KRYLOV_SIZE, _RESTARTS = 300, 3
+_SHIFT, _INVERSE_ITERATIONS = 1e-9, 3
 
 
 class TooLarge(NoMethod):
@@ -42,10 +44,20 @@ def fixed_masses(
     seed: Floats,
     tolerance: float,
     total: Callable[[Floats], float] = np.sum,
+    band: sparse.csc_array | None = None,
 ) -> Floats:
-    """The q of mass 1 with Kq = q. It solves (I − K + q₀1′)q = q₀, where the seed q₀ is any law."""
+    """The q of mass 1 with Kq = q. It solves (I − K + q₀1′)q = q₀, where the seed q₀ is any law.
+
+    Short steps take many iterations. Where K is at hand as a `band`, inverse iteration gives the first guess.
+    """
     system = LinearOperator((len(seed),) * 2, lambda q: q - advance(q) + seed * total(q), dtype=float)
-    masses, failed = gmres(system, seed, rtol=tolerance, restart=_KRYLOV_SIZE, maxiter=_RESTARTS)
+    guess = None
+    if band is not None:
+        shifted = sparse.eye_array(len(seed), format="csc") * (1 + _SHIFT) - band
+        guess, factors = seed, splu(shifted, permc_spec="NATURAL")
+        for _ in range(_INVERSE_ITERATIONS):
+            guess = (solved := factors.solve(guess)) / total(solved)
+    masses, failed = gmres(system, seed, guess, rtol=tolerance, restart=_KRYLOV_SIZE, maxiter=_RESTARTS)
     if failed:
         raise TooLarge("the chain's transfer equation did not converge")
     return np.asarray(masses)

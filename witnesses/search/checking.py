@@ -26,6 +26,7 @@ from lemmalab.witnesses.search.slack import Slack
 from lemmalab.witnesses.search.sweeps import plot_of
 from lemmalab.witnesses.search.tidying import tidy
 from lemmalab.witnesses.symbolic.records import adopt
+from lemmalab.witnesses.verdicts.dropped import is_about_numbers
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
 from lemmalab.witnesses.verdicts.results import Result
 from lemmalab.witnesses.verdicts.settings import Settings
@@ -36,8 +37,11 @@ _BESIDE_A_FAMILY = 0.3
 
 
 @collecting_seldom()
-def check(subject: Subject, settings: Settings | None = None) -> Result:
-    """Search with the witness's families, and from the statement alone wherever that can be done."""
+def check(subject: Subject, settings: Settings | None = None, *, is_shown: bool = True) -> Result:
+    """Search with the witness's families, and from the statement alone wherever that can be done.
+
+    A result that nobody `is_shown` needs no plots.
+    """
     adopt(subject.witness.functions)
     inquiry = Inquiry(subject, settings or Settings())
     with ctx.workprec(Effort().precision):
@@ -48,7 +52,9 @@ def check(subject: Subject, settings: Settings | None = None) -> Result:
             _search_families(inquiry, families)
             _search_text_too(inquiry)
             _ask_whether_any_value_serves(inquiry)
-        plots = (plot_of(sweep, inquiry) for sweep in subject.witness.sweeps_of(subject.milestone))
+            _doubt_what_no_family_breaks(inquiry)
+        sweeps = subject.witness.sweeps_of(subject.milestone) if is_shown else []
+        plots = (plot_of(sweep, inquiry) for sweep in sweeps)
         inquiry.plots = [plot for plot in plots if plot is not None]
         if families:
             tidy(inquiry)
@@ -122,6 +128,14 @@ def _ask_whether_any_value_serves(inquiry: Inquiry) -> None:
             )
 
 
+def _doubt_what_no_family_breaks(inquiry: Inquiry) -> None:
+    """The search takes numbers past a dropped hypothesis. It has only the family's functions and measures."""
+    kept = inquiry.subject.milestone.hypotheses
+    names = [h.name for h in inquiry.dropped if h.name not in kept and not is_about_numbers(h)]
+    for evidence in inquiry.evidence.values() if names and not inquiry.broke_dropped else ():
+        evidence.doubt = evidence.doubt or f"no instance was found that breaks {', '.join(names)}"
+
+
 def _needs_no_rule(subject: Subject, obligation: Obligation) -> bool:
     whole = whole_of(obligation)
     return subject.is_in_library(whole) and not any(
@@ -140,6 +154,7 @@ def _search_families(inquiry: Inquiry, families: Sequence[Family]) -> None:
     for search in [*cheap, *(search for search in searches if search not in cheap)]:
         if search not in cheap:
             search.sample()
+        search.try_freed_values()
         ascend(search, slack)
         for obligation in search.obligations:
             search.shrink(obligation)

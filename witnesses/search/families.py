@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,16 +10,17 @@ from flint import ctx
 
 from lemmalab.statements.claims.clauses import Obligation
 from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.sorts import is_number
 from lemmalab.witnesses.domains.draws import Draw, Knobs, changed_hypotheses
 from lemmalab.witnesses.evaluation.trial import Trial
-from lemmalab.witnesses.evaluation.witness import Family
+from lemmalab.witnesses.evaluation.witness import Family, Instance
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort, Inadmissible, NoMethod, Undecided
 from lemmalab.witnesses.numbers.quantity import Grade
-from lemmalab.witnesses.verdicts.dropped import breaks
+from lemmalab.witnesses.verdicts.dropped import breaks, breaks_a_comparison
 from lemmalab.witnesses.verdicts.evidence import ENOUGH_INSTANCES
 from lemmalab.witnesses.verdicts.inquiry import Inquiry, leans_false
 
-_ATTEMPTS_PER_DRAW = 6
+_ATTEMPTS_PER_DRAW, _STARTS_OF_FREED_VALUES = 6, 3
 _SIMPLE_POSITIONS, _LESSER_PUSHES = (0.0, 0.5), (0.0, 0.25, 0.5)
 
 
@@ -44,10 +46,21 @@ class FamilySearch:
         self.typical: Draw | None = None
         """An instance with the middle options. Its numbers are in the middle too, if that is admissible."""
         self.is_dear = family.method in ("grid", "simulation")
+        self._known: dict[object, Draw | None] = {}
+        """The clauses' ascents, and the rays of one, go over the same ground."""
 
     def build(self, knobs: Knobs, pick: Callable[[], float] | None = None) -> Draw | None:
         """None where the family gives up on these positions. New knobs are in the middle of their ranges."""
-        draw = Draw(self.inquiry.subject, self.obligations, knobs, pick or _middle, self.family.work.spread)
+        if pick is not None:
+            return self._built(knobs, pick)
+        pushes = frozenset(push for push in knobs.pushes.items() if push[1])
+        key = frozenset(knobs.positions.items()), pushes, knobs.digits, knobs.is_typical
+        if key not in self._known:
+            self._known[key] = self._built(knobs, _middle)
+        return self._known[key]
+
+    def _built(self, knobs: Knobs, pick: Callable[[], float]) -> Draw | None:
+        draw = Draw(self.inquiry.subject, self.obligations, knobs, pick, self.family.work.spread)
         try:
             with ctx.workprec(Effort(SEARCH).precision):
                 self.family.build(draw)
@@ -85,6 +98,25 @@ class FamilySearch:
                     self.found[trial.obligation].append(Found(draw, trial))
                     self.drawn[trial.obligation].append(Found(draw, trial))
             wanted -= any(not trial.broken for trial in trials)
+
+    def try_freed_values(self) -> None:
+        """A family need not foresee that a variant lets a number be 0, 1 or negative."""
+        changed = changed_hypotheses(self.inquiry.subject.milestone).values()
+        numbers = {name for was in changed for name, variable in was.free.items() if is_number(variable.sort)}
+        for obligation in self.obligations:
+            for draw, _ in self.drawn[obligation][:_STARTS_OF_FREED_VALUES]:
+                for name in sorted(numbers & draw.instance.keys()):
+                    for value in (0, 1, -1):
+                        self._try_beyond({**draw.instance, name: value}, obligation)
+
+    def _try_beyond(self, instance: Instance, obligation: Obligation) -> None:
+        inquiry = self.inquiry
+        is_open = not (inquiry.looks_false or inquiry.out_of_time)
+        if is_open and breaks_a_comparison(inquiry.subject, inquiry.dropped, instance):
+            with suppress(ArithmeticError, InputError):
+                trial = inquiry.subject.trial(instance, obligation, inquiry.next_effort())
+                if trial.violates:
+                    inquiry.tally(trial)
 
     def _draws_wanted(self) -> int:
         """Enough for a verdict at any effort, and more where a variant has eased a hypothesis."""

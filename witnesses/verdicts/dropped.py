@@ -1,4 +1,4 @@
-"""The hypotheses that a variant dropped, and whether an instance goes beyond them."""
+"""The hypotheses that a variant dropped or weakened, and whether an instance goes beyond them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,6 +8,7 @@ from flint import ctx
 
 from lemmalab.statements.claims.milestone import Milestone
 from lemmalab.statements.core.errors import InputError
+from lemmalab.statements.core.sorts import is_number
 from lemmalab.statements.core.terms import Hypothesis
 from lemmalab.witnesses.domains.instances import read_instance
 from lemmalab.witnesses.domains.subject import Subject
@@ -24,7 +25,11 @@ _FAILURES = Missing, NoMethod, Undecided, Inadmissible
 
 def dropped_from(milestone: Milestone) -> list[Hypothesis]:
     before = milestone.parent.hypotheses if milestone.parent else {}
-    return [hypothesis for name, hypothesis in before.items() if name not in milestone.hypotheses]
+    return [hypothesis for name, hypothesis in before.items() if milestone.hypotheses.get(name) != hypothesis]
+
+
+def is_about_numbers(hypothesis: Hypothesis) -> bool:
+    return all(is_number(variable.sort) for variable in hypothesis.free.values())
 
 
 def breaks(subject: Subject, hypotheses: Sequence[Hypothesis], trial: Trial) -> bool:
@@ -43,12 +48,12 @@ def _breaks(subject: Subject, hypothesis: Hypothesis, trial: Trial) -> bool:
     return False
 
 
-def breaks_an_inequality(subject: Subject, hypotheses: Sequence[Hypothesis], instance: Instance) -> bool:
+def breaks_a_comparison(subject: Subject, hypotheses: Sequence[Hypothesis], instance: Instance) -> bool:
     """As `breaks`, for the hypotheses that are cheap enough to ask about on every instance."""
-    inequalities = list(filter(is_inequality, hypotheses))
-    if inequalities:
+    comparisons = [h for h in hypotheses if is_inequality(h) or is_about_numbers(h)]
+    if comparisons:
         with suppress(InputError, *_FAILURES):
             values, variables = read_instance(instance, subject.readers), subject.milestone.variables.values()
             scope = InstanceScope(subject.witness, Effort(SEARCH), values, variables)
-            return any(scope.truth(hypothesis).holds is False for hypothesis in inequalities)
+            return any(scope.truth(hypothesis).holds is False for hypothesis in comparisons)
     return False

@@ -17,7 +17,7 @@ from lemmalab.witnesses.library.measures.restating import is_about_each_step
 from lemmalab.witnesses.numbers.allowed_ranges import Room
 from lemmalab.witnesses.numbers.effort import SEARCH, Effort
 from lemmalab.witnesses.numbers.quantity import Grade
-from lemmalab.witnesses.verdicts.dropped import breaks, breaks_an_inequality, dropped_from
+from lemmalab.witnesses.verdicts.dropped import breaks, breaks_a_comparison, dropped_from
 from lemmalab.witnesses.verdicts.evidence import Evidence
 from lemmalab.witnesses.verdicts.results import ClauseResult, Plot, Result, Verdict
 from lemmalab.witnesses.verdicts.settings import Settings
@@ -35,7 +35,7 @@ class Inquiry:
         self.notes: list[str] = []
         self.dropped = dropped_from(subject.milestone)
         self.broke_dropped = False
-        """Whether a decided instance broke a hypothesis that this variant dropped."""
+        """Whether a decided instance broke a hypothesis that this variant dropped or weakened."""
         self.plots: list[Plot] = []
         self.instances = 0
         self.stream = zlib.crc32(subject.milestone.id.encode())
@@ -78,7 +78,7 @@ class Inquiry:
     def examine(self, instance: Instance, obligations: Sequence[Obligation]) -> list[Trial]:
         """Try an instance and tally it. Each trial comes back as refined as it had to be."""
         trials = self.tally(*self.subject.trials(instance, obligations, self.next_effort()))
-        if any(trial.counts for trial in trials) and breaks_an_inequality(
+        if any(trial.counts for trial in trials) and breaks_a_comparison(
             self.subject, self.dropped, instance
         ):
             for trial in trials:
@@ -176,6 +176,10 @@ class Inquiry:
         is_sampled = verdict == "supported" and any(clause.grade != "symbolic" for clause in clauses)
         if self.out_of_time:
             self.notes.append("The search was cut short by the time budget.")
+        is_unbroken = is_sampled and bool(self.dropped) and not self.broke_dropped
+        if is_unbroken and self.subject.has_family:
+            names = ", ".join(map(name_of, self.dropped))
+            self.notes.append(f"No instance was seen to break {names} as first stated.")
         return Result(
             id=self.subject.milestone.id,
             verdict=verdict,
@@ -186,7 +190,7 @@ class Inquiry:
             counterexample=min(counterexamples, key=lambda c: (c.lhs is None, c.junk_value), default=None),
             searched=self._searched() if verdict == "supported" else "",
             notes=[*self.notes, *(_junk_note(clause) for clause in clauses if clause.junk)],
-            dropped_unbroken=is_sampled and bool(self.dropped) and not self.broke_dropped,
+            dropped_unbroken=is_unbroken,
             conflict=self.conflict,
             plots=self.plots,
             complete=not self.out_of_time,

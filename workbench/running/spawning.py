@@ -15,6 +15,8 @@ Child: TypeAlias = "subprocess.Popen[bytes]"
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1"
 )
+_KEPT_MEMORY = {"MALLOC_TOP_PAD_": str(2**26)}
+"""Without it, glibc hands each large array's pages back, and the next array has to fault them in again."""
 _waiting: list[Child] = []
 
 
@@ -44,7 +46,7 @@ def head_start() -> Iterator[None]:
 def _started() -> Child:
     # -P keeps the user's working directory, and any numpy.py in it, off the import path.
     command = [sys.executable, "-P", "-m", __name__]
-    environment = {**os.environ, **ONE_THREAD, "PYTHONHASHSEED": "0"}
+    environment = {**os.environ, **ONE_THREAD, **_KEPT_MEMORY, "PYTHONHASHSEED": "0"}
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
     )

@@ -132,7 +132,7 @@ def _give_constants(draw: Draw, model: Model, step: Quantity) -> None:
     factor = draw.admissible(kappa) if draw.uses("kappa") else 0
     for name in filter(draw.uses, least):
         constant = least[name]() / draw.beyond(name.replace("c", "h"))
-        constant *= draw.scale(f"slack of {name}", 1) if draw.chance(f"loose {name}", 0.1) else 1
+        constant *= draw.excess(f"slack of {name}") if draw.chance(f"loose {name}", 0.1) else 1
         draw.give(**{name: constant})
         if factor:
             draw.give(**{f"{name}_tilde": constant / factor / draw.beyond(f"{name}_surrogate")})

@@ -2,8 +2,9 @@
 
 from lemmalab.witnesses.evaluation.witness import Witness
 from lemmalab.witnesses.papers.langevin import rules as langevin
-from lemmalab.witnesses.papers.multilevel import costs, families, goal_families, rules, sweeps
+from lemmalab.witnesses.papers.multilevel import costs, families, goal_families, readings, rules, sweeps
 
 witness = Witness(
-    langevin.witness, *(module.witness for module in (rules, costs, families, goal_families, sweeps))
+    langevin.witness,
+    *(module.witness for module in (rules, readings, costs, families, goal_families, sweeps)),
 )

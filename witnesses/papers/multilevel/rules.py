@@ -16,60 +16,22 @@ from lemmalab.statements.papers.langevin import multilevel, symbols
 from lemmalab.statements.papers.langevin.setting import c1fun, has_lipschitz_constant
 from lemmalab.witnesses.domains.instances import MATRIX_FUNCTION
 from lemmalab.witnesses.evaluation.evaluator import Scope, apply_value, as_formula
-from lemmalab.witnesses.evaluation.operations import ZERO
+from lemmalab.witnesses.evaluation.operations import ONE, ZERO
 from lemmalab.witnesses.evaluation.witness import Witness
-from lemmalab.witnesses.numbers.effort import REFINE, Effort, NoMethod, Undecided
-from lemmalab.witnesses.numbers.elementary import sqrt
-from lemmalab.witnesses.numbers.quantity import ARITHMETIC, Origin, Quantity
+from lemmalab.witnesses.numbers.effort import REFINE, Effort, NoMethod
+from lemmalab.witnesses.numbers.elementary import sign, sqrt
+from lemmalab.witnesses.numbers.quantity import Origin, Quantity
 from lemmalab.witnesses.numbers.truth import Truth, all_of, compare
 from lemmalab.witnesses.papers.langevin.states import Equilibrium
 from lemmalab.witnesses.papers.multilevel import assumptions, moments, stability
-from lemmalab.witnesses.papers.multilevel.averages import Average, Window, model_of, seen_part
+from lemmalab.witnesses.papers.multilevel.averages import model_of, seen_part
+from lemmalab.witnesses.papers.multilevel.levels import Levels, ranks_below
 from lemmalab.witnesses.symbolic.formula import Array, Formula
 
-MAX_LEVELS = 1000
 BY_CONSTRUCTION = "by construction"
 
 witness = Witness()
 witness.key(setting.sigma, MATRIX_FUNCTION)
-
-
-class Levels:
-    """A sum of independent time averages. An empty window counts as 0, as it does in Lean."""
-
-    def __init__(self, b: Formula, sigma: Any, f: Formula, x0: Array) -> None:
-        self.model, self._start = seen_part(model_of(b, sigma, f), tuple(x0))
-        self.averages: list[Average] = []
-        self.origin = ARITHMETIC
-
-    def add(self, cell: Quantity, tau: Quantity, end: Quantity, stride: int, *, corrected: bool) -> "Levels":
-        direction = (end - tau).sign()
-        if direction is None:
-            raise Undecided("cannot tell whether a horizon equals the warm start")
-        if direction == 0:
-            self.origin = Origin(junk=frozenset(["an average over an empty window is 0"]))
-        else:
-            window = Window(cell, *(tau, end)[::direction])
-            self.averages.append(Average(self._start, window, stride, corrected))
-        return self
-
-    def add_levels(self, ranks: Iterable[int], gamma0: Quantity, tau: Quantity, horizons: Any) -> "Levels":
-        for rank in ranks:
-            horizon = apply_value(horizons, Quantity.of(rank))
-            self.add(gamma0 / 2 ** max(rank - 1, 0), tau, horizon, 2 if rank else 1, corrected=rank > 0)
-        return self
-
-    def mean(self, effort: Effort) -> Quantity:
-        return moments.mean(self.model, self.averages, effort).using(self.origin)
-
-    def variance(self, effort: Effort) -> Quantity:
-        return moments.variance(self.model, self.averages, effort).using(self.origin)
-
-
-def _ranks(count: Quantity) -> range:
-    if int(count) > MAX_LEVELS:
-        raise NoMethod(f"the estimator may have at most {MAX_LEVELS} levels")
-    return range(int(count))
 
 
 def _of(estimator: Any) -> Term:
@@ -88,7 +50,7 @@ _Y = Var("Y", _GENERAL.sort)
 def estimator(
     b: Formula, sigma: Any, f: Formula, x0: Array, gamma0: Quantity, R: Quantity, tau: Quantity, horizons: Any
 ) -> Levels:
-    return Levels(b, sigma, f, x0).add_levels(_ranks(R + 1), gamma0, tau, horizons)
+    return Levels(b, sigma, f, x0).add_levels(ranks_below(R + 1), gamma0, tau, horizons)
 
 
 @witness.value(_SECOND)
@@ -134,6 +96,9 @@ def long_time_bias(
     T: Quantity,
     effort: Effort,
 ) -> Quantity:
+    if not int(m):
+        # Only the start is read, as in any window within the first step.
+        m, tau, T = ONE, ZERO, gamma * abs(sign(T - tau))
     levels = Levels(b, sigma, f, x).add(gamma * m, tau, T, int(m), corrected=False)
     parts = (moments.lone_transient(levels.model, each, effort) for each in levels.averages)
     return sum(parts, ZERO.using(levels.origin))
@@ -186,7 +151,7 @@ def variance_splits(Y: Any, split: Quantity, effort: Effort) -> Any:
 
 @witness.value(setting.sum_below(Var("term", Fn(NAT, ENNREAL)), symbols.n))
 def sum_below(term: Callable[[Quantity], Quantity], n: Quantity) -> Quantity:
-    return sum((term(Quantity.of(index)) for index in _ranks(n)), ZERO)
+    return sum((term(Quantity.of(index)) for index in ranks_below(n)), ZERO)
 
 
 witness.unwitnessed(

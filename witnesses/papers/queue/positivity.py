@@ -5,6 +5,7 @@ H(s) is semidefinite, and fraction-free elimination turns that into polynomials 
 """
 
 from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -25,6 +26,7 @@ def is_nonnegative(function: Piecewise) -> bool | None:
     return all(_is_semidefinite(form, piece) for form, piece in zip(forms, PIECES, strict=True) if form)
 
 
+@lru_cache(maxsize=64)
 def maximiser(function: Piecewise) -> Exact | None:
     """A rational point at or next to the highest stationary point, if the function is concave in w."""
     points = []
@@ -50,15 +52,21 @@ def upper_bound(function: Piecewise) -> fmpq | None:
 def _form(polynomial: fmpq_mpoly) -> Form | None:
     size = polynomial.context().nvars()
     form = [[fmpq_poly() for _ in range(size)] for _ in range(size)]
-    for (power, *across), coefficient in polynomial.terms():
-        if sum(across) > 2:
+    for exponents, coefficient in zip(polynomial.monoms(), polynomial.coeffs(), strict=True):
+        if (place := _place_of(exponents[1:])) is None:
             return None
-        indices = [index for index, count in enumerate(across) for _ in range(count)]
-        row, column, *_ = *indices, size - 1, size - 1
-        half = fmpq_poly([0] * int(power) + [coefficient / 2])
-        form[row][column] += half
-        form[column][row] += half
+        row, column = place
+        form[row][column][int(exponents[0])] = coefficient if row == column else coefficient / 2
+        form[column][row] = form[row][column]
     return form
+
+
+@cache
+def _place_of(across: tuple[int, ...]) -> tuple[int, int] | None:
+    """The row and the column of a monomial in w, if it is at most quadratic."""
+    indices = [index for index, count in enumerate(across) for _ in range(count)]
+    row, column, *_ = *indices, len(across), len(across)
+    return (row, column) if len(indices) <= 2 else None
 
 
 def _minors(form: Form) -> list[fmpq_poly] | None:
@@ -95,19 +103,20 @@ def _stays_nonnegative(polynomial: fmpq_poly, interval: Interval) -> bool:
         crossing *= factor ** (multiplicity % 2)
     low, high = interval
     inside = fmpq(-2) if low is None else fmpq(1) if high is None else fmpq(low + high, 2)
-    return crossing(inside) > 0 and not _has_root(crossing, interval)
+    return (
+        crossing(inside) > 0 and _sign_changes(crossing, interval) % 2 == 0 and not _roots(crossing, interval)
+    )
 
 
-def _has_root(polynomial: fmpq_poly, interval: Interval) -> bool:
-    """Descartes' rule of signs mostly tells, once the open interval is mapped to the positive numbers."""
+def _sign_changes(polynomial: fmpq_poly, interval: Interval) -> int:
+    """By Descartes' rule, the open interval has so many roots, or an even number fewer."""
     low, high = interval
     if low is None or high is None:
         moved = polynomial(fmpq_poly([high, -1] if low is None else [low, 1]))
     else:
         moved = fmpq_poly(polynomial(fmpq_poly([low, high - low])).coeffs()[::-1])(fmpq_poly([1, 1]))
     signs = [coefficient > 0 for coefficient in moved.coeffs() if coefficient]
-    changes = sum(first != second for first, second in pairwise(signs))
-    return changes % 2 == 1 or (changes > 0 and bool(_roots(polynomial, interval)))
+    return sum(first != second for first, second in pairwise(signs))
 
 
 def _roots(polynomial: fmpq_poly, interval: Interval) -> list[arb]:
@@ -116,7 +125,7 @@ def _roots(polynomial: fmpq_poly, interval: Interval) -> list[arb]:
     for end in interval:
         while end is not None and polynomial.degree() > 0 and polynomial(end) == 0:
             polynomial //= fmpq_poly([-end, 1])
-    if polynomial.degree() < 1:
+    if polynomial.degree() < 1 or not _sign_changes(polynomial, interval):
         return []
     real = [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
     return [x for x in real if not (low is not None and x < low) and not (high is not None and x > high)]

@@ -45,6 +45,8 @@ _ROUNDING_PROBES = 16
 _LEAST_WIDTH = 1e6
 """Of a test function, in rounding errors of m, which then move it far less than a sample can show."""
 _MAX_NUMBERS = 3e7
+_SHARP_BITS = 8
+"""Z is mostly so near 1 that the roughest quadrature gives as many."""
 _other, _law = Var("other", ENNREAL), Var("law", q.sort)
 
 
@@ -72,7 +74,9 @@ def _simulated(oracle: Oracle, effort: Effort) -> _Run:
 def _normalizer(f: Formula, eta: Quantity, B: Quantity, x0: Array, xp: Array, effort: Effort) -> Quantity:
     oracle = oracle_of(f, eta, B, x0, xp)
     try:
-        return integrals.normalizer(oracle, replace(effort, level=max(effort.level, CONFIRM)))
+        found = integrals.normalizer(oracle, effort)
+        is_sharp = effort.level >= CONFIRM or found.ball.rel_accuracy_bits() >= _SHARP_BITS
+        return found if is_sharp else integrals.normalizer(oracle, effort.harder())
     except NoMethod:
         return _simulated(oracle, replace(effort, stream=effort.stream + 1)).acceptance * elementary.exp(B)
 

@@ -269,7 +269,8 @@ class _Ascent:
 
     def _pushes(self) -> list[Push]:
         """The allowance may not last, so what the family can follow far goes first."""
-        pushes = [(knob, way) for knob in self.best.draw.spans for way in (1, -1)]
+        knobs = [knob for knob, span in self.best.draw.spans.items() if self.is_thorough or not span.is_whole]
+        pushes = [(knob, way) for knob in knobs for way in (1, -1)]
         self.turner.search.random.shuffle(pushes)
         return sorted(pushes, key=lambda push: not is_named(self.best, *push))
 

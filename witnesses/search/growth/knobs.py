@@ -76,7 +76,8 @@ class Turner:
         """How far from where it was drawn the knob is worth pushing this way."""
         span, reach = start.draw.spans[knob], self.search.family.work.reach
         if reach and is_named(start, knob, way):
-            return max(math.log10(limit / span.drawn) * way for limit in span.towards if limit > 0)
+            limits = (limit for limit in span.towards if limit > 0)
+            return max(math.log10(limit / span.drawn) * math.copysign(1, way) for limit in limits)
         is_solved = self.search.family.method is None and start.trial.origin.grade > Grade.CERTIFIED
         return min(reach, SOLVER_REACH) if is_solved or span.is_whole else reach
 

@@ -196,7 +196,8 @@ def _is_swamped(need: Quantity | None, first: Quantity | None) -> bool:
     """Whether its error leaves open if it has risen at all."""
     if need is None or first is None:
         return False
-    return bool(2 * need.ball.rad() > abs(need.ball.mid()) and need.ball.upper() > first.ball.upper())
+    is_wide = 2 * need.ball.rad() > abs(need.ball.mid())
+    return bool(is_wide and need.ball.upper() > first.ball.upper() and not need.ball > 2 * abs(first.ball))
 
 
 def _rises(earlier: Quantity, later: Quantity) -> bool:

@@ -37,7 +37,9 @@ def made_up_for(
     return reached
 
 
-def _slopes(turner: Turner, height: Height, low: Found, groups: Sequence[Moves]) -> Iterator[tuple[Moves, float]]:
+def _slopes(
+    turner: Turner, height: Height, low: Found, groups: Sequence[Moves]
+) -> Iterator[tuple[Moves, float]]:
     """The way uphill of each group that has one, and its slope."""
 
     def has_room(ways: Moves) -> bool:

@@ -218,7 +218,7 @@ class _Search:
         """A glance has a seed of its own, so that the full search does not repeat it."""
         left = None if self.deadline is None else max(self.deadline - time.monotonic(), 1e-3)
         settings = Settings(self.settings.seed + (share < 1), self.settings.effort * share, left)
-        result = check(self._subject(milestone), settings)
+        result = check(self._subject(milestone), settings, is_shown=False)
         self.spent += (
             _COST_OF_REFUTING if result.looks_false else _COST_OF_GLANCE if share < 1 else _COST_OF_SEARCH
         )

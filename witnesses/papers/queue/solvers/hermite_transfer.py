@@ -90,23 +90,28 @@ class HermiteTransfer(AbstractTransfer):
         split = (masses.reshape(-1, size) @ self._split).reshape(-1, self._firsts, size)
         return np.reshape(split @ self._shifts, (-1, size))
 
-    def _arrival(self, totals: Floats, sources: _Sources) -> Stepper:
-        """From the rows of the sources to the densities of the moments at the totals, which are sorted."""
+    def _line(self, totals: Floats, sources: _Sources) -> sparse.csc_array:
+        """The density of each source's new total at these totals, which are sorted."""
         reach = _BAND * self.deviations[0]
         starts, stops = np.searchsorted(totals, [sources.means - reach, sources.means + reach])
-        counts, (anchors, groups) = stops - starts, np.unique(sources.anchors, return_inverse=True)
-        bounds = np.append(0, np.cumsum(counts))
+        bounds = np.append(0, np.cumsum(counts := stops - starts))
         places = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], counts)
         values = normal_density(totals[places] - np.repeat(sources.means, counts), self.deviations[0])
+        return sparse.csc_array((values, places, bounds), (len(totals), len(counts)))
+
+    def _arrival(self, totals: Floats, sources: _Sources) -> Stepper:
+        """From the rows of the sources to the densities of the moments at the totals."""
+        line = self._line(totals, sources)
         if not self._across.basis.variables:
-            line = sparse.csc_array((values, places, bounds), (len(totals), len(counts)))
             return lambda masses: line @ masses
+        places, counts = line.indices.astype(np.int64), np.diff(line.indptr)
+        anchors, groups = np.unique(sources.anchors, return_inverse=True)
         # One row for each total and each anchor that reaches it.
         pairs, rows = np.unique(places * len(anchors) + np.repeat(groups, counts), return_inverse=True)
         places, groups = np.divmod(pairs, len(anchors))
         if len(pairs) * self._across.basis.size**2 > 2 * MAX_ENTRIES:
             raise TooLarge(TOO_FINE)
-        kernel = sparse.csc_array((values, rows, bounds), (len(pairs), len(counts)))
+        kernel = sparse.csc_array((line.data, rows, line.indptr), (len(pairs), len(counts)))
         shifts = self._across.basis.shifts(
             self._from_total(totals[places]) - self._from_total(anchors[groups])
         )
@@ -122,6 +127,11 @@ class HermiteTransfer(AbstractTransfer):
     def stepper(self) -> Stepper:
         arrival = self._arrival(self.totals, self._nodes)
         return lambda masses: (self.weights[:, None] * arrival(self._rows(masses))).ravel()
+
+    def band(self) -> sparse.csc_array | None:
+        if self._across.basis.variables:
+            return None
+        return sparse.csc_array(sparse.diags_array(self.weights) @ self._line(self.totals, self._nodes))
 
     def total(self, masses: Floats) -> float:
         return self._across.total_mass(masses)

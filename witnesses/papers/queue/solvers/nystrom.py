@@ -68,7 +68,7 @@ def _iterated(transfer: AbstractTransfer, start: Floats, steps: int) -> Floats |
 def _fixed_point(transfer: AbstractTransfer, seed: Floats) -> Floats:
     advance = transfer.stepper()
     tolerance = 1e-14 if transfer.model.dimension == 1 else 10.0 ** -min(transfer.count, 12)
-    masses = fixed_masses(advance, seed, tolerance, transfer.total)
+    masses = fixed_masses(advance, seed, tolerance, transfer.total, transfer.band())
     # The residual is small in sum, but not against the tails, which high moments weigh.
     for _ in range(_POLISHING_STEPS):
         masses = advance(masses)

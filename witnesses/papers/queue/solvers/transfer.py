@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 
 from lemmalab.witnesses.numbers.arrays import Floats
 from lemmalab.witnesses.numerics.meshes import even_edges
@@ -76,6 +77,10 @@ class AbstractTransfer(ABC):
     @abstractmethod
     def stepper(self) -> Stepper:
         """It holds the kernel, which is too large to be kept with a cached density."""
+
+    def band(self) -> sparse.csc_array | None:
+        """The step as a matrix, where that is narrow enough to be factored."""
+        return None
 
     @abstractmethod
     def total(self, masses: Floats) -> float:

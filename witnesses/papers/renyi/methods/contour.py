@@ -49,12 +49,17 @@ class Forms(NamedTuple):
         positive: NDArray[np.bool_] = (self.squares > 0).any(axis=0) | (tops > 1e-9 * np.abs(self.shift))
         return positive
 
-    def exponent(self, xi: NDArray[Any]) -> NDArray[Any]:
-        """Φ(ξ)."""
+    def exponent(self, xi: Floats) -> Floats:
+        """Φ(ξ), on the real axis."""
+        exponent: Floats = self.cumulant(xi) - 2 * np.log(xi)
+        return exponent
+
+    def cumulant(self, xi: NDArray[Any]) -> NDArray[Any]:
+        """ln E exp(ξY)."""
         room = 1 - 2 * xi * self.squares
         groups = xi * xi * self.slopes / room - self.sizes * principal_log(room)
-        exponent: NDArray[Any] = xi * self.shift - 2 * principal_log(xi) + groups.sum(axis=0) / 2
-        return exponent
+        cumulant: NDArray[Any] = xi * self.shift + groups.sum(axis=0) / 2
+        return cumulant
 
     def derivatives(self, xi: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Φ′(ξ) and Φ″(ξ)."""
@@ -69,7 +74,10 @@ def principal_log(z: NDArray[Any]) -> NDArray[Any]:
     """Several times faster than numpy's complex logarithm, which guards digits near 1."""
     if not np.iscomplexobj(z):
         return np.log(z)  # type: ignore[no-any-return]
-    return np.log(z.real**2 + z.imag**2) / 2 + 1j * np.arctan2(z.imag, z.real)  # type: ignore[no-any-return]
+    real, imaginary, logarithm = z.real.copy(), z.imag.copy(), np.empty_like(z)
+    logarithm.real = np.log(real * real + imaginary * imaginary) / 2
+    logarithm.imag = np.arctan2(imaginary, real)
+    return logarithm
 
 
 def saddle_points(forms: Forms) -> Floats:
@@ -113,9 +121,10 @@ def log_contour_value(forms: Forms, saddles: Floats) -> Floats:
     first, second = forms.derivatives(xi)
     for _ in range(_MAX_STEPS):
         step = direction * _step_length(forms, xi, direction, first, second)
-        piece = np.zeros_like(xi)
+        piece, open_heights = np.zeros_like(xi), heights[open_places]
         for root, weight in zip(_ROOTS, _WEIGHTS, strict=True):
-            last = np.exp(forms.exponent(xi + step * root) - heights[open_places])
+            node = xi + step * root
+            last = np.exp(forms.cumulant(node) - open_heights) / (node * node)
             piece += weight * last
         totals[open_places] += (piece * step).imag
         xi = xi + step
