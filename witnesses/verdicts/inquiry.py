@@ -174,10 +174,11 @@ class Inquiry:
         counterexamples = [c.counterexample for c in clauses if c.counterexample and c.verdict == "refuted"]
         verdict = min(verdicts, key=_WORST_FIRST.index) if verdicts else "inconclusive"
         is_sampled = verdict == "supported" and any(clause.grade != "symbolic" for clause in clauses)
+        is_sampled |= verdict == "inconclusive" and self.subject.has_family and bool(self.instances)
         if self.out_of_time:
             self.notes.append("The search was cut short by the time budget.")
         is_unbroken = is_sampled and bool(self.dropped) and not self.broke_dropped
-        if is_unbroken and self.subject.has_family:
+        if is_unbroken and self.subject.has_family and verdict == "supported":
             names = ", ".join(map(name_of, self.dropped))
             self.notes.append(f"No instance was seen to break {names} as first stated.")
         return Result(

@@ -203,7 +203,7 @@ class Result(BaseModel):
     plots: list[Plot] = []
     ablations: list[Ablation] = []
     dropped_unbroken: bool = False
-    """Of a supported variant: whether no instance is known to break the hypothesis that it drops."""
+    """Of a variant that stands: whether no instance is known to break the hypothesis that it eases."""
     complete: bool = True
     """False if a time limit or a crash cut the search short, so that a rerun may differ."""
     searched: str = ""

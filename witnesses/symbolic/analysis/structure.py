@@ -49,9 +49,17 @@ def blocks(drift: Formula) -> tuple[Block, ...]:
     return tuple((kept, renumbered(drift, drift.entries[list(kept)], kept)) for kept in groups)
 
 
+@lru_cache(maxsize=64)
+def _blocks_by_coordinate(drift: Formula) -> dict[int, Block]:
+    return {index: block for block in blocks(drift) for index in block[0]}
+
+
 def block_around(drift: Formula, used: set[int]) -> Block:
     """The least group of coordinates that holds these and evolves on its own, with its drift."""
-    kept = tuple(sorted(index for group, _ in blocks(drift) if not used.isdisjoint(group) for index in group))
+    found = {_blocks_by_coordinate(drift)[index] for index in used}
+    if len(found) == 1:
+        return found.pop()
+    kept = tuple(sorted(index for group, _ in found for index in group))
     return kept, drift if len(kept) == drift.dimension else renumbered(drift, drift.entries[list(kept)], kept)
 
 
