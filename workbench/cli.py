@@ -1,5 +1,6 @@
 """The `lemmalab` command. Each command imports what it needs when it runs, so that --help is quick."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -69,3 +70,6 @@ def main() -> None:
     except InputError as error:
         print(f"lemmalab: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        # Python's last collection would take a fifth of a second.
+        gc.freeze()

@@ -1,12 +1,12 @@
 """The invariants of finite graphs, by networkx, and the properties of walks."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
-
-import networkx as nx
 
 from lemmalab.statements.core.terms import Notion
 from lemmalab.statements.mathlib.discrete import graphs as notions
@@ -22,6 +22,7 @@ from lemmalab.witnesses.library.carriers.members import Members, Sets
 from lemmalab.witnesses.library.carriers.numbers import Indices
 from lemmalab.witnesses.library.carriers.products import Couple
 from lemmalab.witnesses.library.discrete.carriers.graphs import Graph, Vertices, Walks
+from lemmalab.witnesses.library.networks import nx
 from lemmalab.witnesses.numbers.effort import NoMethod
 
 _LARGEST_FOR_CLIQUES = 64

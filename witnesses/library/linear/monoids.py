@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import networkx as nx
-
 from lemmalab.statements.mathlib import matrices as notions
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.meanings import meaning
@@ -19,6 +17,7 @@ from lemmalab.witnesses.library.linear.complexes import Complexes
 from lemmalab.witnesses.library.linear.maps import LinearMaps
 from lemmalab.witnesses.library.linear.matrices import Matrices, matrices, matrix
 from lemmalab.witnesses.library.linear.rings import is_domain, is_zero, star
+from lemmalab.witnesses.library.networks import nx
 
 
 class Submonoids(Carrier):

@@ -1,11 +1,11 @@
 """A graph as the list of its edges, and a walk as that of its vertices."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import combinations
 from typing import Any
-
-import networkx as nx
 
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.domains.choices import Choices
@@ -33,6 +33,7 @@ from lemmalab.witnesses.library.discrete.carriers.graphs import (
     unordered_pairs,
 )
 from lemmalab.witnesses.library.discrete.subgraphs import Subgraph, Subgraphs
+from lemmalab.witnesses.library.networks import nx
 
 _EDGE_BY_EDGE, _IN_ATLAS, _LARGEST_FREE, _LARGEST = 3, 7, 12, 300
 """Up to so many vertices: edges are only picked one by one, the atlas has every graph, and so on."""

@@ -1,6 +1,6 @@
 """Finite models of a space: every topology on up to three points, and points of a line."""
 
-import networkx as nx
+from functools import cache
 
 from lemmalab.statements.core.sorts import SetOf, Subtype
 from lemmalab.statements.core.terms import bare
@@ -17,6 +17,7 @@ from lemmalab.witnesses.library.carriers.numbers import indices
 from lemmalab.witnesses.library.discrete.carriers.groups import Magma
 from lemmalab.witnesses.library.discrete.carriers.spaces import FiniteSpace, SpacedIndices
 from lemmalab.witnesses.library.discrete.separation import COUNTABILITY, ON_FINITE_SPACES, Basis
+from lemmalab.witnesses.library.networks import nx
 
 _BASES = (
     *("0 01", "01 01"),
@@ -50,10 +51,14 @@ class PointDomain(Domain[FiniteSpace | Magma]):
 
 def _model(text: str) -> Model:
     space = FiniteSpace(tuple(tuple(map(int, part)) for part in text.split()))
-    basis: Basis = {point: frozenset(part) for point, part in enumerate(space.basis)}
-    found = _OF_ANY | {quality.name for quality, holds in ON_FINITE_SPACES.items() if holds(basis)}
-    found |= _CONNECTED if nx.is_connected(nx.Graph(basis)) else set()
-    return Model(space.name, lambda _: space, lambda _: found, rank=1, only_for=classes("TopologicalSpace"))
+
+    @cache
+    def qualities(_: int) -> frozenset[str]:
+        basis: Basis = {point: frozenset(part) for point, part in enumerate(space.basis)}
+        found = _OF_ANY | {quality.name for quality, holds in ON_FINITE_SPACES.items() if holds(basis)}
+        return found | _CONNECTED if nx.is_connected(nx.Graph(basis)) else found
+
+    return Model(space.name, lambda _: space, qualities, rank=1, only_for=classes("TopologicalSpace"))
 
 
 def _of_spaced(size: int) -> frozenset[str]:

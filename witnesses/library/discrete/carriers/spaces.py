@@ -4,8 +4,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
-import networkx as nx
-
 from lemmalab.witnesses.grounding.carrier import Carrier
 from lemmalab.witnesses.grounding.propositions import Prop, all_of, any_of, certain, implies
 from lemmalab.witnesses.grounding.quantifiers import for_all
@@ -17,6 +15,7 @@ from lemmalab.witnesses.library.carriers.members import Members
 from lemmalab.witnesses.library.carriers.numbers import BOOLEANS, PROPOSITIONS, Indices, Numbers
 from lemmalab.witnesses.library.carriers.products import Pairs, Subtype
 from lemmalab.witnesses.library.linear.complexes import COMPLEXES
+from lemmalab.witnesses.library.networks import nx
 from lemmalab.witnesses.symbolic.nodes import Kind
 
 
