@@ -5,12 +5,11 @@ comment, and none is machine-checked. OU is the drift b = −αx, with L = α un
 rotation is the plane drift whose eigenvalues have real part −α and modulus L.
 """
 
-from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
-from lemmalab import NNREAL, Collection, Milestone, Operand, Term, Var, exp, inverse, log, of_real, real, sqrt
-from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
+from planting import Round
+
+from lemmalab import NNREAL, Var, exp, inverse, log, of_real, real, sqrt
 from lemmalab.statements.papers.convex_a1.constants import beta1
 from lemmalab.statements.papers.convex_a1.stability import TRUE_RATE
 from lemmalab.statements.papers.convex_a2.constants import Upsilon2Sq, beta2
@@ -21,13 +20,8 @@ from lemmalab.statements.papers.langevin.symbols import L, alpha, b, c4, d, f, g
 from lemmalab.statements.papers.queue import chain, lyapunov, model, stein
 from lemmalab.statements.papers.renyi import setting as renyi, steps
 
-_CATALOGUE = {m.id: m for name in COLLECTION_NAMES for m in collection(name).milestones}
-_planted: list[Milestone] = []
-
-
-def plant(parent: str, name: str, replacing: Mapping[Term, Operand] | None = None, **edits: Any) -> None:
-    _planted.append(_CATALOGUE[parent].variant(name, replacing=replacing, expected=False, **edits))
-
+ROUND = Round(1)
+plant = ROUND.plant
 
 # The goals
 
@@ -198,4 +192,4 @@ plant(
 _a = steps.jensen_reverse.given[-1]  # a = ℓ − 1
 plant("renyi.jensen_reverse", "square_by_1_9", {2 * _a: real(19) / 10 * _a})
 
-COLLECTION = Collection("round_1", milestones=_planted, title="Planted errors, round 1")
+COLLECTION = ROUND.collection()

@@ -5,17 +5,12 @@ comment, and none is machine-checked. OU is the drift b = −αx, with L = α un
 rotation is the plane drift whose eigenvalues have real part −α and modulus L.
 """
 
-from collections.abc import Mapping
-from typing import Any
+from planting import Round
 
 from lemmalab import (
     And,
-    Collection,
     LipschitzWith,
-    Milestone,
     Min,
-    Operand,
-    Term,
     exp,
     gradient,
     inverse,
@@ -24,7 +19,6 @@ from lemmalab import (
     real,
     sqrt,
 )
-from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.papers.convex_a1 import goals as first_order
 from lemmalab.statements.papers.convex_a1.constants import beta1
 from lemmalab.statements.papers.langevin.multilevel import (
@@ -62,13 +56,8 @@ from lemmalab.statements.papers.langevin.symbols import (
 from lemmalab.statements.papers.queue import chain, lyapunov, model, processes, stein
 from lemmalab.statements.papers.renyi import program, setting as renyi
 
-_CATALOGUE = {m.id: m for name in COLLECTION_NAMES for m in collection(name).milestones}
-_planted: list[Milestone] = []
-
-
-def plant(parent: str, name: str, replacing: Mapping[Term, Operand] | None = None, **edits: Any) -> None:
-    _planted.append(_CATALOGUE[parent].variant(name, replacing=replacing, expected=False, **edits))
-
+ROUND = Round(2)
+plant = ROUND.plant
 
 # The goals
 
@@ -243,4 +232,4 @@ plant("renyi.jensen_forward", "any_measure", dropping=["probability"])
 # μ₁ = δ₀, μ₂ = δ₀ + δ₁, ℓ = −1: at the point 1 the real power 0⁻¹ is 0, and the one in [0, ∞] is ∞.
 plant("renyi.ennreal_transfer", "negative_order", dropping=["ell_nonneg"])
 
-COLLECTION = Collection("round_2", milestones=_planted, title="Planted errors, round 2")
+COLLECTION = ROUND.collection()

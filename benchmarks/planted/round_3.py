@@ -5,19 +5,15 @@ comment, and none is machine-checked. OU is the drift b = −αx, with L = α un
 rotation is the plane drift whose eigenvalues have real part −α and modulus L.
 """
 
-from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+
+from planting import Round
 
 from lemmalab import (
     NNREAL,
-    Collection,
     LipschitzWith,
     Max,
-    Milestone,
     Min,
-    Operand,
-    Term,
     Var,
     assume,
     clause,
@@ -40,7 +36,6 @@ from lemmalab import (
     transpose,
 )
 from lemmalab.statements.mathlib.matrices import PosDef, PosSemidef
-from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.papers.convex_a2 import constants, goals as smooth
 from lemmalab.statements.papers.general import bounds, setting as general
 from lemmalab.statements.papers.langevin.assumptions import first_order, second_order
@@ -90,13 +85,8 @@ from lemmalab.statements.papers.queue import chain, lyapunov, model, processes
 from lemmalab.statements.papers.renyi import setting as renyi, steps
 from lemmalab.statements.papers.renyi.vocabulary import nonnegative_by
 
-_CATALOGUE = {m.id: m for name in COLLECTION_NAMES for m in collection(name).milestones}
-_planted: list[Milestone] = []
-
-
-def plant(parent: str, name: str, replacing: Mapping[Term, Operand] | None = None, **edits: Any) -> None:
-    _planted.append(_CATALOGUE[parent].variant(name, replacing=replacing, expected=False, **edits))
-
+ROUND = Round(3)
+plant = ROUND.plant
 
 # The goals
 
@@ -376,4 +366,4 @@ plant("renyi.exponential_domination", "dominated_from_above", weakening={"domina
 # For D = 1 the tilt changes nothing, so the reverse integral is 1, and the right side is e.
 plant("renyi.power_identities", "normalizer_to_the_order", {steps.Z ** (renyi.ell - 1): steps.Z**renyi.ell})
 
-COLLECTION = Collection("round_3", milestones=_planted, title="Planted errors, round 3")
+COLLECTION = ROUND.collection()

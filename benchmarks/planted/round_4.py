@@ -5,20 +5,13 @@ comment, and none is machine-checked. OU is the drift b = −αx, with L = α un
 rotation is the plane drift whose eigenvalues have real part −α and modulus L.
 """
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from planting import Round
 
 from lemmalab import (
-    Collection,
     Eq,
     Max,
-    Milestone,
     Min,
-    Operand,
-    Some,
     Sum,
-    Term,
     Var,
     as_tuple,
     as_vector,
@@ -40,13 +33,13 @@ from lemmalab import (
     transpose,
 )
 from lemmalab.statements.mathlib.probability import evariance
-from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.papers.convex_a1 import goals as contractive
 from lemmalab.statements.papers.convex_a1.constants import Upsilon1Sq, beta1
 from lemmalab.statements.papers.convex_a2 import constants, goals as smooth
 from lemmalab.statements.papers.general import bounds, setting as general
 from lemmalab.statements.papers.langevin.inequalities import l2
 from lemmalab.statements.papers.langevin.multilevel import (
+    C1,
     R,
     eps,
     gamma0,
@@ -90,22 +83,8 @@ from lemmalab.statements.papers.langevin.tuning import largest_first_step, noise
 from lemmalab.statements.papers.queue import chain, lyapunov, model, processes, stein
 from lemmalab.statements.papers.renyi import setting as renyi, steps
 
-_CATALOGUE = {m.id: m for name in COLLECTION_NAMES for m in collection(name).milestones}
-_planted: list[Milestone] = []
-
-
-def plant(parent: str, name: str, replacing: Mapping[Term, Operand] | None = None, **edits: Any) -> None:
-    _planted.append(_CATALOGUE[parent].variant(name, replacing=replacing, expected=False, **edits))
-
-
-def plant_early_constant(parent: str, name: str, before: Var) -> None:
-    """The statement's one ∃ constant is chosen before this variable."""
-    variant = _CATALOGUE[parent].variant(name, expected=False)
-    (constant,) = (binder for binder in variant.given if isinstance(binder, Some))
-    given = [binder for binder in variant.given if binder is not constant]
-    given.insert(given.index(before), constant)
-    _planted.append(replace(variant, given=given))
-
+ROUND = Round(4)
+plant, plant_early_constant = ROUND.plant, ROUND.plant_early_constant
 
 # The goals
 
@@ -267,7 +246,7 @@ plant("general.display_28", "geometric_case_from_one", {1 < a: 1 <= a})
 plant("general.proposition_3_1", "variance_of_the_corrections_only", {c4**2: 0})
 
 # OU, f = x, 𝔞 = 2, δ = 1: as ε → 0, level 0 gives error²/ε² → σ²/(α²𝔱). Let 𝔱 → 0.
-plant_early_constant("general.theorem_2_1_i", "constant_before_the_horizon_scale", t_frak)
+plant_early_constant("general.theorem_2_1_i", "constant_before_the_horizon_scale", C1, t_frak)
 
 # Convex, order 1
 
@@ -299,7 +278,7 @@ plant("convex_a1.prop_2_1.corrected", "c2_without_its_weight", {alpha * c2**2: c
 
 # OU, f = |x|, 𝔞 = 2, δ = 1: a large κ allows a tiny surrogate of c₃, and so r₀ = 1. The bias is of order
 # σγ₀ε, and σ is free.
-plant_early_constant("convex_a1.remark_4_1", "constant_before_kappa", kappa)
+plant_early_constant("convex_a1.remark_4_1", "constant_before_kappa", C1, kappa)
 
 # OU, L = σ = √α, κ = d = 1, x₀ = 1/√α, f = x: Υ₁ = 1, and at a fixed ε the start leaves a bias of order x₀.
 # Let α → 0.
@@ -430,4 +409,4 @@ plant(
     weakening={"integrable": steps.has_moment(renyi.ell * abs(steps.D(steps.x)))},
 )
 
-COLLECTION = Collection("round_4", milestones=_planted, title="Planted errors, round 4")
+COLLECTION = ROUND.collection()

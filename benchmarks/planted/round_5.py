@@ -5,19 +5,10 @@ comment, and none is machine-checked. OU is the drift b = −αx, with L = α un
 rotation is the plane drift whose eigenvalues have real part −α and modulus L.
 """
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from planting import Round
 
 from lemmalab import (
     NAT,
-    And,
-    Collection,
-    Milestone,
-    Operand,
-    Some,
-    Term,
-    Var,
     exists,
     exp,
     forall,
@@ -34,7 +25,6 @@ from lemmalab import (
     variables,
 )
 from lemmalab.statements.mathlib.probability import evariance
-from lemmalab.statements.papers.catalogue import COLLECTION_NAMES, collection
 from lemmalab.statements.papers.convex_a1 import goals as contractive
 from lemmalab.statements.papers.convex_a1.constants import Upsilon1Sq, beta1
 from lemmalab.statements.papers.convex_a2 import constants
@@ -86,26 +76,8 @@ from lemmalab.statements.papers.langevin.symbols import (
 from lemmalab.statements.papers.queue import chain, distances, lyapunov, model, processes
 from lemmalab.statements.papers.renyi import setting as renyi, steps
 
-_CATALOGUE = {m.id: m for name in COLLECTION_NAMES for m in collection(name).milestones}
-_planted: list[Milestone] = []
-
-
-def plant(parent: str, name: str, replacing: Mapping[Term, Operand] | None = None, **edits: Any) -> None:
-    _planted.append(_CATALOGUE[parent].variant(name, replacing=replacing, expected=False, **edits))
-
-
-def plant_early_constant(parent: str, name: str, constant: Var, before: Var) -> None:
-    """This ∃ constant, a binder or the positive head of the conclusion, is chosen before this variable."""
-    variant = _CATALOGUE[parent].variant(name, expected=False)
-    given = [binder for binder in variant.given if not isinstance(binder, Some)]
-    cut = given.index(before)
-    if len(given) < len(variant.given):
-        _planted.append(replace(variant, given=[*given[:cut], Some(constant), *given[cut:]]))
-        return
-    positive, claim = variant.conclusion.children[-1].children[-1].children
-    conclusion = exists(constant, And(positive, forall(*given[cut:], claim)))
-    _planted.append(replace(variant, given=given[:cut], conclusion=conclusion))
-
+ROUND = Round(5)
+plant, plant_early_constant = ROUND.plant, ROUND.plant_early_constant
 
 # The goals
 
@@ -419,4 +391,4 @@ plant(
 # right side ∞.
 plant("renyi.ennreal_transfer", "any_numerator", dropping=["sigma_finite"])
 
-COLLECTION = Collection("round_5", milestones=_planted, title="Planted errors, round 5")
+COLLECTION = ROUND.collection()

@@ -1,6 +1,6 @@
 import pytest
 import sympy
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 from lemmalab import INT, InputError, Var, lower, parse
 
@@ -66,3 +66,10 @@ def test_a_bad_formula_is_refused_with_its_cause(formula, cause):
 @pytest.mark.parametrize("formula", ["cbrt(-8)", "root(-32, 5)", "root(-8, a)", "-root(16, a + 1)"])
 def test_an_odd_root_of_a_negative_number_is_negative(formula):
     assert value(formula, a=3) == -2
+
+
+@given(st.fractions(-3, 3, max_denominator=3), st.fractions(-3, 3, max_denominator=3), st.integers(1, 3))
+@settings(max_examples=100, deadline=None, derandomize=True)
+def test_a_multiple_of_a_variable_is_lowered_to_sympys_own_form(first, second, divisor):
+    lowered = lower(parse(f"({first})*(({second})*x)/{divisor}"))
+    assert lowered == sympy.Rational(first * second / divisor) * sympy.Symbol("x", real=True)

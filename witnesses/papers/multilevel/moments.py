@@ -64,8 +64,8 @@ def transient(model: Model, average: Average, effort: Effort) -> Quantity:
         if (
             model.dimension > 1
             and _linear(model) is None
-            and _gaussian(model)
             and waves.waves_of(model) is None
+            and _gaussian(model)
             and extrapolation.is_fine(model, average)
         ):
             return extrapolation.fading(model, average)
@@ -127,7 +127,9 @@ def _variance_by_formula(model: Model, average: Average, effort: Effort) -> Quan
 
 def _effort_on(model: Model, average: Average, averages: Sequence[Average], effort: Effort) -> Effort:
     """The fine corrections are many, and a small part of a sum, so they get less."""
-    is_minor = average is not averages[0] and _linear(model) is None and extrapolation.is_fine(model, average)
+    if effort.level == SEARCH or _linear(model) is not None or waves.waves_of(model) is not None:
+        return effort
+    is_minor = average is not averages[0] and extrapolation.is_fine(model, average)
     return replace(effort, level=max(effort.level - REFINE, SEARCH)) if is_minor else effort
 
 
@@ -152,7 +154,7 @@ def mean(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
 def bias(model: Model, averages: Sequence[Average], effort: Effort) -> Quantity:
     """The mean less π(f). At a small ε, simulating each of the two would drown their difference."""
     limits = _limits(averages)
-    has_formula = model.dimension <= 1 or _linear(model) is not None or _gaussian(model) is not None
+    has_formula = model.dimension <= 1 or _linear(model) or waves.waves_of(model) or _gaussian(model)
 
     def by_difference() -> Quantity:
         return mean(model, averages, effort) - equilibrium(model, None, effort)

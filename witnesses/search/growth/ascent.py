@@ -42,7 +42,8 @@ _FARTHEST = 4
 _VIOLATIONS, _FURTHER_ROUNDS, _TOGETHER, _SHORT_STEPS = 3, 3, 3, 3
 _FOR_RIDGES = 7
 """Evaluations for each knob."""
-_FAR_OUT = 2
+_FAR_OUT, _WITHIN_A_SIZE = 2, SIZE_REACH
+"""In powers of ten: of a push, and of a loss that a larger size could make up for."""
 _NEARER_A_TIE, _KEEPS_PACE, _FEW_KNOBS = 5, 0.6, 2
 
 Push = tuple[str, int]
@@ -314,6 +315,8 @@ class _Ascent:
             if abs(gain) < self._least_gain and knob not in self.live:
                 self.flat.add((knob, way))
             if gain < -_LARGE_GAIN and not _is_over(self.turner):
+                if gain > -_WITHIN_A_SIZE:
+                    self._enlarge(found, least_gain=_LARGE_GAIN)
                 others = self._options_of(found) if by_options else self._made_up_for(found, knob)
                 found = max([found, *others], key=self._level_of)
             if self._level_of(found) - self.level > _LARGE_GAIN and self._keep(found):
@@ -352,7 +355,7 @@ class _Ascent:
         elif moves:
             self._keep(self.turner.pushed(self.best, moves))
 
-    def _enlarge(self, start: Found) -> None:
+    def _enlarge(self, start: Found, least_gain: float = -math.inf) -> None:
         """Large sizes are dear, so one is followed only while each factor 8 gains about as much as the last.
 
         A part of a need that grows with the size may only begin to show at a large one.
@@ -366,7 +369,7 @@ class _Ascent:
                 if is_over or (found := turner.pushed(start, {knob: count * leg})) is None:
                     break
                 level, gain, earlier = self.height(found.trial), self.height(found.trial) - level, gain
-                if count > 1 and not gain > max(_KEEPS_PACE * earlier, _GAIN_OF_A_NEED / 3):
+                if not gain >= (max(_KEEPS_PACE * earlier, _GAIN_OF_A_NEED / 3) if count > 1 else least_gain):
                     gain = 0
                     break
             if gain > _LARGE_GAIN / 2 and not turner.inquiry.looks_false:

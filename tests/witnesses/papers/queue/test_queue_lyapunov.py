@@ -108,6 +108,14 @@ def test_positivity_is_decided_at_ties_and_just_past_them():
     assert not piecewise.cutoff(2).is_smooth(3)
 
 
+@given(st.lists(st.fractions(-3, 3, max_denominator=4), min_size=1, max_size=3), st.integers(-1, 1))
+@settings(max_examples=100, deadline=None, derandomize=True)
+def test_a_square_stays_nonnegative_unless_it_is_lowered(roots, shift):
+    [total] = piecewise.coordinates(1)
+    square = np.prod([(total - rational(root)) ** 2 for root in roots])
+    assert is_nonnegative(square + fmpq(shift, 10**12)) is (shift >= 0)
+
+
 @pytest.mark.parametrize("start", [F(-3, 2), F(-1, 3), F(0), F(2)])
 def test_the_mean_after_one_step_matches_quadrature(start):
     model, step = queue(EXPONENTIAL, 3, -1), 0.25

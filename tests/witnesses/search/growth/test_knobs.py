@@ -2,7 +2,23 @@
 
 import pytest
 
-from lemmalab import NAT, REAL, Milestone, Notion, Some, Witness, assume, check, exp, log, real, variables
+from lemmalab import (
+    NAT,
+    REAL,
+    Eq,
+    Fn,
+    Milestone,
+    Notion,
+    Some,
+    Var,
+    Witness,
+    assume,
+    check,
+    exp,
+    log,
+    real,
+    variables,
+)
 from lemmalab.statements.core.errors import InputError
 from lemmalab.witnesses.numbers.effort import NoMethod
 
@@ -93,3 +109,56 @@ def test_an_unknown_method_is_refused():
 @pytest.mark.parametrize(("bound", "verdict"), [(3 * x * y <= 1, "refuted"), (3 * x * y < 1, "supported")])
 def test_a_boundary_that_is_not_solved_for_a_variable_is_met_exactly(bound, verdict):
     assert checked([*POSITIVE, bound], 3 * opaque(x) * y < 1).verdict == verdict
+
+
+@pytest.mark.parametrize(("power", "verdict"), [(2, "supported"), (3, "suspect")])
+def test_a_constant_that_grows_only_along_a_ridge_is_suspect(power, verdict):
+    """Off the line y = x², either knob alone loses more than it gains."""
+    need = opaque(x) ** power / (x**4 / y + y + y**3 / x**4 + x**10 / y**4) * y / (x**2 + y)
+    assert checked([Some(C), *POSITIVE, 1 <= x], need <= C).verdict == verdict
+
+
+def test_a_number_that_an_option_brings_with_it_is_pushed():
+    milestone, witness = Milestone("toy", given=[Some(C), x], conclusion=opaque(x) <= C), Witness()
+    witness.value(opaque(x))(lambda x: x)
+
+    @witness.family(milestone, by="formula")
+    def mostly_one(draw):
+        draw.give(x=draw.scale("x", 0.1, 0.5) if draw.chance("other", 0.001) else 1)
+
+    assert check(milestone, witness).verdict == "suspect"
+
+
+def test_a_value_that_a_variant_frees_is_tried_though_the_family_never_gives_it():
+    milestone = Milestone("toy", given=[n, assume("some", 1 <= n)], conclusion=opaque(n) > 0)
+    witness = Witness()
+    witness.value(opaque(x))(lambda x: x)
+    witness.family(milestone, by="formula")(lambda draw: draw.give(n=draw.count("n", 1, 10)))
+    assert check(milestone, witness).verdict == "supported"
+    assert check(milestone.without("some"), witness).counterexample.instance == {"n": 0}
+
+
+def test_a_dropped_hypothesis_that_no_object_of_the_family_breaks_is_not_supported():
+    f = Var("f", Fn(REAL, REAL))
+    milestone = Milestone("toy", given=[f, assume("odd", Eq(f(0), 0)), x], conclusion=opaque(f(x - x)) <= 0)
+    witness = Witness()
+    witness.value(opaque(x))(lambda x: x)
+    witness.family(milestone)(lambda draw: draw.give(f="x1", x=draw.scale("x")))
+    assert check(milestone, witness).verdict == "supported"
+    result = check(milestone.without("odd"), witness)
+    assert (result.verdict, result.clauses[0].note) == (
+        "inconclusive",
+        "no instance was found that breaks odd",
+    )
+    assert not result.as_ablation("odd").tested
+
+
+@pytest.mark.parametrize(
+    ("given", "verdict"), [([x, 0 < x, Some(C)], "supported"), ([Some(C), x, 0 < x], "suspect")]
+)
+def test_a_witnesss_value_for_a_constant_may_not_read_a_later_variable(given, verdict):
+    milestone, witness = Milestone("toy", given=[*given, y], conclusion=opaque(x) <= C + y**2), Witness()
+    witness.value(opaque(x))(lambda x: x)
+    witness.produces(C)(lambda x: x)
+    witness.family(milestone)(lambda draw: draw.give(x=draw.scale("x"), y=0))
+    assert check(milestone, witness).verdict == verdict
