@@ -11,7 +11,7 @@ from lemmalab.witnesses.numbers.digits import decimal
 from lemmalab.witnesses.numbers.quantity import Quantity
 from lemmalab.witnesses.search.growth.courses import Course
 from lemmalab.witnesses.search.growth.depths import depth_inside
-from lemmalab.witnesses.search.growth.trends import RISES, Trend, trend_of
+from lemmalab.witnesses.search.growth.trends import RISES, Trend, has_levelled_off, trend_of
 from lemmalab.witnesses.symbolic.arithmetics.balls import ball_of
 from lemmalab.witnesses.verdicts.evidence import measured
 from lemmalab.witnesses.verdicts.inquiry import Inquiry
@@ -122,7 +122,7 @@ class Walk:
             needs.append(need)
             rises = _last_rises(needs)
             has_levelled = not rises or (
-                count > _STRETCH and rises >= RISES and trend_of(needs) is Trend.LEVELS
+                count > _STRETCH and rises >= RISES and has_levelled_off(needs)
             )
             is_plain = count >= 2 * _STRETCH and rises >= RISES and self._is_marked()
             if count >= _STRETCH and (has_levelled or is_plain):
@@ -143,7 +143,7 @@ class Walk:
 
     def _is_past_the_rest(self) -> bool:
         highest = max(need.ball.lower() for need in self._needs()[-RISES:])
-        return self.known is None or bool(highest > _PAST_THE_REST * self.known.ball)
+        return self.known is None or bool(highest > _PAST_THE_REST * self.known.ball.mid())
 
     def _keep(self, *, grows: bool) -> None:
         heading = self.course.headings[0]

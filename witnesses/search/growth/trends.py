@@ -37,6 +37,12 @@ def trend_of(needs: Sequence[Quantity]) -> Trend:
     return Trend.LEVELS if is_slight or paces[-1] < _LINGERS else Trend.LINGERS
 
 
+def has_levelled_off(needs: Sequence[Quantity]) -> bool:
+    """Rises that are still below the errors may soon stand out, if they keep their pace."""
+    centres = [Quantity.enclosed(need.ball.mid(), "centre") for need in needs]
+    return trend_of(needs) is Trend.LEVELS and trend_of(centres) is not Trend.GROWS
+
+
 def _without_blurred_end(needs: Sequence[Quantity]) -> Sequence[Quantity]:
     """An error that could hide a rise like the one before it shows no levelling off."""
     while (
