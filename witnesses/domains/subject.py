@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from flint import ctx
@@ -164,8 +164,8 @@ class Subject:
     def _by_either(self, shared: _Shared, obligation: Obligation, *, replay: bool) -> Trial:
         """A witness's own instances and scalar ones are evaluated in quantities, and others are grounded."""
         instance, effort = shared.instance, shared.effort
-        can_ground = self._can_ground(obligation, instance)
-        is_for_rules = self.has_family or is_scalar(obligation) or not can_ground
+        can_ground = partial(self._can_ground, obligation, instance)
+        is_for_rules = self.has_family or is_scalar(obligation) or not can_ground()
         if not is_for_rules:
             trial = self.grounded(instance, obligation, effort, replay=replay)
             if not (trial.lacking and (self.witness.tables.defaults or self.witness.tables.choices)):
@@ -176,14 +176,15 @@ class Subject:
         except InputError:
             # It may be in the library's forms. If not, the witness's reader has the better message.
             with suppress(InputError):
-                trial = self.grounded(instance, obligation, effort, replay=replay) if can_ground else trial
-                if can_ground and (trial.broken or trial.holds is not None):
-                    return trial
+                if can_ground():
+                    trial = self.grounded(instance, obligation, effort, replay=replay)
+                    if trial.broken or trial.holds is not None:
+                        return trial
             raise
         is_open = not trial.broken and (
             trial.admissible is None or (trial.holds is None and trial.need is None)
         )
-        if is_open and can_ground and effort.level > SEARCH and self.is_in_library(obligation):
+        if is_open and effort.level > SEARCH and can_ground() and self.is_in_library(obligation):
             grounded = self.grounded(instance, obligation, effort, replay=replay)
             return grounded if grounded.admissible and grounded.holds is not None else trial
         return trial

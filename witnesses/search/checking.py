@@ -40,7 +40,7 @@ _BESIDE_A_FAMILY = 0.3
 def check(subject: Subject, settings: Settings | None = None, *, is_shown: bool = True) -> Result:
     """Search with the witness's families, and from the statement alone wherever that can be done.
 
-    A result that nobody `is_shown` needs no plots.
+    A result that nobody `is_shown` needs no plots, and no short counterexample.
     """
     adopt(subject.witness.functions)
     inquiry = Inquiry(subject, settings or Settings())
@@ -49,14 +49,14 @@ def check(subject: Subject, settings: Settings | None = None, *, is_shown: bool 
         if not families:
             _search_text(inquiry, explore(inquiry))
         if families:
-            _search_families(inquiry, families)
+            _search_families(inquiry, families, shrinks=is_shown)
             _search_text_too(inquiry)
             _ask_whether_any_value_serves(inquiry)
             _doubt_what_no_family_breaks(inquiry)
         sweeps = subject.witness.sweeps_of(subject.milestone) if is_shown else []
         plots = (plot_of(sweep, inquiry) for sweep in sweeps)
         inquiry.plots = [plot for plot in plots if plot is not None]
-        if families:
+        if families and is_shown:
             tidy(inquiry)
         return inquiry.result()
 
@@ -143,7 +143,7 @@ def _needs_no_rule(subject: Subject, obligation: Obligation) -> bool:
     )
 
 
-def _search_families(inquiry: Inquiry, families: Sequence[Family]) -> None:
+def _search_families(inquiry: Inquiry, families: Sequence[Family], *, shrinks: bool) -> None:
     """The cheap ones go first, as what they find spares the others their work."""
     searches = [FamilySearch(inquiry, family, index) for index, family in enumerate(families)]
     cheap = [search for search in searches if not search.is_dear] or searches
@@ -156,7 +156,7 @@ def _search_families(inquiry: Inquiry, families: Sequence[Family]) -> None:
             search.sample()
         search.try_freed_values()
         ascend(search, slack)
-        for obligation in search.obligations:
+        for obligation in search.obligations if shrinks else ():
             search.shrink(obligation)
     for obligation, evidence in inquiry.evidence.items():
         evidence.rates = slack.rates(obligation)

@@ -121,9 +121,7 @@ class Walk:
                 break
             needs.append(need)
             rises = _last_rises(needs)
-            has_levelled = not rises or (
-                count > _STRETCH and rises >= RISES and has_levelled_off(needs)
-            )
+            has_levelled = not rises or (count > _STRETCH and rises >= RISES and has_levelled_off(needs))
             is_plain = count >= 2 * _STRETCH and rises >= RISES and self._is_marked()
             if count >= _STRETCH and (has_levelled or is_plain):
                 break

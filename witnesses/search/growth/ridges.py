@@ -46,7 +46,7 @@ def _slopes(
         return any(low.draw.spans[knob].has_room(way, _PROBE) for knob, way in ways.items())
 
     for group in groups:
-        ways = {knob: way for knob, way in group.items() if knob in low.draw.spans}
+        ways: Moves = {knob: way for knob, way in group.items() if knob in low.draw.spans}
         ways = ways if has_room(ways) else _times(ways, -1)
         found = None if turner.inquiry.looks_false or not ways else turner.moved(low, _times(ways, _PROBE))
         slope = 0 if found is None else (height(found.trial) - height(low.trial)) / _PROBE

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
@@ -69,6 +70,10 @@ class System:
         self.is_signed = np.array([not _is_bounded_below(unknown, parts) for unknown in unknowns], bool)
         self._batch = Batch([*unknowns, _MARGIN, _IS_RELATIVE], [_shortfall(part) for part in parts])
         self.work = 10 * self._batch.cost
+        self._nudges = np.where(self.is_whole, 1e-4, 1e-7)
+        self._probes = np.eye(len(unknowns) + 1, len(unknowns), -1) * self._nudges
+        self._floors = np.where(self.is_equation, -np.inf, 0)
+        self._aims = np.where(self.is_equation, 1, _OVERSHOOT)
 
     def _shortfalls(self, rows: Array, margins: Array | float, gauges: Array | float = 1.0) -> Array:
         points = np.empty((len(rows), len(self.unknowns) + 2), order="F")
@@ -80,7 +85,7 @@ class System:
         )
 
     def _excess(self, shortfalls: Array) -> Array:
-        return np.where(self.is_equation, shortfalls, np.maximum(shortfalls, 0))
+        return np.asarray(np.maximum(shortfalls, self._floors))
 
     def meets(self, rows: Array) -> Array:
         is_tame = (abs(rows) < 1e12).all(axis=1) & ((rows == np.rint(rows)) | ~self.is_whole).all(axis=1)
@@ -156,26 +161,24 @@ class System:
             )
             return flat.reshape(count, repeats, -1)
 
-        scales = (abs(rows) + 0.1 * _medians(abs(rows)) + 1e-3) * is_free
-        nudges = np.where(self.is_whole, 1e-4, 1e-7)
-        values = at(rows[:, None] + np.eye(width + 1, width, -1) * (scales * nudges)[:, None])
-        slopes = np.clip((values[:, 1:] - values[:, :1]) / nudges[:, None], -1e100, 1e100)
+        sizes = abs(rows)
+        scales = (sizes + 0.1 * _medians(sizes) + 1e-3) * is_free
+        values = at(rows[:, None] + self._probes * scales[:, None])
+        slopes = _within((values[:, 1:] - values[:, :1]) / self._nudges[:, None], 1e100)
         excess = self._excess(values[:, 0])
-        weights = 1 / (np.sqrt((slopes**2).sum(axis=1)) + 1e-3 * abs(excess) + 1e-300)
-        slopes = slopes * (weights * (self.is_equation | (excess > 0)))[:, None]
-        targets = weights * excess * np.where(self.is_equation, 1, _OVERSHOOT)
-        tried = rows[:, None] - np.clip(_damped_solutions(slopes, targets), -30, 30) * scales[:, None]
-        left = self._excess(at(tried))
-        distances, before = (
-            ((left * weights[:, None]) ** 2).sum(axis=2),
-            ((excess * weights) ** 2).sum(axis=1),
-        )
-        best = np.where(np.isnan(distances), np.inf, distances).argmin(axis=1)
-        after, is_there = distances[np.arange(count), best], (abs(excess) <= _TOLERANCE / 10).all(axis=1)
+        misses = abs(excess)
+        weights = 1 / (np.sqrt(np.einsum("ijk,ijk->ik", slopes, slopes)) + 1e-3 * misses + 1e-300)
+        slopes *= (weights * (excess > self._floors))[:, None]
+        now = weights * excess
+        tried = rows[:, None] - _within(_damped_solutions(slopes, now * self._aims), 30) * scales[:, None]
+        left = self._excess(at(tried)) * weights[:, None]
+        distances, before = np.fmin(np.vecdot(left, left), np.inf), np.vecdot(now, now)
+        best = np.arange(count), distances.argmin(axis=1)
+        after, is_there = distances[best], misses.max(axis=1) <= _TOLERANCE / 10
         self.work += 300 + count * (slopes[0].size // 40 + min(slopes.shape[1:]) ** 3 // 1500)
         is_better = (after < before) & ~is_there
         gain = np.where(is_there, 0, np.where(is_better, np.maximum(after / before, 1e-12), 1))
-        return np.where(is_better[:, None], tried[np.arange(count), best], rows), gain
+        return np.where(is_better[:, None], tried[best], rows), gain
 
     def in_short_numbers(
         self, row: Array, *, is_thorough: bool, is_close: bool = False
@@ -207,6 +210,16 @@ class System:
         return {self.unknowns[place].name: value for place, value in exact.items()}
 
 
+def _within(values: Array, limit: float) -> Array:
+    """In place. `np.clip` takes several times as long on small arrays."""
+    return np.asarray(np.minimum(np.maximum(values, -limit, out=values), limit, out=values))
+
+
+@cache
+def _dampers(size: int) -> Array:
+    return _DAMPINGS[:, None, None] * np.eye(size)
+
+
 def _medians(rows: Array) -> Array:
     """As a column. On such small arrays `np.median` takes ten times as long."""
     ordered, width = np.sort(rows), rows.shape[1]
@@ -221,13 +234,12 @@ def _damped_solutions(slopes: Array, targets: Array) -> Array:
         if is_wide
         else (slopes @ slopes.mT, slopes @ targets[..., None])
     )
-    normal = gram[:, None] + _DAMPINGS[:, None, None] * np.eye(gram.shape[1])
-    sides = np.broadcast_to(right[:, None], (*normal.shape[:3], 1))
+    normal = gram[:, None] + _dampers(gram.shape[1])
     try:
-        solved = np.linalg.solve(normal, sides)
+        solved = np.linalg.solve(normal, right[:, None])
     except np.linalg.LinAlgError:
         # Rounding swallowed the damping. No step is taken, and these starts are given up.
-        solved = np.zeros(sides.shape)
+        solved = np.zeros((*normal.shape[:3], 1))
     return np.asarray((slopes[:, None] @ solved if is_wide else solved)[..., 0])
 
 

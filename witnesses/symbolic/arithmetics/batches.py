@@ -13,6 +13,16 @@ from lemmalab.witnesses.symbolic.arithmetics.floats import Floats, Value, closed
 from lemmalab.witnesses.symbolic.formula import Array
 from lemmalab.witnesses.symbolic.nodes import LOOPS, PROPOSITIONS, Node, variable, variables_in
 
+
+def _divide(dividend: Array, divisor: Array, out: Array) -> None:
+    divisor[divisor == 0] = np.inf
+    np.divide(dividend, divisor, out=out)
+
+
+def _choose(condition: Array, then: Array, otherwise: Array, out: Array) -> None:
+    out[...] = np.where(condition, then, otherwise)
+
+
 _DIRECT: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "sub": np.subtract,
@@ -21,18 +31,20 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     "abs": np.abs,
     "min": np.minimum,
     "max": np.maximum,
-    "div": lambda a, b: a / np.where(b == 0, np.inf, b),
+    "div": _divide,
     "le": np.less_equal,
     "lt": np.less,
     "eq": np.equal,
     "ne": np.not_equal,
     "and": np.logical_and,
     "or": np.logical_or,
-    "if": np.where,
+    "if": _choose,
 }
 _COST_OF_OTHERS = 12
 """What `Floats` takes for one operation, in direct ones."""
+_NO_ERROR = np.float64(0)
 _Operation: TypeAlias = Callable[..., Any]
+"""It writes into `out`, and may spoil its operands, which are copies."""
 
 
 class Batch:
@@ -48,9 +60,9 @@ class Batch:
         self.cost = sum(map(_cost, filter(_varies, nodes)))
         """Roughly the microseconds that a small batch takes, node by node."""
         slots = {node: slot for slot, node in enumerate([*unknowns, *numbers])}
-        self._steps: list[tuple[slice, _Operation, list[Any]]] = []
+        self._steps: list[tuple[slice, _Operation, Array]] = []
         for operation, group in _groups(filter(_varies, nodes)):
-            inputs = [_places([slots[x] for x in column]) for column in zip(*group.values(), strict=True)]
+            inputs = np.array([[slots[x] for x in column] for column in zip(*group.values(), strict=True)])
             self._steps.append((slice(len(slots), len(slots) + len(group)), operation, inputs))
             slots.update(zip(group, count(len(slots))))
         self._size, self._roots = len(slots), np.array([slots[root] for root in roots])
@@ -59,22 +71,19 @@ class Batch:
         """A column for each root."""
         table, width = np.empty((self._size, len(rows))), rows.shape[1]
         table[:width], table[width : width + len(self._numbers)] = rows.T, self._numbers
+        take = table.take
         for outputs, operation, inputs in self._steps:
-            operands = [table[at] if isinstance(at, slice) else table.take(at, axis=0) for at in inputs]
-            if isinstance(operation, np.ufunc):
-                operation(*operands, out=table[outputs])
+            # To unpack an array would take as long as the operation does.
+            operands = take(inputs, 0)
+            if len(operands) == 2:
+                operation(operands[0], operands[1], out=table[outputs])
             else:
-                table[outputs] = operation(*operands)
-        return np.asarray(table[self._roots].T)
+                operation(*map(operands.__getitem__, range(len(operands))), out=table[outputs])
+        return take(self._roots, 0).T
 
 
 def _varies(node: Node) -> bool:
     return bool(node.free) or node.op in PROPOSITIONS
-
-
-def _places(slots: list[int]) -> slice | Array:
-    """A single row needs no copy, and numpy repeats it for the whole group."""
-    return slice(slots[0], slots[0] + 1) if len(set(slots)) == 1 else np.array(slots)
 
 
 def _groups(nodes: Iterable[Node]) -> list[tuple[_Operation, dict[Node, Sequence[Node]]]]:
@@ -114,9 +123,8 @@ def _by_floats(node: Node) -> tuple[_Operation, Sequence[Node]]:
 def _in_floats(node: Node, *unknowns: Node) -> _Operation:
     """Nodes of one form get the same operation, and so join one group."""
 
-    def operation(*operands: Array) -> Array:
-        arrays = np.broadcast_arrays(*operands)
-        known = {x: Value(given.ravel(), np.float64(0)) for x, given in zip(unknowns, arrays, strict=True)}
-        return Floats(known, arrays[0].size).column(node).reshape(arrays[0].shape)
+    def operation(*operands: Array, out: Array) -> None:
+        known = {x: Value(given.ravel(), _NO_ERROR) for x, given in zip(unknowns, operands, strict=True)}
+        out.reshape(-1)[:] = Floats(known, out.size).value(node).value
 
     return operation

@@ -131,7 +131,7 @@ def log_contour_value(forms: Forms, saddles: Floats) -> Floats:
         first, second = forms.derivatives(xi)
         going = np.abs(last / first) > CONTOUR_ERROR / 4 * np.abs(totals[open_places])
         if not going.any():
-            return heights + np.log(totals / np.pi)  # type: ignore[no-any-return]
+            return heights + np.log(totals / np.pi)
         forms, open_places = forms.only(going), open_places[going]
         xi, first, second = xi[going], first[going], second[going]
         direction = -first.conj() / np.abs(first)
