@@ -19,7 +19,7 @@ from lemmalab.witnesses.grounding.meanings import expansion_of
 from lemmalab.witnesses.numbers.effort import Effort
 from lemmalab.witnesses.search.families import FamilySearch
 from lemmalab.witnesses.search.grounded.engine import grouped, search_grounded, whole_of
-from lemmalab.witnesses.search.growth.ascent import ascend
+from lemmalab.witnesses.search.growth.climbs import ascend
 from lemmalab.witnesses.search.growth.engine import has_growth, is_beyond_algebra, judge_growth
 from lemmalab.witnesses.search.scalar.engine import explore, find_conflict, prove
 from lemmalab.witnesses.search.slack import Slack

@@ -83,7 +83,11 @@ def lyapunov_function(draw: Draw, queue: QueueModel) -> Exact | None:
     if best <= 0:
         raise Inadmissible("the quadratic form does not decay in both regimes")
     rate = rounded(best / draw.excess("slack of c1"), way=ROUND_FLOOR)
-    power = draw.choice("ell", (1, 2, 2, 3) if draw.assumes("ell_pos") else (0, 1, 2))
+    least = int(draw.assumes("ell_pos"))
+    # Only closed forms afford a high power.
+    power = (
+        draw.count("ell", least, 3, [5]) if queue.is_isotropic else least + draw.choice("ell", (0, 1, 1, 2))
+    )
     first, last = (lyapunov.drift_constant(queue, function, rational(rate), ell) for ell in (1, power))
     if first is None or last is None:
         raise Inadmissible("no drift condition holds at this rate")

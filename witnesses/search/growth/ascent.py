@@ -1,4 +1,4 @@
-"""Climb from a family's draws to its worst instances, by turning one knob at a time and keeping each gain.
+"""Climb from one of a family's draws to a worse instance, by turning one knob at a time and keeping each gain.
 
 The height is the logarithm of the ratio, or of the constant needed. Against the logarithms of the numbers it
 is close to piecewise linear, so long steps find a wrong exponent and short ones a wrong factor.
@@ -7,17 +7,13 @@ Under an ∃ constant, a long step that gains is followed as a ray.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from functools import partial
 from heapq import nlargest
-from itertools import chain, combinations, islice, product
+from itertools import combinations
 
-from lemmalab.statements.claims.clauses import Obligation
-from lemmalab.witnesses.domains.draws import Draw, Knobs, changed_hypotheses
-from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.evaluation.trial import Trial
-from lemmalab.witnesses.search.families import FamilySearch, Found
+from lemmalab.witnesses.search.families import Found
 from lemmalab.witnesses.search.growth.depths import depth_inside
 from lemmalab.witnesses.search.growth.knobs import (
     SIZE_REACH,
@@ -28,171 +24,31 @@ from lemmalab.witnesses.search.growth.knobs import (
     is_named,
     pushed_by,
 )
-from lemmalab.witnesses.search.growth.rays import need_of
 from lemmalab.witnesses.search.growth.ridges import Height, made_up_for
-from lemmalab.witnesses.search.slack import Decay, Slack, decays_in
 from lemmalab.witnesses.verdicts.evidence import log_ratio, severity
 
-_LONG, _FORCED, _SHORT, _WHOLE_WAY, _FINE = 1 / 2, 3 / 8, 1 / 8, 1, 1 / 32
+LONG, _FORCED, SHORT, _WHOLE_WAY, _FINE = 1 / 2, 3 / 8, 1 / 8, 1, 1 / 32
 """Steps, as shares of a knob's reach."""
-_GAIN, _GAIN_OF_A_NEED, _LARGE_GAIN, _STRIKING = 0.001, 0.03, 0.15, 1
+_GAIN, _GAIN_OF_A_NEED, LARGE_GAIN, _STRIKING = 0.001, 0.03, 0.15, 1
 """In powers of ten."""
 _FARTHEST = 4
 """In reaches, for a slope that promises a violation."""
-_VIOLATIONS, _FURTHER_ROUNDS, _TOGETHER, _SHORT_STEPS = 3, 3, 3, 3
+_FURTHER_ROUNDS, _TOGETHER, _SHORT_STEPS = 3, 3, 3
 _FOR_RIDGES = 7
 """Evaluations for each knob."""
 _FAR_OUT, _WITHIN_A_SIZE = 2, SIZE_REACH
 """In powers of ten: of a push, and of a loss that a larger size could make up for."""
-_NEARER_A_TIE, _KEEPS_PACE, _FEW_KNOBS = 5, 0.6, 2
+_NEARER_A_TIE, _KEEPS_PACE = 5, 0.6
 
 Push = tuple[str, int]
 """A knob, and whether it goes up or down."""
 
 
-def ascend(search: FamilySearch, slack: Slack) -> None:
-    """Clauses share the family's allowance, as they often share their worst instances."""
-    inquiry = search.inquiry
-    sloped = [obligation for obligation in search.obligations if _has_slope(search, obligation)]
-    standing = [obligation for obligation in sloped if not inquiry.evidence[obligation].proof]
-    climbs = inquiry.scaled(search.family.work.climbs)
-    for obligation in standing:
-        turner = Turner(search, obligation, climbs / math.sqrt(len(standing)))
-        _follow_violations(turner)
-        # Where the left side nearly matches a decaying term, only the excess over it says anything.
-        rests = [partial(slack.rest_height, decay) for decay in decays_in(obligation) if decay.has_rest]
-        trials = [found.trial for found in _draws(search, obligation)]
-        _climb(
-            turner, next((rest for rest in rests if any(math.isfinite(rest(t)) for t in trials)), severity)
-        )
-        _follow_violations(turner)
-    # An equality is dear, and one that is wrong mostly fails anywhere, unless a hypothesis was eased.
-    is_eased = bool(changed_hypotheses(inquiry.subject.milestone))
-    _scatter(search, [o for o in search.obligations if o not in sloped and (is_eased or not o.is_comparison)])
-    decays = [decay for obligation in sloped for decay in decays_in(obligation)]
-    for exponential in () if search.is_dear else dict.fromkeys(decay.within for decay in decays):
-        _sharpen(search, slack, [decay for decay in decays if decay.within == exponential], climbs * 2 / 3)
-
-
-def _scatter(search: FamilySearch, obligations: Sequence[Obligation]) -> None:
-    """A claim with no slope, such as integrability, is tried with many knobs pushed at random."""
-    inquiry, random, work = search.inquiry, search.random, search.family.work
-    standing = [
-        o for o in obligations if search.drawn[o] and inquiry.is_main(o) and not inquiry.evidence[o].proof
-    ]
-    for _ in range(inquiry.scaled(work.climbs) // 2 if standing and not search.is_dear else 0):
-        start = random.choice(search.drawn[standing[0]]).draw
-        far = round(random.uniform(_SHORT, _LONG) * work.reach, 1)
-        pushes = {knob: far * random.choice((-1, 0, 1)) for knob, s in start.spans.items() if not s.is_whole}
-        if inquiry.looks_false or inquiry.out_of_time:
-            return
-        if (draw := search.build(Knobs(pushes=pushes), random.random)) is not None:
-            for obligation in standing:
-                search.tried(draw, obligation)
-
-
-def _has_slope(search: FamilySearch, obligation: Obligation) -> bool:
-    """An equality has none. A side condition such as 0 < C·k needs nothing of C anywhere."""
-    trials = [found.trial for found in search.found[obligation]]
-    if any(need.sign() != 0 for trial in trials if (need := need_of(trial)) is not None):
-        return True
-    is_measured = is_inequality(obligation.claim) or any(trial.open_threshold for trial in trials)
-    return bool(trials) and is_measured and search.inquiry.is_main(obligation)
-
-
-def _draws(search: FamilySearch, obligation: Obligation) -> list[Found]:
-    return [found for found in search.drawn[obligation] if not found.trial.violates]
-
-
-def _climb(turner: Turner, height: Height, *, seeks_ridges: bool = True) -> Found | None:
-    """From one start after another, while the allowance lasts. It returns the highest summit."""
-    draws = [] if _is_over(turner) else _draws(turner.search, turner.obligation)
-    summit = None
-    starts = _starts(draws, height, turner.search.typical)
-    for start in chain(islice(starts, 1), _beside(turner, draws[:1]), starts):
-        is_highest = summit is None or height(start.trial) > height(summit.trial) + _LARGE_GAIN
-        # Where the constant may depend on nearly everything, each draw is a brief case of its own.
-        free = start.draw.spans.keys() - turner.binding
-        is_brief = bool(turner.binding) and len(free) <= _FEW_KNOBS
-        if (is_highest or is_brief) and turner.search.family.method and not turner.search.is_dear:
-            turner.afford(2 * len(free))
-        if not _is_over(turner):
-            is_thorough = is_highest and not is_brief
-            reached = _Ascent(turner, start, height, is_thorough, seeks_ridges and summit is None).run()
-            summit = max(summit or reached, reached, key=lambda found: height(found.trial))
-    return summit
-
-
-def _sharpen(search: FamilySearch, slack: Slack, decays: Sequence[Decay], allowance: float) -> None:
-    """Climb towards the least factor on one rate, in the clause that allows it the least.
-
-    A wrong rate shows late, and the ratio leads away from there for as long as another knob is amiss.
-    """
-
-    def highest(decay: Decay) -> float:
-        heights = (slack.rate_height(decay, found.trial) for found in _draws(search, decay.obligation))
-        return max(heights, default=-math.inf)
-
-    if search.inquiry.looks_false or not math.isfinite(highest(decay := max(decays, key=highest))):
-        return
-    turner = Turner(search, decay.obligation, allowance)
-    summit = _climb(turner, partial(slack.rate_height, decay), seeks_ridges=False)
-    for other in decays:
-        if summit and other is not decay and (found := search.tried(summit.draw, other.obligation)):
-            slack.rate_height(other, found.trial)
-
-
-def _is_over(turner: Turner) -> bool:
-    inquiry = turner.inquiry
-    is_settled = inquiry.evidence[turner.obligation].is_settled
-    return turner.allowance <= 0 or is_settled or inquiry.looks_false or inquiry.out_of_time
-
-
-def _starts(draws: Sequence[Found], height: Height, typical: Draw | None) -> Iterator[Found]:
-    """The typical instance, the highest, and then each time the one with the most options not yet taken.
-
-    In the typical one no part of the bound is negligible, so a push shows in whichever part is wrong.
-    An exact tie, as at time 0, leads nowhere and is left out.
-    """
-    scored = sorted(((height(each.trial), each) for each in draws), key=lambda pair: -pair[0])
-    rest = [each for score, each in scored if math.isfinite(score) and not _is_tie(each.trial)]
-    yield from (each for each in draws if each.draw is typical and not _is_tie(each.trial))
-    rest, seen = [each for each in rest or draws[:1] if each.draw is not typical], set[tuple[str, int]]()
-    while rest:
-        place = max(range(len(rest)), key=lambda at: len(rest[at].draw.chosen - seen)) if seen else 0
-        seen |= rest[place].draw.chosen
-        yield rest.pop(place)
-
-
-def _beside(turner: Turner, draws: Sequence[Found]) -> Iterator[Found]:
-    """What a constant may depend on is not climbed in, so each such number also gives starts further out."""
-    search = turner.search
-    for (draw, _), knob, way in product(draws, sorted(turner.binding), (1, -1)):
-        span = draw.spans.get(knob)
-        if search.family.method == "formula" and span and not span.is_whole and span.has_room(way, 1):
-            moved = None if _is_over(turner) else search.build(replace(draw.knobs, pushes={knob: way}))
-            yield from filter(None, [moved and search.tried(moved, turner.obligation)])
-
-
-def _is_tie(trial: Trial) -> bool:
+def is_tie(trial: Trial) -> bool:
     return trial.need is None and abs(severity(trial)) < 1e-15
 
 
-def _follow_violations(turner: Turner) -> None:
-    """One that lies deep inside an open threshold is the likeliest to last."""
-    depth = partial(depth_inside, turner.inquiry.subject)
-    found = turner.search.found[turner.obligation]
-    broken = [each for each in found if each.trial.violates and each.trial.open_threshold]
-    for start in sorted(broken, key=lambda each: -depth(each.trial))[:_VIOLATIONS]:
-        for knob, way in ((knob, way) for knob in start.draw.spans for way in (1, -1)):
-            if turner.inquiry.looks_false or knob in turner.binding:
-                continue
-            moves = {knob: way * _LONG * turner.reach(start, knob, way)}
-            if (found_there := turner.pushed(start, moves)) and depth(found_there.trial) > depth(start.trial):
-                turner.walk(start, moves)
-
-
-class _Ascent:
+class Ascent:
     """A thorough one changes the options too. Any other does not, nor returns to a step that lost."""
 
     def __init__(
@@ -212,6 +68,7 @@ class _Ascent:
         self.live = set[str]()
         """The numbers that were seen to move the height."""
         self.flat = set[Push]()
+        """The forced steps of other numbers that did not."""
         self.seeks_ridges = seeks_ridges and not turner.search.is_dear
 
     def run(self) -> Found:
@@ -220,17 +77,17 @@ class _Ascent:
         if self.level == -math.inf:
             return self.best
         start = self.best
-        self._round(_LONG, self._pushes())
+        self._round(LONG, self._pushes())
         self._enlarge(start)
         self.avoids_ties = False
         if self.seeks_ridges:
-            with self.turner.granted(_FOR_RIDGES * len(self.best.draw.spans)):
+            with self.turner.granted(self.turner.inquiry.scaled(_FOR_RIDGES * len(self.best.draw.spans))):
                 self._follow_ridges(self._pushes())
             self.turner.inert = {knob for knob, way in self.flat if (knob, -way) in self.flat} - self.live
         # No option of a solver makes a need grow, so they are left to its draws.
         if self.is_thorough and not (self.is_open and self.turner.search.is_dear):
             self._change_options()
-        self._refine(_SHORT)
+        self._refine(SHORT)
         for count in range(_FURTHER_ROUNDS):
             before, is_whole = self.level, self.is_thorough and not count
             pushes = [
@@ -245,8 +102,8 @@ class _Ascent:
                     if push in pushes or not self.gains.get(push, 0) < -_GAIN_OF_A_NEED
                 ]
                 self.turner.afford(len(pushes))
-            self._round(_WHOLE_WAY if is_whole else _LONG, pushes)
-            if not self.level - before > _LARGE_GAIN:
+            self._round(_WHOLE_WAY if is_whole else LONG, pushes)
+            if not self.level - before > LARGE_GAIN:
                 break
         if self.is_open:
             self._follow_together()
@@ -258,13 +115,13 @@ class _Ascent:
     def _find_a_height(self) -> None:
         """By the first long step that gives one."""
         for knob, way in self._pushes():
-            step = 0 if self.best.draw.spans[knob].is_whole else self._step(knob, way, _LONG)
+            step = 0 if self.best.draw.spans[knob].is_whole else self._step(knob, way, LONG)
             if step and self._keep(self.turner.pushed(self.best, {knob: step})):
                 return
 
     def _leads(self) -> bool:
         """Whether it has set a record for the need, in which case it goes on past the allowance."""
-        is_record = self.level > self.record + _LARGE_GAIN
+        is_record = self.level > self.record + LARGE_GAIN
         self.record = max(self.record, self.level)
         return self.is_open and is_record and not self.turner.search.is_dear
 
@@ -282,7 +139,7 @@ class _Ascent:
             if push[0] not in inert and (step := self._step(*push, share)):
                 found = self.turner.pushed(self.best, {push[0]: step})
                 self.gains[push] = math.nan if found is None else self._level_of(found) - self.level
-                if abs(self.gains[push]) > _LARGE_GAIN and not self.best.draw.spans[push[0]].is_whole:
+                if abs(self.gains[push]) > LARGE_GAIN and not self.best.draw.spans[push[0]].is_whole:
                     self.live.add(push[0])
         gainers = [push for push in pushes if self.gains.get(push, 0) > self._least_gain]
         # What was worth trying is worth taking, even past the allowance.
@@ -301,8 +158,7 @@ class _Ascent:
         return inert if len(inert) > 1 else set()
 
     def _follow_ridges(self, pushes: Sequence[Push], *, by_options: bool = False) -> None:
-        """Force each knob out from the summit. A step that neither gains nor loses is kept, as others may
-        gain only after it."""
+        """Force each knob out from the summit. A level step is kept, as others may gain only after it."""
         for knob, way in pushes:
             summit, span = self.best, self.best.draw.spans.get(knob)
             if span is None or span.is_whole or not (step := self._step(knob, way, _FORCED)):
@@ -310,16 +166,22 @@ class _Ascent:
             back = -pushed_by(summit, knob) if pushed_by(summit, knob) * way < 0 else 0
             if (found := self.turner.pushed(summit, {knob: back + step})) is None:
                 continue
+            new_options = [option for option in found.draw.others if option not in summit.draw.others]
+            found = max([found, *self._options_of(found, new_options)], key=self._level_of)
             gain = self._level_of(found) - self.level
-            self.live.update([knob] if abs(gain) > _LARGE_GAIN else [])
+            self.live.update([knob] if abs(gain) > LARGE_GAIN else [])
             if abs(gain) < self._least_gain and knob not in self.live:
                 self.flat.add((knob, way))
-            if gain < -_LARGE_GAIN and not _is_over(self.turner):
+            if gain < -LARGE_GAIN and not self.turner.is_over:
                 if gain > -_WITHIN_A_SIZE:
-                    self._enlarge(found, least_gain=_LARGE_GAIN)
-                others = self._options_of(found) if by_options else self._made_up_for(found, knob)
+                    self._enlarge(found, least_gain=LARGE_GAIN)
+                others = (
+                    self._options_of(found, found.draw.others)
+                    if by_options
+                    else self._made_up_for(found, knob)
+                )
                 found = max([found, *others], key=self._level_of)
-            if self._level_of(found) - self.level > _LARGE_GAIN and self._keep(found):
+            if self._level_of(found) - self.level > LARGE_GAIN and self._keep(found):
                 self._follow_line(self.turner.pushed(summit, {knob: back}) if back else summit)
             elif abs(gain) < self._least_gain and self._is_one_sided(knob, way) and not self._is_shut(found):
                 self.best = found
@@ -337,10 +199,10 @@ class _Ascent:
     def _is_one_sided(self, knob: str, way: int) -> bool:
         """Whether the other way loses or is barred, and this one has not been taken yet."""
         is_new = pushed_by(self.best, knob) * way <= 0 and self.best.draw.spans[knob].has_room(way, 1)
-        return is_new and not self.gains.get((knob, -way), math.nan) > -_LARGE_GAIN
+        return is_new and not self.gains.get((knob, -way), math.nan) > -LARGE_GAIN
 
-    def _options_of(self, low: Found) -> list[Found]:
-        changed = (self.turner.placed(low, knob, at) for knob, ats in low.draw.others.items() for at in ats)
+    def _options_of(self, start: Found, knobs: Iterable[str]) -> list[Found]:
+        changed = (self.turner.placed(start, knob, at) for knob in knobs for at in start.draw.others[knob])
         return list(filter(None, changed))
 
     def _follow_line(self, start: Found | None) -> None:
@@ -372,7 +234,7 @@ class _Ascent:
                 if not gain >= (max(_KEEPS_PACE * earlier, _GAIN_OF_A_NEED / 3) if count > 1 else least_gain):
                     gain = 0
                     break
-            if gain > _LARGE_GAIN / 2 and not turner.inquiry.looks_false:
+            if gain > LARGE_GAIN / 2 and not turner.inquiry.looks_false:
                 turner.walk(start, {knob: leg})
 
     def _take(self, knob: str, step: float) -> None:
@@ -380,7 +242,7 @@ class _Ascent:
             return
         gain = self._level_of(found) - self.level
         # A large size makes every later evaluation dear.
-        is_kept = (gain > _LARGE_GAIN or not self.best.draw.spans[knob].is_whole) and self._keep(found)
+        is_kept = (gain > LARGE_GAIN or not self.best.draw.spans[knob].is_whole) and self._keep(found)
         if not self.is_open:
             self._follow_slope(found, knob, step, gain)
         elif is_kept and not self.best.draw.spans[knob].is_whole:
@@ -403,8 +265,8 @@ class _Ascent:
     def _slide(self, share: float) -> None:
         for knob in self.best.draw.sliders:
             at = self.best.draw.positions.get(knob, 0.5)
-            for position in (1.0, 0.0) if share >= _LONG else (min(at + share, 1), max(at - share, 0)):
-                if not _is_over(self.turner) and self._keep(self.turner.placed(self.best, knob, position)):
+            for position in (1.0, 0.0) if share >= LONG else (min(at + share, 1), max(at - share, 0)):
+                if not self.turner.is_over and self._keep(self.turner.placed(self.best, knob, position)):
                     break
 
     def _change_options(self) -> None:
@@ -412,7 +274,7 @@ class _Ascent:
         seen = set(self.best.draw.spans)
         for knob, positions in self.best.draw.others.items():
             for position in positions:
-                if _is_over(self.turner) or knob not in self.best.draw.others:
+                if self.turner.is_over or knob not in self.best.draw.others:
                     continue
                 found = self.turner.placed(self.best, knob, position)
                 self._keep(found)
@@ -422,14 +284,14 @@ class _Ascent:
 
     def _explore(self, start: Found, knobs: Sequence[str]) -> None:
         if math.isfinite(self._level_of(start)):
-            aside = _Ascent(self.turner, start, self.height, False, True)
+            aside = Ascent(self.turner, start, self.height, False, True)
             aside._follow_ridges([(knob, way) for knob in knobs for way in (1, -1)], by_options=True)
             self._keep(aside.best)
 
     def _step(self, knob: str, way: int, share: float) -> float:
         """In powers of ten, and 0 where it is not worth an evaluation."""
         turner, span = self.turner, self.best.draw.spans.get(knob)
-        if span is None or _is_over(turner) or knob in turner.idle | turner.binding:
+        if span is None or turner.is_over or knob in turner.idle | turner.binding:
             return 0
         if span.value == (span.top if way > 0 else span.bottom):
             return 0
@@ -470,7 +332,7 @@ class _Ascent:
         if start is None or start.trial.need is None or not pushed.keys() <= start.draw.spans.keys():
             return
         longest = max(pushed, key=lambda knob: abs(pushed[knob]))
-        step = _LONG * self.turner.reach(start, longest, pushed[longest])
+        step = LONG * self.turner.reach(start, longest, pushed[longest])
         self.turner.walk(start, {knob: step * by / abs(pushed[longest]) for knob, by in pushed.items()})
         if self.turner.inquiry.evidence[self.turner.obligation].suspicion:
             self._seek_refutation()
@@ -480,7 +342,7 @@ class _Ascent:
         best = [
             knob
             for knob in nlargest(_TOGETHER, self.kept, self.kept.__getitem__)
-            if self.kept[knob] > _LARGE_GAIN
+            if self.kept[knob] > LARGE_GAIN
         ]
         for count in range(2, len(best) + 1):
             for knobs in combinations(best, count):
@@ -509,7 +371,7 @@ class _Ascent:
         level = self._level_of(found)
         if not level - self.level > self._least_gain:
             return False
-        if self.avoids_ties and abs(level) * _NEARER_A_TIE < abs(self.level) < _LARGE_GAIN * _NEARER_A_TIE:
+        if self.avoids_ties and abs(level) * _NEARER_A_TIE < abs(self.level) < LARGE_GAIN * _NEARER_A_TIE:
             return False
         if self._is_shut(found):
             return False
@@ -518,7 +380,7 @@ class _Ascent:
 
     def _is_shut(self, found: Found) -> bool:
         """Whether nothing is to be learnt by going on from there."""
-        return found.trial.violates or _is_tie(found.trial) or self._leads_outwards(found.trial)
+        return found.trial.violates or is_tie(found.trial) or self._leads_outwards(found.trial)
 
     def _leads_outwards(self, trial: Trial) -> bool:
         """What a constant must be outside every threshold is of no concern."""

@@ -62,6 +62,11 @@ class Turner:
         self._idle_keys = self.inquiry.subject.milestone.variables.keys() - used
         self._seen = {self._text_of(found.draw.instance): found for found in search.found[obligation]}
 
+    @property
+    def is_over(self) -> bool:
+        is_settled = self.inquiry.evidence[self.obligation].is_settled
+        return self.allowance <= 0 or is_settled or self.inquiry.looks_false or self.inquiry.out_of_time
+
     def afford(self, evaluations: int) -> None:
         self.allowance = max(self.allowance, evaluations)
 
