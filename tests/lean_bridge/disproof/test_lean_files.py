@@ -177,6 +177,7 @@ def project(tmp_path_factory):
 @pytest.mark.parametrize(("files", "modules"), [(["Shop.lean"], []), ([], ["Shop"])])
 def test_a_disproof_imports_what_lake_has_built(project, files, modules, monkeypatch, tmp_path):
     monkeypatch.chdir(project)
+    monkeypatch.delenv("LEAN_PATH", raising=False)
     found = skeletons.lean(*files, modules=modules, out=tmp_path, verify=True, jobs=1).disproofs
     assert [(d.entry.attempt.name, d.status.state) for d in found] == [
         ("twice_eq_false", "proved"),

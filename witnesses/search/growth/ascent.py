@@ -1,4 +1,4 @@
-"""Climb from one of a family's draws to a worse instance, by turning one knob at a time and keeping each gain.
+"""Climb from a draw of a family to a worse instance, by turning one knob at a time and keeping each gain.
 
 The height is the logarithm of the ratio, or of the constant needed. Against the logarithms of the numbers it
 is close to piecewise linear, so long steps find a wrong exponent and short ones a wrong factor.
@@ -82,7 +82,8 @@ class Ascent:
         self.avoids_ties = False
         if self.seeks_ridges:
             with self.turner.granted(self.turner.inquiry.scaled(_FOR_RIDGES * len(self.best.draw.spans))):
-                self._follow_ridges(self._pushes())
+                # The level steps go first, so that the others start from well inside the plateau.
+                self._follow_ridges(sorted(self._pushes(), key=self._loses))
             self.turner.inert = {knob for knob, way in self.flat if (knob, -way) in self.flat} - self.live
         # No option of a solver makes a need grow, so they are left to its draws.
         if self.is_thorough and not (self.is_open and self.turner.search.is_dear):
@@ -96,11 +97,7 @@ class Ascent:
                 if self.gains.get(push, 0) > _GAIN or (is_whole and not self.seeks_ridges)
             ]
             if self._leads():
-                pushes = [
-                    push
-                    for push in self._pushes()
-                    if push in pushes or not self.gains.get(push, 0) < -_GAIN_OF_A_NEED
-                ]
+                pushes = [push for push in self._pushes() if push in pushes or not self._loses(push)]
                 self.turner.afford(len(pushes))
             self._round(_WHOLE_WAY if is_whole else LONG, pushes)
             if not self.level - before > LARGE_GAIN:
@@ -183,8 +180,8 @@ class Ascent:
                 found = max([found, *others], key=self._level_of)
             if self._level_of(found) - self.level > LARGE_GAIN and self._keep(found):
                 self._follow_line(self.turner.pushed(summit, {knob: back}) if back else summit)
-            elif abs(gain) < self._least_gain and self._is_one_sided(knob, way) and not self._is_shut(found):
-                self.best = found
+            elif gain > -self._least_gain and self._is_one_sided(knob, way) and not self._is_shut(found):
+                self.best, self.level = found, max(self.level, self._level_of(found))
 
     def _made_up_for(self, low: Found, forced: str) -> list[Found]:
         """The knobs that are far out go further together. A need of 0 has no slope, and the ratio has one."""
@@ -199,7 +196,10 @@ class Ascent:
     def _is_one_sided(self, knob: str, way: int) -> bool:
         """Whether the other way loses or is barred, and this one has not been taken yet."""
         is_new = pushed_by(self.best, knob) * way <= 0 and self.best.draw.spans[knob].has_room(way, 1)
-        return is_new and not self.gains.get((knob, -way), math.nan) > -LARGE_GAIN
+        return is_new and not self.gains.get((knob, -way), math.nan) > -_GAIN_OF_A_NEED
+
+    def _loses(self, push: Push) -> bool:
+        return self.gains.get(push, 0) < -_GAIN_OF_A_NEED
 
     def _options_of(self, start: Found, knobs: Iterable[str]) -> list[Found]:
         changed = (self.turner.placed(start, knob, at) for knob in knobs for at in start.draw.others[knob])

@@ -13,7 +13,8 @@ from lemmalab.witnesses.search.growth.knobs import Moves, Turner
 
 Height = Callable[[Trial], float]
 
-_PROBE, _LEAST_SLOPE = 0.5, 0.1
+_PROBE, _LEAST_SLOPE = 0.5, 0.2
+"""A gentler slope is that of a logarithm or of a limit being approached, and not of a power."""
 _OVERSHOOT = 1.0
 """How far above the summit a knob is asked to lead. It gets there only if the ridge rises."""
 _JUMPS = 2
@@ -27,6 +28,8 @@ def made_up_for(
     """Where these groups of knobs lead, from an instance below the summit. A group moves as one."""
     level = height(low.trial)
     slopes = sorted(_slopes(turner, height, low, groups), key=lambda pair: -pair[1])
+    if level + sum(slope for _, slope in slopes) * _FARTHEST * turner.search.family.work.reach < summit:
+        return []
     jumps = [_jump(turner, low, ways, (summit + _OVERSHOOT - level) / slope) for ways, slope in slopes]
     together = {knob: move / len(jumps) for jump in jumps for knob, move in jump.items()}
     reached: list[Found] = []
