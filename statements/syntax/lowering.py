@@ -5,7 +5,7 @@ number is complex. Vectors and matrices become numpy arrays of expressions.
 """
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -23,6 +23,7 @@ from lemmalab.statements.mathlib.spellings import SPELLINGS
 
 MAX_POWER_BITS = 100_000
 _MAX_STEPS = 12
+_WAVES = (sympy.cos, sympy.sin)
 
 
 def symbol(variable: Var) -> sympy.Symbol:
@@ -40,12 +41,21 @@ def power(base: Any, exponent: Any) -> Any:
 
 
 def _product(first: Any, second: Any) -> Any:
-    """A drift is mostly multiples of coordinates, about each of which sympy would ask many questions."""
-    if isinstance(first, sympy.Rational) and isinstance(second, sympy.Symbol | sympy.Mul):
+    """Long formulas are mostly multiples of simple terms, about each of which sympy would ask much."""
+    if isinstance(first, sympy.Rational) and isinstance(second, sympy.Expr):
         weight, rest = second.as_coeff_Mul(rational=True)
-        if rest.is_Symbol and (weight := first * weight).p not in (0, weight.q):
+        if isinstance(rest, (sympy.Symbol, *_WAVES)) and (weight := first * weight).p not in (0, weight.q):
             return sympy.Mul(weight, rest, evaluate=False)
     return first * second
+
+
+def _called(function: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    """Likewise for a wave along one real coordinate."""
+    if function in _WAVES and isinstance(operands[0], sympy.Expr):
+        weight, rest = operands[0].as_coeff_Mul(rational=True)
+        if weight.p > 0 and rest.is_Symbol and rest.is_real:
+            return function(*operands, evaluate=False)
+    return function(*operands)
 
 
 _OPERATIONS: dict[Notion, Callable[..., Any]] = {
@@ -138,7 +148,7 @@ def _lower_operation(term: App, values: Mapping[str, Any], known: Callable[[Term
     if not term.is_partial and (spelling := SPELLINGS.get(term.head)) is not None:
         operands = [lower(argument, values, known) for argument in term.arguments]
         if spelling.in_sympy is not None:
-            return spelling.in_sympy(*operands)
+            return _called(spelling.in_sympy, operands)
         if spelling.body is not None:
             return lower(
                 spelling.body, {p.name: x for p, x in zip(term.head.parameters, operands, strict=True)}

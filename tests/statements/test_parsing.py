@@ -72,4 +72,7 @@ def test_an_odd_root_of_a_negative_number_is_negative(formula):
 @settings(max_examples=100, deadline=None, derandomize=True)
 def test_a_multiple_of_a_variable_is_lowered_to_sympys_own_form(first, second, divisor):
     lowered = lower(parse(f"({first})*(({second})*x)/{divisor}"))
-    assert lowered == sympy.Rational(first * second / divisor) * sympy.Symbol("x", real=True)
+    x = sympy.Symbol("x", real=True)
+    assert lowered == sympy.Rational(first * second / divisor) * x
+    for wave in (sympy.cos, sympy.sin):
+        assert lower(parse(f"({first})*{wave}(({second})*x)")) == sympy.Rational(first) * wave(second * x)

@@ -87,7 +87,7 @@ Number: TypeAlias = "Quantity | int | Fraction | fmpq | fmpz"
 class Quantity:
     """An enclosure of one real number, or the ∞ of ℝ≥0∞, which has no negative. As in Lean, x/0 = 0."""
 
-    __slots__ = ("_sign", "origin", "rational", "recipe", "rest")
+    __slots__ = ("_replay", "_sign", "origin", "rational", "recipe", "rest")
 
     def __init__(
         self,
@@ -100,6 +100,7 @@ class Quantity:
             rational, rest = _ZERO, arb(rational) + (0 if rest is None else rest)
         self.rational, self.rest, self.origin, self.recipe = rational, rest, origin, recipe
         self._sign: int | None = None
+        self._replay: tuple[int, Quantity] | None = None
 
     @staticmethod
     def of(value: Number) -> Quantity:
@@ -252,7 +253,11 @@ class Quantity:
     def _replayed(self) -> Quantity:
         if self.recipe is None:
             return self
-        return self.recipe.numeric(*(operand._replayed() for operand in self.recipe.operands))
+        # Closed forms share their parts, as the horizons of all the levels do.
+        if self._replay is None or self._replay[0] != ctx.prec:
+            operands = (operand._replayed() for operand in self.recipe.operands)
+            self._replay = ctx.prec, self.recipe.numeric(*operands)
+        return self._replay[1]
 
     def symbolic(self) -> sympy.Expr:
         """A closed form as an ordinary sympy number."""

@@ -51,24 +51,22 @@ def plot_of(sweep: Sweep, inquiry: Inquiry) -> Plot | None:
 
 def fitted_order(xs: Sequence[Quantity], lhs: Sequence[Quantity], rhs: Sequence[Quantity]) -> Order | None:
     """The interval covers both the scatter about the line and the errors of the points."""
-    from scipy import stats
+    from scipy.special import stdtrit
 
     if any(value.sign() != 1 or value.is_infinite for value in (*xs, *lhs)):
         return None
     across, heights = ([float(value.ball.mid().log()) for value in column] for column in (xs, lhs))
     if len(set(across)) < 3:
         return None
-    line = stats.linregress(across, heights)
+    (slope, _), covariance = np.polyfit(across, heights, 1, cov=True)
     centred = np.array(across) - np.mean(across)
     slack = np.array([float(value.ball.rad() / value.ball.lower()) for value in lhs])
     width = float(
-        stats.t.ppf(0.975, len(xs) - 2) * np.nan_to_num(line.stderr)
+        stdtrit(len(xs) - 2, 0.975) * np.sqrt(covariance[0, 0])
         + np.abs(centred) @ slack / (centred @ centred)
     )
     claimed = None
     if all(value.sign() == 1 and not value.is_infinite for value in rhs):
-        claimed = round(
-            float(stats.linregress(across, [float(value.ball.mid().log()) for value in rhs]).slope), 4
-        )
-    fitted, low, high = (round(float(line.slope) + shift, 4) for shift in (0, -width, width))
+        claimed = round(float(np.polyfit(across, [float(value.ball.mid().log()) for value in rhs], 1)[0]), 4)
+    fitted, low, high = (round(float(slope) + shift, 4) for shift in (0, -width, width))
     return Order(fitted=fitted, low=low, high=high, claimed=claimed)

@@ -43,8 +43,9 @@ def _every(answers: Iterable[bool | None]) -> bool | None:
     return False if False in seen else None if None in seen else True
 
 
-def _distinct_blocks(drift: Formula) -> list[Formula]:
-    return list(dict.fromkeys(block for _, block in blocks(drift)))
+@lru_cache(maxsize=64)
+def _distinct_blocks(drift: Formula) -> tuple[Formula, ...]:
+    return tuple(dict.fromkeys(block for _, block in blocks(drift)))
 
 
 def _is_positive(expression: sympy.Expr, *, strictly: bool) -> bool:
