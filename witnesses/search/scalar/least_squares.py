@@ -217,7 +217,7 @@ def _within(values: Array, limit: float) -> Array:
 
 @cache
 def _dampers(size: int) -> Array:
-    return _DAMPINGS[:, None, None] * np.eye(size)
+    return np.asarray(_DAMPINGS[:, None, None] * np.eye(size))
 
 
 def _medians(rows: Array) -> Array:
