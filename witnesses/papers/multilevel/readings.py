@@ -93,11 +93,11 @@ def _parts(
         yield from within(term.children[0], scope.value(term.children[1]).inverse())
     elif term.is_a(SUM, general.sum_below, INTERVAL_INTEGRAL) and all(map(is_fixed, term.children[1:])):
         function, ends = as_lambda(term.children[0]), [scope.value(end) for end in term.children[1:]]
-        if term.is_a(INTERVAL_INTEGRAL) and times is None:
+        if term.is_a(INTERVAL_INTEGRAL):
+            if times is not None:
+                raise _NotLinear
             yield from _parts(function.body, scope, omega, weight, _Times(function.variable.name, *ends))
             return
-        if term.is_a(INTERVAL_INTEGRAL):
-            raise _NotLinear
         ranks = ranks_below(ends[1] + 1)[int(ends[0]) :] if term.is_a(SUM) else ranks_below(ends[0])
         for rank in ranks:
             yield from within(function.body, ONE, scope.binding({function.variable.name: Quantity.of(rank)}))

@@ -52,7 +52,7 @@ class Ascent:
     """A thorough one changes the options too. Any other does not, nor returns to a step that lost."""
 
     def __init__(
-        self, turner: Turner, start: Found, height: Height, is_thorough: bool, seeks_ridges: bool
+        self, turner: Turner, start: Found, height: Height, *, is_thorough: bool, seeks_ridges: bool
     ) -> None:
         self.turner, self.best, self.height, self.is_thorough = turner, start, height, is_thorough
         self.level = self.first_level = height(start.trial)
@@ -148,11 +148,13 @@ class Ascent:
     def _still_inert(self, share: float) -> set[str]:
         """Knobs that moved nothing elsewhere are tried all at once."""
         inert = self.turner.inert & self.best.draw.spans.keys()
-        for way in (1, -1) if len(inert) > 1 else ():
+        if len(inert) < 2:
+            return set()
+        for way in (1, -1):
             found = self.turner.pushed(self.best, {knob: self._step(knob, way, share) for knob in inert})
             if found is None or not abs(self._level_of(found) - self.level) < _GAIN_OF_A_NEED:
                 return set()
-        return inert if len(inert) > 1 else set()
+        return inert
 
     def _follow_ridges(self, pushes: Sequence[Push], *, by_options: bool = False) -> None:
         """Force each knob out from the summit. A level step is kept, as others may gain only after it."""
@@ -284,7 +286,7 @@ class Ascent:
 
     def _explore(self, start: Found, knobs: Sequence[str]) -> None:
         if math.isfinite(self._level_of(start)):
-            aside = Ascent(self.turner, start, self.height, False, True)
+            aside = Ascent(self.turner, start, self.height, is_thorough=False, seeks_ridges=True)
             aside._follow_ridges([(knob, way) for knob in knobs for way in (1, -1)], by_options=True)
             self._keep(aside.best)
 

@@ -12,9 +12,7 @@ from lemmalab.witnesses.evaluation.operations import is_inequality
 from lemmalab.witnesses.search.families import FamilySearch, Found
 from lemmalab.witnesses.search.growth.ascent import LARGE_GAIN, LONG, SHORT, Ascent, is_tie
 from lemmalab.witnesses.search.growth.depths import depth_inside
-from lemmalab.witnesses.search.growth.knobs import (
-    Turner,
-)
+from lemmalab.witnesses.search.growth.knobs import Turner
 from lemmalab.witnesses.search.growth.rays import need_of
 from lemmalab.witnesses.search.growth.ridges import Height
 from lemmalab.witnesses.search.slack import Decay, Slack, decays_in
@@ -90,8 +88,8 @@ def _climb(turner: Turner, height: Height, *, seeks_ridges: bool = True) -> Foun
         if (is_highest or is_brief) and turner.search.family.method and not turner.search.is_dear:
             turner.afford(2 * len(free))
         if not turner.is_over:
-            is_thorough = is_highest and not is_brief
-            reached = Ascent(turner, start, height, is_thorough, seeks_ridges and summit is None).run()
+            is_thorough, on_ridges = is_highest and not is_brief, seeks_ridges and summit is None
+            reached = Ascent(turner, start, height, is_thorough=is_thorough, seeks_ridges=on_ridges).run()
             summit = max(summit or reached, reached, key=lambda found: height(found.trial))
     return summit
 
