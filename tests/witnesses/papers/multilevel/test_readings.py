@@ -52,6 +52,13 @@ def test_a_constant_shows_a_wrong_normalisation():
     assert left_side(halved, {**GOAL, "f": "6"}, "error")[0] == pytest.approx(3)
 
 
+def test_twice_an_average_has_four_times_its_variance():
+    doubled = proposition_3_3.variant("doubled", replacing={SHARE: 2 * SHARE})
+    twice, once = (left_side(each, {**GENERAL, "R": 0}, "variance")[0] for each in (doubled, proposition_3_3))
+    assert once > 0
+    assert twice == pytest.approx(4 * once)
+
+
 def test_schemes_that_no_formula_couples_are_bounded_by_the_triangle_inequality():
     """Twice the coarse scheme less itself is the coarse scheme, so the bounds must hold the true error."""
     step = gamma0 / 2 ** (level - 1)
